@@ -1,0 +1,1 @@
+//! The model of a process, and the rules and explanations over it.

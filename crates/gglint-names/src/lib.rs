@@ -1,0 +1,18 @@
+//! Table names, wildcards and each database's letter case.
+
+mod caseless;
+mod database;
+mod name;
+mod pattern;
+mod suggest;
+mod table_name;
+
+pub use caseless::{Caseless, same_ignoring_case, upper};
+pub use database::Database;
+pub use name::{Name, NameKind};
+pub use pattern::Pattern;
+pub use suggest::closest;
+pub use table_name::TableName;
+
+/// A string that needs no allocation up to 24 bytes, which fits most names.
+pub type Text = compact_str::CompactString;

@@ -1,0 +1,220 @@
+use std::fmt;
+
+use wildmatch::{WildMatch, WildMatchPattern};
+
+use crate::{Database, Text, same_ignoring_case, upper};
+
+/// A column name, or one part of a table name, as a parameter file writes it.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Name {
+    /// Without quotes or escapes, in the case that was typed.
+    pub text: Text,
+    pub quoted: bool,
+    pub kind: NameKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum NameKind {
+    Exact,
+    /// Holds `*` or `?`.
+    Wildcard,
+    /// Holds a template placeholder, so it matches nothing for certain.
+    Unknown,
+}
+
+impl Name {
+    #[inline]
+    pub fn exact(text: &str, quoted: bool) -> Self {
+        Self { text: Text::new(text), quoted, kind: NameKind::Exact }
+    }
+
+    /// A part of a table name, where `*` and `?` are wildcards unless a backslash comes first.
+    #[inline]
+    pub fn part(text: &str, quoted: bool) -> Self {
+        let is_special = |byte: &u8| matches!(byte, b'*' | b'?');
+        let bytes = text.as_bytes();
+        if !bytes.iter().any(is_special) {
+            return Self::exact(text, quoted);
+        }
+        let plain = text.replace("\\*", "*").replace("\\?", "?");
+        let escaped = text.len() - plain.len();
+        let all_escaped = escaped == bytes.iter().copied().filter(is_special).count();
+        let kind = if all_escaped { NameKind::Exact } else { NameKind::Wildcard };
+        Self { text: plain.into(), quoted, kind }
+    }
+
+    pub fn unknown(text: &str) -> Self {
+        Self { text: Text::new(text), quoted: false, kind: NameKind::Unknown }
+    }
+
+    /// How a parameter file would write a name that `database` stores.
+    pub fn stored(text: &str, database: Database) -> Self {
+        let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$' | '#');
+        Self::exact(text, database.fold(text, false) != text || !text.chars().all(is_plain))
+    }
+
+    #[inline]
+    pub fn is_exact(&self) -> bool {
+        self.kind == NameKind::Exact
+    }
+
+    /// Whether it is `*` alone.
+    #[inline]
+    pub fn is_star(&self) -> bool {
+        self.kind == NameKind::Wildcard && self.text == "*"
+    }
+
+    #[inline]
+    pub fn folded(&self, database: Database) -> Text {
+        match self.kind {
+            NameKind::Unknown => self.text.clone(),
+            _ => database.fold(&self.text, self.quoted),
+        }
+    }
+
+    /// The text before the first wildcard.
+    pub fn fixed_prefix(&self) -> &str {
+        match self.kind {
+            NameKind::Exact => &self.text,
+            NameKind::Wildcard => self.text.split(['*', '?']).next().unwrap_or_default(),
+            NameKind::Unknown => "",
+        }
+    }
+
+    /// Whether it selects a name that `database` stores. An unquoted wildcard takes names of any
+    /// case.
+    #[inline]
+    pub fn matches(&self, stored: &str, database: Database) -> bool {
+        match self.kind {
+            NameKind::Unknown => false,
+            NameKind::Exact if database.ignores_case() => same_ignoring_case(&self.text, stored),
+            NameKind::Exact => {
+                same_ignoring_case(&self.text, stored) && self.folded(database) == stored
+            }
+            NameKind::Wildcard if self.quoted && !database.ignores_case() => {
+                wildcard_matches(&self.text, stored)
+            }
+            NameKind::Wildcard => {
+                self.is_star() || wildcard_matches(&upper(&self.text), &upper(stored))
+            }
+        }
+    }
+
+    /// Whether it is certain to select every name that `other` selects.
+    pub fn covers(&self, other: &Name) -> bool {
+        let oracle = Database::Oracle;
+        match (self.kind, other.kind) {
+            _ if self.is_star() => true,
+            (_, NameKind::Exact) => self.matches(&other.folded(oracle), oracle),
+            (NameKind::Wildcard, NameKind::Wildcard) if !self.quoted || other.quoted => {
+                let (wide, narrow) = (self.folded(oracle), oracle.fold(&other.text, self.quoted));
+                // Only our own `*` can stand for the other's `*`, so `?` is taken literally then.
+                if narrow.contains('*') {
+                    WildMatchPattern::<'*', '\0'>::new(&wide).matches(&narrow)
+                } else {
+                    wildcard_matches(&wide, &narrow)
+                }
+            }
+            _ => false,
+        }
+    }
+
+    /// False only if it is certain that no name is selected by both.
+    pub fn may_overlap(&self, other: &Name) -> bool {
+        match (self.kind, other.kind) {
+            (NameKind::Unknown, _) | (_, NameKind::Unknown) => true,
+            (NameKind::Exact, _) => other.matches(&self.text, Database::MySql),
+            (_, NameKind::Exact) => self.matches(&other.text, Database::MySql),
+            _ => {
+                let (a, b) = (upper(&self.text), upper(&other.text));
+                ends_agree(a.chars(), b.chars()) && ends_agree(a.chars().rev(), b.chars().rev())
+            }
+        }
+    }
+
+    /// The target name for a source name: a target's `*` receives the whole of it.
+    pub fn receiving(&self, source: &Name) -> Name {
+        if self.kind != NameKind::Wildcard {
+            return self.clone();
+        }
+        if self.is_star() && !self.quoted {
+            return source.clone();
+        }
+        let quoted = self.quoted || source.quoted;
+        let spelt =
+            |name: &Name| if quoted { name.folded(Database::Oracle) } else { name.text.clone() };
+        Name { text: spelt(self).replace('*', &spelt(source)).into(), quoted, kind: source.kind }
+    }
+}
+
+fn wildcard_matches(pattern: &str, text: &str) -> bool {
+    // Nearly all patterns have one `*`, and need no matcher to be built.
+    match pattern.split_once('*') {
+        Some((head, tail)) if !tail.contains('*') && !pattern.contains('?') => {
+            text.strip_prefix(head).is_some_and(|rest| rest.ends_with(tail))
+        }
+        _ => WildMatch::new(pattern).matches(text),
+    }
+}
+
+/// Whether two patterns allow the same characters up to the first `*` of either.
+fn ends_agree(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> bool {
+    a.zip(b).take_while(|&(a, b)| a != '*' && b != '*').all(|(a, b)| a == b || a == '?' || b == '?')
+}
+
+/// As a parameter file writes it.
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.quoted { write!(f, "\"{}\"", self.text) } else { f.write_str(&self.text) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn name(text: &str) -> Name {
+        Name::part(text.trim_matches('"'), text.starts_with('"'))
+    }
+
+    #[test]
+    fn case_follows_the_database() {
+        assert!(name("item").matches("ITEM", Database::Oracle));
+        assert!(!name("item").matches("item", Database::Oracle));
+        assert!(name("\"item\"").matches("item", Database::Oracle));
+        assert!(name("ITEM").matches("item", Database::PostgreSql));
+        assert!(name("\"ITEM\"").matches("Item", Database::SqlServer));
+    }
+
+    #[test]
+    fn a_backslash_makes_a_wildcard_literal() {
+        assert!(name("a\\*").matches("A*", Database::Oracle));
+        assert!(!name("a\\*").matches("AB", Database::Oracle));
+    }
+
+    #[test]
+    fn covering_is_certain() {
+        for (wide, narrow) in [("*", "a*"), ("st*", "STOCK*"), ("a?", "ab"), ("*_x", "a*_x")] {
+            assert!(name(wide).covers(&name(narrow)), "{wide} {narrow}");
+            assert!(!name(narrow).covers(&name(wide)), "{narrow} {wide}");
+        }
+        assert!(!name("a?").covers(&name("a*")));
+        assert!(!name("ab*ba").covers(&name("aba")));
+        assert!(!Name::unknown("${X}").covers(&Name::unknown("${X}")));
+    }
+
+    #[test]
+    fn overlap_is_denied_only_when_certain() {
+        assert!(name("a*").may_overlap(&name("*z")));
+        assert!(name("\"Item\"").may_overlap(&name("item")));
+        assert!(!name("a*").may_overlap(&name("b*")));
+        assert!(!name("*_x").may_overlap(&name("*_y")));
+    }
+
+    #[test]
+    fn a_target_star_receives_the_whole_source_name() {
+        assert_eq!(name("x_*").receiving(&name("x_1")), name("x_x_1"));
+        assert_eq!(name("h_*").receiving(&name("\"Item\"")), name("\"H_Item\""));
+        assert_eq!(name("fixed").receiving(&name("item")), name("fixed"));
+    }
+}

@@ -1,0 +1,151 @@
+use std::fmt;
+
+use crate::{Database, Name, NameKind, TableName};
+
+/// `[container.][schema.]table` as a parameter file writes it. Any part may be a wildcard.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Pattern {
+    pub container: Option<Name>,
+    pub schema: Option<Name>,
+    pub table: Name,
+}
+
+impl Pattern {
+    /// `None` for no parts or more than three.
+    #[inline]
+    pub fn from_parts(mut parts: impl DoubleEndedIterator<Item = Name>) -> Option<Self> {
+        let (table, schema, container) = (parts.next_back()?, parts.next_back(), parts.next_back());
+        parts.next().is_none().then_some(Self { container, schema, table })
+    }
+
+    /// Reads a name from an option, a comment or a command, such as `pdb.hr."Jobs"` or `hr.*`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let mut in_quotes = false;
+        let parts = text.trim().split(|character| {
+            in_quotes ^= character == '"';
+            character == '.' && !in_quotes
+        });
+        let parts = parts.map(|part| {
+            let bare = part.trim_matches('"');
+            (!bare.is_empty()).then(|| Name::part(bare, bare.len() < part.len()))
+        });
+        Self::from_parts(parts.collect::<Option<Vec<_>>>()?.into_iter())
+    }
+
+    /// How a parameter file would write a table that `database` stores.
+    pub fn stored(name: &TableName, database: Database) -> Self {
+        let part = |text: &crate::Text| Name::stored(text, database);
+        Self {
+            container: name.container.as_ref().map(part),
+            schema: name.schema.as_ref().map(part),
+            table: part(&name.table),
+        }
+    }
+
+    pub fn parts(&self) -> impl Iterator<Item = &Name> {
+        self.container.iter().chain(&self.schema).chain([&self.table])
+    }
+
+    /// Whether it names one table.
+    #[inline]
+    pub fn is_exact(&self) -> bool {
+        self.parts().all(Name::is_exact)
+    }
+
+    pub fn has_wildcard(&self) -> bool {
+        self.parts().any(|part| part.kind == NameKind::Wildcard)
+    }
+
+    /// Whether a template placeholder hides some of it.
+    pub fn has_unknown(&self) -> bool {
+        self.parts().any(|part| part.kind == NameKind::Unknown)
+    }
+
+    pub fn folded(&self, database: Database) -> TableName {
+        let part = |name: &Name| name.folded(database);
+        TableName {
+            container: self.container.as_ref().map(part),
+            schema: self.schema.as_ref().map(part),
+            table: part(&self.table),
+        }
+    }
+
+    /// Whether it selects a table that `database` stores. A container or a schema that either
+    /// side leaves out matches any.
+    pub fn matches(&self, name: &TableName, database: Database) -> bool {
+        let agrees = |part: &Option<Name>, stored: &Option<crate::Text>| match (part, stored) {
+            (Some(part), Some(stored)) => part.matches(stored, database),
+            _ => true,
+        };
+        self.table.matches(&name.table, database)
+            && agrees(&self.schema, &name.schema)
+            && agrees(&self.container, &name.container)
+    }
+
+    /// Whether it is certain to select every table that `other` selects. Both must have the same
+    /// number of parts.
+    pub fn covers(&self, other: &Pattern) -> bool {
+        let covers = |wide: &Option<Name>, narrow: &Option<Name>| match (wide, narrow) {
+            (Some(wide), Some(narrow)) => wide.covers(narrow),
+            (wide, narrow) => wide.is_none() && narrow.is_none(),
+        };
+        self.table.covers(&other.table)
+            && covers(&self.schema, &other.schema)
+            && covers(&self.container, &other.container)
+    }
+
+    /// False only if it is certain that no table is selected by both.
+    pub fn may_overlap(&self, other: &Pattern) -> bool {
+        let overlaps = |a: &Option<Name>, b: &Option<Name>| match (a, b) {
+            (Some(a), Some(b)) => a.may_overlap(b),
+            _ => true,
+        };
+        self.table.may_overlap(&other.table)
+            && overlaps(&self.schema, &other.schema)
+            && overlaps(&self.container, &other.container)
+    }
+
+    /// The target that this TARGET clause gives to `source`.
+    pub fn receiving(&self, source: &Pattern) -> Pattern {
+        let receive = |target: &Option<Name>, source: &Option<Name>| {
+            let target = target.as_ref()?;
+            Some(source.as_ref().map_or_else(|| target.clone(), |source| target.receiving(source)))
+        };
+        Pattern {
+            container: receive(&self.container, &source.container),
+            schema: receive(&self.schema, &source.schema),
+            table: self.table.receiving(&source.table),
+        }
+    }
+}
+
+/// As a parameter file writes it.
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for part in self.container.iter().chain(&self.schema) {
+            write!(f, "{part}.")?;
+        }
+        self.table.fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn parsing_keeps_dots_inside_quotes() {
+        let pattern = Pattern::parse("pdb.hr.\"a.b\"").unwrap();
+        assert_eq!(pattern.folded(Database::Oracle).table, "a.b");
+        assert_eq!(pattern.to_string(), "pdb.hr.\"a.b\"");
+        assert_eq!(Pattern::parse("a.b.c.d"), None);
+        assert_eq!(Pattern::parse("a."), None);
+    }
+
+    #[test]
+    fn a_name_without_a_container_matches_any() {
+        let stored = Pattern::parse("hr.jobs").unwrap().folded(Database::Oracle);
+        assert!(Pattern::parse("pdb.hr.*").unwrap().matches(&stored, Database::Oracle));
+        assert!(!Pattern::parse("pdb.oe.*").unwrap().matches(&stored, Database::Oracle));
+    }
+}

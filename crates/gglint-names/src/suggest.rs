@@ -1,0 +1,28 @@
+use crate::upper;
+
+/// The candidate that `written` most likely misspells, if any is close. Letter case is ignored.
+pub fn closest<'a>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    let written = upper(written);
+    let limit = (written.len() / 4).clamp(1, 3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(written.len()) <= limit)
+        .map(|candidate| (strsim::osa_distance(&written, &upper(candidate)), candidate))
+        .filter(|&(distance, _)| distance <= limit)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_only_what_is_close() {
+        assert_eq!(closest("dooor", ["REMARK", "DOOR"]), Some("DOOR"));
+        assert_eq!(closest("gate", ["REMARK", "DOOR"]), None);
+    }
+}

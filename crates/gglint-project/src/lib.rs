@@ -1,0 +1,1 @@
+//! Configuration, discovery, loading and caching: the one way into the linter.

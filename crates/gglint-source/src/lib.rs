@@ -1,0 +1,12 @@
+//! Source files, spans and positions.
+
+mod decode;
+mod file;
+mod lines;
+mod map;
+mod span;
+
+pub use file::{MAX_FILE_BYTES, SourceFile};
+pub use lines::{ColumnUnit, Position};
+pub use map::SourceMap;
+pub use span::{FileId, OriginId, Span};

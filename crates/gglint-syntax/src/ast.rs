@@ -1,0 +1,304 @@
+//! The statements of a parameter file, after macros and includes are expanded.
+//!
+//! No node holds a password: its text is masked before the tree is built.
+
+use gglint_names::{Name, Pattern, Text};
+use gglint_source::Span;
+
+use crate::BranchId;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Statement {
+    /// From the keyword to the last token, with the `;` if there is one.
+    pub span: Span,
+    pub keyword: Keyword,
+    /// The template branch that it stands in.
+    pub branch: BranchId,
+    /// A syntax error was reported for it, so parts may be missing. Rules add nothing to that.
+    pub is_broken: bool,
+    pub body: Body,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Body {
+    /// Any parameter but TABLE and MAP. The catalogue gives its arguments their meaning.
+    Parameter(Vec<Arg>),
+    /// TABLE or MAP.
+    Mapping(Box<MapStatement>),
+    /// Text that may stand for any statements: an include that was not read, a macro that could
+    /// not be expanded, a placeholder in place of a parameter, or a TABLE or MAP whose source
+    /// could not be read (the keyword then says which; otherwise it is empty).
+    Unknown,
+}
+
+/// A parameter, option or function name, in upper case.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Keyword {
+    pub text: Text,
+    pub span: Span,
+}
+
+/// An argument of a parameter or an option. Commas between arguments are optional and not kept.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Arg {
+    pub span: Span,
+    pub kind: ArgKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ArgKind {
+    /// Touching tokens, joined as typed: `RATE`, `-1`, `30m`, `./dirdat/*`, `hr."Jobs"`.
+    Word(Text),
+    /// `'text'`, without the quotes.
+    String(Text),
+    /// `"text"` alone, without the quotes.
+    Quoted(Text),
+    Equals,
+    /// `( … )`
+    Group(Vec<Arg>),
+    /// A value with a template placeholder in it, as typed. It may stand for several arguments.
+    Unknown(Text),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ObjectName {
+    pub pattern: Pattern,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ColumnName {
+    pub name: Name,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MapStatement {
+    pub source: ObjectName,
+    pub target: Option<ObjectName>,
+    pub clauses: Vec<Clause>,
+    /// The `;`.
+    pub terminator: Option<Span>,
+}
+
+/// An option of TABLE or MAP.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clause {
+    pub span: Span,
+    pub keyword: Keyword,
+    pub kind: ClauseKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ClauseKind {
+    /// KEYCOLS, COLS, COLSEXCEPT and the FETCH…COLS options.
+    Columns(Vec<ColumnName>),
+    ColMap {
+        use_defaults: Option<Span>,
+        entries: Vec<Assignment>,
+    },
+    Tokens(Vec<Assignment>),
+    /// `options` are the `ON UPDATE`, `IGNORE DELETE` and `RAISEERROR n` beside the condition.
+    Filter {
+        options: Vec<Arg>,
+        condition: Expr,
+    },
+    Where(Expr),
+    /// `options` holds all but the PARAMS list.
+    SqlExec {
+        options: Vec<Arg>,
+        params: Option<Vec<Assignment>>,
+    },
+    MapException {
+        target: Option<ObjectName>,
+        clauses: Vec<Clause>,
+    },
+    /// Any other option, known or not, with what follows it up to the next option: nothing for
+    /// HANDLECOLLISIONS, one group for `REPERROR (…)`, one word for `DEF name`.
+    Other(Vec<Arg>),
+    /// A placeholder or an unexpanded macro, which may stand for any options.
+    Unknown,
+}
+
+/// `name = value` in COLMAP, TOKENS or the PARAMS of SQLEXEC. An entry that a placeholder stands
+/// for has an unknown name.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Assignment {
+    pub target: ColumnName,
+    pub value: Expr,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub span: Span,
+    pub kind: ExprKind,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExprKind {
+    Number(Text),
+    /// `'text'`, without the quotes.
+    String(Text),
+    /// A column, or a function's keyword such as `NULL` or `DIFF`. A quoted one is a literal
+    /// before release 12.
+    Name(Name),
+    /// `BEFORE.salary`, `lookup.result` or an attribute of an object column.
+    Path(Vec<Name>),
+    /// `@NAME (…)`, or `@NULL` without parentheses. The name keeps its `@`.
+    Call {
+        function: Keyword,
+        args: Option<Vec<Expr>>,
+    },
+    Parenthesized(Box<Expr>),
+    /// A sign or NOT, or a comparison with no left side, as in `@EVAL` and `@CASE`.
+    Prefix(Operator, Box<Expr>),
+    /// Operands with operators between them. It is flat: gglint never evaluates, and a long chain
+    /// must not become a deep tree.
+    Chain(Box<Expr>, Vec<(Operator, Expr)>),
+    /// A placeholder or an unexpanded macro.
+    Unknown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Operator {
+    pub kind: OperatorKind,
+    pub span: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OperatorKind {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    And,
+    Or,
+    Not,
+}
+
+impl Statement {
+    #[inline]
+    pub fn name(&self) -> &str {
+        &self.keyword.text
+    }
+
+    /// Empty for TABLE and MAP.
+    #[inline]
+    pub fn args(&self) -> &[Arg] {
+        match &self.body {
+            Body::Parameter(args) => args,
+            _ => &[],
+        }
+    }
+
+    #[inline]
+    pub fn mapping(&self) -> Option<&MapStatement> {
+        match &self.body {
+            Body::Mapping(mapping) => Some(mapping),
+            _ => None,
+        }
+    }
+
+    /// The argument that is this keyword, outside any parentheses.
+    pub fn option(&self, keyword: &str) -> Option<&Arg> {
+        self.args().iter().find(|arg| arg.is(keyword))
+    }
+
+    /// The argument that follows this keyword.
+    pub fn value_of(&self, keyword: &str) -> Option<&Arg> {
+        self.args().iter().skip_while(|arg| !arg.is(keyword)).nth(1)
+    }
+}
+
+impl Arg {
+    /// Whether it is this keyword, in any letter case.
+    #[inline]
+    pub fn is(&self, keyword: &str) -> bool {
+        matches!(&self.kind, ArgKind::Word(word) if word.eq_ignore_ascii_case(keyword))
+    }
+
+    /// The text of a known value, quoted or not.
+    #[inline]
+    pub fn text(&self) -> Option<&str> {
+        match &self.kind {
+            ArgKind::Word(text) | ArgKind::String(text) | ArgKind::Quoted(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn group(&self) -> Option<&[Arg]> {
+        match &self.kind {
+            ArgKind::Group(args) => Some(args),
+            _ => None,
+        }
+    }
+
+    /// The argument as a table name. Parts that hold a placeholder are unknown.
+    pub fn pattern(&self) -> Option<Pattern> {
+        match &self.kind {
+            ArgKind::Word(text) => Pattern::parse(text),
+            ArgKind::Quoted(text) => Pattern::from_parts([Name::part(text, true)].into_iter()),
+            ArgKind::Unknown(text) => Pattern::from_parts([Name::unknown(text)].into_iter()),
+            _ => None,
+        }
+    }
+}
+
+impl MapStatement {
+    /// The first option with this upper-case name.
+    #[inline]
+    pub fn clause(&self, keyword: &str) -> Option<&Clause> {
+        self.clauses.iter().find(|clause| clause.keyword.text == keyword)
+    }
+
+    /// The list of KEYCOLS, COLS or the like.
+    pub fn columns(&self, keyword: &str) -> Option<&[ColumnName]> {
+        match &self.clause(keyword)?.kind {
+            ClauseKind::Columns(columns) => Some(columns),
+            _ => None,
+        }
+    }
+}
+
+impl Clause {
+    /// Calls `visit` for every expression in the option, outer ones first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        match &self.kind {
+            ClauseKind::ColMap { entries, .. }
+            | ClauseKind::Tokens(entries)
+            | ClauseKind::SqlExec { params: Some(entries), .. } => {
+                entries.iter().for_each(|entry| entry.value.walk(visit));
+            }
+            ClauseKind::Filter { condition, .. } | ClauseKind::Where(condition) => {
+                condition.walk(visit);
+            }
+            ClauseKind::MapException { clauses, .. } => {
+                clauses.iter().for_each(|clause| clause.walk(visit));
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Expr {
+    /// Calls `visit` for this expression and every one inside it, outer ones first.
+    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        visit(self);
+        match &self.kind {
+            ExprKind::Call { args: Some(args), .. } => args.iter().for_each(|arg| arg.walk(visit)),
+            ExprKind::Parenthesized(inner) | ExprKind::Prefix(_, inner) => inner.walk(visit),
+            ExprKind::Chain(first, rest) => {
+                first.walk(visit);
+                rest.iter().for_each(|(_, operand)| operand.walk(visit));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! What reading one root file gives.
+
+use std::sync::Arc;
+
+use gglint_names::Text;
+use gglint_source::{FileId, OriginId, SourceFile, SourceMap, Span};
+
+use crate::{Statement, SyntaxError};
+
+/// What the parser needs from outside. Disk, unsaved buffers and tests all come in through it.
+pub trait Host {
+    /// The file that `INCLUDE path` or `OBEY path` in `from` names, or why it cannot be read, as
+    /// words that follow the path: "was not found".
+    fn include(&mut self, from: &SourceFile, path: &str) -> Result<Arc<SourceFile>, String>;
+
+    /// Whether this upper-case word names a parameter. It shows where a statement that lacks its
+    /// `;` must have ended.
+    fn is_parameter(&self, name: &str) -> bool;
+}
+
+#[derive(Debug)]
+pub struct Parsed {
+    pub root: Arc<SourceFile>,
+    /// The root file and all that it includes.
+    pub files: SourceMap,
+    /// In the order that the process reads them. MACRO, MACROCHAR, COMMENT and the includes that
+    /// were read are not among them.
+    pub statements: Vec<Statement>,
+    pub errors: Vec<SyntaxError>,
+    pub macros: Vec<MacroDefinition>,
+    /// Every macro call and include that was expanded: `OriginId(n)` is `expansions[n - 1]`.
+    pub expansions: Vec<Expansion>,
+    /// `BranchId(n)` is `branches[n - 1]`.
+    pub branches: Vec<Branch>,
+    /// The text after `gglint:` in each comment that begins so, once for each file.
+    pub directives: Vec<Span>,
+    /// Where a value that expansion showed to be a password is written.
+    pub secrets: Vec<Span>,
+    /// Some placeholder or template tag was seen.
+    pub is_template: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MacroDefinition {
+    /// As typed, with the macro character.
+    pub name: Text,
+    pub name_span: Span,
+    pub parameters: Vec<Text>,
+    /// From MACRO to `END;`.
+    pub span: Span,
+    pub body: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expansion {
+    /// The whole macro call, or the INCLUDE or OBEY statement. Its origin is the outer expansion.
+    pub site: Span,
+    pub kind: ExpansionKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ExpansionKind {
+    /// An index into [`Parsed::macros`].
+    Macro(usize),
+    Include(FileId),
+}
+
+/// An arm of a Jinja `if`, or the body of a `for`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct BranchId(pub u32);
+
+impl BranchId {
+    /// Outside every branch.
+    pub const ALWAYS: Self = Self(0);
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Branch {
+    pub parent: BranchId,
+    /// The first arm of the same `if`. Arms that share it exclude each other.
+    pub first_arm: BranchId,
+}
+
+impl Parsed {
+    pub fn expansion(&self, origin: OriginId) -> Option<&Expansion> {
+        self.expansions.get(origin.0.checked_sub(1)? as usize)
+    }
+
+    /// The macro calls and includes that led to `span`, innermost first.
+    pub fn trace(&self, span: Span) -> impl Iterator<Item = &Expansion> {
+        std::iter::successors(self.expansion(span.origin), |inner| {
+            self.expansion(inner.site.origin)
+        })
+    }
+
+    /// `branch` and the branches around it, innermost first.
+    fn enclosing(&self, branch: BranchId) -> impl Iterator<Item = (BranchId, &Branch)> {
+        let get = |id: BranchId| Some((id, self.branches.get(id.0.checked_sub(1)? as usize)?));
+        std::iter::successors(get(branch), move |(_, inner)| get(inner.parent))
+    }
+
+    /// Whether text in branch `a` is certain to be rendered whenever text in `b` is.
+    #[inline]
+    pub fn always_with(&self, a: BranchId, b: BranchId) -> bool {
+        a == BranchId::ALWAYS || self.enclosing(b).any(|(id, _)| id == a)
+    }
+
+    /// Whether text in the two branches is never rendered together.
+    pub fn exclusive(&self, a: BranchId, b: BranchId) -> bool {
+        self.enclosing(a).any(|(a, arm)| {
+            self.enclosing(b).any(|(b, other)| a != b && arm.first_arm == other.first_arm)
+        })
+    }
+}

@@ -1,0 +1,1 @@
+//! Table definitions: a reader for each format, and key selection.
