@@ -1,0 +1,146 @@
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+use gglint_names::Text;
+
+use crate::{DataType, Place, TypeKind};
+
+/// A schema can hold millions of columns, so each is packed into 40 bytes.
+#[derive(Clone, Debug)]
+pub struct Column {
+    /// As the database stores it.
+    pub name: Text,
+    pub(crate) declared: Arc<Declared>,
+    pub(crate) line: u32,
+    pub(crate) offset: u16,
+    pub(crate) flags: u16,
+}
+
+/// What the columns of one type in one file have in common.
+#[derive(Debug)]
+pub(crate) struct Declared {
+    pub file: Arc<Path>,
+    pub data_type: DataType,
+}
+
+pub(crate) mod flag {
+    pub const NOT_NULL: u16 = 1;
+    pub const NULLABILITY_UNKNOWN: u16 = 1 << 1;
+    /// Oracle takes this NOT NULL away again with the primary key.
+    pub const IN_PRIMARY_KEY: u16 = 1 << 2;
+    pub const DEFAULT: u16 = 1 << 3;
+    pub const IDENTITY: u16 = 1 << 4;
+    pub const VIRTUAL: u16 = 1 << 5;
+    /// Computed like a virtual column, but stored.
+    pub const STORED: u16 = 1 << 6;
+    pub const INVISIBLE: u16 = 1 << 7;
+    pub const QUOTED: u16 = 1 << 8;
+}
+
+/// Why a column cannot be part of a key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeftOut {
+    Lob,
+    Extended,
+    UserDefined,
+    Virtual,
+    RowVersion,
+}
+
+impl Column {
+    #[inline]
+    pub(crate) fn has(&self, flags: u16) -> bool {
+        self.flags & flags != 0
+    }
+
+    #[inline]
+    pub fn data_type(&self) -> &DataType {
+        &self.declared.data_type
+    }
+
+    /// `None` if the format does not tell, as DEFGEN files and reports do not.
+    #[inline]
+    pub fn is_nullable(&self) -> Option<bool> {
+        (!self.has(flag::NULLABILITY_UNKNOWN))
+            .then(|| !self.has(flag::NOT_NULL | flag::IN_PRIMARY_KEY))
+    }
+
+    pub fn has_default(&self) -> bool {
+        self.has(flag::DEFAULT)
+    }
+
+    /// Also true for SERIAL and AUTO_INCREMENT.
+    pub fn is_identity(&self) -> bool {
+        self.has(flag::IDENTITY)
+    }
+
+    /// Computed and not stored.
+    pub fn is_virtual(&self) -> bool {
+        self.has(flag::VIRTUAL)
+    }
+
+    /// Computed by the database, stored or not, so nothing can be written to it.
+    pub fn is_computed(&self) -> bool {
+        self.has(flag::VIRTUAL | flag::STORED) || self.data_type().kind == TypeKind::RowVersion
+    }
+
+    pub fn is_invisible(&self) -> bool {
+        self.has(flag::INVISIBLE)
+    }
+
+    /// Whether it is certain that an insert must supply a value.
+    pub fn is_mandatory(&self) -> bool {
+        self.is_nullable() == Some(false)
+            && !self.has(flag::DEFAULT | flag::IDENTITY)
+            && !self.is_computed()
+    }
+
+    /// Why no key can hold it. `None` also if its type is unknown.
+    #[inline]
+    pub fn left_out(&self) -> Option<LeftOut> {
+        match self.data_type().kind {
+            _ if self.is_virtual() => Some(LeftOut::Virtual),
+            TypeKind::Lob => Some(LeftOut::Lob),
+            TypeKind::Extended => Some(LeftOut::Extended),
+            TypeKind::UserDefined => Some(LeftOut::UserDefined),
+            TypeKind::RowVersion => Some(LeftOut::RowVersion),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn can_be_key(&self) -> bool {
+        self.left_out().is_none()
+    }
+
+    pub fn place(&self) -> Place {
+        let quotes = if self.has(flag::QUOTED) { 2 } else { 0 };
+        Place {
+            file: self.declared.file.clone(),
+            line: self.line,
+            column: self.offset.into(),
+            length: self.name.chars().count() as u32 + quotes,
+        }
+    }
+}
+
+impl LeftOut {
+    /// Whether the column holds data of its own, so that two rows can differ only there.
+    pub fn is_unbounded(self) -> bool {
+        matches!(self, Self::Lob | Self::Extended | Self::UserDefined)
+    }
+}
+
+/// Completes "the column is …".
+impl fmt::Display for LeftOut {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Lob => "a large object",
+            Self::Extended => "of extended size",
+            Self::UserDefined => "of a user-defined type",
+            Self::Virtual => "virtual",
+            Self::RowVersion => "a row version",
+        })
+    }
+}

@@ -1,0 +1,245 @@
+//! Chooses a table's key as GoldenGate does when there is no KEYCOLS.
+
+use std::fmt;
+
+use gglint_names::Database;
+
+use crate::table::Positions;
+use crate::{Column, Format, Index, IndexKind, LeftOut, Place, Table};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Side {
+    #[default]
+    Source,
+    Target,
+}
+
+/// What bears on the choice besides the table. The default is the behaviour of release 19.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct KeyRules {
+    pub side: Side,
+    /// ALLOWNULLABLEKEYS, the default before release 19.
+    pub allow_nullable: bool,
+    /// ALLOWNONVALIDATEDKEYS
+    pub allow_non_validated: bool,
+    /// ALLOWINVISIBLEINDEXKEYS
+    pub allow_invisible_index: bool,
+    /// An integrated Replicat, which cannot use ALLOWNULLABLEKEYS.
+    pub integrated: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum KeyKind {
+    Primary,
+    /// Also a key that only a report or a DEFGEN file shows, which may be a primary key.
+    Unique,
+    AllColumns,
+    Unknown,
+}
+
+#[derive(Clone, Debug)]
+pub struct Key<'a> {
+    pub kind: KeyKind,
+    /// The constraint or index chosen.
+    pub index: Option<&'a Index>,
+    pub table: &'a Table,
+    rules: KeyRules,
+    /// Empty when `index` has them.
+    positions: Positions,
+}
+
+/// Why GoldenGate does not use a primary or unique key.
+#[derive(Clone, Copy, Debug)]
+pub enum PassedOver<'a> {
+    Disabled,
+    NotValidated,
+    InvisibleIndex,
+    FunctionBased,
+    Partial,
+    /// Every column allows NULL.
+    Nullable,
+    InvisibleColumn(&'a Column),
+    Column(&'a Column, LeftOut),
+}
+
+pub fn choose_key<'a>(table: &'a Table, rules: &KeyRules) -> Key<'a> {
+    let key = |kind, index, positions| Key { kind, index, table, rules: *rules, positions };
+    if !table.has_constraints() {
+        let (kind, positions) = observed_key(table, rules.side);
+        return key(kind, None, positions);
+    }
+    match best(table, rules, |_| true) {
+        Some(index) if index.kind == IndexKind::PrimaryKey => {
+            key(KeyKind::Primary, Some(index), Positions::new())
+        }
+        Some(index) => key(KeyKind::Unique, Some(index), Positions::new()),
+        None => {
+            let viable = (0..).zip(table.columns()).filter(|(_, column)| column.can_be_key());
+            key(KeyKind::AllColumns, None, viable.map(|(position, _)| position).collect())
+        }
+    }
+}
+
+/// A usable primary or unique key on exactly these columns, in any order and letter case.
+pub fn unique_key_on<'a, 'n>(
+    table: &'a Table,
+    names: impl Iterator<Item = &'n str> + Clone,
+    rules: &KeyRules,
+) -> Option<&'a Index> {
+    let count = names.clone().count();
+    let is_named = |column: &Column| {
+        names.clone().any(|name| gglint_names::same_ignoring_case(name, &column.name))
+    };
+    best(table, rules, |index| {
+        index.columns.len() == count && table.columns_at(&index.columns).all(is_named)
+    })
+}
+
+fn best<'a>(
+    table: &'a Table,
+    rules: &KeyRules,
+    wanted: impl Fn(&Index) -> bool,
+) -> Option<&'a Index> {
+    let usable = table.indexes().iter().filter(|index| {
+        index.is_unique() && wanted(index) && passed_over(table, index, rules).is_none()
+    });
+    usable.min_by_key(|index| {
+        let has_nullable = table.columns_at(&index.columns).any(is_nullable);
+        // Oracle names an unnamed constraint SYS_C and a number.
+        let name = index.name.as_deref().unwrap_or("SYS_C");
+        (index.kind != IndexKind::PrimaryKey, has_nullable, name)
+    })
+}
+
+fn is_nullable(column: &Column) -> bool {
+    column.is_nullable() == Some(true)
+}
+
+fn passed_over<'a>(table: &'a Table, index: &'a Index, rules: &KeyRules) -> Option<PassedOver<'a>> {
+    let is_oracle = table.database == Database::Oracle;
+    let is_primary = index.kind == IndexKind::PrimaryKey;
+    let flaws = [
+        (!index.enabled, PassedOver::Disabled),
+        (!index.validated && !rules.allow_non_validated, PassedOver::NotValidated),
+        (is_oracle && !index.visible && !rules.allow_invisible_index, PassedOver::InvisibleIndex),
+        (index.function_based, PassedOver::FunctionBased),
+        (index.partial, PassedOver::Partial),
+    ];
+    if let Some((_, why)) = flaws.into_iter().find(|&(applies, _)| applies) {
+        return Some(why);
+    }
+    let mut columns = table.columns_at(&index.columns);
+    let flaw = columns.clone().find_map(|column| match column.left_out() {
+        _ if is_oracle && column.is_invisible() => Some(PassedOver::InvisibleColumn(column)),
+        // The manual bars only extended columns from a primary key, and large types only on Oracle.
+        Some(why) if is_primary && why != LeftOut::Extended => None,
+        Some(why) if !is_oracle && why.is_unbounded() => None,
+        why => why.map(|why| PassedOver::Column(column, why)),
+    });
+    // Sources disagree on a key in which only some columns allow NULL, so it counts as usable.
+    let allows_nullable = !is_oracle || is_primary || (rules.allow_nullable && !rules.integrated);
+    flaw.or_else(|| (!allows_nullable && columns.all(is_nullable)).then_some(PassedOver::Nullable))
+}
+
+/// The key of a table whose constraints are not known.
+fn observed_key(table: &Table, side: Side) -> (KeyKind, Positions) {
+    let Some(key) = table.observed(side).filter(|_| table.is_known()) else {
+        let is_keyless = table.is_known() && table.not_unique().is_some();
+        return (if is_keyless { KeyKind::AllColumns } else { KeyKind::Unknown }, Positions::new());
+    };
+    let positions = key.columns.iter().filter_map(|name| table.position(name)).collect();
+    (if key.all_columns { KeyKind::AllColumns } else { KeyKind::Unique }, positions)
+}
+
+impl Table {
+    /// One definition serves both sides, so the other side's key stands in.
+    fn observed(&self, side: Side) -> Option<&crate::KeyInUse> {
+        [side, Side::Source, Side::Target].into_iter().find_map(|side| self.key_in_use(side))
+    }
+}
+
+impl<'a> Key<'a> {
+    /// Empty if the key is unknown, if only its absence is known, or if no column is viable.
+    #[inline]
+    pub fn columns(&self) -> impl ExactSizeIterator<Item = &'a Column> + Clone {
+        let columns = self.table.columns();
+        let positions = self.index.map_or(&self.positions, |index| &index.columns);
+        positions.iter().map(|&position| &columns[usize::from(position)])
+    }
+
+    /// The columns that an all-column key cannot hold, as far as they are known.
+    pub fn left_out(&self) -> impl Iterator<Item = (&'a Column, LeftOut)> + use<'a> {
+        let columns = if self.kind == KeyKind::AllColumns { self.table.columns() } else { &[] };
+        columns.iter().filter_map(|column| Some((column, column.left_out()?)))
+    }
+
+    /// Whether two rows can differ only in columns that the key leaves out, such as a LOB.
+    pub fn leaves_out_unbounded(&self) -> Option<bool> {
+        match self.kind {
+            KeyKind::AllColumns => self.table.has_unbounded_column(),
+            KeyKind::Unknown => None,
+            KeyKind::Primary | KeyKind::Unique => Some(false),
+        }
+    }
+
+    /// The primary and unique keys that GoldenGate cannot use.
+    pub fn passed_over(&self) -> impl Iterator<Item = (&'a Index, PassedOver<'a>)> + use<'a> {
+        let (table, rules) = (self.table, self.rules);
+        let keys = table.indexes().iter().filter(|index| index.is_unique());
+        keys.filter_map(move |index| Some((index, passed_over(table, index, &rules)?)))
+    }
+
+    /// The constraint, or else the line that the choice rests on.
+    pub fn place(&self) -> &'a Place {
+        let table = self.table;
+        match (self.index, table.unknown_because(), table.observed(self.rules.side)) {
+            (Some(index), ..) => &index.place,
+            (_, Some(problem), _) => &problem.place,
+            (.., Some(key)) if !table.has_constraints() => &key.place,
+            _ => &table.place,
+        }
+    }
+
+    /// Why this is the key, in one line without a capital or a full stop.
+    pub fn reason(&self) -> String {
+        if let Some(problem) = self.table.unknown_because() {
+            return problem.message.clone();
+        }
+        let chosen = match (self.kind, self.table.format) {
+            (KeyKind::Unknown, _) => "its definition does not show the key",
+            (KeyKind::AllColumns, Format::Defgen) => {
+                "the DEFGEN file marks every column as a key column, as it does when there is no key"
+            }
+            (KeyKind::AllColumns, Format::Report) => "the report says that it has no unique key",
+            (KeyKind::AllColumns, Format::NotUnique) => "listed in DBA_GOLDENGATE_NOT_UNIQUE",
+            (KeyKind::AllColumns, _) if self.passed_over().next().is_some() => "no usable key",
+            (KeyKind::AllColumns, _) => "no primary key or unique index",
+            (_, Format::Defgen) => "the key in the DEFGEN file",
+            _ => "the key that the report shows in use",
+        };
+        let mut reason = self.index.map_or_else(|| chosen.to_owned(), Index::to_string);
+        if self.kind != KeyKind::Primary {
+            for (index, why) in self.passed_over() {
+                reason +=
+                    &format!("; {}{index} {why}", if index.name.is_some() { "" } else { "a " });
+            }
+        }
+        reason
+    }
+}
+
+/// Completes "the unique key …".
+impl fmt::Display for PassedOver<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Disabled => f.write_str("is disabled"),
+            Self::NotValidated => f.write_str("is not validated"),
+            Self::InvisibleIndex => f.write_str("is invisible"),
+            Self::FunctionBased => f.write_str("is on an expression"),
+            Self::Partial => f.write_str("covers only some rows"),
+            Self::Nullable => f.write_str("has no NOT NULL column"),
+            Self::InvisibleColumn(column) => write!(f, "holds {}, which is invisible", column.name),
+            Self::Column(column, why) => write!(f, "holds {}, which is {why}", column.name),
+        }
+    }
+}

@@ -1,0 +1,40 @@
+use std::fmt;
+use std::path::Path;
+use std::sync::Arc;
+
+/// Where a definition, a column or a constraint stands. All count characters, from 1.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    pub file: Arc<Path>,
+    pub line: u32,
+    pub column: u32,
+    pub length: u32,
+}
+
+impl Place {
+    /// The start of a line.
+    pub(crate) fn line(file: &Arc<Path>, line: u32) -> Self {
+        Self { file: file.clone(), line, column: 1, length: 1 }
+    }
+}
+
+/// `file:line`
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file.display(), self.line)
+    }
+}
+
+/// Something that could not be read. The message quotes names of tables, columns and constraints
+/// and no other text, because the files hold passwords.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Problem {
+    pub place: Place,
+    pub message: String,
+}
+
+impl Problem {
+    pub(crate) fn new(place: &Place, message: impl Into<String>) -> Self {
+        Self { place: place.clone(), message: message.into() }
+    }
+}

@@ -1,0 +1,254 @@
+use std::fmt;
+use std::sync::Arc;
+
+use gglint_names::{Database, Name, TableName, Text};
+use smallvec::SmallVec;
+
+use crate::{Column, Format, Logging, Place, Problem, Side, TypeKind};
+
+/// Positions in [`Table::columns`].
+pub type Positions = SmallVec<[u16; 8]>;
+
+/// What the definitions tell about one table. Each fact is known or unknown.
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub name: TableName,
+    pub database: Database,
+    /// The format that gave the columns and the keys.
+    pub format: Format,
+    pub place: Place,
+    pub(crate) columns: Arc<Vec<Column>>,
+    pub(crate) indexes: Vec<Index>,
+    pub(crate) foreign_keys: Vec<ForeignKey>,
+    pub(crate) partitioned: bool,
+    pub(crate) notes: Option<Box<Notes>>,
+}
+
+/// The facts that most tables lack.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes {
+    pub unknown_because: Option<Problem>,
+    pub logging: Option<Logging>,
+    pub support_mode: Option<SupportMode>,
+    pub not_unique: Option<NotUnique>,
+    /// By side.
+    pub keys_in_use: [Option<Box<KeyInUse>>; 2],
+}
+
+/// A primary key, a unique constraint or an index.
+#[derive(Clone, Debug)]
+pub struct Index {
+    /// `None` if the database makes one up.
+    pub name: Option<Text>,
+    pub kind: IndexKind,
+    /// Without any expressions. [`Table::columns_at`] gives the columns.
+    pub columns: Positions,
+    /// False also for an unusable or invalid index.
+    pub enabled: bool,
+    pub validated: bool,
+    pub deferrable: bool,
+    pub visible: bool,
+    pub function_based: bool,
+    /// Has a WHERE clause.
+    pub partial: bool,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum IndexKind {
+    PrimaryKey,
+    UniqueConstraint,
+    UniqueIndex,
+    NonUnique,
+}
+
+#[derive(Clone, Debug)]
+pub struct ForeignKey {
+    pub name: Option<Text>,
+    pub columns: Positions,
+    /// As written. [`crate::TableSet::parent`] finds the table.
+    pub parent: TableName,
+    pub enabled: bool,
+    pub deferrable: bool,
+    /// ON DELETE CASCADE or SET NULL.
+    pub cascades: bool,
+    pub place: Place,
+}
+
+/// From DBA_GOLDENGATE_SUPPORT_MODE.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SupportMode {
+    Full,
+    IdKey,
+    PlSql,
+    Internal,
+    None,
+}
+
+/// A row of DBA_GOLDENGATE_NOT_UNIQUE: the table has no key.
+#[derive(Clone, Debug)]
+pub struct NotUnique {
+    /// BAD_COLUMN, if it was selected.
+    pub has_unbounded_column: Option<bool>,
+    pub place: Place,
+}
+
+/// The key that a report or a DEFGEN file shows. It may have come from KEYCOLS.
+#[derive(Clone, Debug)]
+pub struct KeyInUse {
+    /// Empty if only the warning was seen.
+    pub columns: Vec<Text>,
+    /// GoldenGate found no key, and uses every column that it can.
+    pub all_columns: bool,
+    pub place: Place,
+}
+
+impl Table {
+    /// In their order. Only some, or none, unless [`Self::has_all_columns`].
+    #[inline]
+    pub fn columns(&self) -> &[Column] {
+        &self.columns
+    }
+
+    #[inline]
+    pub fn columns_at<'a>(
+        &'a self,
+        positions: &'a [u16],
+    ) -> impl ExactSizeIterator<Item = &'a Column> + Clone {
+        positions.iter().map(|&position| &self.columns[usize::from(position)])
+    }
+
+    pub fn column(&self, name: &Name) -> Option<&Column> {
+        if !name.is_exact() {
+            return None;
+        }
+        self.column_named(&name.folded(self.database))
+    }
+
+    /// Looks up a name as this table's database stores it.
+    pub fn column_named(&self, stored: &str) -> Option<&Column> {
+        self.position(stored).map(|position| &self.columns[usize::from(position)])
+    }
+
+    pub(crate) fn position(&self, stored: &str) -> Option<u16> {
+        let found = self.columns.iter().position(|column| self.same_name(&column.name, stored));
+        found.map(|position| position as u16)
+    }
+
+    #[inline]
+    pub(crate) fn same_name(&self, a: &str, b: &str) -> bool {
+        if self.database.ignores_case() { gglint_names::same_ignoring_case(a, b) } else { a == b }
+    }
+
+    /// Whether a column that is not listed does not exist.
+    #[inline]
+    pub fn has_all_columns(&self) -> bool {
+        self.has_constraints() || (self.format == Format::Defgen && self.is_known())
+    }
+
+    /// Whether types, nullability, defaults, keys, indexes and foreign keys are all known.
+    #[inline]
+    pub fn has_constraints(&self) -> bool {
+        matches!(self.format, Format::Export | Format::Ddl) && self.is_known()
+    }
+
+    /// The primary key, the unique constraints and the indexes.
+    #[inline]
+    pub fn indexes(&self) -> &[Index] {
+        &self.indexes
+    }
+
+    pub fn primary_key(&self) -> Option<&Index> {
+        self.indexes.iter().find(|index| index.kind == IndexKind::PrimaryKey)
+    }
+
+    /// Whether inserting a row a second time can fail. A key that GoldenGate passes over counts,
+    /// as long as the database enforces it.
+    pub fn has_enforced_unique_key(&self) -> Option<bool> {
+        self.has_constraints()
+            .then(|| self.indexes.iter().any(|index| index.is_unique() && index.enabled))
+    }
+
+    pub fn foreign_keys(&self) -> &[ForeignKey] {
+        &self.foreign_keys
+    }
+
+    pub fn is_partitioned(&self) -> Option<bool> {
+        self.has_constraints().then_some(self.partitioned)
+    }
+
+    /// Whether a column that holds data of its own cannot join a key.
+    pub fn has_unbounded_column(&self) -> Option<bool> {
+        let mut left_out = self.columns.iter().filter_map(Column::left_out);
+        if left_out.any(|why| why.is_unbounded()) {
+            return Some(true);
+        }
+        let is_typed = |column: &Column| column.data_type().kind != TypeKind::Unknown;
+        if self.has_all_columns() && self.columns.iter().all(is_typed) {
+            return Some(false);
+        }
+        self.not_unique()?.has_unbounded_column
+    }
+
+    /// `None` if nothing tells which columns are logged.
+    pub fn logging(&self) -> Option<&Logging> {
+        self.notes.as_ref()?.logging.as_ref()
+    }
+
+    pub fn support_mode(&self) -> Option<SupportMode> {
+        self.notes.as_ref()?.support_mode
+    }
+
+    pub fn not_unique(&self) -> Option<&NotUnique> {
+        self.notes.as_ref()?.not_unique.as_ref()
+    }
+
+    /// The newest key that a report shows for this side, or else the key in a DEFGEN file.
+    pub fn key_in_use(&self, side: Side) -> Option<&KeyInUse> {
+        self.notes.as_ref()?.keys_in_use[side as usize].as_deref()
+    }
+
+    /// Why nothing is known about the table except that it exists. It then has no columns and no
+    /// keys, and is neither keyed nor keyless.
+    #[inline]
+    pub fn unknown_because(&self) -> Option<&Problem> {
+        self.notes.as_ref()?.unknown_because.as_ref()
+    }
+
+    #[inline]
+    pub fn is_known(&self) -> bool {
+        self.unknown_because().is_none()
+    }
+}
+
+impl Index {
+    #[inline]
+    pub fn is_unique(&self) -> bool {
+        self.kind != IndexKind::NonUnique
+    }
+}
+
+/// Such as `primary key ITEM_PK`.
+impl fmt::Display for Index {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.kind {
+            IndexKind::PrimaryKey => "primary key",
+            IndexKind::UniqueConstraint => "unique key",
+            IndexKind::UniqueIndex => "unique index",
+            IndexKind::NonUnique => "index",
+        })?;
+        self.name.as_ref().map_or(Ok(()), |name| write!(f, " {name}"))
+    }
+}
+
+impl fmt::Display for SupportMode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Full => "FULL",
+            Self::IdKey => "ID KEY",
+            Self::PlSql => "PLSQL",
+            Self::Internal => "INTERNAL",
+            Self::None => "NONE",
+        })
+    }
+}
