@@ -1,0 +1,258 @@
+//! Turns the text of a grammar into steps of an automaton.
+
+use crate::Result;
+use crate::fact::{Evidence, ValueKind};
+use crate::read::Data;
+
+#[derive(Clone)]
+pub enum Token {
+    End,
+    Keyword { text: String, is_quoted: bool, option: Option<usize> },
+    Value { label: String, kind: ValueKind, range: Option<(i64, i64)> },
+    Equals,
+    Group(usize),
+}
+
+#[derive(Clone)]
+pub struct Step {
+    pub token: Token,
+    /// The entry whose grammar holds it.
+    pub owner: usize,
+    /// How sure it is that nothing else may stand in its place.
+    pub evidence: Evidence,
+    /// The node that comes after it.
+    pub next: usize,
+}
+
+/// A point in a grammar. It offers its own step, and those of the nodes that it leads to.
+#[derive(Default)]
+struct Node {
+    step: Option<usize>,
+    leads: Vec<usize>,
+}
+
+pub struct Automaton<'a> {
+    data: &'a Data,
+    nodes: Vec<Node>,
+    pub steps: Vec<Step>,
+}
+
+/// The node at which the arguments may end.
+const END: usize = 0;
+
+type Tokens<'a> = std::iter::Peekable<std::vec::IntoIter<&'a str>>;
+
+impl<'a> Automaton<'a> {
+    pub fn new(data: &'a Data) -> Self {
+        let end = Step { token: Token::End, owner: 0, evidence: Evidence::Documented, next: END };
+        Self { data, nodes: vec![Node { step: Some(0), leads: Vec::new() }], steps: vec![end] }
+    }
+
+    /// Adds the grammar of an entry, and returns its first node.
+    pub fn add(&mut self, entry: usize) -> Result<usize> {
+        let start = self.node();
+        let end = self.text(&self.data.drafts[entry].syntax, entry, start)?;
+        self.lead(end, END);
+        Ok(start)
+    }
+
+    /// The steps that may be taken from a node, in the order written.
+    pub fn choices(&self, node: usize) -> Vec<usize> {
+        let mut seen = std::collections::BTreeSet::new();
+        let mut pending = vec![node];
+        while let Some(node) = pending.pop() {
+            if seen.insert(node) {
+                pending.extend(&self.nodes[node].leads);
+            }
+        }
+        seen.into_iter().filter_map(|node| self.nodes[node].step).collect()
+    }
+
+    fn node(&mut self) -> usize {
+        self.nodes.push(Node::default());
+        self.nodes.len() - 1
+    }
+
+    fn lead(&mut self, from: usize, to: usize) {
+        self.nodes[from].leads.push(to);
+    }
+
+    // Each method below adds a part that starts at the node `from`, and returns its last node.
+
+    fn step(&mut self, token: Token, owner: usize, fact: &str, from: usize) -> usize {
+        let (node, next) = (self.node(), self.node());
+        self.nodes[node].step = Some(self.steps.len());
+        let evidence = self.data.drafts[owner].evidence(fact);
+        self.steps.push(Step { token, owner, evidence, next });
+        self.lead(from, node);
+        next
+    }
+
+    fn text(&mut self, text: &'a str, owner: usize, from: usize) -> Result<usize> {
+        self.choice(&mut tokens(text).into_iter().peekable(), None, owner, from)
+    }
+
+    fn choice(
+        &mut self,
+        tokens: &mut Tokens<'a>,
+        closer: Option<&str>,
+        owner: usize,
+        from: usize,
+    ) -> Result<usize> {
+        let end = self.node();
+        let mut last = from;
+        loop {
+            match tokens.next() {
+                token if token == closer => {
+                    self.lead(last, end);
+                    return Ok(end);
+                }
+                None => return Err("a bracket is not closed".into()),
+                Some("|") => {
+                    self.lead(last, end);
+                    last = from;
+                }
+                Some(token) => {
+                    let start = self.node();
+                    self.lead(last, start);
+                    last = self.item(token, tokens, owner, start)?;
+                    if tokens.next_if_eq(&"...").is_some() {
+                        self.lead(last, start);
+                    }
+                }
+            }
+        }
+    }
+
+    fn item(
+        &mut self,
+        token: &'a str,
+        tokens: &mut Tokens<'a>,
+        owner: usize,
+        from: usize,
+    ) -> Result<usize> {
+        match token {
+            "{" => self.choice(tokens, Some("}"), owner, from),
+            "[" => {
+                let end = self.choice(tokens, Some("]"), owner, from)?;
+                self.lead(from, end);
+                Ok(end)
+            }
+            "(" => {
+                let inner = self.node();
+                let end = self.choice(tokens, Some(")"), owner, inner)?;
+                self.lead(end, END);
+                Ok(self.step(Token::Group(inner), owner, "args", from))
+            }
+            "=" => Ok(self.step(Token::Equals, owner, "args", from)),
+            "}" | "]" | ")" | "..." => Err(format!("stray `{token}`")),
+            _ if token.starts_with('<') => self.value(token.trim_matches(['<', '>']), owner, from),
+            _ if token.contains('.') => self.option(self.data.at(token)?, owner, "args", from),
+            _ => match self.data.child(Some(self.data.drafts[owner].scope), token) {
+                Some(option) => self.option(option, owner, "args", from),
+                None => {
+                    let text = token.trim_matches('\'').to_owned();
+                    let token = Token::Keyword { is_quoted: text != token, text, option: None };
+                    Ok(self.step(token, owner, "args", from))
+                }
+            },
+        }
+    }
+
+    /// An option under each of its names, and then its arguments.
+    fn option(&mut self, option: usize, owner: usize, fact: &str, from: usize) -> Result<usize> {
+        let draft = &self.data.drafts[option];
+        let arguments = self.node();
+        for name in [draft.name.as_str()].into_iter().chain(draft.words("alias")) {
+            let (text, is_quoted) = (name.into(), draft.is_quoted);
+            let token = Token::Keyword { text, is_quoted, option: Some(option) };
+            let end = self.step(token, owner, fact, from);
+            self.lead(end, arguments);
+        }
+        self.text(&draft.syntax, option, arguments)
+    }
+
+    /// Any one option of `owner` that its grammar does not place by name.
+    fn any_option(&mut self, owner: usize, from: usize) -> Result<usize> {
+        let drafts = &self.data.drafts;
+        let placed = tokens(&drafts[owner].syntax);
+        let end = self.node();
+        for &option in &drafts[drafts[owner].scope].options {
+            if !placed.contains(&drafts[option].name.as_str()) {
+                let last = self.option(option, owner, "options", from)?;
+                self.lead(last, end);
+            }
+        }
+        Ok(end)
+    }
+
+    fn value(&mut self, text: &'a str, owner: usize, from: usize) -> Result<usize> {
+        let (label, kind) = text.split_once(':').unwrap_or((text, text));
+        let range = kind
+            .split_once("..")
+            .and_then(|(low, high)| Some((low.parse().ok()?, high.parse().ok()?)));
+        let known = ValueKind::KEYS.into_iter().find(|&(_, key)| key == kind);
+        let kind = match (kind, known) {
+            // The parser takes this part out before the arguments are matched.
+            ("parsed", _) => return Ok(from),
+            ("option", _) => return self.any_option(owner, from),
+            (_, Some((kind, _))) => kind,
+            _ if range.is_some() => ValueKind::Integer,
+            _ if let Some(fragment) = self.data.fragments.get(kind) => {
+                return self.text(fragment, owner, from);
+            }
+            _ if let Some(path) = kind.strip_suffix(".option") => {
+                return self.any_option(self.data.at(path)?, from);
+            }
+            _ if let Some(path) = kind.strip_suffix(".args") => {
+                let other = self.data.at(path)?;
+                return self.text(&self.data.drafts[other].syntax, other, from);
+            }
+            _ if label == text => ValueKind::Text,
+            _ => return Err(format!("unknown type in <{text}>")),
+        };
+        Ok(self.step(Token::Value { label: label.into(), kind, range }, owner, "args", from))
+    }
+}
+
+/// Commas and semicolons are only for the reader, since the parser drops them.
+fn tokens(text: &str) -> Vec<&str> {
+    let mut tokens = Vec::new();
+    let mut rest = text;
+    loop {
+        rest = rest.trim_start_matches([' ', ',', ';']);
+        let length = match rest.chars().next() {
+            None => return tokens,
+            Some('<') => rest.find('>').map_or(rest.len(), |end| end + 1),
+            Some('[' | ']' | '{' | '}' | '(' | ')' | '|' | '=') => 1,
+            _ if rest.starts_with("...") => 3,
+            _ => rest.find(|c| " ,;[]{}()|=<".contains(c)).unwrap_or(rest.len()),
+        };
+        tokens.push(&rest[..length]);
+        rest = &rest[length..];
+    }
+}
+
+/// A grammar as users see it: without types, and without the paths of shared options.
+pub fn display(data: &Data, text: &str) -> String {
+    let mut shown = text.to_owned();
+    for token in tokens(text) {
+        let inner = token.trim_matches(['<', '>']);
+        let plain = if let Some(Ok(other)) = inner.strip_suffix(".args").map(|path| data.at(path)) {
+            display(data, &data.drafts[other].syntax)
+        } else if token.starts_with('<') {
+            match inner.split_once(':') {
+                Some((label, range)) if range.contains("..") => format!("<{label} {range}>"),
+                Some((label, _)) => format!("<{label}>"),
+                None => continue,
+            }
+        } else if let (true, Ok(other)) = (token.contains('.'), data.at(token)) {
+            let draft = &data.drafts[other];
+            format!("{} {}", draft.name, display(data, &draft.syntax)).trim_end().to_owned()
+        } else {
+            continue;
+        };
+        shown = shown.replacen(token, &plain, 1);
+    }
+    shown
+}

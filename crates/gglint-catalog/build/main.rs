@@ -1,0 +1,217 @@
+//! Checks the files in `data` and compiles them to static tables. The tables refer to each other
+//! by offset, not by pointer, so that the loader has nothing to relocate at start-up.
+
+#[allow(dead_code)]
+#[path = "../src/fact.rs"]
+mod fact;
+mod grammar;
+#[allow(dead_code)]
+#[path = "../src/process.rs"]
+mod process;
+mod read;
+#[allow(dead_code)]
+#[path = "../src/release.rs"]
+mod release;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::str::FromStr;
+use std::{env, fs};
+
+use fact::{Fact, Repeat};
+use gglint_names::Database;
+use grammar::{Automaton, Step, Token};
+use process::{Mode, ProcessKind};
+use read::{Data, Draft};
+use release::Release;
+
+type Result<T> = std::result::Result<T, String>;
+
+fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
+    println!("cargo::rerun-if-changed=data");
+    let mut paths =
+        fs::read_dir("data")?.map(|file| Ok(file?.path())).collect::<std::io::Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "txt"));
+    paths.sort();
+    let mut data = Data::default();
+    for path in paths {
+        data.read(&path.to_string_lossy(), &fs::read_to_string(&path)?)?;
+    }
+    let tables = Tables { data: &data, text: Pool::default(), ids: Pool::default() }.code()?;
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("tables.rs"), tables)?)
+}
+
+/// Runs of items, each stored once.
+#[derive(Default)]
+struct Pool<T> {
+    items: Vec<T>,
+    starts: HashMap<Vec<T>, usize>,
+}
+
+impl<T: Clone + Eq + std::hash::Hash> Pool<T> {
+    fn add(&mut self, run: &[T]) -> String {
+        let start = *self.starts.entry(run.to_vec()).or_insert_with(|| {
+            self.items.extend_from_slice(run);
+            self.items.len() - run.len()
+        });
+        format!("({start}, {})", run.len())
+    }
+}
+
+struct Tables<'a> {
+    data: &'a Data,
+    text: Pool<u8>,
+    ids: Pool<usize>,
+}
+
+impl Tables<'_> {
+    fn code(mut self) -> Result<String> {
+        let data = self.data;
+        let mut automaton = Automaton::new(data);
+        let mut entries = Vec::new();
+        let mut codes = Vec::new();
+        for (id, draft) in data.drafts.iter().enumerate() {
+            let entry =
+                automaton.add(id).and_then(|start| self.entry(draft, &automaton.choices(start)));
+            entries.push(entry.map_err(|error| format!("{}: {error}", draft.place))?);
+            for (fact, key) in Fact::KEYS {
+                let code = draft.code(key).map(|code| self.text(code));
+                codes.extend(code.map(|code| format!("({id}, Fact::{fact:?}, {code})")));
+            }
+        }
+        let steps: Vec<_> =
+            automaton.steps.iter().map(|step| self.step(step, &automaton)).collect();
+        let ids: Vec<_> = self.ids.items.iter().map(usize::to_string).collect();
+        Ok([
+            table("ENTRIES", "Entry", &entries),
+            table("CODES", "(u16, Fact, Text)", &codes),
+            table("STEPS", "Step", &steps),
+            table("IDS", "u16", &ids),
+            format!("static TEXT: &str = {:?};", String::from_utf8_lossy(&self.text.items)),
+            self.index("NAMES", None),
+            self.index("MAPPING_OPTIONS", Some(data.at("MAP")?)),
+        ]
+        .join("\n"))
+    }
+
+    fn text(&mut self, text: &str) -> String {
+        format!("Text{}", self.text.add(text.as_bytes()))
+    }
+
+    fn ids(&mut self, ids: &[usize]) -> String {
+        format!("Ids{}", self.ids.add(ids))
+    }
+
+    fn entry(&mut self, draft: &Draft, start: &[usize]) -> Result<String> {
+        let data = self.data;
+        // A name in a fact is an option of the entry, one beside it, or a parameter.
+        let related = |key| {
+            let find = |name| {
+                [Some(draft.scope), draft.parent]
+                    .into_iter()
+                    .find_map(|parent| data.child(parent, name))
+                    .map_or_else(|| data.at(name), Ok)
+            };
+            draft.words(key).map(find).collect::<Result<Vec<_>>>()
+        };
+        let release = |key| {
+            Ok::<_, String>(match draft.words(key).next() {
+                Some(text) => format!("Some(Release::{:?})", text.parse::<Release>()?),
+                None => "None".into(),
+            })
+        };
+        let repeat = match (draft.get("once"), draft.get("switch")) {
+            (_, Some(_)) => Repeat::Switch,
+            (Some(_), _) => Repeat::Once,
+            _ => Repeat::Freely,
+        };
+        let evidence = Fact::KEYS.map(|(_, key)| format!("Evidence::{:?}", draft.evidence(key)));
+        let fields = [
+            ("name", self.text(&draft.name)),
+            ("syntax", self.text(&grammar::display(data, &draft.syntax))),
+            ("explanation", self.text(draft.get("text").unwrap_or_default())),
+            ("link", self.text(&self.link(draft)?)),
+            ("replacement", self.text(draft.get("use").unwrap_or_default())),
+            ("example", self.text(draft.get("example").unwrap_or_default())),
+            ("parent", format!("{:?}", draft.parent)),
+            ("opposite", format!("{:?}", related("opposite")?.first())),
+            ("options", self.ids(&data.drafts[draft.scope].options)),
+            ("follows", self.ids(&related("follows")?)),
+            ("needs", self.ids(&related("needs")?)),
+            ("excludes", self.ids(&related("excludes")?)),
+            ("start", self.ids(start)),
+            ("processes", bits(draft, "for", |kind: ProcessKind| kind as u8)?),
+            ("modes", bits(draft, "modes", |mode: Mode| mode as u8)?),
+            ("barred_modes", bits(draft, "never", |mode: Mode| mode as u8)?),
+            ("databases", bits(draft, "databases", |database: Database| database as u8)?),
+            ("since", release("since")?),
+            ("deprecated", release("deprecated")?),
+            ("removed", release("removed")?),
+            ("repeat", format!("Repeat::{repeat:?}")),
+            ("evidence", format!("[{}]", evidence.join(", "))),
+        ];
+        Ok(format!(
+            "Entry {{ {} }}",
+            fields.map(|(name, value)| format!("{name}: {value}")).join(", ")
+        ))
+    }
+
+    /// `site:page`, or `site` for the page that is named after the parameter and its opposite.
+    fn link(&self, draft: &Draft) -> Result<String> {
+        let Some(link) = draft.get("link") else { return Ok(String::new()) };
+        let drafts = &self.data.drafts;
+        let mut root = draft;
+        while let Some(parent) = root.parent {
+            root = &drafts[parent];
+        }
+        let names = drafts.iter().filter(|other| other.scope == root.scope);
+        let page = names.map(|other| other.name.trim_start_matches('@')).collect::<Vec<_>>();
+        let page = page.join("-").to_lowercase();
+        let (site, page) = link.split_once(':').unwrap_or((link, &page));
+        let address = self.data.sites.get(site).ok_or_else(|| format!("unknown site {site}"))?;
+        Ok(address.replace("{}", page))
+    }
+
+    fn step(&mut self, step: &Step, automaton: &Automaton) -> String {
+        let token = match &step.token {
+            Token::End => "End".into(),
+            Token::Equals => "Equals".into(),
+            Token::Group(inner) => format!("Group({})", self.ids(&automaton.choices(*inner))),
+            Token::Keyword { text, is_quoted, option } => {
+                let text = self.text(text);
+                format!("Keyword {{ text: {text}, is_quoted: {is_quoted}, option: {option:?} }}")
+            }
+            Token::Value { label, kind, range } => {
+                let label = self.text(label);
+                format!("Value {{ label: {label}, kind: ValueKind::{kind:?}, range: {range:?} }}")
+            }
+        };
+        let (Step { owner, evidence, .. }, next) = (step, self.ids(&automaton.choices(step.next)));
+        format!(
+            "Step {{ token: Token::{token}, owner: {owner}, evidence: Evidence::{evidence:?}, \
+             next: {next} }}"
+        )
+    }
+
+    /// A perfect hash from the names and aliases under `parent` to their entries.
+    fn index(&self, name: &str, parent: Option<usize>) -> String {
+        let mut map = phf_codegen::Map::new();
+        for (id, draft) in self.data.drafts.iter().enumerate() {
+            if draft.parent == parent {
+                for name in [draft.name.as_str()].into_iter().chain(draft.words("alias")) {
+                    map.entry(name, id.to_string());
+                }
+            }
+        }
+        format!("pub static {name}: phf::Map<&str, u16> = {};", map.build())
+    }
+}
+
+fn table(name: &str, item: &str, rows: &[String]) -> String {
+    format!("pub static {name}: [{item}; {}] = [\n{}\n];", rows.len(), rows.join(",\n"))
+}
+
+fn bits<T: FromStr<Err = String>>(draft: &Draft, key: &str, index: fn(T) -> u8) -> Result<String> {
+    let bits = draft.words(key).map(|word| Ok(1 << index(word.parse()?))).sum::<Result<u8>>()?;
+    Ok(bits.to_string())
+}

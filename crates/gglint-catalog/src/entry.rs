@@ -1,0 +1,199 @@
+use std::{fmt, ptr};
+
+use gglint_names::Database;
+
+use crate::tables::{self, CODES, Ids, Text};
+use crate::{Evidence, Fact, Mode, Modes, ProcessKind, Release, Repeat};
+
+/// A parameter, an option or a function. An opposite such as NOHANDLECOLLISIONS is an entry of
+/// its own. Ask [`Entry::evidence`] before a fact is used to refuse anything.
+pub struct Entry {
+    pub(crate) name: Text,
+    pub(crate) syntax: Text,
+    pub(crate) explanation: Text,
+    pub(crate) link: Text,
+    pub(crate) replacement: Text,
+    pub(crate) example: Text,
+    pub(crate) parent: Option<u16>,
+    pub(crate) opposite: Option<u16>,
+    pub(crate) options: Ids,
+    pub(crate) follows: Ids,
+    pub(crate) needs: Ids,
+    pub(crate) excludes: Ids,
+    /// The first steps of its grammar.
+    pub(crate) start: Ids,
+    // Sets, with a bit for each variant.
+    pub(crate) processes: u8,
+    pub(crate) modes: u8,
+    pub(crate) barred_modes: u8,
+    pub(crate) databases: u8,
+    pub(crate) since: Option<Release>,
+    pub(crate) deprecated: Option<Release>,
+    pub(crate) removed: Option<Release>,
+    pub(crate) repeat: Repeat,
+    pub(crate) evidence: [Evidence; Fact::KEYS.len()],
+}
+
+/// An empty set stands for no restriction.
+#[inline]
+fn allows(set: u8, variant: u8) -> bool {
+    set == 0 || set & 1 << variant != 0
+}
+
+fn modes(set: u8) -> Modes {
+    Mode::ALL.into_iter().filter(|&mode| set & 1 << mode as u8 != 0).collect()
+}
+
+impl Entry {
+    /// In upper case. A function's name has its `@`.
+    #[inline]
+    pub fn name(&self) -> &'static str {
+        self.name.get()
+    }
+
+    /// The name and the arguments, as a manual writes them.
+    pub fn syntax(&self) -> String {
+        format!("{} {}", self.name(), self.syntax.get()).trim_end().to_owned()
+    }
+
+    pub fn explanation(&self) -> &'static str {
+        self.explanation.get()
+    }
+
+    /// Its page in Oracle's documentation, or else the contents of the reference.
+    pub fn link(&self) -> &'static str {
+        self.link.non_empty().unwrap_or(crate::CONTENTS)
+    }
+
+    /// Arguments to show, for a grammar that is too rich to speak for itself.
+    pub fn example(&self) -> Option<&'static str> {
+        self.example.non_empty()
+    }
+
+    #[inline]
+    pub fn evidence(&self, fact: Fact) -> Evidence {
+        self.evidence[fact as usize]
+    }
+
+    /// The OGG code that GoldenGate gives when this fact is violated, if it has one of its own.
+    pub fn code(&self, fact: Fact) -> Option<&'static str> {
+        let found = CODES.iter().find(|row| row.1 == fact && tables::entry(row.0) == self);
+        found.map(|row| row.2.get())
+    }
+
+    /// What it is an option of. The options of TABLE and MAP all belong to MAP.
+    pub fn parent(&self) -> Option<&'static Self> {
+        self.parent.map(tables::entry)
+    }
+
+    /// The options listed under it. Its grammar may borrow others: see [`Entry::next`].
+    pub fn options(&self) -> impl Iterator<Item = &'static Self> + Clone + use<> {
+        self.options.entries()
+    }
+
+    pub fn option(&self, name: &str) -> Option<&'static Self> {
+        self.options().find(|option| option.name.is(name))
+    }
+
+    pub fn opposite(&self) -> Option<&'static Self> {
+        self.opposite.map(tables::entry)
+    }
+
+    #[inline]
+    pub fn repeat(&self) -> Repeat {
+        self.repeat
+    }
+
+    /// One of these, if there are any, must come earlier in the file.
+    pub fn follows(&self) -> impl Iterator<Item = &'static Self> + Clone + use<> {
+        self.follows.entries()
+    }
+
+    /// One of these, if there are any, must be present: a parameter anywhere in the file, an
+    /// option in the same statement.
+    pub fn needs(&self) -> impl Iterator<Item = &'static Self> + Clone + use<> {
+        self.needs.entries()
+    }
+
+    /// None of these may be present: a parameter anywhere in the file, an option in the same
+    /// statement. A conflict is listed on one side only.
+    pub fn excludes(&self) -> impl Iterator<Item = &'static Self> + Clone + use<> {
+        self.excludes.entries()
+    }
+
+    #[inline]
+    pub fn valid_for(&self, process: ProcessKind) -> bool {
+        allows(self.processes, process as u8)
+    }
+
+    pub fn processes(&self) -> impl Iterator<Item = ProcessKind> + Clone {
+        ProcessKind::ALL.into_iter().filter(|&process| self.valid_for(process))
+    }
+
+    /// The process must run in one of these modes, if there are any.
+    pub fn modes(&self) -> Modes {
+        modes(self.modes)
+    }
+
+    /// The process may run in none of these modes.
+    pub fn barred_modes(&self) -> Modes {
+        modes(self.barred_modes)
+    }
+
+    #[inline]
+    pub fn valid_on(&self, database: Database) -> bool {
+        allows(self.databases, database as u8)
+    }
+
+    pub fn databases(&self) -> impl Iterator<Item = Database> + Clone {
+        Database::ALL.into_iter().filter(|&database| self.valid_on(database))
+    }
+
+    /// The release that added it, unless 11.2 had it already or the release is not known.
+    #[inline]
+    pub fn since(&self) -> Option<Release> {
+        self.since
+    }
+
+    /// The first release that deprecates or ignores it.
+    #[inline]
+    pub fn deprecated(&self) -> Option<Release> {
+        self.deprecated
+    }
+
+    /// The first release that refuses it.
+    #[inline]
+    pub fn removed(&self) -> Option<Release> {
+        self.removed
+    }
+
+    /// What takes its place, worded to follow "Use".
+    pub fn replacement(&self) -> Option<&'static str> {
+        self.replacement.non_empty()
+    }
+}
+
+impl PartialEq for Entry {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        ptr::eq(self, other)
+    }
+}
+
+impl Eq for Entry {}
+
+/// The name with the parameter that it belongs to: `DBOPTIONS INTEGRATEDPARAMS`.
+impl fmt::Display for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.parent() {
+            Some(parent) if parent.name() != "MAP" => write!(f, "{parent} {}", self.name()),
+            _ => f.write_str(self.name()),
+        }
+    }
+}
+
+impl fmt::Debug for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,248 @@
+//! Checks arguments against the grammar of an entry.
+
+use gglint_source::Span;
+use gglint_syntax::{Arg, Clause, ClauseKind, Expr};
+use smallvec::SmallVec;
+
+use crate::argument::{Argument, Shape};
+use crate::state::State;
+use crate::tables::{self, Ids, Step, Token};
+use crate::{Entry, Evidence, Expected, Fact};
+
+/// What was recognised, up to the first fault.
+#[derive(Debug)]
+pub struct Match<'a, A = Arg> {
+    /// In the order written, those inside parentheses included.
+    pub keywords: SmallVec<[Found<'a, A>; 8]>,
+    pub fault: Option<Box<Fault<'a>>>,
+}
+
+#[derive(Debug)]
+pub struct Found<'a, A = Arg> {
+    /// None for a plain word such as `MINUTES`, and for an unlisted hidden option.
+    pub option: Option<&'static Entry>,
+    pub span: Span,
+    /// Whether it starts with `_`, as the options that Oracle does not publish do.
+    pub is_hidden: bool,
+    /// All that follows it in its list, its own values first.
+    pub rest: &'a [A],
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Fault<'a> {
+    pub kind: FaultKind,
+    /// The argument at fault or, for a missing one, what it should follow.
+    pub span: Span,
+    /// That argument, if it is a word or quoted text.
+    pub text: Option<&'a str>,
+    /// The parameter, option or function whose arguments are at fault.
+    pub entry: &'static Entry,
+    /// What would be accepted there. Its keywords are the candidates for a suggestion.
+    pub expected: Vec<Expected>,
+    /// The weakest of the facts that the fault rests on.
+    pub evidence: Evidence,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    UnknownOption,
+    Missing,
+    Surplus,
+    WrongType,
+    OutOfRange,
+}
+
+impl Fault<'_> {
+    /// The entry's own OGG code for this fault, if it has one.
+    pub fn code(&self) -> Option<&'static str> {
+        self.entry.code(match self.kind {
+            FaultKind::UnknownOption if !self.entry.name().starts_with('@') => Fact::Options,
+            FaultKind::OutOfRange => Fact::Range,
+            _ => Fact::Arguments,
+        })
+    }
+}
+
+impl Entry {
+    /// Checks the arguments of a parameter or an option whose name is at `name`.
+    pub fn check<'a>(&'static self, name: Span, args: &'a [Arg]) -> Match<'a> {
+        Match::new(self, self.start, name, args)
+    }
+
+    /// Checks an option of TABLE or MAP. Its columns and expressions are the parser's business.
+    pub fn check_clause<'a>(&'static self, clause: &'a Clause) -> Match<'a> {
+        match &clause.kind {
+            ClauseKind::Other(args) => self.check(clause.keyword.span, args),
+            ClauseKind::Filter { options, .. } | ClauseKind::SqlExec { options, .. } => {
+                Match::new(self, self.inside(), clause.keyword.span, options)
+            }
+            _ => Match { keywords: SmallVec::new(), fault: None },
+        }
+    }
+
+    /// Checks the number of a function's arguments, and its keywords.
+    pub fn check_call<'a>(&'static self, name: Span, args: Option<&'a [Expr]>) -> Match<'a, Expr> {
+        match args {
+            Some(args) => Match::new(self, self.inside(), name, args),
+            None => Match::new(self, self.start, name, &[]),
+        }
+    }
+
+    /// The first steps inside the parentheses that the grammar opens with.
+    fn inside(&self) -> Ids {
+        self.start.steps().find_map(Step::inside).unwrap_or(self.start)
+    }
+}
+
+impl<'a, A: Argument> Match<'a, A> {
+    /// The keywords that are entries of the catalogue.
+    pub fn options(&self) -> impl Iterator<Item = (&'static Entry, &Found<'a, A>)> + Clone {
+        self.keywords.iter().filter_map(|found| Some((found.option?, found)))
+    }
+
+    fn new(entry: &'static Entry, start: Ids, name: Span, args: &'a [A]) -> Self {
+        let mut matched = Self { keywords: SmallVec::new(), fault: None };
+        matched.fault = matched.list(entry, start, name, args).err();
+        matched
+    }
+
+    /// It recurses only as deep as the grammar nests parentheses.
+    fn list(
+        &mut self,
+        entry: &'static Entry,
+        start: Ids,
+        before: Span,
+        args: &'a [A],
+    ) -> Result<(), Box<Fault<'a>>> {
+        let mut place = Place { state: State::new(start), entry, option: None };
+        // A hidden option takes whatever follows it, up to the next keyword.
+        let mut after_hidden = false;
+        // After a placeholder, a misspelt keyword can pass as a value until its own value fails.
+        let (mut after_placeholder, mut suspect) = (false, None);
+        for (index, arg) in args.iter().enumerate() {
+            let shape = arg.shape();
+            let is_hidden = matches!(shape, Shape::Word(word) if word.starts_with('_'));
+            let found =
+                |option| Found { option, span: arg.span(), is_hidden, rest: &args[index + 1..] };
+            match shape {
+                Shape::Placeholder => {
+                    place.state.skip_any();
+                    after_placeholder = true;
+                    continue;
+                }
+                Shape::Group(inner) if self.group(&mut place, arg.span(), inner)? => continue,
+                _ => {}
+            }
+            match place.state.read(&shape).map(|step| &step.token) {
+                Some(Token::Keyword { option, .. }) if !matches!(shape, Shape::Computed) => {
+                    let option = option.map(tables::entry);
+                    place.option = option.or(place.option);
+                    self.keywords.push(found(option));
+                    (after_hidden, after_placeholder, suspect) = (false, false, None);
+                }
+                Some(_) if after_placeholder => suspect = suspect.or(Some(arg)),
+                Some(_) => {}
+                None if is_hidden => {
+                    self.keywords.push(found(None));
+                    after_hidden = true;
+                }
+                None if after_hidden => {}
+                None => return Err(place.refuse(suspect.unwrap_or(arg))),
+            }
+        }
+        if after_hidden || place.state.may_end() {
+            return Ok(());
+        }
+        Err(place.fault(FaultKind::Missing, args.last().map_or(before, A::span), None))
+    }
+
+    /// Whether the grammar has parentheses here, and if so reads them.
+    fn group(
+        &mut self,
+        place: &mut Place,
+        span: Span,
+        args: &'a [A],
+    ) -> Result<bool, Box<Fault<'a>>> {
+        let (entry, mut kept, mut fault) = (place.subject(), None, None);
+        let taken = place.state.take(|step| {
+            let Some(start) = step.inside() else { return false };
+            let result = self.list(entry, start, span, args);
+            // Where several lists could stand, the keywords are those of the first.
+            let length = *kept.get_or_insert(self.keywords.len());
+            self.keywords.truncate(length);
+            result.map_err(|error| fault.get_or_insert(error)).is_ok()
+        });
+        match (taken, fault) {
+            (None, Some(fault)) => Err(fault),
+            _ => Ok(taken.is_some()),
+        }
+    }
+}
+
+/// How far a list has been read.
+struct Place {
+    state: State,
+    entry: &'static Entry,
+    /// The last option read.
+    option: Option<&'static Entry>,
+}
+
+impl Place {
+    /// The entry that the next argument would belong to.
+    fn subject(&self) -> &'static Entry {
+        let goes_on =
+            |option: &&Entry| self.choices().any(|step| tables::entry(step.owner) == *option);
+        self.option.filter(goes_on).unwrap_or(self.entry)
+    }
+
+    fn choices(&self) -> impl Iterator<Item = &'static Step> {
+        self.state.steps().filter(|step| !matches!(step.token, Token::End))
+    }
+
+    #[cold]
+    fn refuse<'a, A: Argument>(&self, arg: &'a A) -> Box<Fault<'a>> {
+        let shape = arg.shape();
+        let offers = |test: &dyn Fn(&Token) -> bool| self.choices().any(|step| test(&step.token));
+        let is_name = matches!(shape, Shape::Word(word) if word.starts_with(char::is_alphabetic));
+        let kind = if offers(
+            &|token| matches!(token, Token::Value { kind, range: Some(_), .. } if kind.fits(&shape)),
+        ) {
+            FaultKind::OutOfRange
+        } else if is_name && offers(&|token| matches!(token, Token::Keyword { .. })) {
+            FaultKind::UnknownOption
+        } else if self.state.may_end() && !offers(&|token| matches!(token, Token::Value { .. })) {
+            FaultKind::Surplus
+        } else {
+            FaultKind::WrongType
+        };
+        let text = match shape {
+            Shape::Word(text) | Shape::Quoted(text) => Some(text),
+            _ => None,
+        };
+        let mut fault = self.fault(kind, arg.span(), text);
+        // The manuals ask for one parameter on a line, but none says that a second one is refused.
+        let is_parameter =
+            text.is_some_and(|text| crate::parameter(&text.to_ascii_uppercase()).is_some());
+        if is_parameter && self.entry.parent().is_none() && self.state.may_end() {
+            fault.evidence = fault.evidence.min(Evidence::Field);
+        }
+        fault
+    }
+
+    #[cold]
+    fn fault<'a>(&self, kind: FaultKind, span: Span, text: Option<&'a str>) -> Box<Fault<'a>> {
+        let is_extra = matches!(kind, FaultKind::UnknownOption | FaultKind::Surplus);
+        let entry = if is_extra && self.state.may_end() { self.entry } else { self.subject() };
+        let evidence = self
+            .choices()
+            .map(|step| match kind {
+                FaultKind::OutOfRange => tables::entry(step.owner).evidence(Fact::Range),
+                _ => step.evidence,
+            })
+            // The last option may take more than its grammar says.
+            .chain(self.option.map(|option| option.evidence(Fact::Arguments)))
+            .fold(entry.evidence(Fact::Arguments), Evidence::min);
+        let expected = Expected::of(self.state.steps());
+        Box::new(Fault { kind, span, text, entry, expected, evidence })
+    }
+}
