@@ -1,10 +1,9 @@
 //! Turns the text of a grammar into steps of an automaton.
 
 use crate::Result;
-use crate::fact::{Evidence, ValueKind};
+use crate::fact::ValueKind;
 use crate::read::Data;
 
-#[derive(Clone)]
 pub enum Token {
     End,
     Keyword { text: String, is_quoted: bool, option: Option<usize> },
@@ -13,13 +12,10 @@ pub enum Token {
     Group(usize),
 }
 
-#[derive(Clone)]
 pub struct Step {
     pub token: Token,
     /// The entry whose grammar holds it.
     pub owner: usize,
-    /// How sure it is that nothing else may stand in its place.
-    pub evidence: Evidence,
     /// The node that comes after it.
     pub next: usize,
 }
@@ -44,7 +40,7 @@ type Tokens<'a> = std::iter::Peekable<std::vec::IntoIter<&'a str>>;
 
 impl<'a> Automaton<'a> {
     pub fn new(data: &'a Data) -> Self {
-        let end = Step { token: Token::End, owner: 0, evidence: Evidence::Documented, next: END };
+        let end = Step { token: Token::End, owner: 0, next: END };
         Self { data, nodes: vec![Node { step: Some(0), leads: Vec::new() }], steps: vec![end] }
     }
 
@@ -79,11 +75,10 @@ impl<'a> Automaton<'a> {
 
     // Each method below adds a part that starts at the node `from`, and returns its last node.
 
-    fn step(&mut self, token: Token, owner: usize, fact: &str, from: usize) -> usize {
+    fn step(&mut self, token: Token, owner: usize, from: usize) -> usize {
         let (node, next) = (self.node(), self.node());
         self.nodes[node].step = Some(self.steps.len());
-        let evidence = self.data.drafts[owner].evidence(fact);
-        self.steps.push(Step { token, owner, evidence, next });
+        self.steps.push(Step { token, owner, next });
         self.lead(from, node);
         next
     }
@@ -108,7 +103,7 @@ impl<'a> Automaton<'a> {
                     return Ok(end);
                 }
                 None => return Err("a bracket is not closed".into()),
-                Some("|") => {
+                Some("|" | "||") => {
                     self.lead(last, end);
                     last = from;
                 }
@@ -142,31 +137,30 @@ impl<'a> Automaton<'a> {
                 let inner = self.node();
                 let end = self.choice(tokens, Some(")"), owner, inner)?;
                 self.lead(end, END);
-                Ok(self.step(Token::Group(inner), owner, "args", from))
+                Ok(self.step(Token::Group(inner), owner, from))
             }
-            "=" => Ok(self.step(Token::Equals, owner, "args", from)),
+            "=" => Ok(self.step(Token::Equals, owner, from)),
             "}" | "]" | ")" | "..." => Err(format!("stray `{token}`")),
             _ if token.starts_with('<') => self.value(token.trim_matches(['<', '>']), owner, from),
-            _ if token.contains('.') => self.option(self.data.at(token)?, owner, "args", from),
-            _ => match self.data.child(Some(self.data.drafts[owner].scope), token) {
-                Some(option) => self.option(option, owner, "args", from),
+            _ => match self.data.option(owner, token)? {
+                Some(option) => self.option(option, owner, from),
                 None => {
                     let text = token.trim_matches('\'').to_owned();
                     let token = Token::Keyword { is_quoted: text != token, text, option: None };
-                    Ok(self.step(token, owner, "args", from))
+                    Ok(self.step(token, owner, from))
                 }
             },
         }
     }
 
     /// An option under each of its names, and then its arguments.
-    fn option(&mut self, option: usize, owner: usize, fact: &str, from: usize) -> Result<usize> {
+    fn option(&mut self, option: usize, owner: usize, from: usize) -> Result<usize> {
         let draft = &self.data.drafts[option];
         let arguments = self.node();
         for name in [draft.name.as_str()].into_iter().chain(draft.words("alias")) {
             let (text, is_quoted) = (name.into(), draft.is_quoted);
             let token = Token::Keyword { text, is_quoted, option: Some(option) };
-            let end = self.step(token, owner, fact, from);
+            let end = self.step(token, owner, from);
             self.lead(end, arguments);
         }
         self.text(&draft.syntax, option, arguments)
@@ -179,7 +173,7 @@ impl<'a> Automaton<'a> {
         let end = self.node();
         for &option in &drafts[drafts[owner].scope].options {
             if !placed.contains(&drafts[option].name.as_str()) {
-                let last = self.option(option, owner, "options", from)?;
+                let last = self.option(option, owner, from)?;
                 self.lead(last, end);
             }
         }
@@ -211,7 +205,7 @@ impl<'a> Automaton<'a> {
             _ if label == text => ValueKind::Text,
             _ => return Err(format!("unknown type in <{text}>")),
         };
-        Ok(self.step(Token::Value { label: label.into(), kind, range }, owner, "args", from))
+        Ok(self.step(Token::Value { label: label.into(), kind, range }, owner, from))
     }
 }
 
@@ -224,6 +218,7 @@ fn tokens(text: &str) -> Vec<&str> {
         let length = match rest.chars().next() {
             None => return tokens,
             Some('<') => rest.find('>').map_or(rest.len(), |end| end + 1),
+            _ if rest.starts_with("||") => 2,
             Some('[' | ']' | '{' | '}' | '(' | ')' | '|' | '=') => 1,
             _ if rest.starts_with("...") => 3,
             _ => rest.find(|c| " ,;[]{}()|=<".contains(c)).unwrap_or(rest.len()),
@@ -233,26 +228,30 @@ fn tokens(text: &str) -> Vec<&str> {
     }
 }
 
-/// A grammar as users see it: without types, and without the paths of shared options.
-pub fn display(data: &Data, text: &str) -> String {
-    let mut shown = text.to_owned();
-    for token in tokens(text) {
+/// An entry's grammar as users see it: without types, paths or the forms after `||`, and with
+/// the arguments of the options that it names.
+pub fn display(data: &Data, entry: usize) -> String {
+    let draft = &data.drafts[entry];
+    let mut rest = draft.syntax.split(" || ").next().unwrap_or_default();
+    let mut shown = String::new();
+    for token in tokens(rest) {
+        let (before, after) = rest.split_once(token).unwrap_or_default();
+        rest = after;
+        shown += before;
         let inner = token.trim_matches(['<', '>']);
-        let plain = if let Some(Ok(other)) = inner.strip_suffix(".args").map(|path| data.at(path)) {
-            display(data, &data.drafts[other].syntax)
-        } else if token.starts_with('<') {
-            match inner.split_once(':') {
-                Some((label, range)) if range.contains("..") => format!("<{label} {range}>"),
-                Some((label, _)) => format!("<{label}>"),
-                None => continue,
+        shown += &match inner.split_once(':') {
+            Some((label, range)) if range.contains("..") => format!("<{label} {range}>"),
+            Some((label, _)) => format!("<{label}>"),
+            _ if inner.ends_with(".option") => "<option>".into(),
+            _ if let Some(Ok(other)) = inner.strip_suffix(".args").map(|path| data.at(path)) => {
+                display(data, other)
             }
-        } else if let (true, Ok(other)) = (token.contains('.'), data.at(token)) {
-            let draft = &data.drafts[other];
-            format!("{} {}", draft.name, display(data, &draft.syntax)).trim_end().to_owned()
-        } else {
-            continue;
+            _ if let Ok(Some(option)) = data.option(entry, token) => {
+                let name = &data.drafts[option].name;
+                format!("{name} {}", display(data, option)).trim_end().into()
+            }
+            _ => token.into(),
         };
-        shown = shown.replacen(token, &plain, 1);
     }
-    shown
+    shown + rest
 }

@@ -72,7 +72,7 @@ impl Tables<'_> {
         let mut codes = Vec::new();
         for (id, draft) in data.drafts.iter().enumerate() {
             let entry =
-                automaton.add(id).and_then(|start| self.entry(draft, &automaton.choices(start)));
+                automaton.add(id).and_then(|start| self.entry(id, &automaton.choices(start)));
             entries.push(entry.map_err(|error| format!("{}: {error}", draft.place))?);
             for (fact, key) in Fact::KEYS {
                 let code = draft.code(key).map(|code| self.text(code));
@@ -102,8 +102,9 @@ impl Tables<'_> {
         format!("Ids{}", self.ids.add(ids))
     }
 
-    fn entry(&mut self, draft: &Draft, start: &[usize]) -> Result<String> {
+    fn entry(&mut self, id: usize, start: &[usize]) -> Result<String> {
         let data = self.data;
+        let draft = &data.drafts[id];
         // A name in a fact is an option of the entry, one beside it, or a parameter.
         let related = |key| {
             let find = |name| {
@@ -128,7 +129,7 @@ impl Tables<'_> {
         let evidence = Fact::KEYS.map(|(_, key)| format!("Evidence::{:?}", draft.evidence(key)));
         let fields = [
             ("name", self.text(&draft.name)),
-            ("syntax", self.text(&grammar::display(data, &draft.syntax))),
+            ("syntax", self.text(&grammar::display(data, id))),
             ("explanation", self.text(draft.get("text").unwrap_or_default())),
             ("link", self.text(&self.link(draft)?)),
             ("replacement", self.text(draft.get("use").unwrap_or_default())),
@@ -186,11 +187,8 @@ impl Tables<'_> {
                 format!("Value {{ label: {label}, kind: ValueKind::{kind:?}, range: {range:?} }}")
             }
         };
-        let (Step { owner, evidence, .. }, next) = (step, self.ids(&automaton.choices(step.next)));
-        format!(
-            "Step {{ token: Token::{token}, owner: {owner}, evidence: Evidence::{evidence:?}, \
-             next: {next} }}"
-        )
+        let next = self.ids(&automaton.choices(step.next));
+        format!("Step {{ token: Token::{token}, owner: {}, next: {next} }}", step.owner)
     }
 
     /// A perfect hash from the names and aliases under `parent` to their entries.

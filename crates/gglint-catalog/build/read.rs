@@ -10,7 +10,6 @@ const OTHER_KEYS: [&str; 10] =
 
 type Facts = HashMap<String, String>;
 
-#[derive(Clone, Default)]
 pub struct Draft {
     pub name: String,
     /// Whether users write the name in quotes, as with the keys of `@GETENV`.
@@ -157,9 +156,17 @@ impl Data {
         self.drafts.iter().position(|draft| draft.parent == parent && draft.name == name)
     }
 
+    /// The option that a word in the grammar of `entry` stands for, unless it is a plain keyword.
+    pub fn option(&self, entry: usize, word: &str) -> Result<Option<usize>> {
+        if word.contains('.') {
+            return self.at(word).map(Some);
+        }
+        Ok(self.child(Some(self.drafts[entry].scope), word))
+    }
+
     /// The entry at a path such as `.USERID` or `DDL.INCLUDE`.
     pub fn at(&self, path: &str) -> Result<usize> {
-        let mut names = path.split('.').filter(|name| !name.is_empty());
+        let mut names = path.trim_start_matches('.').split('.');
         names
             .try_fold(None, |parent, name| self.child(parent, name).map(Some))
             .flatten()
@@ -169,11 +176,13 @@ impl Data {
 
 fn facts(text: &str) -> Result<Facts> {
     let mut facts = Facts::new();
-    for fact in text.split("; ").filter(|fact| !fact.is_empty()) {
+    // An example runs to the end of its line, since it may hold semicolons.
+    let parts = if text.starts_with("example ") { 1 } else { usize::MAX };
+    for fact in text.splitn(parts, "; ").filter(|fact| !fact.is_empty()) {
         let (key, value) = fact.split_once(' ').unwrap_or((fact, ""));
         let is_level = key == "doc" || key == "seen";
         if !(is_fact(key) || OTHER_KEYS.contains(&key))
-            || is_level && !value.split_whitespace().all(is_fact)
+            || is_level && !(value == "none" || value.split_whitespace().all(is_fact))
         {
             return Err(format!("unknown fact in `{fact}`"));
         }

@@ -136,8 +136,10 @@ impl Entry {
     }
 
     /// The process may run in none of these modes.
-    pub fn barred_modes(&self) -> Modes {
-        modes(self.barred_modes)
+    pub fn barred_modes(&self, process: ProcessKind) -> Modes {
+        // Where both processes take an entry, a bar on integrated mode is about applying changes.
+        let is_exempt = process == ProcessKind::Extract && self.valid_for(ProcessKind::Replicat);
+        modes(self.barred_modes & !(u8::from(is_exempt) << Mode::Integrated as u8))
     }
 
     #[inline]

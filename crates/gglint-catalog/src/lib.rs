@@ -10,7 +10,6 @@ mod matcher;
 mod process;
 mod release;
 mod state;
-#[allow(unused)]
 mod tables;
 
 pub use argument::Expected;
@@ -24,7 +23,8 @@ use tables::{ENTRIES, MAPPING_OPTIONS, NAMES};
 
 pub type Parameter = Entry;
 
-const CONTENTS: &str = "https://docs.oracle.com/en/database/goldengate/core/26/reference/";
+const CONTENTS: &str =
+    "https://docs.oracle.com/en/database/goldengate/core/26/reference/index.html";
 
 /// The parameter with this upper-case name or alias.
 #[inline]

@@ -235,9 +235,12 @@ impl Place {
         let entry = if is_extra && self.state.may_end() { self.entry } else { self.subject() };
         let evidence = self
             .choices()
-            .map(|step| match kind {
-                FaultKind::OutOfRange => tables::entry(step.owner).evidence(Fact::Range),
-                _ => step.evidence,
+            .map(|step| {
+                tables::entry(step.owner).evidence(match (kind, &step.token) {
+                    (FaultKind::UnknownOption, Token::Keyword { .. }) => Fact::Options,
+                    (FaultKind::OutOfRange, Token::Value { .. }) => Fact::Range,
+                    _ => Fact::Arguments,
+                })
             })
             // The last option may take more than its grammar says.
             .chain(self.option.map(|option| option.evidence(Fact::Arguments)))

@@ -53,8 +53,6 @@ pub struct Step {
     pub token: Token,
     /// The entry whose grammar holds it.
     pub owner: u16,
-    /// How sure it is that nothing else may stand in its place.
-    pub evidence: Evidence,
     pub next: Ids,
 }
 
