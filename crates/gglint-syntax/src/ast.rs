@@ -6,6 +6,7 @@ use gglint_names::{Name, Pattern, Text};
 use gglint_source::Span;
 
 use crate::BranchId;
+use crate::lexer::{Kind, Lexeme, Lexer};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
@@ -245,10 +246,25 @@ impl Arg {
         match &self.kind {
             ArgKind::Word(text) => Pattern::parse(text),
             ArgKind::Quoted(text) => Pattern::from_parts([Name::part(text, true)].into_iter()),
-            ArgKind::Unknown(text) => Pattern::from_parts([Name::unknown(text)].into_iter()),
+            ArgKind::Unknown(text) => partly_known(text),
             _ => None,
         }
     }
+}
+
+/// A name with a placeholder in it. Dots inside the placeholder do not split it.
+fn partly_known(text: &str) -> Option<Pattern> {
+    let lexemes: Vec<_> = Lexer::whole(text).collect();
+    let is_unknown = |lexeme: &Lexeme| matches!(lexeme.kind, Kind::Placeholder | Kind::Macro);
+    if !lexemes.iter().any(is_unknown) {
+        return Pattern::from_parts([Name::unknown(text)].into_iter());
+    }
+    let parts = lexemes.split(|lexeme| lexeme.kind == Kind::Dot).map(|part| {
+        let text = &text[part.first()?.start..part.last()?.end];
+        let known = || Some(Pattern::parse(text)?.table);
+        if part.iter().any(is_unknown) { Some(Name::unknown(text)) } else { known() }
+    });
+    Pattern::from_parts(parts.collect::<Option<Vec<_>>>()?.into_iter())
 }
 
 impl MapStatement {

@@ -20,6 +20,8 @@ pub enum SyntaxErrorKind {
     /// `#`, `//` or `/* */` used as a comment.
     InvalidComment,
     CurlyQuotes,
+    /// A no-break space or full-width punctuation. That GoldenGate rejects it is only inferred.
+    PastedCharacter,
     InvalidMacro,
     /// An include that is missing, unreadable or outside the project.
     IncludeNotFound,
@@ -36,4 +38,38 @@ pub struct Repair {
     /// It cannot change which rows are replicated, or how.
     pub is_safe: bool,
     pub edits: Vec<(Span, String)>,
+}
+
+impl SyntaxError {
+    pub(crate) fn new(kind: SyntaxErrorKind, span: Span, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { kind, span, message, help: None, ogg_code: None, related: Vec::new(), repair: None }
+    }
+
+    pub(crate) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    pub(crate) fn code(self, ogg_code: &'static str) -> Self {
+        Self { ogg_code: Some(ogg_code), ..self }
+    }
+
+    pub(crate) fn related(mut self, span: Span, message: impl Into<String>) -> Self {
+        self.related.push((span, message.into()));
+        self
+    }
+
+    /// Adds a replacement to the repair, which is unsafe until [`Self::safe`] says otherwise.
+    pub(crate) fn edit(mut self, title: &str, span: Span, text: impl Into<String>) -> Self {
+        let new = || Repair { title: title.to_owned(), is_safe: false, edits: Vec::new() };
+        self.repair.get_or_insert_with(new).edits.push((span, text.into()));
+        self
+    }
+
+    pub(crate) fn safe(mut self, is_safe: bool) -> Self {
+        if let Some(repair) = &mut self.repair {
+            repair.is_safe = is_safe;
+        }
+        self
+    }
 }

@@ -1,0 +1,77 @@
+//! The text of a macro call: its arguments, and the parameters that stand for them.
+
+use std::ops::Range;
+
+use gglint_names::Text;
+use smallvec::SmallVec;
+
+use crate::lexer::{Kind, Lexeme, Lexer};
+
+pub(crate) type Arguments = SmallVec<[Range<usize>; 8]>;
+
+/// Takes the `(` of a call, if it has one.
+pub(crate) fn open(lexer: &mut Lexer) -> Option<Lexeme> {
+    lexer.eat(|_, next| next.kind == Kind::Open)
+}
+
+/// Takes the arguments and the `)`. A `{a, b}` list is one argument, without its braces. `None` if
+/// the call is still open when `;` ends a line, or the text ends.
+pub(crate) fn arguments(lexer: &mut Lexer) -> Option<Arguments> {
+    let mut arguments = Arguments::new();
+    let (mut current, mut depth) = (None::<Range<usize>>, 0_usize);
+    loop {
+        let lexeme = lexer.next_solid()?;
+        match (lexeme.kind, lexer.slice(lexeme)) {
+            (Kind::Comma | Kind::Close, _) if depth == 0 => {
+                if current.is_some() || lexeme.kind == Kind::Comma || !arguments.is_empty() {
+                    let range = current.take().unwrap_or(lexeme.start..lexeme.start);
+                    arguments.push(without_braces(lexer.text, range));
+                }
+                if lexeme.kind == Kind::Close {
+                    return Some(arguments);
+                }
+                continue;
+            }
+            (Kind::Open, _) | (Kind::Other, "{") => depth += 1,
+            (Kind::Close, _) | (Kind::Other, "}") => depth = depth.saturating_sub(1),
+            (Kind::Semicolon, _) if depth == 0 && lexer.is_at_line_end() => return None,
+            _ => {}
+        }
+        current.get_or_insert(lexeme.range()).end = lexeme.end;
+    }
+}
+
+fn without_braces(text: &str, range: Range<usize>) -> Range<usize> {
+    match text[range.clone()].strip_prefix('{').and_then(|list| list.strip_suffix('}')) {
+        Some(list) if !list.starts_with(['{', '%']) => {
+            let start = range.end - 1 - list.trim_start().len();
+            start..start + list.trim().len()
+        }
+        _ => range,
+    }
+}
+
+/// The index and the place of the first parameter in a lexeme of a macro's body. The parameter may
+/// be glued to other text, as in `old_#table`, unless that makes the name of a called macro.
+pub(crate) fn parameter_in(
+    lexer: &Lexer,
+    lexeme: Lexeme,
+    parameters: &[Text],
+) -> Option<(usize, Range<usize>)> {
+    let bytes = &lexer.text.as_bytes()[lexeme.range()];
+    let at = bytes.iter().position(|&byte| byte == lexer.macro_char)?;
+    let begins = |name: &[u8]| {
+        bytes[at..].get(..name.len()).is_some_and(|head| head.eq_ignore_ascii_case(name))
+    };
+    let matching = parameters.iter().enumerate().filter(|(_, name)| begins(name.as_bytes()));
+    let (index, name) = matching.max_by_key(|(_, name)| name.len())?;
+    let is_call = at == 0 && name.len() < bytes.len() && open(&mut lexer.clone()).is_some();
+    (!is_call).then(|| (index, lexeme.start + at..lexeme.start + at + name.len()))
+}
+
+/// The text of a list without its parentheses.
+pub(crate) fn inside(text: &str, list: Range<usize>) -> Range<usize> {
+    let rest = text[list.clone()].trim_start_matches([' ', '\t', '(']);
+    let start = list.end - rest.len();
+    start..start + rest.trim_end().trim_end_matches(';').trim_end_matches(')').len()
+}

@@ -1,0 +1,177 @@
+//! TABLE and MAP, and their options.
+
+use gglint_names::Pattern;
+
+use super::argument::argument;
+use super::expression::expression;
+use super::*;
+use crate::options::Shape;
+use crate::{Assignment, Clause, ClauseKind, ColumnName, Expr, ExprKind, MapStatement, ObjectName};
+
+/// All after the keyword. Only an unreadable source makes it fail.
+pub(super) fn statement<'a>() -> impl Rule<'a, Box<MapStatement>> {
+    let source = word(&["TARGET"]).not().ignore_then(custom(parse_table_name));
+    commas()
+        .ignore_then(required(source, Expected::TableName))
+        .then(custom(parse_options))
+        .then_ignore(required(end(), Expected::Option).or_not())
+        .map(|(source, (target, clauses))| {
+            Box::new(MapStatement { source, target, clauses, terminator: None })
+        })
+}
+
+fn parse_table_name(input: &mut Cursor<'_, '_>) -> Result<ObjectName, EmptyErr> {
+    let texts = input.state().texts;
+    let tokens = input.parse(value())?;
+    let parts = tokens.split(|token| token.kind == Kind::Dot);
+    if parts.clone().any(<[Token]>::is_empty) {
+        return fail(input, Expected::NamePart, tokens.len());
+    }
+    match Pattern::from_parts(parts.map(|part| name(texts, part, Name::part))) {
+        Some(pattern) => Ok(ObjectName { pattern, span: span_of(tokens) }),
+        None => fail(input, Expected::FewerParts, tokens.len()),
+    }
+}
+
+/// TARGET and the other options, in any order, up to the first one that cannot be read.
+fn parse_options(
+    input: &mut Cursor<'_, '_>,
+) -> Result<(Option<ObjectName>, Vec<Clause>), EmptyErr> {
+    let texts = input.state().texts;
+    let (mut target, mut clauses) = (None, Vec::new());
+    let starts_option = |token: &Token| is_name_part(token.kind) || texts.is(token, "*");
+    while input.parse(commas()).is_ok() && input.peek_ref().is_some_and(starts_option) {
+        let start = input.cursor();
+        let name = input.parse(word(&["TARGET"]).to_slice().or(value()))?;
+        let keyword = keyword(texts, name);
+        let kind = match Shape::of_upper(&keyword.text) {
+            Some(Shape::Target) if target.is_some() => fail(input, Expected::OneTarget, 1),
+            Some(Shape::Target) => {
+                match input.parse(required(custom(parse_table_name), Expected::TableName)) {
+                    Ok(name) => target = Some(name),
+                    Err(_) => break,
+                }
+                continue;
+            }
+            None if has(name, Kind::Dot) && target.is_none() => {
+                fail(input, Expected::TargetKeyword, name.len())
+            }
+            None if has(name, Kind::Placeholder) => {
+                input.parse(option_arguments(false)).map(|_| ClauseKind::Unknown)
+            }
+            None if name[0].kind != Kind::Word => fail(input, Expected::Option, name.len()),
+            shape => parse_option(input, shape),
+        };
+        let Ok(kind) = kind else { break };
+        clauses.push(Clause { span: span_of(input.slice_since(&start..)), keyword, kind });
+    }
+    Ok((target, clauses))
+}
+
+/// What follows an option's name.
+fn parse_option(input: &mut Cursor<'_, '_>, shape: Option<Shape>) -> Result<ClauseKind, EmptyErr> {
+    let texts = input.state().texts;
+    match shape {
+        Some(Shape::Columns) => {
+            let some = required(commas().then(column()).rewind(), Expected::Column);
+            input.parse(body(some.ignore_then(items(column(), commas()))).map(ClauseKind::Columns))
+        }
+        Some(Shape::ColMap) => {
+            let use_defaults = rest(input)
+                .iter()
+                .take_while(|token| !texts.is(token, "COLMAP"))
+                .find(|token| texts.is(token, "USEDEFAULTS"))
+                .map(|token| token.span);
+            let entries = input.parse(assignments(&["USEDEFAULTS", "BINARYINPUT"]))?;
+            Ok(ClauseKind::ColMap { use_defaults, entries })
+        }
+        Some(Shape::Tokens) => input.parse(assignments(&[]).map(ClauseKind::Tokens)),
+        Some(Shape::Filter) => input.parse(filter()),
+        Some(Shape::Where) => {
+            input.parse(body(required(expression(), Expected::Operand)).map(ClauseKind::Where))
+        }
+        Some(Shape::SqlExec) => input.parse(sql_exec()),
+        Some(Shape::MapException) => {
+            let (target, clauses) = input.parse(body(custom(parse_options)))?;
+            Ok(ClauseKind::MapException { target, clauses })
+        }
+        Some(shape) => input.parse(option_arguments(shape == Shape::Value).map(ClauseKind::Other)),
+        // One misspelling or one stray sentence must not become several unknown options.
+        None => {
+            input.state().has_unknown_option = true;
+            let known = token(Kind::Word).filter(|word| Shape::of(texts.raw(word)).is_some());
+            let arguments = known.not().ignore_then(argument()).repeated().collect();
+            input.parse(arguments.map(ClauseKind::Other))
+        }
+    }
+}
+
+fn body<'a, O>(inside: impl Rule<'a, O>) -> impl Rule<'a, O> {
+    required(parenthesised(inside), Expected::Open)
+}
+
+/// The arguments that cannot be the next option, after one that could if `takes_word`.
+fn option_arguments<'a>(takes_word: bool) -> impl Rule<'a, Vec<crate::Arg>> {
+    custom(move |input: &mut Cursor<'a, '_>| {
+        let texts = input.state().texts;
+        let number = token(Kind::Word).filter(|word| texts.raw(word).parse::<u64>().is_ok());
+        let start = select_ref(|token: &Token, _| {
+            let is_argument = matches!(token.kind, Kind::Open | Kind::String | Kind::Quoted);
+            (is_argument || texts.is(token, "THREADS")).then_some(())
+        });
+        let next = start.rewind().or(commas().then_ignore(number.rewind())).ignore_then(argument());
+        let first = if takes_word { input.parse(argument().or_not())? } else { None };
+        let others: Vec<_> = input.parse(next.repeated().collect())?;
+        Ok(first.into_iter().chain(others).collect())
+    })
+}
+
+fn column<'a>() -> impl Rule<'a, ColumnName> {
+    value().map_with(|tokens, extra| ColumnName {
+        name: name(extra.state().texts, tokens, Name::part),
+        span: span_of(tokens),
+    })
+}
+
+/// `(name = value, …)`, where `markers` may stand between the entries.
+fn assignments<'a>(markers: &'static [&'static str]) -> impl Rule<'a, Vec<Assignment>> {
+    body(items(custom(parse_assignment), token(Kind::Comma).or(word(markers)).repeated()))
+}
+
+fn parse_assignment(input: &mut Cursor<'_, '_>) -> Result<Assignment, EmptyErr> {
+    let target = input.parse(column())?;
+    let stands_for_entries = target.name.kind == gglint_names::NameKind::Unknown
+        && input.peek_ref().is_none_or(|next| next.kind != Kind::Equal);
+    let value = if stands_for_entries {
+        Expr { span: target.span, kind: ExprKind::Unknown }
+    } else {
+        let equals = required(token(Kind::Equal), Expected::Equals);
+        input.parse(equals.ignore_then(required(expression(), Expected::Operand)))?
+    };
+    Ok(Assignment { target, value })
+}
+
+fn filter<'a>() -> impl Rule<'a, ClauseKind> {
+    let operation = word(&["ON", "IGNORE"]).then(word(&["INSERT", "UPDATE", "DELETE"]));
+    let start = operation.ignored().or(word(&["RAISEERROR"]).ignored()).rewind();
+    let options = items(start.ignore_then(argument().then(argument())), commas());
+    body(options.then(expression().or_not()).then(options)).try_map_with(
+        |((before, condition), after), extra| {
+            let options: Vec<_> =
+                before.into_iter().chain(after).flat_map(<[_; 2]>::from).collect();
+            let unknown = Expr { span: span_of(extra.slice()), kind: ExprKind::Unknown };
+            Ok(ClauseKind::Filter { options, condition: condition.unwrap_or(unknown) })
+        },
+    )
+}
+
+fn sql_exec<'a>() -> impl Rule<'a, ClauseKind> {
+    let keyword = word(&["PARAMS"]).then(token(Kind::Open).rewind());
+    let options = items(keyword.not().ignore_then(argument()), commas());
+    let params = keyword.ignore_then(assignments(&["OPTIONAL", "REQUIRED"]));
+    let after = items(argument(), commas());
+    body(options.then(params.or_not()).then(after)).map(|((mut options, params), after)| {
+        options.extend(after);
+        ClauseKind::SqlExec { options, params }
+    })
+}

@@ -1,0 +1,182 @@
+//! The grammar of one statement, over its tokens.
+//!
+//! Alternatives differ in their first tokens, so the first [`required`] part that is missing is the
+//! fault. It is noted in the [`Context`], and chumsky's own errors can stay empty, which is its
+//! fastest mode. Rules recurse through functions, so building a parser allocates nothing.
+
+mod argument;
+mod expression;
+mod mapping;
+
+use chumsky::extra::{Full, SimpleState};
+use chumsky::input::InputRef;
+use chumsky::prelude::*;
+use chumsky::primitive::select_ref;
+use gglint_names::{Name, Text, upper};
+
+use crate::lexer::Kind;
+use crate::token::{Gap, Texts, Token, span_of};
+use crate::{Body, Keyword};
+
+/// What a statement lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Expected {
+    TableName,
+    NamePart,
+    FewerParts,
+    TargetKeyword,
+    OneTarget,
+    Option,
+    Open,
+    Close,
+    Column,
+    Equals,
+    Operand,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Failure {
+    pub expected: Expected,
+    /// How many tokens were left.
+    pub remaining: usize,
+}
+
+struct Context<'a> {
+    texts: &'a Texts,
+    failure: Option<Failure>,
+    has_unknown_option: bool,
+}
+
+pub(crate) struct Outcome {
+    pub keyword: Keyword,
+    pub body: Body,
+    pub failure: Option<Failure>,
+    pub has_unknown_option: bool,
+}
+
+type Tokens<'a> = &'a [Token];
+type Extra<'a> = Full<EmptyErr, SimpleState<Context<'a>>, ()>;
+type Cursor<'a, 'b> = InputRef<'a, 'b, Tokens<'a>, Extra<'a>>;
+
+trait Rule<'a, O>: Parser<'a, Tokens<'a>, O, Extra<'a>> + Copy {}
+impl<'a, O, P: Parser<'a, Tokens<'a>, O, Extra<'a>> + Copy> Rule<'a, O> for P {}
+
+/// Parses a statement without its `;`. What follows a failure is left out.
+pub(crate) fn parse(texts: &Texts, tokens: &[Token], is_mapping: bool) -> Outcome {
+    let mut state = SimpleState(Context { texts, failure: None, has_unknown_option: false });
+    let (name, body) = if is_mapping {
+        let mapping = mapping::statement().lazy().parse_with_state(&tokens[1..], &mut state);
+        (&tokens[..1], mapping.into_output().map(Body::Mapping))
+    } else {
+        let (name, rest) = tokens.split_at(value_len(tokens));
+        let arguments = argument::statement().lazy().parse_with_state(rest, &mut state);
+        (name, arguments.into_output().map(Body::Parameter))
+    };
+    let Context { failure, has_unknown_option, .. } = state.0;
+    let (keyword, body) = (keyword(texts, name), body.unwrap_or(Body::Unknown));
+    Outcome { keyword, body, failure, has_unknown_option }
+}
+
+#[inline]
+fn keyword(texts: &Texts, tokens: &[Token]) -> Keyword {
+    Keyword { text: upper(&texts.joined(tokens)), span: span_of(tokens) }
+}
+
+#[inline]
+fn rest<'a>(input: &mut Cursor<'a, '_>) -> Tokens<'a> {
+    input.slice_from(&input.cursor()..)
+}
+
+/// Notes the fault, `back` tokens before the cursor.
+#[cold]
+fn fail<O>(input: &mut Cursor<'_, '_>, expected: Expected, back: usize) -> Result<O, EmptyErr> {
+    let remaining = rest(input).len() + back;
+    input.state().failure.get_or_insert(Failure { expected, remaining });
+    Err(EmptyErr::default())
+}
+
+fn required<'a, O>(rule: impl Rule<'a, O>, expected: Expected) -> impl Rule<'a, O> {
+    rule.or(custom(move |input| fail(input, expected, 0)))
+}
+
+fn token<'a>(kind: Kind) -> impl Rule<'a, &'a Token> {
+    select_ref(move |token: &'a Token, _| (token.kind == kind).then_some(token))
+}
+
+/// One of these keywords, unless it is the start of a longer name or is given a value.
+fn word<'a>(keywords: &'static [&'static str]) -> impl Rule<'a, &'a Token> {
+    custom(move |input: &mut Cursor<'a, '_>| {
+        let (tokens, texts) = (rest(input), input.state().texts);
+        let is_keyword = |first: &&Token| keywords.iter().any(|keyword| texts.is(first, keyword));
+        let is_name = || {
+            tokens.get(1).is_some_and(|next| {
+                next.kind == Kind::Equal || (next.gap == Gap::None && is_name_part(next.kind))
+            })
+        };
+        let first = tokens.first().filter(is_keyword).filter(|_| !is_name());
+        first.inspect(|_| input.skip()).ok_or_else(EmptyErr::default)
+    })
+}
+
+fn commas<'a>() -> impl Rule<'a, ()> {
+    token(Kind::Comma).repeated()
+}
+
+/// Items with `separator` before, between and after them.
+fn items<'a, O>(item: impl Rule<'a, O>, separator: impl Rule<'a, ()>) -> impl Rule<'a, Vec<O>> {
+    separator.ignore_then(item.then_ignore(separator).repeated().collect())
+}
+
+fn parenthesised<'a, O>(inside: impl Rule<'a, O>) -> impl Rule<'a, O> {
+    inside.delimited_by(token(Kind::Open), required(token(Kind::Close), Expected::Close))
+}
+
+/// A token of a kind that `is_part` allows, and all such tokens that touch it.
+fn run<'a>(is_part: impl Fn(Kind) -> bool + Copy) -> impl Rule<'a, Tokens<'a>> {
+    let first = select_ref(move |token: &'a Token, _| is_part(token.kind).then_some(()));
+    let next = select_ref(move |token: &'a Token, _| {
+        (token.gap == Gap::None && is_part(token.kind)).then_some(())
+    });
+    first.then(next.repeated()).to_slice()
+}
+
+/// Touching tokens that make one value, such as `./dirdat/*` or `TKN-ROWID`.
+fn value<'a>() -> impl Rule<'a, Tokens<'a>> {
+    run(is_value_part)
+}
+
+/// How many tokens make the first value.
+pub(crate) fn value_len(tokens: &[Token]) -> usize {
+    let touches = |token: &&Token| token.gap == Gap::None && is_value_part(token.kind);
+    1 + tokens[1..].iter().take_while(touches).count()
+}
+
+#[inline]
+fn is_value_part(kind: Kind) -> bool {
+    !matches!(kind, Kind::Comma | Kind::Open | Kind::Close | Kind::Equal | Kind::String)
+}
+
+#[inline]
+fn is_name_part(kind: Kind) -> bool {
+    matches!(kind, Kind::Word | Kind::Quoted | Kind::Placeholder | Kind::Dot)
+}
+
+#[inline]
+fn has(tokens: &[Token], kind: Kind) -> bool {
+    tokens.iter().any(|token| token.kind == kind)
+}
+
+/// A column, or one part of a table's name. `known` builds it from its text and whether it is
+/// quoted.
+#[inline]
+fn name(texts: &Texts, tokens: &[Token], known: impl Fn(&str, bool) -> Name) -> Name {
+    match tokens {
+        [only] if only.kind == Kind::Word => known(&texts.text(only), false),
+        _ if has(tokens, Kind::Placeholder) => Name::unknown(&texts.joined(tokens)),
+        _ if has(tokens, Kind::Quoted) => {
+            let text: Text = texts.joined(tokens).chars().filter(|&c| c != '"').collect();
+            known(&text, true)
+        }
+        _ => known(&texts.joined(tokens), false),
+    }
+}

@@ -1,0 +1,51 @@
+//! The options of TABLE and MAP, as far as reading them needs.
+
+use gglint_names::upper;
+
+/// What follows an option's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Shape {
+    Target,
+    Columns,
+    ColMap,
+    Tokens,
+    Filter,
+    Where,
+    SqlExec,
+    MapException,
+    /// A word, which must not be taken for the next option.
+    Value,
+    /// Nothing, or only what cannot be an option: a group, a string, numbers.
+    Plain,
+}
+
+impl Shape {
+    pub fn of(word: &str) -> Option<Self> {
+        Self::of_upper(&upper(word))
+    }
+
+    pub fn of_upper(name: &str) -> Option<Self> {
+        Some(match name {
+            "TARGET" => Self::Target,
+            "KEYCOLS" | "COLS" | "COLSEXCEPT" | "FETCHCOLS" | "FETCHCOLSEXCEPT" => Self::Columns,
+            "FETCHMODCOLS" | "FETCHMODCOLSEXCEPT" => Self::Columns,
+            "COLMAP" => Self::ColMap,
+            "TOKENS" => Self::Tokens,
+            "FILTER" => Self::Filter,
+            "WHERE" => Self::Where,
+            "SQLEXEC" => Self::SqlExec,
+            "MAPEXCEPTION" => Self::MapException,
+            "DEF" | "TARGETDEF" | "ALTID" | "CHARSET" | "COLCHARSET" => Self::Value,
+            "ATTRCHARSET" | "EXITPARAM" | "SQLPREDICATE" | "PARTITIONOBJID" => Self::Value,
+            "COMPARECOLS" | "GETBEFORECOLS" | "RESOLVECONFLICT" | "EVENTACTIONS" => Self::Plain,
+            "EXCEPTIONSONLY" | "FETCHBEFOREFILTER" | "REPERROR" => Self::Plain,
+            "COORDINATED" | "THREAD" | "THREADRANGE" | "HANDLETPKUPDATE" => Self::Plain,
+            _ => match name.strip_prefix("NO").unwrap_or(name) {
+                "HANDLECOLLISIONS" | "INSERTALLRECORDS" | "INSERTAPPEND" => Self::Plain,
+                "MAPALLCOLUMNS" | "MAPINVISIBLECOLUMNS" => Self::Plain,
+                "TRIMSPACES" | "TRIMVARSPACES" => Self::Plain,
+                _ => return None,
+            },
+        })
+    }
+}

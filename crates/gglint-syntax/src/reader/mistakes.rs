@@ -1,0 +1,299 @@
+//! Slips that show before a statement is parsed: other languages' comments, pasted characters,
+//! open quotes and stray text.
+
+use gglint_source::Span;
+
+use super::splitting::Form;
+use super::{Frame, Reader};
+use crate::lexer::{BLANKS, Kind, Lexeme, Lexer, is_one_of, line_len, word_len};
+use crate::token::{Gap, Token, shown};
+use crate::{SyntaxError, SyntaxErrorKind};
+
+fn syntax(span: Span, message: impl Into<String>) -> SyntaxError {
+    SyntaxError::new(SyntaxErrorKind::Syntax, span, message)
+}
+
+impl Reader<'_> {
+    /// Reports and skips a comment in another language's style. False if this is none.
+    pub(super) fn foreign_comment(&mut self, frame: &Frame, lexer: &mut Lexer, at: Lexeme) -> bool {
+        let text = &lexer.text[at.start..];
+        let is_open = self.draft.is_open();
+        let in_parameter = is_open && self.draft.form == Form::Line && self.gap == Gap::Space;
+        if self.gap == Gap::None && is_open && !self.draft.last_is(Kind::Comma) {
+            return false;
+        }
+        let (marker, after) = match text.chars().next() {
+            Some(first @ ('#' | '–' | '—')) => {
+                text.split_at(text.len() - text.trim_start_matches(first).len())
+            }
+            _ if text.starts_with("//") || text.starts_with("/*") => text.split_at(2),
+            _ => return false,
+        };
+        let is_value = match marker {
+            "//" => after.chars().take_while(|c| !c.is_whitespace()).any(|c| c == '/'),
+            "/*" => {
+                after.starts_with(['/', ',', '.'])
+                    || (line_len(after) == 0 && self.draft.tokens.len() == 1)
+            }
+            _ => self.draft.last_is(Kind::Equal),
+        };
+        let is_dash_in_statement = !marker.is_ascii() && is_open && self.gap < Gap::Line;
+        if (in_parameter && is_value) || is_dash_in_statement {
+            return false;
+        }
+
+        let span = frame.span(at.start..at.start + marker.len());
+        let message =
+            format!("`{}` does not start a comment", &marker[..marker.floor_char_boundary(3)]);
+        let mut error = SyntaxError::new(SyntaxErrorKind::InvalidComment, span, message)
+            .help("GoldenGate reads the text as parameters; start a comment with `--`");
+        let title = "Make it a `--` comment";
+        lexer.at = span.end as usize;
+        match (marker == "/*").then(|| after.find("*/")).flatten() {
+            Some(len) => {
+                let line_ends =
+                    after[..len].match_indices(['\n', '\r']).map(|(at, _)| lexer.at + at + 1);
+                let starts = line_ends.filter(|&start| line_len(&lexer.text[start..]) > 0);
+                let starts: Vec<_> = std::iter::once(at.start).chain(starts).collect();
+                lexer.at += len + 2;
+                // `--` would swallow whatever follows on the last line.
+                if lexer.is_at_line_end() {
+                    for start in starts {
+                        error = error.edit(title, frame.span(start..start), "-- ");
+                    }
+                }
+                error = error.safe(true);
+            }
+            None => {
+                // `#name` may be meant as a macro, and an open `/*` as more than one line.
+                let is_safe =
+                    marker != "/*" && (marker != "#" || !after.starts_with(char::is_alphanumeric));
+                error = error.edit(title, span, "--").safe(is_safe);
+                lexer.at = lexer.line_end();
+            }
+        }
+        self.report(error);
+        self.widen(Gap::Space);
+        true
+    }
+
+    pub(super) fn curly_quotes(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
+        let text = lexer.slice(lexeme);
+        let is_single = text.starts_with(['\'', '‘', '’']);
+        let (kind, straight) = if is_single { (Kind::String, "'") } else { (Kind::Quoted, "\"") };
+        self.accept(frame, lexer, Lexeme { kind, ..lexeme });
+        if lexer.at != lexeme.end || !self.draft.is_open() {
+            return;
+        }
+        self.hide_in_last_token();
+        let span = frame.span(lexeme.range());
+        let ends =
+            [0..text.ceil_char_boundary(1), text.floor_char_boundary(text.len() - 1)..text.len()];
+        let edits = ends.into_iter().filter(|end| end.len() > 1).map(|end| {
+            (frame.span(lexeme.start + end.start..lexeme.start + end.end), straight.to_owned())
+        });
+        if !std::mem::replace(&mut self.draft.is_broken, true) {
+            let message = "GoldenGate does not read curly quotes as quotes";
+            let error = SyntaxError::new(SyntaxErrorKind::CurlyQuotes, span, message)
+                .help("they come from a word processor or a web page; retype them as ' or \"");
+            let title = "Straighten the quotes";
+            self.report(
+                edits.fold(error, |error, (span, text)| error.edit(title, span, text)).safe(true),
+            );
+        } else if let Some(error) = self.parsed.errors.last_mut()
+            && error.kind == SyntaxErrorKind::CurlyQuotes
+            && (error.span.origin, error.span.file) == (span.origin, span.file)
+            && let Some(repair) = &mut error.repair
+            && repair.edits.last().is_some_and(|(last, _)| last.end <= span.start)
+        {
+            repair.edits.extend(edits);
+        }
+    }
+
+    pub(super) fn unclosed_quote(&mut self, frame: &Frame, lexer: &mut Lexer, quote: Lexeme) {
+        let text = lexer.slice(quote);
+        if self.gap == Gap::None && self.draft.form == Form::Line && self.draft.last_is(Kind::Word)
+        {
+            // An apostrophe in a path or a name.
+            return self.accept(frame, lexer, Lexeme { kind: Kind::Other, ..quote });
+        }
+        if let Some(end) = self.end_of_sql(lexer, text) {
+            let kind = if text == "'" { Kind::String } else { Kind::Quoted };
+            lexer.at = end;
+            self.accept(frame, lexer, Lexeme { kind, end, ..quote });
+            return self.hide_in_last_token();
+        }
+        self.accept(frame, lexer, Lexeme { kind: Kind::Other, ..quote });
+        if lexer.at == quote.end && self.draft.is_open() {
+            let error = syntax(frame.span(quote.range()), "this quote is not closed on its line");
+            self.break_statement(error.help("add the closing quote"));
+            lexer.skip_line();
+        }
+    }
+
+    /// The end of quoted SQL that goes on over several lines.
+    fn end_of_sql(&self, lexer: &Lexer, quote: &str) -> Option<usize> {
+        let option = self.texts.raw(self.draft.tokens.last()?);
+        if !quote.is_ascii() || !is_one_of(option, &["QUERY", "SQLEXEC", "SQLPREDICATE"]) {
+            return None;
+        }
+        let rest = lexer.rest();
+        let mut len = rest.find(quote)? + 1;
+        while rest[len..].starts_with(quote) {
+            len += 1 + rest[len + 1..].find(quote)? + 1;
+        }
+        let starts_statement = rest[..len]
+            .lines()
+            .skip(1)
+            .map(str::trim_start)
+            .any(|line| is_one_of(&line[..word_len(line)], &["MAP", "TABLE", "SQLEXEC"]));
+        let ends_value = !rest[len..].starts_with(char::is_alphanumeric);
+        (ends_value && !starts_statement).then_some(lexer.at + len)
+    }
+
+    /// Reports the one error of the open statement.
+    fn break_statement(&mut self, error: SyntaxError) {
+        if !std::mem::replace(&mut self.draft.is_broken, true) {
+            self.report(error);
+        }
+    }
+
+    /// Reads a pasted space or sign as its plain twin. One error covers all in a file.
+    pub(super) fn stray_character(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
+        let (kind, plain) = match lexer.slice(lexeme) {
+            "，" => (Kind::Comma, ","),
+            "；" => (Kind::Semicolon, ";"),
+            "（" => (Kind::Open, "("),
+            "）" => (Kind::Close, ")"),
+            "＝" => (Kind::Equal, "="),
+            "\u{200B}" | "\u{200C}" | "\u{200D}" | "\u{2060}" | "\u{FEFF}" => (Kind::OddSpace, ""),
+            _ => (Kind::OddSpace, " "),
+        };
+        match kind {
+            Kind::OddSpace if plain.is_empty() => {}
+            Kind::OddSpace => self.widen(Gap::Space),
+            Kind::Semicolon => self.semicolon(frame, lexer, Lexeme { kind, ..lexeme }),
+            _ => self.accept(frame, lexer, Lexeme { kind, ..lexeme }),
+        }
+        let (span, key) = (frame.span(lexeme.range()), (frame.index, lexeme.kind as u8));
+        let is_blank_line = self.gap >= Gap::Line && lexer.is_at_line_end();
+        if lexer.at != lexeme.end || is_blank_line {
+            return;
+        }
+        if let Some(&index) = self.pasted.get(&key) {
+            if let Some(repair) = self.parsed.errors.get_mut(index).and_then(|e| e.repair.as_mut())
+                && self.reported.insert(span.written())
+            {
+                repair.edits.push((span, plain.into()));
+            }
+            return;
+        }
+        let code = lexer.slice(lexeme).chars().next().map_or(0, u32::from);
+        let what = match kind {
+            Kind::OddSpace => {
+                format!("a no-break or invisible space (U+{code:04X}), not a plain one")
+            }
+            _ => format!("a full-width `{}`, not a plain `{plain}`", lexer.slice(lexeme)),
+        };
+        let error =
+            SyntaxError::new(SyntaxErrorKind::PastedCharacter, span, format!("this is {what}"))
+                .help("it usually comes with text pasted from a web page or a document; retype it")
+                .edit("Replace all such characters", span, plain);
+        let index = self.parsed.errors.len();
+        self.report(error.safe(true));
+        if self.parsed.errors.len() > index {
+            self.pasted.insert(key, index);
+        }
+    }
+
+    /// Whether the tokens hold bytes that could not be decoded. One error covers all in a file.
+    pub(super) fn has_undecodable(&mut self, tokens: &[Token]) -> bool {
+        let is_damaged = |token: &&Token| self.texts.raw(token).contains('\u{FFFD}');
+        let Some(token) =
+            self.includes.has_undecodable.then(|| tokens.iter().find(is_damaged)).flatten()
+        else {
+            return false;
+        };
+        if self.pasted.insert((token.file, Kind::Word as u8), usize::MAX).is_none() {
+            let encoding = self.texts.0[token.file as usize].encoding.name();
+            let message = format!(
+                "this text is not valid {encoding}: the file was saved in another character set"
+            );
+            let error = SyntaxError::new(SyntaxErrorKind::UndecodableText, token.span, message);
+            self.report(error.help(
+                "save the file as UTF-8, or name its character set on the first line, as in CHARSET windows-1252",
+            ));
+        }
+        true
+    }
+
+    pub(super) fn binary_file(&mut self, frame: &Frame) {
+        let span = frame.span(0..0);
+        let message =
+            "this file holds NUL bytes: it is not text, or is UTF-16 with no byte order mark";
+        let error = SyntaxError::new(SyntaxErrorKind::UndecodableText, span, message);
+        self.report(error.help("save it as UTF-8"));
+        // Its passwords cannot be told from the rest.
+        self.parsed.secrets.push(frame.file.span(0..frame.file.text.len()));
+        self.has_unseen_macros = true;
+        self.unknown_statement(span);
+    }
+
+    pub(super) fn early_semicolon(&mut self, semicolon: Token, lexer: &Lexer, next: Lexeme) {
+        let is_comma = next.kind == Kind::Comma;
+        let option =
+            if is_comma { "what follows".into() } else { lexer.slice(next).to_uppercase() };
+        let name = self.texts.text(&self.draft.tokens[0]).to_uppercase();
+        let message = format!("this `;` ends the {name}, so {option} is no part of it");
+        let replacement = if is_comma || self.draft.last_is(Kind::Comma) { "" } else { "," };
+        if self.draft.has_tags || self.template.branch() != self.draft.branch {
+            self.draft.is_broken = true;
+        }
+        self.break_statement(
+            syntax(semicolon.span, message).help("put the `;` only after the last option").edit(
+                "Continue the statement",
+                semicolon.span,
+                replacement,
+            ),
+        );
+    }
+
+    pub(super) fn stray_option(&mut self, frame: &Frame, lexer: &Lexer, lexeme: Lexeme) {
+        if !self.follows_unknown {
+            let option = shown(lexer.slice(lexeme));
+            let message = format!("{option} belongs inside a TABLE or MAP statement");
+            let error = syntax(frame.span(lexeme.range()), message);
+            self.report(error.help("put it after the table's name and before the `;`"));
+        }
+    }
+
+    /// Reports and skips a line, or the rest of one, that cannot be a statement.
+    pub(super) fn prose(
+        &mut self,
+        frame: &Frame,
+        lexer: &mut Lexer,
+        first: Lexeme,
+        after_semicolon: bool,
+    ) {
+        lexer.at = lexer.line_end();
+        let line = lexer.text[first.start..lexer.at].trim_end_matches(BLANKS);
+        let span = frame.span(first.start..first.start + line.len());
+        if after_semicolon
+            && self.parsed.statements.last().is_some_and(|last| {
+                self.parsed.secrets.last().is_some_and(|secret| last.span.contains(*secret))
+            })
+        {
+            self.parsed.secrets.push(span.written());
+        }
+        let message = match after_semicolon {
+            true => "the text after the `;` is not a parameter",
+            false if self.follows_unknown => return,
+            false => "this line does not start with a parameter",
+        };
+        self.report(
+            syntax(span, message)
+                .help("start a comment with `--`; to continue a parameter, end the line before with `&`")
+                .edit("Make it a comment", span.at_start(), "-- "),
+        );
+    }
+}

@@ -1,0 +1,127 @@
+//! Turns a finished draft into a statement, with at most one error.
+
+use gglint_names::Text;
+use gglint_source::Span;
+
+use super::Reader;
+use super::splitting::{Draft, Form};
+use crate::diagnose::diagnose;
+use crate::lexer::Kind;
+use crate::token::{Gap, span_of};
+use crate::{
+    Body, Clause, ClauseKind, Keyword, MAX_STATEMENTS, Statement, SyntaxError, SyntaxErrorKind,
+    grammar,
+};
+
+impl Reader<'_> {
+    pub(super) fn finish(&mut self) {
+        let mut draft = std::mem::take(&mut self.draft);
+        if !draft.tokens.is_empty() {
+            for mut variant in self.template.variants_of(&mut draft) {
+                self.emit(&mut variant);
+            }
+            self.emit(&mut draft);
+        }
+        draft.tokens.clear();
+        self.draft.tokens = draft.tokens;
+    }
+
+    fn emit(&mut self, draft: &mut Draft) {
+        let (Some(&first), false) = (draft.tokens.first(), self.is_halted) else { return };
+        let span = span_of(&draft.tokens);
+        let span = draft.terminator.map_or(span, |semicolon| span.to(semicolon.span));
+        if self.parsed.statements.len() >= MAX_STATEMENTS {
+            return self.halt(first.span, format!("there are over {MAX_STATEMENTS} statements"));
+        }
+        let is_mapping = draft.form == Form::Mapping;
+        if !is_mapping {
+            self.hide_passwords(&mut draft.tokens);
+        }
+        if draft.form == Form::Stray {
+            return;
+        }
+        if first.kind == Kind::Placeholder {
+            self.has_unseen_macros |=
+                !self.texts.raw(&first).starts_with(char::from(self.macro_char));
+            self.follows_unknown = true;
+            let statement = unknown(span, draft);
+            return self.parsed.statements.push(statement);
+        }
+
+        let mut outcome = grammar::parse(&self.texts, &draft.tokens, is_mapping);
+        // A mapping that lacks its `;` or `)` may have swallowed a login.
+        let is_odd = outcome.failure.is_some() || outcome.has_unknown_option;
+        if is_mapping && is_odd && self.hide_passwords(&mut draft.tokens) {
+            outcome = grammar::parse(&self.texts, &draft.tokens, is_mapping);
+        }
+        let grammar::Outcome { keyword, mut body, failure, .. } = outcome;
+        let is_unknown_word = !is_mapping && !self.host.is_parameter(&keyword.text);
+        let is_excused = self.has_undecodable(&draft.tokens) || draft.is_broken;
+        let error = match failure {
+            _ if is_excused || draft.has_tags && failure.is_some() => None,
+            // The unknown name is the fault, and a rule reports it.
+            Some(_) if is_unknown_word => None,
+            Some(failure) => diagnose(&self.texts, &draft.tokens, failure),
+            None => self.missing_semicolon(draft, &keyword),
+        };
+        if let Some(error) = error {
+            self.report(error);
+        }
+        if let Body::Mapping(mapping) = &mut body {
+            mapping.terminator = draft.terminator.map(|semicolon| semicolon.span);
+            if failure.is_some() {
+                let Statement { span, keyword, .. } = unknown(span.at_end(), draft);
+                mapping.clauses.push(Clause { span, keyword, kind: ClauseKind::Unknown });
+            }
+        }
+        let is_broken = is_excused || (failure.is_some() && !is_unknown_word);
+        self.follows_unknown = is_broken || is_unknown_word;
+        let branch = draft.branch;
+        self.parsed.statements.push(Statement { span, keyword, branch, is_broken, body });
+    }
+
+    fn missing_semicolon(&self, draft: &Draft, keyword: &Keyword) -> Option<SyntaxError> {
+        let last = draft.tokens.last()?;
+        let may_hold_it = last.kind == Kind::Placeholder && last.gap != Gap::None;
+        if draft.terminator.is_some() || draft.form == Form::Line || may_hold_it {
+            return None;
+        }
+        // A macro's body may leave the `;` to its caller, so the call is the place for it.
+        let end = self.parsed.trace(last.span).map(|expansion| expansion.site);
+        let mut calls = end.zip(self.parsed.trace(last.span)).take_while(|(_, expansion)| {
+            matches!(expansion.kind, crate::ExpansionKind::Macro(index)
+                if self.parsed.macros[index].body.end == last.span.end)
+        });
+        let place = calls.next().map_or(last.span, |(site, _)| site);
+        let name = &keyword.text;
+        let message = format!("this {name} has no closing `;`, so it runs on into what follows");
+        let error = SyntaxError::new(SyntaxErrorKind::MissingSemicolon, place, message)
+            .help(format!("end every {name} with a semicolon"));
+        // After a comma, an option may have been lost.
+        let is_comma = last.kind == Kind::Comma && place == last.span;
+        let is_plain = place.origin == keyword.span.origin || place != last.span;
+        Some(match (is_plain, is_comma) {
+            (false, _) => error,
+            (_, true) => error.edit("Replace the comma with `;`", place, ";"),
+            (_, false) => error.edit("Add the `;`", place.at_end(), ";").safe(true),
+        })
+    }
+
+    /// Stands for text that could not be read.
+    pub(super) fn unknown_statement(&mut self, span: Span) {
+        let draft = Draft { branch: self.template.branch(), ..Draft::default() };
+        self.parsed.statements.push(unknown(span, &draft));
+        self.follows_unknown = true;
+    }
+}
+
+fn unknown(span: Span, draft: &Draft) -> Statement {
+    let keyword = Keyword { text: Text::default(), span };
+    Statement {
+        span,
+        keyword,
+        branch: draft.branch,
+        is_broken: draft.is_broken,
+        body: Body::Unknown,
+    }
+}

@@ -1,0 +1,177 @@
+//! Jinja's tags: which branch a statement stands in, and statements that differ between branches.
+
+use super::splitting::{Draft, Form};
+use super::{Frame, Reader};
+use crate::lexer::{Kind, Lexeme, Lexer, tag_len, word_len};
+use crate::token::Gap;
+use crate::{Branch, BranchId, MAX_NESTING};
+
+/// A statement with tags inside it is read once for each arm of an `if`. These bound that work.
+const MAX_VARIANTS: usize = 16;
+const MAX_COPIED_TOKENS: usize = 2_000;
+
+#[derive(Default)]
+pub(super) struct Template {
+    /// The open `if` and `for` blocks, outermost first.
+    blocks: Vec<Block>,
+    /// The open statement as the earlier arms of one `if` left it.
+    variants: Vec<Draft>,
+    /// The first arm of that `if`.
+    fork: BranchId,
+    /// Once it has ended: its last arm, and where the tokens that all arms share begin.
+    shared: Option<(BranchId, usize)>,
+}
+
+struct Block {
+    first_arm: BranchId,
+    arm: BranchId,
+    /// The statement that was open at the block's start, where each arm takes it up.
+    start: Option<(Draft, Gap)>,
+}
+
+impl Template {
+    pub fn branch(&self) -> BranchId {
+        self.blocks.last().map_or(BranchId::ALWAYS, |block| block.arm)
+    }
+
+    /// The branch of a statement that began in `first` and ends here. Later branches have
+    /// higher numbers.
+    pub fn inner_of(&self, first: BranchId) -> BranchId {
+        BranchId(first.0.max(self.branch().0))
+    }
+
+    /// The other forms of a statement that has ended.
+    pub fn variants_of(&mut self, draft: &mut Draft) -> Vec<Draft> {
+        let shared = self.shared.take();
+        for variant in &mut self.variants {
+            match shared {
+                Some((last_arm, from)) => {
+                    variant.tokens.extend(draft.tokens.iter().skip(from));
+                    variant.terminator = draft.terminator;
+                    variant.is_broken |= draft.is_broken;
+                    draft.branch = last_arm;
+                }
+                None => variant.is_broken = true,
+            }
+        }
+        std::mem::take(&mut self.variants)
+    }
+}
+
+fn tag_name(tag: &str) -> &str {
+    let Some(words) = tag.strip_prefix("{%") else { return "" };
+    let words = words.trim_start_matches(['-', '+']).trim_start();
+    &words[..word_len(words)]
+}
+
+impl Reader<'_> {
+    pub(super) fn tag(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
+        self.parsed.is_template = true;
+        let text = lexer.slice(lexeme);
+        match tag_name(text) {
+            "if" | "for" if self.template.blocks.len() == MAX_NESTING => {
+                let reason = format!("template blocks nest more than {MAX_NESTING} deep");
+                self.halt(frame.span(lexeme.range()), reason);
+            }
+            "if" | "for" => self.open_block(),
+            "elif" | "else" => self.next_arm(),
+            "endif" | "endfor" => self.close_block(),
+            "include" | "extends" => {
+                self.accept(frame, lexer, Lexeme { kind: Kind::Placeholder, ..lexeme });
+            }
+            // These capture text, and placeholders show where it is used.
+            "macro" => skip_to(lexer, "endmacro"),
+            "set" if !text.contains('=') => skip_to(lexer, "endset"),
+            _ => {}
+        }
+    }
+
+    /// Jinja does not know GoldenGate's comments.
+    pub(super) fn tags_in_comment(&mut self, frame: &Frame, lexer: &Lexer, comment: Lexeme) {
+        let text = lexer.slice(comment);
+        for at in memchr::memchr_iter(b'{', text.as_bytes()) {
+            if let Some(len) = tag_len(&text[at..])
+                && let "if" | "for" | "elif" | "else" | "endif" | "endfor" = tag_name(&text[at..])
+            {
+                let (start, end) = (comment.start + at, comment.start + at + len);
+                self.tag(frame, &mut lexer.clone(), Lexeme { kind: Kind::Tag, start, end });
+            }
+        }
+    }
+
+    /// Whether the next token may belong to the open statement.
+    fn is_mid_statement(&self) -> bool {
+        let draft = &self.draft;
+        draft.is_open()
+            && (draft.form != Form::Line
+                || self.gap != Gap::Line
+                || draft.depth > 0
+                || draft.last_is(Kind::Comma))
+    }
+
+    fn new_arm(&mut self, first_arm: Option<BranchId>) -> BranchId {
+        let arm = BranchId(self.parsed.branches.len() as u32 + 1);
+        let (parent, first_arm) = (self.template.branch(), first_arm.unwrap_or(arm));
+        self.parsed.branches.push(Branch { parent, first_arm });
+        arm
+    }
+
+    fn open_block(&mut self) {
+        let is_inside = self.is_mid_statement();
+        self.draft.has_tags |= is_inside;
+        let start = (is_inside && self.draft.tokens.len() <= MAX_COPIED_TOKENS)
+            .then(|| (self.draft.clone(), self.gap));
+        let arm = self.new_arm(None);
+        self.template.blocks.push(Block { first_arm: arm, arm, start });
+    }
+
+    fn next_arm(&mut self) {
+        let Some(mut block) = self.template.blocks.pop() else { return };
+        let began_before = self.draft.is_open() && self.draft.branch.0 < block.first_arm.0;
+        let is_continued = began_before && (self.draft.has_tags || self.is_mid_statement());
+        if is_continued && block.start.is_none() {
+            // Too long to copy, so the arms run together.
+            self.draft.is_broken = true;
+        } else {
+            if is_continued || self.is_mid_statement() {
+                self.set_aside(&block);
+            } else {
+                self.finish();
+            }
+            let copied = block.start.as_ref().map_or(0, |(draft, _)| draft.tokens.len());
+            if let Some((draft, gap)) = &block.start {
+                self.descend(draft.tokens[0].span, copied, |reader| {
+                    (reader.draft, reader.gap) = (draft.clone(), *gap);
+                });
+            }
+        }
+        block.arm = self.new_arm(Some(block.first_arm));
+        self.template.blocks.push(block);
+    }
+
+    /// Keeps the statement as this arm leaves it. Only one `if` in a statement makes variants: of
+    /// any other, the last arm is read.
+    fn set_aside(&mut self, block: &Block) {
+        let draft = std::mem::take(&mut self.draft);
+        let template = &mut self.template;
+        if template.variants.is_empty() {
+            template.fork = block.first_arm;
+        }
+        if template.fork == block.first_arm && template.variants.len() < MAX_VARIANTS {
+            template.variants.push(Draft { branch: block.arm, has_tags: true, ..draft });
+        }
+    }
+
+    fn close_block(&mut self) {
+        let Some(block) = self.template.blocks.pop() else { return };
+        self.draft.has_tags |= self.is_mid_statement();
+        if self.template.fork == block.first_arm && !self.template.variants.is_empty() {
+            self.template.shared = Some((block.arm, self.draft.tokens.len()));
+        }
+    }
+}
+
+fn skip_to(lexer: &mut Lexer, end_tag: &str) {
+    let text = lexer.text;
+    lexer.find(|lexeme| tag_name(&text[lexeme.range()]) == end_tag);
+}

@@ -1,0 +1,107 @@
+//! The tokens of one statement, after expansion.
+
+use std::sync::Arc;
+
+use gglint_names::Text;
+use gglint_source::{SourceFile, Span};
+
+use crate::lexer::Kind;
+use crate::secrets::{self, MASK};
+
+/// What separates a token from the one before it. A wider gap absorbs a narrower one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Gap {
+    None,
+    Space,
+    Line,
+    /// `&`
+    Continued,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Secrecy {
+    Public,
+    /// A quoted text or a placeholder with a password somewhere in it.
+    Partial,
+    Whole,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Token {
+    pub span: Span,
+    /// An index into [`Texts`].
+    pub file: u32,
+    pub kind: Kind,
+    pub gap: Gap,
+    pub secrecy: Secrecy,
+}
+
+/// From the first token to the last one that was written in the same place.
+#[inline]
+pub(crate) fn span_of(tokens: &[Token]) -> Span {
+    let first = tokens[0].span;
+    let last = tokens.iter().rfind(|last| last.span.origin == first.origin);
+    last.map_or(first, |last| first.to(last.span))
+}
+
+/// The files that tokens come from, the root first.
+pub(crate) struct Texts(pub Vec<Arc<SourceFile>>);
+
+impl Texts {
+    /// It may be a password: never put it in the tree or in a message.
+    #[inline]
+    pub fn raw(&self, token: &Token) -> &str {
+        self.0[token.file as usize].slice(token.span)
+    }
+
+    /// Whether `token` is this keyword, in any letter case.
+    #[inline]
+    pub fn is(&self, token: &Token, keyword: &str) -> bool {
+        (token.span.end - token.span.start) as usize == keyword.len()
+            && self.raw(token).eq_ignore_ascii_case(keyword)
+    }
+
+    /// As typed, with passwords masked.
+    #[inline]
+    pub fn text(&self, token: &Token) -> Text {
+        match token.secrecy {
+            Secrecy::Public => Text::new(self.raw(token)),
+            Secrecy::Partial => secrets::redacted(self.raw(token)).into(),
+            Secrecy::Whole => Text::const_new(MASK),
+        }
+    }
+
+    /// The text between the quotes.
+    pub fn unquoted(&self, token: &Token) -> Text {
+        let mut inside = self.raw(token).chars();
+        inside.next();
+        inside.next_back();
+        match token.secrecy {
+            Secrecy::Public => Text::new(inside.as_str()),
+            Secrecy::Partial => secrets::redacted(inside.as_str()).into(),
+            Secrecy::Whole => Text::const_new(MASK),
+        }
+    }
+
+    /// Touching tokens as one value.
+    #[inline]
+    pub fn joined(&self, tokens: &[Token]) -> Text {
+        let mut text = self.text(&tokens[0]);
+        for pair in tokens.windows(2) {
+            if pair.iter().any(|token| token.secrecy != Secrecy::Whole) {
+                text.push_str(&self.text(&pair[1]));
+            }
+        }
+        text
+    }
+
+    /// For a message: in backquotes, and cut short.
+    pub fn shown(&self, token: &Token) -> String {
+        shown(&self.text(token))
+    }
+}
+
+pub(crate) fn shown(text: &str) -> String {
+    let short: String = text.chars().take_while(|c| !c.is_control()).take(60).collect();
+    format!("`{short}{}`", if short.len() < text.len() { "…" } else { "" })
+}
