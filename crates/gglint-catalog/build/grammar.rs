@@ -16,6 +16,7 @@ pub struct Step {
     pub token: Token,
     /// The entry whose grammar holds it.
     pub owner: usize,
+    pub is_offered: bool,
     /// The node that comes after it.
     pub next: usize,
 }
@@ -31,6 +32,8 @@ pub struct Automaton<'a> {
     data: &'a Data,
     nodes: Vec<Node>,
     pub steps: Vec<Step>,
+    /// False while the forms after a `||` are added.
+    is_offered: bool,
 }
 
 /// The node at which the arguments may end.
@@ -40,8 +43,13 @@ type Tokens<'a> = std::iter::Peekable<std::vec::IntoIter<&'a str>>;
 
 impl<'a> Automaton<'a> {
     pub fn new(data: &'a Data) -> Self {
-        let end = Step { token: Token::End, owner: 0, next: END };
-        Self { data, nodes: vec![Node { step: Some(0), leads: Vec::new() }], steps: vec![end] }
+        let end = Step { token: Token::End, owner: 0, is_offered: true, next: END };
+        Self {
+            data,
+            nodes: vec![Node { step: Some(0), leads: Vec::new() }],
+            steps: vec![end],
+            is_offered: true,
+        }
     }
 
     /// Adds the grammar of an entry, and returns its first node.
@@ -78,7 +86,7 @@ impl<'a> Automaton<'a> {
     fn step(&mut self, token: Token, owner: usize, from: usize) -> usize {
         let (node, next) = (self.node(), self.node());
         self.nodes[node].step = Some(self.steps.len());
-        self.steps.push(Step { token, owner, next });
+        self.steps.push(Step { token, owner, is_offered: self.is_offered, next });
         self.lead(from, node);
         next
     }
@@ -96,14 +104,17 @@ impl<'a> Automaton<'a> {
     ) -> Result<usize> {
         let end = self.node();
         let mut last = from;
+        let was_offered = self.is_offered;
         loop {
             match tokens.next() {
                 token if token == closer => {
                     self.lead(last, end);
+                    self.is_offered = was_offered;
                     return Ok(end);
                 }
                 None => return Err("a bracket is not closed".into()),
-                Some("|" | "||") => {
+                Some(bar @ ("|" | "||")) => {
+                    self.is_offered &= bar == "|";
                     self.lead(last, end);
                     last = from;
                 }
@@ -161,6 +172,9 @@ impl<'a> Automaton<'a> {
             let (text, is_quoted) = (name.into(), draft.is_quoted);
             let token = Token::Keyword { text, is_quoted, option: Some(option) };
             let end = self.step(token, owner, from);
+            if let Some(step) = self.steps.last_mut() {
+                step.is_offered &= name == draft.name && !name.starts_with('_');
+            }
             self.lead(end, arguments);
         }
         self.text(&draft.syntax, option, arguments)

@@ -188,7 +188,10 @@ impl Tables<'_> {
             }
         };
         let next = self.ids(&automaton.choices(step.next));
-        format!("Step {{ token: Token::{token}, owner: {}, next: {next} }}", step.owner)
+        let Step { owner, is_offered, .. } = step;
+        format!(
+            "Step {{ token: Token::{token}, owner: {owner}, is_offered: {is_offered}, next: {next} }}"
+        )
     }
 
     /// A perfect hash from the names and aliases under `parent` to their entries.

@@ -79,10 +79,11 @@ pub enum Expected {
 }
 
 impl Expected {
-    /// What some steps accept, each once.
-    pub(crate) fn of(steps: impl Iterator<Item = &'static Step>) -> Vec<Self> {
+    /// What some steps accept, each once, in the usual spellings if there are any.
+    pub(crate) fn of(steps: impl Iterator<Item = &'static Step> + Clone) -> Vec<Self> {
+        let has_usual = steps.clone().any(|step| step.is_offered);
         let mut all = Vec::new();
-        for step in steps {
+        for step in steps.filter(|step| step.is_offered || !has_usual) {
             let expected = match step.token {
                 Token::End => continue,
                 Token::Keyword { text, is_quoted, option } => {

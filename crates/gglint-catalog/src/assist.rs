@@ -45,9 +45,7 @@ impl Entry {
                 }
             }
         }
-        let mut expected = Expected::of(state.steps());
-        expected.retain(|next| !next.keyword().is_some_and(|text| text.starts_with('_')));
-        expected
+        Expected::of(state.steps())
     }
 
     pub fn signature(&self) -> Signature {

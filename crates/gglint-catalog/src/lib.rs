@@ -4,6 +4,7 @@
 
 mod argument;
 mod assist;
+mod date;
 mod entry;
 mod fact;
 mod matcher;
@@ -14,6 +15,7 @@ mod tables;
 
 pub use argument::Expected;
 pub use assist::Signature;
+pub use date::unknown_date_descriptor;
 pub use entry::Entry;
 pub use fact::{Evidence, Fact, Repeat, ValueKind};
 pub use matcher::{Fault, FaultKind, Found, Match};

@@ -94,12 +94,14 @@ impl Entry {
     }
 }
 
-impl<'a, A: Argument> Match<'a, A> {
+impl<'a, A> Match<'a, A> {
     /// The keywords that are entries of the catalogue.
     pub fn options(&self) -> impl Iterator<Item = (&'static Entry, &Found<'a, A>)> + Clone {
         self.keywords.iter().filter_map(|found| Some((found.option?, found)))
     }
+}
 
+impl<'a, A: Argument> Match<'a, A> {
     fn new(entry: &'static Entry, start: Ids, name: Span, args: &'a [A]) -> Self {
         let mut matched = Self { keywords: SmallVec::new(), fault: None };
         matched.fault = matched.list(entry, start, name, args).err();
@@ -125,6 +127,8 @@ impl<'a, A: Argument> Match<'a, A> {
             let found =
                 |option| Found { option, span: arg.span(), is_hidden, rest: &args[index + 1..] };
             match shape {
+                // It can stand for whatever is still missing.
+                Shape::Placeholder if index + 1 == args.len() => return Ok(()),
                 Shape::Placeholder => {
                     place.state.skip_any();
                     after_placeholder = true;

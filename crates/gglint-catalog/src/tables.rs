@@ -53,6 +53,8 @@ pub struct Step {
     pub token: Token,
     /// The entry whose grammar holds it.
     pub owner: u16,
+    /// False for a spelling that is accepted but not suggested.
+    pub is_offered: bool,
     pub next: Ids,
 }
 
