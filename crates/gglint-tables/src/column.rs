@@ -2,7 +2,8 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use gglint_names::Text;
+use gglint_names::{Database, Text};
+use rustc_hash::FxHashMap;
 
 use crate::{DataType, Place, TypeKind};
 
@@ -22,6 +23,43 @@ pub struct Column {
 pub(crate) struct Declared {
     pub file: Arc<Path>,
     pub data_type: DataType,
+}
+
+/// The types of one file, each read once.
+pub(crate) struct Types {
+    file: Arc<Path>,
+    database: Database,
+    /// Whether a type that is not built in must be an Oracle object type.
+    has_object_types: bool,
+    known: FxHashMap<Text, Arc<Declared>>,
+}
+
+impl Types {
+    pub fn new(file: &Arc<Path>, database: Database, is_certain: bool) -> Self {
+        let has_object_types = is_certain && database == Database::Oracle;
+        Self { file: file.clone(), database, has_object_types, known: FxHashMap::default() }
+    }
+
+    /// An empty text gives the unknown type.
+    #[inline]
+    pub fn get(&mut self, written: &str) -> Arc<Declared> {
+        if let Some(declared) = self.known.get(written) {
+            return declared.clone();
+        }
+        let mut data_type = DataType::parse(written, self.database);
+        if self.has_object_types && data_type.kind == TypeKind::Unknown && !written.is_empty() {
+            data_type.kind = TypeKind::UserDefined;
+        }
+        let declared = Declared::new(&self.file, data_type);
+        self.known.insert(written.into(), declared.clone());
+        declared
+    }
+}
+
+impl Declared {
+    pub fn new(file: &Arc<Path>, data_type: DataType) -> Arc<Self> {
+        Arc::new(Self { file: file.clone(), data_type })
+    }
 }
 
 pub(crate) mod flag {
@@ -49,6 +87,11 @@ pub enum LeftOut {
 }
 
 impl Column {
+    /// A column that has a line to itself.
+    pub(crate) fn on_line(name: &str, declared: Arc<Declared>, line: u32, flags: u16) -> Self {
+        Self { name: name.into(), declared, line, offset: 1, flags }
+    }
+
     #[inline]
     pub(crate) fn has(&self, flags: u16) -> bool {
         self.flags & flags != 0

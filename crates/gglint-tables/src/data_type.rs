@@ -1,6 +1,6 @@
 use std::fmt;
 
-use gglint_names::Text;
+use gglint_names::{Database, Text};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct DataType {
@@ -38,6 +38,97 @@ pub enum TypeKind {
     RowVersion,
     #[default]
     Unknown,
+}
+
+impl DataType {
+    /// Reads a type as DDL or a dictionary writes it. A name that none of the databases has is
+    /// left unknown.
+    pub(crate) fn parse(written: &str, database: Database) -> Self {
+        let upper = written.to_ascii_uppercase();
+        let (head, rest) = upper.split_once('(').unwrap_or((&upper, ""));
+        let (arguments, tail) = rest.rsplit_once(')').unwrap_or((rest, ""));
+        let head = head.rsplit('.').next().unwrap_or(head);
+        let words = head.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let mut words = words.filter(|word| !matches!(*word, "" | "NATIONAL"));
+        let (name, second) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
+        let mut sizes = arguments.split(',').map(|size| size.split_whitespace().next());
+        let (first, scale) = (sizes.next().flatten(), sizes.next().flatten());
+        let size: Option<u32> = first.and_then(|size| size.parse().ok());
+        let is_oracle = database == Database::Oracle;
+        let is_array =
+            database == Database::PostgreSql && (upper.ends_with(']') || upper.ends_with(" ARRAY"));
+        let kind = match kind_of(name, database) {
+            _ if is_array => TypeKind::Unknown,
+            _ if second == "LARGE" || first == Some("MAX") => TypeKind::Lob,
+            TypeKind::Character if tail.contains("BIT") => TypeKind::Binary,
+            TypeKind::Character if is_oracle && size > Some(4000) => TypeKind::Extended,
+            TypeKind::Binary if is_oracle && size > Some(2000) => TypeKind::Extended,
+            kind => kind,
+        };
+        // The values of an ENUM are data, and can be long.
+        let shown = if arguments.contains('\'') {
+            written.split('(').next().unwrap_or(written)
+        } else {
+            written
+        };
+        let text = shown.split_whitespace().collect::<Vec<_>>().join(" ").into();
+        let mut data_type = Self { kind, text, ..Self::default() };
+        let digits = size.and_then(|size| u16::try_from(size).ok());
+        match kind {
+            TypeKind::Character | TypeKind::Binary | TypeKind::Extended => {
+                let is_one = matches!(name, "CHAR" | "CHARACTER" | "NCHAR") && second.is_empty();
+                data_type.length = size.or((is_one && first.is_none()).then_some(1));
+                data_type.length_in_characters = match database {
+                    _ if kind == TypeKind::Binary || name == "RAW" => Some(false),
+                    _ if arguments.contains("BYTE") => Some(false),
+                    _ if arguments.contains("CHAR") || name.starts_with('N') => Some(true),
+                    Database::PostgreSql | Database::MySql => Some(true),
+                    _ => None,
+                };
+            }
+            // The size of an integer type is only a display width.
+            TypeKind::Number if name.contains("INT") || name.contains("SERIAL") => {
+                data_type.scale = Some(0);
+            }
+            TypeKind::Number => {
+                data_type.precision = digits;
+                data_type.scale = scale.and_then(|scale| scale.parse().ok()).or(digits.map(|_| 0));
+            }
+            TypeKind::Temporal if name != "INTERVAL" => {
+                data_type.scale = digits.and_then(|digits| i16::try_from(digits).ok());
+            }
+            _ => {}
+        }
+        data_type
+    }
+}
+
+fn kind_of(name: &str, database: Database) -> TypeKind {
+    match name {
+        "TEXT" | "CITEXT" if database == Database::PostgreSql => TypeKind::Character,
+        "TIMESTAMP" if database == Database::SqlServer => TypeKind::RowVersion,
+        "ROWVERSION" => TypeKind::RowVersion,
+        "VARCHAR2" | "NVARCHAR2" | "VARCHAR" | "NVARCHAR" | "CHAR" | "NCHAR" | "CHARACTER"
+        | "BPCHAR" | "TINYTEXT" | "GRAPHIC" | "VARGRAPHIC" | "SYSNAME" => TypeKind::Character,
+        "NUMBER" | "NUMERIC" | "DECIMAL" | "DEC" | "INTEGER" | "INT" | "SMALLINT" | "BIGINT"
+        | "TINYINT" | "MEDIUMINT" | "BYTEINT" | "INT2" | "INT4" | "INT8" | "SERIAL"
+        | "BIGSERIAL" | "SMALLSERIAL" | "SERIAL4" | "SERIAL8" | "MONEY" | "SMALLMONEY" => {
+            TypeKind::Number
+        }
+        "FLOAT" | "REAL" | "DOUBLE" | "BINARY_FLOAT" | "BINARY_DOUBLE" | "FLOAT4" | "FLOAT8"
+        | "DECFLOAT" => TypeKind::Float,
+        "DATE" | "TIME" | "TIMESTAMP" | "INTERVAL" | "TIMESTAMPTZ" | "TIMETZ" | "DATETIME"
+        | "DATETIME2" | "SMALLDATETIME" | "DATETIMEOFFSET" | "YEAR" => TypeKind::Temporal,
+        "RAW" | "BINARY" | "VARBINARY" | "TINYBLOB" | "BYTE" | "VARBYTE" => TypeKind::Binary,
+        "BOOLEAN" | "BOOL" | "BIT" | "UUID" | "UNIQUEIDENTIFIER" | "ROWID" | "UROWID" | "ENUM"
+        | "SET" | "INET" | "CIDR" | "MACADDR" => TypeKind::Scalar,
+        "CLOB" | "NCLOB" | "BLOB" | "BFILE" | "LONG" | "XMLTYPE" | "XML" | "JSON" | "JSONB"
+        | "BYTEA" | "TEXT" | "NTEXT" | "IMAGE" | "MEDIUMTEXT" | "LONGTEXT" | "MEDIUMBLOB"
+        | "LONGBLOB" | "DBCLOB" => TypeKind::Lob,
+        "VECTOR" if database == Database::Oracle => TypeKind::Lob,
+        "SDO_GEOMETRY" | "ANYDATA" => TypeKind::UserDefined,
+        _ => TypeKind::Unknown,
+    }
 }
 
 impl fmt::Display for DataType {

@@ -1,11 +1,15 @@
 use std::fmt;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use gglint_names::{Database, Text};
+use gglint_names::Database;
 
-use crate::{Place, Problem};
+use crate::draft::Step;
+use crate::input::Input;
+use crate::logging::LoggingCommand;
+use crate::rows::Header;
+use crate::{Group, Place, Problem, Table, commands, ddl, defgen, export, not_unique, report};
 
 /// In order of rank: where two files define a table, the earlier format wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,45 +30,51 @@ pub enum Format {
 #[derive(Debug)]
 pub struct DefinitionFile {
     pub(crate) path: Arc<Path>,
-    pub(crate) format: Option<Format>,
-    pub(crate) database: Database,
+    pub(crate) content: Content,
     pub(crate) refusal: Option<Problem>,
-    pub(crate) groups: Vec<Group>,
 }
 
-/// What ADD EXTRACT or ADD REPLICAT, and the ADD EXTTRAIL and ADD RMTTRAIL after it, say.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Group {
-    /// In upper case.
-    pub name: Text,
-    pub process: GroupProcess,
-    /// `None` if the file only adds a trail to the group.
-    pub mode: Option<GroupMode>,
-    /// INTEGRATED, which PARALLEL can also be.
-    pub integrated: bool,
-    /// The trail that it reads, as written.
-    pub reads: Option<Text>,
-    pub local_trails: Vec<Text>,
-    pub remote_trails: Vec<Text>,
-    /// The PARAMS path, as written.
-    pub params: Option<Text>,
-    pub place: Place,
+#[derive(Debug)]
+pub(crate) struct Content {
+    pub format: Format,
+    pub database: Database,
+    pub tables: Vec<Arc<Table>>,
+    /// Statements about tables that other files create.
+    pub steps: Vec<Step>,
+    pub logging: Vec<LoggingCommand>,
+    pub groups: Vec<Group>,
+    pub problems: Vec<Problem>,
+    /// It may create tables that could not be read.
+    pub may_hide_tables: bool,
+    /// Where it may give a key to a table that could not be told.
+    pub unnamed_key: Option<Place>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GroupProcess {
-    Extract,
-    Replicat,
-}
+impl Content {
+    pub fn new(format: Format, database: Database) -> Self {
+        Self {
+            format,
+            database,
+            tables: Vec::new(),
+            steps: Vec::new(),
+            logging: Vec::new(),
+            groups: Vec::new(),
+            problems: Vec::new(),
+            may_hide_tables: false,
+            unnamed_key: None,
+        }
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GroupMode {
-    Classic,
-    Integrated,
-    Parallel,
-    Coordinated,
-    Pump,
-    InitialLoad,
+    fn is_empty(&self) -> bool {
+        self.tables.is_empty()
+            && self.steps.is_empty()
+            && self.logging.is_empty()
+            && self.groups.is_empty()
+            && self.unnamed_key.is_none()
+            // A view without rows says that every table has a key, and is worth naming as used.
+            && self.format != Format::NotUnique
+            && self.problems.is_empty()
+    }
 }
 
 impl DefinitionFile {
@@ -72,13 +82,14 @@ impl DefinitionFile {
         &self.path
     }
 
-    /// `None` if the file is about something else, which is no problem, or if it was refused.
+    /// `None` if the file says nothing about tables or groups, which is no problem, or if it was
+    /// refused.
     pub fn format(&self) -> Option<Format> {
-        self.format
+        (self.refusal.is_none() && !self.content.is_empty()).then_some(self.content.format)
     }
 
     pub fn database(&self) -> Database {
-        self.database
+        self.content.database
     }
 
     /// Why the whole file could not be used. A set lists it among its problems.
@@ -87,23 +98,124 @@ impl DefinitionFile {
     }
 
     pub fn groups(&self) -> &[Group] {
-        &self.groups
+        &self.content.groups
     }
+}
+
+const SQL: [&str; 5] = ["sql", "ddl", "tab", "psql", "pgsql"];
+
+pub(crate) fn lower_case_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
 }
 
 /// Whether discovery should open a file of this name. `ggserr.log` is read only when named.
 pub fn is_candidate(path: &Path) -> bool {
-    const EXTENSIONS: [&str; 12] =
-        ["sql", "ddl", "csv", "tsv", "lst", "def", "defs", "rpt", "oby", "obey", "tab", "psql"];
-    let extension = path.extension().unwrap_or_default();
-    EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    has_extension(path, &SQL)
+        || has_extension(path, &["csv", "tsv", "lst", "def", "defs", "rpt", "oby", "obey"])
+        || not_unique::is_named_in(&lower_case_name(path))
+        || path.parent().is_some_and(|folder| lower_case_name(folder) == "dirdef")
 }
 
-/// Reads a file of any format. `database` settles the dialect of DDL that does not show its own.
-pub fn read(path: Arc<Path>, _input: impl Read, database: Option<Database>) -> DefinitionFile {
-    let database = database.unwrap_or_default();
-    let refusal = Some(Problem::new(&Place::line(&path, 1), "no reader is in place yet"));
-    DefinitionFile { path, format: None, database, refusal, groups: Vec::new() }
+/// Reads a file of any format. `database` settles the dialect of a file that does not show its own.
+pub fn read(path: Arc<Path>, input: impl Read, database: Option<Database>) -> DefinitionFile {
+    read_any(path, &mut { input }, database)
+}
+
+fn read_any(path: Arc<Path>, input: &mut dyn Read, database: Option<Database>) -> DefinitionFile {
+    let mut nothing = Content::new(Format::Ddl, database.unwrap_or_default());
+    let mut last_chunk = String::new();
+    let read = Input::open(input).and_then(|mut input| {
+        let content = recognise_and_read(&path, &mut input, database);
+        last_chunk = input.text;
+        content
+    });
+    match read {
+        Ok(content) => DefinitionFile { path, content: content.unwrap_or(nothing), refusal: None },
+        Err(error) => {
+            let place = Place::line(&path, 1);
+            nothing.may_hide_tables = has_extension(&path, &SQL);
+            last_chunk.make_ascii_uppercase();
+            let has_keys =
+                last_chunk.contains("PRIMARY KEY") || last_chunk.contains("UNIQUE INDEX");
+            nothing.unnamed_key = (nothing.may_hide_tables && has_keys).then(|| place.clone());
+            let refusal = Some(Problem::new(&place, format!("cannot read the file: {error}")));
+            DefinitionFile { path, content: nothing, refusal }
+        }
+    }
+}
+
+fn recognise_and_read(
+    path: &Arc<Path>,
+    input: &mut Input<'_>,
+    database: Option<Database>,
+) -> io::Result<Option<Content>> {
+    let is_binary = input.text.bytes().take(1024).any(|byte| byte == 0);
+    if is_binary {
+        input.text.retain(|c| c != '\0');
+    }
+    let Some((format, header)) = recognise(path, &input.text) else { return Ok(None) };
+    if is_binary {
+        return Err(io::Error::other(if input.text.starts_with("PGDMP") {
+            "it is a pg_dump archive; use pg_dump --format=plain"
+        } else {
+            "it is binary, or UTF-16 without a byte order mark; save it as UTF-8"
+        }));
+    }
+    Ok(Some(match (format, header) {
+        (Format::Export, Some(header)) => export::read(path, input, &header)?,
+        (Format::Export, None) => return Err(io::Error::other(export::NO_HEADER)),
+        (Format::NotUnique, header) => not_unique::read(path, input, header)?,
+        (Format::Ddl, _) => ddl::read(path, input, database)?,
+        (Format::Defgen, _) => defgen::read(path, input, database)?,
+        (Format::Report, _) => report::read(path, input, database)?,
+        (Format::Commands, _) => commands::read(path, input)?,
+    }))
+}
+
+fn recognise(path: &Path, head: &str) -> Option<(Format, Option<Header>)> {
+    // Oracle's own examples name DEFGEN files .sql.
+    if defgen::recognises(head) {
+        return Some((Format::Defgen, None));
+    } else if has_extension(path, &SQL) {
+        return Some((Format::Ddl, None));
+    }
+    let upper = head.to_ascii_uppercase();
+    let names_view =
+        not_unique::is_named_in(&lower_case_name(path)) || upper.contains("GOLDENGATE_NOT_UNIQUE");
+    match Header::find(&upper) {
+        Some(header) if export::recognises(&header) => return Some((Format::Export, Some(header))),
+        Some(header) if not_unique::recognises(&header, names_view) => {
+            return Some((Format::NotUnique, Some(header)));
+        }
+        None if names_view && not_unique::has_bare_rows(&upper) => {
+            return Some((Format::NotUnique, None));
+        }
+        _ => {}
+    }
+    let format = if export::has_rows(&upper) {
+        Format::Export
+    } else if has_extension(path, &["csv", "tsv"]) {
+        return None;
+    } else if has_extension(path, &["oby", "obey"]) {
+        Format::Commands
+    } else if report::recognises(head) {
+        Format::Report
+    } else if commands::recognises(head) {
+        Format::Commands
+    } else if ["CREATE TABLE", "ALTER TABLE", "CREATE UNIQUE INDEX"]
+        .iter()
+        .any(|s| upper.contains(s))
+    {
+        Format::Ddl
+    } else {
+        return None;
+    };
+    Some((format, None))
 }
 
 impl fmt::Display for Format {

@@ -73,11 +73,13 @@ pub fn choose_key<'a>(table: &'a Table, rules: &KeyRules) -> Key<'a> {
             key(KeyKind::Primary, Some(index), Positions::new())
         }
         Some(index) => key(KeyKind::Unique, Some(index), Positions::new()),
-        None => {
-            let viable = (0..).zip(table.columns()).filter(|(_, column)| column.can_be_key());
-            key(KeyKind::AllColumns, None, viable.map(|(position, _)| position).collect())
-        }
+        None => key(KeyKind::AllColumns, None, viable_columns(table)),
     }
+}
+
+fn viable_columns(table: &Table) -> Positions {
+    let viable = (0..).zip(table.columns()).filter(|(_, column)| column.can_be_key());
+    viable.map(|(position, _)| position).collect()
 }
 
 /// A usable primary or unique key on exactly these columns, in any order and letter case.
@@ -143,9 +145,11 @@ fn passed_over<'a>(table: &'a Table, index: &'a Index, rules: &KeyRules) -> Opti
 
 /// The key of a table whose constraints are not known.
 fn observed_key(table: &Table, side: Side) -> (KeyKind, Positions) {
+    if table.is_known() && table.format == Format::NotUnique {
+        return (KeyKind::AllColumns, viable_columns(table));
+    }
     let Some(key) = table.observed(side).filter(|_| table.is_known()) else {
-        let is_keyless = table.is_known() && table.not_unique().is_some();
-        return (if is_keyless { KeyKind::AllColumns } else { KeyKind::Unknown }, Positions::new());
+        return (KeyKind::Unknown, Positions::new());
     };
     let positions = key.columns.iter().filter_map(|name| table.position(name)).collect();
     (if key.all_columns { KeyKind::AllColumns } else { KeyKind::Unique }, positions)
@@ -195,7 +199,7 @@ impl<'a> Key<'a> {
         match (self.index, table.unknown_because(), table.observed(self.rules.side)) {
             (Some(index), ..) => &index.place,
             (_, Some(problem), _) => &problem.place,
-            (.., Some(key)) if !table.has_constraints() => &key.place,
+            (.., Some(key)) if table.format >= Format::Defgen => &key.place,
             _ => &table.place,
         }
     }

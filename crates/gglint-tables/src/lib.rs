@@ -4,27 +4,39 @@
 //! files into the tables of one database, and [`choose_key`] picks a table's key as GoldenGate
 //! does. Nothing here touches the disk.
 
+mod build;
+mod change;
 mod column;
+mod commands;
 mod data_type;
+mod ddl;
+mod defgen;
+mod draft;
+mod export;
 mod file;
+mod input;
 mod key;
+mod limits;
 mod logging;
+mod merge;
+mod migration;
+mod not_unique;
 mod place;
 mod prefix;
+mod report;
+mod rows;
 mod set;
 mod table;
 
 pub use column::{Column, LeftOut};
+pub use commands::{Group, GroupMode, GroupProcess};
 pub use data_type::{DataType, TypeKind};
-pub use file::{DefinitionFile, Format, Group, GroupMode, GroupProcess, is_candidate, read};
+pub use export::dictionary_query;
+pub use file::{DefinitionFile, Format, is_candidate, read};
 pub use key::{Key, KeyKind, KeyRules, PassedOver, Side, choose_key, unique_key_on};
+pub use limits::{MAX_COLUMNS, MAX_CONSTRAINTS, MAX_STATEMENT_BYTES, MAX_STATEMENT_TOKENS};
 pub use logging::Logging;
 pub use place::{Place, Problem};
 pub use prefix::Prefix;
 pub use set::{TableId, TableSet};
 pub use table::{ForeignKey, Index, IndexKind, KeyInUse, NotUnique, SupportMode, Table};
-
-/// The read-only query whose result [`read`] takes as a dictionary export.
-pub fn dictionary_query(_database: gglint_names::Database) -> Option<&'static str> {
-    None
-}

@@ -1,6 +1,6 @@
-use gglint_names::Text;
+use gglint_names::{Pattern, Text, same_ignoring_case};
 
-use crate::{Column, Format, Index, IndexKind, Place, Table};
+use crate::{Column, Format, Index, IndexKind, MAX_CONSTRAINTS, Place, Table};
 
 /// The supplemental logging that puts unchanged columns into an update's log record.
 #[derive(Clone, Debug)]
@@ -11,13 +11,13 @@ pub struct Logging {
     pub(crate) groups: Vec<LogGroup>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct LogGroup {
+    pub name: Option<Text>,
     pub logs: Logs,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[allow(dead_code)]
 pub(crate) enum Logs {
     All,
     /// The primary key, else a unique key, else every column.
@@ -27,7 +27,29 @@ pub(crate) enum Logs {
     Sometimes,
 }
 
+/// ADD TRANDATA, ADD SCHEMATRANDATA or ALTER DATABASE.
+#[derive(Debug)]
+pub(crate) struct LoggingCommand {
+    /// `None` for the whole database.
+    pub tables: Option<Pattern>,
+    pub groups: Vec<LogGroup>,
+    pub place: Place,
+}
+
 impl Table {
+    /// Makes the logging known, and adds these groups to it.
+    pub(crate) fn log(&mut self, groups: &[LogGroup], format: Format, place: &Place) {
+        let new = || Logging { format, place: place.clone(), groups: Vec::new() };
+        let logging = self.notes_mut().logging.get_or_insert_with(new);
+        for group in groups {
+            if logging.groups.len() >= MAX_CONSTRAINTS {
+                return self.make_unknown(place, "it has too many log groups");
+            } else if !logging.groups.contains(group) {
+                logging.groups.push(group.clone());
+            }
+        }
+    }
+
     /// Whether every update logs the column, changed or not. `None` if that cannot be told.
     pub fn is_logged(&self, column: &Column) -> Option<bool> {
         let groups = &self.logging()?.groups;
@@ -46,7 +68,9 @@ impl Table {
         match logs {
             Logs::All => Some(column.can_be_key()),
             Logs::Key => self.is_in_logged_key(column),
-            Logs::Columns(names) => Some(names.contains(&column.name)),
+            Logs::Columns(names) => {
+                Some(names.iter().any(|name| same_ignoring_case(name, &column.name)))
+            }
             Logs::Sometimes => Some(false),
         }
     }
@@ -56,21 +80,17 @@ impl Table {
             return None;
         }
         let holds = |index: &Index| self.columns_at(&index.columns).any(|c| c.name == column.name);
-        let is_sound = |index: &&Index| {
-            index.is_unique() && index.enabled && index.validated && !index.function_based
-        };
-        let keys = self.indexes.iter().filter(is_sound);
+        let keys = self.indexes.iter().filter(|index| index.is_sound_key());
         if let Some(primary) = keys.clone().find(|index| index.kind == IndexKind::PrimaryKey) {
             return Some(holds(primary));
         }
         let is_not_null = |column: &Column| column.is_nullable() == Some(false);
-        let keys = keys.filter(|index| self.columns_at(&index.columns).all(is_not_null));
-        let count = keys.clone().count();
-        match keys.filter(|index| holds(index)).count() {
-            _ if count == 0 => Some(column.can_be_key()),
-            0 => Some(false),
-            // Which of several unique keys is logged depends on the release and the command.
-            holding => (holding == count).then_some(true),
+        let mut keys = keys.filter(|index| self.columns_at(&index.columns).all(is_not_null));
+        if keys.all(holds) {
+            return Some(column.can_be_key());
         }
+        // ADD TRANDATA logs one of several unique keys, and ADD SCHEMATRANDATA all of them.
+        let may_be_logged = self.indexes.iter().any(|index| index.is_unique() && holds(index));
+        (!may_be_logged).then_some(false)
     }
 }

@@ -1,13 +1,26 @@
 use std::fmt;
 use std::str::FromStr;
 
-use gglint_names::{Name, Pattern};
+use gglint_names::{Database, Name, Pattern, TableName};
 
 /// The container and the schema that a file's names belong to when they do not say.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Prefix {
     pub container: Option<Name>,
     pub schema: Option<Name>,
+}
+
+impl Prefix {
+    pub fn is_empty(&self) -> bool {
+        self.container.is_none() && self.schema.is_none()
+    }
+
+    /// Fills in the parts that a name lacks.
+    pub(crate) fn complete(&self, name: &mut TableName, database: Database) {
+        let fold = |part: &Option<Name>| part.as_ref().map(|part| part.folded(database));
+        name.container = name.container.take().or_else(|| fold(&self.container));
+        name.schema = name.schema.take().or_else(|| fold(&self.schema));
+    }
 }
 
 /// Reads `HR`, `PDBA.HR` or `PDBA.*`, with or without the `=` that follows.

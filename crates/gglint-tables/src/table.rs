@@ -21,6 +21,7 @@ pub struct Table {
     pub(crate) indexes: Vec<Index>,
     pub(crate) foreign_keys: Vec<ForeignKey>,
     pub(crate) partitioned: bool,
+    pub(crate) has_all_columns: bool,
     pub(crate) notes: Option<Box<Notes>>,
 }
 
@@ -28,6 +29,8 @@ pub struct Table {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Notes {
     pub unknown_because: Option<Problem>,
+    /// A view, a synonym or the like.
+    pub is_other_object: bool,
     pub logging: Option<Logging>,
     pub support_mode: Option<SupportMode>,
     pub not_unique: Option<NotUnique>,
@@ -100,10 +103,57 @@ pub struct KeyInUse {
     pub columns: Vec<Text>,
     /// GoldenGate found no key, and uses every column that it can.
     pub all_columns: bool,
+    /// The digits of the message's date and time.
+    pub(crate) time: u64,
     pub place: Place,
 }
 
 impl Table {
+    pub(crate) fn new(name: TableName, database: Database, format: Format, place: Place) -> Self {
+        Self {
+            name,
+            database,
+            format,
+            place,
+            columns: Arc::default(),
+            indexes: Vec::new(),
+            foreign_keys: Vec::new(),
+            partitioned: false,
+            has_all_columns: matches!(format, Format::Export | Format::Ddl | Format::Defgen),
+            notes: None,
+        }
+    }
+
+    pub(crate) fn notes_mut(&mut self) -> &mut Notes {
+        self.notes.get_or_insert_default()
+    }
+
+    /// Keeps the first cause, which completes "the table is unknown: …".
+    pub(crate) fn make_unknown(&mut self, place: &Place, cause: &str) {
+        if self.is_known() {
+            let message = format!("{} is unknown: {cause}", self.name);
+            self.notes_mut().unknown_because = Some(Problem::new(place, message));
+            self.notes_mut().logging = None;
+            self.columns = Arc::default();
+            self.indexes.clear();
+            self.foreign_keys.clear();
+            self.has_all_columns = false;
+        }
+    }
+
+    pub(crate) fn into_other_object(mut self, cause: &str) -> Self {
+        self.make_unknown(&self.place.clone(), cause);
+        self.notes_mut().is_other_object = true;
+        self
+    }
+
+    /// False for a view, a synonym, and a temporary or external table. These exist and are
+    /// unknown, and no wildcard selects them.
+    #[inline]
+    pub fn is_table(&self) -> bool {
+        self.notes.as_ref().is_none_or(|notes| !notes.is_other_object)
+    }
+
     /// In their order. Only some, or none, unless [`Self::has_all_columns`].
     #[inline]
     pub fn columns(&self) -> &[Column] {
@@ -143,7 +193,7 @@ impl Table {
     /// Whether a column that is not listed does not exist.
     #[inline]
     pub fn has_all_columns(&self) -> bool {
-        self.has_constraints() || (self.format == Format::Defgen && self.is_known())
+        self.has_all_columns
     }
 
     /// Whether types, nullability, defaults, keys, indexes and foreign keys are all known.
@@ -203,7 +253,7 @@ impl Table {
         self.notes.as_ref()?.not_unique.as_ref()
     }
 
-    /// The newest key that a report shows for this side, or else the key in a DEFGEN file.
+    /// The key in a DEFGEN file, which counts as the source's, or else the newest in a report.
     pub fn key_in_use(&self, side: Side) -> Option<&KeyInUse> {
         self.notes.as_ref()?.keys_in_use[side as usize].as_deref()
     }
@@ -222,6 +272,31 @@ impl Table {
 }
 
 impl Index {
+    /// Sound in every way, and without columns as yet.
+    pub(crate) fn new(name: Option<Text>, kind: IndexKind, place: Place) -> Self {
+        Self {
+            name,
+            kind,
+            columns: Positions::new(),
+            enabled: true,
+            validated: true,
+            deferrable: false,
+            visible: true,
+            function_based: false,
+            partial: false,
+            place,
+        }
+    }
+
+    pub fn is_constraint(&self) -> bool {
+        matches!(self.kind, IndexKind::PrimaryKey | IndexKind::UniqueConstraint)
+    }
+
+    /// Unique over plain columns, for every row.
+    pub(crate) fn is_sound_key(&self) -> bool {
+        self.is_unique() && self.enabled && self.validated && !self.function_based && !self.partial
+    }
+
     #[inline]
     pub fn is_unique(&self) -> bool {
         self.kind != IndexKind::NonUnique

@@ -1,0 +1,240 @@
+//! Tables under construction, within one file or across files.
+
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use gglint_names::{Caseless, Database, TableName, Text, same_ignoring_case};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use crate::change::{Change, is_named};
+use crate::{Place, Table};
+
+pub(crate) type Slots = SmallVec<[usize; 2]>;
+
+/// A statement about a table that another statement creates.
+#[derive(Clone, Debug)]
+pub(crate) struct Step {
+    pub name: TableName,
+    pub database: Database,
+    pub action: Action,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Action {
+    Alter(Vec<Change>),
+    /// The step's name is that of an index.
+    AlterIndex(Box<Change>),
+    /// A part that is left out stays as it is.
+    Rename {
+        schema: Option<Text>,
+        table: Option<Text>,
+    },
+    Drop,
+}
+
+/// Hashes lead to slots that may since have been emptied or renamed, so each look-up checks them.
+#[derive(Default)]
+pub(crate) struct Draft {
+    tables: Vec<Option<Arc<Table>>>,
+    by_schema_and_table: FxHashMap<u64, Slots>,
+    /// Made when first needed, as is the next.
+    by_table: Option<FxHashMap<u64, Slots>>,
+    by_index: Option<FxHashMap<u64, Slots>>,
+}
+
+pub(crate) fn name_hash(schema: Option<&str>, table: &str) -> u64 {
+    FxBuildHasher.hash_one((Caseless(schema.unwrap_or_default()), Caseless(table)))
+}
+
+/// Whether two parts of a name can be the same. One that is left out matches any.
+pub(crate) fn may_agree(a: &Option<Text>, b: &Option<Text>) -> bool {
+    a.as_ref().zip(b.as_ref()).is_none_or(|(a, b)| same_ignoring_case(a, b))
+}
+
+/// Whether both are left out, or differ at most in letter case.
+pub(crate) fn agree(a: &Option<Text>, b: &Option<Text>) -> bool {
+    a.is_some() == b.is_some() && may_agree(a, b)
+}
+
+fn link(map: &mut FxHashMap<u64, Slots>, hash: u64, slot: usize) {
+    let slots = map.entry(hash).or_default();
+    if slots.last() != Some(&slot) {
+        slots.push(slot);
+    }
+}
+
+fn link_indexes(map: &mut FxHashMap<u64, Slots>, table: &Table, slot: usize) {
+    for name in table.indexes.iter().filter_map(|index| index.name.as_ref()) {
+        link(map, name_hash(None, name), slot);
+    }
+}
+
+impl Draft {
+    pub fn insert(&mut self, table: Arc<Table>) {
+        let (slot, name) = (self.tables.len(), &table.name);
+        link(&mut self.by_schema_and_table, name_hash(name.schema.as_deref(), &name.table), slot);
+        if let Some(by_table) = &mut self.by_table {
+            link(by_table, name_hash(None, &name.table), slot);
+        }
+        if let Some(by_index) = &mut self.by_index {
+            link_indexes(by_index, &table, slot);
+        }
+        self.tables.push(Some(table));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tables.is_empty()
+    }
+
+    pub fn get(&self, slot: usize) -> Option<&Table> {
+        self.tables[slot].as_deref()
+    }
+
+    pub fn get_mut(&mut self, slot: usize) -> Option<&mut Table> {
+        self.tables[slot].as_mut().map(Arc::make_mut)
+    }
+
+    pub fn take(&mut self, slot: usize) -> Option<Arc<Table>> {
+        let table = self.tables[slot].take()?;
+        let (schema, name) = (table.name.schema.as_deref(), &table.name.table);
+        let by_table = self.by_table.as_mut().and_then(|map| map.get_mut(&name_hash(None, name)));
+        let by_both = self.by_schema_and_table.get_mut(&name_hash(schema, name));
+        by_table.into_iter().chain(by_both).for_each(|slots| slots.retain(|other| *other != slot));
+        Some(table)
+    }
+
+    pub fn into_tables(self) -> impl Iterator<Item = Arc<Table>> {
+        self.tables.into_iter().flatten()
+    }
+
+    fn among(&self, slots: Option<&Slots>, keep: impl Fn(&Table) -> bool) -> Slots {
+        let slots = slots.into_iter().flatten().copied();
+        slots.filter(|&slot| self.get(slot).is_some_and(&keep)).collect()
+    }
+
+    /// The tables of this schema and name, in any letter case and any container that can agree.
+    pub fn in_schema(&self, name: &TableName) -> Slots {
+        let slots = self.by_schema_and_table.get(&name_hash(name.schema.as_deref(), &name.table));
+        self.among(slots, |table| {
+            same_ignoring_case(&table.name.table, &name.table)
+                && agree(&table.name.schema, &name.schema)
+                && may_agree(&table.name.container, &name.container)
+        })
+    }
+
+    /// The tables that a statement can mean by a name. Closer matches hide the others.
+    pub fn find(&mut self, name: &TableName) -> Slots {
+        let mut slots = self.in_schema(name);
+        if slots.is_empty() && name.schema.is_some() {
+            slots = self.in_schema(&TableName { schema: None, ..name.clone() });
+        } else if slots.is_empty() {
+            let by_table = self.by_table.get_or_insert_with(|| {
+                let mut map = FxHashMap::default();
+                for (slot, table) in occupied(&self.tables) {
+                    link(&mut map, name_hash(None, &table.name.table), slot);
+                }
+                map
+            });
+            let all = by_table.get(&name_hash(None, &name.table)).cloned();
+            slots = self.among(all.as_ref(), |table| {
+                same_ignoring_case(&table.name.table, &name.table)
+                    && may_agree(&table.name.container, &name.container)
+            });
+        }
+        self.prefer(&mut slots, |table| agree(&table.name.container, &name.container));
+        self.prefer(&mut slots, |table| table.name.table == name.table);
+        slots
+    }
+
+    fn find_by_index(&mut self, name: &TableName) -> Slots {
+        let by_index = self.by_index.get_or_insert_with(|| {
+            let mut map = FxHashMap::default();
+            occupied(&self.tables).for_each(|(slot, table)| link_indexes(&mut map, table, slot));
+            map
+        });
+        let all = by_index.get(&name_hash(None, &name.table)).cloned();
+        self.among(all.as_ref(), |table| {
+            may_agree(&table.name.schema, &name.schema)
+                && may_agree(&table.name.container, &name.container)
+                && table.indexes.iter().any(|index| is_named(&index.name, &name.table))
+        })
+    }
+
+    fn prefer(&self, slots: &mut Slots, is_closer: impl Fn(&Table) -> bool) {
+        if slots.len() > 1 {
+            let closer = self.among(Some(slots), is_closer);
+            if !closer.is_empty() {
+                *slots = closer;
+            }
+        }
+    }
+
+    pub fn targets(&mut self, step: &Step) -> Slots {
+        match step.action {
+            Action::AlterIndex(_) => self.find_by_index(&step.name),
+            _ => self.find(&step.name),
+        }
+    }
+
+    /// False if no table here is meant.
+    pub fn apply(&mut self, step: &Step) -> bool {
+        let slots = self.targets(step);
+        self.apply_to(&slots, step);
+        !slots.is_empty()
+    }
+
+    /// Several slots with one name are copies from several files, and all of them change.
+    pub fn apply_to(&mut self, slots: &[usize], step: &Step) {
+        let mut names = slots.iter().filter_map(|&slot| self.get(slot)).map(|table| &table.name);
+        // A script that names no container is taken to be run in each.
+        let is_ambiguous =
+            names.next().is_some_and(|first| names.any(|name| !agree(&name.schema, &first.schema)));
+        for &slot in slots {
+            match &step.action {
+                Action::Drop if is_ambiguous => {}
+                _ if is_ambiguous => self.change(slot, &[Change::Unknown(AMBIGUOUS)], &step.place),
+                Action::Alter(changes) => self.change(slot, changes, &step.place),
+                Action::AlterIndex(change) => {
+                    self.change(slot, std::slice::from_ref(change), &step.place);
+                }
+                Action::Drop => drop(self.take(slot)),
+                Action::Rename { schema, table: name } => {
+                    let Some(mut renamed) = self.take(slot) else { continue };
+                    let table = Arc::make_mut(&mut renamed);
+                    let database = table.database;
+                    let fold = |new: &Text| database.fold(new, step.database == database);
+                    table.name.schema = schema.as_ref().map(fold).or(table.name.schema.take());
+                    table.name.table = name.as_ref().map_or(table.name.table.clone(), fold);
+                    self.insert(renamed);
+                }
+            }
+        }
+    }
+
+    fn change(&mut self, slot: usize, changes: &[Change], place: &Place) {
+        let Some(table) = self.tables[slot].as_mut().filter(|table| table.is_known()) else {
+            return;
+        };
+        let table = Arc::make_mut(table);
+        for change in changes {
+            table.apply(change, place);
+            let name = match change {
+                Change::AddIndex(..) => table.indexes.last().and_then(|index| index.name.as_ref()),
+                Change::RenameKey(_, name) => Some(name),
+                _ => None,
+            };
+            if let Some((by_index, name)) = self.by_index.as_mut().zip(name) {
+                link(by_index, name_hash(None, name), slot);
+            }
+        }
+    }
+}
+
+const AMBIGUOUS: &str = "this statement does not say which schema it means; give its file a \
+                         prefix, as in --defs HR=file.sql";
+
+fn occupied(tables: &[Option<Arc<Table>>]) -> impl Iterator<Item = (usize, &Table)> {
+    tables.iter().enumerate().filter_map(|(slot, table)| Some((slot, table.as_deref()?)))
+}

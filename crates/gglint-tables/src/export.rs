@@ -1,0 +1,356 @@
+//! The result of our own dictionary query. docs/definitions.md describes its rows, and every
+//! version of it must stay readable.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use gglint_names::{Database, TableName, Text};
+use rustc_hash::FxHashMap;
+
+use crate::change::{Change, Names};
+use crate::column::{Types, flag};
+use crate::file::Content;
+use crate::input::Input;
+use crate::logging::{LogGroup, Logs};
+use crate::rows::Header;
+use crate::{Column, ForeignKey, Format, Index, IndexKind, Place, SupportMode, Table};
+
+const VERSION: &str = "1";
+
+const COLUMNS: [&str; 12] = [
+    "GGLINT_FORMAT",
+    "KIND",
+    "CONTAINER",
+    "OWNER",
+    "TABLE_NAME",
+    "NAME",
+    "SEQ",
+    "COLUMN_NAME",
+    "DETAIL",
+    "FLAGS",
+    "PARENT_OWNER",
+    "PARENT_TABLE",
+];
+
+pub(crate) const NO_HEADER: &str = "the dictionary export has no header line; export it with one";
+
+/// The read-only query whose result [`crate::read`] takes as a dictionary export.
+pub fn dictionary_query(database: Database) -> Option<&'static str> {
+    match database {
+        Database::Oracle => Some(include_str!("../queries/oracle.sql")),
+        Database::PostgreSql => Some(include_str!("../queries/postgresql.sql")),
+        Database::MySql => Some(include_str!("../queries/mysql.sql")),
+        _ => None,
+    }
+}
+
+pub(crate) fn recognises(header: &Header) -> bool {
+    header.position(COLUMNS[0]).is_some()
+}
+
+/// Whether rows of an export are there, with or without a header.
+pub(crate) fn has_rows(upper: &str) -> bool {
+    let starts = ["GGLINT-ORACLE-", "GGLINT-POSTGRESQL-", "GGLINT-MYSQL-"];
+    let mut lines = upper.lines().take(100).map(|line| line.trim_start_matches('"'));
+    lines.any(|line| starts.iter().any(|start| line.starts_with(start)))
+}
+
+struct Row<'a> {
+    kind: &'a str,
+    name: &'a str,
+    seq: u16,
+    column: &'a str,
+    detail: &'a str,
+    flags: &'a str,
+    parent: [&'a str; 2],
+    line: u32,
+}
+
+impl Row<'_> {
+    fn has(&self, flag: &str) -> bool {
+        self.flags.split_ascii_whitespace().any(|own| own.eq_ignore_ascii_case(flag))
+    }
+}
+
+/// The rows of one table, which can come in any order.
+struct Gathered {
+    table: Table,
+    /// Each has its number in `offset` until all have come.
+    columns: Vec<Column>,
+    /// A key or a log group for each of its columns, with the column's number.
+    parts: Vec<(u16, Change)>,
+    has_own_row: bool,
+}
+
+struct Export<'a> {
+    path: &'a Arc<Path>,
+    database: Database,
+    types: Types,
+    tables: Vec<Gathered>,
+    positions: FxHashMap<TableName, usize>,
+    current: usize,
+    /// Logging of a schema, or of the database.
+    wide_logging: FxHashMap<Option<Text>, Vec<LogGroup>>,
+    has_end: bool,
+}
+
+pub(crate) fn read(
+    path: &Arc<Path>,
+    input: &mut Input<'_>,
+    header: &Header,
+) -> io::Result<Content> {
+    let mut positions = [0; COLUMNS.len()];
+    for (position, name) in positions.iter_mut().zip(COLUMNS) {
+        let lacks = || io::Error::other(format!("the dictionary export lacks the column {name}"));
+        *position = header.position(name).ok_or_else(lacks)?;
+    }
+    let mut export: Option<Export<'_>> = None;
+    let mut refusal = None;
+    header.each_row(input, |fields, line| {
+        let [format, kind, container, owner, table, name, seq, column, detail, flags, parent @ ..] =
+            positions.map(|at| fields.get(at).copied().unwrap_or_default());
+        let Some((database, version)) =
+            format.strip_prefix("gglint-").and_then(|rest| rest.split_once('-'))
+        else {
+            return;
+        };
+        let Some(database) = database.parse().ok().filter(|_| version == VERSION) else {
+            refusal = Some("a later gglint made its query; upgrade, or export again".to_owned());
+            return;
+        };
+        // A spreadsheet may have written 1 as 1.0.
+        let seq = seq.split(['.', ',']).next().and_then(|seq| seq.parse().ok()).unwrap_or(0);
+        let row = Row { kind, name, seq, column, detail, flags, parent, line };
+        let export = export.get_or_insert_with(|| Export::new(path, database));
+        if export.add([container, owner, table], &row).is_none() {
+            refusal.get_or_insert_with(|| format!("line {line} is not a row that the query gives"));
+        }
+    })?;
+    match (refusal, export) {
+        (None, Some(export)) if export.has_end => Ok(export.finish()),
+        (refusal, _) => Err(io::Error::other(refusal.unwrap_or_else(|| {
+            "the export lacks its END row, so it was cut short; export all rows".into()
+        }))),
+    }
+}
+
+fn part(text: &str) -> Option<Text> {
+    (!text.is_empty()).then(|| text.into())
+}
+
+impl<'a> Export<'a> {
+    fn new(path: &'a Arc<Path>, database: Database) -> Self {
+        let types = Types::new(path, database, true);
+        let (tables, positions, wide_logging) = Default::default();
+        Self { path, database, types, tables, positions, current: 0, wide_logging, has_end: false }
+    }
+
+    fn add(&mut self, [container, owner, table]: [&str; 3], row: &Row<'_>) -> Option<()> {
+        let place = || Place::line(self.path, row.line);
+        let name =
+            TableName { container: part(container), schema: part(owner), table: table.into() };
+        match row.kind {
+            "END" => self.has_end = true,
+            "LOG" if table.is_empty() => {
+                self.wide_logging.entry(name.schema.clone()).or_default().push(log_group(row))
+            }
+            _ if table.is_empty() => return None,
+            _ => {}
+        }
+        if table.is_empty() {
+            return Some(());
+        }
+        if self.tables.get(self.current).is_none_or(|current| current.table.name != name) {
+            if self.current + 1 == self.tables.len() && !self.positions.contains_key(&name) {
+                self.tables[self.current].columns.shrink_to_fit();
+                self.tables[self.current].parts.shrink_to_fit();
+            }
+            self.current = *self.positions.entry(name).or_insert_with_key(|name| {
+                let table = Table::new(name.clone(), self.database, Format::Export, place());
+                self.tables.push(Gathered {
+                    table,
+                    columns: Vec::new(),
+                    parts: Vec::new(),
+                    has_own_row: false,
+                });
+                self.tables.len() - 1
+            });
+        }
+        let gathered = &mut self.tables[self.current];
+        let names: Names = part(row.column).into_iter().collect();
+        let kind = match row.kind {
+            "TABLE" | "VIEW" => {
+                gathered.own_row(row, place());
+                return Some(());
+            }
+            "COLUMN" => {
+                let flags = COLUMN_FLAGS
+                    .iter()
+                    .filter(|(name, _)| row.has(name))
+                    .map(|(_, flag)| flag)
+                    .sum();
+                let column =
+                    Column::on_line(row.column, self.types.get(row.detail), row.line, flags);
+                gathered.columns.push(Column { offset: row.seq, ..column });
+                return Some(());
+            }
+            "LOG" => {
+                gathered.parts.push((row.seq, Change::Log(log_group(row), place())));
+                return Some(());
+            }
+            "FOREIGN" => {
+                let [schema, table] = row.parent;
+                let key = ForeignKey {
+                    name: part(row.name),
+                    columns: Default::default(),
+                    parent: TableName {
+                        container: part(container),
+                        schema: part(schema),
+                        table: table.into(),
+                    },
+                    enabled: !row.has("disabled"),
+                    deferrable: row.has("deferrable"),
+                    cascades: row.has("cascades"),
+                    place: place(),
+                };
+                gathered.parts.push((row.seq, Change::AddForeignKey(key, names)));
+                return Some(());
+            }
+            "PRIMARY" => IndexKind::PrimaryKey,
+            "UNIQUE" => IndexKind::UniqueConstraint,
+            "UNIQUE_INDEX" => IndexKind::UniqueIndex,
+            "INDEX" => IndexKind::NonUnique,
+            _ => return None,
+        };
+        let index = Index {
+            enabled: !row.has("disabled"),
+            validated: !row.has("not_validated"),
+            deferrable: row.has("deferrable"),
+            visible: !row.has("invisible"),
+            function_based: names.is_empty(),
+            partial: row.has("partial"),
+            ..Index::new(part(row.name), kind, place())
+        };
+        gathered.parts.push((row.seq, Change::AddIndex(index, names)));
+        Some(())
+    }
+
+    fn finish(self) -> Content {
+        drop(self.positions);
+        let tables = self.tables.into_iter().map(|gathered| {
+            let mut table = gathered.finish();
+            if self.database == Database::Oracle && table.is_known() {
+                let place = table.place.clone();
+                for owner in [None, table.name.schema.clone()] {
+                    table.log(
+                        self.wide_logging.get(&owner).map_or(&[], Vec::as_slice),
+                        Format::Export,
+                        &place,
+                    );
+                }
+            }
+            Arc::new(table)
+        });
+        Content { tables: tables.collect(), ..Content::new(Format::Export, self.database) }
+    }
+}
+
+const COLUMN_FLAGS: [(&str, u16); 6] = [
+    ("not_null", flag::NOT_NULL),
+    ("default", flag::DEFAULT),
+    ("identity", flag::IDENTITY),
+    ("virtual", flag::VIRTUAL),
+    ("stored", flag::STORED),
+    ("invisible", flag::INVISIBLE),
+];
+
+fn log_group(row: &Row<'_>) -> LogGroup {
+    let logs = match row.detail {
+        "ALL" => Logs::All,
+        "KEY" => Logs::Key,
+        "ALWAYS" => Logs::Columns(vec![row.column.into()]),
+        _ => Logs::Sometimes,
+    };
+    LogGroup { name: None, logs }
+}
+
+impl Gathered {
+    fn own_row(&mut self, row: &Row<'_>, place: Place) {
+        self.has_own_row = true;
+        self.table.place = place;
+        self.table.partitioned = row.has("partitioned");
+        let modes = [
+            SupportMode::Full,
+            SupportMode::IdKey,
+            SupportMode::PlSql,
+            SupportMode::Internal,
+            SupportMode::None,
+        ];
+        let mode = modes
+            .into_iter()
+            .filter(|_| !row.detail.is_empty())
+            .find(|mode| mode.to_string() == row.detail);
+        if mode.is_some() {
+            self.table.notes_mut().support_mode = mode;
+        }
+        if row.kind == "VIEW" {
+            self.table = self
+                .table
+                .clone()
+                .into_other_object("it is a view, or another object that no log covers");
+        }
+    }
+
+    fn finish(mut self) -> Table {
+        let (mut table, place) = (self.table.clone(), self.table.place);
+        self.columns.sort_by_key(|column| column.offset);
+        self.columns.dedup_by(|a, b| a.name == b.name);
+        self.columns.iter_mut().for_each(|column| column.offset = 1);
+        if !self.has_own_row || self.columns.is_empty() {
+            table.make_unknown(&place, "the export lacks some of its rows");
+        } else if table.is_known() {
+            table.columns = Arc::new(self.columns);
+            table.check_limits().unwrap_or_else(|cause| table.make_unknown(&place, &cause));
+        }
+        self.parts.sort_by(|a, b| (identity(&a.1), a.0).cmp(&(identity(&b.1), b.0)));
+        self.parts.dedup_by(|(seq, next), (last_seq, first)| {
+            identity(next) == identity(first)
+                && join(first, next, std::mem::replace(last_seq, *seq) == *seq)
+        });
+        for (_, change) in &self.parts {
+            match change {
+                Change::Log(group, place) => {
+                    table.log(std::slice::from_ref(group), Format::Export, place)
+                }
+                _ => table.apply(change, &place),
+            }
+        }
+        table
+    }
+}
+
+/// What the rows of one key have in common.
+fn identity(change: &Change) -> (Option<IndexKind>, Option<&Text>) {
+    match change {
+        Change::AddIndex(index, _) => (Some(index.kind), index.name.as_ref()),
+        Change::AddForeignKey(key, _) => (None, key.name.as_ref()),
+        _ => (None, None),
+    }
+}
+
+/// Moves a row's column into the first row of its key, if the two are rows of a key.
+fn join(first: &mut Change, next: &mut Change, is_repeat: bool) -> bool {
+    let (names, more) = match (first, next) {
+        (Change::AddIndex(index, names), Change::AddIndex(next, more)) => {
+            index.function_based |= next.function_based;
+            (names, more)
+        }
+        (Change::AddForeignKey(_, names), Change::AddForeignKey(_, more)) => (names, more),
+        _ => return false,
+    };
+    if !is_repeat {
+        names.append(more);
+    }
+    true
+}

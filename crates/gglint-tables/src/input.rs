@@ -1,0 +1,89 @@
+//! Streams a file as text, some whole lines at a time.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::MAX_STATEMENT_BYTES;
+
+/// Also the size of the head from which a format is recognised.
+const CHUNK: usize = 128 << 10;
+
+pub(crate) struct Input<'a> {
+    reader: Box<dyn BufRead + 'a>,
+    bytes: Vec<u8>,
+    /// Ends at a line end, or at the end of the file.
+    pub text: String,
+    pub is_last: bool,
+    /// How much of `text` went out through `Read`.
+    served: usize,
+}
+
+impl<'a> Input<'a> {
+    pub fn open(input: impl Read + 'a) -> io::Result<Self> {
+        let decoder =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        let reader = Box::new(BufReader::new(decoder));
+        let mut input =
+            Self { reader, bytes: Vec::new(), text: String::new(), is_last: false, served: 0 };
+        input.advance(0)?;
+        Ok(input)
+    }
+
+    /// Drops the first `used` bytes and reads on. What is kept at least doubles, so that reading
+    /// a long statement again after each call stays linear.
+    pub fn advance(&mut self, used: usize) -> io::Result<()> {
+        self.text.drain(..used);
+        self.bytes.clear();
+        let room = (MAX_STATEMENT_BYTES + CHUNK).saturating_sub(self.text.len());
+        let mut reader = self.reader.by_ref().take(room as u64);
+        reader.by_ref().take(CHUNK.max(self.text.len()) as u64).read_to_end(&mut self.bytes)?;
+        reader.read_until(b'\n', &mut self.bytes)?;
+        let is_full = reader.limit() == 0;
+        self.is_last = self.reader.fill_buf()?.is_empty();
+        if is_full && !self.is_last {
+            let limit = MAX_STATEMENT_BYTES >> 20;
+            return Err(io::Error::other(format!("a line or a statement is over {limit} MB long")));
+        }
+        if memchr::memchr(b'\n', &self.bytes).is_none() {
+            self.bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        }
+        match str::from_utf8(&self.bytes) {
+            Ok(text) => self.text.push_str(text),
+            Err(_) => self.text.push_str(&String::from_utf8_lossy(&self.bytes)),
+        }
+        Ok(())
+    }
+
+    /// Calls `visit` with each line and its number.
+    pub fn each_line(&mut self, mut visit: impl FnMut(&str, u32)) -> io::Result<()> {
+        let mut number = 0u32;
+        loop {
+            for line in self.text.lines() {
+                number = number.saturating_add(1);
+                visit(line, number);
+            }
+            if self.is_last {
+                return Ok(());
+            }
+            self.advance(self.text.len())?;
+        }
+    }
+
+    /// Makes `Read` start at this offset of the head.
+    pub fn skip_to(&mut self, offset: usize) {
+        self.served = offset;
+    }
+}
+
+impl Read for Input<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.served == self.text.len() && !self.is_last {
+            self.advance(self.served)?;
+            self.served = 0;
+        }
+        let count = (&self.text.as_bytes()[self.served..]).read(buffer)?;
+        self.served += count;
+        Ok(count)
+    }
+}

@@ -1,0 +1,143 @@
+//! Settles what is known about a table that several files define.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::draft::{Draft, agree};
+use crate::{Column, Format, Index, KeyKind, KeyRules, Table, choose_key};
+
+/// Tables must arrive in order of rank.
+pub(crate) fn merge(draft: &mut Draft, new: Arc<Table>) {
+    let mut is_covered = false;
+    for slot in draft.in_schema(&new.name) {
+        let Some(old) = draft.get(slot) else { continue };
+        if old.database == new.database && !old.same_name(&old.name.table, &new.name.table) {
+            continue;
+        }
+        let is_same_container = agree(&old.name.container, &new.name.container);
+        if old.format == new.format && !is_same_container {
+            continue;
+        }
+        // DDL without a container still serves the containers that an export leaves out.
+        is_covered |=
+            is_same_container || old.name.container.is_none() || new.format != Format::Ddl;
+        let Some(old) = draft.get_mut(slot) else { continue };
+        if !old.is_table() && new.is_table() {
+            *old = (*new).clone();
+        } else if !new.is_table() {
+            continue;
+        } else if old.format == new.format {
+            reconcile(old, &new);
+        } else {
+            supplement(old, &new);
+        }
+    }
+    if !is_covered {
+        draft.insert(new);
+    }
+}
+
+fn reconcile(old: &mut Table, new: &Table) {
+    if old.format == Format::Report {
+        take_newest_keys(old, new);
+    } else if !new.is_known() {
+        // The copy that could not be read may differ.
+        if old.is_known() {
+            *old = new.clone();
+        }
+    } else if !is_same_table(old, new) {
+        let remedy = match old.name.schema {
+            None => {
+                "if they are in different schemas, give each file a prefix, as in --defs HR=file.sql"
+            }
+            Some(_) => {
+                "if they are a source and a target, name them with --source-defs and --target-defs"
+            }
+        };
+        let cause = format!("it is defined differently at {}; {remedy}", old.place);
+        old.make_unknown(&new.place, &cause);
+    } else {
+        if let Some(logging) = new.logging() {
+            old.log(&logging.groups, logging.format, &logging.place);
+        }
+        let weight = |table: &Table| table.indexes.len() + table.foreign_keys.len();
+        if old.is_known() && weight(new) > weight(old) {
+            *old = Table { notes: old.notes.take(), ..new.clone() };
+        }
+    }
+}
+
+/// Compares what bears on replication: not names of constraints, plain indexes or column order.
+fn is_same_table(a: &Table, b: &Table) -> bool {
+    let shape = |table: &Table| {
+        let name = |column: &Column| gglint_names::upper(&column.name);
+        let columns = table.columns.iter().map(|column| {
+            let data_type = column.data_type();
+            let size = (data_type.length, data_type.precision, column.can_be_key());
+            (name(column), size, column.is_nullable())
+        });
+        let keys = table.indexes.iter().filter(|index| index.is_sound_key());
+        let keys = keys.map(|index| table.columns_at(&index.columns).map(name).collect::<Vec<_>>());
+        let (mut columns, mut keys): (Vec<_>, Vec<_>) = (columns.collect(), keys.collect());
+        columns.sort_unstable();
+        keys.sort_unstable();
+        keys.dedup();
+        let key = choose_key(table, &KeyRules::default());
+        (
+            columns,
+            keys,
+            key.kind == KeyKind::AllColumns,
+            key.columns().map(name).collect::<BTreeSet<_>>(),
+        )
+    };
+    shape(a) == shape(b) && a.has_unbounded_column() == b.has_unbounded_column()
+}
+
+fn take_newest_keys(old: &mut Table, new: &Table) {
+    let Some(notes) = &new.notes else { return };
+    for (side, key) in notes.keys_in_use.iter().enumerate() {
+        let own = &mut old.notes_mut().keys_in_use[side];
+        if key.as_ref().map(|key| key.time) > own.as_ref().map(|key| key.time) {
+            own.clone_from(key);
+        }
+    }
+    // The columns are those of the keys in use, and no others.
+    let keys = old.notes.iter().flat_map(|notes| notes.keys_in_use.iter().flatten());
+    let mut names: BTreeSet<_> = keys.flat_map(|key| &key.columns).collect();
+    let columns =
+        old.columns.iter().chain(new.columns.iter()).filter(|column| names.remove(&column.name));
+    old.columns = Arc::new(columns.cloned().collect());
+}
+
+/// Adds what a file of lower rank tells besides.
+fn supplement(old: &mut Table, new: &Table) {
+    if !new.is_known() {
+        return;
+    } else if !old.is_known() {
+        *old = Table { name: old.name.clone(), ..new.clone() };
+        return;
+    }
+    if let Some(row) = new.not_unique() {
+        old.notes_mut().not_unique = Some(row.clone());
+        // The view comes from the dictionary, so it overrules a key that only DDL shows.
+        let is_not_null = |column: &Column| column.is_nullable() == Some(false);
+        let is_listed_key =
+            |index: &Index| index.is_sound_key() && old.columns_at(&index.columns).all(is_not_null);
+        if old.format == Format::Ddl && old.indexes.iter().any(is_listed_key) {
+            (old.format, old.place) = (Format::NotUnique, row.place.clone());
+            old.indexes.clear();
+        }
+    }
+    for (side, key) in new.notes.iter().flat_map(|notes| notes.keys_in_use.iter().enumerate()) {
+        let own = &mut old.notes_mut().keys_in_use[side];
+        *own = own.take().or_else(|| key.clone());
+    }
+    let is_keyless = new
+        .notes
+        .iter()
+        .flat_map(|notes| notes.keys_in_use.iter().flatten())
+        .all(|key| key.all_columns);
+    if old.columns.is_empty() && (new.has_all_columns || is_keyless) {
+        (old.columns, old.has_all_columns) = (new.columns.clone(), new.has_all_columns);
+    }
+}
