@@ -68,10 +68,3 @@ pub(crate) fn parameter_in(
     let is_call = at == 0 && name.len() < bytes.len() && open(&mut lexer.clone()).is_some();
     (!is_call).then(|| (index, lexeme.start + at..lexeme.start + at + name.len()))
 }
-
-/// The text of a list without its parentheses.
-pub(crate) fn inside(text: &str, list: Range<usize>) -> Range<usize> {
-    let rest = text[list.clone()].trim_start_matches([' ', '\t', '(']);
-    let start = list.end - rest.len();
-    start..start + rest.trim_end().trim_end_matches(';').trim_end_matches(')').len()
-}

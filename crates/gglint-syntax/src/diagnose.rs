@@ -46,8 +46,10 @@ pub(crate) fn diagnose(texts: &Texts, tokens: &[Token], failure: Failure) -> Opt
                 name_error("has no TARGET before it").help("write MAP source, TARGET target;");
             error.edit("Insert TARGET", span.at_start(), "TARGET ")
         }
-        Expected::TargetKeyword => name_error("is a second table in one statement")
-            .help("give each table a statement of its own, ended with `;`"),
+        Expected::TargetKeyword | Expected::OneTable => {
+            name_error("is a second table in one statement")
+                .help("give each table a statement of its own, ended with `;`")
+        }
         Expected::OneTarget => error("a statement can have only one TARGET".into())
             .help("write one statement for each target"),
         Expected::Option => {
@@ -63,6 +65,11 @@ pub(crate) fn diagnose(texts: &Texts, tokens: &[Token], failure: Failure) -> Opt
         Expected::Operand => {
             error(format!("{before} needs a column, a value or a function after it, not {here}"))
         }
+        Expected::Close if found.kind == Kind::Open && previous.kind == Kind::Word => SyntaxError {
+            span: previous.span,
+            ..error(format!("{before} is not a function"))
+        }
+        .help("GoldenGate's functions begin with @, as @STREXT does; SQL's cannot be used here"),
         Expected::Close => SyntaxError {
             help: sql_habit(texts.raw(found)).map(String::from),
             ..error(format!("{here} cannot follow {before} in {place}"))

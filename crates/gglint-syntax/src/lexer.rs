@@ -245,8 +245,9 @@ fn macro_name_len(text: &str) -> usize {
 /// COMMENT starts a comment anywhere, unless it is plainly a name or a kind of DDL.
 fn is_comment_keyword(before: &str, rest: &str) -> bool {
     let Some((word, after)) = rest.split_at_checked("COMMENT".len()) else { return false };
+    let is_ruled = [":", "--", "==", "**"].iter().any(|rule| after.starts_with(rule));
     if !word.eq_ignore_ascii_case("COMMENT")
-        || after.starts_with(|next: char| !next.is_whitespace() && next != ':')
+        || (after.starts_with(|next: char| !next.is_whitespace()) && !is_ruled)
         || before.ends_with(|last: char| !last.is_whitespace() && last != ';')
     {
         return false;

@@ -2,57 +2,52 @@
 
 use gglint_names::upper;
 
-use crate::lexer::{Kind, Lexer};
+use crate::lexer::{Kind, Lexer, line_len};
 
-/// The parameters whose names other programs use too.
-const COMMON_WORDS: &[&str] = &[
-    "BEGIN",
-    "END",
-    "LIST",
-    "FILE",
-    "INCLUDE",
-    "REPORT",
-    "TRACE",
-    "MACRO",
-    "CHARSET",
-    "PARTITION",
-    "PROCEDURE",
-    "QUERY",
-    "SEQUENCE",
-    "TABLE",
-    "MAP",
-    "PORT",
-    "BR",
-];
-
-/// How many lines decide it.
-const SAMPLE: usize = 200;
+/// How many lines of other text may come before the first parameter: a title, or typos.
+const MAX_OTHER_LINES: usize = 40;
 
 /// Whether a folder walk should take this text for a parameter file. `is_parameter` gets words in
-/// upper case. A file of nothing but comments and placeholders is taken.
+/// upper case. A file of nothing but comments, macro calls and placeholders is taken.
 pub fn looks_like_parameters(text: &str, is_parameter: impl Fn(&str) -> bool) -> bool {
-    let (mut common, mut foreign) = (0, 0);
-    let lines = text.split(['\n', '\r']).filter_map(|line| {
-        let mut lexer = Lexer::whole(line);
-        let first = lexer.find(|lexeme| !matches!(lexeme.kind, Kind::Tag | Kind::OddSpace))?;
-        let is_call = first.kind == Kind::Macro && lexer.rest().trim_start().starts_with('(');
-        let is_neutral =
-            is_call || matches!(first.kind, Kind::Comment | Kind::Placeholder | Kind::Macro);
-        (!is_neutral).then(|| (upper(lexer.slice(first)), lexer.rest().trim()))
-    });
-    for (word, rest) in lines.take(SAMPLE) {
-        if rest.starts_with(['=', ':']) || !is_parameter(&word) {
-            foreign += 1;
-        } else if !COMMON_WORDS.contains(&&*word)
-            || (word == "MACRO" && rest.starts_with('#'))
-            || (matches!(&*word, "MAP" | "TABLE")
-                && rest.contains('.')
-                && rest.contains([';', ',']))
-        {
-            return true;
-        } else {
-            common += 1;
+    // UTF-16 with no byte order mark is ours too, and gets a finding that says so.
+    let head = &text[..text.floor_char_boundary(4096)];
+    let readable = head.contains('\0').then(|| head.replace('\0', ""));
+    let mut lexer = Lexer::whole(readable.as_deref().unwrap_or(text));
+    let (mut other_lines, mut is_foreign) = (0, readable.is_some());
+    while other_lines <= MAX_OTHER_LINES
+        && let Some(first) = lexer.next_solid()
+    {
+        if first.kind == Kind::Tag {
+            continue;
         }
+        let rest = &lexer.rest()[..line_len(lexer.rest())];
+        match first.kind {
+            Kind::Placeholder => {}
+            Kind::Macro => is_foreign |= !rest.trim_start().starts_with('('),
+            Kind::Word if is_statement(&upper(lexer.slice(first)), rest, &is_parameter) => {
+                return true;
+            }
+            _ => other_lines += 1,
+        }
+        lexer.at = lexer.line_end();
     }
-    common > foreign || foreign == 0
+    other_lines == 0 && !is_foreign
+}
+
+/// Whether the line is GoldenGate's. A name that other programs use too must have its usual form.
+fn is_statement(name: &str, rest: &str, is_parameter: impl Fn(&str) -> bool) -> bool {
+    let value = rest.split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
+    match name {
+        _ if value.starts_with(['=', ':']) || rest.starts_with(['.', '-']) => false,
+        "MAP" | "TABLE" | "SEQUENCE" => {
+            value.contains(['.', '{', '$', '?']) && value.parse::<f64>().is_err()
+        }
+        "INCLUDE" => [".inc", ".mac", ".oby", "dirprm"].iter().any(|part| value.contains(part)),
+        "MACRO" => value.starts_with('#'),
+        "PORT" => value.starts_with(|first: char| first.is_ascii_digit() || "{$?".contains(first)),
+        "BEGIN" | "END" | "LIST" | "FILE" | "REPORT" | "TRACE" | "PARTITION" | "PROCEDURE" => false,
+        "QUERY" | "BR" | "CHARSET" => false,
+        _ => is_parameter(name),
+    }
 }

@@ -42,7 +42,7 @@ fn parse_options(
     let starts_option = |token: &Token| is_name_part(token.kind) || texts.is(token, "*");
     while input.parse(commas()).is_ok() && input.peek_ref().is_some_and(starts_option) {
         let start = input.cursor();
-        let name = input.parse(word(&["TARGET"]).to_slice().or(value()))?;
+        let name = input.parse(option_name())?;
         let keyword = keyword(texts, name);
         let kind = match Shape::of_upper(&keyword.text) {
             Some(Shape::Target) if target.is_some() => fail(input, Expected::OneTarget, 1),
@@ -56,6 +56,7 @@ fn parse_options(
             None if has(name, Kind::Dot) && target.is_none() => {
                 fail(input, Expected::TargetKeyword, name.len())
             }
+            None if has(name, Kind::Dot) => fail(input, Expected::OneTable, name.len()),
             None if has(name, Kind::Placeholder) => {
                 input.parse(option_arguments(false)).map(|_| ClauseKind::Unknown)
             }
@@ -68,6 +69,11 @@ fn parse_options(
     Ok((target, clauses))
 }
 
+/// A word, or more if it is no option but a table or a placeholder. `TARGET"hr"` is two things.
+fn option_name<'a>() -> impl Rule<'a, Tokens<'a>> {
+    token(Kind::Word).then(token(Kind::Quoted).rewind()).to_slice().or(value())
+}
+
 /// What follows an option's name.
 fn parse_option(input: &mut Cursor<'_, '_>, shape: Option<Shape>) -> Result<ClauseKind, EmptyErr> {
     let texts = input.state().texts;
@@ -77,13 +83,11 @@ fn parse_option(input: &mut Cursor<'_, '_>, shape: Option<Shape>) -> Result<Clau
             input.parse(body(some.ignore_then(items(column(), commas()))).map(ClauseKind::Columns))
         }
         Some(Shape::ColMap) => {
-            let use_defaults = rest(input)
-                .iter()
-                .take_while(|token| !texts.is(token, "COLMAP"))
-                .find(|token| texts.is(token, "USEDEFAULTS"))
-                .map(|token| token.span);
-            let entries = input.parse(assignments(&["USEDEFAULTS", "BINARYINPUT"]))?;
-            Ok(ClauseKind::ColMap { use_defaults, entries })
+            let list = assignments(&["USEDEFAULTS", "BINARYINPUT"]);
+            input.parse(list.map_with(|entries, extra| {
+                let marker = extra.slice().iter().find(|token| texts.is(token, "USEDEFAULTS"));
+                ClauseKind::ColMap { use_defaults: marker.map(|marker| marker.span), entries }
+            }))
         }
         Some(Shape::Tokens) => input.parse(assignments(&[]).map(ClauseKind::Tokens)),
         Some(Shape::Filter) => input.parse(filter()),
@@ -139,6 +143,7 @@ fn assignments<'a>(markers: &'static [&'static str]) -> impl Rule<'a, Vec<Assign
 }
 
 fn parse_assignment(input: &mut Cursor<'_, '_>) -> Result<Assignment, EmptyErr> {
+    input.peek_ref().filter(|first| is_name_part(first.kind)).ok_or_else(EmptyErr::default)?;
     let target = input.parse(column())?;
     let stands_for_entries = target.name.kind == gglint_names::NameKind::Unknown
         && input.peek_ref().is_none_or(|next| next.kind != Kind::Equal);
@@ -155,14 +160,13 @@ fn filter<'a>() -> impl Rule<'a, ClauseKind> {
     let operation = word(&["ON", "IGNORE"]).then(word(&["INSERT", "UPDATE", "DELETE"]));
     let start = operation.ignored().or(word(&["RAISEERROR"]).ignored()).rewind();
     let options = items(start.ignore_then(argument().then(argument())), commas());
-    body(options.then(expression().or_not()).then(options)).try_map_with(
-        |((before, condition), after), extra| {
-            let options: Vec<_> =
-                before.into_iter().chain(after).flat_map(<[_; 2]>::from).collect();
-            let unknown = Expr { span: span_of(extra.slice()), kind: ExprKind::Unknown };
-            Ok(ClauseKind::Filter { options, condition: condition.unwrap_or(unknown) })
-        },
-    )
+    let some = required(token(Kind::Close).not(), Expected::Operand);
+    let inside = some.ignore_then(options).then(expression().or_not()).then(options);
+    body(inside).map_with(|((before, condition), after), extra| {
+        let options = before.into_iter().chain(after).flat_map(<[_; 2]>::from).collect();
+        let unknown = Expr { span: span_of(extra.slice()), kind: ExprKind::Unknown };
+        ClauseKind::Filter { options, condition: condition.unwrap_or(unknown) }
+    })
 }
 
 fn sql_exec<'a>() -> impl Rule<'a, ClauseKind> {

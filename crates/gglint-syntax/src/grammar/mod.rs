@@ -25,6 +25,7 @@ pub(crate) enum Expected {
     NamePart,
     FewerParts,
     TargetKeyword,
+    OneTable,
     OneTarget,
     Option,
     Open,

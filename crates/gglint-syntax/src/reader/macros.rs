@@ -172,7 +172,7 @@ impl Reader<'_> {
         let start = lexer.peek_solid().map_or(lexer.at, |first| first.start);
         let (mut end, mut bare_end, mut starts_line) = (start, None, false);
         while let Some(lexeme) = lexer.next() {
-            let is_apart = lexeme.start > end || lexeme.start == start;
+            let is_apart = !lexer.text[..lexeme.start].ends_with(['.', '-']);
             match lexeme.kind {
                 Kind::Comment => self.note_directive(frame, lexer, lexeme),
                 Kind::Newline | Kind::Ampersand => {}
@@ -194,8 +194,10 @@ impl Reader<'_> {
             starts_line = lexeme.kind == Kind::Newline;
         }
         let Some((body, keyword)) = bare_end else { return (start..end, End::Missing) };
+        let span = frame.span(keyword.range());
+        self.spend(span, lexer.at - keyword.end);
         lexer.at = keyword.end;
-        (body, End::Bare(frame.span(keyword.range())))
+        (body, End::Bare(span))
     }
 
     fn names_macro(&self, lexer: &Lexer) -> bool {
@@ -210,13 +212,12 @@ impl Reader<'_> {
             if first.written() == definition.name_span.written() {
                 return;
             }
-            if !self.parsed.always_with(earlier.branch, branch) {
-                is_known &= self.parsed.exclusive(earlier.branch, branch);
-            } else {
+            if self.parsed.always_with(earlier.branch, branch) {
                 let message = format!("macro {} is defined twice", shown(&definition.name));
                 let error = invalid(definition.name_span, message).help("rename or remove one");
                 return self.report(error.related(first, "first defined here"));
             }
+            is_known = false;
         }
         self.macros.insert(key, Macro { index: self.parsed.macros.len(), file, branch, is_known });
         self.parsed.macros.push(definition);
@@ -275,7 +276,9 @@ impl Reader<'_> {
             let origin = self.expansion(site, ExpansionKind::Macro(called.index));
             let call = Some(Call { index: called.index, arguments: &arguments, caller: frame });
             let inner = Frame { file: &file, index: called.file, origin, call };
-            return self.descend(site, body.len(), |reader| reader.read(&inner, body));
+            self.descend(site, body.len(), |reader| reader.read(&inner, body));
+            self.draft.last_call = Some((site, self.draft.tokens.len()));
+            return;
         } else if called.is_known && !holds_placeholder(lexer, site.range()) {
             let (given, plural) = (arguments.len(), if wanted == 1 { "" } else { "s" });
             let message = format!("macro {} takes {wanted} argument{plural}, not {given}", shown());
@@ -311,9 +314,16 @@ impl Reader<'_> {
             return Some(arguments);
         } else {
             self.report(invalid(span, format!("the call of macro {} lacks its `)`", shown(text))));
+            self.spend(span, lexer.at - name.end);
         }
+        // Its arguments must not be taken for statements: one may be a password.
         lexer.at = name.end;
         lexer.skip_line();
+        while lexer.text[..lexer.at].trim_end().ends_with([',', '('])
+            && lexer.next_solid().is_some()
+        {
+            lexer.skip_line();
+        }
         None
     }
 
@@ -331,14 +341,8 @@ impl Reader<'_> {
             }
             return;
         }
-        if call::open(lexer).is_some() {
-            if call::arguments(lexer).is_none() {
-                lexer.at = name.end;
-                lexer.skip_line();
-                self.report(invalid(span, format!("the call of {} lacks its `)`", shown(text))));
-            }
-            // It may be a login.
-            self.parsed.secrets.push(frame.file.span(call::inside(lexer.text, name.end..lexer.at)));
+        if is_call && self.call_arguments(frame, lexer, name, 0).is_none() {
+            return self.unexpanded(frame, lexer, name);
         }
         if !self.has_unseen_macros {
             self.report_undefined(frame, span, text, is_call);

@@ -69,6 +69,7 @@ impl Reader<'_> {
                 let is_safe =
                     marker != "/*" && (marker != "#" || !after.starts_with(char::is_alphanumeric));
                 error = error.edit(title, span, "--").safe(is_safe);
+                self.spend(span, if marker == "/*" { after.len() } else { 0 });
                 lexer.at = lexer.line_end();
             }
         }

@@ -137,6 +137,7 @@ impl Reader<'_> {
     #[inline(never)]
     fn read_rare(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
         match lexeme.kind {
+            Kind::Comment if self.dashes_in_password(frame, lexer, lexeme) => {}
             Kind::Comment => self.comment(frame, lexer, lexeme),
             Kind::Semicolon => self.semicolon(frame, lexer, lexeme),
             Kind::Ampersand
@@ -207,16 +208,22 @@ impl Reader<'_> {
     /// Runs `read` over `len` bytes of other text that stand in for `site`, within the limits.
     fn descend(&mut self, site: Span, len: usize, read: impl FnOnce(&mut Self)) {
         // An empty expansion is not free either.
-        self.expanded_bytes += len.max(16);
+        self.spend(site, len.max(16));
         if self.depth == MAX_EXPANSION_DEPTH {
             self.halt(site, format!("macros and includes nest more than {} deep", self.depth));
-        } else if self.expanded_bytes > MAX_EXPANDED_BYTES {
-            let limit = MAX_EXPANDED_BYTES >> 20;
-            self.halt(site, format!("macros and includes expand to more than {limit} MB"));
-        } else {
+        } else if !self.is_halted {
             self.depth += 1;
             read(self);
             self.depth -= 1;
+        }
+    }
+
+    /// Counts text that is read more than once, so that time stays linear in the file's size.
+    fn spend(&mut self, site: Span, len: usize) {
+        self.expanded_bytes += len;
+        if self.expanded_bytes > MAX_EXPANDED_BYTES {
+            let limit = MAX_EXPANDED_BYTES >> 20;
+            self.halt(site, format!("the file expands to more than {limit} MB of text"));
         }
     }
 

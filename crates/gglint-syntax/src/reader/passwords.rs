@@ -5,8 +5,9 @@ use std::ops::Range;
 use gglint_names::upper;
 use rustc_hash::FxHashSet;
 
+use super::splitting::Form;
 use super::{Frame, Reader};
-use crate::lexer::{Kind, Lexeme, Lexer, is_one_of};
+use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::token::{Gap, Secrecy, Token};
 use crate::{call, secrets};
 
@@ -22,33 +23,54 @@ impl Reader<'_> {
 
     /// Takes a password as one token, whatever signs it holds. False if none starts here.
     pub(super) fn password(&mut self, frame: &Frame, lexer: &mut Lexer, first: Lexeme) -> bool {
+        if self.gap == Gap::None || !self.draft.is_open() {
+            return false;
+        }
         let text = &lexer.text[first.start..];
-        let len = secrets::value_len(text, self.draft.depth > 0);
-        let value = &text[..len];
+        let value = &text[..secrets::value_len(text, self.draft.depth > 0)];
         let is_other = match first.kind {
-            Kind::Newline | Kind::Tag | Kind::OddSpace | Kind::Equal | Kind::Comma => true,
+            Kind::Newline | Kind::Tag | Kind::OddSpace | Kind::Equal => true,
             Kind::Comment => value == "--" || self.gap >= Gap::Line,
-            Kind::Ampersand => value == "&",
             Kind::Macro if call::open(&mut lexer.clone()).is_some() => true,
             Kind::Macro | Kind::Word if self.is_macro(frame, lexer, first) => true,
             _ => self.gap == Gap::Line && self.is_parameter(lexer.slice(first)),
         };
-        if is_other || len == 0 || self.gap == Gap::None || !self.draft.is_open() {
-            return false;
-        }
-        if is_one_of(value, secrets::LOGIN_OPTIONS) {
+        if is_other
+            || value.is_empty()
+            || secrets::starts_with_cipher(text)
+            || secrets::starts_as_prose(text)
+        {
             return false;
         }
         let is_variable =
             first.kind == Kind::Placeholder || value.contains("${") || value.contains("{{");
         let kind = if is_variable { Kind::Placeholder } else { Kind::Word };
-        lexer.at = first.start + len;
+        lexer.at = first.start + value.len();
         let token = self.token(frame, Lexeme { kind, start: first.start, end: lexer.at });
         self.parsed.is_template |= is_variable;
         self.parsed.secrets.push(token.span.written());
         self.draft.awaits_password = false;
         self.push(Token { secrecy: Secrecy::Whole, ..token });
         true
+    }
+
+    /// Reads the `--` of `user/pass--word@db` as text, so that the whole is seen to be a login.
+    pub(super) fn dashes_in_password(
+        &mut self,
+        frame: &Frame,
+        lexer: &mut Lexer,
+        at: Lexeme,
+    ) -> bool {
+        let value = lexer.slice(at).split(char::is_whitespace).next().unwrap_or_default();
+        let is_text = self.gap == Gap::None
+            && self.draft.form == Form::Line
+            && self.draft.is_open()
+            && value.contains('@');
+        if is_text {
+            lexer.at = at.start + value.trim_end_matches([',', ';', ')']).len();
+            self.accept(frame, lexer, Lexeme { kind: Kind::Other, end: lexer.at, ..at });
+        }
+        is_text
     }
 
     /// Checks a quoted text or a placeholder, which may hold SQL or a connection string.
@@ -101,15 +123,15 @@ impl Reader<'_> {
         !found.is_empty()
     }
 
-    /// Masks the arguments wherever a macro that takes a password is named, since a call in a
-    /// comment or a faulty one is never expanded.
+    /// Masks the arguments of every macro that takes a password or is not defined, wherever it is
+    /// named: a call that is faulty or in a comment is never expanded.
     pub(super) fn hide_login_calls(&mut self) {
         let mut logins = FxHashSet::default();
         for definition in self.parsed.macros.iter().filter(|it| !it.parameters.is_empty()) {
             let body = self.parsed.files[definition.body.file].slice(definition.body);
             let takes_password =
                 |secret: &Range<usize>| body.as_bytes()[secret.clone()].contains(&self.macro_char);
-            let is_login = |name: &str| logins.contains(&upper(name));
+            let is_login = |name: &str, _| logins.contains(&upper(name));
             if definition.parameters.iter().any(|name| secrets::is_variable(name))
                 || secrets::find(body).iter().any(takes_password)
                 || (!logins.is_empty()
@@ -118,9 +140,12 @@ impl Reader<'_> {
                 logins.insert(upper(&definition.name));
             }
         }
-        for file in self.texts.0.iter().filter(|_| !logins.is_empty()) {
-            let calls =
-                secrets::calls(&file.text, self.macro_char, |name| logins.contains(&upper(name)));
+        let is_wanted = |name: &str, is_call: bool| {
+            let name = upper(name);
+            logins.contains(&name) || (is_call && !self.macros.contains_key(&name))
+        };
+        for file in &self.texts.0 {
+            let calls = secrets::calls(&file.text, self.macro_char, is_wanted);
             self.parsed.secrets.extend(calls.map(|arguments| file.span(arguments)));
         }
     }

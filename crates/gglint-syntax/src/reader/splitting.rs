@@ -1,12 +1,14 @@
 //! Finds where each statement begins and ends.
 
+use gglint_source::Span;
+
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer, is_one_of, word_len};
 use crate::options::Shape;
 use crate::token::{Gap, Token};
 use crate::{BranchId, MAX_NESTING, MAX_STATEMENT_TOKENS};
 
-/// How far to look for the `)` of a parameter that goes on over several lines.
+/// How many lexemes to search for the `)` or `;` that shows a statement to go on.
 const MAX_LOOKAHEAD: usize = 500;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,6 +54,8 @@ pub(super) struct Draft {
     /// Template tags stand inside it, so these tokens may never be rendered together.
     pub has_tags: bool,
     pub awaits_password: bool,
+    /// The last macro call that has ended, and how many tokens there were then.
+    pub last_call: Option<(Span, usize)>,
 }
 
 impl Draft {
@@ -204,11 +208,18 @@ impl Reader<'_> {
             }
             Gap::None | Gap::Space => true,
             _ if starts_mapping(lexer, lexeme) => false,
+            // A template may leave the `&` out, as a loop does on its last round.
+            Gap::Continued if self.draft.has_tags => {
+                lexer.is(lexeme, "INCLUDE") || !self.is_parameter(lexer.slice(lexeme))
+            }
             Gap::Continued => true,
             _ if matches!(lexeme.kind, Kind::Open | Kind::Comma) => true,
             _ if self.draft.depth > 0 => {
-                self.draft.will_close = self.draft.will_close || self.closes(lexer, lexeme);
-                self.draft.will_close || !self.is_parameter(lexer.slice(lexeme))
+                if self.draft.will_close || !self.is_parameter(lexer.slice(lexeme)) {
+                    return true;
+                }
+                self.draft.will_close = end_of_group(lexer, self.draft.depth).is_some();
+                self.draft.will_close
             }
             _ => {
                 self.draft.last_is(Kind::Comma)
@@ -216,17 +227,6 @@ impl Reader<'_> {
                     && !self.is_parameter(lexer.slice(lexeme))
             }
         }
-    }
-
-    /// Whether the open parentheses close soon.
-    fn closes(&self, lexer: &Lexer, from: Lexeme) -> bool {
-        let mut depth = self.draft.depth;
-        let ahead = std::iter::once(from).chain(lexer.clone()).take(MAX_LOOKAHEAD);
-        ahead.take_while(|lexeme| lexeme.kind != Kind::Semicolon).any(|lexeme| {
-            depth += usize::from(lexeme.kind == Kind::Open);
-            depth -= usize::from(lexeme.kind == Kind::Close);
-            depth == 0
-        })
     }
 
     /// False where a statement that runs to a `;` must have ended without one.
@@ -253,16 +253,20 @@ impl Reader<'_> {
             return false;
         }
         // HANDLECOLLISIONS and the like may be an option or the next statement.
-        self.draft.will_close = self.draft.will_close || self.semicolon_follows(frame, lexer);
-        self.draft.will_close || self.draft.last_is(Kind::Comma)
+        if self.draft.will_close || self.draft.last_is(Kind::Comma) {
+            return true;
+        }
+        self.draft.will_close = self.semicolon_follows(frame, lexer);
+        self.draft.will_close
     }
 
     /// Whether a `;` comes before the next line that is certainly a statement.
     fn semicolon_follows(&self, frame: &Frame, lexer: &Lexer) -> bool {
         let (mut starts_line, mut depth) = (false, 0_usize);
-        for lexeme in lexer.clone() {
+        for (count, lexeme) in lexer.clone().enumerate() {
             let word = lexer.slice(lexeme);
             match lexeme.kind {
+                _ if count == MAX_LOOKAHEAD => return true,
                 Kind::Semicolon | Kind::Tag => return true,
                 Kind::Open => depth += 1,
                 Kind::Close => depth = depth.saturating_sub(1),
@@ -308,26 +312,29 @@ impl Reader<'_> {
         lexer: &mut Lexer,
         at: Lexeme,
     ) -> bool {
-        let mut ahead = lexer.clone();
         let is_descriptor = self.draft.form == Form::Line
             && self.draft.is_open()
             && self.gap == Gap::None
-            && lexer.text[at.start..].starts_with("@(")
-            && ahead.next().is_some()
-            && {
-                let mut depth = 1;
-                ahead.by_ref().take(MAX_LOOKAHEAD).any(|lexeme| {
-                    depth += i32::from(lexeme.kind == Kind::Open);
-                    depth -= i32::from(lexeme.kind == Kind::Close);
-                    depth == 0
-                })
-            };
-        if is_descriptor {
-            lexer.at = ahead.at;
-            self.accept(frame, lexer, Lexeme { end: ahead.at, ..at });
-        }
-        is_descriptor
+            && lexer.text[at.start..].starts_with("@(");
+        let Some(end) = is_descriptor.then(|| end_of_group(lexer, 0)).flatten() else {
+            return false;
+        };
+        lexer.at = end;
+        self.accept(frame, lexer, Lexeme { end, ..at });
+        self.hide_in_last_token();
+        true
     }
+}
+
+/// Where `depth` open parentheses and any that follow are all closed, if that is soon.
+fn end_of_group(lexer: &Lexer, mut depth: usize) -> Option<usize> {
+    let ahead = lexer.clone().take(MAX_LOOKAHEAD);
+    let close = ahead.take_while(|lexeme| lexeme.kind != Kind::Semicolon).find(|lexeme| {
+        depth += usize::from(lexeme.kind == Kind::Open);
+        depth -= usize::from(lexeme.kind == Kind::Close);
+        depth == 0
+    });
+    close.map(|close| close.end)
 }
 
 /// Whether it is MAP or TABLE before a dotted name, and so cannot be a column or an option's value.

@@ -87,19 +87,15 @@ impl Reader<'_> {
             return None;
         }
         // A macro's body may leave the `;` to its caller, so the call is the place for it.
-        let end = self.parsed.trace(last.span).map(|expansion| expansion.site);
-        let mut calls = end.zip(self.parsed.trace(last.span)).take_while(|(_, expansion)| {
-            matches!(expansion.kind, crate::ExpansionKind::Macro(index)
-                if self.parsed.macros[index].body.end == last.span.end)
-        });
-        let place = calls.next().map_or(last.span, |(site, _)| site);
+        let call = draft.last_call.filter(|&(_, len)| len == draft.tokens.len());
+        let place = call.map_or(last.span, |(site, _)| site);
         let name = &keyword.text;
         let message = format!("this {name} has no closing `;`, so it runs on into what follows");
         let error = SyntaxError::new(SyntaxErrorKind::MissingSemicolon, place, message)
             .help(format!("end every {name} with a semicolon"));
         // After a comma, an option may have been lost.
-        let is_comma = last.kind == Kind::Comma && place == last.span;
-        let is_plain = place.origin == keyword.span.origin || place != last.span;
+        let is_comma = last.kind == Kind::Comma && call.is_none();
+        let is_plain = call.is_some() || place.origin == keyword.span.origin;
         Some(match (is_plain, is_comma) {
             (false, _) => error,
             (_, true) => error.edit("Replace the comma with `;`", place, ";"),

@@ -51,7 +51,7 @@ impl Template {
                     variant.is_broken |= draft.is_broken;
                     draft.branch = last_arm;
                 }
-                None => variant.is_broken = true,
+                None => variant.is_broken |= variant.form != Form::Line,
             }
         }
         std::mem::take(&mut self.variants)
@@ -138,11 +138,9 @@ impl Reader<'_> {
             } else {
                 self.finish();
             }
-            let copied = block.start.as_ref().map_or(0, |(draft, _)| draft.tokens.len());
             if let Some((draft, gap)) = &block.start {
-                self.descend(draft.tokens[0].span, copied, |reader| {
-                    (reader.draft, reader.gap) = (draft.clone(), *gap);
-                });
+                (self.draft, self.gap) = (draft.clone(), *gap);
+                self.spend(draft.tokens[0].span, draft.tokens.len());
             }
         }
         block.arm = self.new_arm(Some(block.first_arm));

@@ -1,0 +1,286 @@
+//! One pass over text that notes what follows each sign of a password.
+
+use std::ops::Range;
+
+use super::words::{self, is_option, is_variable};
+use crate::lexer::{BLANKS, Lexer, is_one_of, is_word_byte, line_len, tag_len, word_len};
+
+const QUOTES: [char; 6] = ['"', '\'', '‘', '’', '“', '”'];
+
+/// Where the passwords are, in order.
+pub(crate) fn find(text: &str) -> Vec<Range<usize>> {
+    let mut search = Search { text, at: 0, found: Vec::new(), line: Line::default() };
+    while let Some(&byte) = text.as_bytes().get(search.at) {
+        if search.line.is_comment
+            && let Some(len) = words::translation_len(search.rest())
+        {
+            search.at += len;
+            search.hide_line();
+        } else if is_word_byte(byte) {
+            search.word();
+        } else {
+            search.sign();
+        }
+    }
+    search.found
+}
+
+/// The length of the value that `text` starts with: up to a blank outside quotes and placeholders,
+/// less the punctuation that follows a value.
+pub(crate) fn value_len(text: &str, in_parentheses: bool) -> usize {
+    let bytes = text.as_bytes();
+    let quoted = text.starts_with(QUOTES).then(|| Lexer::whole(text).next()).flatten();
+    let quoted_len = quoted.map_or(0, |quoted| quoted.end);
+    let mut len = quoted_len;
+    while len < bytes.len() && !bytes[len].is_ascii_whitespace() {
+        let word_ahead = || &text[len + 1..len + 1 + word_len(&text[len + 1..])];
+        len += match bytes[len] {
+            b',' if len == quoted_len || words::may_follow_password(word_ahead()) => break,
+            b'{' => match tag_len(&text[len..]) {
+                Some(_) if bytes[len + 1] != b'{' && len > 0 => break,
+                tag => tag.unwrap_or(1),
+            },
+            _ => 1,
+        };
+    }
+    let value = &text[..len];
+    let value = value.strip_suffix('&').unwrap_or(value);
+    let value = value.strip_suffix([',', ';']).unwrap_or(value);
+    value.strip_suffix(')').filter(|_| in_parentheses).unwrap_or(value).len()
+}
+
+struct Search<'a> {
+    text: &'a str,
+    at: usize,
+    found: Vec<Range<usize>>,
+    line: Line,
+}
+
+/// What has been seen on the current line.
+#[derive(Default)]
+struct Line {
+    is_comment: bool,
+    has_secret: bool,
+    depth: usize,
+}
+
+impl<'a> Search<'a> {
+    fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    fn skip(&mut self, is_skipped: impl Fn(char) -> bool) {
+        self.at = self.text.len() - self.rest().trim_start_matches(is_skipped).len();
+    }
+
+    fn hide(&mut self, len: usize) {
+        if len > 0 {
+            self.found.push(self.at..self.at + len);
+            self.at += len;
+            self.line.has_secret = true;
+        }
+    }
+
+    /// Prose may put the password anywhere after its name.
+    fn hide_line(&mut self) {
+        self.skip(|next| " \t:=：".contains(next));
+        self.hide(self.rest()[..line_len(self.rest())].trim_end().len());
+    }
+
+    /// The next value, which may be on a later line or in the arms of a template's `if`.
+    fn hide_value(&mut self) {
+        loop {
+            self.skip(|next| next.is_whitespace() || next == ',');
+            match self.rest().as_bytes() {
+                [b'&', b' ' | b'\t' | b'\r' | b'\n', ..] => self.at += 1,
+                [b'-', b'-', b' ', ..] => self.note(),
+                [b'{', b'%' | b'#', ..] => self.hide_line(),
+                _ => return self.hide(value_len(self.rest(), self.line.depth > 0)),
+            }
+        }
+    }
+
+    /// A comment beside a password often holds the old one.
+    fn note(&mut self) {
+        self.at += 2;
+        if !self.rest().trim_start_matches(BLANKS).starts_with("gglint:") {
+            self.hide_line();
+        }
+    }
+
+    fn sign(&mut self) {
+        let rest = self.rest();
+        match rest.as_bytes() {
+            [b'\n' | b'\r', ..] => self.line = Line::default(),
+            [b'(', ..] => self.line.depth += 1,
+            [b')', ..] => self.line.depth = self.line.depth.saturating_sub(1),
+            [b'-', b'-', ..] | [b'#', b' ' | b'#', ..] | [b'/', b'*' | b'/', b' ', ..] => {
+                // `c##user` is a name.
+                if rest.starts_with('-') || !self.follows_word() {
+                    self.line.is_comment = true;
+                    if self.line.has_secret {
+                        return self.note();
+                    }
+                }
+                self.at += 1;
+            }
+            [b'#' | b'*', ..] if self.starts_line() => self.line.is_comment = true,
+            _ => {}
+        }
+        self.at += rest.ceil_char_boundary(1);
+    }
+
+    fn starts_line(&self) -> bool {
+        let before = self.text[..self.at].trim_end_matches(BLANKS);
+        before.is_empty() || before.ends_with(['\r', '\n'])
+    }
+
+    fn follows_word(&self) -> bool {
+        self.text.as_bytes()[..self.at].last().is_some_and(|&last| is_word_byte(last))
+    }
+
+    fn word(&mut self) {
+        let before = &self.text[..self.at];
+        let (word, after) = self.rest().split_at(word_len(self.rest()));
+        self.at += word.len();
+        let next = after.trim_start_matches([' ', '\t', '"', '\'']);
+        if next.starts_with(['=', ':', '：']) && (is_variable(word) || is_option(word)) {
+            self.at = self.text.len() - next.len();
+            self.skip(|next| " \t:=>：".contains(next));
+            self.password();
+        } else if after.starts_with(['/', ':']) {
+            self.connect_string(before);
+        } else if !before.ends_with('.') && self.is_keyword(before, after) {
+            self.keyword(word);
+        }
+    }
+
+    /// False for a column in a list, and for a word that ends a quoted text.
+    fn is_keyword(&self, before: &str, after: &str) -> bool {
+        let is_in_list = self.line.depth > 0 || before.trim_end_matches(BLANKS).ends_with('=');
+        let mut next = after.chars();
+        match next.next() {
+            Some(',') => !is_in_list,
+            Some(quote) if QUOTES.contains(&quote) => {
+                next.next().is_some_and(char::is_alphanumeric)
+            }
+            Some(first) if first.is_whitespace() => {
+                !after.trim_start_matches(BLANKS).starts_with(['=', ')'])
+            }
+            Some(first) => first == '&' || (self.line.is_comment && !first.is_ascii()),
+            None => false,
+        }
+    }
+
+    fn keyword(&mut self, word: &str) {
+        if is_option(word) || (self.line.is_comment && word.len() > 4 && is_variable(word)) {
+            self.password();
+        } else if is_one_of(word, &["USERID", "FETCHUSERID"]) {
+            self.login();
+        } else if is_one_of(word, &["ASMUSER", "MININGUSER", "CONNECT", "CONN", "SQLPLUS"]) {
+            self.user();
+        } else if word.eq_ignore_ascii_case("IDENTIFIED") && self.eat("BY") {
+            self.eat("VALUES");
+            self.sql_password();
+        } else if is_one_of(word, &["COMMENT", "REM"]) {
+            self.line.is_comment = true;
+        }
+    }
+
+    fn password(&mut self) {
+        self.skip(|next| BLANKS.contains(&next));
+        if self.line.is_comment || words::starts_as_prose(self.rest()) {
+            if self.rest().starts_with('&') {
+                self.skip(|next| next.is_whitespace() || "&-".contains(next));
+            }
+            self.hide_line();
+        } else if !words::starts_with_cipher(self.rest()) {
+            self.hide_value();
+        }
+    }
+
+    /// `user/password@service`, or `//user:password@host` in a URL.
+    fn connect_string(&mut self, before: &str) {
+        let rest = self.rest().as_bytes();
+        let is_user = match rest[0] {
+            b':' => before.trim_end_matches(|last: char| !":/ ".contains(last)).ends_with("//"),
+            _ => !before.ends_with(['/', '\\', '@']),
+        };
+        let near = &rest[..rest.len().min(200)];
+        if is_user && memchr::memchr(b'@', near).is_some() {
+            let value = near.split(u8::is_ascii_whitespace).next().unwrap_or_default();
+            if let Some(at) = memchr::memrchr(b'@', value) {
+                self.at += 1;
+                self.hide(at - 1);
+            }
+        }
+    }
+
+    /// A user name, perhaps with `/password` after it.
+    fn user(&mut self) {
+        self.skip(|next| next.is_whitespace() || next == '&');
+        let value = &self.rest()[..value_len(self.rest(), false)];
+        let (end, name_len) = (self.at + value.len(), value.find(['/', '@', ',']));
+        match name_len.map(|len| value.split_at(len)) {
+            Some((name, password)) if password.starts_with('/') && !name.is_empty() => {
+                self.at += name.len() + 1;
+                self.hide(password.rfind('@').unwrap_or(password.len()) - 1);
+                self.at = end;
+            }
+            // Not a name, but the start of other text.
+            _ if is_option(&value[..word_len(value)]) => {}
+            _ => self.at += value.find(',').unwrap_or(value.len()),
+        }
+    }
+
+    /// After a login's user name, whatever is not a known option may be a password.
+    fn login(&mut self) {
+        self.user();
+        loop {
+            self.skip(|next| next == ',' || (next.is_whitespace() && !"\r\n".contains(next)));
+            let rest = self.rest();
+            let word = &rest[..word_len(rest)];
+            let len = value_len(rest, false);
+            if rest.starts_with('&') && !self.line.is_comment {
+                self.skip(|next| next == '&' || next.is_whitespace());
+            } else if len == 0
+                || ["--", "{%", "# ", "(", ";"].iter().any(|end| rest.starts_with(end))
+            {
+                return;
+            } else if is_option(word) {
+                self.at += word.len();
+                self.skip(|next| " \t:=".contains(next));
+                self.password();
+            } else if words::is_login_flag(word) {
+                self.at += word.len();
+            } else if is_one_of(word, words::LOGIN_SETTINGS) {
+                self.at += word.len();
+                self.skip(|next| BLANKS.contains(&next));
+                if !self.rest().starts_with('(') {
+                    self.skip(|next| !next.is_whitespace() && next != ',');
+                }
+            } else {
+                self.hide(len);
+            }
+        }
+    }
+
+    /// What follows SQL's IDENTIFIED BY: `password [REPLACE old]`.
+    fn sql_password(&mut self) {
+        while self.rest().starts_with(|next: char| next.is_whitespace() || next == '"') {
+            self.hide_value();
+            if !self.eat("REPLACE") {
+                break;
+            }
+        }
+    }
+
+    fn eat(&mut self, keyword: &str) -> bool {
+        let next = self.rest().trim_start();
+        let is_next = next[..word_len(next)].eq_ignore_ascii_case(keyword);
+        if is_next {
+            self.at = self.text.len() - next.len() + keyword.len();
+        }
+        is_next
+    }
+}

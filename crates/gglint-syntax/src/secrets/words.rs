@@ -1,0 +1,82 @@
+//! The words that announce a password, and those that may stand beside one.
+
+use crate::lexer::{ends_with_caseless, is_one_of, word_len};
+
+const CIPHERS: &[&str] = &["AES128", "AES192", "AES256", "BLOWFISH"];
+
+/// The options of a login that take a value.
+pub(super) const LOGIN_SETTINGS: &[&str] =
+    &["ENCRYPTKEY", "DOMAIN", "SESSIONCHARSET", "SQLID", "THREADS", "SOURCEDB", "TARGETDB"];
+
+/// "Password" in other languages that comments are written in.
+const TRANSLATIONS: &[&str] = &[
+    "密码",
+    "密碼",
+    "口令",
+    "パスワード",
+    "비밀번호",
+    "пароль",
+    "Пароль",
+    "contraseña",
+    "senha",
+    "kennwort",
+];
+
+pub(super) fn is_login_flag(word: &str) -> bool {
+    is_one_of(word, CIPHERS) || is_one_of(word, &["SYSDBA", "SYSASM"])
+}
+
+/// Whether a comma before this word ends a password, and is no part of it.
+pub(super) fn may_follow_password(word: &str) -> bool {
+    let others = ["USERID", "ASMUSER", "MININGUSER", "MGRPORT", "ENCRYPT", "ALLOW", "DENY"];
+    is_login_flag(word) || is_one_of(word, LOGIN_SETTINGS) || is_one_of(word, &others)
+}
+
+/// As in `DDLOPTIONS PASSWORD AES128 ENCRYPTKEY key`, which holds no password.
+pub(crate) fn starts_with_cipher(text: &str) -> bool {
+    let (first, rest) = text.split_at(word_len(text));
+    let rest = rest.trim_start_matches([' ', '\t', ',']);
+    is_one_of(first, CIPHERS) && is_one_of(&rest[..word_len(rest)], &["ENCRYPTKEY"])
+}
+
+/// As in "the password is …", where the rest of the line is in doubt.
+pub(crate) fn starts_as_prose(text: &str) -> bool {
+    let (first, rest) = text.split_at(word_len(text));
+    is_one_of(first, &["is", "was", "for", "of", "to"]) && rest.starts_with([' ', ':'])
+}
+
+/// Whether a password follows this word: PASSWORD, ASMPASSWORD and the like, even misspelt.
+pub(crate) fn is_option(word: &str) -> bool {
+    let tail = &word.as_bytes()[word.len().saturating_sub(10)..];
+    // This count spares nearly all words the comparisons.
+    if tail.iter().filter(|&byte| b"pasword".contains(&(byte | 0x20))).count() < 6 {
+        return is_one_of(word, &["PWD", "PSWD", "PASSW"]);
+    }
+    let tail = String::from_utf8_lossy(tail).to_ascii_lowercase();
+    let is_near = ["passw", "pasw", "sword", "passord"].iter().any(|part| tail.contains(part))
+        || (strsim::osa_distance(&tail, "password") <= 2 && tail != "passport");
+    let is_other = ["REPLICATEPASSWORD", "ALIAS"].iter().any(|tail| ends_with_caseless(word, tail));
+    is_near && !is_other && !word.contains('_')
+}
+
+/// Whether a variable, a property or a column of this name holds a password.
+pub(crate) fn is_variable(name: &str) -> bool {
+    let name = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '"');
+    let endings = ["PASSWORD", "PASSWD", "PWD", "PASSPHRASE", "SECRET", "_PASS", "_PW"];
+    let keys = ["SECRET_KEY", "SECRETKEY", "ACCESS_KEY", "API_KEY"];
+    endings.iter().chain(&keys).any(|ending| ends_with_caseless(name, ending))
+        || is_one_of(name.trim_start_matches(['#', '$']), &["PASS", "PW"])
+}
+
+pub(super) fn is_login_macro(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    let parts = ["login", "logon", "connect", "credential", "passw", "pwd", "userid"];
+    parts.iter().any(|part| name.contains(part))
+}
+
+/// The length of the word for "password" in another language that `text` starts with.
+pub(super) fn translation_len(text: &str) -> Option<usize> {
+    let begins =
+        |word: &&&str| text.get(..word.len()).is_some_and(|head| head.eq_ignore_ascii_case(word));
+    TRANSLATIONS.iter().find(begins).map(|word| word.len())
+}

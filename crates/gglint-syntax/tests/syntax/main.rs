@@ -1,0 +1,13 @@
+//! Text in, text out: see `support` for the notation.
+
+mod editor;
+mod includes;
+mod limits;
+mod macros;
+mod mappings;
+mod mistakes;
+mod parameters;
+mod passwords;
+mod properties;
+mod support;
+mod templates;

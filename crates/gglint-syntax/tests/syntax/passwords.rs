@@ -1,0 +1,156 @@
+use gglint_source::OriginId;
+use gglint_syntax::{expansion_text, masked};
+
+use crate::support::*;
+
+const LOGIN: &str = "MACRO #db PARAMS (#a, #b) BEGIN USERID #a, PASSWORD #b END;\n";
+
+/// Every password in these tests is made of `zq` and signs.
+fn leaks(text: &str) -> bool {
+    let parsed = parsed(text);
+    let file = masked(&parsed.root, &parsed.secrets);
+    assert_eq!(file.len(), text.len());
+    let calls = (1..=parsed.expansions.len()).map(|n| expansion_text(&parsed, OriginId(n as u32)));
+    let calls: String = calls.collect();
+    let all = format!("{file} {calls} {:?} {:?}", parsed.statements, parsed.errors);
+    all.to_lowercase().contains("zq")
+}
+
+#[test]
+fn no_password_is_shown() {
+    let places = [
+        "USERID gg, PASSWORD %",
+        "userid gg,password %,sysdba",
+        "USERID gg PASSWORD \"% %\" -- was %",
+        "USERID gg, PASSWORD &\n  %\nLIST",
+        "USERID gg, PASSWORD\n  %\nLIST",
+        "USERID gg, &\n PASSWORD & -- why\n %",
+        "USERID gg\nPASSWORD %",
+        "USERID gg, PASWORD %",
+        "USERID gg, PASSOWRD %",
+        "USERID gg, PASS %",
+        "USERID gg, PASSWORD=%",
+        "USERID gg, PASSWORD\u{A0}%",
+        "USERID gg, PASSWORD ‘%’",
+        "USERID gg, PASSWORD \"%",
+        "USERID gg, %",
+        "USERID gg, &\n %",
+        "USRID gg, PASSWORD %",
+        "USERID gg/%@db",
+        "USERID gg/%",
+        "USERID \"gg/%@db\"",
+        "USRID gg/%@db",
+        "gg/%@db",
+        "DBLOGIN USERID gg PASSWORD %",
+        "SOURCEDB dsn USERID gg, PASSWORD % AES128, ENCRYPTKEY k",
+        "TRANLOGOPTIONS ASMUSER sys@asm, ASMPASSWORD %",
+        "TRANLOGOPTIONS ASMUSER sys/%@asm",
+        "TRANLOGOPTIONS MININGUSER gg MININGPASSWORD %",
+        "DDLOPTIONS DEFAULTUSERPASSWORD %",
+        "SQLEXEC 'alter user a identified by % replace %'",
+        "SQLEXEC \"create user a IDENTIFIED BY '%'\"",
+        "SQLEXEC 'alter user a identified by \"%\"",
+        "SQLEXEC 'alter role a with password ''%'''",
+        "SETENV (PGPASSWORD=%)",
+        "SETENV (MYSQL_PWD = \"%\")",
+        "SETENV (DB_PASS='%')",
+        "SETENV (C = 'DSN=a;UID=b;PWD=%')",
+        "TARGETDB DSN=a;UID=b;PWD=%;",
+        "SOURCEDB mongodb://gg:%@host/db",
+        "JVMOPTIONS BOOTOPTIONS -Djavax.net.ssl.trustStorePassword=%",
+        "gg.handler.jdbc.password=%",
+        "-- USERID gg, PASSWORD %",
+        "--USERID gg, PASSWORD &\n--  %",
+        "COMMENT the password for prod is %",
+        "-- pwd: %",
+        "-- sqlplus gg/%",
+        "-- login as gg/%@db",
+        "-- 数据库密码是%",
+        "# password %",
+        "/* old\n password is % */",
+        "TABLE a.b; password %",
+        "TABLE a.b\nUSRID gg PASSWORD %\n;",
+        "TABLE a.b, COLS (x\nUSERID gg, PASSWORD %\nTABLE a.c;",
+        "TABLE a.b, COLMAP (password = '%');",
+        "TABLE a.b, SQLEXEC (ID q, QUERY 'alter user a identified by %', NOPARAMS);",
+        "USERID gg, PASSWORD {{ p | default('%') }}",
+        "USERID gg, PASSWORD {% if a %}%{% else %}%{% endif %}",
+        "{% set db_password = '%' %}",
+        "MACRO #m BEGIN USERID gg, PASSWORD %\nEND;\n#m ()",
+        "MACRO #m BEGIN\n'%'\nEND;\nUSERID gg, PASSWORD #m ()",
+        "~#db (gg, %)",
+        "~#db (gg,\n %)",
+        "~#db (gg, db, %)",
+        "The password is %",
+        "~#db (gg, %",
+        "~#db gg, %",
+        "~-- #db (gg, %)",
+        "~MACRO #go PARAMS (#x) BEGIN #db (gg, #x) END;\n#go (%)\n-- #go (%)",
+        "#anything (gg, %)",
+        "INCLUDE gone.mac\n#anything (gg, %)",
+        "-- #dblogin (gg, %)",
+    ];
+    let passwords = [
+        "zq", "1zq", "zq#zq", "#zq", "zq;zq", "zq--zq", "zq(zq", "zq)zq", "zq,zq", "zq&zq",
+        "zq$zq!", "zq=zq", "zq.zq", "zq@zq", "zq/zq", "zqézq", "zq'zq", "zq\"zq",
+    ];
+    let mut leaking = Vec::new();
+    for place in places {
+        // A quote inside quotes cannot be part of a password, and nor can the `@` of a service.
+        let fits = |password: &&str| {
+            !(password.contains(['\'', '"']) && place.contains(['\'', '"', '‘'])
+                || password.contains('@') && place.ends_with("/%"))
+        };
+        for password in passwords.into_iter().filter(fits) {
+            let text = place.replace("{%", "{\0").replace("%}", "\0}").replace('%', password);
+            let text = text.replace('\0', "%").replace('~', LOGIN);
+            if leaks(&text) {
+                leaking.push(text.replace(LOGIN, "~"));
+            }
+        }
+    }
+    assert!(leaking.is_empty(), "{leaking:#?}");
+}
+
+#[test]
+fn the_rest_of_a_login_is_kept() {
+    clean(&[
+        (
+            "USERID gg@db, PASSWORD a;b--c(d', AES128, ENCRYPTKEY k\nLIST",
+            "USERID gg@db PASSWORD ******** AES128 ENCRYPTKEY k | LIST",
+        ),
+        ("USERID gg, PASSWORD \"a b\" SYSDBA;", "USERID gg PASSWORD ******** SYSDBA"),
+        ("USERID gg, PASSWORD ${PW}", "USERID gg PASSWORD <********>"),
+        ("USERID gg/x@db", "USERID gg/********@db"),
+        ("USERID gg, PASSWORD\nLIST", "USERID gg PASSWORD | LIST"),
+        ("USERID gg, PASSWORD x not yet", "USERID gg PASSWORD ******** ******** ********"),
+        ("USERID {{ u }} {{ more }}", "USERID <{{ u }}> <********>"),
+        ("USERID gg PASSWORD blowfish", "USERID gg PASSWORD ********"),
+        (&format!("{LOGIN}#db (gg, x)"), "USERID gg PASSWORD ********"),
+        (
+            "SQLEXEC 'alter user a identified by b account unlock'",
+            "SQLEXEC 'alter user a identified by ******** account unlock'",
+        ),
+    ]);
+}
+
+#[test]
+fn what_is_no_password_is_left_alone() {
+    for text in [
+        "USERIDALIAS gg_pwd DOMAIN passwords",
+        "USERIDALIAS gg_password DOMAIN x",
+        "USERID gg@db:1521/svc SYSDBA\nEXTTRAIL ./dirdat/aa",
+        "DDLOPTIONS NOREPLICATEPASSWORD, USEPASSWORDVERIFIERLEVEL 11, REPORT",
+        "DDLOPTIONS DEFAULTUSERPASSWORDALIAS a",
+        "DDLOPTIONS PASSWORD AES128 ENCRYPTKEY k",
+        "DDL EXCLUDE OBJNAME hr.password EXCLUDE INSTR 'IDENTIFIED BY' EXCLUDE INSTR 'PASSWORD' REPORT",
+        "MAP hr.password, TARGET hr.passwords, KEYCOLS (userid, password, id);",
+        "MAP a.b, TARGET c.d, COLMAP (userid = id, password_age = a/@COMPUTE (b));",
+        "-- gglint: ignore[clear-text-password] for now\nPASSTHRU",
+        "-- a pass-through pump\nTABLE 用户.密码;",
+    ] {
+        let parsed = parsed(text);
+        assert_eq!(masked(&parsed.root, &parsed.secrets), text);
+        assert!(!summary(&parsed).contains(['*', '!']), "{}", summary(&parsed));
+    }
+}
