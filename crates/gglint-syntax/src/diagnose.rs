@@ -1,10 +1,10 @@
 //! Words the error for a statement that the grammar could not read.
 
+use crate::SyntaxError;
 use crate::grammar::{Expected, Failure, value_len};
 use crate::lexer::{Kind, is_one_of};
 use crate::options::Shape;
 use crate::token::{Texts, Token, shown, span_of};
-use crate::{SyntaxError, SyntaxErrorKind};
 
 /// `None` if the value of a placeholder may mend the statement.
 pub(crate) fn diagnose(texts: &Texts, tokens: &[Token], failure: Failure) -> Option<SyntaxError> {
@@ -20,7 +20,7 @@ pub(crate) fn diagnose(texts: &Texts, tokens: &[Token], failure: Failure) -> Opt
     }
 
     let span = found.unwrap_or(previous).span;
-    let error = |message: String| SyntaxError::new(SyntaxErrorKind::Syntax, span, message);
+    let error = |message: String| SyntaxError::syntax(span, message);
     let before = texts.shown(previous);
     let Some(found) = found else {
         let missing = if failure.expected == Expected::Open { "its list" } else { "a table name" };
@@ -92,20 +92,20 @@ fn sql_habit(word: &str) -> Option<&'static str> {
 
 /// A parenthesis without a partner is the cause of whatever the grammar tripped over.
 fn unbalanced(texts: &Texts, tokens: &[Token], only_at_end: bool) -> Option<SyntaxError> {
-    let error = |span, message: String| SyntaxError::new(SyntaxErrorKind::Syntax, span, message);
     let mut open = Vec::new();
     for (index, token) in tokens.iter().enumerate() {
         if token.kind == Kind::Open {
             open.push(index);
         } else if token.kind == Kind::Close && open.pop().is_none() {
-            let error = error(token.span, "this `)` has no `(` to close".into());
+            let error = SyntaxError::syntax(token.span, "this `)` has no `(` to close");
             return Some(error.help("remove it, or add the `(` that is missing before it"));
         }
     }
     let (index, last) = (*open.last()?, tokens.last()?);
     let owner = texts.shown(&tokens[index.saturating_sub(1)]);
-    let error = error(tokens[index].span, format!("the `(` after {owner} is never closed"))
-        .help("add the missing `)`, here or in a function inside it");
+    let error =
+        SyntaxError::syntax(tokens[index].span, format!("the `(` after {owner} is never closed"))
+            .help("add the missing `)`, here or in a function inside it");
     Some(if only_at_end && last.span.origin == tokens[index].span.origin {
         error.edit("Close the parenthesis", last.span.at_end(), ")".repeat(open.len()))
     } else {

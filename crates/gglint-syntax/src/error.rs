@@ -46,6 +46,10 @@ impl SyntaxError {
         Self { kind, span, message, help: None, ogg_code: None, related: Vec::new(), repair: None }
     }
 
+    pub(crate) fn syntax(span: Span, message: impl Into<String>) -> Self {
+        Self::new(SyntaxErrorKind::Syntax, span, message)
+    }
+
     pub(crate) fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }

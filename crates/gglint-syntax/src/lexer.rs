@@ -239,7 +239,8 @@ fn macro_name_len(text: &str) -> usize {
     {
         len += 1 + word_len(&text[len + 1..]);
     }
-    len
+    let ends_in_dollar = len > 0 && text[len..].starts_with('$') && !text[len..].starts_with("${");
+    len + usize::from(ends_in_dollar)
 }
 
 /// COMMENT starts a comment anywhere, unless it is plainly a name or a kind of DDL.

@@ -9,6 +9,9 @@ pub const MAX_EXPANSION_DEPTH: usize = 64;
 /// How much text macro calls and includes may add to one root file.
 pub const MAX_EXPANDED_BYTES: usize = 32 << 20;
 
+/// How many parameters one macro may have.
+pub const MAX_MACRO_PARAMETERS: usize = 500;
+
 /// How many words and signs one statement may have.
 pub const MAX_STATEMENT_TOKENS: usize = 1_000_000;
 

@@ -15,7 +15,7 @@ use chumsky::primitive::select_ref;
 use gglint_names::{Name, Text, upper};
 
 use crate::lexer::Kind;
-use crate::token::{Gap, Texts, Token, span_of};
+use crate::token::{Gap, Secrecy, Texts, Token, span_of};
 use crate::{Body, Keyword};
 
 /// What a statement lacks.
@@ -80,7 +80,12 @@ pub(crate) fn parse(texts: &Texts, tokens: &[Token], is_mapping: bool) -> Outcom
 
 #[inline]
 fn keyword(texts: &Texts, tokens: &[Token]) -> Keyword {
-    Keyword { text: upper(&texts.joined(tokens)), span: span_of(tokens) }
+    match tokens {
+        [only] if only.secrecy == Secrecy::Public => {
+            Keyword { text: upper(texts.raw(only)), span: only.span }
+        }
+        _ => Keyword { text: upper(&texts.joined(tokens)), span: span_of(tokens) },
+    }
 }
 
 #[inline]
@@ -172,8 +177,15 @@ fn has(tokens: &[Token], kind: Kind) -> bool {
 #[inline]
 fn name(texts: &Texts, tokens: &[Token], known: impl Fn(&str, bool) -> Name) -> Name {
     match tokens {
-        [only] if only.kind == Kind::Word => known(&texts.text(only), false),
-        _ if has(tokens, Kind::Placeholder) => Name::unknown(&texts.joined(tokens)),
+        [only] if only.kind == Kind::Word && only.secrecy == Secrecy::Public => {
+            Name::exact(texts.raw(only), false)
+        }
+        _ if tokens
+            .iter()
+            .any(|token| token.kind == Kind::Placeholder || token.secrecy == Secrecy::Whole) =>
+        {
+            Name::unknown(&texts.joined(tokens))
+        }
         _ if has(tokens, Kind::Quoted) => {
             let text: Text = texts.joined(tokens).chars().filter(|&c| c != '"').collect();
             known(&text, true)

@@ -33,7 +33,7 @@ impl Reader<'_> {
             self.parsed.files.insert(file.clone());
             self.texts.0.push(file.clone());
         }
-        let frame = Frame { file: &file, index, origin, call: None };
+        let frame = Frame { file: &file, index, origin, call: None, is_argument: false };
         if memchr::memchr(0, bytes).is_some() {
             return self.binary_file(&frame);
         }

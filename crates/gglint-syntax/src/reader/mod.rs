@@ -1,12 +1,15 @@
 //! One pass over a root file that expands macros and includes and splits the result into
 //! statements. A macro's body can be any fragment, so the two jobs cannot be done apart.
 
+mod calls;
+mod characters;
+mod comments;
+mod definitions;
 mod includes;
-mod macros;
-mod mistakes;
 mod passwords;
 mod splitting;
 mod statement;
+mod stray;
 mod templates;
 
 use std::ops::Range;
@@ -46,7 +49,7 @@ pub fn parse(root: Arc<SourceFile>, host: &mut dyn Host) -> Parsed {
         },
         draft: Draft::default(),
         gap: Gap::Line,
-        macros: macros::Macros::default(),
+        macros: definitions::Macros::default(),
         macro_char: DEFAULT_MACRO_CHAR,
         has_unseen_macros: is_fragment,
         includes: includes::Includes::default(),
@@ -77,7 +80,7 @@ struct Reader<'h> {
     draft: Draft,
     /// What has passed since the last token.
     gap: Gap,
-    macros: macros::Macros,
+    macros: definitions::Macros,
     macro_char: u8,
     /// Text that gglint cannot see may have defined macros.
     has_unseen_macros: bool,
@@ -101,7 +104,8 @@ struct Frame<'a> {
     index: u32,
     origin: OriginId,
     /// The call whose arguments the parameters in this text stand for.
-    call: Option<macros::Call<'a>>,
+    call: Option<calls::Call<'a>>,
+    is_argument: bool,
 }
 
 impl Frame<'_> {
@@ -162,25 +166,6 @@ impl Reader<'_> {
         }
     }
 
-    fn comment(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
-        self.note_directive(frame, lexer, lexeme);
-        self.tags_in_comment(frame, lexer, lexeme);
-        self.widen(Gap::Space);
-    }
-
-    fn note_directive(&mut self, frame: &Frame, lexer: &Lexer, comment: Lexeme) {
-        let text = lexer.slice(comment);
-        let words = text.strip_prefix("--").unwrap_or_else(|| &text["COMMENT".len()..]);
-        if let Some((head, directive)) =
-            words.trim_start_matches(['-', ' ', '\t']).split_at_checked("gglint:".len())
-            && head.eq_ignore_ascii_case("gglint:")
-        {
-            self.parsed
-                .directives
-                .push(frame.file.span(comment.end - directive.len()..comment.end));
-        }
-    }
-
     #[inline]
     fn widen(&mut self, gap: Gap) {
         self.gap = self.gap.max(gap);
@@ -232,6 +217,13 @@ impl Reader<'_> {
             self.halt(error.span, format!("there are more than {MAX_ERRORS} syntax errors"));
         } else if !self.is_halted && self.reported.insert(error.span.written()) {
             self.parsed.errors.push(error);
+        }
+    }
+
+    /// Reports the one error of the open statement.
+    fn break_statement(&mut self, error: SyntaxError) {
+        if !std::mem::replace(&mut self.draft.is_broken, true) {
+            self.report(error);
         }
     }
 

@@ -189,7 +189,7 @@ impl Reader<'_> {
     /// Whether the `;` before this lexeme cut an option off its mapping, which then goes on.
     fn rejoins(&mut self, lexer: &Lexer, lexeme: Lexeme) -> bool {
         let is_cut_off = self.draft.form == Form::Mapping
-            && !lexer.is(lexeme, "MAP")
+            && Form::of(lexer.slice(lexeme)) == Form::Line
             && self.is_option(lexer, lexeme);
         if is_cut_off && let Some(semicolon) = self.draft.terminator.take() {
             self.early_semicolon(semicolon, lexer, lexeme);

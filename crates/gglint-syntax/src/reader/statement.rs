@@ -70,7 +70,8 @@ impl Reader<'_> {
         if let Body::Mapping(mapping) = &mut body {
             mapping.terminator = draft.terminator.map(|semicolon| semicolon.span);
             if failure.is_some() {
-                let Statement { span, keyword, .. } = unknown(span.at_end(), draft);
+                let span = span.at_end();
+                let keyword = Keyword { text: Text::default(), span };
                 mapping.clauses.push(Clause { span, keyword, kind: ClauseKind::Unknown });
             }
         }

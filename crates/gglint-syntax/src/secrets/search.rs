@@ -222,7 +222,9 @@ impl<'a> Search<'a> {
         let value = &self.rest()[..value_len(self.rest(), false)];
         let (end, name_len) = (self.at + value.len(), value.find(['/', '@', ',']));
         match name_len.map(|len| value.split_at(len)) {
-            Some((name, password)) if password.starts_with('/') && !name.is_empty() => {
+            Some((name, password))
+                if password.starts_with('/') && !name.is_empty() && !name.ends_with(':') =>
+            {
                 self.at += name.len() + 1;
                 self.hide(password.rfind('@').unwrap_or(password.len()) - 1);
                 self.at = end;

@@ -49,12 +49,17 @@ pub(crate) fn starts_as_prose(text: &str) -> bool {
 pub(crate) fn is_option(word: &str) -> bool {
     let tail = &word.as_bytes()[word.len().saturating_sub(10)..];
     // This count spares nearly all words the comparisons.
-    if tail.iter().filter(|&byte| b"pasword".contains(&(byte | 0x20))).count() < 6 {
+    let is_shared =
+        |byte: &&u8| matches!(*byte | 0x20, b'p' | b'a' | b's' | b'w' | b'o' | b'r' | b'd');
+    let shared = tail.iter().filter(is_shared).count();
+    if shared < 6 {
         return is_one_of(word, &["PWD", "PSWD", "PASSW"]);
     }
     let tail = String::from_utf8_lossy(tail).to_ascii_lowercase();
     let is_near = ["passw", "pasw", "sword", "passord"].iter().any(|part| tail.contains(part))
-        || (strsim::osa_distance(&tail, "password") <= 2 && tail != "passport");
+        || (shared + 2 >= word.len()
+            && strsim::osa_distance(&tail, "password") <= 2
+            && tail != "passport");
     let is_other = ["REPLICATEPASSWORD", "ALIAS"].iter().any(|tail| ends_with_caseless(word, tail));
     is_near && !is_other && !word.contains('_')
 }

@@ -21,7 +21,10 @@ fn files_are_read_in_place() {
 
 #[test]
 fn a_missing_file_is_one_error() {
-    assert_eq!(with("INCLUDE c.inc\n#m (1);\nLIST", "", ""), "<> | <> | LIST => 1 IncludeNotFound");
+    assert_eq!(
+        with("INCLUDE c.inc\n#table (1);\nLIST", "", ""),
+        "<> | <> | LIST => 1 IncludeNotFound"
+    );
     assert_eq!(with("INCLUDE\nLIST", "", ""), "<> | LIST => 1 InvalidInclude");
 }
 

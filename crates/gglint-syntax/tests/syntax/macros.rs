@@ -37,6 +37,11 @@ fn a_body_can_be_any_fragment() {
             "TABLE a.b COLMAP{x=[y Subtract #1]}",
         ),
         ("MACROCHAR $\nMACRO $m PARAMS ($t) BEGIN TABLE c##a.$t; END;\n$m (V$X)", "TABLE c##a.V$X"),
+        ("MACRO #m$ PARAMS (#a) BEGIN TABLE a.#a; END;\n#m$ (#b)", "TABLE a.<#b>"),
+        (
+            "MACRO #errors BEGIN\n, TARGET gg.log\n, EXCEPTIONSONLY;\nEND;\nMAP a.b #errors()\nLIST",
+            "MAP a.b > gg.log EXCEPTIONSONLY{} | LIST",
+        ),
         ("MACROCHAR ^\nMACRO ^m BEGIN LIST END;\n^m ()", "LIST"),
         ("MACRO #m BEGIN END;\n#m ()\nTABLE a.#b;", "TABLE a.#b"),
         ("MACRO #unused BEGIN ((( 'x END;\nLIST", "LIST"),

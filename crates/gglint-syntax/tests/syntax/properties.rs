@@ -92,6 +92,15 @@ fn every_prefix_parses() {
 }
 
 #[test]
+fn inputs_that_once_crashed_parse() {
+    for text in
+        ["USERID a PASSWORD", "USERID a PASSWORD\u{A0}b", "MACRO #m BEGIN \u{A0} END;\n#m()"]
+    {
+        exercise(text);
+    }
+}
+
+#[test]
 fn damaged_files_keep_their_spans_in_bounds() {
     let damage = "( ) ; , . ' \" ‘ # #m $ ? & -- /* */ // {{ }} {%if%} {%else%} {%endif%} \u{A0} ， é \n END; PASSWORD \nINCLUDE\ta.inc\n";
     let damage: Vec<_> = damage.split(' ').collect();

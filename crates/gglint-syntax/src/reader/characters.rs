@@ -1,83 +1,13 @@
-//! Slips that show before a statement is parsed: other languages' comments, pasted characters,
-//! open quotes and stray text.
-
-use gglint_source::Span;
+//! Characters that an editor or a paste left behind: curly and open quotes, odd spaces, and bytes
+//! that are not text.
 
 use super::splitting::Form;
 use super::{Frame, Reader};
-use crate::lexer::{BLANKS, Kind, Lexeme, Lexer, is_one_of, line_len, word_len};
-use crate::token::{Gap, Token, shown};
+use crate::lexer::{Kind, Lexeme, Lexer, is_one_of, word_len};
+use crate::token::{Gap, Token};
 use crate::{SyntaxError, SyntaxErrorKind};
 
-fn syntax(span: Span, message: impl Into<String>) -> SyntaxError {
-    SyntaxError::new(SyntaxErrorKind::Syntax, span, message)
-}
-
 impl Reader<'_> {
-    /// Reports and skips a comment in another language's style. False if this is none.
-    pub(super) fn foreign_comment(&mut self, frame: &Frame, lexer: &mut Lexer, at: Lexeme) -> bool {
-        let text = &lexer.text[at.start..];
-        let is_open = self.draft.is_open();
-        let in_parameter = is_open && self.draft.form == Form::Line && self.gap == Gap::Space;
-        if self.gap == Gap::None && is_open && !self.draft.last_is(Kind::Comma) {
-            return false;
-        }
-        let (marker, after) = match text.chars().next() {
-            Some(first @ ('#' | '–' | '—')) => {
-                text.split_at(text.len() - text.trim_start_matches(first).len())
-            }
-            _ if text.starts_with("//") || text.starts_with("/*") => text.split_at(2),
-            _ => return false,
-        };
-        let is_value = match marker {
-            "//" => after.chars().take_while(|c| !c.is_whitespace()).any(|c| c == '/'),
-            "/*" => {
-                after.starts_with(['/', ',', '.'])
-                    || (line_len(after) == 0 && self.draft.tokens.len() == 1)
-            }
-            _ => self.draft.last_is(Kind::Equal),
-        };
-        let is_dash_in_statement = !marker.is_ascii() && is_open && self.gap < Gap::Line;
-        if (in_parameter && is_value) || is_dash_in_statement {
-            return false;
-        }
-
-        let span = frame.span(at.start..at.start + marker.len());
-        let message =
-            format!("`{}` does not start a comment", &marker[..marker.floor_char_boundary(3)]);
-        let mut error = SyntaxError::new(SyntaxErrorKind::InvalidComment, span, message)
-            .help("GoldenGate reads the text as parameters; start a comment with `--`");
-        let title = "Make it a `--` comment";
-        lexer.at = span.end as usize;
-        match (marker == "/*").then(|| after.find("*/")).flatten() {
-            Some(len) => {
-                let line_ends =
-                    after[..len].match_indices(['\n', '\r']).map(|(at, _)| lexer.at + at + 1);
-                let starts = line_ends.filter(|&start| line_len(&lexer.text[start..]) > 0);
-                let starts: Vec<_> = std::iter::once(at.start).chain(starts).collect();
-                lexer.at += len + 2;
-                // `--` would swallow whatever follows on the last line.
-                if lexer.is_at_line_end() {
-                    for start in starts {
-                        error = error.edit(title, frame.span(start..start), "-- ");
-                    }
-                }
-                error = error.safe(true);
-            }
-            None => {
-                // `#name` may be meant as a macro, and an open `/*` as more than one line.
-                let is_safe =
-                    marker != "/*" && (marker != "#" || !after.starts_with(char::is_alphanumeric));
-                error = error.edit(title, span, "--").safe(is_safe);
-                self.spend(span, if marker == "/*" { after.len() } else { 0 });
-                lexer.at = lexer.line_end();
-            }
-        }
-        self.report(error);
-        self.widen(Gap::Space);
-        true
-    }
-
     pub(super) fn curly_quotes(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
         let text = lexer.slice(lexeme);
         let is_single = text.starts_with(['\'', '‘', '’']);
@@ -126,7 +56,10 @@ impl Reader<'_> {
         }
         self.accept(frame, lexer, Lexeme { kind: Kind::Other, ..quote });
         if lexer.at == quote.end && self.draft.is_open() {
-            let error = syntax(frame.span(quote.range()), "this quote is not closed on its line");
+            let error = SyntaxError::syntax(
+                frame.span(quote.range()),
+                "this quote is not closed on its line",
+            );
             self.break_statement(error.help("add the closing quote"));
             lexer.skip_line();
         }
@@ -150,13 +83,6 @@ impl Reader<'_> {
             .any(|line| is_one_of(&line[..word_len(line)], &["MAP", "TABLE", "SQLEXEC"]));
         let ends_value = !rest[len..].starts_with(char::is_alphanumeric);
         (ends_value && !starts_statement).then_some(lexer.at + len)
-    }
-
-    /// Reports the one error of the open statement.
-    fn break_statement(&mut self, error: SyntaxError) {
-        if !std::mem::replace(&mut self.draft.is_broken, true) {
-            self.report(error);
-        }
     }
 
     /// Reads a pasted space or sign as its plain twin. One error covers all in a file.
@@ -238,63 +164,5 @@ impl Reader<'_> {
         self.parsed.secrets.push(frame.file.span(0..frame.file.text.len()));
         self.has_unseen_macros = true;
         self.unknown_statement(span);
-    }
-
-    pub(super) fn early_semicolon(&mut self, semicolon: Token, lexer: &Lexer, next: Lexeme) {
-        let is_comma = next.kind == Kind::Comma;
-        let option =
-            if is_comma { "what follows".into() } else { lexer.slice(next).to_uppercase() };
-        let name = self.texts.text(&self.draft.tokens[0]).to_uppercase();
-        let message = format!("this `;` ends the {name}, so {option} is no part of it");
-        let replacement = if is_comma || self.draft.last_is(Kind::Comma) { "" } else { "," };
-        if self.draft.has_tags || self.template.branch() != self.draft.branch {
-            self.draft.is_broken = true;
-        }
-        self.break_statement(
-            syntax(semicolon.span, message).help("put the `;` only after the last option").edit(
-                "Continue the statement",
-                semicolon.span,
-                replacement,
-            ),
-        );
-    }
-
-    pub(super) fn stray_option(&mut self, frame: &Frame, lexer: &Lexer, lexeme: Lexeme) {
-        if !self.follows_unknown {
-            let option = shown(lexer.slice(lexeme));
-            let message = format!("{option} belongs inside a TABLE or MAP statement");
-            let error = syntax(frame.span(lexeme.range()), message);
-            self.report(error.help("put it after the table's name and before the `;`"));
-        }
-    }
-
-    /// Reports and skips a line, or the rest of one, that cannot be a statement.
-    pub(super) fn prose(
-        &mut self,
-        frame: &Frame,
-        lexer: &mut Lexer,
-        first: Lexeme,
-        after_semicolon: bool,
-    ) {
-        lexer.at = lexer.line_end();
-        let line = lexer.text[first.start..lexer.at].trim_end_matches(BLANKS);
-        let span = frame.span(first.start..first.start + line.len());
-        if after_semicolon
-            && self.parsed.statements.last().is_some_and(|last| {
-                self.parsed.secrets.last().is_some_and(|secret| last.span.contains(*secret))
-            })
-        {
-            self.parsed.secrets.push(span.written());
-        }
-        let message = match after_semicolon {
-            true => "the text after the `;` is not a parameter",
-            false if self.follows_unknown => return,
-            false => "this line does not start with a parameter",
-        };
-        self.report(
-            syntax(span, message)
-                .help("start a comment with `--`; to continue a parameter, end the line before with `&`")
-                .edit("Make it a comment", span.at_start(), "-- "),
-        );
     }
 }

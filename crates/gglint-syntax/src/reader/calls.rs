@@ -1,0 +1,194 @@
+//! Expands macro calls, and the parameters in a macro's body.
+
+use std::ops::Range;
+
+use gglint_names::{Text, closest, upper};
+use gglint_source::Span;
+
+use super::definitions::invalid;
+use super::{Frame, Reader};
+use crate::lexer::{Kind, Lexeme, Lexer};
+use crate::options::Shape;
+use crate::token::{Gap, shown};
+use crate::{ExpansionKind, call};
+
+#[derive(Clone, Copy)]
+pub(super) struct Call<'a> {
+    index: usize,
+    /// In the caller's text.
+    arguments: &'a [Range<usize>],
+    caller: &'a Frame<'a>,
+}
+
+impl Reader<'_> {
+    /// Reads the argument in place of a parameter in this lexeme. False if it holds none.
+    pub(super) fn substitute(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) -> bool {
+        let Some(call) = frame.call else { return false };
+        let parameters = &self.parsed.macros[call.index].parameters;
+        let Some((index, place)) = call::parameter_in(lexer, lexeme, parameters) else {
+            return false;
+        };
+        if place.start > lexeme.start {
+            self.accept(frame, lexer, Lexeme { end: place.start, ..lexeme });
+        }
+        if lexer.at == lexeme.end {
+            lexer.at = place.end;
+            let argument = call.arguments[index].clone();
+            let site = call.caller.span(argument.clone());
+            let caller = Frame { is_argument: true, ..*call.caller };
+            self.descend(site, argument.len(), |reader| reader.read(&caller, argument));
+        }
+        true
+    }
+
+    /// Whether this name is a macro, or a parameter of the macro that is being read.
+    pub(super) fn is_macro(&self, frame: &Frame, lexer: &Lexer, name: Lexeme) -> bool {
+        self.macros.contains_key(&upper(lexer.slice(name)))
+            || frame.call.is_some_and(|call| {
+                call::parameter_in(lexer, name, &self.parsed.macros[call.index].parameters)
+                    .is_some()
+            })
+    }
+
+    pub(super) fn macro_name(&mut self, frame: &Frame, lexer: &mut Lexer, name: Lexeme) {
+        if self.substitute(frame, lexer, name) {
+            return;
+        }
+        let Some(&called) = self.macros.get(&upper(lexer.slice(name))) else {
+            return self.undefined_macro(frame, lexer, name);
+        };
+        let (name_span, shown) =
+            (frame.span(name.range()), || shown(&frame.file.text[name.range()]));
+        let definition = &self.parsed.macros[called.index];
+        let (defined_at, body) = (definition.name_span, definition.body.range());
+        let wanted = definition.parameters.len();
+        let Some(arguments) = self.call_arguments(frame, lexer, name, wanted) else {
+            return self.unexpanded(frame, lexer, name);
+        };
+        let site = frame.span(name.start..lexer.at);
+        let mut callers = std::iter::successors(frame.call, |call| call.caller.call);
+        if callers.any(|call| call.index == called.index) {
+            let message = format!("macro {} calls itself, so it never ends", shown());
+            self.report(invalid(name_span, message));
+        } else if called.is_known && arguments.len() == wanted {
+            let file = self.texts.0[called.file as usize].clone();
+            let origin = self.expansion(site, ExpansionKind::Macro(called.index));
+            let call = Some(Call { index: called.index, arguments: &arguments, caller: frame });
+            let inner = Frame { file: &file, index: called.file, origin, call, is_argument: false };
+            self.descend(site, body.len(), |reader| reader.read(&inner, body));
+            self.draft.last_call = Some((site, self.draft.tokens.len()));
+            return;
+        } else if called.is_known && !holds_placeholder(lexer, site.range()) {
+            let (given, plural) = (arguments.len(), if wanted == 1 { "" } else { "s" });
+            let message = format!("macro {} takes {wanted} argument{plural}, not {given}", shown());
+            let error =
+                invalid(site, message).code("OGG-00274").related(defined_at, "defined here");
+            self.report(if given > wanted && wanted > 0 {
+                error.help("to pass a list as one argument, put it in braces: {a, b}")
+            } else {
+                error
+            });
+        }
+        self.unexpanded(frame, lexer, name);
+    }
+
+    /// `None` after reporting that they cannot be read.
+    fn call_arguments(
+        &mut self,
+        frame: &Frame,
+        lexer: &mut Lexer,
+        name: Lexeme,
+        wanted: usize,
+    ) -> Option<call::Arguments> {
+        let (span, text) = (frame.span(name.range()), lexer.slice(name));
+        if call::open(lexer).is_none() {
+            let message = format!("the call of macro {} has no parentheses", shown(text));
+            let error = invalid(span, message).code("OGG-00276");
+            if wanted == 0 {
+                self.report(error.edit("Add `()`", span.at_end(), " ()").safe(true));
+                return Some(call::Arguments::new());
+            }
+            self.report(error.help("put its arguments in parentheses"));
+        } else if let Some(arguments) = call::arguments(lexer) {
+            return Some(arguments);
+        } else {
+            self.report(invalid(span, format!("the call of macro {} lacks its `)`", shown(text))));
+            self.spend(span, lexer.at - name.end);
+        }
+        // Its arguments must not be taken for statements: one may be a password.
+        lexer.at = name.end;
+        lexer.skip_line();
+        while lexer.text[..lexer.at].trim_end().ends_with([',', '('])
+            && lexer.next_solid().is_some()
+        {
+            lexer.skip_line();
+        }
+        None
+    }
+
+    fn undefined_macro(&mut self, frame: &Frame, lexer: &mut Lexer, name: Lexeme) {
+        let (span, text) = (frame.span(name.range()), lexer.slice(name));
+        let is_in_value = self.gap == Gap::None && self.draft.is_open();
+        let is_call =
+            text.len() > 1 && lexer.rest().trim_start_matches([' ', '\t']).starts_with('(');
+        let is_keyword = self.is_parameter(&text[1..]) || Shape::of(&text[1..]).is_some();
+        let is_name = text.len() > 1 && (!is_keyword || (is_call && self.has_unseen_macros));
+        // Oracle's manual writes a plain argument as `#name` too.
+        if frame.is_argument && !is_call && frame.call.is_none() {
+            return self.unexpanded(frame, lexer, name);
+        }
+        if !(is_name && (is_call || frame.call.is_some())) {
+            if is_in_value || !self.foreign_comment(frame, lexer, name) {
+                let kind = if text.starts_with('$') { Kind::Placeholder } else { Kind::Word };
+                self.accept(frame, lexer, Lexeme { kind, ..name });
+            }
+            return;
+        }
+        if is_call && self.call_arguments(frame, lexer, name, 0).is_none() {
+            return self.unexpanded(frame, lexer, name);
+        }
+        if !self.has_unseen_macros {
+            self.report_undefined(frame, span, text, is_call);
+        }
+        self.unexpanded(frame, lexer, name);
+    }
+
+    fn report_undefined(&mut self, frame: &Frame, span: Span, name: &str, is_call: bool) {
+        let macros = &self.parsed.macros;
+        let (message, similar) = match frame.call {
+            Some(call) if !is_call => (
+                format!(
+                    "{} is not a parameter of {}",
+                    shown(name),
+                    shown(&macros[call.index].name)
+                ),
+                closest(name, macros[call.index].parameters.iter().map(Text::as_str)),
+            ),
+            _ => (
+                format!("macro {} is not defined before this call", shown(name)),
+                closest(name, macros.iter().take(1000).map(|known| known.name.as_str())),
+            ),
+        };
+        let error = invalid(span, message);
+        self.report(match similar {
+            Some(similar) => error.help(format!("did you mean `{similar}`?")).edit(
+                "Correct the name",
+                span,
+                similar,
+            ),
+            None if is_call => error.help("define it above, or INCLUDE the file that does"),
+            None => error.help("add it to PARAMS"),
+        });
+    }
+
+    /// Lets the name stand for whatever the macro would have given.
+    fn unexpanded(&mut self, frame: &Frame, lexer: &mut Lexer, name: Lexeme) {
+        self.accept(frame, lexer, Lexeme { kind: Kind::Placeholder, ..name });
+    }
+}
+
+/// A placeholder may stand for several arguments.
+fn holds_placeholder(lexer: &Lexer, range: Range<usize>) -> bool {
+    Lexer::new(lexer.text, range, lexer.macro_char)
+        .any(|lexeme| matches!(lexeme.kind, Kind::Placeholder | Kind::Tag))
+}

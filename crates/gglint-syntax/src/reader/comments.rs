@@ -1,0 +1,92 @@
+//! Comments: gglint's directives in them, and those written as in other languages.
+
+use super::splitting::Form;
+use super::{Frame, Reader};
+use crate::lexer::{Kind, Lexeme, Lexer, line_len};
+use crate::token::Gap;
+use crate::{SyntaxError, SyntaxErrorKind};
+
+impl Reader<'_> {
+    pub(super) fn comment(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
+        self.note_directive(frame, lexer, lexeme);
+        self.tags_in_comment(frame, lexer, lexeme);
+        self.widen(Gap::Space);
+    }
+
+    pub(super) fn note_directive(&mut self, frame: &Frame, lexer: &Lexer, comment: Lexeme) {
+        let text = lexer.slice(comment);
+        let words = text.strip_prefix("--").unwrap_or_else(|| &text["COMMENT".len()..]);
+        if let Some((head, directive)) =
+            words.trim_start_matches(['-', ' ', '\t']).split_at_checked("gglint:".len())
+            && head.eq_ignore_ascii_case("gglint:")
+        {
+            self.parsed
+                .directives
+                .push(frame.file.span(comment.end - directive.len()..comment.end));
+        }
+    }
+
+    /// Reports and skips a comment in another language's style. False if this is none.
+    pub(super) fn foreign_comment(&mut self, frame: &Frame, lexer: &mut Lexer, at: Lexeme) -> bool {
+        let text = &lexer.text[at.start..];
+        let is_open = self.draft.is_open();
+        let in_parameter = is_open && self.draft.form == Form::Line && self.gap == Gap::Space;
+        if self.gap == Gap::None && is_open && !self.draft.last_is(Kind::Comma) {
+            return false;
+        }
+        let (marker, after) = match text.chars().next() {
+            Some(first @ ('#' | '–' | '—')) => {
+                text.split_at(text.len() - text.trim_start_matches(first).len())
+            }
+            _ if text.starts_with("//") || text.starts_with("/*") => text.split_at(2),
+            _ => return false,
+        };
+        let is_value = match marker {
+            "//" => after.chars().take_while(|c| !c.is_whitespace()).any(|c| c == '/'),
+            "/*" => {
+                after.starts_with(['/', ',', '.'])
+                    || (line_len(after) == 0 && self.draft.tokens.len() == 1)
+            }
+            _ => self.draft.last_is(Kind::Equal),
+        };
+        let is_dash_in_statement = !marker.is_ascii() && is_open && self.gap < Gap::Line;
+        if (in_parameter && is_value) || is_dash_in_statement {
+            return false;
+        }
+
+        let span = frame.span(at.start..at.start + marker.len());
+        let message =
+            format!("`{}` does not start a comment", &marker[..marker.floor_char_boundary(3)]);
+        let mut error = SyntaxError::new(SyntaxErrorKind::InvalidComment, span, message)
+            .help("GoldenGate reads the text as parameters; start a comment with `--`");
+        let title = "Make it a `--` comment";
+        lexer.at = span.end as usize;
+        match (marker == "/*").then(|| after.find("*/")).flatten() {
+            Some(len) => {
+                let line_ends =
+                    after[..len].match_indices(['\n', '\r']).map(|(at, _)| lexer.at + at + 1);
+                let starts = line_ends.filter(|&start| line_len(&lexer.text[start..]) > 0);
+                let starts: Vec<_> = std::iter::once(at.start).chain(starts).collect();
+                lexer.at += len + 2;
+                // `--` would swallow whatever follows on the last line.
+                if lexer.is_at_line_end() {
+                    for start in starts {
+                        error = error.edit(title, frame.span(start..start), "-- ");
+                    }
+                }
+                error = error.safe(true);
+            }
+            None => {
+                // `#name` may be meant as a macro, and an open `/*` as more than one line.
+                let is_safe =
+                    marker != "/*" && (marker != "#" || !after.starts_with(char::is_alphanumeric));
+                error = error.edit(title, span, "--").safe(is_safe);
+                self.spend(span, if marker == "/*" { after.len() } else { 0 });
+                lexer.at = lexer.line_end();
+            }
+        }
+        self.report(error);
+        self.widen(Gap::Space);
+        true
+    }
+}

@@ -1,0 +1,64 @@
+//! Text that belongs to no statement.
+
+use super::{Frame, Reader};
+use crate::SyntaxError;
+use crate::lexer::{BLANKS, Kind, Lexeme, Lexer};
+use crate::token::{Token, shown};
+
+impl Reader<'_> {
+    pub(super) fn early_semicolon(&mut self, semicolon: Token, lexer: &Lexer, next: Lexeme) {
+        let is_comma = next.kind == Kind::Comma;
+        let option =
+            if is_comma { "what follows".into() } else { lexer.slice(next).to_uppercase() };
+        let name = self.texts.text(&self.draft.tokens[0]).to_uppercase();
+        let message = format!("this `;` ends the {name}, so {option} is no part of it");
+        let replacement = if is_comma || self.draft.last_is(Kind::Comma) { "" } else { "," };
+        if self.draft.has_tags || self.template.branch() != self.draft.branch {
+            self.draft.is_broken = true;
+        }
+        self.break_statement(
+            SyntaxError::syntax(semicolon.span, message)
+                .help("put the `;` only after the last option")
+                .edit("Continue the statement", semicolon.span, replacement),
+        );
+    }
+
+    pub(super) fn stray_option(&mut self, frame: &Frame, lexer: &Lexer, lexeme: Lexeme) {
+        if !self.follows_unknown {
+            let option = shown(lexer.slice(lexeme));
+            let message = format!("{option} belongs inside a TABLE or MAP statement");
+            let error = SyntaxError::syntax(frame.span(lexeme.range()), message);
+            self.report(error.help("put it after the table's name and before the `;`"));
+        }
+    }
+
+    /// Reports and skips a line, or the rest of one, that cannot be a statement.
+    pub(super) fn prose(
+        &mut self,
+        frame: &Frame,
+        lexer: &mut Lexer,
+        first: Lexeme,
+        after_semicolon: bool,
+    ) {
+        lexer.at = lexer.line_end();
+        let line = lexer.text[first.start..lexer.at].trim_end_matches(BLANKS);
+        let span = frame.span(first.start..first.start + line.len());
+        if after_semicolon
+            && self.parsed.statements.last().is_some_and(|last| {
+                self.parsed.secrets.last().is_some_and(|secret| last.span.contains(*secret))
+            })
+        {
+            self.parsed.secrets.push(span.written());
+        }
+        let message = match after_semicolon {
+            true => "the text after the `;` is not a parameter",
+            false if self.follows_unknown => return,
+            false => "this line does not start with a parameter",
+        };
+        self.report(
+            SyntaxError::syntax(span, message)
+                .help("start a comment with `--`; to continue a parameter, end the line before with `&`")
+                .edit("Make it a comment", span.at_start(), "-- "),
+        );
+    }
+}
