@@ -165,7 +165,9 @@ impl<'a> Lexer<'a> {
                 (Kind::Macro, 1 + macro_name_len(&rest[1..]))
             }
             Kind::Word if is_comment_keyword(before, rest) => (Kind::Comment, line_len(rest)),
-            Kind::Word if self.text[end - 1..].starts_with("${") => (kind, end - 1 - start),
+            Kind::Word if self.text.as_bytes()[end - 1..].starts_with(b"${") => {
+                (kind, end - 1 - start)
+            }
             Kind::Comment => (kind, line_len(rest)),
             Kind::String | Kind::Quoted | Kind::Curly => {
                 quoted_text(kind, rest).unwrap_or_else(|| one_character(Kind::Unclosed))
@@ -256,6 +258,7 @@ fn is_comment_keyword(before: &str, rest: &str) -> bool {
     let (before, after) = (before.trim_end_matches(BLANKS), after.trim_start_matches(BLANKS));
     let is_name = before.ends_with(['=', '('])
         || after.starts_with([',', ')'])
+        || after.starts_with("<>")
         || (after.starts_with('=') && !after.starts_with("=="));
     !is_name && !["OPTYPE", "OBJTYPE"].iter().any(|option| ends_with_caseless(before, option))
 }

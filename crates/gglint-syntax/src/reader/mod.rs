@@ -144,11 +144,7 @@ impl Reader<'_> {
             Kind::Comment if self.dashes_in_password(frame, lexer, lexeme) => {}
             Kind::Comment => self.comment(frame, lexer, lexeme),
             Kind::Semicolon => self.semicolon(frame, lexer, lexeme),
-            Kind::Ampersand
-                if lexer.rest().bytes().next().is_none_or(|b| b" \t\r\n-{".contains(&b)) =>
-            {
-                self.widen(Gap::Continued);
-            }
+            Kind::Ampersand if self.is_continuation(lexer) => self.widen(Gap::Continued),
             Kind::Macro => self.macro_name(frame, lexer, lexeme),
             Kind::Tag => self.tag(frame, lexer, lexeme),
             Kind::Curly => self.curly_quotes(frame, lexer, lexeme),

@@ -81,7 +81,7 @@ impl Reader<'_> {
         };
         if let [.., name, equals] = before
             && equals.kind == Kind::Equal
-            && last.kind == Kind::String
+            && last.kind != Kind::Placeholder
             && secrets::is_variable(self.texts.raw(name))
         {
             last.secrecy = Secrecy::Whole;

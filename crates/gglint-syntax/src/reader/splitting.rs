@@ -198,6 +198,12 @@ impl Reader<'_> {
         is_cut_off
     }
 
+    /// Whether the `&` that was just read continues a statement, and is no part of a value.
+    pub(super) fn is_continuation(&self, lexer: &Lexer) -> bool {
+        self.draft.form != Form::Line
+            || !lexer.rest().starts_with(|next: char| !next.is_whitespace() && !"-{".contains(next))
+    }
+
     /// Oracle documents only `&`. Whether an open parenthesis or a comma is enough is not known, so
     /// both are accepted.
     fn line_continues(&mut self, lexer: &Lexer, lexeme: Lexeme) -> bool {
@@ -292,7 +298,8 @@ impl Reader<'_> {
         let is_in_value = self.draft.form == Form::Line
             && self.draft.is_open()
             && self.gap == Gap::None
-            && rest.starts_with(|next: char| !next.is_whitespace() && !"-;{#/".contains(next))
+            && rest.starts_with(|next: char| !next.is_whitespace())
+            && !["--", "//", "/*", "#", ";", "{%"].iter().any(|other| rest.starts_with(other))
             && !self.is_parameter(&rest[..word_len(rest)]);
         let token = self.token(frame, lexeme);
         if is_in_value {

@@ -2,7 +2,7 @@
 
 use super::splitting::{Draft, Form};
 use super::{Frame, Reader};
-use crate::lexer::{Kind, Lexeme, Lexer, tag_len, word_len};
+use crate::lexer::{BLANKS, Kind, Lexeme, Lexer, tag_len, word_len};
 use crate::token::Gap;
 use crate::{Branch, BranchId, MAX_NESTING};
 
@@ -87,14 +87,21 @@ impl Reader<'_> {
     }
 
     /// Jinja does not know GoldenGate's comments.
-    pub(super) fn tags_in_comment(&mut self, frame: &Frame, lexer: &Lexer, comment: Lexeme) {
+    pub(super) fn tags_in_comment(&mut self, frame: &Frame, lexer: &mut Lexer, comment: Lexeme) {
         let text = lexer.slice(comment);
+        let is_conditional = lexer.text[..comment.start].trim_end_matches(BLANKS).ends_with("%}");
         for at in memchr::memchr_iter(b'{', text.as_bytes()) {
             if let Some(len) = tag_len(&text[at..])
-                && let "if" | "for" | "elif" | "else" | "endif" | "endfor" = tag_name(&text[at..])
+                && let name @ ("if" | "for" | "elif" | "else" | "endif" | "endfor") =
+                    tag_name(&text[at..])
             {
                 let (start, end) = (comment.start + at, comment.start + at + len);
-                self.tag(frame, &mut lexer.clone(), Lexeme { kind: Kind::Tag, start, end });
+                // `{% if a %}--{% endif %}` hides the rest of the line only at times.
+                if is_conditional && name.starts_with('e') && text[2..at].trim().is_empty() {
+                    lexer.at = start;
+                    return self.spend(frame.span(comment.range()), text.len());
+                }
+                self.tag(frame, lexer, Lexeme { kind: Kind::Tag, start, end });
             }
         }
     }

@@ -56,7 +56,7 @@ pub(crate) fn calls(
         let after = &text[name.end..];
         let is_open = after.trim_start().starts_with('(');
         done = name.end;
-        if name.end == start + 1
+        if !text[start + 1..].starts_with(|first: char| first.is_ascii_alphabetic() || first == '_')
             || ends_with_caseless(before.trim_end_matches(BLANKS), "MACRO")
             || !is_wanted(&text[name.range()], is_open)
         {

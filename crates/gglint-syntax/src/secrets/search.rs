@@ -92,7 +92,8 @@ impl<'a> Search<'a> {
         loop {
             self.skip(|next| next.is_whitespace() || next == ',');
             match self.rest().as_bytes() {
-                [b'&', b' ' | b'\t' | b'\r' | b'\n', ..] => self.at += 1,
+                // A quote here ends one piece of SQL, and the next holds the value.
+                [b'&' | b'\'' | b'"', b' ' | b'\t' | b'\r' | b'\n', ..] => self.at += 1,
                 [b'-', b'-', b' ', ..] => self.note(),
                 [b'{', b'%' | b'#', ..] => self.hide_line(),
                 _ => return self.hide(value_len(self.rest(), self.line.depth > 0)),

@@ -84,6 +84,12 @@ fn each_fault_is_one_error() {
         "`#owner`",
         "TABLE <#ownr>.t",
     );
+    fault(
+        "MACRO #m PARAMS (#t) BEGIN TABLE a.#tab; END;\n#m (b)",
+        1,
+        "not a parameter",
+        "TABLE a.<#tab>",
+    );
     fault("MACRO #m BEGIN END;\nMACROCHAR $", 2, "before the first", "");
 }
 

@@ -24,7 +24,7 @@ fn touching_signs_make_one_value() {
             "TARGETDB LIBFILE a.so SET property=dirprm/k.props",
             "TARGETDB LIBFILE a.so SET property = dirprm/k.props",
         ),
-        ("JVMOPTIONS CLASSPATH a.jar;lib/b.jar", "JVMOPTIONS CLASSPATH a.jar;lib/b.jar"),
+        ("JVMOPTIONS CLASSPATH a.jar;/lib/b.jar", "JVMOPTIONS CLASSPATH a.jar;/lib/b.jar"),
         ("SETENV (PATH=C:\\a;C:\\b;)", "SETENV (PATH = C:\\a;C:\\b;)"),
         ("SQLEXEC 'call a(''b''); -- c'", "SQLEXEC 'call a(''b''); -- c'"),
     ]);

@@ -51,6 +51,7 @@ fn no_password_is_shown() {
         "SQLEXEC \"create user a IDENTIFIED BY '%'\"",
         "SQLEXEC 'alter user a identified by \"%\"",
         "SQLEXEC 'alter role a with password ''%'''",
+        "TABLE a.b, WHERE (password = \"%\");",
         "SETENV (PGPASSWORD=%)",
         "SETENV (MYSQL_PWD = \"%\")",
         "SETENV (DB_PASS='%')",
@@ -147,6 +148,7 @@ fn what_is_no_password_is_left_alone() {
         "MAP hr.password, TARGET hr.passwords, KEYCOLS (userid, password, id);",
         "MAP a.b, TARGET c.d, COLMAP (userid = id, password_age = a/@COMPUTE (b));",
         "-- gglint: ignore[clear-text-password] for now\nPASSTHRU",
+        "-- change #123 (urgent)",
         "-- a pass-through pump\nTABLE 用户.密码;",
     ] {
         let parsed = parsed(text);

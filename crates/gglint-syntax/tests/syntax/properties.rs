@@ -93,9 +93,12 @@ fn every_prefix_parses() {
 
 #[test]
 fn inputs_that_once_crashed_parse() {
-    for text in
-        ["USERID a PASSWORD", "USERID a PASSWORD\u{A0}b", "MACRO #m BEGIN \u{A0} END;\n#m()"]
-    {
+    for text in [
+        "USERID a PASSWORD",
+        "Cliché",
+        "USERID a PASSWORD\u{A0}b",
+        "MACRO #m BEGIN \u{A0} END;\n#m()",
+    ] {
         exercise(text);
     }
 }

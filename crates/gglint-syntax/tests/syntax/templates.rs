@@ -72,6 +72,7 @@ fn tags_may_stand_inside_a_statement() {
             "TABLE a.b\n{% if x %}\n;\n{% else %}\n, COLS (x);\n{% endif %}\nLIST",
             "TABLE a.b @1 | TABLE a.b COLS{x} @2 | LIST",
         ),
+        ("{% if x %}-- {% endif %}LIST\n{% if x %}-- a {% endif %}b", "LIST"),
         ("PORT {% if x %}1{% else %}2{% endif %}\nLIST", "PORT 1 @1 | PORT 2 @2 | LIST"),
         ("{% if x %}LIST{% else %}REPORT{% endif %}\nPORT 1", "LIST @1 | REPORT @2 | PORT 1"),
         (
