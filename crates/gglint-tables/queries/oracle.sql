@@ -21,6 +21,7 @@ WITH owners AS (
     LEFT JOIN dba_external_tables x ON x.owner = t.owner AND x.table_name = t.table_name
    WHERE t.nested = 'NO' AND t.secondary = 'N' AND t.dropped = 'NO'
      AND (t.iot_type IS NULL OR t.iot_type = 'IOT')
+     AND t.table_name NOT LIKE 'MLOG$%' AND t.table_name NOT LIKE 'RUPD$%'
 ), cols AS (
   SELECT c.owner, c.table_name, c.column_name, c.internal_column_id, c.data_type, c.data_length,
          c.data_precision, c.data_scale, c.char_length, c.char_used, c.nullable, c.default_length,
@@ -99,7 +100,6 @@ WITH owners AS (
   SELECT 5, 'LOG', schema_name, NULL, NULL, 0, NULL,
          DECODE(supplemental_log_data_all, 'NO', 'KEY', 'ALL'), NULL, NULL, NULL
     FROM dba_capture_prepared_schemas
-   WHERE supplemental_log_data_pk <> 'NO' OR supplemental_log_data_all <> 'NO'
   UNION ALL
   SELECT 5, 'LOG', NULL, NULL, NULL, 0, NULL,
          DECODE(supplemental_log_data_all, 'YES', 'ALL', 'KEY'), NULL, NULL, NULL

@@ -1,6 +1,5 @@
 //! Combines files: DDL runs in an order that makes sense, and then the ranks are merged.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -11,35 +10,8 @@ use crate::change::Change;
 use crate::draft::{Action, Draft, Step};
 use crate::merge::merge;
 use crate::migration::migration;
-use crate::{DefinitionFile, Format, KeyKind, KeyRules, Place, Prefix, Table, choose_key};
-
-#[derive(Clone, Copy)]
-pub(crate) struct Source<'a> {
-    pub file: &'a DefinitionFile,
-    pub prefix: &'a Prefix,
-}
-
-impl<'a> Source<'a> {
-    pub fn tables(self) -> impl Iterator<Item = Arc<Table>> + use<'a> {
-        self.file.content.tables.iter().cloned().map(move |mut table| {
-            if !self.prefix.is_empty() {
-                let table = Arc::make_mut(&mut table);
-                self.prefix.complete(&mut table.name, table.database);
-            }
-            table
-        })
-    }
-
-    fn steps(self) -> impl Iterator<Item = Cow<'a, Step>> {
-        self.file.content.steps.iter().map(Cow::Borrowed).map(move |mut step| {
-            if !self.prefix.is_empty() {
-                let step = step.to_mut();
-                self.prefix.complete(&mut step.name, step.database);
-            }
-            step
-        })
-    }
-}
+use crate::source::Source;
+use crate::{DefinitionFile, Format, KeyKind, KeyRules, Place, Table, choose_key};
 
 /// The tables of sources that are in order of rank, and the names that were altered but never
 /// created.
@@ -58,7 +30,7 @@ pub(crate) fn combine(sources: &[Source<'_>]) -> (Vec<Arc<Table>>, Vec<TableName
         // Copies of one rank are compared before they meet a higher rank.
         let mut own = Draft::default();
         tables.into_iter().for_each(|table| merge(&mut own, table));
-        if merged.is_empty() {
+        if merged.len() == 0 {
             merged = own;
         } else {
             own.into_tables().for_each(|table| merge(&mut merged, table));
@@ -116,7 +88,7 @@ fn run_ddl(sources: &[Source<'_>]) -> (Draft, Vec<TableName>) {
     outside.sort_by_key(|&(version, ..)| version);
     let mut undefined = Vec::new();
     for (_, folder, step) in outside {
-        let mut slots = draft.targets(&step);
+        let slots = draft.targets(&step);
         undefined.extend(undefined_name(&step, &slots));
         // It came too early for the folder's own table, and says nothing against a snapshot.
         let is_own = |slot: &usize| {
@@ -124,10 +96,16 @@ fn run_ddl(sources: &[Source<'_>]) -> (Draft, Vec<TableName>) {
                 migration(&table.place.file).is_some_and(|own| own.folder == folder)
             })
         };
-        if removes(&step) && slots.iter().any(is_own) {
-            slots.clear();
+        match step.action {
+            _ if removes(&step) && slots.iter().any(is_own) => {}
+            // This may be the script that clears up before the tables are made.
+            Action::Drop => slots.iter().for_each(|&slot| {
+                if let Some(table) = draft.get_mut(slot) {
+                    table.make_other_object("a numbered script drops it");
+                }
+            }),
+            _ => draft.apply_to(&slots, &step),
         }
-        draft.apply_to(&slots, &step);
     }
 
     others.retain(|source| !source.file.content.steps.is_empty());
@@ -136,7 +114,30 @@ fn run_ddl(sources: &[Source<'_>]) -> (Draft, Vec<TableName>) {
     for source in others {
         run_unordered(source, &mut draft, &mut undefined, &mut flipped);
     }
+    for slot in 0..draft.len() {
+        key_partition(&mut draft, slot);
+    }
     (draft, undefined)
+}
+
+/// Gives a PostgreSQL partition the keys of its parent. One that names no columns of its own takes
+/// those too, unless the parent is keyless: then a key of its own may have gone unread.
+fn key_partition(draft: &mut Draft, slot: usize) -> Option<()> {
+    let partition = draft.get(slot).filter(|partition| !partition.has_sound_key())?;
+    let parent = partition.notes.as_ref()?.partition_of.clone()?;
+    let parent = *draft.find(&parent).first()?;
+    let parent = draft.get(parent).filter(|parent| parent.has_sound_key())?.clone();
+    let partition = draft.get_mut(slot)?;
+    let (name, place) = (partition.name.clone(), partition.place.clone());
+    if !partition.is_known() {
+        *partition = Table { name, place, partitioned: false, ..parent };
+        return Some(());
+    }
+    for key in parent.indexes.iter().filter(|index| index.is_unique()) {
+        let names = parent.columns_at(&key.columns).map(|column| column.name.clone()).collect();
+        partition.apply(&Change::AddIndex(key.clone(), names), &place);
+    }
+    Some(())
 }
 
 fn changes(step: &Step) -> &[Change] {
@@ -182,7 +183,6 @@ fn run_unordered(
     let drops = source.steps().filter(|step| matches!(step.action, Action::Drop));
     let mut cleared: Vec<_> = drops.flat_map(|step| draft.targets(&step)).collect();
     cleared.sort_unstable();
-    let has_key = |table: &Table| table.indexes.iter().any(|index| index.is_sound_key());
     let mut before = BTreeMap::new();
     for step in source.steps() {
         let mut slots = draft.targets(&step);
@@ -194,12 +194,12 @@ fn run_unordered(
         for &slot in &slots {
             before
                 .entry(slot)
-                .or_insert((draft.get(slot).is_some_and(has_key), step.place.clone()));
+                .or_insert((draft.get(slot).is_some_and(Table::has_sound_key), step.place.clone()));
         }
         draft.apply_to(&slots, &step);
     }
     for (slot, (had_key, place)) in before {
-        if draft.get(slot).is_some_and(|table| has_key(table) != had_key)
+        if draft.get(slot).is_some_and(|table| table.has_sound_key() != had_key)
             && !flipped.insert(slot)
             && let Some(table) = draft.get_mut(slot)
         {

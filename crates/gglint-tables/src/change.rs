@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use gglint_names::{Database, Text, same_ignoring_case};
+use gglint_names::{Database, TableName, Text, same_ignoring_case};
 use smallvec::SmallVec;
 
 use crate::column::{Declared, flag};
@@ -33,6 +33,7 @@ pub(crate) enum Change {
     Log(LogGroup, Place),
     StopLogging(LogGroup),
     Partition,
+    AttachTo(TableName),
     /// With its cause.
     Unknown(&'static str),
 }
@@ -84,14 +85,14 @@ impl Change {
         matches!(self, Self::AddIndex(index, _) | Self::Promote(index, _) if index.is_unique())
     }
 
-    /// Whether it takes something away, so that its order among other changes matters.
+    /// Whether it may take something away, so that its order among other changes matters.
     pub fn removes(&self) -> bool {
         match self {
             Self::SetState(_, state) => {
                 [state.enabled, state.validated, state.visible].contains(&Some(false))
             }
             Self::DropColumn(_) | Self::DropKey { .. } | Self::StopLogging(_) => true,
-            Self::RenameColumn(..) | Self::RenameKey(..) => true,
+            Self::RenameColumn(..) | Self::RenameKey(..) | Self::Unknown(_) => true,
             _ => false,
         }
     }
@@ -150,6 +151,7 @@ impl Table {
                 }
             }
             Change::Partition => self.partitioned = true,
+            Change::AttachTo(parent) => self.notes_mut().partition_of = Some(parent.clone()),
             Change::Unknown(cause) => return Err((*cause).into()),
         }
         self.check_limits()
@@ -176,6 +178,9 @@ impl Table {
     }
 
     fn positions(&self, names: &[Text]) -> Result<Positions, String> {
+        if names.len() > MAX_CONSTRAINTS {
+            return Err(format!("one of its indexes has more than {MAX_CONSTRAINTS} columns"));
+        }
         names.iter().map(|name| Ok(self.require(name)? as u16)).collect()
     }
 
@@ -193,7 +198,9 @@ impl Table {
         if let Some(declared) = &edit.declared {
             (column.declared, column.line, column.offset) = declared.clone();
         }
-        self.mark_primary_columns();
+        if edit.clear != 0 {
+            self.mark_primary_columns();
+        }
         Ok(())
     }
 
@@ -225,7 +232,7 @@ impl Table {
         self.mark_primary_columns();
     }
 
-    fn add_index(&mut self, mut index: Index) {
+    pub(crate) fn add_index(&mut self, mut index: Index) {
         let is_primary = index.kind == IndexKind::PrimaryKey;
         if self.database == Database::MySql && index.kind == IndexKind::UniqueConstraint {
             index.kind = IndexKind::UniqueIndex;

@@ -47,7 +47,8 @@ impl Types {
             return declared.clone();
         }
         let mut data_type = DataType::parse(written, self.database);
-        if self.has_object_types && data_type.kind == TypeKind::Unknown && !written.is_empty() {
+        let is_name = !written.is_empty() && !written.contains('(');
+        if self.has_object_types && data_type.kind == TypeKind::Unknown && is_name {
             data_type.kind = TypeKind::UserDefined;
         }
         let declared = Declared::new(&self.file, data_type);

@@ -84,8 +84,9 @@ impl Draft {
         self.tables.push(Some(table));
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.tables.is_empty()
+    /// The number of slots, emptied or not.
+    pub fn len(&self) -> usize {
+        self.tables.len()
     }
 
     pub fn get(&self, slot: usize) -> Option<&Table> {

@@ -238,9 +238,13 @@ impl<'a> Export<'a> {
 
     fn finish(self) -> Content {
         drop(self.positions);
+        // Without any logging it is probably a target, and is not judged as a source.
+        let is_log = |(_, change): &(u16, Change)| matches!(change, Change::Log(..));
+        let shows_logging = !self.wide_logging.is_empty()
+            || self.tables.iter().any(|gathered| gathered.parts.iter().any(is_log));
         let tables = self.tables.into_iter().map(|gathered| {
             let mut table = gathered.finish();
-            if self.database == Database::Oracle && table.is_known() {
+            if shows_logging && table.is_known() {
                 let place = table.place.clone();
                 for owner in [None, table.name.schema.clone()] {
                     table.log(
@@ -295,10 +299,7 @@ impl Gathered {
             self.table.notes_mut().support_mode = mode;
         }
         if row.kind == "VIEW" {
-            self.table = self
-                .table
-                .clone()
-                .into_other_object("it is a view, or another object that no log covers");
+            self.table.make_other_object("it is a view, or another object that no log covers");
         }
     }
 

@@ -38,6 +38,8 @@ pub struct DefinitionFile {
 pub(crate) struct Content {
     pub format: Format,
     pub database: Database,
+    /// Nothing in the file or the configuration names the database.
+    pub is_guess: bool,
     pub tables: Vec<Arc<Table>>,
     /// Statements about tables that other files create.
     pub steps: Vec<Step>,
@@ -55,6 +57,7 @@ impl Content {
         Self {
             format,
             database,
+            is_guess: false,
             tables: Vec::new(),
             steps: Vec::new(),
             logging: Vec::new(),

@@ -11,7 +11,6 @@ const CHUNK: usize = 128 << 10;
 
 pub(crate) struct Input<'a> {
     reader: Box<dyn BufRead + 'a>,
-    bytes: Vec<u8>,
     /// Ends at a line end, or at the end of the file.
     pub text: String,
     pub is_last: bool,
@@ -24,8 +23,7 @@ impl<'a> Input<'a> {
         let decoder =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         let reader = Box::new(BufReader::new(decoder));
-        let mut input =
-            Self { reader, bytes: Vec::new(), text: String::new(), is_last: false, served: 0 };
+        let mut input = Self { reader, text: String::new(), is_last: false, served: 0 };
         input.advance(0)?;
         Ok(input)
     }
@@ -34,23 +32,24 @@ impl<'a> Input<'a> {
     /// a long statement again after each call stays linear.
     pub fn advance(&mut self, used: usize) -> io::Result<()> {
         self.text.drain(..used);
-        self.bytes.clear();
-        let room = (MAX_STATEMENT_BYTES + CHUNK).saturating_sub(self.text.len());
-        let mut reader = self.reader.by_ref().take(room as u64);
-        reader.by_ref().take(CHUNK.max(self.text.len()) as u64).read_to_end(&mut self.bytes)?;
-        reader.read_until(b'\n', &mut self.bytes)?;
+        let mut bytes = std::mem::take(&mut self.text).into_bytes();
+        let kept = bytes.len();
+        let mut reader =
+            self.reader.by_ref().take((MAX_STATEMENT_BYTES + CHUNK).saturating_sub(kept) as u64);
+        reader.by_ref().take(CHUNK.max(kept) as u64).read_to_end(&mut bytes)?;
+        reader.read_until(b'\n', &mut bytes)?;
         let is_full = reader.limit() == 0;
         self.is_last = self.reader.fill_buf()?.is_empty();
+        let new = &mut bytes[kept..];
+        if memchr::memchr(b'\n', new).is_none() {
+            // Lines end in CR alone.
+            new.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+        }
+        self.text = String::from_utf8(bytes)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
         if is_full && !self.is_last {
             let limit = MAX_STATEMENT_BYTES >> 20;
             return Err(io::Error::other(format!("a line or a statement is over {limit} MB long")));
-        }
-        if memchr::memchr(b'\n', &self.bytes).is_none() {
-            self.bytes.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
-        }
-        match str::from_utf8(&self.bytes) {
-            Ok(text) => self.text.push_str(text),
-            Err(_) => self.text.push_str(&String::from_utf8_lossy(&self.bytes)),
         }
         Ok(())
     }

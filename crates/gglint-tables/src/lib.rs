@@ -26,6 +26,7 @@ mod prefix;
 mod report;
 mod rows;
 mod set;
+mod source;
 mod table;
 
 pub use column::{Column, LeftOut};

@@ -38,3 +38,9 @@ pub(crate) fn is_undo(path: &Path) -> bool {
         || is_marked
         || path.parent().is_some_and(|folder| is_undo_word(&lower_case_name(folder)))
 }
+
+/// Where the part that takes a migration back begins, for the tools that keep both in one file.
+pub(crate) fn undo_section(upper: &str) -> Option<usize> {
+    let marks = ["-- +GOOSE DOWN", "-- MIGRATE:DOWN", "-- +MIGRATE DOWN", "//@UNDO", "-- !DOWNS"];
+    marks.iter().filter_map(|mark| memchr::memmem::find(upper.as_bytes(), mark.as_bytes())).min()
+}

@@ -116,7 +116,9 @@ impl Header {
 }
 
 fn clean(field: &str) -> &str {
-    field.trim_ascii().trim_matches('"')
+    // Quotes are still there after padding.
+    let field = field.trim_ascii();
+    field.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(field)
 }
 
 fn delimited(line: &str) -> Option<(Vec<String>, Layout)> {

@@ -2,13 +2,14 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use gglint_names::{Database, Pattern, TableName, Text, upper};
+use gglint_names::{Database, NameKind, Pattern, TableName, Text, upper};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::build::{Source, combine};
+use crate::build::combine;
 use crate::draft::{agree, may_agree, name_hash};
 use crate::migration::is_undo;
+use crate::source::{Source, sources};
 use crate::{DefinitionFile, ForeignKey, Format, Prefix, Problem, Table};
 
 /// Ids run from 0 in name order: by schema, then table, then container.
@@ -53,7 +54,7 @@ impl TableSet {
             (file.content.format, file.path.clone(), prefix.to_string())
         });
         files.dedup_by(|a, b| a.0.path == b.0.path && a.1 == b.1);
-        let sources: Vec<_> = files.iter().map(|(file, prefix)| Source { file, prefix }).collect();
+        let sources = sources(&files);
 
         let (tables, undefined) = combine(&sources);
         let mut set = Self::index(tables);
@@ -116,7 +117,7 @@ impl TableSet {
                 for id in ids {
                     let table = &mut self.tables[id.0 as usize];
                     if table.database == Database::Oracle
-                        && table.format != Format::Export
+                        && table.logging().is_none_or(|logging| logging.format != Format::Export)
                         && table.is_known()
                     {
                         Arc::make_mut(table).log(
@@ -203,6 +204,9 @@ impl TableSet {
             let hashes =
                 schemas.into_iter().flatten().map(|schema| name_hash(schema, &pattern.table.text));
             return hashes.filter_map(|hash| self.by_name.get(&hash).cloned()).collect();
+        }
+        if pattern.table.kind == NameKind::Unknown {
+            return SmallVec::new();
         }
         let start = upper(pattern.table.fixed_prefix());
         let schemas = self.schemas_for(pattern).iter().filter(|schema| !schema.name.is_empty());

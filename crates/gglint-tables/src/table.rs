@@ -31,6 +31,8 @@ pub(crate) struct Notes {
     pub unknown_because: Option<Problem>,
     /// A view, a synonym or the like.
     pub is_other_object: bool,
+    /// In PostgreSQL a partition is a table, and gets its keys from this one.
+    pub partition_of: Option<TableName>,
     pub logging: Option<Logging>,
     pub support_mode: Option<SupportMode>,
     pub not_unique: Option<NotUnique>,
@@ -141,10 +143,9 @@ impl Table {
         }
     }
 
-    pub(crate) fn into_other_object(mut self, cause: &str) -> Self {
+    pub(crate) fn make_other_object(&mut self, cause: &str) {
         self.make_unknown(&self.place.clone(), cause);
         self.notes_mut().is_other_object = true;
-        self
     }
 
     /// False for a view, a synonym, and a temporary or external table. These exist and are
@@ -217,6 +218,10 @@ impl Table {
     pub fn has_enforced_unique_key(&self) -> Option<bool> {
         self.has_constraints()
             .then(|| self.indexes.iter().any(|index| index.is_unique() && index.enabled))
+    }
+
+    pub(crate) fn has_sound_key(&self) -> bool {
+        self.indexes.iter().any(Index::is_sound_key)
     }
 
     pub fn foreign_keys(&self) -> &[ForeignKey] {

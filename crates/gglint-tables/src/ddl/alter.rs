@@ -228,7 +228,8 @@ impl<'a> Reader<'_, 'a> {
     /// The key that an action names next, if it names one.
     fn target(&self, cursor: &mut Cursor<'_, 'a>) -> Option<Target> {
         let mut rest = *cursor;
-        let has_indexes = self.script.database.ignores_case();
+        let has_indexes = self.script.database.ignores_case()
+            || (self.script.content.is_guess && rest.0.len() == 2 && rest.at(1) != "CASCADE");
         let target = match rest.step() {
             "PRIMARY" if rest.eat("KEY") => Target::Primary,
             "UNIQUE" if rest.peek() == "(" => Target::Unique(self.name_list(&mut rest)?),

@@ -33,6 +33,22 @@ pub(super) fn starts_attribute(word: &str) -> bool {
     )
 }
 
+fn is_state(word: &str) -> bool {
+    matches!(
+        word,
+        "ENABLE"
+            | "DISABLE"
+            | "VALIDATE"
+            | "NOVALIDATE"
+            | "RELY"
+            | "NORELY"
+            | "DEFERRABLE"
+            | "INITIALLY"
+            | "IMMEDIATE"
+            | "DEFERRED"
+    )
+}
+
 impl<'a> Reader<'_, 'a> {
     /// One entry of a table's body: a column or a constraint.
     pub(super) fn element(&mut self, cursor: Cursor<'_, 'a>) -> Option<()> {
@@ -85,6 +101,8 @@ impl<'a> Reader<'_, 'a> {
     pub(super) fn type_text(&self, cursor: &mut Cursor<'_, 'a>) -> Option<&'a str> {
         let start = *cursor;
         match cursor.kind() {
+            // PRIMARY or FOREIGN, misspelt.
+            _ if cursor.peek() == "KEY" => return None,
             Some(Kind::Word) if !starts_attribute(cursor.peek()) && cursor.peek() != "DROP" => {}
             Some(Kind::Quoted) => {}
             Some(Kind::Word) | None => return Some(""),
@@ -139,8 +157,11 @@ impl<'a> Reader<'_, 'a> {
             let start = cursor;
             match cursor.step() {
                 "NOT" if cursor.eat("NULL") => {
-                    let state = self.state(&mut cursor, false);
-                    set(column, flag::NOT_NULL, state.enabled != Some(false));
+                    let mut is_enabled = true;
+                    while is_state(cursor.peek()) {
+                        is_enabled &= cursor.step() != "DISABLE";
+                    }
+                    set(column, flag::NOT_NULL, is_enabled);
                 }
                 "NULL" => set(column, flag::NOT_NULL, false),
                 "DEFAULT" => {
@@ -183,6 +204,7 @@ impl<'a> Reader<'_, 'a> {
                 "INVISIBLE" | "HIDDEN" => set(column, flag::INVISIBLE, true),
                 "VISIBLE" => set(column, flag::INVISIBLE, false),
                 "DROP" if cursor.eat("IDENTITY") => set(column, flag::IDENTITY, false),
+                "AFTER" => drop(cursor.step()),
                 // NULL in a CASE expression says nothing about the column.
                 "IS" => drop((cursor.eat("NOT"), cursor.eat("NULL"))),
                 "THEN" | "ELSE" => drop(cursor.eat("NULL")),
@@ -190,9 +212,9 @@ impl<'a> Reader<'_, 'a> {
                 | "ENCRYPTED" | "MASKED" | "SORT" | "WITH" | "SCOPE" | "DOMAIN" | "ANNOTATIONS"
                 | "RESERVABLE" | "BINARY" | "ROWGUIDCOL" | "SPARSE" | "FILESTREAM" | "INDEX"
                 | "STORAGE" | "COMPRESSION" | "COMPRESSED" | "COMPRESS" | "COLUMN_FORMAT"
-                | "SRID" | "FIRST" | "AFTER" | "LOGGED" | "COMPACT" | "INLINE" | "IMPLICITLY"
-                | "CCSID" | "FORMAT" | "CASESPECIFIC" | "TITLE" | "USING" | "LOB" | "ENABLE"
-                | "WITHOUT" | "NOT" => is_loose = true,
+                | "SRID" | "FIRST" | "LOGGED" | "COMPACT" | "INLINE" | "IMPLICITLY" | "CCSID"
+                | "FORMAT" | "CASESPECIFIC" | "TITLE" | "USING" | "NO" | "EXCEPTIONS"
+                | "VIRTUAL" | "ALLOCATE" | "LOB" | "ENABLE" | "WITHOUT" | "NOT" => is_loose = true,
                 _ if is_loose => {}
                 _ => return None,
             }

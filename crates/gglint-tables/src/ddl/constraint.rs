@@ -35,7 +35,18 @@ impl<'a> Reader<'_, 'a> {
         match cursor.peek() {
             "CONSTRAINT" | "UNIQUE" | "CHECK" | "DEFAULT" => true,
             "PRIMARY" | "FOREIGN" => cursor.at(1) == "KEY",
-            "KEY" | "INDEX" | "FULLTEXT" | "SPATIAL" => has_inline_indexes,
+            "KEY" | "INDEX" | "FULLTEXT" | "SPATIAL" => {
+                // In a script that shows no dialect: KEY name (column), but not KEY VARCHAR(10).
+                let lists_columns = |at| {
+                    cursor.at(at) == "("
+                        && cursor.0.get(at + 1).is_some_and(|first| first.kind == Kind::Word)
+                };
+                has_inline_indexes
+                    || (self.script.content.is_guess
+                        && (1..4).any(lists_columns)
+                        && !cursor.has("REFERENCES")
+                        && !cursor.has("CHECK"))
+            }
             "SUPPLEMENTAL" => cursor.at(1) == "LOG",
             "PERIOD" | "SCOPE" => matches!(cursor.at(1), "FOR" | "SYSTEM_TIME" | "BUSINESS_TIME"),
             "EXCLUDE" | "REF" => matches!(cursor.at(1), "USING" | "("),
@@ -125,7 +136,7 @@ impl<'a> Reader<'_, 'a> {
                 "USING" => drop(cursor.step()),
                 "HASH" | "COLUMNSTORE" if self.script.database == Database::SqlServer => {}
                 // MySQL and SQL Server name the index here.
-                _ if self.script.database.ignores_case() => {
+                _ if self.script.database.ignores_case() || self.script.content.is_guess => {
                     cursor.eat_condition();
                     index.name = Some(self.name(cursor)?);
                     continue;

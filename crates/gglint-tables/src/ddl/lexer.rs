@@ -81,10 +81,15 @@ impl<'a> Tokens<'a> {
         Self(self.0.clone()).next().map_or("", |token| token.text)
     }
 
-    /// Whether only blanks come before the last token on its line.
+    /// The number of blanks before the last token, if nothing else comes before it on its line.
+    pub fn indentation(&self) -> Option<usize> {
+        let before = self.0.source().as_bytes()[..self.0.span().start].iter().rev();
+        let blanks = before.clone().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        before.copied().nth(blanks).is_none_or(|byte| byte == b'\n').then_some(blanks)
+    }
+
     pub fn began_line(&self) -> bool {
-        let before = &self.0.source().as_bytes()[..self.0.span().start];
-        before.iter().rfind(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(|&byte| byte == b'\n')
+        self.indentation().is_some()
     }
 
     /// Whether the last token is SQL*Plus's `/` or SQL Server's `GO`, on a line of its own.

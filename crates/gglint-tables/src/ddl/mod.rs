@@ -1,12 +1,13 @@
 //! One tolerant reader for the DDL of every database.
 //!
 //! `script` finds the statements among client commands, data and procedural code. `statement`,
-//! `alter`, `column` and `constraint` read them. A function that returns `None` has met something
+//! `create`, `alter`, `column` and `constraint` read them. A function that returns `None` has met something
 //! that it cannot read, which makes the table unknown.
 
 mod alter;
 mod column;
 mod constraint;
+mod create;
 mod cursor;
 mod dialect;
 mod lexer;
@@ -25,6 +26,7 @@ use crate::column::Types;
 use crate::draft::{Action, Draft, Step};
 use crate::file::Content;
 use crate::input::Input;
+use crate::migration::{migration, undo_section};
 use crate::{Column, Format, Place, Problem, Table};
 
 /// Whether a statement is sure to run.
@@ -77,17 +79,21 @@ pub(crate) fn read(
         container: None,
         types: Types::new(path, database, is_certain),
         draft: Draft::default(),
-        content: Content::new(Format::Ddl, database),
+        content: Content { is_guess: !is_certain, ..Content::new(Format::Ddl, database) },
         stream: script::Stream::default(),
         position: names::Position::default(),
         certainty: Certainty::Runs,
     };
+    let is_migration = migration(path).is_some();
     loop {
+        let undo = if is_migration { undo_section(&upper) } else { None };
+        upper.truncate(undo.unwrap_or(upper.len()));
+        let is_last = input.is_last || undo.is_some();
         let (columns, changes) = (Vec::new(), Vec::new());
         let mut reader =
             Reader { script: &mut script, text: &input.text, upper: &upper, columns, changes };
-        let used = reader.chunk(input.is_last);
-        if input.is_last {
+        let used = reader.chunk(is_last);
+        if is_last {
             script.content.tables.extend(script.draft.into_tables());
             return Ok(script.content);
         }

@@ -163,14 +163,20 @@ impl<'a> Reader<'_, 'a> {
             let strings = statement.0.iter().filter(|token| token.kind == Kind::String);
             strings.for_each(|&token| self.string(token));
         }
+        // There the whole body was one string.
+        self.script.stream.in_routine &= self.script.database != Database::PostgreSql;
     }
 
     /// Looks for dynamic SQL in a string.
     fn string(&mut self, token: Token<'a>) {
         let text = token.text;
-        let has = |byte| memchr::memchr(byte, text.as_bytes()).is_some();
-        // Lines and semicolons in data may be statements that a stray quote swallowed.
-        if text.len() < 12 || (self.script.stream.in_data && !(has(b'\n') && has(b';'))) {
+        // Data is passed over, unless a stray quote has turned statements into a string. Then
+        // what should have been a string touches it.
+        let (before, after) =
+            (&self.upper[..self.offset(text)], &self.upper[self.offset(text) + text.len()..]);
+        let touches_word =
+            before.ends_with(char::is_alphanumeric) || after.starts_with(char::is_alphanumeric);
+        if text.len() < 12 || (self.script.stream.in_data && !touches_word) {
             return;
         }
         let inside = match text.strip_prefix('$').and_then(|rest| rest.find('$')) {
@@ -225,6 +231,8 @@ impl<'a> Reader<'_, 'a> {
             "INSERT" | "UPDATE" | "COMMENT" | "MERGE" | "REPLACE" | "PRINT" | "RAISE" => {
                 stream.in_data = true;
             }
+            // A query that only prints statements. In a block it would be indented.
+            "SELECT" => stream.in_data |= tokens.indentation() == Some(0),
             "EXEC" | "EXECUTE" | "IMMEDIATE" => stream.in_data = false,
             "/" | "GO" if tokens.ended_batch() => {
                 (stream.in_data, stream.in_routine, stream.has_unnamed_alter) =
@@ -295,16 +303,18 @@ impl<'a> Reader<'_, 'a> {
         let next: Vec<_> = Tokens::new(tokens.rest(), database).take(5).collect();
         let mut cursor = Cursor(&next);
         let applies = match command {
+            "USE" if database == Database::MySql => tokens.began_line() || cursor.at(1) == ";",
             "USE" => database != Database::SqlServer && cursor.at(1) == ";",
             _ => {
                 cursor.eat("CURRENT");
-                matches!(cursor.step(), "SEARCH_PATH" | "SCHEMA") && {
-                    cursor.eat("=") || cursor.eat("TO") || database == Database::Db2
-                }
+                matches!(cursor.step(), "SEARCH_PATH" | "SCHEMA")
+                    && (cursor.eat("=") || cursor.eat("TO") || database == Database::Db2)
             }
         };
-        if applies || (command == "USE" && database == Database::MySql && tokens.began_line()) {
-            self.script.schema = self.name(&mut cursor).filter(|name| name != "$user");
+        if applies {
+            // With several schemas on the path, a name can mean any of them.
+            let name = self.name(&mut cursor);
+            self.script.schema = name.filter(|_| !cursor.eat(",") || cursor.eat("PG_CATALOG"));
         }
     }
 }

@@ -1,0 +1,99 @@
+use gglint_names::{Database, Pattern};
+use gglint_tables::{SupportMode, dictionary_query};
+
+use crate::{columns, file, keys, logged, set, table};
+
+/// Users store exports, so this file must stay readable as it is.
+const VERSION_1: &str = include_str!("export-1.csv");
+const KEYS: &str = "PDBA.MILL.BIN primary(SITE NO), PDBA.MILL.Note all(BIN_NO SITE)+lob";
+
+#[test]
+fn an_export_gives_every_fact() {
+    let set = set(&[("a.csv", VERSION_1)]);
+    assert_eq!(keys(&set), KEYS);
+    let (bin, note) = (table(&set, "mill.bin"), table(&set, "mill.\"Note\""));
+    assert_eq!(columns(bin), "NO!# SITE!= KG TONNES~?");
+    assert_eq!((logged(bin).as_str(), logged(note).as_str()), ("NO SITE KG", "BIN_NO SITE"));
+    assert_eq!((bin.support_mode(), bin.is_partitioned()), (Some(SupportMode::IdKey), Some(true)));
+    assert_eq!((bin.place.line, bin.columns()[2].data_type().scale), (2, Some(2)));
+    assert_eq!(set.get(set.parent(note, &note.foreign_keys()[0]).unwrap()).name, bin.name);
+    assert!(!table(&set, "mill.bins").is_table());
+    assert!(set.lists_schema(&Pattern::parse("pdba.mill.x").unwrap()));
+    assert!(!set.lists_schema(&Pattern::parse("pdbb.mill.x").unwrap()));
+}
+
+#[test]
+fn an_export_reads_the_same_however_it_was_saved() {
+    let (header, rows) = VERSION_1.split_once('\n').unwrap();
+    let reversed: Vec<_> = rows.lines().rev().collect();
+    for text in [
+        VERSION_1.replace(',', ";"),
+        VERSION_1.replace(',', "\t").replace('\n', "\r\n"),
+        VERSION_1.replace(',', " | ").replace("8 | 2", "8,2"),
+        VERSION_1.replace('\n', "\n\n,,,\n"),
+        format!(
+            "Tables, as \"exported\n\nSQL> @export\n{}\n{rows}{header}\n\n21 rows selected.",
+            header.to_lowercase()
+        ),
+        format!("{header}\n{}", reversed.join("\n")),
+        format!("{VERSION_1}{VERSION_1}"),
+    ] {
+        assert_eq!(keys(&set(&[("a.csv", &text)])), KEYS, "{text}");
+    }
+}
+
+#[test]
+fn a_damaged_export_is_refused_with_its_cause() {
+    for (text, cause) in [
+        (&VERSION_1[..VERSION_1.len() / 2], "cut short"),
+        (&VERSION_1.replace("oracle-1", "oracle-2"), "later gglint"),
+        (&VERSION_1.replace("FLAGS", "X"), "lacks the column FLAGS"),
+        (&VERSION_1.replace("PRIMARY", "PRIME"), "line 7"),
+        (VERSION_1.split_once('\n').unwrap().1, "no header"),
+    ] {
+        let message = file("a.csv", text).refusal().unwrap().message.clone();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
+#[test]
+fn an_export_outranks_ddl() {
+    let set = set(&[("a.csv", VERSION_1), ("pdba.*=a.sql", "create table mill.bin (x number);")]);
+    assert_eq!(keys(&set), KEYS);
+}
+
+#[test]
+fn a_query_is_not_taken_for_definitions() {
+    for database in [Database::Oracle, Database::PostgreSql, Database::MySql] {
+        for name in ["export.sql", "export.lst"] {
+            let file = file(name, dictionary_query(database).unwrap());
+            assert_eq!((file.format(), file.refusal()), (None, None));
+        }
+    }
+}
+
+#[test]
+fn the_not_unique_view_in_any_layout() {
+    for text in [
+        "\"OWNER\",\"TABLE_NAME\",\"BAD_COLUMN\"\n\"MILL\",\"BIN_LOG\",\"N\"\n\"MILL\",\"NOTE\",\"Y\"",
+        "Keyless tables\n\nbad_column;table_name;owner\n;;\nn;bin_log;mill\r\ny;note;mill\n",
+        "SQL> select owner, table_name, bad_column from x;\n\nOWNER TABLE_NAME B\n----- ---------- -\nMILL  BIN_LOG\t N\n\nOWNER TABLE_NAME B\n----- ---------- -\nMILL  NOTE\t Y\n\n2 rows selected.\n\nSQL> spool off",
+        "OWNER TABLE_NAME B\n----- ---------- -\nMILL  BIN_LOG    N\n      NOTE       Y",
+        "OWNER\n--------\nTABLE_NAME\n------------\nB\n-\nMILL\nBIN_LOG\nN\n\nOWNER\n--------\nTABLE_NAME\n------------\nB\n-\n\nMILL\nNOTE\nY\n\n",
+        "SQL> select * from dba_goldengate_not_unique;\nMILL BIN_LOG N\nMILL NOTE Y",
+    ] {
+        let set = set(&[("a.lst", text)]);
+        assert_eq!(keys(&set), "MILL.BIN_LOG all(), MILL.NOTE all()+lob", "{text}");
+        assert_eq!(set.problems(), [], "{text}");
+    }
+    let wrapped = "OWNER TABLE_NAME B\n----- ---------- -\nMILL  A_VERY_LON N\n      G_NAME\n";
+    assert_eq!(keys(&set(&[("a.lst", wrapped)])), "MILL.A_VERY_LONG_NAME all()");
+}
+
+#[test]
+fn the_not_unique_view_overrules_a_key_in_ddl() {
+    let view = "OWNER,TABLE_NAME,BAD_COLUMN\nS,T,Y";
+    let set =
+        set(&[("a.csv", view), ("a.sql", "create table s.t (a number primary key, b clob);")]);
+    assert_eq!(keys(&set), "S.T all(A)+lob");
+}

@@ -1,0 +1,7 @@
+#![no_main]
+
+mod definitions;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    definitions::check(data, &["a.rpt", "ggserr.log"], "Oracle GoldenGate Capture\n");
+});
