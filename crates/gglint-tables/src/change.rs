@@ -91,6 +91,7 @@ impl Change {
             Self::SetState(_, state) => {
                 [state.enabled, state.validated, state.visible].contains(&Some(false))
             }
+            Self::EditColumn(edit) => edit.clear != 0,
             Self::DropColumn(_) | Self::DropKey { .. } | Self::StopLogging(_) => true,
             Self::RenameColumn(..) | Self::RenameKey(..) | Self::Unknown(_) => true,
             _ => false,
