@@ -200,8 +200,11 @@ impl Reader<'_> {
 
     /// Whether the `&` that was just read continues a statement, and is no part of a value.
     pub(super) fn is_continuation(&self, lexer: &Lexer) -> bool {
-        self.draft.form != Form::Line
-            || !lexer.rest().starts_with(|next: char| !next.is_whitespace() && !"-{".contains(next))
+        self.gap != Gap::None
+            || self.draft.last_is(Kind::Comma)
+            || !lexer
+                .rest()
+                .starts_with(|next: char| !next.is_whitespace() && !"-{;".contains(next))
     }
 
     /// Oracle documents only `&`. Whether an open parenthesis or a comma is enough is not known, so
