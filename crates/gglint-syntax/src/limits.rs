@@ -9,6 +9,9 @@ pub const MAX_EXPANSION_DEPTH: usize = 64;
 /// How much text macro calls and includes may add to one root file.
 pub const MAX_EXPANDED_BYTES: usize = 32 << 20;
 
+/// How many words and signs the statements that macro calls and includes give may have in all.
+pub const MAX_EXPANDED_TOKENS: usize = 4_000_000;
+
 /// How many parameters one macro may have.
 pub const MAX_MACRO_PARAMETERS: usize = 500;
 

@@ -59,6 +59,7 @@ pub fn parse(root: Arc<SourceFile>, host: &mut dyn Host) -> Parsed {
         follows_unknown: is_fragment,
         depth: 0,
         expanded_bytes: 0,
+        expanded_tokens: 0,
         is_halted: false,
     };
     reader.read_file(root, OriginId::ROOT);
@@ -94,6 +95,7 @@ struct Reader<'h> {
     follows_unknown: bool,
     depth: usize,
     expanded_bytes: usize,
+    expanded_tokens: usize,
     is_halted: bool,
 }
 

@@ -1,7 +1,7 @@
 //! Turns a finished draft into a statement, with at most one error.
 
 use gglint_names::Text;
-use gglint_source::Span;
+use gglint_source::{OriginId, Span};
 
 use super::Reader;
 use super::splitting::{Draft, Form};
@@ -9,8 +9,8 @@ use crate::diagnose::diagnose;
 use crate::lexer::Kind;
 use crate::token::{Gap, span_of};
 use crate::{
-    Body, Clause, ClauseKind, Keyword, MAX_STATEMENTS, Statement, SyntaxError, SyntaxErrorKind,
-    grammar,
+    Body, Clause, ClauseKind, Keyword, MAX_EXPANDED_TOKENS, MAX_STATEMENTS, Statement, SyntaxError,
+    SyntaxErrorKind, grammar,
 };
 
 impl Reader<'_> {
@@ -32,6 +32,13 @@ impl Reader<'_> {
         let span = draft.terminator.map_or(span, |semicolon| span.to(semicolon.span));
         if self.parsed.statements.len() >= MAX_STATEMENTS {
             return self.halt(first.span, format!("there are over {MAX_STATEMENTS} statements"));
+        }
+        if first.span.origin != OriginId::ROOT || draft.last_call.is_some() {
+            self.expanded_tokens += draft.tokens.len();
+        }
+        if self.expanded_tokens > MAX_EXPANDED_TOKENS {
+            let reason = format!("the file expands to over {MAX_EXPANDED_TOKENS} words and signs");
+            return self.halt(first.span, reason);
         }
         let is_mapping = draft.form == Form::Mapping;
         if !is_mapping {
@@ -91,7 +98,8 @@ impl Reader<'_> {
         let call = draft.last_call.filter(|&(_, len)| len == draft.tokens.len());
         let place = call.map_or(last.span, |(site, _)| site);
         let name = &keyword.text;
-        let message = format!("this {name} has no closing `;`, so it runs on into what follows");
+        let message =
+            format!("this {name} has no closing `;`, so GoldenGate cannot tell where it ends");
         let error = SyntaxError::new(SyntaxErrorKind::MissingSemicolon, place, message)
             .help(format!("end every {name} with a semicolon"));
         // After a comma, an option may have been lost.

@@ -47,6 +47,9 @@ fn expansion_is_bounded() {
     assert!(is_refused(&doubled));
     assert!(expansion_text(&doubled, OriginId(1)).len() < 1 << 20);
 
+    let list = format!("MACRO #m BEGIN {} END;\n", ",".repeat(MAX_EXPANDED_TOKENS / 8));
+    assert!(is_refused(&parsed(&(list + &"{{ a }} #m ()\n".repeat(9)))));
+
     let names: Vec<_> = (100..200).map(|n| format!("{n}.inc")).collect();
     let texts: Vec<_> = (101..201).map(|n| format!("INCLUDE {n}.inc")).collect();
     let chain: Vec<_> = names.iter().zip(&texts).map(|(name, text)| (&**name, &**text)).collect();
