@@ -1,5 +1,7 @@
 //! Words the error for a statement that the grammar could not read.
 
+use gglint_names::closest;
+
 use crate::SyntaxError;
 use crate::grammar::{Expected, Failure, value_len};
 use crate::lexer::{Kind, is_one_of};
@@ -57,6 +59,13 @@ pub(crate) fn diagnose(texts: &Texts, tokens: &[Token], failure: Failure) -> Opt
         }
         Expected::Open => error(format!("{before} needs parentheses around what follows it")),
         Expected::Column => error(format!("{place} needs a column name, but has {here}")),
+        Expected::Equals if closest(texts.raw(previous), ["USEDEFAULTS"]).is_some() => {
+            let error = SyntaxError::syntax(
+                previous.span,
+                format!("{before} is not USEDEFAULTS, and is given no value"),
+            );
+            error.edit("Write USEDEFAULTS", previous.span, "USEDEFAULTS")
+        }
         Expected::Equals => SyntaxError {
             span: previous.span,
             ..error(format!("{before} is given no value in {place}"))

@@ -13,6 +13,8 @@ pub(crate) enum Shape {
     Where,
     SqlExec,
     MapException,
+    /// REPERROR's error and response, with or without parentheses.
+    ErrorRule,
     /// A word, which must not be taken for the next option.
     Value,
     /// Nothing, or only what cannot be an option: a group, a string, numbers.
@@ -38,7 +40,8 @@ impl Shape {
             "DEF" | "TARGETDEF" | "ALTID" | "CHARSET" | "COLCHARSET" => Self::Value,
             "ATTRCHARSET" | "EXITPARAM" | "SQLPREDICATE" | "PARTITIONOBJID" => Self::Value,
             "COMPARECOLS" | "GETBEFORECOLS" | "RESOLVECONFLICT" | "EVENTACTIONS" => Self::Plain,
-            "EXCEPTIONSONLY" | "FETCHBEFOREFILTER" | "REPERROR" => Self::Plain,
+            "EXCEPTIONSONLY" | "FETCHBEFOREFILTER" => Self::Plain,
+            "REPERROR" => Self::ErrorRule,
             "COORDINATED" | "THREAD" | "THREADRANGE" | "HANDLETPKUPDATE" => Self::Plain,
             _ => match name.strip_prefix("NO").unwrap_or(name) {
                 "HANDLECOLLISIONS" | "INSERTALLRECORDS" | "INSERTAPPEND" => Self::Plain,

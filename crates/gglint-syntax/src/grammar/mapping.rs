@@ -53,6 +53,7 @@ fn parse_options(
                 }
                 continue;
             }
+            None if name[0].kind == Kind::Dot => fail(input, Expected::NamePart, name.len()),
             None if has(name, Kind::Dot) && target.is_none() => {
                 fail(input, Expected::TargetKeyword, name.len())
             }
@@ -98,6 +99,10 @@ fn parse_option(input: &mut Cursor<'_, '_>, shape: Option<Shape>) -> Result<Clau
         Some(Shape::MapException) => {
             let (target, clauses) = input.parse(body(custom(parse_options)))?;
             Ok(ClauseKind::MapException { target, clauses })
+        }
+        Some(Shape::ErrorRule) if input.peek_ref().is_some_and(|next| next.kind != Kind::Open) => {
+            let pair = commas().ignore_then(argument()).repeated().at_most(2).collect();
+            input.parse(pair.map(ClauseKind::Other))
         }
         Some(shape) => input.parse(option_arguments(shape == Shape::Value).map(ClauseKind::Other)),
         // One misspelling or one stray sentence must not become several unknown options.

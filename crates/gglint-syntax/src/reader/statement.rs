@@ -102,12 +102,12 @@ impl Reader<'_> {
             format!("this {name} has no closing `;`, so GoldenGate cannot tell where it ends");
         let error = SyntaxError::new(SyntaxErrorKind::MissingSemicolon, place, message)
             .help(format!("end every {name} with a semicolon"));
-        // After a comma, an option may have been lost.
-        let is_comma = last.kind == Kind::Comma && call.is_none();
+        // After a comma an option may have been lost, and a colon is a slip of the shift key.
+        let is_slip = matches!(self.texts.raw(last), "," | ":") && call.is_none();
         let is_plain = call.is_some() || place.origin == keyword.span.origin;
-        Some(match (is_plain, is_comma) {
+        Some(match (is_plain, is_slip) {
             (false, _) => error,
-            (_, true) => error.edit("Replace the comma with `;`", place, ";"),
+            (_, true) => error.edit("Replace it with `;`", place, ";"),
             (_, false) => error.edit("Add the `;`", place.at_end(), ";").safe(true),
         })
     }

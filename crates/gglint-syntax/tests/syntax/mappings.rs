@@ -49,6 +49,7 @@ fn options_keep_their_arguments() {
             "TABLE a.b, FILTER (ON UPDATE, IGNORE DELETE, x > 1, RAISEERROR 9);",
             "TABLE a.b FILTER{[x Greater #1] ON UPDATE IGNORE DELETE RAISEERROR 9}",
         ),
+        ("TABLE a.b, REPERROR -1, DISCARD, COLS (x);", "TABLE a.b REPERROR{-1 DISCARD} COLS{x}"),
         ("TABLE a.b, FILTER (IGNORE INSERT);", "TABLE a.b FILTER{<> IGNORE INSERT}"),
         (
             "TABLE a.b, SQLEXEC (ID q, QUERY 'a' &\n'b', PARAMS (REQUIRED p = x), TRACE);",
@@ -97,6 +98,7 @@ fn a_broken_mapping_keeps_what_can_be_read() {
     faulty(&[
         ("MAP a.b.c.d, TARGET e.f;\nLIST", "1 Syntax", "more than three parts", "!MAP<> | LIST"),
         ("MAP a., TARGET e.f;", "1 Syntax", "empty part", "!MAP<>"),
+        ("TABLE a .b;", "1 Syntax", "empty part", "!TABLE a <>"),
         ("MAP TARGET e.f;", "1 Syntax", "needs a table name", "!MAP<>"),
         ("TABLE;", "1 Syntax", "not followed by a table name", "!TABLE<>"),
         ("TABLE 'a.b';", "1 Syntax", "needs a table name", "!TABLE<>"),

@@ -114,6 +114,8 @@ fn repairs_leave_no_error() {
         ("TABLE a.b -- why\nLIST", "TABLE a.b; -- why\nLIST"),
         ("TABLE a.b,\nLIST", "TABLE a.b;\nLIST"),
         ("TABLE a.b;\nCOLS (x);", "TABLE a.b,\nCOLS (x);"),
+        ("TABLE a.b:", "TABLE a.b;"),
+        ("TABLE a.b COLMAP (usedefault);", "TABLE a.b COLMAP (USEDEFAULTS);"),
         ("MAP a.b, c.d;", "MAP a.b, TARGET c.d;"),
         ("TABLE a.b, FILTER (@RANGE (1, 2;", "TABLE a.b, FILTER (@RANGE (1, 2));"),
         ("TABLE a.b; why", "TABLE a.b; -- why"),
