@@ -1,10 +1,10 @@
 //! Tables under construction, within one file or across files.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 use std::sync::Arc;
 
-use gglint_names::{Caseless, Database, TableName, Text, same_ignoring_case};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use gglint_names::{Database, TableName, Text, same_ignoring_case, upper};
+use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
 use crate::change::{Change, is_named};
@@ -44,8 +44,18 @@ pub(crate) struct Draft {
     by_index: Option<FxHashMap<u64, Slots>>,
 }
 
+/// Ignores letter case, and allocates nothing for ASCII.
+#[inline]
 pub(crate) fn name_hash(schema: Option<&str>, table: &str) -> u64 {
-    FxBuildHasher.hash_one((Caseless(schema.unwrap_or_default()), Caseless(table)))
+    let mut hasher = FxHasher::default();
+    for part in [schema.unwrap_or_default(), table] {
+        let folded = (!part.is_ascii()).then(|| upper(part));
+        for chunk in folded.as_deref().unwrap_or(part).as_bytes().chunks(8) {
+            let word = chunk.iter().fold(0, |word, byte| word << 8 | u64::from(byte | 0x20));
+            hasher.write_u64(word);
+        }
+    }
+    hasher.finish()
 }
 
 /// Whether two parts of a name can be the same. One that is left out matches any.

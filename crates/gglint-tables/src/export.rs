@@ -119,11 +119,13 @@ pub(crate) fn read(
             refusal = Some("a later gglint made its query; upgrade, or export again".to_owned());
             return;
         };
-        // A spreadsheet may have written 1 as 1.0.
-        let seq = seq.split(['.', ',']).next().and_then(|seq| seq.parse().ok()).unwrap_or(0);
+        // A spreadsheet may have written 1 as 1.0 or 1,0.
+        let seq = seq.split(',').next().and_then(|seq| seq.parse::<f64>().ok());
+        let is_numbered = seq.is_some() || column.is_empty();
+        let seq = seq.unwrap_or_default() as u16;
         let row = Row { kind, name, seq, column, detail, flags, parent, line };
         let export = export.get_or_insert_with(|| Export::new(path, database));
-        if export.add([container, owner, table], &row).is_none() {
+        if !is_numbered || export.add([container, owner, table], &row).is_none() {
             refusal.get_or_insert_with(|| format!("line {line} is not a row that the query gives"));
         }
     })?;

@@ -120,7 +120,7 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 pub fn is_candidate(path: &Path) -> bool {
     has_extension(path, &SQL)
         || has_extension(path, &["csv", "tsv", "lst", "def", "defs", "rpt", "oby", "obey"])
-        || not_unique::is_named_in(&lower_case_name(path))
+        || (has_extension(path, &["txt", "out", "log", "xlsx"]) && not_unique::is_named_in(path))
         || path.parent().is_some_and(|folder| lower_case_name(folder) == "dirdef")
 }
 
@@ -161,7 +161,10 @@ fn recognise_and_read(
     if is_binary {
         input.text.retain(|c| c != '\0');
     }
-    let Some((format, header)) = recognise(path, &input.text) else { return Ok(None) };
+    let Some((format, header)) = recognise(path, &input.text) else {
+        let is_expected = not_unique::is_named_in(path);
+        return if is_expected { Err(io::Error::other(not_unique::NO_ROWS)) } else { Ok(None) };
+    };
     if is_binary {
         return Err(io::Error::other(if input.text.starts_with("PGDMP") {
             "it is a pg_dump archive; use pg_dump --format=plain"
@@ -188,8 +191,7 @@ fn recognise(path: &Path, head: &str) -> Option<(Format, Option<Header>)> {
         return Some((Format::Ddl, None));
     }
     let upper = head.to_ascii_uppercase();
-    let names_view =
-        not_unique::is_named_in(&lower_case_name(path)) || upper.contains("GOLDENGATE_NOT_UNIQUE");
+    let names_view = not_unique::is_named_in(path) || upper.contains("GOLDENGATE_NOT_UNIQUE");
     match Header::find(&upper) {
         Some(header) if export::recognises(&header) => return Some((Format::Export, Some(header))),
         Some(header) if not_unique::recognises(&header, names_view) => {

@@ -47,6 +47,10 @@ impl<'a> Input<'a> {
         }
         self.text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        // Text that has been through a web page or a mail.
+        if self.text.contains('\u{a0}') {
+            self.text = self.text.replace('\u{a0}', " ");
+        }
         if is_full && !self.is_last {
             let limit = MAX_STATEMENT_BYTES >> 20;
             return Err(io::Error::other(format!("a line or a statement is over {limit} MB long")));

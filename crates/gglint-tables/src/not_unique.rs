@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use gglint_names::{Database, TableName, Text};
 
-use crate::file::Content;
+use crate::file::{Content, lower_case_name};
 use crate::input::Input;
 use crate::rows::Header;
 use crate::{Format, NotUnique, Place, Problem, Table};
 
-pub(crate) fn is_named_in(file_name: &str) -> bool {
-    file_name.replace(['_', '-', ' '], "").contains("notunique")
+pub(crate) const NO_ROWS: &str = "it is not CSV or a spool with OWNER, TABLE_NAME and BAD_COLUMN";
+
+pub(crate) fn is_named_in(path: &Path) -> bool {
+    lower_case_name(path).replace(['_', '-', ' '], "").contains("notunique")
 }
 
 /// SQL*Plus cuts the heading to the width of the column.

@@ -16,7 +16,7 @@ pub(super) fn detect(upper: &str, configured: Option<Database>) -> (Database, bo
     let (mut previous, mut follows_name) = ("", false);
     while let Some(token) = tokens.next() {
         let certain = match (previous, token.text) {
-            (_, "REM" | "PROMPT" | "#") if tokens.began_line() => {
+            (_, "REM" | "PROMPT" | "HOST" | "!" | "#") if tokens.began_line() => {
                 tokens.skip_line();
                 None
             }
@@ -33,8 +33,13 @@ pub(super) fn detect(upper: &str, configured: Option<Database>) -> (Database, bo
             None => {}
         }
         guess = match (previous, token.text) {
-            (_, "DATETIME" | "TINYINT" | "ENUM") if follows_name => Some(MySql),
-            (_, "TEXT" | "UUID") if follows_name && guess != Some(MySql) => Some(PostgreSql),
+            (_, "DATETIME" | "TINYINT" | "ENUM") if follows_name && guess != Some(SqlServer) => {
+                Some(MySql)
+            }
+            (_, "TEXT" | "UUID") if follows_name => {
+                guess.filter(|&guess| guess != Db2).or(Some(PostgreSql))
+            }
+            ("DBO", ".") => Some(SqlServer),
             ("NULL", "GENERATED") => guess.or(Some(Db2)),
             _ => guess,
         };
@@ -63,7 +68,7 @@ fn certain(previous: &str, word: &str, is_type: bool) -> Option<Database> {
         (_, "AUTO_INCREMENT" | "LONGTEXT" | "MEDIUMTEXT" | "LONGBLOB" | "MEDIUMINT") => MySql,
         (")", "ENGINE") | ("UNIQUE", "KEY") | ("INT" | "BIGINT", "UNSIGNED") => MySql,
         (_, "NONCLUSTERED" | "UNIQUEIDENTIFIER" | "DATETIME2" | "ANSI_NULLS") => SqlServer,
-        ("DBO", ".") | ("KEY", "CLUSTERED") | ("TABLE" | "USE", "[") => SqlServer,
+        ("KEY", "CLUSTERED") | ("TABLE" | "USE", "[") => SqlServer,
         ("INT" | "BIGINT", "IDENTITY") => SqlServer,
         (_, "JSONB" | "BYTEA" | "TIMESTAMPTZ" | "BIGSERIAL" | "PG_CATALOG" | "SEARCH_PATH") => {
             PostgreSql

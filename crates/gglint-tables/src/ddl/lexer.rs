@@ -6,7 +6,7 @@ use memchr::{memchr, memchr2, memmem};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(extras = Database)]
-#[logos(skip r"[ \t\r\n\f\u{a0}\u{feff}]+")]
+#[logos(skip r"[ \t\r\n\f\u{feff}]+")]
 // MySQL runs what stands in /*!50100 ... */, so only the marks are skipped.
 #[logos(skip r"/\*M?![0-9]*|\*/")]
 pub(super) enum Kind {

@@ -239,6 +239,18 @@ impl<'a> Reader<'_, 'a> {
                     (false, false, false);
             }
             _ if stream.depth > 0 => {}
+            // The rest of a statement whose start is misspelt or lost.
+            "PRIMARY"
+                if !stream.in_routine
+                    && self.script.database != Database::SqlServer
+                    && Tokens::new(tokens.rest(), self.script.database)
+                        .map(|next| next.text)
+                        .take(2)
+                        .eq(["KEY", "("]) =>
+            {
+                let place = self.place_of(token.text, token.text);
+                self.script.doubt_keys(place);
+            }
             "SP_RENAME" => self.sp_rename(tokens),
             "USE" | "SET" => self.set_schema(token.text, tokens),
             "REM" | "REMARK" | "PROMPT" | "PRO" | "PAUSE" | "ACCEPT" | "HOST" | "SHOW"

@@ -86,6 +86,7 @@ fn the_not_unique_view_in_any_layout() {
         assert_eq!(keys(&set), "MILL.BIN_LOG all(), MILL.NOTE all()+lob", "{text}");
         assert_eq!(set.problems(), [], "{text}");
     }
+    assert!(file("not_unique.csv", "OWNER,BAD_COLUMN\nMILL,Y").refusal().is_some());
     let wrapped = "OWNER TABLE_NAME B\n----- ---------- -\nMILL  A_VERY_LON N\n      G_NAME\n";
     assert_eq!(keys(&set(&[("a.lst", wrapped)])), "MILL.A_VERY_LONG_NAME all()");
 }

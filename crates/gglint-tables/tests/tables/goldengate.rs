@@ -104,6 +104,7 @@ fn a_warning_takes_its_schema_from_a_neighbour() {
 fn ddl_shows_the_column_that_a_report_leaves_out() {
     let time = "2026-01-09 10:00:00";
     let report = warning(time, "") + &key(time, "", "source table P.S.T: A");
+    let report = report.replace("unique key", "unique\u{a0}key");
     let both = set(&[("a.rpt", &report), ("a.sql", "create table s.t (a number, b clob);")]);
     assert_eq!(keys(&both), "S.T all(A)+lob");
     assert_eq!(table(&both, "s.t").key_in_use(Side::Source).unwrap().columns, ["A"]);

@@ -66,6 +66,7 @@ fn a_key_made_by_code_makes_the_table_unknown() {
         ("create procedure p as begin execute immediate 'alter table t add unique (a)'; end;", one),
         ("begin execute immediate 'alter table ' || x || ' add primary key (a)'; end;", any),
         ("begin execute immediate 'create unique index ' || x || ' on ' || y; end;", any),
+        ("altr table t add primary key (a);", any),
         ("alter table &1 add primary key (a);", any),
         ("begin execute immediate 'alter table ' || x || ' drop primary key'; end;", none),
         ("begin execute immediate 'alter table t drop partition ' || p; end;", none),
