@@ -105,6 +105,8 @@ impl DataType {
 
 fn kind_of(name: &str, database: Database) -> TypeKind {
     match name {
+        // GoldenGate takes these into a key, up to 8,191 bytes.
+        "BYTEA" => TypeKind::Binary,
         "TEXT" | "CITEXT" if database == Database::PostgreSql => TypeKind::Character,
         "TIMESTAMP" if database == Database::SqlServer => TypeKind::RowVersion,
         "ROWVERSION" => TypeKind::RowVersion,
@@ -123,8 +125,8 @@ fn kind_of(name: &str, database: Database) -> TypeKind {
         "BOOLEAN" | "BOOL" | "BIT" | "UUID" | "UNIQUEIDENTIFIER" | "ROWID" | "UROWID" | "ENUM"
         | "SET" | "INET" | "CIDR" | "MACADDR" => TypeKind::Scalar,
         "CLOB" | "NCLOB" | "BLOB" | "BFILE" | "LONG" | "XMLTYPE" | "XML" | "JSON" | "JSONB"
-        | "BYTEA" | "TEXT" | "NTEXT" | "IMAGE" | "MEDIUMTEXT" | "LONGTEXT" | "MEDIUMBLOB"
-        | "LONGBLOB" | "DBCLOB" => TypeKind::Lob,
+        | "TEXT" | "NTEXT" | "IMAGE" | "MEDIUMTEXT" | "LONGTEXT" | "MEDIUMBLOB" | "LONGBLOB"
+        | "DBCLOB" => TypeKind::Lob,
         "VECTOR" if database == Database::Oracle => TypeKind::Lob,
         "SDO_GEOMETRY" | "ANYDATA" => TypeKind::UserDefined,
         _ => TypeKind::Unknown,

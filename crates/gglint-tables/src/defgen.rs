@@ -109,7 +109,7 @@ fn kind_of(numbers: &[i64]) -> TypeKind {
     let lob_type = numbers.get(LOB_TYPE);
     match numbers[DATA_TYPE] {
         _ if lob_type.is_some_and(|&lob| lob != 0) && numbers[KEY] == 0 => TypeKind::Lob,
-        // Before version 5.0 nothing tells a LOB from a wide VARCHAR.
+        // In older files nothing tells a LOB from a wide VARCHAR.
         _ if lob_type.is_none() && numbers[KEY] == 0 && numbers[LENGTH] >= 4000 => {
             TypeKind::Unknown
         }

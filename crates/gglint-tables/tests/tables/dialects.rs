@@ -10,7 +10,7 @@ fn postgresql() {
              ALTER TABLE ONLY public.item\n ADD CONSTRAINT item_pkey PRIMARY KEY (id);",
             "public.item primary(id)",
         ),
-        ("SET search_path = shop, pg_catalog;\ncreate table t (a text, b bytea);", "shop.t all(a)+lob"),
+        ("SET search_path = shop, pg_catalog;\ncreate table t (a text, b json);", "shop.t all(a)+lob"),
         ("create table t (a text unique, b text default E'it\\'s');", "t unique(a)"),
         ("create table t (a serial primary key, b int); alter table t drop constraint t_pkey;", "t all(a b)"),
         ("create table t (a text); create unique index on t using btree (a) where a > '';", "t all(a)"),

@@ -20,7 +20,7 @@ CREATE TABLE "Mill Two"."Sack, ""large""" (
   filled timestamp(3) with time zone DEFAULT now()
 );
 
--- key: mill.note all(sack_id remark)+lob
+-- key: mill.note all(sack_id remark photo)+lob
 CREATE TABLE mill.note (
   sack_id bigint REFERENCES "Mill Two"."Sack, ""large""" (id) ON DELETE CASCADE,
   remark text,
