@@ -1,1 +1,18 @@
 //! The model of a process, and the rules and explanations over it.
+
+mod check;
+pub mod edits;
+pub mod example;
+mod finding;
+pub mod flow;
+pub mod model;
+pub mod rules;
+mod settings;
+#[cfg(test)]
+pub mod testing;
+pub mod wording;
+
+pub use check::check;
+pub use finding::{Edits, Finding, Findings, Fix, Related, Severity, Site};
+pub use rules::{Check, Rule};
+pub use settings::{Globals, Settings};

@@ -101,13 +101,13 @@ impl Name {
     }
 
     /// Whether it is certain to select every name that `other` selects.
-    pub fn covers(&self, other: &Name) -> bool {
-        let oracle = Database::Oracle;
+    pub fn covers(&self, other: &Name, database: Database) -> bool {
         match (self.kind, other.kind) {
             _ if self.is_star() => true,
-            (_, NameKind::Exact) => self.matches(&other.folded(oracle), oracle),
+            (_, NameKind::Exact) => self.matches(&other.folded(database), database),
             (NameKind::Wildcard, NameKind::Wildcard) if !self.quoted || other.quoted => {
-                let (wide, narrow) = (self.folded(oracle), oracle.fold(&other.text, self.quoted));
+                let fold = |text| Database::Oracle.fold(text, self.quoted);
+                let (wide, narrow) = (fold(&self.text), fold(&other.text));
                 // Only our own `*` can stand for the other's `*`, so `?` is taken literally then.
                 if narrow.contains('*') {
                     WildMatchPattern::<'*', '\0'>::new(&wide).matches(&narrow)
@@ -195,12 +195,12 @@ mod tests {
     #[test]
     fn covering_is_certain() {
         for (wide, narrow) in [("*", "a*"), ("st*", "STOCK*"), ("a?", "ab"), ("*_x", "a*_x")] {
-            assert!(name(wide).covers(&name(narrow)), "{wide} {narrow}");
-            assert!(!name(narrow).covers(&name(wide)), "{narrow} {wide}");
+            assert!(name(wide).covers(&name(narrow), Database::Oracle), "{wide} {narrow}");
+            assert!(!name(narrow).covers(&name(wide), Database::Oracle), "{narrow} {wide}");
         }
-        assert!(!name("a?").covers(&name("a*")));
-        assert!(!name("ab*ba").covers(&name("aba")));
-        assert!(!Name::unknown("${X}").covers(&Name::unknown("${X}")));
+        assert!(!name("a?").covers(&name("a*"), Database::Oracle));
+        assert!(!name("ab*ba").covers(&name("aba"), Database::Oracle));
+        assert!(!Name::unknown("${X}").covers(&Name::unknown("${X}"), Database::Oracle));
     }
 
     #[test]

@@ -84,12 +84,12 @@ impl Pattern {
 
     /// Whether it is certain to select every table that `other` selects. Both must have the same
     /// number of parts.
-    pub fn covers(&self, other: &Pattern) -> bool {
+    pub fn covers(&self, other: &Pattern, database: Database) -> bool {
         let covers = |wide: &Option<Name>, narrow: &Option<Name>| match (wide, narrow) {
-            (Some(wide), Some(narrow)) => wide.covers(narrow),
+            (Some(wide), Some(narrow)) => wide.covers(narrow, database),
             (wide, narrow) => wide.is_none() && narrow.is_none(),
         };
-        self.table.covers(&other.table)
+        self.table.covers(&other.table, database)
             && covers(&self.schema, &other.schema)
             && covers(&self.container, &other.container)
     }

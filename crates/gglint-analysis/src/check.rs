@@ -1,0 +1,57 @@
+//! Runs the rules over one process.
+
+use crate::model::Model;
+use crate::rules::{self, Check};
+use crate::{Finding, Findings, Related};
+
+/// The functions of all the rules of one kind.
+macro_rules! checks {
+    ($kind:ident) => {
+        rules::all()
+            .filter_map(
+                |rule| if let Check::$kind(check) = rule.check { Some(check) } else { None },
+            )
+            .collect::<Vec<_>>()
+    };
+}
+pub(crate) use checks;
+
+/// Everything but the flow rules, which need the other processes too.
+pub fn check(model: &Model) -> Vec<Finding> {
+    let mut found = Findings::default();
+    report_syntax(model, &mut found);
+    checks!(Process).iter().for_each(|check| check(model, &mut found));
+
+    let (entry_checks, clause_checks) = (checks!(Entry), checks!(Clause));
+    for entry in model.entries.iter().filter(|entry| !model.statement(entry.statement).is_broken) {
+        entry_checks.iter().for_each(|check| check(model, entry, &mut found));
+        for clause in &model.map(entry).clauses {
+            clause_checks.iter().for_each(|check| check(model, entry, clause, &mut found));
+        }
+    }
+
+    let mapping_checks = checks!(Mapping);
+    for mapping in model.mappings().filter(|mapping| mapping.is_checkable()) {
+        mapping_checks.iter().for_each(|check| check(&mapping, &mut found));
+    }
+    found.0
+}
+
+fn report_syntax(model: &Model, found: &mut Findings) {
+    for error in &model.parsed.errors {
+        let reports =
+            |rule: &&crate::Rule| matches!(rule.check, Check::Syntax(kind) if kind == error.kind);
+        let Some(rule) = rules::all().find(reports) else { continue };
+        let related = error
+            .related
+            .iter()
+            .map(|(span, message)| Related { at: (*span).into(), message: message.clone() });
+        found.0.push(Finding {
+            help: error.help.clone(),
+            ogg_code: error.ogg_code,
+            related: related.collect(),
+            fix: error.repair.clone(),
+            ..Finding::new(rule, error.span, &error.message)
+        });
+    }
+}

@@ -1,0 +1,183 @@
+use std::fmt;
+use std::str::FromStr;
+
+use gglint_names::TableName;
+use gglint_source::Span;
+use gglint_tables::Place;
+
+pub use gglint_syntax::Repair as Fix;
+
+use crate::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Info,
+    /// The process runs but can lose data or leak a secret, or it probably fails.
+    Warning,
+    /// The process will not start or will abend, by Oracle's documentation or a real log.
+    Error,
+}
+
+impl Severity {
+    pub const ALL: [Self; 3] = [Self::Info, Self::Warning, Self::Error];
+
+    pub fn id(self) -> &'static str {
+        ["info", "warning", "error"][self as usize]
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.id())
+    }
+}
+
+impl FromStr for Severity {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::ALL
+            .into_iter()
+            .find(|severity| severity.id().eq_ignore_ascii_case(text))
+            .ok_or_else(|| format!("unknown severity `{text}`; use info, warning or error"))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    /// The text that a person would edit.
+    pub span: Span,
+    /// What happens to the data or the process.
+    pub message: String,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// The source table that it is about. There is one finding for each table and statement.
+    pub table: Option<TableName>,
+    /// The source tables that a finding about a whole scope reaches. A suppression or a baseline
+    /// holds only while it accepts them all.
+    pub covers: Vec<TableName>,
+    pub ogg_code: Option<&'static str>,
+    pub related: Vec<Related>,
+    pub fix: Option<Fix>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Related {
+    pub at: Site,
+    pub message: String,
+}
+
+/// A place in a parameter file or in a file of table definitions.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Site {
+    Text(Span),
+    Definition(Place),
+}
+
+impl From<Span> for Site {
+    fn from(span: Span) -> Self {
+        Self::Text(span)
+    }
+}
+
+impl From<&Place> for Site {
+    fn from(place: &Place) -> Self {
+        Self::Definition(place.clone())
+    }
+}
+
+impl Finding {
+    pub fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
+        Self {
+            rule,
+            severity: rule.severity,
+            span,
+            message: message.into(),
+            help: None,
+            table: None,
+            covers: Vec::new(),
+            ogg_code: None,
+            related: Vec::new(),
+            fix: None,
+        }
+    }
+
+    /// The tables that it is about, whether one or a scope's worth.
+    pub fn tables(&self) -> impl Iterator<Item = &TableName> {
+        self.table.iter().chain(&self.covers)
+    }
+
+    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn table(&mut self, table: TableName) -> &mut Self {
+        self.table = Some(table);
+        self
+    }
+
+    pub fn covers(&mut self, tables: impl IntoIterator<Item = TableName>) -> &mut Self {
+        self.covers.extend(tables);
+        self
+    }
+
+    pub fn ogg(&mut self, code: &'static str) -> &mut Self {
+        self.ogg_code = Some(code);
+        self
+    }
+
+    pub fn related(&mut self, at: impl Into<Site>, message: impl Into<String>) -> &mut Self {
+        self.related.push(Related { at: at.into(), message: message.into() });
+        self
+    }
+
+    /// Lowers the severity, where the finding rests on a recalled fact or an inference.
+    pub fn at_most(&mut self, severity: Severity) -> &mut Self {
+        self.severity = self.severity.min(severity);
+        self
+    }
+
+    /// A fix that could change which rows are replicated, or how.
+    pub fn unsafe_fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
+        self.fix = Some(Fix { title: title.into(), is_safe: false, edits });
+        self
+    }
+
+    pub fn safe_fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
+        self.fix = Some(Fix { title: title.into(), is_safe: true, edits });
+        self
+    }
+}
+
+/// Each span is replaced by its text.
+pub type Edits = Vec<(Span, String)>;
+
+/// Where rules put what they find.
+#[derive(Debug, Default)]
+pub struct Findings(pub Vec<Finding>);
+
+impl Findings {
+    pub fn add(
+        &mut self,
+        rule: &'static Rule,
+        span: Span,
+        message: impl Into<String>,
+    ) -> &mut Finding {
+        self.0.push_mut(Finding::new(rule, span, message))
+    }
+}
+
+impl Related {
+    /// Whether the two read the same, however their text was reached.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        match (&self.at, &other.at) {
+            (Site::Text(a), Site::Text(b)) => {
+                a.written() == b.written() && self.message == other.message
+            }
+            _ => self == other,
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Which process a file is for, how it runs and where it logs in.
+
+use gglint_catalog::{Mode, ProcessKind};
+use gglint_names::{Text, upper};
+use gglint_source::Span;
+use gglint_syntax::{Arg, ArgKind, Statement};
+
+use super::Process;
+
+#[derive(Clone, Debug)]
+pub struct Login {
+    /// The first statement that gives it.
+    pub statement: usize,
+    /// The name after USERIDALIAS.
+    pub alias: Option<Text>,
+    /// Equal for two processes that are certain to reach one database. `None` if a placeholder
+    /// hides part of it. It is for comparing, not for output.
+    pub identity: Option<String>,
+}
+
+pub(super) fn identify(process: &mut Process) {
+    let declared = process.settings.kind.or_else(|| declared_kind(process));
+    process.is_fragment = declared.is_none();
+    process.kind = declared.or_else(|| guessed_kind(process));
+    process.login = login(process);
+    process.modes =
+        process.settings.modes.iter().chain(mode_signs(process).map(|sign| sign.0)).collect();
+
+    // An Extract that does not log in cannot be reading a database.
+    let is_pump = declared == Some(ProcessKind::Extract)
+        && process.login.is_none()
+        && process.gaps.is_empty()
+        && process.modes.iter().next().is_none()
+        && process.named("RMTTRAIL").next().is_some()
+        && process.named("VAM").chain(process.named("TRANLOGOPTIONS")).next().is_none();
+    if is_pump {
+        process.modes = process.modes.with(Mode::Pump);
+        process.guessed_modes = process.guessed_modes.with(Mode::Pump);
+    }
+}
+
+fn declared_kind(process: &Process) -> Option<ProcessKind> {
+    let file_name = process.parsed.root.name();
+    let stem = file_name.split('.').next().unwrap_or_default();
+    if stem.eq_ignore_ascii_case("GLOBALS") {
+        return Some(ProcessKind::Globals);
+    }
+    let first = |sign: fn(&str) -> Option<ProcessKind>| {
+        process.parameters().find_map(|(_, statement)| sign(statement.name()))
+    };
+    first(|name| match name {
+        "EXTRACT" | "SOURCEISTABLE" => Some(ProcessKind::Extract),
+        "REPLICAT" => Some(ProcessKind::Replicat),
+        _ => None,
+    })
+    .or_else(|| {
+        first(|name| match name {
+            "SPECIALRUN" => Some(ProcessKind::Replicat),
+            "DEFSFILE" => Some(ProcessKind::Defgen),
+            "PORT" | "DYNAMICPORTLIST" | "AUTOSTART" | "AUTORESTART" => Some(ProcessKind::Manager),
+            _ => None,
+        })
+    })
+    .or_else(|| stem.eq_ignore_ascii_case("mgr").then_some(ProcessKind::Manager))
+}
+
+fn guessed_kind(process: &Process) -> Option<ProcessKind> {
+    process.parsed.statements.iter().find_map(|statement| match statement.name() {
+        "MAP" | "HANDLECOLLISIONS" => Some(ProcessKind::Replicat),
+        "TABLE" | "EXTTRAIL" | "RMTTRAIL" => Some(ProcessKind::Extract),
+        _ => None,
+    })
+}
+
+/// The parameters that only one mode takes.
+pub(super) fn mode_signs(process: &Process) -> impl Iterator<Item = (Mode, Span)> {
+    let is_replicat = process.is(ProcessKind::Replicat);
+    process.parameters().filter_map(move |(_, statement)| {
+        let mode = match statement.name() {
+            "DBOPTIONS" | "TRANLOGOPTIONS" => {
+                return Some((Mode::Integrated, statement.option("INTEGRATEDPARAMS")?.span));
+            }
+            "MAP_PARALLELISM"
+            | "APPLY_PARALLELISM"
+            | "MIN_APPLY_PARALLELISM"
+            | "MAX_APPLY_PARALLELISM"
+            | "SPLIT_TRANS_RECS"
+            | "LOOK_AHEAD_TRANSACTIONS"
+                if is_replicat =>
+            {
+                Mode::Parallel
+            }
+            "SOURCEISTABLE" | "RMTTASK" | "SPECIALRUN" | "BULKLOAD" => Mode::InitialLoad,
+            "PASSTHRU" if !is_replicat && process.settings.modes.iter().next().is_none() => {
+                Mode::Pump
+            }
+            _ => return None,
+        };
+        Some((mode, statement.keyword.span))
+    })
+}
+
+fn login(process: &Process) -> Option<Login> {
+    let is_login = |statement: &Statement| match statement.name() {
+        "USERID" | "USERIDALIAS" | "SOURCEDB" | "DBLOGIN" | "NOUSERID" => true,
+        "TARGETDB" => statement.option("LIBFILE").is_none(),
+        _ => false,
+    };
+    let logins = process.parameters().filter(|(_, statement)| is_login(statement));
+    let (first, _) = logins.clone().next()?;
+    // USERID and USERIDALIAS are parameters of their own, and also options of SOURCEDB.
+    let value = |name: &str| {
+        logins.clone().find_map(|(_, statement)| {
+            if statement.name() == name {
+                statement.args().first()
+            } else {
+                statement.value_of(name)
+            }
+        })
+    };
+    // A user without a connect string reaches the database that the environment names.
+    let environment = process.named("SETENV").filter_map(|statement| {
+        let args = statement.args().first().and_then(Arg::group).unwrap_or(statement.args());
+        ["ORACLE_SID", "TWO_TASK"]
+            .iter()
+            .any(|name| args.first().is_some_and(|arg| arg.is(name)))
+            .then(|| args.last())?
+    });
+    let user = value("USERID");
+    let domain = value("DOMAIN").filter(|domain| !domain.is("OracleGoldenGate"));
+    let parts = [value("SOURCEDB"), value("TARGETDB"), value("USERIDALIAS"), domain, user];
+    let parts = parts.into_iter().flatten().chain(environment.filter(|_| user.is_some()));
+    let identity = parts
+        .map(|arg| {
+            (!matches!(arg.kind, ArgKind::Unknown(_)))
+                .then(|| upper(arg.text().unwrap_or_default()))
+        })
+        .collect::<Option<Vec<_>>>()
+        .filter(|parts| !parts.is_empty())
+        .map(|parts| parts.join("\n"));
+    let alias = value("USERIDALIAS").and_then(Arg::text).map(Text::new);
+    Some(Login { statement: first, alias, identity })
+}

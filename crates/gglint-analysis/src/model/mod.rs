@@ -1,0 +1,33 @@
+//! What a parameter file means.
+//!
+//! A [`Process`] is one pass over the statements: switches, trails, excludes, and which TABLE or
+//! MAP wins. A [`Model`] adds table definitions, and gives each table its own [`Mapping`]. Rules,
+//! hovers, `explain` and `diff` read these and never walk the switches again.
+
+mod error_rule;
+mod exclude;
+mod identity;
+mod index;
+mod key;
+mod mapping;
+mod process;
+mod read;
+mod resolve;
+mod schemas;
+mod scope;
+mod shadow;
+mod switch;
+mod threads;
+
+pub use error_rule::ErrorRule;
+pub use exclude::Exclude;
+pub use identity::Login;
+pub use index::PatternIndex;
+pub use key::{KeyChoice, MappingKey};
+pub use mapping::Mapping;
+pub use process::{Fate, MapEntry, Process, Trail};
+pub use resolve::{Definitions, Model};
+pub use schemas::{SchemaBindings, SchemaUse};
+pub use scope::{InForce, Scope};
+pub use switch::Switch;
+pub use threads::Threads;

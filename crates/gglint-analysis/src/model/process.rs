@@ -1,0 +1,160 @@
+use gglint_catalog::{Mode, Modes, ProcessKind, Release};
+use gglint_names::{Database, Pattern, Text};
+use gglint_source::Span;
+use gglint_syntax::{Arg, MapStatement, Parsed, Statement};
+use gglint_tables::Side;
+use rustc_hash::FxHashMap;
+
+use super::exclude::Excludes;
+use super::scope::{Setting, State};
+use super::{ErrorRule, Login, PatternIndex, Scope, Switch};
+use crate::Settings;
+
+/// One root file, with its includes and macros expanded. Fields named `statement` are positions
+/// in `parsed.statements`.
+#[derive(Debug)]
+pub struct Process {
+    pub parsed: Parsed,
+    pub settings: Settings,
+    /// For a fragment it is a guess, from whether the file holds MAP or TABLE.
+    pub kind: Option<ProcessKind>,
+    /// Nothing says which process reads it, so it is taken for part of another file.
+    pub is_fragment: bool,
+    /// From configuration, a command file or the file's own parameters.
+    pub modes: Modes,
+    /// Those of `modes` that only the look of the file suggests. They back a warning at most.
+    pub guessed_modes: Modes,
+    pub login: Option<Login>,
+    pub trails: Vec<Trail>,
+    /// Every stretch over which a root switch is on or off, in order.
+    pub scopes: Vec<Scope>,
+    pub entries: Vec<MapEntry>,
+    pub error_rules: Vec<ErrorRule>,
+    /// The statements that may stand for any others, such as an include that was not found.
+    pub gaps: Vec<usize>,
+    pub(super) parameters: Vec<usize>,
+    pub(super) excludes: Excludes,
+    pub(super) switch_settings: Vec<Setting>,
+    pub(super) states: Vec<State>,
+    /// For each trail, the entries that apply.
+    pub(super) applying: FxHashMap<Option<usize>, PatternIndex>,
+}
+
+/// A TABLE or MAP statement, and what holds at its position.
+#[derive(Debug)]
+pub struct MapEntry {
+    pub statement: usize,
+    /// With the container of SOURCECATALOG, if it has none of its own.
+    pub source: Pattern,
+    pub target: Option<Pattern>,
+    /// The SOURCECATALOG statement that gave the container.
+    pub source_catalog: Option<usize>,
+    /// A position in [`Process::trails`].
+    pub trail: Option<usize>,
+    pub fate: Fate,
+    pub(super) state: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Fate {
+    Applies,
+    /// The entry at this position maps all its tables to the same targets, and wins.
+    Shadowed(usize),
+    /// The same in a pass-through pump, which writes both.
+    Repeats(usize),
+    /// The exclude at this position removes all its tables.
+    Excluded(usize),
+}
+
+/// What EXTTRAIL, RMTTRAIL, EXTFILE, RMTFILE or RMTTASK names.
+#[derive(Clone, Debug)]
+pub struct Trail {
+    pub statement: usize,
+    /// As written. `None` for a task, or if a placeholder hides it.
+    pub name: Option<Text>,
+    pub is_remote: bool,
+    /// The RMTHOST statement in force, for a remote trail.
+    pub host: Option<usize>,
+}
+
+impl MapEntry {
+    /// Whether the process acts on it.
+    pub fn is_live(&self) -> bool {
+        matches!(self.fate, Fate::Applies | Fate::Repeats(_))
+    }
+}
+
+impl Process {
+    #[inline]
+    pub fn statement(&self, position: usize) -> &Statement {
+        &self.parsed.statements[position]
+    }
+
+    #[inline]
+    pub fn map(&self, entry: &MapEntry) -> &MapStatement {
+        self.statement(entry.statement).mapping().expect("an entry is made from a TABLE or MAP")
+    }
+
+    /// Every statement but TABLE, MAP and unknown text, with its position.
+    pub fn parameters(&self) -> impl DoubleEndedIterator<Item = (usize, &Statement)> + Clone {
+        self.parameters.iter().map(|&position| (position, self.statement(position)))
+    }
+
+    /// The statements of the parameter with this upper-case name.
+    pub fn named(&self, name: &str) -> impl DoubleEndedIterator<Item = &Statement> + Clone {
+        self.parameters().map(|(_, statement)| statement).filter(move |found| found.name() == name)
+    }
+
+    /// The first use of a parameter's option, such as `BATCHSQL BATCHERRORMODE`.
+    pub fn option(&self, parameter: &str, option: &str) -> Option<&Arg> {
+        self.named(parameter).find_map(|statement| statement.option(option))
+    }
+
+    pub fn is(&self, kind: ProcessKind) -> bool {
+        self.kind == Some(kind)
+    }
+
+    /// The name after EXTRACT or REPLICAT.
+    pub fn group(&self) -> Option<&Arg> {
+        self.named("EXTRACT").chain(self.named("REPLICAT")).next()?.args().first()
+    }
+
+    /// The parameter in the file that shows this mode, if one does.
+    pub fn mode_shown_at(&self, mode: Mode) -> Option<Span> {
+        super::identity::mode_signs(self).find(|&(shown, _)| shown == mode).map(|(_, span)| span)
+    }
+
+    /// The release whose behaviour applies where releases differ.
+    pub fn effective_release(&self) -> Release {
+        self.settings.release.unwrap_or(Release::V19)
+    }
+
+    /// The side that the process logs in to, and that KEYCOLS speaks of.
+    #[inline]
+    pub fn own_side(&self) -> Side {
+        if self.is(ProcessKind::Replicat) { Side::Target } else { Side::Source }
+    }
+
+    /// Whose letter case applies to a name on this side that has no definition.
+    #[inline]
+    pub fn database(&self, side: Side) -> Database {
+        self.settings.database.filter(|_| side == self.own_side()).unwrap_or_default()
+    }
+
+    /// Whether the file or the configuration shows a Big Data or other Java adapter target.
+    pub fn has_java_target(&self) -> bool {
+        self.settings.database == Some(Database::BigData)
+            || self.option("TARGETDB", "LIBFILE").is_some()
+    }
+
+    /// Whether an Extract only forwards the entry's records from one trail to another.
+    pub fn forwards(&self, entry: &MapEntry) -> bool {
+        self.modes.has(Mode::Pump) || self.is_on(entry, Switch::PassThru)
+    }
+
+    /// The first unknown text that stands between two statements.
+    pub fn gap_between(&self, after: usize, before: usize) -> Option<usize> {
+        let next = self.gaps.get(self.gaps.partition_point(|&gap| gap <= after));
+        next.copied().filter(|&gap| gap < before)
+    }
+}

@@ -1,0 +1,198 @@
+//! The one pass over the statements, in the order that the process reads them.
+
+use gglint_catalog::{Modes, ProcessKind};
+use gglint_names::{Name, Pattern, Text};
+use gglint_syntax::{Arg, Body, Parsed};
+use rustc_hash::FxHashMap;
+
+use super::scope::{Setting, State};
+use super::{ErrorRule, Exclude, Fate, MapEntry, Process, Scope, Switch, Threads, Trail, identity};
+use crate::Settings;
+
+/// The end of a range of entries until something closes it.
+const OPEN: usize = usize::MAX;
+
+/// What holds at the current position.
+#[derive(Default)]
+struct Position {
+    state: State,
+    /// The container, and the statement that names it.
+    source_catalog: Option<(Name, usize)>,
+    target_catalog: Option<(Name, usize)>,
+    host: Option<usize>,
+    trail: Option<usize>,
+    trails: FxHashMap<(Option<usize>, Text), usize>,
+    open_error_rules: FxHashMap<Text, usize>,
+}
+
+impl Process {
+    pub fn read(parsed: Parsed, settings: Settings) -> Self {
+        let positions = |wanted: fn(&Body, &str) -> bool| {
+            let statements = parsed.statements.iter().enumerate();
+            statements.filter(|(_, it)| wanted(&it.body, it.name())).map(|(at, _)| at).collect()
+        };
+        let parameters: Vec<_> = positions(|body, _| matches!(body, Body::Parameter(_)));
+        let mut process = Self {
+            gaps: positions(|body, name| matches!(body, Body::Unknown) && name.is_empty()),
+            entries: Vec::with_capacity(parsed.statements.len() - parameters.len()),
+            parameters,
+            parsed,
+            settings,
+            kind: None,
+            is_fragment: false,
+            modes: Modes::NONE,
+            guessed_modes: Modes::NONE,
+            login: None,
+            trails: Vec::new(),
+            scopes: Vec::new(),
+            error_rules: Vec::new(),
+            excludes: Default::default(),
+            switch_settings: Vec::new(),
+            states: Vec::new(),
+            applying: FxHashMap::default(),
+        };
+        identity::identify(&mut process);
+
+        let mut position = Position::default();
+        for at in 0..process.parsed.statements.len() {
+            match process.statement(at).body {
+                Body::Mapping(_) => process.read_entry(at, &position),
+                Body::Parameter(_) => process.read_parameter(at, &mut position),
+                Body::Unknown => {}
+            }
+        }
+        let scopes = process.scopes.iter_mut().map(|scope| &mut scope.entries);
+        for entries in scopes.chain(process.error_rules.iter_mut().map(|rule| &mut rule.entries)) {
+            entries.end = entries.end.min(process.entries.len());
+        }
+        process.settle_fates();
+        process
+    }
+
+    fn read_entry(&mut self, at: usize, position: &Position) {
+        let Some(map) = self.parsed.statements[at].mapping() else { return };
+        if self.states.last() != Some(&position.state) {
+            self.states.push(position.state);
+        }
+        let (source, source_catalog) = qualified(&map.source.pattern, &position.source_catalog);
+        let target =
+            map.target.as_ref().map(|name| qualified(&name.pattern, &position.target_catalog).0);
+        self.entries.push(MapEntry {
+            statement: at,
+            source,
+            target,
+            source_catalog,
+            trail: position.trail,
+            fate: Fate::Applies,
+            state: self.states.len() - 1,
+        });
+    }
+
+    fn read_parameter(&mut self, at: usize, position: &mut Position) {
+        let statement = self.statement(at);
+        let catalog = || Some((statement.args().first()?.pattern()?.table, at));
+        match statement.name() {
+            "SOURCECATALOG" => position.source_catalog = catalog(),
+            "TARGETCATALOG" => position.target_catalog = catalog(),
+            "RMTHOST" => position.host = Some(at),
+            "REPERROR" => self.read_error_rule(at, position),
+            "EXTTRAIL" | "EXTFILE" | "RMTTRAIL" | "RMTFILE" | "RMTTASK" => {
+                self.read_trail(at, position)
+            }
+            name => {
+                if let Some((switch, on)) = Switch::named(name) {
+                    self.read_switch(at, switch, on, &mut position.state);
+                } else if let Some(pattern) = Exclude::pattern_of(statement) {
+                    let (pattern, _) = qualified(&pattern, &position.source_catalog);
+                    self.excludes.push(Exclude { statement: at, pattern, trail: position.trail });
+                }
+            }
+        }
+    }
+
+    fn read_switch(&mut self, at: usize, switch: Switch, says_on: bool, state: &mut State) {
+        let statement = self.statement(at);
+        let previous = state[switch as usize];
+        let before = previous.map(|id| &self.switch_settings[id as usize]);
+        let limit = self.thread_limit(statement.args()).unwrap_or(Threads::ALL);
+        let threads = before
+            .map_or_else(|| self.default_threads(switch), |it| it.threads)
+            .with(limit, says_on);
+        let on = threads != Threads::NONE;
+        let open = before.map(|setting| setting.scope);
+        // `{% if %}ON{% else %}OFF{% endif %}` closes nothing: the switch may still be on below.
+        let is_other_arm = before.is_some_and(|setting| {
+            self.parsed.exclusive(self.statement(setting.statement).branch, statement.branch)
+        });
+        let here = self.entries.len();
+        let scope = match open {
+            Some(open) if self.scopes[open].on == on => {
+                self.scopes[open].repeats.push(at);
+                open
+            }
+            _ if is_other_arm && on == switch.is_on_by_default() => return,
+            _ => {
+                if let Some(open) = open {
+                    self.scopes[open].closed_by = Some(at);
+                    self.scopes[open].entries.end = here;
+                }
+                let repeats = Vec::new();
+                self.scopes.push(Scope {
+                    switch,
+                    on,
+                    statement: at,
+                    repeats,
+                    closed_by: None,
+                    entries: here..OPEN,
+                });
+                self.scopes.len() - 1
+            }
+        };
+        state[switch as usize] = Some(self.switch_settings.len() as u32);
+        self.switch_settings.push(Setting { statement: at, scope, threads, previous });
+    }
+
+    fn read_error_rule(&mut self, at: usize, position: &mut Position) {
+        let (statement, here) = (&self.parsed.statements[at], self.entries.len());
+        let rules = &mut self.error_rules;
+        if statement.option("RESET").is_some() {
+            position.open_error_rules.drain().for_each(|(_, open)| rules[open].entries.end = here);
+        } else if let Some(rule) = ErrorRule::read(statement.span, statement.args(), here..OPEN) {
+            if let Some(replaced) =
+                position.open_error_rules.insert(rule.error.clone(), rules.len())
+            {
+                rules[replaced].entries.end = here;
+            }
+            rules.push(rule);
+        }
+    }
+
+    fn read_trail(&mut self, at: usize, position: &mut Position) {
+        // In a Replicat these name its input.
+        if self.is(ProcessKind::Replicat) {
+            return;
+        }
+        let statement = self.statement(at);
+        let is_remote = statement.name().starts_with("RMT");
+        let host = position.host.filter(|_| is_remote);
+        let name = statement.args().first().and_then(Arg::text).map(Text::new);
+        let name = name.filter(|_| statement.name() != "RMTTASK");
+        let next = self.trails.len();
+        let trail =
+            name.clone().map_or(next, |name| *position.trails.entry((host, name)).or_insert(next));
+        if trail == next {
+            self.trails.push(Trail { statement: at, name, is_remote, host });
+        }
+        position.trail = Some(trail);
+    }
+}
+
+/// A two-part name with the default container, and the statement that supplied it.
+fn qualified(pattern: &Pattern, catalog: &Option<(Name, usize)>) -> (Pattern, Option<usize>) {
+    match catalog {
+        Some((container, at)) if pattern.container.is_none() && pattern.schema.is_some() => {
+            (Pattern { container: Some(container.clone()), ..pattern.clone() }, Some(*at))
+        }
+        _ => (pattern.clone(), None),
+    }
+}

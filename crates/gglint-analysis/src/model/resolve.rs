@@ -1,0 +1,249 @@
+//! Joins the entries to table definitions, and expands wildcards where tables are known.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use gglint_names::{Database, Name, Pattern};
+use gglint_tables::{KeyRules, Side, Table, TableId, TableSet};
+use rustc_hash::FxHashSet;
+
+use super::{MapEntry, Mapping, Process, SchemaBindings, Switch};
+
+/// The tables of both sides. The two may be one set.
+#[derive(Clone, Debug, Default)]
+pub struct Definitions {
+    pub source: Arc<TableSet>,
+    pub target: Arc<TableSet>,
+}
+
+impl Definitions {
+    #[inline]
+    pub fn side(&self, side: Side) -> &TableSet {
+        match side {
+            Side::Source => &self.source,
+            Side::Target => &self.target,
+        }
+    }
+
+    pub fn has_schemaless(&self) -> bool {
+        self.source.has_schemaless() || self.target.has_schemaless()
+    }
+}
+
+/// A process together with its tables.
+#[derive(Debug)]
+pub struct Model {
+    pub process: Arc<Process>,
+    pub definitions: Definitions,
+    /// The positions of wildcard entries that expanded to some tables, but may select others that
+    /// the definitions do not list.
+    pub partly_known: Vec<usize>,
+    pub(super) key_rules: KeyRules,
+    pub(super) has_java_target: bool,
+    resolved: Vec<Resolved>,
+}
+
+/// One table of an entry, or the entry as a whole if none of its tables is known.
+#[derive(Debug)]
+pub(super) struct Resolved {
+    pub entry: usize,
+    /// The table that a wildcard expanded to.
+    pub expanded: Option<Box<Pattern>>,
+    pub source: Option<TableId>,
+    pub target: Option<TableId>,
+    pub is_certain: bool,
+}
+
+impl Deref for Model {
+    type Target = Process;
+
+    fn deref(&self) -> &Process {
+        &self.process
+    }
+}
+
+impl Model {
+    pub fn new(process: Arc<Process>, definitions: Definitions, bindings: &SchemaBindings) -> Self {
+        let mut resolver = Resolver {
+            process: &process,
+            definitions: &definitions,
+            bindings,
+            hidden: hidden_claims(&process),
+            resolved: Vec::with_capacity(process.entries.len()),
+            partly_known: Vec::new(),
+        };
+        for (position, entry) in process.entries.iter().enumerate().filter(|(_, it)| it.is_live()) {
+            resolver.resolve(position, entry);
+        }
+        let Resolver { resolved, partly_known, .. } = resolver;
+        let (key_rules, has_java_target) = (super::key::rules(&process), process.has_java_target());
+        Self { process, definitions, partly_known, key_rules, has_java_target, resolved }
+    }
+
+    /// The mappings in effect, in statement order.
+    pub fn mappings(&self) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
+        self.resolved.iter().map(|resolved| Mapping::new(self, resolved))
+    }
+
+    /// The mappings of the entry at this position.
+    pub fn mappings_of(&self, entry: usize) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
+        let rest = &self.resolved[self.resolved.partition_point(|it| it.entry < entry)..];
+        let own = &rest[..rest.partition_point(|it| it.entry == entry)];
+        own.iter().map(|resolved| Mapping::new(self, resolved))
+    }
+}
+
+/// The entries and excludes whose tables a placeholder hides.
+fn hidden_claims(process: &Process) -> Vec<&Pattern> {
+    let entries = process.entries.iter().map(|entry| &entry.source);
+    let excludes = process.excludes().iter().map(|exclude| &exclude.pattern);
+    entries.chain(excludes).filter(|pattern| pattern.has_unknown()).collect()
+}
+
+struct Resolver<'a> {
+    process: &'a Process,
+    definitions: &'a Definitions,
+    bindings: &'a SchemaBindings,
+    hidden: Vec<&'a Pattern>,
+    resolved: Vec<Resolved>,
+    partly_known: Vec<usize>,
+}
+
+impl Resolver<'_> {
+    fn resolve(&mut self, position: usize, entry: &MapEntry) {
+        if entry.source.has_wildcard() && self.expand(position, entry) {
+            return;
+        }
+        let source = self.find(Side::Source, &entry.source);
+        let target = self.find_target(entry, &entry.source);
+        self.resolved.push(Resolved {
+            entry: position,
+            expanded: None,
+            source,
+            target,
+            is_certain: true,
+        });
+    }
+
+    /// False if no table of the wildcard is known.
+    fn expand(&mut self, position: usize, entry: &MapEntry) -> bool {
+        let sources = &*self.definitions.source;
+        let mut tables: Vec<_> = self
+            .matching(Side::Source, &entry.source)
+            .map(|id| (Some(id), sources.get(id)))
+            .map(|(id, table)| (id, narrowed(&entry.source, table), table.database))
+            .collect();
+        let mut is_listed = !tables.is_empty() && sources.lists_schema(&entry.source);
+        if !is_listed {
+            is_listed = self.add_from_target(entry, &mut tables);
+        }
+        if tables.is_empty() {
+            return false;
+        }
+        if !is_listed {
+            self.partly_known.push(position);
+        }
+        // Unknown text may hold an exclude, or an earlier statement for any of these tables.
+        let is_certain = self.process.gaps.is_empty()
+            && !self.hidden.iter().any(|hidden| hidden.may_overlap(&entry.source));
+        let writes_both = self.process.is_on(entry, Switch::PassThru);
+        for (source, name, database) in tables {
+            let is_taken = self.process.excludes_of(entry, &name, database).next().is_some()
+                || (!writes_both
+                    && self.process.earlier(position, &name, database).next().is_some());
+            if !is_taken {
+                let target = self.find_target(entry, &name);
+                let expanded = Some(Box::new(name));
+                self.resolved.push(Resolved {
+                    entry: position,
+                    expanded,
+                    source,
+                    target,
+                    is_certain,
+                });
+            }
+        }
+        true
+    }
+
+    /// Where a target takes its source's name, the target's tables show the source's. Gives
+    /// whether they are all listed.
+    fn add_from_target(
+        &self,
+        entry: &MapEntry,
+        tables: &mut Vec<(Option<TableId>, Pattern, Database)>,
+    ) -> bool {
+        let keeps_name = |target: &&Pattern| {
+            let is_fixed = entry.source.schema.as_ref().is_none_or(Name::is_exact);
+            target.table.is_star()
+                && (is_fixed || target.schema.as_ref().is_some_and(Name::is_star))
+        };
+        let Some(target) = entry.target.as_ref().filter(keeps_name) else { return false };
+        let (target, targets) = (target.receiving(&entry.source), &*self.definitions.target);
+        let found: FxHashSet<_> =
+            tables.iter().filter_map(|(_, name, _)| self.find_target(entry, name)).collect();
+        for id in self.matching(Side::Target, &target).filter(|id| !found.contains(id)) {
+            let table = targets.get(id);
+            let name = Pattern {
+                container: entry.source.container.clone(),
+                ..narrowed(&entry.source, table)
+            };
+            tables.push((None, name, table.database));
+        }
+        targets.lists_schema(&target)
+    }
+
+    fn matching(&self, side: Side, pattern: &Pattern) -> impl Iterator<Item = TableId> {
+        let set = self.definitions.side(side);
+        set.matching(pattern).filter(move |&id| {
+            let table = set.get(id);
+            table.name.schema.is_some()
+                || self.bindings.serves(table, side, pattern.schema.as_ref())
+        })
+    }
+
+    /// The definition of one table. A name that fits several, as in two containers, has none.
+    fn find(&self, side: Side, name: &Pattern) -> Option<TableId> {
+        let set = self.definitions.side(side);
+        if set.is_empty()
+            || !name.table.is_exact()
+            || name.schema.as_ref().is_some_and(|it| !it.is_exact())
+        {
+            return None;
+        }
+        let parts = |id| {
+            let Table { name, format, .. } = set.get(id);
+            (std::cmp::Reverse(*format), name.schema.is_some(), name.container.is_some())
+        };
+        let mut matching = self.matching(side, name);
+        let (mut best, mut is_tied) = (matching.next()?, false);
+        for id in matching {
+            is_tied = parts(id) == parts(best) || (is_tied && parts(id) < parts(best));
+            best = if parts(id) > parts(best) { id } else { best };
+        }
+        (!is_tied).then_some(best)
+    }
+
+    fn find_target(&self, entry: &MapEntry, source: &Pattern) -> Option<TableId> {
+        let target = entry.target.as_ref().filter(|_| !self.definitions.target.is_empty())?;
+        if target.has_wildcard() {
+            self.find(Side::Target, &target.receiving(source))
+        } else {
+            self.find(Side::Target, target)
+        }
+    }
+}
+
+/// A wildcard with its open parts filled in from a table that it selects.
+fn narrowed(wildcard: &Pattern, table: &Table) -> Pattern {
+    let stored = Pattern::stored(&table.name, table.database);
+    let fill = |own: &Option<Name>, stored: Option<Name>| match own {
+        Some(own) if !own.is_exact() => stored.or_else(|| Some(own.clone())),
+        own => own.clone(),
+    };
+    Pattern {
+        container: fill(&wildcard.container, stored.container),
+        schema: fill(&wildcard.schema, stored.schema),
+        table: stored.table,
+    }
+}

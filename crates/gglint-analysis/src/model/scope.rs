@@ -1,0 +1,170 @@
+//! Where each root switch is on or off, and what is in force for an entry.
+
+use std::ops::Range;
+
+use gglint_catalog::Mode;
+use gglint_source::Span;
+use gglint_syntax::{Clause, ClauseKind, MapStatement};
+
+use super::{MapEntry, Process, Switch, Threads};
+
+/// A stretch of the file, from a root switch to its opposite.
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub switch: Switch,
+    pub on: bool,
+    pub statement: usize,
+    /// Later statements that say the same again, or that change only which threads it holds for.
+    pub repeats: Vec<usize>,
+    pub closed_by: Option<usize>,
+    /// The positions of the entries that stand in it. Some may opt out, or never apply.
+    pub entries: Range<usize>,
+}
+
+/// One root statement of a switch.
+#[derive(Clone, Debug)]
+pub(super) struct Setting {
+    pub statement: usize,
+    pub scope: usize,
+    /// The threads that the switch is on for after it.
+    pub threads: Threads,
+    pub previous: Option<u32>,
+}
+
+/// The latest setting of each switch.
+pub(super) type State = [Option<u32>; Switch::ALL.len()];
+
+/// The state of one switch for one TABLE or MAP.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct InForce {
+    pub on: bool,
+    /// The keyword that set it. `None` for the default.
+    pub set_at: Option<Span>,
+    /// The root scope that decides. `None` for the default and for the statement's own option.
+    pub scope: Option<usize>,
+    /// The threads that it is on for, if it is not on for all of the statement's.
+    pub only: Option<Threads>,
+    /// False if unknown text between the switch and the statement may have changed it.
+    pub is_certain: bool,
+}
+
+impl InForce {
+    /// Whether an option inside the TABLE or MAP set it.
+    pub fn is_own_option(&self) -> bool {
+        self.set_at.is_some() && self.scope.is_none()
+    }
+}
+
+impl Process {
+    #[inline]
+    pub fn is_on(&self, entry: &MapEntry, switch: Switch) -> bool {
+        let is_unset = self.states[entry.state][switch as usize].is_none()
+            && self.own_option(entry, switch).is_none();
+        if is_unset { self.default_of(switch) } else { self.in_force(entry, switch).on }
+    }
+
+    pub fn in_force(&self, entry: &MapEntry, switch: Switch) -> InForce {
+        let root = self.root_setting(entry, switch);
+        let own = self.own_option(entry, switch);
+        let mut threads = root.map_or_else(|| self.default_threads(switch), |root| root.threads);
+        if let Some((clause, on)) = own {
+            let limit = match &clause.kind {
+                ClauseKind::Other(args) => self.thread_limit(args),
+                _ => None,
+            };
+            threads = threads.with(limit.unwrap_or(Threads::ALL), on);
+        }
+        let runs_in = match threads {
+            Threads::ALL | Threads::NONE => Threads::ALL,
+            _ => own_threads(self.map(entry)).unwrap_or(Threads::ALL),
+        };
+        let threads = threads.within(runs_in);
+        let on = threads != Threads::NONE;
+        // An option that turns off only some threads leaves the root switch in charge of the rest.
+        let own = own.filter(|&(_, turns_on)| turns_on == on);
+        let since = root.map_or(0, |root| root.statement);
+        InForce {
+            on,
+            set_at: own
+                .map(|(clause, _)| clause.keyword.span)
+                .or_else(|| root.map(|root| self.statement(root.statement).keyword.span)),
+            scope: root.filter(|_| own.is_none()).map(|root| root.scope),
+            only: (on && threads != runs_in).then_some(threads),
+            is_certain: own.is_some() || self.gap_between(since, entry.statement).is_none(),
+        }
+    }
+
+    /// The switches that something has set for the entry, whether to their default or not.
+    pub fn switches_set(&self, entry: &MapEntry) -> impl Iterator<Item = (Switch, InForce)> {
+        let all = Switch::ALL.iter().map(|&switch| (switch, self.in_force(entry, switch)));
+        all.filter(|(_, state)| state.set_at.is_some())
+    }
+
+    /// The scope that a root switch statement opens or repeats.
+    pub fn scope_at(&self, statement: usize) -> Option<usize> {
+        let found =
+            self.switch_settings.binary_search_by_key(&statement, |setting| setting.statement);
+        Some(self.switch_settings[found.ok()?].scope)
+    }
+
+    /// The positions of the entries that apply and that take their setting from this scope.
+    pub fn governed_by(&self, scope: usize) -> impl Iterator<Item = usize> + Clone {
+        let Scope { switch, on, ref entries, .. } = self.scopes[scope];
+        entries.clone().filter(move |&position| {
+            let entry = &self.entries[position];
+            let state = self.in_force(entry, switch);
+            entry.is_live() && state.scope == Some(scope) && state.on == on
+        })
+    }
+
+    /// The option inside the entry that sets the switch, and whether it turns it on.
+    #[inline]
+    pub fn own_option(&self, entry: &MapEntry, switch: Switch) -> Option<(&Clause, bool)> {
+        if !switch.is_map_option() {
+            return None;
+        }
+        self.map(entry).clauses.iter().rev().find_map(|clause| {
+            let on = clause.keyword.text == switch.keyword(true);
+            (on || clause.keyword.text == switch.keyword(false)).then_some((clause, on))
+        })
+    }
+
+    /// Unknown text inside a scope that is not seen to close, which may close it.
+    pub fn gap_in(&self, scope: &Scope) -> Option<usize> {
+        self.gap_between(scope.statement, scope.closed_by.unwrap_or(usize::MAX))
+    }
+
+    fn root_setting(&self, entry: &MapEntry, switch: Switch) -> Option<&Setting> {
+        let get = |id: Option<u32>| Some(&self.switch_settings[id? as usize]);
+        let branch = self.statement(entry.statement).branch;
+        let latest = get(self.states[entry.state][switch as usize]);
+        std::iter::successors(latest, |setting| get(setting.previous)).find(|setting| {
+            !self.parsed.exclusive(self.statement(setting.statement).branch, branch)
+        })
+    }
+
+    fn default_of(&self, switch: Switch) -> bool {
+        // The one switch that GLOBALS can set.
+        switch.is_on_by_default()
+            || (switch == Switch::AllowDupTargetMap
+                && self.settings.globals.flag("ALLOWDUPTARGETMAP") == Some(true))
+    }
+
+    pub(super) fn default_threads(&self, switch: Switch) -> Threads {
+        if self.default_of(switch) { Threads::ALL } else { Threads::NONE }
+    }
+
+    /// The thread clause of a switch. Any Replicat but a coordinated one ignores it (OGG-06013).
+    pub(super) fn thread_limit(&self, args: &[gglint_syntax::Arg]) -> Option<Threads> {
+        let is_other_mode = self.modes.has(Mode::Integrated) || self.modes.has(Mode::Parallel);
+        Threads::after_keyword(args).filter(|_| !is_other_mode)
+    }
+}
+
+/// The threads that a MAP's THREAD or THREADRANGE gives it.
+fn own_threads(map: &MapStatement) -> Option<Threads> {
+    match &map.clause("THREAD").or_else(|| map.clause("THREADRANGE"))?.kind {
+        ClauseKind::Other(args) => Threads::listed(args),
+        _ => None,
+    }
+}

@@ -1,0 +1,3 @@
+//! HANDLECOLLISIONS, and what it covers.
+
+super::group! {}

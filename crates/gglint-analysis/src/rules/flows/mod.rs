@@ -1,0 +1,3 @@
+//! Faults that show only between processes.
+
+super::group! {}

@@ -1,0 +1,3 @@
+//! How rows are found.
+
+super::group! {}

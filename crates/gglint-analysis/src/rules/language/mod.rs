@@ -1,0 +1,3 @@
+//! Parameters, options and functions, checked against the catalogue.
+
+super::group! {}

@@ -1,0 +1,92 @@
+//! The rules. Each has a file of its own, and one line in its group's list.
+
+mod collisions;
+mod flows;
+mod keys;
+mod language;
+mod safety;
+pub mod suppressions;
+mod syntax;
+mod tables;
+
+use gglint_syntax::{Clause, SyntaxErrorKind};
+
+use crate::flow::Flows;
+use crate::model::{MapEntry, Mapping, Model};
+use crate::{Findings, Severity};
+
+/// Declares a group's rule modules, each of which holds a `RULE`, and lists them in `RULES`.
+macro_rules! group {
+    ($($module:ident,)*) => {
+        $(pub mod $module;)*
+        pub(super) static RULES: &[&crate::Rule] = &[$(&$module::RULE,)*];
+    };
+}
+use group;
+
+/// The groups, with the titles that the manual gives them.
+pub static GROUPS: [(&str, &[&Rule]); 8] = [
+    ("Collision handling", collisions::RULES),
+    ("Keys", keys::RULES),
+    ("Tables and columns", tables::RULES),
+    ("Data safety", safety::RULES),
+    ("Flows", flows::RULES),
+    ("Syntax", syntax::RULES),
+    ("Parameters", language::RULES),
+    ("Suppressions", suppressions::RULES),
+];
+
+#[derive(Debug)]
+pub struct Rule {
+    pub name: &'static str,
+    /// The highest that it reports by default.
+    pub severity: Severity,
+    /// What it reports, as one line without a full stop.
+    pub summary: &'static str,
+    /// Markdown: why it matters, when it stays silent, and what to do.
+    pub explanation: &'static str,
+    /// A small project that gets the finding, in the format of [`crate::example`].
+    pub bad: &'static str,
+    /// The files that replace those of `bad`, after which it is gone.
+    pub good: &'static str,
+    pub check: Check,
+}
+
+/// What a rule's function is called for. One walk serves all the rules of a kind.
+#[derive(Debug)]
+pub enum Check {
+    /// Once for each root file.
+    Process(fn(&Model, &mut Findings)),
+    /// Each TABLE or MAP that has no syntax error, whether it applies or not.
+    Entry(fn(&Model, &MapEntry, &mut Findings)),
+    /// Each option of such a statement.
+    Clause(fn(&Model, &MapEntry, &Clause, &mut Findings)),
+    /// Each certain mapping of such a statement that has a definition on either side.
+    Mapping(fn(&Mapping, &mut Findings)),
+    /// Each process, by its position among those around it. Findings stand in its own files.
+    Flows(fn(&Flows, usize, &mut Findings)),
+    /// The parser reports it.
+    Syntax(SyntaxErrorKind),
+    /// Another rule's function reports it, or the project does.
+    Elsewhere,
+}
+
+impl PartialEq for Rule {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+pub fn all() -> impl Iterator<Item = &'static Rule> + Clone {
+    GROUPS.iter().flat_map(|(_, rules)| rules.iter().copied())
+}
+
+/// The rule of this name, or a message with the likely spelling.
+pub fn find(name: &str) -> Result<&'static Rule, String> {
+    all().find(|rule| rule.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+        match gglint_names::closest(name, all().map(|rule| rule.name)) {
+            Some(closest) => format!("unknown rule `{name}`; did you mean `{closest}`?"),
+            None => format!("unknown rule `{name}`; `gglint rule` lists them"),
+        }
+    })
+}

@@ -1,0 +1,32 @@
+use std::fmt::Display;
+
+use gglint_source::Span;
+
+use crate::{Check, Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "suppression-expired",
+    severity: Severity::Warning,
+    summary: "A suppression comment whose `until` day has passed",
+    explanation: "\
+After the day that `until` names, the comment accepts nothing and its finding comes back. Finish \
+the work that it was written for and remove it, or set a new day.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+-- gglint: ignore[handlecollisions-enabled] until 2020-02-01 reload
+MAP shop.item, TARGET shop_dr.item, HANDLECOLLISIONS;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item;
+",
+    check: Check::Elsewhere,
+};
+
+pub fn finding(comment: Span, until: impl Display) -> Finding {
+    let mut finding = Finding::new(&RULE, comment, format!("This suppression ran out on {until}"));
+    finding.help("Remove it once the work is done, or set a later day.");
+    finding
+}

@@ -1,0 +1,29 @@
+use gglint_source::Span;
+
+use crate::{Check, Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "suppression-invalid",
+    severity: Severity::Warning,
+    summary: "A suppression comment that is misspelt or cannot be read",
+    explanation: "\
+A comment that begins with `gglint:` but names no rule, an unknown rule, a table without its schema \
+or a day that could be read in two ways accepts nothing.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+-- gglint: ignore[handlecolisions-enabled] reload
+MAP shop.item, TARGET shop_dr.item, HANDLECOLLISIONS;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+-- gglint: ignore[handlecollisions-enabled] reload
+MAP shop.item, TARGET shop_dr.item, HANDLECOLLISIONS;
+",
+    check: Check::Elsewhere,
+};
+
+pub fn finding(comment: Span, reason: &str) -> Finding {
+    Finding::new(&RULE, comment, format!("This comment accepts nothing: {reason}"))
+}

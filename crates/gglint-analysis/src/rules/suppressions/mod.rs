@@ -1,0 +1,8 @@
+//! Suppression comments that no longer do their job. The project reports them, once it has
+//! applied the comments to every other finding.
+
+super::group! {
+    invalid,
+    expired,
+    unused,
+}

@@ -1,0 +1,3 @@
+//! What the parser reports.
+
+super::group! {}

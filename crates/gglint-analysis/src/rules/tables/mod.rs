@@ -1,0 +1,3 @@
+//! Mappings, checked against their tables' definitions.
+
+super::group! {}

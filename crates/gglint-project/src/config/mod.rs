@@ -1,0 +1,150 @@
+//! `gglint.toml`, with its patterns compiled and its paths found.
+
+mod file;
+mod value;
+
+use std::path::{Path, PathBuf};
+
+use gglint_analysis::Severity;
+use gglint_source::SourceFile;
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+pub(crate) use file::{Accept, File, Files};
+pub(crate) use value::Tables;
+
+use crate::definitions::{Sides, Sources};
+use crate::disk::Disk;
+use crate::{Error, RuleSet, paths};
+
+pub const FILE_NAME: &str = "gglint.toml";
+
+pub fn json_schema() -> schemars::Schema {
+    schemars::schema_for!(File)
+}
+
+#[derive(Debug, Default)]
+pub struct Config {
+    /// `None` where there is no `gglint.toml`.
+    pub path: Option<PathBuf>,
+    pub(crate) file: File,
+    pub(crate) severities: Vec<(RuleSet, Severity)>,
+    pub(crate) defs: Sides,
+    /// The definitions of each entry of `file.logins`.
+    pub(crate) login_defs: Vec<Option<Sources>>,
+    pub(crate) links: Vec<Link>,
+    exclude: Patterns,
+    /// For each entry of `file.files`.
+    per_file: Vec<(Patterns, Sides)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Link {
+    pub from: PathBuf,
+    pub to: PathBuf,
+    pub trail: Option<String>,
+}
+
+#[derive(Debug, Default)]
+struct Patterns(Option<Gitignore>);
+
+impl Patterns {
+    fn new(folder: &Path, patterns: &[String]) -> Result<Self, String> {
+        if patterns.is_empty() {
+            return Ok(Self(None));
+        }
+        let mut builder = GitignoreBuilder::new(folder);
+        for pattern in patterns {
+            let pattern =
+                pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(pattern);
+            builder.add_line(None, pattern).map_err(|error| error.to_string())?;
+        }
+        builder.build().map(|built| Self(Some(built))).map_err(|error| error.to_string())
+    }
+
+    fn matches(&self, path: &Path) -> bool {
+        self.0.as_ref().is_some_and(|patterns| {
+            path.starts_with(patterns.path())
+                && patterns.matched_path_or_any_parents(path, false).is_ignore()
+        })
+    }
+}
+
+impl Config {
+    pub(crate) fn read(source: &SourceFile, disk: &Disk) -> Result<Self, Error> {
+        // The parser's own message quotes the line, which could hold anything.
+        let file: File = toml::from_str(&source.text).map_err(|error| Error {
+            line: error.span().map(|span| source.line_of(span.start as u32) + 1),
+            ..Error::new(&source.path, with_suggestion(error.message()))
+        })?;
+        Self::resolve(&source.path, file, disk).map_err(|message| Error::new(&source.path, message))
+    }
+
+    fn resolve(path: &Path, file: File, disk: &Disk) -> Result<Self, String> {
+        let folder = paths::folder_of(path);
+        let sides = |defs: &file::Defs| {
+            let side =
+                |own: &[String]| Sources::named(own.iter().chain(&defs.both.0), folder, disk);
+            Ok::<_, String>([side(&defs.source.0)?, side(&defs.target.0)?])
+        };
+        if file.accept.iter().any(|accept| accept.reason.trim().is_empty()) {
+            return Err("each [[accept]] needs a reason".to_owned());
+        }
+        let mut links = Vec::new();
+        for flow in &file.flows {
+            for from in disk.glob(folder, &flow.from)? {
+                for to in &flow.to.0 {
+                    let link = |to| Link { from: from.clone(), to, trail: flow.trail.clone() };
+                    links.extend(disk.glob(folder, to)?.into_iter().map(link));
+                }
+            }
+        }
+        let severities =
+            file.severity.iter().map(|(rules, severity)| Ok((rules.parse()?, severity.0)));
+        let logins = file.logins.values().map(|login| Sources::named(&login.defs.0, folder, disk));
+        let per_file = file
+            .files
+            .iter()
+            .map(|files| Ok((Patterns::new(folder, &files.patterns.0)?, sides(&files.defs)?)));
+        Ok(Self {
+            path: Some(path.to_owned()),
+            severities: severities.collect::<Result<_, String>>()?,
+            defs: sides(&file.defs)?,
+            login_defs: logins.collect::<Result<_, _>>()?,
+            links,
+            exclude: Patterns::new(folder, &file.exclude.0)?,
+            per_file: per_file.collect::<Result<_, String>>()?,
+            file,
+        })
+    }
+
+    pub fn fail_on(&self) -> Option<Severity> {
+        self.file.fail_on.as_ref().map(|severity| severity.0)
+    }
+
+    /// The baseline file that it names.
+    pub fn baseline(&self) -> Option<PathBuf> {
+        Some(paths::absolute(&self.path.as_ref()?.with_file_name(self.file.baseline.as_ref()?)))
+    }
+
+    pub(crate) fn excludes(&self, path: &Path) -> bool {
+        self.exclude.matches(path)
+    }
+
+    /// The `[[files]]` entries that match, the one that wins first.
+    pub(crate) fn for_file(&self, path: &Path) -> Vec<(&Files, &Sides)> {
+        let entries = self.file.files.iter().zip(&self.per_file).rev();
+        entries.filter(|(_, own)| own.0.matches(path)).map(|(files, own)| (files, &own.1)).collect()
+    }
+}
+
+/// Turns serde's list of every key into the one that was probably meant.
+fn with_suggestion(message: &str) -> String {
+    let mut names = message.split('`').skip(1).step_by(2);
+    match names.next().filter(|_| message.starts_with("unknown field")) {
+        Some(key) => match gglint_names::closest(key, names) {
+            Some(closest) => format!("unknown key `{key}`; did you mean `{closest}`?"),
+            None => message.replacen("field", "key", 1),
+        },
+        None => message.trim().to_owned(),
+    }
+}

@@ -1,0 +1,105 @@
+//! What the parameter files of one folder share: a root, a home, GLOBALS and definitions.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use crate::config::Config;
+use crate::definitions::Sources;
+use crate::disk::Disk;
+use crate::{paths, walk};
+
+const DEFINITION_FOLDERS: [&str; 4] = ["schema", "dirdef", "dirsql", "dirrpt"];
+
+#[derive(Debug)]
+pub(crate) struct Folder {
+    pub path: PathBuf,
+    pub config: Arc<Config>,
+    /// Nothing outside it is read unless the user names it.
+    pub root: PathBuf,
+    /// False if the root is only the folder's parent, for want of anything better.
+    pub is_root_known: bool,
+    /// The GoldenGate installation or deployment.
+    pub home: Option<PathBuf>,
+    pub globals: Option<PathBuf>,
+    /// What lies directly in it.
+    pub listing: Vec<PathBuf>,
+    real_root: OnceLock<PathBuf>,
+    discovered: OnceLock<Sources>,
+    commands: OnceLock<Vec<PathBuf>>,
+}
+
+impl Folder {
+    pub fn new(
+        path: &Path,
+        config: Arc<Config>,
+        nearest_config: Option<&Path>,
+        disk: &Disk,
+    ) -> Self {
+        let home = path.ancestors().find_map(|folder| match folder {
+            _ if paths::is_named(folder, "dirprm") => folder.parent(),
+            _ if folder.ends_with("etc/conf/ogg") => folder.ancestors().nth(3),
+            _ => None,
+        });
+        let root = nearest_config
+            .and_then(Path::parent)
+            .or_else(|| path.ancestors().find(|folder| folder.join(".git").exists()))
+            .or(home);
+        let mut folder = Self {
+            path: path.to_owned(),
+            config,
+            root: root.unwrap_or(paths::folder_of(path)).to_owned(),
+            is_root_known: root.is_some(),
+            home: home.map(Path::to_owned),
+            globals: None,
+            listing: disk.list(path),
+            real_root: OnceLock::new(),
+            discovered: OnceLock::new(),
+            commands: OnceLock::new(),
+        };
+        let in_home = home.into_iter().flat_map(|home| disk.list(home));
+        let mut candidates = folder.listing.iter().cloned().chain(in_home);
+        folder.globals = candidates
+            .find(|file| paths::is_named(file, "GLOBALS") && file.is_file() && folder.holds(file));
+        folder
+    }
+
+    /// Whether a path is inside the project once symbolic links are followed.
+    pub fn holds(&self, path: &Path) -> bool {
+        let root = self
+            .real_root
+            .get_or_init(|| self.root.canonicalize().unwrap_or_else(|_| self.root.clone()));
+        path.canonicalize().is_ok_and(|real| real.starts_with(root))
+    }
+
+    /// The definitions that serve when no option and no configuration names any.
+    pub fn discovered(&self, disk: &Disk) -> &Sources {
+        self.discovered.get_or_init(|| {
+            let around = [self.path.as_path(), paths::folder_of(&self.path)];
+            let folders =
+                around.iter().flat_map(|base| DEFINITION_FOLDERS.map(|name| base.join(name)));
+            let reports = self.home.iter().map(|home| home.join("var/lib/report"));
+            let folders = folders.chain(reports).inspect(|folder| disk.watch(folder));
+            let nested = folders.filter(|folder| folder.is_dir() && self.holds(folder));
+            let nested = nested.flat_map(|folder| walk::definition_files(&folder, disk));
+            let own = self.listing.iter().filter(|file| gglint_tables::is_candidate(file)).cloned();
+            Sources::found(own.chain(nested).filter(|file| file.is_file() && self.holds(file)))
+        })
+    }
+
+    /// The GGSCI command files beside the parameter files.
+    pub fn commands(&self) -> &[PathBuf] {
+        self.commands.get_or_init(|| {
+            let is_commands = |file: &&PathBuf| {
+                file.extension().is_some_and(|it| {
+                    it.eq_ignore_ascii_case("oby") || it.eq_ignore_ascii_case("obey")
+                })
+            };
+            self.listing
+                .iter()
+                .filter(is_commands)
+                .filter(|file| file.is_file() && self.holds(file))
+                .cloned()
+                .collect()
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! Finds the file that INCLUDE, OBEY or SOURCEDEFS names.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gglint_source::SourceFile;
+
+use crate::folder::Folder;
+use crate::loader::Loader;
+use crate::paths;
+
+pub(crate) struct Includes<'a> {
+    pub loader: &'a Loader,
+    /// The root file's folder.
+    pub folder: &'a Folder,
+}
+
+impl Includes<'_> {
+    /// The file, or why there is none, in words that follow its path.
+    pub fn find(&self, from: &Path, written: &str) -> Result<PathBuf, &'static str> {
+        let written = written.replace('\\', "/");
+        let own = paths::folder_of(from);
+        let bases = [own, paths::folder_of(own)].into_iter().chain(self.folder.home.as_deref());
+        let bases: Vec<&Path> = bases.chain([self.folder.path.as_path()]).collect();
+        // A path on the server is found by its longest tail that exists here.
+        let shortened = written.match_indices('/').map(|(at, _)| &written[at + 1..]);
+        let skipped = written.matches('/').count().saturating_sub(MAX_TAIL_PARTS);
+        let is_server_path = !written.starts_with("..");
+        let tails = [written.as_str()]
+            .into_iter()
+            .chain(shortened.skip(skipped).filter(|_| is_server_path));
+        let mut refusal = "was not found";
+        for tail in tails {
+            for path in bases.iter().map(|base| paths::absolute(&base.join(tail))) {
+                if path == from
+                    && tail != written.trim_start_matches("./")
+                    && !is_same_folder(tail, own)
+                {
+                    continue;
+                }
+                if self.loader.has_buffer(&path)
+                    && path.starts_with(&self.folder.root)
+                    && !path.exists()
+                {
+                    return Ok(path);
+                }
+                if self.loader.disk.is_file(&path) {
+                    if self.folder.holds(&path) {
+                        return Ok(path);
+                    }
+                    refusal = "is outside the project, so it was not read";
+                }
+            }
+        }
+        Err(refusal)
+    }
+}
+
+/// No repository mirrors more of a server's path than this.
+const MAX_TAIL_PARTS: usize = 16;
+
+/// Whether a tail spells out a file's own folder, as `dirprm/x.inc` does. A bare name that was cut
+/// from `other/x.inc` is no reason to think that a file includes itself.
+fn is_same_folder(tail: &str, own: &Path) -> bool {
+    Path::new(tail)
+        .parent()
+        .is_some_and(|folder| folder.file_name().is_some() && folder.file_name() == own.file_name())
+}
+
+impl gglint_syntax::Host for Includes<'_> {
+    fn include(&mut self, from: &SourceFile, path: &str) -> Result<Arc<SourceFile>, String> {
+        self.loader.include(self, &from.path, path)
+    }
+
+    fn is_parameter(&self, name: &str) -> bool {
+        gglint_catalog::parameter(name).is_some()
+    }
+}

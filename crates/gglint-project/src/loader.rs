@@ -1,0 +1,141 @@
+//! Reads each file, folder and configuration once. It is shared by the threads of a run.
+
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gglint_source::SourceFile;
+use parking_lot::Mutex;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::config::{self, Config};
+use crate::definitions::{Sides, Sources, Store};
+use crate::disk::Disk;
+use crate::folder::Folder;
+use crate::includes::Includes;
+use crate::{Error, Options, paths, walk};
+
+type Cache<K, V> = Mutex<FxHashMap<K, V>>;
+type Walked = Arc<(Vec<PathBuf>, Vec<Error>)>;
+
+#[derive(Debug)]
+pub(crate) struct Loader {
+    pub options: Options,
+    pub disk: Arc<Disk>,
+    pub definitions: Arc<Store>,
+    /// Text that stands in for the disk's: an editor's buffers, or standard input.
+    pub buffers: FxHashMap<PathBuf, Arc<SourceFile>>,
+    files: Cache<PathBuf, Result<Arc<SourceFile>, Error>>,
+    layout: Layout,
+}
+
+/// All that a new, moved or deleted file can change.
+#[derive(Debug, Default)]
+struct Layout {
+    folders: Cache<PathBuf, Result<Arc<Folder>, Error>>,
+    configs: Cache<PathBuf, Result<Arc<Config>, Error>>,
+    walks: Cache<(PathBuf, Option<usize>), Walked>,
+    includes: Cache<(PathBuf, PathBuf, String), Result<PathBuf, &'static str>>,
+    option_defs: Cache<(), Result<Sides, Error>>,
+}
+
+/// Two threads may both make a value, but both get the same one.
+fn cached<K: Eq + Hash, V: Clone>(cache: &Cache<K, V>, key: K, make: impl FnOnce() -> V) -> V {
+    let known = cache.lock().get(&key).cloned();
+    known.unwrap_or_else(|| {
+        let made = make();
+        cache.lock().entry(key).or_insert(made).clone()
+    })
+}
+
+/// Starting threads would be most of the cost of checking one small file.
+pub(crate) fn in_parallel<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> R + Sync + Send,
+) -> Vec<R> {
+    if items.len() < 2 {
+        items.iter().map(work).collect()
+    } else {
+        items.par_iter().with_max_len(1).map(work).collect()
+    }
+}
+
+impl Loader {
+    pub fn new(options: Options) -> Self {
+        let disk = Arc::new(Disk::new(options.live));
+        let definitions = Arc::new(Store::new(disk.clone(), options.live));
+        let (buffers, files, layout) = Default::default();
+        Self { options, disk, definitions, buffers, files, layout }
+    }
+
+    pub fn forget(&mut self, changed: &[PathBuf]) {
+        changed.iter().for_each(|path| _ = self.files.get_mut().remove(path));
+        self.definitions.forget(changed);
+        self.layout = Layout::default();
+    }
+
+    pub fn has_buffer(&self, path: &Path) -> bool {
+        self.buffers.contains_key(path)
+    }
+
+    pub fn file(&self, path: &Path) -> Result<Arc<SourceFile>, Error> {
+        if let Some(buffer) = self.buffers.get(path) {
+            return Ok(buffer.clone());
+        }
+        cached(&self.files, path.to_owned(), || match self.disk.read(path) {
+            Ok(bytes) => Ok(Arc::new(SourceFile::decode(path, &bytes))),
+            Err(error) => Err(Error::new(path, format!("cannot be read: {error}"))),
+        })
+    }
+
+    pub fn include(
+        &self,
+        includes: &Includes,
+        from: &Path,
+        written: &str,
+    ) -> Result<Arc<SourceFile>, String> {
+        // Which file asks matters only if it might be naming itself.
+        let may_be_itself =
+            from.file_name().is_some_and(|name| written.ends_with(&*name.to_string_lossy()));
+        let asker = if may_be_itself { from } else { paths::folder_of(from) };
+        let key = (includes.folder.path.clone(), asker.to_owned(), written.to_owned());
+        let path = cached(&self.layout.includes, key, || includes.find(from, written))?;
+        self.file(&path).map_err(|error| error.message)
+    }
+
+    pub fn folder(&self, path: &Path) -> Result<Arc<Folder>, Error> {
+        cached(&self.layout.folders, path.to_owned(), || {
+            let mut candidates = path.ancestors().map(|folder| folder.join(config::FILE_NAME));
+            let nearest = candidates.find(|file| self.disk.is_file(file));
+            let named = self.options.config.as_deref().map(paths::absolute);
+            let config = match named.as_ref().or(nearest.as_ref()) {
+                Some(file) => cached(&self.layout.configs, file.clone(), || {
+                    Ok(Arc::new(Config::read(&*self.file(file)?, &self.disk)?))
+                })?,
+                None => Arc::default(),
+            };
+            // A named configuration marks the root only if the folder is below it.
+            let marker = named.filter(|file| path.starts_with(paths::folder_of(file))).or(nearest);
+            Ok(Arc::new(Folder::new(path, config, marker.as_deref(), &self.disk)))
+        })
+    }
+
+    pub fn walk(&self, folder: &Path, depth: Option<usize>) -> Walked {
+        cached(&self.layout.walks, (folder.to_owned(), depth), || {
+            Arc::new(walk::parameter_files(folder, depth, self.options.no_ignore, &self.disk))
+        })
+    }
+
+    /// The definitions that options name.
+    pub fn option_defs(&self) -> Result<Sides, Error> {
+        cached(&self.layout.option_defs, (), || {
+            let here = paths::absolute(Path::new(""));
+            let side = |specs| {
+                Sources::named(specs, &here, &self.disk)
+                    .map_err(|message| Error::new(&here, message))
+            };
+            Ok([side(&self.options.source_defs)?, side(&self.options.target_defs)?])
+        })
+    }
+}

@@ -1,0 +1,54 @@
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use gglint_analysis::{Rule, rules};
+use gglint_catalog::{Mode, ProcessKind, Release};
+use gglint_names::{Database, Name};
+
+/// What the command line or the editor asks for. Each option overrides `gglint.toml`.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Used in place of the nearest `gglint.toml`.
+    pub config: Option<PathBuf>,
+    pub release: Option<Release>,
+    pub database: Option<Database>,
+    pub process: Option<ProcessKind>,
+    pub modes: Vec<Mode>,
+    /// Each is `[PREFIX=]PATH`: a file, a folder or a glob.
+    pub source_defs: Vec<String>,
+    pub target_defs: Vec<String>,
+    pub select: Vec<RuleSet>,
+    pub ignore: Vec<RuleSet>,
+    /// Walk into files that `.gitignore` lists.
+    pub no_ignore: bool,
+    /// Pass over named files too, if a folder walk would.
+    pub force_exclude: bool,
+    /// Keep each process's model for [`crate::Report::models`]. It takes far more memory.
+    pub keep_models: bool,
+    /// For a long-lived workspace: remember what was read, so that [`crate::Workspace::rescan`]
+    /// sees changes, and never wait for large definition files.
+    pub live: bool,
+}
+
+/// A rule's name, or a wildcard such as `handlecollisions-*`.
+#[derive(Clone, Debug)]
+pub struct RuleSet(pub Vec<&'static Rule>);
+
+impl RuleSet {
+    pub fn has(&self, rule: &Rule) -> bool {
+        self.0.contains(&rule)
+    }
+}
+
+impl FromStr for RuleSet {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let pattern = Name::part(text.trim(), false);
+        let matches = |rule: &&Rule| pattern.matches(rule.name, Database::MySql);
+        match rules::all().filter(matches).collect::<Vec<_>>() {
+            none if none.is_empty() => rules::find(text.trim()).map(|rule| Self(vec![rule])),
+            rules => Ok(Self(rules)),
+        }
+    }
+}

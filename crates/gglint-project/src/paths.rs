@@ -1,0 +1,38 @@
+//! Paths are absolute inside gglint, and relative to the working folder in its output.
+
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+use std::sync::LazyLock;
+
+static WORKING_FOLDER: LazyLock<PathBuf> =
+    LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+
+/// Without `.` and `..`, and with symbolic links left as they are.
+pub fn absolute(path: &Path) -> PathBuf {
+    path_clean::clean(WORKING_FOLDER.join(path))
+}
+
+pub fn display(path: &Path) -> String {
+    relative(path, &WORKING_FOLDER)
+}
+
+/// With `/` on every system.
+pub fn relative(path: &Path, base: &Path) -> String {
+    let relative = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned());
+    let text = relative.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+    if text.is_empty() { ".".to_owned() } else { text }
+}
+
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+pub(crate) fn is_named(path: &Path, name: &str) -> bool {
+    path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))
+}
+
+/// Whether a folder walk takes a file of this name.
+pub fn is_parameter_file(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    let name = name.strip_suffix(".j2").unwrap_or(&name);
+    name.ends_with(".prm") || name == "globals"
+}

@@ -1,0 +1,172 @@
+//! What the options, the configuration and the files around it say about one process.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gglint_analysis::model::Process;
+use gglint_analysis::{Globals, Rule, Settings, Severity};
+use gglint_catalog::{Mode, Modes};
+use gglint_names::{Database, same_ignoring_case, upper};
+use gglint_syntax::{Arg, Parsed};
+use gglint_tables::{Group, GroupMode, Side};
+
+use crate::config::Config;
+use crate::definitions::{SetKey, Sources};
+use crate::folder::Folder;
+use crate::includes::Includes;
+use crate::loader::Loader;
+use crate::{Error, Options, paths};
+
+pub(crate) struct Policy<'a> {
+    pub loader: &'a Loader,
+    pub folder: &'a Folder,
+    pub path: &'a Path,
+}
+
+impl Policy<'_> {
+    pub fn parse(&self, path: &Path) -> Result<Parsed, Error> {
+        let mut includes = Includes { loader: self.loader, folder: self.folder };
+        Ok(gglint_syntax::parse(self.loader.file(path)?, &mut includes))
+    }
+
+    /// What a command file beside it says about the group that reads this file.
+    pub fn group(&self) -> Option<Group> {
+        let stem = self.path.file_name()?.to_str()?.split('.').next()?;
+        let files = self
+            .folder
+            .commands()
+            .iter()
+            .filter_map(|path| self.loader.definitions.file(path, None).ok());
+        let files: Vec<_> = files.collect();
+        let mut own =
+            files.iter().flat_map(|file| file.groups()).filter(|group| match &group.params {
+                Some(params) => params
+                    .rsplit(['/', '\\'])
+                    .next()
+                    .is_some_and(|name| paths::is_named(self.path, name)),
+                None => same_ignoring_case(&group.name, stem),
+            });
+        let mut group = own.next()?.clone();
+        for more in own {
+            if group.mode.is_none() {
+                group = Group {
+                    local_trails: group.local_trails,
+                    remote_trails: group.remote_trails,
+                    ..more.clone()
+                };
+            }
+            group.local_trails.extend(more.local_trails.iter().cloned());
+            group.remote_trails.extend(more.remote_trails.iter().cloned());
+        }
+        Some(group)
+    }
+
+    pub fn settings(&self, group: Option<&Group>) -> Settings {
+        let (options, config) = (&self.loader.options, &self.folder.config);
+        let own = config.for_file(self.path);
+        let own = || own.iter().map(|(files, _)| *files);
+        let configured = own().map(|files| &files.mode.0).find(|modes| !modes.is_empty());
+        let modes = match (options.modes.as_slice(), configured) {
+            ([], Some(modes)) => modes.iter().map(|mode| mode.0).collect(),
+            ([], None) => group.map_or(Modes::NONE, added_modes),
+            (modes, _) => modes.iter().copied().collect(),
+        };
+        let globals = self.folder.globals.as_ref().and_then(|path| self.parse(path).ok());
+        Settings {
+            release: options.release.or(own()
+                .find_map(|it| it.release.clone())
+                .or(config.file.release.clone())
+                .map(|it| it.0)),
+            database: options.database.or(own()
+                .find_map(|it| it.database.clone())
+                .or(config.file.database.clone())
+                .map(|it| it.0)),
+            kind: options.process.or(own().find_map(|it| it.process.clone()).map(|it| it.0)),
+            modes,
+            declared_parameters: config.file.parameters.0.iter().map(|name| upper(name)).collect(),
+            globals: globals.as_ref().map(Globals::of).unwrap_or_default(),
+        }
+    }
+
+    /// The position of the `[logins]` entry for the process's alias.
+    fn login(&self, process: &Process) -> Option<usize> {
+        let alias = process.login.as_ref()?.alias.as_ref()?;
+        self.folder.config.file.logins.keys().position(|name| same_ignoring_case(name, alias))
+    }
+
+    /// The database that the configuration gives to the process's alias.
+    pub fn login_database(&self, process: &Process) -> Option<Database> {
+        let login = self.folder.config.file.logins.values().nth(self.login(process)?)?;
+        login.database.as_ref().map(|it| it.0).filter(|_| self.loader.options.database.is_none())
+    }
+
+    /// The definitions of the source and of the target. Without the process, those that every
+    /// file of this name would get.
+    pub fn definitions(&self, process: Option<&Process>) -> Result<[SetKey; 2], Error> {
+        let (config, options) = (&self.folder.config, self.loader.option_defs()?);
+        let own = config.for_file(self.path);
+        let by_login = process
+            .and_then(|it| Some((it.own_side(), config.login_defs[self.login(it)?].clone()?)));
+        let named = [Side::Source, Side::Target].map(|side| {
+            let levels = own.iter().map(|(_, sides)| *sides).chain([&config.defs]);
+            let configured = || levels.filter_map(|sides| sides[side as usize].clone()).next();
+            let by_login =
+                by_login.clone().filter(|(own, _)| *own == side).map(|(_, sources)| sources);
+            options[side as usize].clone().or(by_login).or_else(configured)
+        });
+        let lists = match named {
+            [None, None] => [(); 2].map(|()| self.folder.discovered(&self.loader.disk).clone()),
+            named => named.map(|sources| sources.unwrap_or_default()),
+        };
+        let is_shared = lists[0] == lists[1];
+        let key = |side: Side, parameter, sources: &Sources| {
+            let in_file = process.map(|it| self.named_in_file(it, parameter)).unwrap_or_default();
+            let database = process
+                .filter(|it| is_shared || it.own_side() == side)
+                .and_then(|it| it.settings.database);
+            // Oracle is what DDL is taken for anyway, and one key means one reading.
+            let dialect = database.filter(|it| !matches!(it, Database::Oracle | Database::BigData));
+            (sources.with(self.folder.commands().iter().chain(&in_file)), dialect)
+        };
+        Ok([key(Side::Source, "SOURCEDEFS", &lists[0]), key(Side::Target, "TARGETDEFS", &lists[1])])
+    }
+
+    fn named_in_file(&self, process: &Process, parameter: &str) -> Vec<PathBuf> {
+        let includes = Includes { loader: self.loader, folder: self.folder };
+        let found = process.named(parameter).filter_map(|statement| {
+            let from: &Arc<Path> = &process.parsed.files[statement.span.file].path;
+            includes.find(from, statement.args().first().and_then(Arg::text)?).ok()
+        });
+        found.collect()
+    }
+}
+
+fn added_modes(group: &Group) -> Modes {
+    let mode = group.mode.map(|mode| match mode {
+        GroupMode::Classic => Mode::Classic,
+        GroupMode::Integrated => Mode::Integrated,
+        GroupMode::Parallel => Mode::Parallel,
+        GroupMode::Coordinated => Mode::Coordinated,
+        GroupMode::Pump => Mode::Pump,
+        GroupMode::InitialLoad => Mode::InitialLoad,
+    });
+    mode.into_iter().chain(group.integrated.then_some(Mode::Integrated)).collect()
+}
+
+/// Whether a rule is reported. `--select` replaces both of the configuration's lists.
+pub(crate) fn is_selected(rule: &Rule, options: &Options, config: &Config) -> bool {
+    let is_chosen = if options.select.is_empty() {
+        let (select, ignore) = (&config.file.select.0, &config.file.ignore.0);
+        (select.is_empty() || select.iter().any(|set| set.0.has(rule)))
+            && !ignore.iter().any(|set| set.0.has(rule))
+    } else {
+        options.select.iter().any(|set| set.has(rule))
+    };
+    is_chosen && !options.ignore.iter().any(|set| set.has(rule))
+}
+
+/// The severity that the configuration gives a rule. The narrowest entry wins.
+pub(crate) fn severity(rule: &Rule, config: &Config) -> Option<Severity> {
+    let entries = config.severities.iter().filter(|(set, _)| set.has(rule));
+    entries.min_by_key(|(set, _)| set.0.len()).map(|&(_, severity)| severity)
+}

@@ -1,0 +1,107 @@
+//! The result of a run.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use gglint_analysis::model::Model;
+use gglint_analysis::{Finding, Site, flow};
+use gglint_source::{ColumnUnit, FileId, Position, SourceMap, Span};
+
+use crate::config::Config;
+use crate::unit::Unit;
+use crate::{Error, Summary};
+
+#[derive(Debug, Default)]
+pub struct Report {
+    /// By file, position, rule and table, so that those of one rule and span are adjacent.
+    pub findings: Vec<Finding>,
+    /// The parameter files that the findings point into. Their text holds passwords: print only
+    /// what [`Self::masked_text`] gives.
+    pub sources: SourceMap,
+    /// The files that were reported on, in order, with the files that they include.
+    pub files: Vec<Arc<Path>>,
+    pub summary: Summary,
+    /// Files that could not be checked at all. The others were.
+    pub failures: Vec<Error>,
+    /// The processes that were reported on, then their neighbours.
+    pub(crate) units: Vec<Arc<Unit>>,
+    pub(crate) reported: usize,
+    pub(crate) links: Vec<flow::Link>,
+}
+
+/// Lines and columns count from 0.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub path: Arc<Path>,
+    pub start: Position,
+    pub end: Position,
+}
+
+impl Report {
+    /// The processes that were reported on, in path order. It needs [`crate::Options::keep_models`].
+    pub fn models(&self) -> impl Iterator<Item = &Arc<Model>> + Clone {
+        self.units[..self.reported].iter().filter_map(|unit| unit.model())
+    }
+
+    /// The same, followed by their neighbours.
+    pub fn models_and_neighbours(&self) -> impl Iterator<Item = &Arc<Model>> + Clone {
+        self.units.iter().filter_map(|unit| unit.model())
+    }
+
+    /// How the processes pair up. Positions are those of [`Self::models_and_neighbours`].
+    pub fn with_flows<R>(&self, read: impl FnOnce(&flow::Flows) -> R) -> R {
+        let summaries: Vec<_> = self.units.iter().map(|unit| &unit.summary).collect();
+        read(&flow::Flows::new(&summaries, &self.links))
+    }
+
+    /// The configuration of each process that was reported on, with its project's root.
+    pub fn configs(&self) -> impl Iterator<Item = (&Arc<Config>, &Path)> {
+        self.units[..self.reported]
+            .iter()
+            .map(|unit| (&unit.folder.config, unit.folder.root.as_path()))
+    }
+
+    /// The findings in runs that share a rule and a span, which text output and editors show as
+    /// one.
+    pub fn groups(&self) -> impl Iterator<Item = &[Finding]> {
+        self.findings.chunk_by(|a, b| {
+            a.table.is_some()
+                && b.table.is_some()
+                && (a.rule, a.severity, a.span.written()) == (b.rule, b.severity, b.span.written())
+        })
+    }
+
+    /// A definition's columns always count characters.
+    pub fn locate(&self, site: &Site, unit: ColumnUnit) -> Location {
+        match site {
+            Site::Text(span) => self.locate_span(*span, unit),
+            Site::Definition(place) => {
+                let start = Position {
+                    line: place.line.saturating_sub(1),
+                    column: place.column.saturating_sub(1),
+                };
+                Location {
+                    path: place.file.clone(),
+                    start,
+                    end: Position { column: start.column + place.length, ..start },
+                }
+            }
+        }
+    }
+
+    pub fn locate_span(&self, span: Span, unit: ColumnUnit) -> Location {
+        let file = &self.sources[span.file];
+        Location {
+            path: file.path.clone(),
+            start: file.position(span.start, unit),
+            end: file.position(span.end, unit),
+        }
+    }
+
+    /// A file's text with `*` for each byte of every password, so that offsets still hold.
+    pub fn masked_text(&self, file: FileId) -> String {
+        let secrets = self.units.iter().flat_map(|unit| &unit.parsed().secrets);
+        let secrets: Vec<_> = secrets.filter(|span| span.file == file).copied().collect();
+        gglint_syntax::masked(&self.sources[file], &secrets)
+    }
+}

@@ -1,0 +1,154 @@
+//! From the findings of each unit to those that a run reports.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gglint_analysis::wording::MAX_NAMED;
+use gglint_analysis::{Finding, flow};
+use gglint_source::FileId;
+use gglint_syntax::{ExpansionKind, Parsed};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::loader::in_parallel;
+use crate::policy::{is_selected, severity};
+use crate::suppress::Used;
+use crate::unit::Unit;
+use crate::{Options, Report, Summary};
+
+/// Fills in a report whose `units` are loaded. `asked` holds the paths that the user named, or
+/// that a walk found.
+pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, options: &Options) -> Report {
+    let is_reported = |unit: &Arc<Unit>| {
+        [unit.path()].into_iter().chain(unit.included()).any(|path| asked.contains(path))
+    };
+    let (mut units, neighbours): (Vec<_>, Vec<_>) = units.into_iter().partition(is_reported);
+    let reported = units.len();
+    units.extend(neighbours);
+    let mut report = Report { links: links(&units), units, reported, ..Report::default() };
+    let units = &report.units;
+
+    // A comment in a shared include is in use if any includer needs it.
+    let commented: FxHashSet<FileId> =
+        units[..reported].iter().flat_map(|unit| unit.suppressions.files()).collect();
+    let needed = (0..units.len()).filter(|&at| {
+        at < reported || units[at].suppressions.files().any(|file| commented.contains(&file))
+    });
+    let needed: Vec<_> = needed.collect();
+    let mut outcomes = report.with_flows(|flows| {
+        in_parallel(&needed, |&at| {
+            let (unit, mut used) = (&units[at], Used::default());
+            let all = unit.findings.iter().cloned().chain(flows.check(at));
+            let kept = unit.suppressions.apply(
+                all,
+                unit.parsed(),
+                &unit.folder.config.file.accept,
+                &mut used,
+            );
+            (kept, used)
+        })
+    });
+    let mut used = Used::default();
+    outcomes.iter_mut().for_each(|(_, own)| used.extend(own.drain()));
+
+    let (mut findings, mut files, mut suppressed) = (Vec::new(), FxHashMap::default(), 0);
+    for (unit, ((kept, accepted), _)) in units[..reported].iter().zip(outcomes) {
+        let (parsed, config) = (unit.parsed(), &unit.folder.config);
+        let is_whole = asked.contains(unit.path());
+        let shown = parsed.files.iter().filter(|file| is_whole || asked.contains(&*file.path));
+        files.extend(shown.map(|file| (file.id, file.path.clone())));
+        suppressed += if is_whole { accepted } else { 0 };
+        let is_asked = |finding: &Finding| {
+            let mut places =
+                [finding.span].into_iter().chain(parsed.trace(finding.span).map(|it| it.site));
+            is_whole || places.any(|span| asked.contains(&*parsed.files[span.file].path))
+        };
+        let stale = unit.suppressions.stale(&used, unit.is_waiting());
+        for mut finding in kept
+            .into_iter()
+            .chain(stale)
+            .filter(|it| is_selected(it.rule, options, config) && is_asked(it))
+        {
+            finding.severity = severity(finding.rule, config).unwrap_or(finding.severity);
+            add_trace(&mut finding, parsed);
+            findings.push(finding);
+        }
+    }
+
+    report.summary = Summary {
+        files: files.len(),
+        suppressed,
+        ..Summary::of(units[..reported].iter().map(|unit| &**unit))
+    };
+    for file in units.iter().flat_map(|unit| unit.parsed().files.iter()) {
+        report.sources.insert(file.clone());
+    }
+    report.files = files.into_values().collect();
+    report.files.sort_unstable();
+    report.findings = merged(findings, &report);
+    report
+}
+
+fn links(units: &[Arc<Unit>]) -> Vec<flow::Link> {
+    let mut configs: Vec<_> =
+        units.iter().map(|unit| &unit.folder.config).filter(|it| !it.links.is_empty()).collect();
+    configs.sort_unstable_by_key(|config| &config.path);
+    configs.dedup_by_key(|config| &config.path);
+    if configs.is_empty() {
+        return Vec::new();
+    }
+    let positions: FxHashMap<&Path, usize> =
+        units.iter().map(|unit| unit.path()).zip(0..).collect();
+    let position = |path: &PathBuf| positions.get(path.as_path()).copied();
+    let stated = configs.iter().flat_map(|config| &config.links);
+    stated
+        .filter_map(|link| {
+            Some(flow::Link {
+                from: position(&link.from)?,
+                to: position(&link.to)?,
+                trail: link.trail.clone(),
+            })
+        })
+        .collect()
+}
+
+/// Shows how the text was reached, where it does not stand in the root file itself.
+fn add_trace(finding: &mut Finding, parsed: &Parsed) {
+    for step in parsed.trace(finding.span) {
+        let message = match step.kind {
+            ExpansionKind::Macro(_) => "through this macro call",
+            ExpansionKind::Include(_) => "included here",
+        };
+        finding.related(step.site, message);
+    }
+}
+
+/// In order, with the identical findings from a shared include or a macro body made one.
+fn merged(mut findings: Vec<Finding>, report: &Report) -> Vec<Finding> {
+    let files: FxHashSet<FileId> = findings.iter().map(|finding| finding.span.file).collect();
+    let mut files: Vec<_> = files.into_iter().collect();
+    files.sort_unstable_by_key(|&file| &report.sources[file].path);
+    let rank: FxHashMap<FileId, usize> = files.into_iter().zip(0..).collect();
+    // Findings are large, so their positions are sorted and each is moved once.
+    let key =
+        |it: &Finding| (rank[&it.span.file], it.span.start, it.span.end, it.rule.name, it.severity);
+    findings.sort_by_cached_key(key);
+    for run in findings.chunk_by_mut(|a, b| key(a) == key(b)) {
+        run.sort_by(|a, b| (&a.table, &a.message).cmp(&(&b.table, &b.message)));
+    }
+    findings.dedup_by(|later, first| {
+        let is_same = key(later) == key(first)
+            && (&later.table, &later.message) == (&first.table, &first.message);
+        if is_same {
+            first.covers.append(&mut later.covers);
+            for related in later.related.drain(..) {
+                if first.related.len() < MAX_NAMED
+                    && !first.related.iter().any(|known| known.is_same_as(&related))
+                {
+                    first.related.push(related);
+                }
+            }
+        }
+        is_same
+    });
+    findings
+}

@@ -1,0 +1,161 @@
+//! What a run covered, and what it could not check. Unknown is not clean.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use gglint_analysis::model::Model;
+use gglint_analysis::wording::{agree, count, list};
+use gglint_catalog::ProcessKind;
+use gglint_tables::{Side, TableSet};
+
+use crate::unit::Unit;
+use crate::{Error, paths};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counts {
+    pub mappings: usize,
+    /// Neither side has a definition that tells anything.
+    pub without_definition: usize,
+    /// A Replicat's source has one and its target has none.
+    pub without_target: usize,
+    /// One definition stood for both sides.
+    pub assumed_targets: usize,
+    /// Unknown text may take the table out of its wildcard.
+    pub uncertain: usize,
+    /// Wildcards that may select tables that the definitions do not list.
+    pub partly_known_wildcards: usize,
+}
+
+#[derive(Debug, Default)]
+pub struct Summary {
+    /// The parameter files that were reported on, with the files that they include.
+    pub files: usize,
+    pub counts: Counts,
+    /// Findings that a comment or `[[accept]]` accepted.
+    pub suppressed: usize,
+    /// The definitions files that were used.
+    pub definitions: BTreeSet<PathBuf>,
+    /// Definitions that could not be read or placed.
+    pub problems: BTreeSet<Error>,
+    /// Some definitions are still loading in the background.
+    pub is_waiting: bool,
+}
+
+impl Counts {
+    pub(crate) fn of(model: &Model) -> Self {
+        let mut counts =
+            Self { partly_known_wildcards: model.partly_known.len(), ..Self::default() };
+        for mapping in model.mappings() {
+            counts.mappings += 1;
+            counts.uncertain += usize::from(!mapping.is_certain);
+            match (mapping.table(Side::Source), mapping.table(Side::Target)) {
+                (None, None) => counts.without_definition += 1,
+                (_, None) if model.is(ProcessKind::Replicat) => {
+                    counts.without_target += usize::from(mapping.has_database_target());
+                }
+                _ => counts.assumed_targets += usize::from(mapping.is_target_assumed()),
+            }
+        }
+        counts
+    }
+
+    fn add(&mut self, other: &Self) {
+        self.mappings += other.mappings;
+        self.without_definition += other.without_definition;
+        self.without_target += other.without_target;
+        self.assumed_targets += other.assumed_targets;
+        self.uncertain += other.uncertain;
+        self.partly_known_wildcards += other.partly_known_wildcards;
+    }
+}
+
+impl Summary {
+    pub(crate) fn of<'a>(units: impl Iterator<Item = &'a Unit>) -> Self {
+        let mut summary = Self::default();
+        let mut seen: Vec<&Arc<TableSet>> = Vec::new();
+        for unit in units {
+            summary.counts.add(&unit.counts);
+            summary.is_waiting |= unit.is_waiting();
+            for loaded in unit.definitions.iter().flatten().filter(|it| {
+                !it.tables.files().is_empty()
+                    || !it.failures.is_empty()
+                    || !it.tables.problems().is_empty()
+            }) {
+                if seen.iter().any(|set| Arc::ptr_eq(set, &loaded.tables)) {
+                    continue;
+                }
+                seen.push(&loaded.tables);
+                summary
+                    .definitions
+                    .extend(loaded.tables.files().iter().map(|file| file.path().to_path_buf()));
+                let unread = loaded.tables.problems().iter().map(|problem| Error {
+                    line: Some(problem.place.line),
+                    ..Error::new(&problem.place.file, &problem.message)
+                });
+                summary.problems.extend(unread.chain(loaded.failures.iter().cloned()));
+            }
+            for (file, schemas) in
+                unit.schemas.iter().flat_map(|(_, bindings)| bindings.ambiguous())
+            {
+                let example = format!(
+                    "{}={}",
+                    schemas.first().map_or("", |it| it.as_str()),
+                    paths::display(file)
+                );
+                let message = format!(
+                    "names no schema and could belong to {}, so it was not used; say which with a prefix, as in --defs {example}",
+                    list(schemas)
+                );
+                summary.problems.insert(Error::new(file, message));
+            }
+        }
+        summary
+    }
+
+    /// A sentence for each kind of thing that went unchecked, with how to supply it.
+    pub fn unchecked(&self) -> Vec<String> {
+        let counts = &self.counts;
+        let mappings =
+            |number| format!("{} {}", count(number, "mapping"), agree(number, "has", "have"));
+        let notes = [
+            (
+                counts.without_definition,
+                format!(
+                    "{} no table definition, so keys and columns were not checked there. Supply DDL with --defs, or run `gglint defs query`.",
+                    mappings(counts.without_definition)
+                ),
+            ),
+            (
+                counts.without_target,
+                format!(
+                    "{} no definition of the target, so only the source was checked. Supply one with --target-defs.",
+                    mappings(counts.without_target)
+                ),
+            ),
+            (
+                counts.assumed_targets,
+                format!(
+                    "{} one definition for both sides, so the target is assumed to match the source. Tell them apart with --source-defs and --target-defs.",
+                    mappings(counts.assumed_targets)
+                ),
+            ),
+            (
+                counts.partly_known_wildcards,
+                format!(
+                    "{} may select more tables than the definitions list, and those were not checked.",
+                    count(counts.partly_known_wildcards, "wildcard")
+                ),
+            ),
+            (
+                counts.uncertain,
+                format!(
+                    "{} under a wildcard went unchecked, because a missing include or a placeholder may exclude or override {}.",
+                    count(counts.uncertain, "table"),
+                    agree(counts.uncertain, "it", "them")
+                ),
+            ),
+        ];
+        notes.into_iter().filter(|(number, _)| *number > 0).map(|(_, note)| note).collect()
+    }
+}

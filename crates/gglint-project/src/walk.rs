@@ -1,0 +1,55 @@
+//! Finds files under a folder. Links to folders are not followed, so no walk can loop.
+
+use std::path::{Path, PathBuf};
+
+use ignore::WalkBuilder;
+
+use crate::disk::Disk;
+use crate::{Error, paths};
+
+/// The files with a parameter file's name, in order, and the folders that could not be read.
+pub(crate) fn parameter_files(
+    folder: &Path,
+    depth: Option<usize>,
+    no_ignore: bool,
+    disk: &Disk,
+) -> (Vec<PathBuf>, Vec<Error>) {
+    let mut builder = WalkBuilder::new(folder);
+    // A user's own global ignore file would make their run differ from CI's.
+    builder
+        .standard_filters(!no_ignore)
+        .hidden(true)
+        .git_global(false)
+        .require_git(false)
+        .max_depth(depth);
+    files(&builder, folder, paths::is_parameter_file, disk)
+}
+
+/// Definitions are often generated and so ignored by git, but they are still wanted.
+pub(crate) fn definition_files(folder: &Path, disk: &Disk) -> Vec<PathBuf> {
+    let mut builder = WalkBuilder::new(folder);
+    files(builder.standard_filters(false).hidden(true), folder, gglint_tables::is_candidate, disk).0
+}
+
+fn files(
+    builder: &WalkBuilder,
+    folder: &Path,
+    wanted: fn(&Path) -> bool,
+    disk: &Disk,
+) -> (Vec<PathBuf>, Vec<Error>) {
+    let (mut found, mut failures) = (Vec::new(), Vec::new());
+    disk.watch(folder);
+    for entry in builder.build() {
+        match entry {
+            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
+            Ok(entry) if wanted(entry.path()) => {
+                disk.watch(paths::folder_of(entry.path()));
+                found.push(entry.into_path());
+            }
+            Ok(_) => {}
+            Err(error) => failures.push(Error::new(folder, error)),
+        }
+    }
+    found.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    (found, failures)
+}
