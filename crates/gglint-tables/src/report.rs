@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
-use gglint_names::{Database, Pattern, TableName, Text};
+use gglint_names::{Database, Pattern, TableName, Text, same_ignoring_case};
 use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
@@ -61,6 +61,18 @@ struct Sighting {
     side: Side,
     database: Database,
     key: KeyInUse,
+}
+
+impl Sighting {
+    /// Takes the schema from a neighbouring message about a table of the same name, if it can.
+    fn complete(&mut self, neighbour: Option<&TableName>) -> bool {
+        let is_meant = |full: &&TableName| {
+            self.name.schema.is_none() && same_ignoring_case(&full.table, &self.name.table)
+        };
+        let Some(full) = neighbour.filter(is_meant) else { return false };
+        self.name = TableName { table: self.name.table.clone(), ..full.clone() };
+        true
+    }
 }
 
 struct Report<'a> {
@@ -173,30 +185,21 @@ impl Report<'_> {
                 sighting(name, side, columns, is_warned)
             });
         } else if let Some((_, rest)) = text.split_once(NO_KEY) {
-            process.keyless = leading_name(rest).map(|name| {
-                let is_meant = |resolved: &TableName| {
-                    name.schema.is_none()
-                        && gglint_names::same_ignoring_case(&resolved.table, &name.table)
-                };
-                let resolved = process.resolved.clone().filter(is_meant);
-                sighting(
-                    resolved.map_or(name.clone(), |full| TableName { table: name.table, ..full }),
-                    side,
-                    Vec::new(),
-                    true,
-                )
-            });
-        } else if let Some((_, rest)) = text.split_once(RESOLVED) {
-            process.resolved = resolved_table(rest, database);
+            process.keyless = leading_name(rest).map(|name| sighting(name, side, Vec::new(), true));
+            if let Some(warned) = &mut process.keyless {
+                warned.complete(process.resolved.as_ref());
+            }
         } else {
-            let named = text.split_once("able ").and_then(|(_, rest)| leading_name(rest));
-            process.keyless = warned.take().map(|mut warned| {
-                let is_meant = |name: &TableName| {
-                    name.table == warned.name.table && warned.name.schema.is_none()
-                };
-                warned.name = named.filter(is_meant).unwrap_or(warned.name);
-                warned
-            });
+            let named = match text.split_once(RESOLVED) {
+                Some((_, rest)) => {
+                    process.resolved = resolved_table(rest, database);
+                    process.resolved.clone()
+                }
+                None => text.split_once("able ").and_then(|(_, rest)| leading_name(rest)),
+            };
+            // A warning waits no longer than until its process moves on to another table.
+            process.keyless = warned
+                .take_if(|warned| warned.complete(named.as_ref()) || !text.contains(RESOLVED));
         }
         let is_waiting =
             process.keyless.as_ref().is_some_and(|warned| warned.name.schema.is_none());

@@ -36,7 +36,7 @@ impl<'a> Reader<'_, 'a> {
         let mut passed = self.text.as_bytes().get(at.offset..offset).unwrap_or_default();
         at.offset += passed.len();
         if let Some(last) = memchr::memrchr(b'\n', passed) {
-            let earlier = memchr::memchr_iter(b'\n', &passed[..last]).count();
+            let earlier = passed[..last].iter().filter(|&&byte| byte == b'\n').count();
             (at.line, at.column) = (at.line.saturating_add(earlier as u32 + 1), 0);
             passed = &passed[last + 1..];
         }

@@ -92,6 +92,13 @@ fn a_warning_takes_its_schema_from_a_neighbour() {
             "S.T all()",
         ),
         (
+            format!(
+                "{warning}TABLE resolved (entry s.*): TABLE S.T.\n{}",
+                key("", "", "source table S.T: A, B")
+            ),
+            "S.T all(A B)",
+        ),
+        (
             "Using the following key columns for target table\nS.T: A,\n  B.\nMore, text.".into(),
             "S.T unique(A B)",
         ),
