@@ -51,10 +51,9 @@ pub(crate) fn read(
     let mut schema = Text::default();
     let mut unread = None;
     let mut add = |[container, owner, name]: [&str; 3], flag: Option<&str>, line| {
-        let is_name = |text: &str| !text.is_empty() && !text.eq_ignore_ascii_case("TABLE_NAME");
         let is_plain = |text: &str| text.chars().all(|c| c.is_alphanumeric() || "_$#".contains(c));
         let has_unbounded_column = match flag.map(str::to_ascii_uppercase).as_deref() {
-            _ if !is_name(name) => return,
+            _ if name.is_empty() => return,
             Some("Y" | "YES" | "TRUE") => Some(true),
             Some("N" | "NO" | "FALSE") => Some(false),
             _ if !is_plain(owner) || !is_plain(name) || owner.starts_with(char::is_numeric) => {
@@ -86,9 +85,16 @@ pub(crate) fn read(
                 ["CON_NAME", "PDB_NAME", "CONTAINER"].iter().find_map(|name| header.position(name));
             let positions = [container, header.position("OWNER"), header.position("TABLE_NAME")];
             let flag = flag_position(&header);
+            let mut is_own = true;
             header.each_row(input, |row, line| {
                 let field = |at: usize| row.get(at).copied().unwrap_or_default();
-                add(positions.map(|at| at.map_or("", field)), flag.map(field), line);
+                if field(positions[2].unwrap_or(0)).eq_ignore_ascii_case("TABLE_NAME") {
+                    // A repeated header, or that of another query.
+                    is_own =
+                        flag.is_none_or(|at| field(at).eq_ignore_ascii_case(&header.names[at]));
+                } else if is_own {
+                    add(positions.map(|at| at.map_or("", field)), flag.map(field), line);
+                }
             })?;
         }
         None => input.each_line(|text, line| {

@@ -78,31 +78,36 @@ impl Header {
         mut visit: impl FnMut(&[&str], u32),
     ) -> io::Result<()> {
         let mut row: Vec<String> = Vec::new();
-        let (mut first_line, mut part) = (0, 0);
+        let (mut first_line, mut part, mut is_own) = (0, 0, true);
         let mut flush = |row: &mut Vec<String>, line| {
             visit(&row.iter().map(String::as_str).collect::<Vec<_>>(), line);
             row.clear();
         };
         input.each_line(|line, number| {
             let line = line.trim_start_matches('\x0c');
-            if number < self.line || line.trim().is_empty() || is_rule(line) {
-                // The rules of a wrapped header stand between its lines.
-                part = if line.trim().is_empty() { 0 } else { part };
+            if is_rule(line) {
+                // The spool may go on with the result of another query.
+                is_own = layout.contains(&spans(line));
+                return;
+            } else if number < self.line || line.trim().is_empty() || !is_own {
+                part = 0;
                 return;
             }
             let fields = fields(line, &layout[part]);
+            // A value that is wider than its column goes on below.
+            let fits = |((old, span), rest): ((&String, &Range<usize>), &String)| {
+                rest.is_empty()
+                    || (!old.is_empty()
+                        && old.chars().count().is_multiple_of(span.len())
+                        && !rest.contains(' '))
+            };
             let is_rest = layout.len() == 1
                 && number == first_line + 1
                 && fields.last().is_some_and(String::is_empty)
-                && row.last().is_some_and(|last| !last.is_empty());
+                && row.last().is_some_and(|last| !last.is_empty())
+                && row.iter().zip(&layout[0]).zip(&fields).all(fits);
             if is_rest {
-                // A value that is wider than its column goes on below.
-                let full = row.iter_mut().zip(&layout[0]).zip(fields);
-                full.filter(|((old, span), _)| {
-                    !old.is_empty() && old.chars().count() % span.len() == 0
-                })
-                .for_each(|((old, _), rest)| *old += &rest);
-                return;
+                return row.iter_mut().zip(fields).for_each(|(old, rest)| *old += &rest);
             } else if part == 0 {
                 flush(&mut row, first_line);
                 first_line = number;
@@ -135,18 +140,23 @@ fn is_rule(line: &str) -> bool {
     line.starts_with(['-', '_']) && line.chars().all(|c| "-_ \t\r,;|".contains(c))
 }
 
+fn spans(rule: &str) -> Vec<Range<usize>> {
+    let mut spans: Vec<Range<usize>> = Vec::new();
+    for (at, _) in expand_tabs(rule).enumerate().filter(|(_, c)| matches!(c, '-' | '_')) {
+        match spans.last_mut() {
+            Some(span) if span.end == at => span.end += 1,
+            _ => spans.push(at..at + 1),
+        }
+    }
+    spans
+}
+
 /// Names with a rule of dashes under them, perhaps several times over.
 fn spool(text: &str) -> Option<(Vec<String>, Layout)> {
     let (mut names, mut layout) = (Vec::new(), Vec::new());
     let mut lines = text.lines();
     while let Some((titles, rule)) = lines.next().zip(lines.next().filter(|rule| is_rule(rule))) {
-        let mut spans: Vec<Range<usize>> = Vec::new();
-        for (at, _) in expand_tabs(rule).enumerate().filter(|(_, c)| matches!(c, '-' | '_')) {
-            match spans.last_mut() {
-                Some(span) if span.end == at => span.end += 1,
-                _ => spans.push(at..at + 1),
-            }
-        }
+        let spans = spans(rule);
         let titles = fields(titles.trim_start_matches('\x0c'), &spans);
         if titles.iter().any(|title| title.is_empty() || title.contains([' ', ',']))
             || layout.len() > 32

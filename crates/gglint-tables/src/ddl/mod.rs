@@ -52,6 +52,8 @@ struct Script {
     stream: script::Stream,
     position: names::Position,
     certainty: Certainty,
+    /// Why a statement that is not sure to run makes its table unknown.
+    distrust: &'static str,
 }
 
 /// Reads one chunk.
@@ -83,6 +85,7 @@ pub(crate) fn read(
         stream: script::Stream::default(),
         position: names::Position::default(),
         certainty: Certainty::Runs,
+        distrust: "this statement is run by procedural code, which gglint does not follow",
     };
     let is_migration = migration(path).is_some();
     loop {
@@ -103,7 +106,6 @@ pub(crate) fn read(
     }
 }
 
-const DYNAMIC: &str = "this statement is run by procedural code, which gglint does not follow";
 const UNREADABLE: &str = "this statement cannot be read";
 
 impl Script {
@@ -113,7 +115,7 @@ impl Script {
             Certainty::Runs => {}
             Certainty::Stored => return,
             Certainty::Dynamic => {
-                table.make_unknown(&table.place.clone(), DYNAMIC);
+                table.make_unknown(&table.place.clone(), self.distrust);
                 yields = true;
             }
         }
@@ -140,14 +142,14 @@ impl Script {
             };
             step.action = match &step.action {
                 Action::Alter(changes) if changes.iter().any(matters) => {
-                    Action::Alter(vec![Change::Unknown(DYNAMIC)])
+                    Action::Alter(vec![Change::Unknown(self.distrust)])
                 }
                 Action::AlterIndex(change) if matters(change) => {
-                    Action::AlterIndex(Box::new(Change::Unknown(DYNAMIC)))
+                    Action::AlterIndex(Box::new(Change::Unknown(self.distrust)))
                 }
                 Action::Rename { .. } if !is_stored => {
                     self.content.may_hide_tables = true;
-                    Action::Alter(vec![Change::Unknown(DYNAMIC)])
+                    Action::Alter(vec![Change::Unknown(self.distrust)])
                 }
                 _ => return,
             };

@@ -130,6 +130,14 @@ impl<'a> Reader<'_, 'a> {
         match token.text {
             // USING INDEX (CREATE INDEX …)
             "CREATE" => previous.kind != Kind::Open,
+            // In MySQL these are also actions of ALTER TABLE, and in Oracle DROP INDEX is.
+            "ALTER" | "DROP" if tokens.peek() == "INDEX" => {
+                database != Database::MySql
+                    && tokens.began_line()
+                    && Tokens::new(tokens.rest(), database)
+                        .nth(1)
+                        .is_some_and(|name| name.kind != Kind::Semicolon)
+            }
             "ALTER" => matches!(tokens.peek(), "TABLE" | "SESSION"),
             "DROP" => {
                 database != Database::PostgreSql && tokens.began_line() && tokens.peek() == "TABLE"
@@ -217,6 +225,7 @@ impl<'a> Reader<'_, 'a> {
             let place = self.place_of(mark.text, mark.text);
             self.script.problem(&place, "this quote or comment is never closed");
             self.script.stream.in_routine = false;
+            self.script.distrust = "this statement follows a quote or comment that is never closed";
             self.scan_dynamic(rest);
         }
         None

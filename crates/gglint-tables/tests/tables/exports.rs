@@ -80,6 +80,7 @@ fn the_not_unique_view_in_any_layout() {
         "SQL> select owner, table_name, bad_column from x;\n\nOWNER TABLE_NAME B\n----- ---------- -\nMILL  BIN_LOG\t N\n\nOWNER TABLE_NAME B\n----- ---------- -\nMILL  NOTE\t Y\n\n2 rows selected.\n\nSQL> spool off",
         "OWNER TABLE_NAME B\n----- ---------- -\nMILL  BIN_LOG    N\n      NOTE       Y",
         "OWNER\n--------\nTABLE_NAME\n------------\nB\n-\nMILL\nBIN_LOG\nN\n\nOWNER\n--------\nTABLE_NAME\n------------\nB\n-\n\nMILL\nNOTE\nY\n\n",
+        "OWNER TABLE_NAME B\n----- ---------- -\nMILL  BIN_LOG    N\nMILL  NOTE       Y\n\nOWNER TABLE_NAME X\n----- ---------- -\nMILL  BIN        N\n\nOWNER OBJECT     XY\n----- ---------- --\nMILL  SACK       N",
         "SQL> select * from dba_goldengate_not_unique;\nMILL BIN_LOG N\nMILL NOTE Y",
     ] {
         let set = set(&[("a.lst", text)]);
@@ -87,6 +88,8 @@ fn the_not_unique_view_in_any_layout() {
         assert_eq!(set.problems(), [], "{text}");
     }
     assert!(file("not_unique.csv", "OWNER,BAD_COLUMN\nMILL,Y").refusal().is_some());
+    let full = "OWNER TABLE_NAME B\n----- ---------- -\nMILL  TEN_LETTER N\n1 row selected.";
+    assert_eq!(keys(&set(&[("a.lst", full)])), "MILL.TEN_LETTER all()");
     let wrapped = "OWNER TABLE_NAME B\n----- ---------- -\nMILL  A_VERY_LON N\n      G_NAME\n";
     assert_eq!(keys(&set(&[("a.lst", wrapped)])), "MILL.A_VERY_LONG_NAME all()");
 }

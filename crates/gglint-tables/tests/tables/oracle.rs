@@ -103,6 +103,7 @@ fn alters_change_the_key() {
         (&format!("{ux}; alter table t drop (a)"), "T unique(B)"),
         (&format!("{ux}; alter table t modify b null"), KEYLESS),
         (&format!("{ux}; drop index ux"), KEYLESS),
+        (&format!("{ux}\nalter index other invisible"), "T unique(B)"),
         (&format!("{ux}; alter index ux invisible"), KEYLESS),
         (
             &format!("{ux} unusable; alter index ux rebuild; alter index ux noparallel"),
