@@ -1,0 +1,55 @@
+//! The options that every command which reads a project shares.
+
+use std::path::PathBuf;
+
+use gglint_catalog::{Mode, ProcessKind, Release};
+use gglint_names::Database;
+use gglint_project::Options;
+
+#[derive(Clone, Debug, clap::Args)]
+#[command(next_help_heading = "Project")]
+pub struct ProjectOptions {
+    /// Use this file in place of the nearest gglint.toml
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// The GoldenGate release, such as 19 or 23
+    #[arg(long)]
+    pub release: Option<Release>,
+    /// The database that the processes log in to, such as oracle or postgresql
+    #[arg(long)]
+    pub database: Option<Database>,
+    /// The process that reads files which do not say, such as extract or replicat
+    #[arg(long)]
+    pub process: Option<ProcessKind>,
+    /// How the processes run, such as integrated or parallel
+    #[arg(long, value_delimiter = ',')]
+    pub mode: Vec<Mode>,
+    /// Table definitions for both sides: a file, a folder or a glob
+    #[arg(long, value_name = "[SCHEMA=]PATH")]
+    pub defs: Vec<String>,
+    /// Definitions of the tables that are captured
+    #[arg(long, value_name = "[SCHEMA=]PATH")]
+    pub source_defs: Vec<String>,
+    /// Definitions of the tables that changes are applied to
+    #[arg(long, value_name = "[SCHEMA=]PATH")]
+    pub target_defs: Vec<String>,
+    /// Also read files that .gitignore lists
+    #[arg(long)]
+    pub no_ignore: bool,
+}
+
+impl ProjectOptions {
+    pub fn options(&self) -> Options {
+        Options {
+            config: self.config.clone(),
+            release: self.release,
+            database: self.database,
+            process: self.process,
+            modes: self.mode.clone(),
+            source_defs: [&self.source_defs[..], &self.defs].concat(),
+            target_defs: [&self.target_defs[..], &self.defs].concat(),
+            no_ignore: self.no_ignore,
+            ..Options::default()
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! The real binary, end to end.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod check;
