@@ -20,6 +20,7 @@ pub(crate) use checks;
 pub fn check(model: &Model) -> Vec<Finding> {
     let mut found = Findings::default();
     report_syntax(model, &mut found);
+    rules::language::check(model, &mut found);
     checks!(Process).iter().for_each(|check| check(model, &mut found));
 
     let (entry_checks, clause_checks) = (checks!(Entry), checks!(Clause));

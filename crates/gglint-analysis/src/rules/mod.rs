@@ -3,7 +3,7 @@
 mod collisions;
 mod flows;
 mod keys;
-mod language;
+pub(crate) mod language;
 mod safety;
 pub mod suppressions;
 mod syntax;
@@ -65,6 +65,8 @@ pub enum Check {
     Mapping(fn(&Mapping, &mut Findings)),
     /// Each process, by its position among those around it. Findings stand in its own files.
     Flows(fn(&Flows, usize, &mut Findings)),
+    /// The walk in `language` calls it, with what it matched against the catalogue.
+    Catalogue,
     /// The parser reports it.
     Syntax(SyntaxErrorKind),
     /// Another rule's function reports it, or the project does.

@@ -1,0 +1,82 @@
+use gglint_catalog::{Entry, Fact, ProcessKind};
+
+use super::{Use, backed_by, refuses};
+use crate::model::Model;
+use crate::wording::list;
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "wrong-process",
+    severity: Severity::Error,
+    summary: "A parameter, option or function that belongs to another kind of process",
+    explanation: "\
+Each parameter is valid for some of Extract, Replicat, Manager, DEFGEN and the GLOBALS file, and \
+any other refuses it. HANDLECOLLISIONS in an Extract and CHECKPOINTTABLE in a Replicat are \
+typical.
+
+The rule is silent in a fragment, where nothing says which process reads the file.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+CHECKPOINTTABLE gg.checkpoints
+MAP shop.item, TARGET shop_dr.item;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item;
+=== GLOBALS
+CHECKPOINTTABLE gg.checkpoints
+",
+    check: Check::Catalogue,
+};
+
+/// Whether it reported the use.
+#[inline]
+pub(super) fn check(model: &Model, used: Use, found: &mut Findings) -> bool {
+    let kind = model.kind.filter(|&kind| !used.entry.valid_for(kind) && !model.is_fragment);
+    kind.map(|kind| report(kind, used, found)).is_some()
+}
+
+#[cold]
+fn report(kind: ProcessKind, Use { entry, span }: Use, found: &mut Findings) {
+    let (valid, evidence) = (list(entry.processes()), entry.evidence(Fact::Processes));
+    let message = format!("{entry} is valid only for {valid}, so {}", refuses(Some(kind), evidence));
+    let finding = found.add(&RULE, span, message).at_most(backed_by(evidence));
+    finding.ogg_code = entry.code(Fact::Processes);
+    finding.help(match counterpart(entry, kind) {
+        Some(other) => format!("In {kind}, use {other}."),
+        None => format!("Move it to the file for {valid}, or remove it."),
+    });
+}
+
+/// What does the same job in this process.
+fn counterpart(entry: &Entry, kind: ProcessKind) -> Option<&'static str> {
+    Some(match (entry.name(), kind) {
+        ("TABLEEXCLUDE", ProcessKind::Replicat) => "MAPEXCLUDE",
+        ("MAPEXCLUDE", ProcessKind::Extract) => "TABLEEXCLUDE",
+        ("TARGETDB", ProcessKind::Extract) => "SOURCEDB",
+        ("SEQUENCE", ProcessKind::Replicat) => "MAP",
+        ("COLS" | "COLSEXCEPT", ProcessKind::Replicat) => "COLMAP to choose the columns",
+        _ => return None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{extract, replicat};
+    use super::RULE;
+    use crate::testing::{one, silent};
+
+    #[test]
+    fn names_the_processes_that_take_it() {
+        let found = one(&RULE, &extract("HANDLECOLLISIONS"));
+        assert!(found.text.contains("only for Replicat") && found.severity == "error");
+        assert!(one(&RULE, &replicat("TABLEEXCLUDE shop.log")).text.contains("use MAPEXCLUDE"));
+    }
+
+    #[test]
+    fn a_fragment_may_be_for_any_process() {
+        silent(&RULE, "TABLEEXCLUDE shop.log\nMAP shop.*, TARGET shop_dr.*;\n");
+    }
+}

@@ -1,0 +1,31 @@
+use gglint_syntax::SyntaxErrorKind;
+
+use crate::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "invalid-macro",
+    severity: Severity::Error,
+    summary: "A malformed macro definition or call",
+    explanation: "\
+A definition is `MACRO #name PARAMS (#a) BEGIN ... END;`, where PARAMS is optional. A call comes \
+after the definition, has parentheses, and gives one argument for each parameter. Anything else \
+stops the process at start-up.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MACRO #copy PARAMS (#name) BEGIN
+MAP shop.#name, TARGET shop_dr.#name
+END;
+#copy (item, stock);
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MACRO #copy PARAMS (#name) BEGIN
+MAP shop.#name, TARGET shop_dr.#name
+END;
+#copy (item);
+#copy (stock);
+",
+    check: Check::Syntax(SyntaxErrorKind::InvalidMacro),
+};

@@ -1,0 +1,25 @@
+use gglint_syntax::SyntaxErrorKind;
+
+use crate::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "missing-semicolon",
+    severity: Severity::Error,
+    summary: "A TABLE or MAP with no closing semicolon",
+    explanation: "\
+Most parameters end with their line, but TABLE and MAP end only at a `;`. Without it, GoldenGate \
+reads the next statement as more options and does not start.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item
+MAP shop.stock, TARGET shop_dr.stock;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item;
+MAP shop.stock, TARGET shop_dr.stock;
+",
+    check: Check::Syntax(SyntaxErrorKind::MissingSemicolon),
+};

@@ -1,0 +1,24 @@
+use gglint_syntax::SyntaxErrorKind;
+
+use crate::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "undecodable-text",
+    severity: Severity::Error,
+    summary: "Bytes outside a comment that are not text in the file's character set",
+    explanation: "\
+gglint reads UTF-8, UTF-16 with a byte order mark, and the character set that CHARSET names on \
+the first line. A name or a literal in any other encoding cannot be checked, and GoldenGate \
+reads it in whichever character set the server has. Such bytes are ignored in a comment.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item, WHERE (town = 'K�ln');
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item, WHERE (town = 'Köln');
+",
+    check: Check::Syntax(SyntaxErrorKind::UndecodableText),
+};
