@@ -25,6 +25,7 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
+#[allow(clippy::large_enum_variant, reason = "there is one for each run")]
 enum Command {
     /// Check parameter files
     Check(check::Args),
