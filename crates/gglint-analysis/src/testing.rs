@@ -52,6 +52,16 @@ fn found_in(files: &[(String, String)]) -> Vec<Found> {
     found.collect()
 }
 
+/// A Replicat whose `body` starts on line 3.
+pub fn replicat(body: &str) -> String {
+    format!("REPLICAT r\nUSERIDALIAS target\n{body}\n")
+}
+
+/// An Extract whose `body` starts on line 4, under a trail.
+pub fn extract(body: &str) -> String {
+    format!("EXTRACT e\nUSERIDALIAS source\nEXTTRAIL aa\n{body}\n")
+}
+
 /// The findings of every rule.
 pub fn all(project: &str) -> Vec<Found> {
     found_in(&example::files(project))

@@ -207,6 +207,12 @@ impl Statement {
         }
     }
 
+    /// Whether a placeholder stands among a parameter's arguments, or in their parentheses.
+    pub fn has_placeholder(&self) -> bool {
+        let grouped = self.args().iter().filter_map(Arg::group).flatten();
+        self.args().iter().chain(grouped).any(|arg| matches!(arg.kind, ArgKind::Unknown(_)))
+    }
+
     /// The argument that is this keyword, outside any parentheses.
     pub fn option(&self, keyword: &str) -> Option<&Arg> {
         self.args().iter().find(|arg| arg.is(keyword))

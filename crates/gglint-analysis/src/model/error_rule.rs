@@ -48,6 +48,12 @@ impl Process {
         })
     }
 
+    /// Those at the root, then those inside the entries that apply.
+    pub fn all_error_rules(&self) -> impl Iterator<Item = ErrorRule> {
+        let live = (0..self.entries.len()).filter(|&position| self.entries[position].is_live());
+        self.error_rules.iter().cloned().chain(live.flat_map(|at| self.own_error_rules(at)))
+    }
+
     /// The rules in force for the entry at this position. Its own replace the root's.
     pub fn error_rules_for(&self, position: usize) -> impl Iterator<Item = ErrorRule> {
         let own = self.own_error_rules(position);

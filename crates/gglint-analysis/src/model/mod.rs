@@ -4,6 +4,7 @@
 //! MAP wins. A [`Model`] adds table definitions, and gives each table its own [`Mapping`]. Rules,
 //! hovers, `explain` and `diff` read these and never walk the switches again.
 
+mod ddl;
 mod error_rule;
 mod exclude;
 mod identity;
@@ -18,7 +19,9 @@ mod scope;
 mod shadow;
 mod switch;
 mod threads;
+mod unknown;
 
+pub use ddl::Ddl;
 pub use error_rule::ErrorRule;
 pub use exclude::Exclude;
 pub use identity::Login;

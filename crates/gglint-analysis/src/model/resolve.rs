@@ -3,7 +3,7 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use gglint_names::{Database, Name, Pattern};
+use gglint_names::{Database, Name, Pattern, TableName};
 use gglint_tables::{KeyRules, Side, Table, TableId, TableSet};
 use rustc_hash::FxHashSet;
 
@@ -83,6 +83,14 @@ impl Model {
     /// The mappings in effect, in statement order.
     pub fn mappings(&self) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
         self.resolved.iter().map(|resolved| Mapping::new(self, resolved))
+    }
+
+    /// The source tables of the entries at these positions.
+    pub fn source_names(
+        &self,
+        entries: impl IntoIterator<Item = usize>,
+    ) -> impl Iterator<Item = TableName> {
+        entries.into_iter().flat_map(|entry| self.mappings_of(entry)).map(|it| it.source_name())
     }
 
     /// The mappings of the entry at this position.

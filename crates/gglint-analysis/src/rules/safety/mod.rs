@@ -1,3 +1,23 @@
 //! Legal settings in one file that lose data or leak a secret.
 
-super::group! {}
+mod exceptions;
+mod switches;
+
+super::group! {
+    reperror_drops_changes,
+    ddlerror_drops_changes,
+    exceptions_map_missing,
+    exceptions_map_unused,
+    exceptions_map_misplaced,
+    exceptions_map_without_inserts,
+    switch_leaks,
+    switch_no_effect,
+    exclude_cancels_mapping,
+    exclude_no_effect,
+    gettruncates_with_ddl,
+    batcherrormode_without_collisions,
+    missing_key_updates_skipped,
+    purge_ignores_checkpoints,
+    clear_text_password,
+    accessrule_open,
+}

@@ -1,0 +1,109 @@
+use rustc_hash::FxHashSet;
+
+use super::exceptions::{diverts, exceptions_clause, is_exceptions_only, raised_errors};
+use crate::model::{MapEntry, Model, PatternIndex};
+use crate::wording::list;
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "exceptions-map-missing",
+    severity: Severity::Warning,
+    summary: "REPERROR sends failures to an exceptions map that does not exist",
+    explanation: "\
+EXCEPTION and TRANSEXCEPTION hand a failed change to the table's exceptions map. A table without \
+one has nowhere to keep it, which shows only at the first failure.
+
+Add MAPEXCEPTION to each MAP that the rule covers, or a second MAP with EXCEPTIONSONLY right below \
+it. To cover only some tables, move the REPERROR into their MAPs.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+REPERROR (DEFAULT, EXCEPTION)
+MAP shop.*, TARGET shop_dr.*;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+REPERROR (DEFAULT, EXCEPTION)
+MAP shop.*, TARGET shop_dr.*, MAPEXCEPTION (TARGET ops.failed_row, INSERTALLRECORDS);
+",
+    check: Check::Process(check),
+};
+
+fn check(model: &Model, found: &mut Findings) {
+    let mut rules = model.all_error_rules().filter(diverts).peekable();
+    if rules.peek().is_none() || !model.is_whole() {
+        return;
+    }
+    let mut exceptions_maps = PatternIndex::default();
+    let mut raised = FxHashSet::default();
+    for (position, entry) in model.entries.iter().enumerate() {
+        raised.extend(raised_errors(model.map(entry)));
+        if is_exceptions_only(model.map(entry)) || model.hides_options(entry) {
+            exceptions_maps.insert(&entry.source, position);
+        }
+    }
+    let lacks_one = |entry: &MapEntry| {
+        let serves = |other: usize| model.entries[other].source.may_overlap(&entry.source);
+        entry.is_live()
+            && entry.target.is_some()
+            && !entry.source.has_unknown()
+            && exceptions_clause(model.map(entry)).is_none()
+            && !exceptions_maps.candidates(&entry.source).any(serves)
+    };
+    for rule in rules {
+        let can_fail = |position: usize| {
+            let mut own = model.own_error_rules(position);
+            let mut raises = raised_errors(model.map(&model.entries[position]));
+            own.all(|own| own.error != rule.error || own.span == rule.span)
+                && (!raised.contains(&*rule.error) || raises.any(|number| number == rule.error))
+        };
+        let lacking = rule.entries.clone().filter(|&at| lacks_one(&model.entries[at]) && can_fail(at));
+        if lacking.clone().next().is_none() {
+            continue;
+        }
+        let sources = list(lacking.clone().map(|position| &model.entries[position].source));
+        let message = format!(
+            "{} has no exceptions map to go to for {sources}, so a change that fails is not kept",
+            rule.response
+        );
+        let finding = found.add(&RULE, rule.span, message);
+        finding
+            .help("Add MAPEXCEPTION, or an EXCEPTIONSONLY map below each MAP. Or else use ABEND.")
+            .covers(model.source_names(lacking));
+        if rule.response == "TRANSEXCEPTION" {
+            finding.ogg("OGG-06397");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::testing::*;
+
+    const KEPT: &str = "MAP a.t, TARGET b.t;\nMAP a.t, TARGET b.e, EXCEPTIONSONLY, INSERTALLRECORDS;";
+
+    #[test]
+    fn names_the_tables_without_one() {
+        let project = format!("REPERROR (DEFAULT, TRANSEXCEPTION)\n{KEPT}\nMAP a.u, TARGET b.u;");
+        assert!(one(&RULE, &replicat(&project)).text.contains("for a.u,"));
+        assert_eq!(lines(&RULE, &replicat("MAP a.t, TARGET b.t, REPERROR (1, EXCEPTION);")), [3]);
+    }
+
+    #[test]
+    fn spares_tables_that_are_served_or_out_of_reach() {
+        for rest in [
+            "",
+            "REPERROR RESET\nMAP a.u, TARGET b.u;",
+            "MAP a.u, TARGET b.u, REPERROR (DEFAULT, ABEND);",
+            "MAP a.u, TARGET b.u, MAPEXCEPTION (TARGET b.e, INSERTALLRECORDS);",
+            "MAP a.u, TARGET b.u, {{ options }};",
+            "MAP a.u, TARGET b.u;\nINCLUDE elsewhere.inc",
+        ] {
+            silent(&RULE, &replicat(&format!("REPERROR (DEFAULT, EXCEPTION)\n{KEPT}\n{rest}")));
+        }
+        let raising = KEPT.replacen(';', ", FILTER (n > 0, RAISEERROR 9000);", 1);
+        silent(&RULE, &replicat(&format!("REPERROR (9000, EXCEPTION)\n{raising}\nMAP a.u, TARGET b.u;")));
+    }
+}

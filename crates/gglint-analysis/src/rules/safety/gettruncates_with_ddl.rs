@@ -1,0 +1,104 @@
+use gglint_catalog::ProcessKind;
+
+use crate::model::{Model, Switch};
+use crate::wording::list;
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "gettruncates-with-ddl",
+    severity: Severity::Warning,
+    summary: "GETTRUNCATES over tables whose truncates DDL replication carries already",
+    explanation: "\
+DDL replication carries truncates. With GETTRUNCATES as well, one truncate is processed twice, and \
+Oracle says to use only one of the two for a table.
+
+Keep GETTRUNCATES for the tables that the DDL parameter leaves out.",
+    bad: "
+EXTRACT eshop
+USERIDALIAS gg_source
+DDL INCLUDE MAPPED
+EXTTRAIL sh
+GETTRUNCATES
+TABLE shop.*;
+",
+    good: "
+EXTRACT eshop
+USERIDALIAS gg_source
+DDL INCLUDE MAPPED
+EXTTRAIL sh
+TABLE shop.*;
+",
+    check: Check::Process(check),
+};
+
+fn check(model: &Model, found: &mut Findings) {
+    let Some(ddl) = model.ddl() else { return };
+    for (id, scope) in model.scopes.iter().enumerate() {
+        let statement = model.statement(scope.statement);
+        if scope.switch != Switch::GetTruncates
+            || !scope.on
+            || model.parsed.exclusive(statement.branch, ddl.statement.branch)
+        {
+            continue;
+        }
+        let doubled = model.governed_by(id).filter(|&position| {
+            let entry = &model.entries[position];
+            // A Replicat's OBJNAME speaks of the target.
+            let target = entry.target.as_ref().filter(|_| model.is(ProcessKind::Replicat));
+            let name = target.map(|target| target.receiving(&entry.source));
+            !model.forwards(entry)
+                && ddl.carries("TRUNCATE", name.as_ref().unwrap_or(&entry.source)) == Some(true)
+        });
+        if doubled.clone().next().is_none() {
+            continue;
+        }
+        let sources = list(doubled.clone().map(|position| &model.entries[position].source));
+        let message = format!(
+            "DDL replication already carries the truncates of {sources}, so with GETTRUNCATES each \
+             is processed twice"
+        );
+        found
+            .add(&RULE, statement.span, message)
+            .help("Remove GETTRUNCATES, or keep it only above tables that DDL leaves out.")
+            .ogg("OGG-00506")
+            .related(ddl.statement.span, "this includes truncates")
+            .covers(model.source_names(doubled));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::testing::*;
+
+    fn project(ddl: &str) -> String {
+        extract(&format!("DDL {ddl}\nGETTRUNCATES\nTABLE a.t;"))
+    }
+
+    #[test]
+    fn reports_ddl_that_includes_the_truncates() {
+        for ddl in [
+            "",
+            "INCLUDE ALL, EXCLUDE OBJTYPE 'TRIGGER'",
+            "INCLUDE MAPPED OBJNAME a.* EXCLUDE OBJNAME a.tmp*",
+            "INCLUDE OPTYPE TRUNCATE OBJTYPE 'TABLE'",
+        ] {
+            assert_eq!(lines(&RULE, &project(ddl)), [5], "{ddl}");
+        }
+    }
+
+    #[test]
+    fn spares_ddl_that_may_leave_them_out() {
+        for ddl in [
+            "EXCLUDE ALL",
+            "INCLUDE MAPPED, EXCLUDE OPTYPE TRUNCATE",
+            "INCLUDE MAPPED, EXCLUDE INSTR 'TRUNCATE'",
+            "INCLUDE MAPPED OPTYPE ALTER",
+            "INCLUDE OBJNAME b.*",
+            "INCLUDE UNMAPPED",
+            "INCLUDE MAPPED {{ filters }}",
+        ] {
+            silent(&RULE, &project(ddl));
+        }
+    }
+}
