@@ -1,7 +1,9 @@
 //! The text changes that fixes and code actions are made of.
 
 use gglint_source::{OriginId, SourceFile, Span};
-use gglint_syntax::{ExpansionKind, Parsed, Statement};
+use gglint_syntax::{Clause, ExpansionKind, MapStatement, Parsed, Statement};
+
+use crate::model::{Mapping, Switch};
 
 /// The text that stands for a span outside any macro body: the span itself, or the macro call
 /// that produced it.
@@ -68,4 +70,40 @@ fn indent(file: &SourceFile, span: Span) -> &str {
 
 fn is_blank(file: &SourceFile, range: std::ops::Range<usize>) -> bool {
     file.text.get(range).is_some_and(|text| text.trim().is_empty())
+}
+
+/// Removes an option of a TABLE or MAP, with the comma before it.
+pub fn remove_option(
+    parsed: &Parsed,
+    map: &MapStatement,
+    option: &Clause,
+) -> Option<(Span, String)> {
+    let earlier = map.clauses.iter().take_while(|clause| !std::ptr::eq(*clause, option)).last();
+    let before =
+        earlier.map_or(map.target.as_ref().unwrap_or(&map.source).span, |clause| clause.span);
+    let span = before.at_end().to(option.span);
+    let has_comment = parsed.files[span.file].slice(span).contains("--");
+    (span.end == option.span.end && !has_comment).then(|| (span.written(), String::new()))
+}
+
+/// Gives one table KEYCOLS: in its own statement, or in a copy of its wildcard's just above.
+pub fn add_keycols(mapping: &Mapping, columns: &str) -> Option<(Span, String)> {
+    let (parsed, statement, map) = (&mapping.model.parsed, mapping.statement(), mapping.map());
+    let option = format!("KEYCOLS ({columns})");
+    if !mapping.is_expanded() {
+        return add_option(parsed, statement, &option);
+    }
+    let names_end = map.target.as_ref().unwrap_or(&map.source).span.at_end();
+    let options = names_end.to(map.terminator?.at_start());
+    let target = mapping.target().map(|target| format!(", TARGET {target}")).unwrap_or_default();
+    let names = format!("{} {}{target}", statement.name(), mapping.source);
+    // SQLEXEC can hold a password, and a fix's text is shown.
+    let can_copy = options.end == map.terminator?.start
+        && !is_in_macro(parsed, statement.span)
+        && !mapping.is_on(Switch::AllowDupTargetMap)
+        && map.clause("SQLEXEC").is_none()
+        && !names.contains(char::is_control);
+    let options =
+        if map.clauses.is_empty() { "" } else { parsed.files[options.file].slice(options) };
+    can_copy.then(|| line_before(parsed, statement.span, &format!("{names}{options}, {option};")))
 }

@@ -106,7 +106,6 @@ pub fn fixed(rule: &Rule, project: &str) -> String {
 }
 
 #[test]
-#[ignore]
 fn each_bad_example_gets_its_finding_and_each_good_one_is_clean() {
     for rule in rules::all() {
         let mut files = example::files(rule.bad);

@@ -165,7 +165,11 @@ fn ends_agree(a: impl Iterator<Item = char>, b: impl Iterator<Item = char>) -> b
 /// As a parameter file writes it.
 impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.quoted { write!(f, "\"{}\"", self.text) } else { f.write_str(&self.text) }
+        if self.quoted {
+            write!(f, "\"{}\"", self.text.replace('"', "\"\""))
+        } else {
+            f.write_str(&self.text)
+        }
     }
 }
 

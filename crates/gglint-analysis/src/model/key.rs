@@ -3,7 +3,9 @@
 use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_names::Text;
 use gglint_syntax::ColumnName;
-use gglint_tables::{Index, IndexKind, Key, KeyKind, KeyRules, Side, choose_key, unique_key_on};
+use gglint_tables::{
+    Index, IndexKind, Key, KeyKind, KeyRules, Side, Table, choose_key, unique_key_on,
+};
 
 use super::{Mapping, Process};
 use crate::wording::{MAX_NAMED, joined};
@@ -68,6 +70,17 @@ impl<'a> Mapping<'a> {
         });
         let database = table.map_or_else(|| self.model.database(side), |table| table.database);
         MappingKey { keycols, natural, matching_source, database }
+    }
+
+    /// The side that the process logs in to, or the source if nothing tells the target's key.
+    pub fn side_with_known_key(&self) -> Side {
+        let side = self.model.own_side();
+        let tells_key = |table: &Table| {
+            table.has_constraints()
+                || choose_key(table, &KeyRules { side, ..self.model.key_rules }).kind
+                    != KeyKind::Unknown
+        };
+        if self.definition(side).is_some_and(tells_key) { side } else { Side::Source }
     }
 
     fn index_matching_source(&self, target: &Key<'a>, rules: &KeyRules) -> Option<&'a Index> {

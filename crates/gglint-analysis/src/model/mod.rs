@@ -4,6 +4,7 @@
 //! MAP wins. A [`Model`] adds table definitions, and gives each table its own [`Mapping`]. Rules,
 //! hovers, `explain` and `diff` read these and never walk the switches again.
 
+mod columns;
 mod ddl;
 mod error_rule;
 mod exclude;
@@ -21,6 +22,7 @@ mod switch;
 mod threads;
 mod unknown;
 
+pub use columns::{Feed, Feeds};
 pub use ddl::Ddl;
 pub use error_rule::ErrorRule;
 pub use exclude::Exclude;

@@ -95,6 +95,11 @@ impl Process {
         self.statement(entry.statement).mapping().expect("an entry is made from a TABLE or MAP")
     }
 
+    /// The entry's position in `entries`.
+    pub fn position_of(&self, entry: &MapEntry) -> usize {
+        self.entries.partition_point(|other| other.statement < entry.statement)
+    }
+
     /// Every statement but TABLE, MAP and unknown text, with its position.
     pub fn parameters(&self) -> impl DoubleEndedIterator<Item = (usize, &Statement)> + Clone {
         self.parameters.iter().map(|&position| (position, self.statement(position)))

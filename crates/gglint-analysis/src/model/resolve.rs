@@ -40,6 +40,8 @@ pub struct Model {
     pub partly_known: Vec<usize>,
     pub(super) key_rules: KeyRules,
     pub(super) has_java_target: bool,
+    /// COLMATCH, or unknown text that may hold it.
+    pub(super) may_match_other_names: bool,
     resolved: Vec<Resolved>,
 }
 
@@ -77,7 +79,17 @@ impl Model {
         }
         let Resolver { resolved, partly_known, .. } = resolver;
         let (key_rules, has_java_target) = (super::key::rules(&process), process.has_java_target());
-        Self { process, definitions, partly_known, key_rules, has_java_target, resolved }
+        let may_match_other_names =
+            !process.gaps.is_empty() || process.named("COLMATCH").next().is_some();
+        Self {
+            process,
+            definitions,
+            partly_known,
+            key_rules,
+            has_java_target,
+            may_match_other_names,
+            resolved,
+        }
     }
 
     /// The mappings in effect, in statement order.

@@ -1,3 +1,10 @@
 //! HANDLECOLLISIONS, and what it covers.
 
-super::group! {}
+mod scope;
+
+super::group! {
+    unbounded,
+    enabled,
+    no_effect,
+    keyless,
+}

@@ -1,0 +1,101 @@
+//! Where each column of a target gets its value.
+
+use gglint_names::{NameKind, same_ignoring_case};
+use gglint_syntax::{Assignment, ClauseKind, Expr, ExprKind};
+use gglint_tables::{Column, Table};
+
+use super::Mapping;
+
+#[derive(Clone, Copy, Debug)]
+pub enum Feed<'a> {
+    /// The source column of the same name, or the one that COLMAP assigns as it is.
+    Column(&'a Column),
+    /// Any other COLMAP value.
+    Expression(&'a Expr),
+    /// Nothing is mapped to it.
+    Nothing,
+    Unknown,
+}
+
+/// The column mapping between two tables that each have a definition of their own.
+#[derive(Clone, Copy, Debug)]
+pub struct Feeds<'a> {
+    pub source: &'a Table,
+    pub target: &'a Table,
+    assigned: &'a [Assignment],
+    maps_by_name: bool,
+    /// COLMATCH or unknown text may map a column that nothing else does.
+    may_map_more: bool,
+}
+
+impl<'a> Mapping<'a> {
+    pub fn feeds(&self) -> Option<Feeds<'a>> {
+        let (source, target) = self.both_tables()?;
+        let (assigned, maps_by_name) = match self.map().clause("COLMAP").map(|it| &it.kind) {
+            Some(ClauseKind::ColMap { use_defaults, entries }) => {
+                (&entries[..], use_defaults.is_some())
+            }
+            _ => (&[][..], true),
+        };
+        if self.has_unknown_option()
+            || assigned.iter().any(|it| it.target.name.kind == NameKind::Unknown)
+        {
+            return None;
+        }
+        let may_map_more = self.model.may_match_other_names || !source.has_all_columns();
+        Some(Feeds { source, target, assigned, maps_by_name, may_map_more })
+    }
+
+    /// Whether a placeholder or an unexpanded macro may stand for any option.
+    #[inline]
+    pub fn has_unknown_option(&self) -> bool {
+        self.map().clauses.iter().any(|clause| matches!(clause.kind, ClauseKind::Unknown))
+    }
+}
+
+impl<'a> Feeds<'a> {
+    /// Every target column, with what feeds it.
+    pub fn iter(self) -> impl Iterator<Item = (&'a Column, Feed<'a>)> {
+        self.target
+            .columns()
+            .iter()
+            .enumerate()
+            .map(move |(at, column)| (column, self.at(at, column)))
+    }
+
+    pub fn of(&self, target: &Column) -> Feed<'a> {
+        self.at(0, target)
+    }
+
+    /// The source columns that an expression reads.
+    pub fn read_by(&self, expression: &'a Expr) -> Vec<&'a Column> {
+        let mut columns = Vec::new();
+        expression.walk(&mut |inner| {
+            if let ExprKind::Name(name) = &inner.kind {
+                columns.extend(self.source.column(name));
+            }
+        });
+        columns
+    }
+
+    /// Tables mostly list their columns in the same order, so the search starts at `likely`.
+    #[inline]
+    fn at(&self, likely: usize, target: &Column) -> Feed<'a> {
+        let is_target =
+            |name: &str| name.len() == target.name.len() && same_ignoring_case(name, &target.name);
+        if let Some(assigned) = self.assigned.iter().find(|it| is_target(&it.target.name.text)) {
+            let column = match &assigned.value.kind {
+                ExprKind::Name(name) => self.source.column(name),
+                _ => None,
+            };
+            return column.map_or(Feed::Expression(&assigned.value), Feed::Column);
+        }
+        let columns = if self.maps_by_name { self.source.columns() } else { &[] };
+        let (before, after) = columns.split_at(likely.min(columns.len()));
+        match after.iter().chain(before.iter().rev()).find(|column| is_target(&column.name)) {
+            Some(column) => Feed::Column(column),
+            None if self.may_map_more => Feed::Unknown,
+            None => Feed::Nothing,
+        }
+    }
+}

@@ -1,0 +1,94 @@
+use super::scope::{self, EFFECT, Verdict};
+use crate::model::{Model, Switch};
+use crate::{Check, Findings, Rule, Severity, edits};
+
+pub static RULE: Rule = Rule {
+    name: "handlecollisions-enabled",
+    severity: Severity::Warning,
+    summary: "HANDLECOLLISIONS over a closed scope, or inside a MAP",
+    explanation: "\
+Collision handling is meant for the time in which Replicat catches up with a load. After that it \
+only hides the errors that would show the target to be out of step: a duplicate insert overwrites \
+the row, and an update or delete that finds no row raises nothing.
+
+For a planned reload, accept the finding with a comment that names the tables and the last day. It \
+comes back when that day has passed, or when another table joins the scope.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item, HANDLECOLLISIONS;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item;
+",
+    check: Check::Process(check),
+};
+
+const ADVICE: &str = "Remove it once Replicat has passed the end of the load.";
+const FIX: &str = "Remove HANDLECOLLISIONS";
+
+fn check(model: &Model, found: &mut Findings) {
+    for judged in scope::scopes(model, Verdict::Enabled) {
+        let tables = scope::tables(model, &judged.covered);
+        let message = format!("HANDLECOLLISIONS covers {}: {EFFECT}", scope::describe(&tables));
+        let finding = found.add(&RULE, judged.span, message).covers(tables);
+        judged.relate(model, finding);
+        if let Some(gap) = model.gap_in(judged.scope) {
+            finding.related(model.statement(gap).span, "this may add MAPs to the scope, or end it");
+        }
+        scope::advise(model, &judged.covered, ADVICE, finding);
+        if judged.is_removable(model) {
+            finding.unsafe_fix(FIX, vec![edits::delete(&model.parsed, model.statement(judged.scope.statement).span)]);
+        }
+    }
+
+    for (position, entry) in model.entries.iter().enumerate().filter(|_| scope::applies(model)) {
+        let Some((option, true)) = model.own_option(entry, Switch::HandleCollisions) else { continue };
+        if !entry.is_live() || !model.is_on(entry, Switch::HandleCollisions) {
+            continue;
+        }
+        let tables = scope::tables(model, &[position]);
+        let message = format!("HANDLECOLLISIONS is on for {}: {EFFECT}", scope::describe(&tables));
+        let finding = found.add(&RULE, option.keyword.span, message).covers(tables);
+        scope::advise(model, &[position], ADVICE, finding);
+        let edit = edits::remove_option(&model.parsed, model.map(entry), option);
+        if let Some(edit) = edit.filter(|_| scope::batch_error_mode(model).is_none()) {
+            finding.unsafe_fix(FIX, vec![edit]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{fixed, lines, silent};
+
+    const HEAD: &str = "REPLICAT r\nUSERIDALIAS t\n";
+
+    #[test]
+    fn each_scope_and_each_option_is_reported_once() {
+        let scope = |table| format!("HANDLECOLLISIONS\nMAP a.{table}, TARGET b.{table};\nNOHANDLECOLLISIONS\n");
+        let text = format!("{HEAD}{}{}MAP a.z, TARGET b.z, HANDLECOLLISIONS;", scope("x"), scope("y"));
+        assert_eq!(lines(&RULE, &text), [3, 6, 9]);
+    }
+
+    #[test]
+    fn a_missing_include_silences_only_what_depends_on_it() {
+        let (map, lost) = ("MAP a.x, TARGET b.x;\n", "INCLUDE lost.inc\n");
+        assert_eq!(lines(&RULE, &format!("{HEAD}HANDLECOLLISIONS\n{map}{lost}")), [3]);
+        silent(&RULE, &format!("{HEAD}HANDLECOLLISIONS\n{lost}{map}"));
+    }
+
+    #[test]
+    fn an_option_in_a_map_that_never_applies_is_not_on() {
+        silent(&RULE, &format!("{HEAD}MAP a.*, TARGET b.*;\nMAP a.x, TARGET b.x, HANDLECOLLISIONS;"));
+    }
+
+    #[test]
+    fn the_fix_takes_the_comma_too() {
+        let text = format!("{HEAD}MAP a.x, TARGET b.x,\n  HANDLECOLLISIONS, KEYCOLS (id);");
+        assert_eq!(fixed(&RULE, &text), format!("{HEAD}MAP a.x, TARGET b.x, KEYCOLS (id);"));
+    }
+}

@@ -1,0 +1,152 @@
+//! What the rules on a scope share. A scope gets one verdict, so that one comment accepts it.
+
+use gglint_catalog::{Mode, ProcessKind};
+use gglint_names::TableName;
+use gglint_source::{OriginId, Span};
+use gglint_syntax::{Body, SyntaxErrorKind};
+
+use crate::Finding;
+use crate::model::{Model, Scope, Switch};
+use crate::wording::{count, list_at_most};
+
+/// What collision handling does to the data, to end a message.
+pub const EFFECT: &str = "an update or delete that misses its row raises no error, and a duplicate insert overwrites the row";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Verdict {
+    Unbounded,
+    Enabled,
+    NoEffect,
+}
+
+pub struct Judged<'a> {
+    pub scope: &'a Scope,
+    /// The switch's keyword.
+    pub span: Span,
+    /// The positions of the MAPs that it turns collision handling on for.
+    pub covered: Vec<usize>,
+}
+
+/// In any other process the parameter itself is the fault.
+pub fn applies(model: &Model) -> bool {
+    model.is(ProcessKind::Replicat) || model.is_fragment
+}
+
+pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = Judged<'_>> {
+    let own = model
+        .scopes
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| it.switch == Switch::HandleCollisions && it.on);
+    own.filter(|_| applies(model)).filter_map(move |(position, scope)| {
+        let is_map =
+            |&entry: &usize| model.statement(model.entries[entry].statement).name() == "MAP";
+        let covered: Vec<_> = model.governed_by(position).filter(is_map).collect();
+        let span = model.statement(scope.statement).keyword.span;
+        (verdict(model, scope, &covered) == Some(wanted)).then_some(Judged { scope, span, covered })
+    })
+}
+
+fn verdict(model: &Model, scope: &Scope, covered: &[usize]) -> Option<Verdict> {
+    if let Some(gap) = model.gap_in(scope) {
+        // The unknown text may hold MAPs or end the scope. A missing include has its own warning.
+        let is_reported =
+            model.parsed.errors.iter().any(|it| it.kind == SyntaxErrorKind::IncludeNotFound);
+        let is_certain = covered.first().is_some_and(|&first| model.entries[first].statement < gap);
+        return (is_certain || !is_reported).then_some(Verdict::Enabled);
+    }
+    let inside = &model.parsed.statements
+        [scope.statement..scope.closed_by.unwrap_or(model.parsed.statements.len())];
+    let has_effect = !covered.is_empty()
+        || inside.iter().any(|statement| matches!(statement.body, Body::Unknown))
+        // The MAPs of the file that includes it may follow.
+        || (model.is_fragment && scope.closed_by.is_none());
+    Some(match (has_effect, scope.closed_by) {
+        (false, _) => Verdict::NoEffect,
+        (true, None) => Verdict::Unbounded,
+        (true, Some(_)) => Verdict::Enabled,
+    })
+}
+
+/// Removing the switch is then wrong advice: Replicat would abend (OGG-01502).
+pub fn batch_error_mode(model: &Model) -> Option<Span> {
+    model.option("BATCHSQL", "BATCHERRORMODE").map(|option| option.span)
+}
+
+impl Judged<'_> {
+    /// Whether one edit of the root file removes the switch, and touches no other process.
+    pub fn is_removable(&self, model: &Model) -> bool {
+        self.span.origin == OriginId::ROOT
+            && self.scope.repeats.is_empty()
+            && batch_error_mode(model).is_none()
+    }
+
+    pub fn relate(&self, model: &Model, finding: &mut Finding) {
+        const MOST: usize = 3;
+        for &entry in self.covered.iter().take(MOST) {
+            finding.related(model.map(&model.entries[entry]).source.span, "covered");
+        }
+        for &repeat in self.scope.repeats.iter().take(MOST) {
+            finding.related(model.statement(repeat).span, "still on after this");
+        }
+        if let Some(end) = self.scope.closed_by {
+            finding.related(model.statement(end).keyword.span, "turned off here");
+        }
+    }
+}
+
+pub fn tables(model: &Model, entries: &[usize]) -> Vec<TableName> {
+    entries.iter().flat_map(|&entry| model.mappings_of(entry)).map(|it| it.source_name()).collect()
+}
+
+/// `SHOP.ITEM`, or `3 mappings (A, B and C)`.
+pub fn describe(tables: &[TableName]) -> String {
+    match tables {
+        [] => "the MAPs below it".to_owned(),
+        [one] => one.to_string(),
+        _ => format!("{} ({})", count(tables.len(), "mapping"), list_at_most(tables, 5)),
+    }
+}
+
+/// Sets the help: `advice`, then what bears on it in this file, then how to end it safely.
+pub fn advise(model: &Model, entries: &[usize], advice: &str, finding: &mut Finding) {
+    let mut help = String::new();
+    if let Some(option) = batch_error_mode(model) {
+        help += "BATCHSQL BATCHERRORMODE needs HANDLECOLLISIONS (OGG-01502), so keep it for as long as that option is set.";
+        finding.related(option, "this needs collision handling");
+    } else {
+        let group = model
+            .group()
+            .and_then(|it| it.text())
+            .filter(|it| it.chars().all(|c| c.is_alphanumeric() || c == '_'));
+        let group = group.unwrap_or("<group>");
+        help += &format!(
+            "{advice} `STATS REPLICAT {group}` counts collisions, and `SEND REPLICAT {group}, NOHANDLECOLLISIONS` ends them without a restart."
+        );
+    }
+    if model.modes.has(Mode::Integrated) {
+        help +=
+            " Oracle advises against it in an integrated Replicat: instantiate at a CSN instead.";
+        if let Some(sign) = model.mode_shown_at(Mode::Integrated) {
+            finding.related(sign, "this makes it an integrated Replicat");
+        }
+    }
+    // Duplicate key, row not found, and the rule that would otherwise take both.
+    let is_for_collisions = |error: &str| ["1", "1403", "DEFAULT"].contains(&error);
+    let rules = entries
+        .first()
+        .into_iter()
+        .chain(entries.last())
+        .flat_map(|&entry| model.error_rules_for(entry));
+    if let Some(rule) = rules
+        .filter(|rule| is_for_collisions(&rule.error))
+        .min_by_key(|rule| rule.error == "DEFAULT")
+    {
+        help += &format!(
+            " Collisions are settled before REPERROR ({}, {}) sees them.",
+            rule.error, rule.response
+        );
+        finding.related(rule.span, "collisions do not reach this rule");
+    }
+    finding.help(help);
+}
