@@ -1,27 +1,31 @@
 //! Which process feeds which. Flow rules run after the others, on a small summary of each process.
+//!
+//! Everything is worked out when it is first asked for, so that checking one process costs little
+//! in a large folder, and checking them all does nothing twice.
 
-use std::path::Path;
-use std::sync::Arc;
+mod folder;
+mod index;
+mod item;
+mod named;
+mod pairing;
+mod summary;
 
-use gglint_tables::Group;
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use self::folder::{Census, Folder};
+use self::index::Index;
+pub use self::index::{Hit, Role};
+pub use self::item::{Item, Options, Slice, column_set};
+pub use self::named::Named;
+pub use self::pairing::{Basis, CROWD, Edge, only};
+pub use self::summary::{Defined, Habits, Outlet, Stage, Summary};
 use crate::check::checks;
-use crate::model::Model;
 use crate::rules::{self, Check};
 use crate::{Finding, Findings};
-
-/// What the flow rules need of a process. It outlives the syntax tree.
-#[derive(Debug)]
-pub struct Summary {
-    pub path: Arc<Path>,
-}
-
-impl Summary {
-    /// `group` is what a command file beside the parameter file says about the process.
-    pub fn of(model: &Model, _group: Option<&Group>) -> Self {
-        Self { path: model.parsed.root.path.clone() }
-    }
-}
 
 /// A pairing that the configuration states, between positions in a list of summaries.
 #[derive(Clone, Debug)]
@@ -36,17 +40,109 @@ pub struct Link {
 pub struct Flows<'a> {
     pub processes: &'a [&'a Summary],
     pub links: &'a [Link],
+    folders: Vec<Folder<'a>>,
+    states: Vec<State<'a>>,
+    checks: Vec<fn(&Flows, usize, &mut Findings)>,
+}
+
+/// What is known about one process.
+#[derive(Default)]
+struct State<'a> {
+    folder: usize,
+    /// The positions of the links that lead to it.
+    links: SmallVec<[usize; 1]>,
+    /// The processes that its own links lead to.
+    linked: SmallVec<[usize; 1]>,
+    feed: OnceLock<Option<Edge>>,
+    readers: OnceLock<Vec<Edge>>,
+    indexes: [OnceLock<Box<Index<'a>>>; Role::COUNT],
+}
+
+/// Whose statements to search.
+#[derive(Clone, Copy, Debug)]
+pub enum Among {
+    Process(usize),
+    /// All the processes in this one's folder.
+    Folder(usize),
 }
 
 impl<'a> Flows<'a> {
     pub fn new(processes: &'a [&'a Summary], links: &'a [Link]) -> Self {
-        Self { processes, links }
+        let (mut folders, mut positions) = (Vec::new(), FxHashMap::default());
+        let states = processes.iter().enumerate().map(|(at, summary)| {
+            let folder = *positions.entry(summary.folder).or_insert_with(|| {
+                folders.push(Folder::default());
+                folders.len() - 1
+            });
+            folders[folder].members.extend(summary.stage.map(|_| at));
+            State { folder, ..State::default() }
+        });
+        let mut states: Vec<_> = states.collect();
+        let can_hold = |link: &Link| link.from != link.to && !processes[link.from].is(Stage::Apply);
+        for (at, link) in links.iter().enumerate().filter(|(_, link)| can_hold(link)) {
+            states[link.to].links.push(at);
+            states[link.from].linked.push(link.to);
+        }
+        Self { processes, links, folders, states, checks: checks!(Flows) }
     }
 
     /// The findings that stand in the files of the process at this position.
     pub fn check(&self, process: usize) -> Vec<Finding> {
         let mut found = Findings::default();
-        checks!(Flows).iter().for_each(|check| check(self, process, &mut found));
+        self.checks.iter().for_each(|check| check(self, process, &mut found));
         found.0
+    }
+
+    /// Whether a finding may rest on the process: it is all in view, runs for good, and no other
+    /// file in the folder is written for its group.
+    #[inline]
+    pub fn is_sure(&self, process: usize) -> bool {
+        let summary = self.processes[process];
+        summary.stage.is_some()
+            && summary.is_whole
+            && !summary.is_fragment
+            && !summary.is_load
+            && !self.census(process).unsure_groups.contains(&summary.name_key)
+    }
+
+    /// Visits the statements that may share a table with `name`, whatever their containers, in no
+    /// set order.
+    #[inline]
+    pub fn each<B>(
+        &self,
+        among: Among,
+        role: Role,
+        name: &Named,
+        visit: impl FnMut(Hit<'a>) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let index = match among {
+            Among::Folder(process) => self.folder(process).index(self.processes, role),
+            Among::Process(process) => self.states[process].indexes[role as usize]
+                .get_or_init(|| Box::new(Index::new(self.processes, [process].into_iter(), role))),
+        };
+        index.each(name, visit)
+    }
+
+    /// Whether any of those statements passes a test.
+    #[inline]
+    pub fn any(
+        &self,
+        among: Among,
+        role: Role,
+        name: &Named,
+        mut test: impl FnMut(Hit<'a>) -> bool,
+    ) -> bool {
+        self.each(among, role, name, |hit| if test(hit) { Break(()) } else { Continue(()) })
+            .is_break()
+    }
+
+    #[inline]
+    fn folder(&self, process: usize) -> &Folder<'a> {
+        &self.folders[self.states[process].folder]
+    }
+
+    #[inline]
+    fn census(&self, process: usize) -> &Census {
+        self.folder(process).census(self.processes)
     }
 }

@@ -31,6 +31,7 @@ pub use index::PatternIndex;
 pub use key::{KeyChoice, MappingKey};
 pub use mapping::Mapping;
 pub use process::{Fate, MapEntry, Process, Trail};
+pub(crate) use resolve::narrowed;
 pub use resolve::{Definitions, Model};
 pub use schemas::{SchemaBindings, SchemaUse};
 pub use scope::{InForce, Scope};

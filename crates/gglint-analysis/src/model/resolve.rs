@@ -38,7 +38,7 @@ pub struct Model {
     /// The positions of wildcard entries that expanded to some tables, but may select others that
     /// the definitions do not list.
     pub partly_known: Vec<usize>,
-    pub(super) key_rules: KeyRules,
+    pub(crate) key_rules: KeyRules,
     pub(super) has_java_target: bool,
     /// COLMATCH, or unknown text that may hold it.
     pub(super) may_match_other_names: bool,
@@ -255,7 +255,7 @@ impl Resolver<'_> {
 }
 
 /// A wildcard with its open parts filled in from a table that it selects.
-fn narrowed(wildcard: &Pattern, table: &Table) -> Pattern {
+pub(crate) fn narrowed(wildcard: &Pattern, table: &Table) -> Pattern {
     let stored = Pattern::stored(&table.name, table.database);
     let fill = |own: &Option<Name>, stored: Option<Name>| match own {
         Some(own) if !own.is_exact() => stored.or_else(|| Some(own.clone())),

@@ -1,0 +1,347 @@
+//! What the flow rules keep of one process.
+
+use std::hash::BuildHasher;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use gglint_catalog::{Mode, ProcessKind, Release};
+use gglint_names::{Database, TableName, Text, upper};
+use gglint_source::Span;
+use gglint_syntax::{Arg, ArgKind, Body, ClauseKind, Statement};
+use gglint_tables::{Group, GroupMode, KeyRules, Side, Table, TableId};
+use rustc_hash::FxBuildHasher;
+
+use super::index::{Listing, Role};
+use super::{Item, Named};
+use crate::model::{Definitions, Exclude, Model, PatternIndex, Switch, Trail, narrowed};
+
+/// It outlives the syntax tree.
+#[derive(Debug)]
+pub struct Summary {
+    pub path: Arc<Path>,
+    pub(super) folder: u64,
+    /// The group's name as written, or else the file's.
+    pub name: Text,
+    pub(super) name_key: u64,
+    /// `None` for a file that takes no part in a flow.
+    pub stage: Option<Stage>,
+    /// Where a finding about the whole process stands.
+    pub span: Span,
+    pub(super) login: Option<u64>,
+    /// Whether no unknown text can hide a table or a setting.
+    pub is_whole: bool,
+    pub is_fragment: bool,
+    pub is_load: bool,
+    /// The Replicat that an initial load's RMTTASK starts.
+    pub(super) task: Option<u64>,
+    pub outlets: Vec<Outlet>,
+    /// The trail that a command file says it reads.
+    pub(super) reads: Option<Text>,
+    pub items: Vec<Item>,
+    /// The tables of the items that have a definition, in the same order.
+    pub tables: Vec<Defined>,
+    pub definitions: Definitions,
+    pub key_rules: KeyRules,
+    pub habits: Habits,
+    excludes: Vec<Exclude>,
+    exclude_index: OnceLock<PatternIndex>,
+    pub(super) listings: [OnceLock<Listing>; Role::COUNT],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    Capture,
+    Pump,
+    /// An Extract that logs in and writes no local trail, as a pump and a capture both may.
+    CaptureOrPump,
+    Apply,
+}
+
+/// A trail that the process writes.
+#[derive(Debug)]
+pub struct Outlet {
+    pub span: Span,
+    pub name: Option<Text>,
+    pub is_remote: bool,
+    /// The host and port, if it is remote and no placeholder hides them.
+    pub host: Option<Text>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Defined {
+    pub item: u32,
+    ids: [Option<TableId>; 2],
+}
+
+/// What holds for the whole process.
+#[derive(Debug, Default)]
+pub struct Habits {
+    /// The first GETTRUNCATES.
+    pub gets_truncates: Option<Span>,
+    pub captures_ddl: bool,
+    pub has_keycols: bool,
+    pub has_slices: bool,
+    pub has_threads: bool,
+    /// Whether it is known to run without threads.
+    pub ignores_threads: bool,
+    /// What keeps an Extract from writing before images by default.
+    pub omits_befores: Option<Span>,
+    pub is_oracle: bool,
+    pub release: Option<Release>,
+    /// The values of EXCLUDETAG.
+    pub skipped_tags: Vec<Text>,
+    /// Whether anything else may keep it from passing on a Replicat's changes.
+    pub skips_otherwise: bool,
+    /// The tag on a Replicat's changes, if it is known.
+    pub tag: Option<Text>,
+}
+
+fn hash(value: impl std::hash::Hash) -> u64 {
+    FxBuildHasher.hash_one(value)
+}
+
+impl Summary {
+    /// `group` is what a command file beside the parameter file says about the process.
+    pub fn of(model: &Model, group: Option<&Group>) -> Self {
+        let (root, stage) = (&model.parsed.root, stage(model));
+        let stem = root.name().split('.').next().map(Text::new).unwrap_or_default();
+        let name = model.group().and_then(Arg::text).map_or(stem, Text::new);
+        let task = model.named("RMTTASK").find_map(|it| it.value_of("GROUP")?.text());
+        let reads_file = model.named("EXTFILE").next().is_some() && stage == Some(Stage::Apply);
+        let mut summary = Self {
+            path: root.path.clone(),
+            folder: hash(root.path.parent().map(Path::as_os_str)),
+            name_key: hash(upper(&name)),
+            name,
+            stage,
+            span: model.group().map_or(Span::new(root.id, 0..0), |group| group.span),
+            login: model.login.as_ref().and_then(|login| login.identity.as_ref()).map(hash),
+            is_whole: is_whole(model),
+            is_fragment: model.is_fragment,
+            is_load: model.modes.has(Mode::InitialLoad)
+                || group.is_some_and(|group| group.mode == Some(GroupMode::InitialLoad))
+                || reads_file,
+            task: task.map(|group| hash(upper(group))),
+            outlets: model.trails.iter().map(|trail| Outlet::of(model, trail)).collect(),
+            reads: group.and_then(|group| group.reads.clone()),
+            items: Vec::new(),
+            tables: Vec::new(),
+            definitions: model.definitions.clone(),
+            key_rules: model.key_rules,
+            habits: Habits::of(model),
+            excludes: model.excludes().to_vec(),
+            exclude_index: OnceLock::new(),
+            listings: Default::default(),
+        };
+        if stage.is_some() {
+            summary.read_items(model);
+        }
+        summary
+    }
+
+    fn read_items(&mut self, model: &Model) {
+        self.items.reserve_exact(model.entries.len());
+        let mut mappings = model.mappings().peekable();
+        for (position, entry) in model.entries.iter().enumerate().filter(|(_, it)| it.is_live()) {
+            let item = Item::of(model, entry, self.items.last());
+            let options = item.options();
+            self.habits.has_keycols |= options.keycols.is_some();
+            self.habits.has_slices |= options.slice.is_some();
+            self.habits.has_threads |= options.threads.is_some() && !self.habits.ignores_threads;
+            while let Some(mapping) = mappings.next_if(|mapping| mapping.position == position) {
+                let ids = [Side::Source, Side::Target].map(|side| mapping.table_id(side));
+                if ids != [None; 2] && item.is_ordinary {
+                    self.tables.push(Defined { item: self.items.len() as u32, ids });
+                }
+            }
+            self.items.push(item);
+        }
+        for name in model.named("SEQUENCE").filter_map(|statement| statement.args().first()) {
+            let pattern = name.pattern();
+            self.items.extend(pattern.map(|it| Item::bare(Named::new(&it, None), name.span)));
+        }
+    }
+
+    pub fn is(&self, stage: Stage) -> bool {
+        self.stage == Some(stage)
+    }
+
+    /// Whether the two are certain to reach one database.
+    pub fn shares_login(&self, other: &Self) -> bool {
+        self.login.is_some() && (self.login, self.folder) == (other.login, other.folder)
+    }
+
+    /// Whether an exclude takes all of `name` out of the wildcards under a trail.
+    pub fn excludes(&self, name: &Named, trail: Option<u32>) -> bool {
+        if self.excludes.is_empty() {
+            return false;
+        }
+        let index = self.exclude_index.get_or_init(|| {
+            let mut index = PatternIndex::default();
+            self.excludes.iter().enumerate().for_each(|(id, it)| index.insert(&it.pattern, id));
+            index
+        });
+        let name = name.pattern();
+        index.candidates(&name).map(|id| &self.excludes[id]).any(|exclude| {
+            exclude.trail.zip(trail).is_none_or(|(own, other)| own == other as usize)
+                && exclude.selects(&name, Database::Oracle)
+        })
+    }
+
+    /// Whether an exclude may take some of a wildcard's tables.
+    pub fn excludes_some(&self, name: &Named) -> bool {
+        let name = name.pattern();
+        self.excludes.iter().any(|exclude| exclude.pattern.may_overlap(&name))
+    }
+
+    /// Whether the item acts on some of `source`, which overlaps its own.
+    #[inline]
+    pub fn takes(&self, item: &Item, source: &Named) -> bool {
+        item.source.is_exact() || !self.excludes(source, item.trail)
+    }
+
+    /// The defined tables of the item at this position.
+    pub fn tables_of(&self, item: usize) -> &[Defined] {
+        let rest = &self.tables[self.tables.partition_point(|it| (it.item as usize) < item)..];
+        &rest[..rest.partition_point(|it| it.item as usize == item)]
+    }
+
+    pub fn table(&self, table: &Defined, side: Side) -> Option<&Table> {
+        Some(self.definitions.side(side).get(table.ids[side as usize]?))
+    }
+
+    pub fn source_of(&self, table: &Defined) -> Named {
+        let written = &self.items[table.item as usize].source;
+        let definition = || self.table(table, Side::Source).or(self.table(table, Side::Target));
+        match (!written.is_exact()).then(definition).flatten() {
+            Some(table) => Named::new(&narrowed(&written.pattern(), table), Some(written)),
+            None => written.clone(),
+        }
+    }
+
+    /// A source table's name, as findings give it.
+    pub fn table_name(&self, name: &Named) -> TableName {
+        let (pattern, tables) = (name.pattern(), &self.definitions.source);
+        let defined = tables.matching(&pattern).next();
+        pattern.folded(defined.map_or(Database::Oracle, |id| tables.get(id).database))
+    }
+}
+
+impl Defined {
+    pub fn id(&self, side: Side) -> Option<TableId> {
+        self.ids[side as usize]
+    }
+}
+
+fn stage(model: &Model) -> Option<Stage> {
+    // An include that nothing includes is loaded only when it is named, so it must not count.
+    if model.is_fragment && !upper(model.parsed.root.name()).contains(".PRM") {
+        return None;
+    }
+    let reads_log = model.modes.iter().next().is_some()
+        || model.named("TRANLOGOPTIONS").chain(model.named("DDL")).next().is_some()
+        || model.trails.iter().any(|trail| !trail.is_remote);
+    match model.kind? {
+        ProcessKind::Replicat => Some(Stage::Apply),
+        ProcessKind::Extract if model.modes.has(Mode::Pump) => Some(Stage::Pump),
+        ProcessKind::Extract if reads_log => Some(Stage::Capture),
+        ProcessKind::Extract => Some(Stage::CaptureOrPump),
+        _ => None,
+    }
+}
+
+fn is_whole(model: &Model) -> bool {
+    let hides_tables = |statement: &Statement| match &statement.body {
+        Body::Mapping(map) => {
+            statement.is_broken || map.clauses.iter().any(|it| it.kind == ClauseKind::Unknown)
+        }
+        // A misspelt TABLE or MAP reads as a parameter with a table's name.
+        Body::Parameter(args) => {
+            statement.is_broken
+                || (args.first().and_then(Arg::text).is_some_and(|it| it.contains('.'))
+                    && gglint_catalog::parameter(statement.name()).is_none())
+        }
+        Body::Unknown => true,
+    };
+    let names = model.entries.iter().flat_map(|it| it.target.iter().chain([&it.source]));
+    let mut names = names.chain(model.excludes().iter().map(|exclude| &exclude.pattern));
+    model.parsed.branches.is_empty()
+        && !model.parsed.statements.iter().any(hides_tables)
+        && !names.any(|name| name.has_unknown())
+}
+
+impl Outlet {
+    fn of(model: &Model, trail: &Trail) -> Self {
+        let statement = model.statement(trail.statement);
+        let host = trail.host.map(|at| model.statement(at)).and_then(|host| {
+            let port = host.value_of("MGRPORT").or(host.value_of("PORT"));
+            let port = port.map_or(Some(""), Arg::text)?;
+            Some(upper(&format!("{}:{port}", host.args().first()?.text()?)))
+        });
+        let span = statement.args().first().map_or(statement.span, |name| name.span);
+        Self { span, name: trail.name.clone(), is_remote: trail.is_remote, host }
+    }
+}
+
+impl Habits {
+    fn of(model: &Model) -> Self {
+        let release = model.settings.release;
+        let mut habits = Self {
+            release,
+            is_oracle: model.settings.database.is_none_or(|it| it == Database::Oracle),
+            ignores_threads: [Mode::Classic, Mode::Integrated, Mode::Parallel]
+                .into_iter()
+                .any(|mode| model.modes.has(mode)),
+            tag: Some(Text::new("00")),
+            // LOGALLSUPCOLS became the default in 12.2.
+            omits_befores: release
+                .filter(|&release| release < Release::V12_2)
+                .and(model.group().map(|group| group.span)),
+            ..Self::default()
+        };
+        model.parameters().for_each(|(_, statement)| habits.read(statement));
+        habits
+    }
+
+    fn read(&mut self, statement: &Statement) {
+        let args = statement.args();
+        match statement.name() {
+            "DDL" => self.captures_ddl = true,
+            "LOGALLSUPCOLS" => self.omits_befores = None,
+            "NOLOGALLSUPCOLS" => self.omits_befores = Some(statement.span),
+            "SOURCEDB" | "TARGETDB" => self.is_oracle = false,
+            "TRACETABLE" | "IGNOREREPLICATES" => self.skips_otherwise = true,
+            "EXCLUDETAG" => self.skip_tags(args),
+            "DBOPTIONS" => {
+                if let Some(tag) = statement.value_of("SETTAG") {
+                    self.tag = tag.text().map(upper);
+                }
+            }
+            "TRANLOGOPTIONS" => {
+                const GUARDS: [&str; 7] = [
+                    "EXCLUDEUSER",
+                    "EXCLUDEUSERID",
+                    "EXCLUDETRANS",
+                    "FILTERTABLE",
+                    "EXCLUDEFILTERTABLE",
+                    "IGNOREREPLICATES",
+                    "INCLUDETAG",
+                ];
+                self.skips_otherwise |= args.iter().any(|arg| {
+                    matches!(arg.kind, ArgKind::Unknown(_)) || GUARDS.iter().any(|it| arg.is(it))
+                });
+                if let Some(at) = args.iter().position(|arg| arg.is("EXCLUDETAG")) {
+                    self.skip_tags(&args[at + 1..]);
+                }
+            }
+            name if name == Switch::GetTruncates.keyword(true) => {
+                self.gets_truncates.get_or_insert(statement.span);
+            }
+            _ => {}
+        }
+    }
+
+    fn skip_tags(&mut self, tags: &[Arg]) {
+        self.skipped_tags.extend(tags.iter().map(|tag| upper(tag.text().unwrap_or("+"))));
+    }
+}
