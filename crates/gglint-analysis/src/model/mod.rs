@@ -13,6 +13,8 @@ mod index;
 mod key;
 mod mapping;
 mod process;
+#[cfg(test)]
+mod properties;
 mod read;
 mod resolve;
 mod schemas;
