@@ -1,0 +1,303 @@
+//! Times gglint beside ruff and squawk, and prints the tables of `docs/performance.md`.
+//!
+//! `cargo bench --bench compare -- [SECTION]...` runs some sections only.
+
+mod editor;
+mod estate;
+mod measure;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result};
+use editor::Editor;
+use estate::{Application, Dialect};
+use fastrand::Rng;
+use measure::{Run, percentile, side_by_side};
+
+const TYPICAL: Application = Application::TYPICAL;
+const CHECK: &str = "check --output-format concise";
+const CHECK_WITHOUT_DEFS: &str = "check --output-format concise --config no-defs.toml";
+
+struct Bench {
+    gglint: PathBuf,
+    scratch: PathBuf,
+}
+
+type Section = fn(&Bench) -> Result<()>;
+
+fn main() -> Result<()> {
+    let sections: [(&str, Section); 4] = [
+        ("yardsticks", Bench::yardsticks),
+        ("server", Bench::server),
+        ("commands", Bench::commands),
+        ("scaling", Bench::scaling),
+    ];
+    let wanted: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
+    let bench = Bench {
+        gglint: env!("CARGO_BIN_EXE_gglint").into(),
+        scratch: Path::new(env!("CARGO_TARGET_TMPDIR")).join("compare"),
+    };
+    for (name, section) in
+        sections.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
+    {
+        println!("\n## {name}\n");
+        section(&bench)?;
+    }
+    Ok(())
+}
+
+fn run<'a>(program: &'a (impl AsRef<Path> + ?Sized), folder: &'a Path, args: &'a str) -> Run<'a> {
+    Run { program: program.as_ref(), folder, args: args.split(' ').collect() }
+}
+
+fn megabytes(files: impl IntoIterator<Item = PathBuf>) -> f64 {
+    files
+        .into_iter()
+        .filter_map(|file| file.metadata().ok())
+        .map(|found| found.len() as f64 / 1e6)
+        .sum()
+}
+
+fn output_of(program: &str, args: &[&str]) -> Result<String> {
+    let output = Command::new(program)
+        .args(args)
+        .output()
+        .with_context(|| format!("{program} must be on the PATH"))?;
+    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
+}
+
+fn python_library() -> Result<PathBuf> {
+    Ok(output_of("python3", &["-c", "import sysconfig; print(sysconfig.get_path('stdlib'))"])?
+        .into())
+}
+
+impl Bench {
+    /// Estates stay on disk, for profiling.
+    fn estate(
+        &self,
+        name: &str,
+        applications: &[Application],
+        dialect: Dialect,
+    ) -> Result<PathBuf> {
+        let root = self.scratch.join(name);
+        _ = fs::remove_dir_all(&root);
+        estate::write(&root, applications, dialect)?;
+        Ok(root)
+    }
+
+    fn yardsticks(&self) -> Result<()> {
+        println!(
+            "{}, {}\n",
+            output_of("ruff", &["--version"])?,
+            output_of("squawk", &["--version"])?
+        );
+        println!("| Measure | gglint | Yardstick | Ratio |\n|---|---|---|---|");
+        let row = |measure: &str, unit: &str, own: f64, tool: &str, other: f64| {
+            println!(
+                "| {measure} | {own:.1} {unit} | {tool} {other:.1} {unit} | {:.2} |",
+                own / other
+            );
+        };
+        const RUFF: &str = "check --no-cache --isolated --output-format concise";
+        let library = python_library()?;
+        let listed = output_of(
+            "ruff",
+            &["check", "--isolated", "--show-files", &library.to_string_lossy()],
+        )?;
+        let python = megabytes(listed.lines().map(PathBuf::from));
+        for (files, applications) in [("300", 100), ("3,000", 1000)] {
+            let root = self.estate(
+                &format!("estate{applications}"),
+                &vec![TYPICAL; applications],
+                Dialect::Oracle,
+            )?;
+            let text =
+                megabytes(fs::read_dir(root.join("dirprm"))?.flatten().map(|file| file.path()));
+            let [own, ruff] = side_by_side(
+                [run(&self.gglint, &root, CHECK_WITHOUT_DEFS), run("ruff", &library, RUFF)],
+                9,
+            )?;
+            let measure = format!("Parameter text per CPU-second, {files} files ({text:.1} MB)");
+            row(&measure, "MB", text / own.cpu_ms * 1e3, "ruff", python / ruff.cpu_ms * 1e3);
+        }
+
+        let root = self.estate("ddl", &[TYPICAL; 20], Dialect::PostgreSql)?;
+        estate::write_small(&root.join("small"))?;
+        let ddl = megabytes([root.join("source.sql")]);
+        let own = run(
+            &self.gglint,
+            &root,
+            "check --output-format concise --config no-defs.toml --defs source.sql small",
+        );
+        let [own, squawk] =
+            side_by_side([own, run("squawk", &root, "--reporter gcc source.sql")], 5)?;
+        row(
+            &format!("DDL per CPU-second ({ddl:.1} MB)"),
+            "MB",
+            ddl / own.cpu_ms * 1e3,
+            "squawk",
+            ddl / squawk.cpu_ms * 1e3,
+        );
+
+        let (small, python) = (self.scratch.join("small"), self.scratch.join("small-python"));
+        estate::write_small(&small)?;
+        fs::create_dir_all(&python)?;
+        fs::write(
+            python.join("small.py"),
+            (0..10)
+                .map(|n| format!("def times{n}(value):\n    return value * {n}\n"))
+                .collect::<String>(),
+        )?;
+        let ruff = run("ruff", &python, "check --no-cache --output-format concise small.py");
+        let [own, ruff] = side_by_side(
+            [run(&self.gglint, &small, "check --output-format concise r0.prm"), ruff],
+            301,
+        )?;
+        row("CPU time for a 20-line file", "ms", own.cpu_ms, "ruff", ruff.cpu_ms);
+        Ok(())
+    }
+
+    fn server(&self) -> Result<()> {
+        let mut applications = vec![TYPICAL; 91];
+        applications[3] = Application { tables: 5000, maps: 5000, ..TYPICAL };
+        let root = self.estate("editor", &applications, Dialect::Oracle)?;
+        let file = root.join("dirprm/r3.prm");
+        let text = fs::read_to_string(&file)?;
+
+        // As much Python, in whole modules.
+        let (library, folder, mut python) =
+            (python_library()?, self.scratch.join("editor-python"), String::new());
+        let mut modules: Vec<_> = fs::read_dir(library)?.flatten().map(|it| it.path()).collect();
+        modules.sort();
+        for module in modules
+            .iter()
+            .filter(|it| it.extension().is_some_and(|it| it == "py"))
+            .flat_map(fs::read_to_string)
+        {
+            python += if python.len() + module.len() <= text.len() { &module } else { "" };
+        }
+        fs::create_dir_all(&folder)?;
+        fs::write(folder.join("equal.py"), &python)?;
+
+        let mut own = Editor::open(&self.gglint, &root, &file, |diagnostics| {
+            diagnostics.contains("keyless-table")
+        })?;
+        let mut ruff =
+            Editor::open(Path::new("ruff"), &folder, &folder.join("equal.py"), |_| true)?;
+        let lines = |text: &str, start| {
+            text.lines()
+                .enumerate()
+                .filter(|(_, it)| it.starts_with(start))
+                .map(|(at, _)| at)
+                .collect::<Vec<_>>()
+        };
+        let (maps, comments, rng) =
+            (lines(&text, "MAP"), lines(&python, "#"), &mut Rng::with_seed(1));
+        let pick = |lines: &[usize], rng: &mut Rng| lines[rng.usize(..lines.len())];
+        let (mut own_times, mut ruff_times) = (Vec::new(), Vec::new());
+        for _ in 0..300 {
+            own_times.push(own.edit(pick(&maps, rng), " ")?);
+            ruff_times.push(ruff.edit(pick(&comments, rng), "#")?);
+        }
+        println!("{} kB of parameters, {} kB of Python\n", text.len() / 1000, python.len() / 1000);
+        println!("| Request | Median | 95th percentile |\n|---|---|---|");
+        let row = |name: &str, times: Vec<f64>| {
+            println!(
+                "| {name} | {:.1} ms | {:.1} ms |",
+                percentile(times.clone(), 50),
+                percentile(times, 95)
+            )
+        };
+        row("Edit to diagnostics", own_times);
+        row("The same in `ruff server`", ruff_times);
+        let methods = "hover completion signatureHelp definition references documentHighlight inlayHint codeAction foldingRange documentSymbol semanticTokens/full";
+        for method in methods.split(' ') {
+            let times = (0..100).map(|_| own.request(method, pick(&maps, rng), rng.usize(..60)));
+            row(&format!("`{method}`"), times.collect::<Result<_>>()?);
+        }
+        let before = own.memory()?;
+        (0..10_000).try_for_each(|_| own.edit(pick(&maps, rng), " ").map(drop))?;
+        println!(
+            "\nResident memory: {before:.0} MB, and {:.0} MB after 10,000 more edits",
+            own.memory()?
+        );
+        Ok(())
+    }
+
+    fn commands(&self) -> Result<()> {
+        let root = self.estate("estate100", &[TYPICAL; 100], Dialect::Oracle)?;
+        let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
+        let formats = |command: &str, formats: &str| {
+            formats
+                .split(' ')
+                .map(|format| format!("{command} --output-format {format}"))
+                .collect::<Vec<_>>()
+        };
+        let commands = [
+            formats("check", "full concise json sarif github gitlab junit"),
+            formats("explain", "text json csv mermaid"),
+            ["check --diff --unsafe-fixes", "diff . .", "defs show"].map(String::from).into(),
+        ];
+        println!("| Command | `examples/` | Estate | CPU | Peak memory |\n|---|---|---|---|---|");
+        for command in commands.concat() {
+            let [small] = side_by_side([run(&self.gglint, &examples, &command)], 21)?;
+            let [large] = side_by_side([run(&self.gglint, &root, &command)], 3)?;
+            println!(
+                "| `{command}` | {:.1} ms | {:.0} ms | {:.0} ms | {:.0} MB |",
+                small.wall_ms, large.wall_ms, large.cpu_ms, large.peak_mb
+            );
+        }
+        Ok(())
+    }
+
+    fn scaling(&self) -> Result<()> {
+        type Grow = fn(usize) -> Vec<Application>;
+        let dimensions: [(&str, &str, Grow); 7] = [
+            ("Files, from 300", CHECK_WITHOUT_DEFS, |n| vec![TYPICAL; 100 * n]),
+            ("MAPs in one file, from 5,000", CHECK_WITHOUT_DEFS, |n| {
+                vec![Application { tables: 5000 * n, maps: 5000 * n, ..TYPICAL }]
+            }),
+            ("Wildcards, from 2,000", CHECK, |n| {
+                vec![Application { tables: 2000, wildcards: 2000 * n, ..TYPICAL }]
+            }),
+            ("Excludes, from 2,000", CHECK, |n| {
+                vec![Application { tables: 2000, excludes: 2000 * n, ..TYPICAL }]
+            }),
+            ("Tables, from 10,000", CHECK, |n| vec![Application { tables: 5000 * n, ..TYPICAL }]),
+            ("Findings, from 4,000", "check", |n| {
+                vec![Application {
+                    tables: 20_000,
+                    maps: 20_000,
+                    keyless_percent: 10 * n,
+                    ..TYPICAL
+                }]
+            }),
+            ("The whole estate", CHECK, |n| vec![TYPICAL; 100 * n]),
+        ];
+        println!(
+            "| Ten times the | CPU time | Ratio | Peak memory | Ratio |\n|---|---|---|---|---|"
+        );
+        for (name, command, grow) in dimensions {
+            let (small, large) = (
+                self.estate("one", &grow(1), Dialect::Oracle)?,
+                self.estate("ten", &grow(10), Dialect::Oracle)?,
+            );
+            let [small, large] = side_by_side(
+                [run(&self.gglint, &small, command), run(&self.gglint, &large, command)],
+                5,
+            )?;
+            println!(
+                "| {name} | {:.0} to {:.0} ms | {:.1} | {:.0} to {:.0} MB | {:.1} |",
+                small.cpu_ms,
+                large.cpu_ms,
+                large.cpu_ms / small.cpu_ms,
+                small.peak_mb,
+                large.peak_mb,
+                large.peak_mb / small.peak_mb
+            );
+        }
+        Ok(())
+    }
+}
