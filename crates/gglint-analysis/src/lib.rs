@@ -1,6 +1,7 @@
 //! The model of a process, and the rules and explanations over it.
 
 mod check;
+pub mod diff;
 pub mod edits;
 pub mod example;
 mod finding;

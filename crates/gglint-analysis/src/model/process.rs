@@ -77,10 +77,16 @@ pub struct Trail {
     pub host: Option<usize>,
 }
 
+impl Fate {
+    pub fn is_live(self) -> bool {
+        matches!(self, Self::Applies | Self::Repeats(_))
+    }
+}
+
 impl MapEntry {
     /// Whether the process acts on it.
     pub fn is_live(&self) -> bool {
-        matches!(self.fate, Fate::Applies | Fate::Repeats(_))
+        self.fate.is_live()
     }
 }
 

@@ -7,7 +7,7 @@ use gglint_names::{Database, Name, Pattern, TableName};
 use gglint_tables::{KeyRules, Side, Table, TableId, TableSet};
 use rustc_hash::FxHashSet;
 
-use super::{MapEntry, Mapping, Process, SchemaBindings, Switch};
+use super::{MapEntry, Mapping, Process, SchemaBindings};
 
 /// The tables of both sides. The two may be one set.
 #[derive(Clone, Debug, Default)]
@@ -111,6 +111,13 @@ impl Model {
         let own = &rest[..rest.partition_point(|it| it.entry == entry)];
         own.iter().map(|resolved| Mapping::new(self, resolved))
     }
+
+    /// Whether the definitions list every table that the wildcard at this position selects.
+    pub fn lists_tables_of(&self, entry: usize) -> bool {
+        let is_expanded = self.mappings_of(entry).next().is_none_or(|first| first.is_expanded());
+        (is_expanded && self.partly_known.binary_search(&entry).is_err())
+            || self.definitions.source.lists_schema(&self.entries[entry].source)
+    }
 }
 
 /// The entries and excludes whose tables a placeholder hides.
@@ -166,12 +173,8 @@ impl Resolver<'_> {
         // Unknown text may hold an exclude, or an earlier statement for any of these tables.
         let is_certain = self.process.gaps.is_empty()
             && !self.hidden.iter().any(|hidden| hidden.may_overlap(&entry.source));
-        let writes_both = self.process.is_on(entry, Switch::PassThru);
         for (source, name, database) in tables {
-            let is_taken = self.process.excludes_of(entry, &name, database).next().is_some()
-                || (!writes_both
-                    && self.process.earlier(position, &name, database).next().is_some());
-            if !is_taken {
+            if self.process.fate_for(position, &name, database).is_live() {
                 let target = self.find_target(entry, &name);
                 let expanded = Some(Box::new(name));
                 self.resolved.push(Resolved {

@@ -96,7 +96,11 @@ impl Process {
 
     /// The switches that something has set for the entry, whether to their default or not.
     pub fn switches_set(&self, entry: &MapEntry) -> impl Iterator<Item = (Switch, InForce)> {
-        let all = Switch::ALL.iter().map(|&switch| (switch, self.in_force(entry, switch)));
+        let named = Switch::ALL.iter().filter(|&&switch| {
+            self.states[entry.state][switch as usize].is_some()
+                || self.own_option(entry, switch).is_some()
+        });
+        let all = named.map(|&switch| (switch, self.in_force(entry, switch)));
         all.filter(|(_, state)| state.set_at.is_some())
     }
 

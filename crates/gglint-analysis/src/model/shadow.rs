@@ -51,6 +51,22 @@ impl Process {
         }
     }
 
+    /// What becomes of `source`, some or one of the tables that the entry at `position` selects.
+    pub fn fate_for(&self, position: usize, source: &Pattern, database: Database) -> Fate {
+        let entry = &self.entries[position];
+        if !entry.is_live() || !entry.source.has_wildcard() {
+            return entry.fate;
+        }
+        if let Some(exclude) = self.excludes_of(entry, source, database).next() {
+            return Fate::Excluded(exclude);
+        }
+        match self.earlier(position, source, database).min() {
+            None => Fate::Applies,
+            Some(winner) if self.is_on(entry, Switch::PassThru) => Fate::Repeats(winner),
+            Some(winner) => Fate::Shadowed(winner),
+        }
+    }
+
     /// The earlier entries that send `source`, which is the source of the entry at `position` or
     /// one of its tables, to the same target, and so take its place.
     pub(super) fn earlier(

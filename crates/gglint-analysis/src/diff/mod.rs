@@ -1,0 +1,117 @@
+//! What a change does to the mappings. It compares what is in force for each table, never text.
+
+mod change;
+mod compare;
+mod pairing;
+mod region;
+mod route;
+mod setting;
+mod unread;
+mod written;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use gglint_catalog::ProcessKind;
+use gglint_names::Text;
+use gglint_source::Span;
+
+pub use change::{Change, Effect, End, headline};
+pub use setting::{Aspect, Role, Setting, settings};
+pub use unread::Obstacle;
+
+use crate::model::{KeyChoice, Model};
+use crate::wording::joined;
+
+/// The processes before or after a change.
+pub struct Version<'a> {
+    pub models: Vec<&'a Model>,
+    /// Paths below it are compared with those below the other version's.
+    pub root: &'a Path,
+}
+
+#[derive(Debug, Default)]
+pub struct Comparison<'a> {
+    /// By section, process and table.
+    pub changes: Vec<Change<'a>>,
+    /// Those that affect no table in the definitions, only ones that may be created later.
+    pub to_come: Vec<Change<'a>>,
+    pub uncompared: Vec<Uncompared<'a>>,
+    /// Each process that is in both versions.
+    pub kept: Vec<[&'a Model; 2]>,
+    /// Mappings whose key only one version's definitions tell.
+    pub keys_not_compared: usize,
+}
+
+#[derive(Debug)]
+pub struct Uncompared<'a> {
+    pub model: &'a Model,
+    pub is_new: bool,
+    pub span: Span,
+    pub obstacle: Obstacle,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn of(versions: [Version<'a>; 2]) -> Self {
+        let mut result = Self::default();
+        let mut folders = BTreeMap::<_, ([Vec<_>; 2], Vec<_>)>::new();
+        let mut in_doubt = Vec::new();
+        for (process, pair) in pairing::pairs(&versions).into_iter().enumerate() {
+            let models = pair.models.into_iter().flatten();
+            let is_replicat = models.clone().any(|model| model.is(ProcessKind::Replicat));
+            let (statements, regions) = folders.entry((pair.folder, is_replicat)).or_default();
+            let (own, is_whole) = region::regions(models);
+            regions.extend(own);
+            in_doubt.push([0, 1].map(|version| {
+                let Some(model) = pair.models[version] else { return false };
+                let positions = 0..model.entries.len();
+                statements[version]
+                    .extend(positions.filter_map(|at| route::Statement::new(model, at, process)));
+                let tangle =
+                    (!is_whole).then(|| (model.parsed.root.span(0..0), Obstacle::Wildcards));
+                let before = result.uncompared.len();
+                result.uncompared.extend(unread::obstacles(model).chain(tangle).map(
+                    |(span, obstacle)| Uncompared { model, is_new: version == 1, span, obstacle },
+                ));
+                result.uncompared.len() > before
+            }));
+            result.kept.extend(pair.models[0].zip(pair.models[1]).map(<[_; 2]>::from));
+        }
+        for (statements, regions) in folders.into_values() {
+            compare::folder(&statements, regions, &in_doubt, &mut result);
+        }
+        for changes in [&mut result.changes, &mut result.to_come] {
+            changes.sort_unstable_by(|a, b| {
+                let path = |it: &Change<'a>| it.latest().model.parsed.root.path.as_os_str();
+                let rest = |it: &Change| (it.latest().position, it.old.map(|old| old.position));
+                (a.section(), path(a), a.is_wildcard, &a.table, rest(a)).cmp(&(
+                    b.section(),
+                    path(b),
+                    b.is_wildcard,
+                    &b.table,
+                    rest(b),
+                ))
+            });
+        }
+        result
+    }
+
+    /// The changes in runs that share a [`headline`].
+    pub fn sections(&self) -> impl Iterator<Item = &[Change<'a>]> {
+        self.changes.chunk_by(|a, b| a.section() == b.section())
+    }
+}
+
+/// Such as `primary key (ID)` or `all columns (STARS, LANG) without BODY`.
+pub fn key_text(choice: KeyChoice, columns: &[Text], left_out: &[Text]) -> String {
+    let mut text = ["KEYCOLS", "primary key", "unique key", "all columns", "unknown"]
+        [choice as usize]
+        .to_owned();
+    if !columns.is_empty() {
+        text += &format!(" ({})", joined(columns, ", "));
+    }
+    if !left_out.is_empty() {
+        text += &format!(" without {}", joined(left_out, ", "));
+    }
+    text
+}

@@ -1,0 +1,136 @@
+//! Options and expressions in one spelling, whatever the file's layout and letter case.
+//!
+//! They are printed from the tree, which holds no password.
+
+use gglint_names::{Name, NameKind, upper};
+use gglint_syntax::{Arg, ArgKind, Assignment, Clause, ClauseKind, Expr, ExprKind, OperatorKind};
+
+use crate::wording::joined;
+
+/// Stands for a template placeholder or a macro that could not be expanded.
+const UNKNOWN: &str = "…";
+
+pub fn clause(clause: &Clause) -> String {
+    let keyword = &clause.keyword.text;
+    // The order of a list of columns or assignments means nothing.
+    let sorted = |mut items: Vec<String>| {
+        items.sort_unstable();
+        items
+    };
+    let assignments = |entries: &[Assignment]| {
+        let entry = |it: &Assignment| format!("{} = {}", name(&it.target.name), bare(&it.value));
+        sorted(entries.iter().map(entry).collect())
+    };
+    let options = |options: &[Arg]| (!options.is_empty()).then(|| args(options)).into_iter();
+    let items: Vec<String> = match &clause.kind {
+        ClauseKind::Columns(columns) => sorted(columns.iter().map(|it| name(&it.name)).collect()),
+        ClauseKind::ColMap { use_defaults, entries } => {
+            let defaults = use_defaults.map(|_| "USEDEFAULTS".to_owned());
+            defaults.into_iter().chain(assignments(entries)).collect()
+        }
+        ClauseKind::Tokens(entries) => assignments(entries),
+        ClauseKind::Filter { options: own, condition } => {
+            options(own).chain([bare(condition)]).collect()
+        }
+        ClauseKind::Where(condition) => vec![bare(condition)],
+        ClauseKind::SqlExec { options: own, params } => {
+            let params = params.iter().map(|it| format!("PARAMS ({})", assignments(it).join(", ")));
+            options(own).chain(params).collect()
+        }
+        ClauseKind::MapException { target, clauses } => {
+            let target = target
+                .iter()
+                .map(|it| format!("TARGET {}", joined(it.pattern.parts().map(name), ".")));
+            target.chain(sorted(clauses.iter().map(self::clause).collect())).collect()
+        }
+        ClauseKind::Other(own) => return format!("{keyword} {}", args(own)).trim_end().to_owned(),
+        ClauseKind::Unknown => return UNKNOWN.to_owned(),
+    };
+    format!("{keyword} ({})", items.join(", "))
+}
+
+pub fn args(args: &[Arg]) -> String {
+    joined(args.iter().map(arg), " ")
+}
+
+fn arg(arg: &Arg) -> String {
+    match &arg.kind {
+        ArgKind::Word(word) if word.contains('"') => word.to_string(),
+        ArgKind::Word(word) => upper(word).into(),
+        ArgKind::String(text) => format!("'{text}'"),
+        ArgKind::Quoted(text) => format!("\"{text}\""),
+        ArgKind::Equals => "=".to_owned(),
+        ArgKind::Group(inner) => format!("({})", args(inner)),
+        ArgKind::Unknown(_) => UNKNOWN.to_owned(),
+    }
+}
+
+fn name(name: &Name) -> String {
+    let folded = upper(&name.text);
+    match name.kind {
+        NameKind::Unknown => UNKNOWN.to_owned(),
+        _ if name.quoted && folded != name.text => name.to_string(),
+        _ => folded.into(),
+    }
+}
+
+/// Without the parentheses around all of it.
+fn bare(mut value: &Expr) -> String {
+    while let ExprKind::Parenthesized(inner) = &value.kind {
+        value = inner;
+    }
+    expression(value)
+}
+
+fn expression(value: &Expr) -> String {
+    match &value.kind {
+        ExprKind::Number(number) => number.to_string(),
+        ExprKind::String(text) => format!("'{text}'"),
+        ExprKind::Name(own) => name(own),
+        ExprKind::Path(parts) => joined(parts.iter().map(name), "."),
+        ExprKind::Call { function, args: None } => function.text.to_string(),
+        ExprKind::Call { function, args: Some(args) } => {
+            format!("{} ({})", function.text, joined(args.iter().map(bare), ", "))
+        }
+        ExprKind::Parenthesized(inner) => format!("({})", bare(inner)),
+        ExprKind::Prefix(sign, operand) => format!("{} {}", symbol(sign.kind), expression(operand)),
+        ExprKind::Chain(first, rest) => {
+            rest.iter().fold(expression(first), |text, (sign, next)| {
+                text + " " + symbol(sign.kind) + " " + &expression(next)
+            })
+        }
+        ExprKind::Unknown => UNKNOWN.to_owned(),
+    }
+}
+
+fn symbol(operator: OperatorKind) -> &'static str {
+    match operator {
+        OperatorKind::Add => "+",
+        OperatorKind::Subtract => "-",
+        OperatorKind::Multiply => "*",
+        OperatorKind::Divide => "/",
+        OperatorKind::Remainder => "\\",
+        OperatorKind::Equal => "=",
+        OperatorKind::NotEqual => "<>",
+        OperatorKind::Less => "<",
+        OperatorKind::LessOrEqual => "<=",
+        OperatorKind::Greater => ">",
+        OperatorKind::GreaterOrEqual => ">=",
+        OperatorKind::And => "AND",
+        OperatorKind::Or => "OR",
+        OperatorKind::Not => "NOT",
+    }
+}
+
+/// Whether unknown text stands anywhere in the arguments.
+pub fn hides_args(args: &[Arg]) -> bool {
+    args.iter().any(|arg| match &arg.kind {
+        ArgKind::Group(inner) => hides_args(inner),
+        kind => matches!(kind, ArgKind::Unknown(_)),
+    })
+}
+
+/// The same for an option.
+pub fn hides_clause(option: &Clause) -> bool {
+    clause(option).contains(UNKNOWN)
+}
