@@ -1,7 +1,9 @@
 //! The `gglint` command.
 
 mod check;
+mod explain;
 mod formats;
+mod listing;
 mod options;
 #[allow(dead_code)]
 mod terminal;
@@ -29,6 +31,8 @@ struct Cli {
 enum Command {
     /// Check parameter files
     Check(check::Args),
+    /// Show what is in force for each mapping, and why
+    Explain(explain::Args),
     /// Run the language server on standard input and output
     Server {
         /// Has no effect; some editors pass it
@@ -40,6 +44,7 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args),
+        Command::Explain(args) => explain::run(args),
         Command::Server { .. } => Ok(gglint_server::run()),
     };
     outcome.unwrap_or_else(|error| {

@@ -84,6 +84,12 @@ impl Workspace {
         Ok((definitions, failures.into_iter().collect()))
     }
 
+    /// The release and GLOBALS that hold in a folder.
+    pub fn settings_in(&self, folder: &Path) -> Result<gglint_analysis::Settings, Error> {
+        let folder = self.loader.folder(&paths::absolute(folder))?;
+        Ok(Policy { loader: &self.loader, folder: &folder, path: &folder.path }.settings(None))
+    }
+
     /// The configuration that holds in a folder, and the root of its project.
     pub fn config_in(&self, folder: &Path) -> Result<(Arc<Config>, PathBuf), Error> {
         let folder = self.loader.folder(&paths::absolute(folder))?;

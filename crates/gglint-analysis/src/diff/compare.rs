@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use gglint_names::{Database, Pattern, TableName};
+use gglint_names::{Database, Pattern};
 use gglint_tables::Side;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -77,6 +77,8 @@ fn add_unlisted<'s, 'a>(
     routes.sort_by_key(|route| order(route.statement));
 }
 
+type Likeness<'f> = &'f dyn Fn(&Route, &Route) -> bool;
+
 struct Comparer<'r, 'a> {
     in_doubt: &'r [[bool; 2]],
     result: &'r mut Comparison<'a>,
@@ -95,7 +97,7 @@ impl<'a> Comparer<'_, 'a> {
                 && a.is_absent() == b.is_absent()
                 && same_target(a, b)
         };
-        let likenesses: [&dyn Fn(&Route, &Route) -> bool; 5] = [
+        let likenesses: [Likeness; 5] = [
             &|a, b| stays(a, b) && same_target(a, b) && same_settings(a, b),
             &|a, b| stays(a, b) && same_target(a, b),
             &|a, b| moves(a, b) && same_settings(a, b),
@@ -133,16 +135,17 @@ impl<'a> Comparer<'_, 'a> {
         }
         let mut changes = Vec::new();
         if old.target(source) != new.target(source) {
-            let name =
-                |it: &Route| it.target_name(source).map(|it| it.to_string()).unwrap_or_default();
+            let name = |it: &Route| {
+                it.mapping(source).target_name().map(|it| it.to_string()).unwrap_or_default()
+            };
             changes.push((Aspect::Target, name(old), name(new)));
         }
-        let keys = [old.key(), new.key()];
+        let keys = [old.key(source), new.key(source)];
         let has = |choice| keys.iter().any(|key| key.choice == choice);
         if keys[0] != keys[1] && has(KeyChoice::Unknown) && !has(KeyChoice::KeyCols) {
             self.result.keys_not_compared += 1;
         } else if keys[0] != keys[1] {
-            changes.push((Aspect::Key, keys[0].text(), keys[1].text()));
+            changes.push((Aspect::Key, keys[0].to_string(), keys[1].to_string()));
         }
         if !before.has_settings_of(after) {
             let set = before.settings().iter().chain(after.settings());
@@ -163,16 +166,15 @@ impl<'a> Comparer<'_, 'a> {
     fn add(&mut self, source: &Pattern, routes: [Option<&Route<'_, 'a>>; 2], effect: Effect) {
         let present = || routes.iter().rev().flatten();
         let Some(latest) = present().next() else { return };
-        let listed = present().find_map(|route| route.mapping());
-        let unlisted = || source.folded(latest.statement.model.database(Side::Source));
-        let table: TableName = listed.map_or_else(unlisted, |mapping| mapping.source_name());
+        let listed = present().find_map(|route| route.listed());
+        let mapping = latest.mapping(source);
         let [old, new] = routes.map(|route| {
             route.map(|it| End { model: it.statement.model, position: it.statement.position })
         });
         let change = Change {
-            table,
+            table: listed.unwrap_or(mapping).source_name(),
             is_wildcard: source.has_wildcard(),
-            target: latest.target_name(source),
+            target: mapping.target_name(),
             role: latest.statement.role,
             effect,
             old,

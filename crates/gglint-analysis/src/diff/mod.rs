@@ -2,6 +2,7 @@
 
 mod change;
 mod compare;
+mod key;
 mod pairing;
 mod region;
 mod route;
@@ -13,15 +14,14 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use gglint_catalog::ProcessKind;
-use gglint_names::Text;
 use gglint_source::Span;
 
 pub use change::{Change, Effect, End, headline};
+pub use key::Key;
 pub use setting::{Aspect, Role, Setting, settings};
-pub use unread::Obstacle;
+pub use unread::{Obstacle, obstacles};
 
-use crate::model::{KeyChoice, Model};
-use crate::wording::joined;
+use crate::model::Model;
 
 /// The processes before or after a change.
 pub struct Version<'a> {
@@ -100,18 +100,4 @@ impl<'a> Comparison<'a> {
     pub fn sections(&self) -> impl Iterator<Item = &[Change<'a>]> {
         self.changes.chunk_by(|a, b| a.section() == b.section())
     }
-}
-
-/// Such as `primary key (ID)` or `all columns (STARS, LANG) without BODY`.
-pub fn key_text(choice: KeyChoice, columns: &[Text], left_out: &[Text]) -> String {
-    let mut text = ["KEYCOLS", "primary key", "unique key", "all columns", "unknown"]
-        [choice as usize]
-        .to_owned();
-    if !columns.is_empty() {
-        text += &format!(" ({})", joined(columns, ", "));
-    }
-    if !left_out.is_empty() {
-        text += &format!(" without {}", joined(left_out, ", "));
-    }
-    text
 }

@@ -2,12 +2,13 @@
 
 use std::cell::OnceCell;
 
-use gglint_names::{Database, Pattern, TableName, Text, upper};
+use gglint_names::{Database, Pattern};
 use gglint_tables::Side;
 
+use super::Key;
 use super::region::canonical;
 use super::setting::{Aspect, Role, Setting, settings};
-use crate::model::{KeyChoice, MapEntry, Mapping, Model, Switch};
+use crate::model::{MapEntry, Mapping, Model, Switch};
 use crate::wording::joined;
 
 /// A TABLE or MAP that applies.
@@ -83,15 +84,8 @@ pub(super) fn database(mapping: &Mapping, side: Side) -> Database {
     mapping.definition(side).map_or_else(|| mapping.model.database(side), |table| table.database)
 }
 
-#[derive(Clone, Debug)]
-pub(super) struct Key {
-    pub choice: KeyChoice,
-    columns: Vec<Text>,
-    left_out: Vec<Text>,
-}
-
 impl<'a> Route<'_, 'a> {
-    pub fn mapping(&self) -> Option<Mapping<'a>> {
+    pub fn listed(&self) -> Option<Mapping<'a>> {
         match self.presence {
             Presence::Listed(mapping) => Some(mapping),
             _ => None,
@@ -102,62 +96,21 @@ impl<'a> Route<'_, 'a> {
         matches!(self.presence, Presence::Absent)
     }
 
+    pub fn mapping<'m>(&self, source: &'m Pattern) -> Mapping<'m>
+    where
+        'a: 'm,
+    {
+        let Statement { model, position, .. } = *self.statement;
+        self.listed().unwrap_or_else(|| Mapping::undefined(model, position, source))
+    }
+
     /// For comparing. A plain TABLE keeps the source's name.
     pub fn target(&self, source: &Pattern) -> Pattern {
         let Some(target) = &self.statement.entry().target else { return source.clone() };
-        let own = || self.statement.model.database(Side::Target);
-        let database = self.mapping().map_or_else(own, |it| database(&it, Side::Target));
-        canonical(target, database).receiving(source)
+        canonical(target, database(&self.mapping(source), Side::Target)).receiving(source)
     }
 
-    pub fn target_name(&self, source: &Pattern) -> Option<TableName> {
-        let Statement { model, .. } = self.statement;
-        let written = self.statement.entry().target.as_ref()?;
-        let unlisted = || Some(written.receiving(source).folded(model.database(Side::Target)));
-        self.mapping().map_or_else(unlisted, |mapping| mapping.target_name())
-    }
-
-    /// The key on the side that the process logs in to, or else the source's.
-    pub fn key(&self) -> Key {
-        let Statement { model, .. } = self.statement;
-        let Some(mapping) = self.mapping() else {
-            let keycols = model.map(self.statement.entry()).columns("KEYCOLS");
-            let fold =
-                |it: &gglint_syntax::ColumnName| it.name.folded(model.database(model.own_side()));
-            return Key {
-                choice: keycols.map_or(KeyChoice::Unknown, |_| KeyChoice::KeyCols),
-                columns: keycols.into_iter().flatten().map(fold).collect(),
-                left_out: Vec::new(),
-            };
-        };
-        let own =
-            Some(mapping.key(model.own_side())).filter(|it| it.choice() != KeyChoice::Unknown);
-        let key = own.unwrap_or_else(|| mapping.key(Side::Source));
-        let left_out = key.left_out().map(|column| column.name.clone()).collect();
-        Key { choice: key.choice(), columns: key.columns(), left_out }
-    }
-}
-
-/// The order and the letter case of the columns do not count.
-impl PartialEq for Key {
-    fn eq(&self, other: &Self) -> bool {
-        let sorted = |names: &[Text]| {
-            let mut names: Vec<_> = names.iter().map(|name| upper(name)).collect();
-            names.sort_unstable();
-            names
-        };
-        let same = |a: &[Text], b: &[Text]| a == b || sorted(a) == sorted(b);
-        self.choice == other.choice
-            && same(&self.columns, &other.columns)
-            && same(&self.left_out, &other.left_out)
-    }
-}
-
-impl Key {
-    pub fn text(&self) -> String {
-        match self.choice {
-            KeyChoice::Unknown => "the table's own key".to_owned(),
-            choice => super::key_text(choice, &self.columns, &self.left_out),
-        }
+    pub fn key(&self, source: &Pattern) -> Key {
+        Key::from(&self.mapping(source).key_in_use().1)
     }
 }

@@ -3,7 +3,7 @@
 use gglint_source::Span;
 use gglint_syntax::{Body, BranchId, Statement};
 
-use super::written::{hides_args, hides_clause};
+use super::written::is_partly_unknown;
 use crate::model::{Process, Switch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -30,7 +30,7 @@ impl Obstacle {
     }
 }
 
-pub(super) fn obstacles(process: &Process) -> impl Iterator<Item = (Span, Obstacle)> {
+pub fn obstacles(process: &Process) -> impl Iterator<Item = (Span, Obstacle)> {
     process.parsed.statements.iter().filter_map(|statement| {
         let obstacle = match &statement.body {
             _ if statement.is_broken => Obstacle::SyntaxError,
@@ -46,7 +46,7 @@ pub(super) fn obstacles(process: &Process) -> impl Iterator<Item = (Span, Obstac
 fn is_templated(process: &Process, statement: &Statement) -> bool {
     let is_conditional = statement.branch != BranchId::ALWAYS;
     let Some(map) = statement.mapping() else {
-        return (is_conditional || hides_args(statement.args()))
+        return (is_conditional || statement.has_placeholder())
             && bears_on_tables(statement.name());
     };
     let may_hide =
@@ -54,7 +54,7 @@ fn is_templated(process: &Process, statement: &Statement) -> bool {
     is_conditional
         || map.source.pattern.has_unknown()
         || map.target.as_ref().is_some_and(|target| target.pattern.has_unknown())
-        || (may_hide && map.clauses.iter().any(hides_clause))
+        || (may_hide && map.clauses.iter().any(is_partly_unknown))
 }
 
 fn bears_on_tables(parameter: &str) -> bool {

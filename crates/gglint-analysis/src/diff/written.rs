@@ -122,15 +122,7 @@ fn symbol(operator: OperatorKind) -> &'static str {
     }
 }
 
-/// Whether unknown text stands anywhere in the arguments.
-pub fn hides_args(args: &[Arg]) -> bool {
-    args.iter().any(|arg| match &arg.kind {
-        ArgKind::Group(inner) => hides_args(inner),
-        kind => matches!(kind, ArgKind::Unknown(_)),
-    })
-}
-
-/// The same for an option.
-pub fn hides_clause(option: &Clause) -> bool {
+/// Whether unknown text stands anywhere in an option.
+pub fn is_partly_unknown(option: &Clause) -> bool {
     clause(option).contains(UNKNOWN)
 }

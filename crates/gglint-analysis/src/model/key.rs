@@ -7,7 +7,8 @@ use gglint_tables::{
     Index, IndexKind, Key, KeyKind, KeyRules, Side, Table, choose_key, unique_key_on,
 };
 
-use super::{Mapping, Process};
+use super::{Mapping, Model, Process};
+use crate::Settings;
 use crate::wording::{MAX_NAMED, joined};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -37,25 +38,38 @@ pub struct MappingKey<'a> {
     database: gglint_names::Database,
 }
 
+impl Settings {
+    /// How the release and GLOBALS bear on the choice of a key.
+    pub fn key_rules(&self) -> KeyRules {
+        let globals = &self.globals;
+        KeyRules {
+            // Which default release 18 has is not known, and the lenient one raises no false alarm.
+            allow_nullable: globals
+                .flag("ALLOWNULLABLEKEYS")
+                .unwrap_or(self.release.is_some_and(|release| release < Release::V19)),
+            allow_non_validated: globals.has("ALLOWNONVALIDATEDKEYS"),
+            allow_invisible_index: globals.has("ALLOWINVISIBLEINDEXKEYS"),
+            ..KeyRules::default()
+        }
+    }
+}
+
 pub(super) fn rules(process: &Process) -> KeyRules {
-    let globals = &process.settings.globals;
-    KeyRules {
-        side: Side::Source,
-        // Which default release 18 has is not known, and the lenient one raises no false alarm.
-        allow_nullable: globals
-            .flag("ALLOWNULLABLEKEYS")
-            .unwrap_or(process.effective_release() < Release::V19),
-        allow_non_validated: globals.has("ALLOWNONVALIDATEDKEYS"),
-        allow_invisible_index: globals.has("ALLOWINVISIBLEINDEXKEYS"),
-        integrated: process.is(ProcessKind::Replicat) && process.modes.has(Mode::Integrated),
+    let integrated = process.is(ProcessKind::Replicat) && process.modes.has(Mode::Integrated);
+    KeyRules { integrated, ..process.settings.key_rules() }
+}
+
+impl Model {
+    #[inline]
+    pub fn key_rules(&self, side: Side) -> KeyRules {
+        let integrated = self.key_rules.integrated && side == Side::Target;
+        KeyRules { side, integrated, ..self.key_rules }
     }
 }
 
 impl<'a> Mapping<'a> {
     pub fn key(&self, side: Side) -> MappingKey<'a> {
-        let rules = self.model.key_rules;
-        let rules =
-            KeyRules { side, integrated: rules.integrated && side == Side::Target, ..rules };
+        let rules = self.model.key_rules(side);
         let table = self.definition(side);
         let natural = table.map(|table| choose_key(table, &rules));
         let keycols = self.map().columns("KEYCOLS").filter(|_| side == self.model.own_side());
@@ -81,6 +95,13 @@ impl<'a> Mapping<'a> {
                     != KeyKind::Unknown
         };
         if self.definition(side).is_some_and(tells_key) { side } else { Side::Source }
+    }
+
+    /// KEYCOLS, or else the key on that side.
+    pub fn key_in_use(&self) -> (Side, MappingKey<'a>) {
+        let has_keycols = self.map().columns("KEYCOLS").is_some();
+        let side = if has_keycols { self.model.own_side() } else { self.side_with_known_key() };
+        (side, self.key(side))
     }
 
     fn index_matching_source(&self, target: &Key<'a>, rules: &KeyRules) -> Option<&'a Index> {

@@ -35,6 +35,12 @@ impl<'a> Mapping<'a> {
         }
     }
 
+    /// What the entry at `position` would do with `source`, for which nothing is defined.
+    pub fn undefined(model: &'a Model, position: usize, source: &'a Pattern) -> Self {
+        let entry = &model.entries[position];
+        Self { model, entry, position, source, is_certain: model.gaps.is_empty(), ids: [None; 2] }
+    }
+
     #[inline]
     pub fn statement(&self) -> &'a Statement {
         self.model.statement(self.entry.statement)
