@@ -14,6 +14,7 @@ use rustc_hash::FxBuildHasher;
 use super::index::{Listing, Role};
 use super::{Item, Named};
 use crate::model::{Definitions, Exclude, Model, PatternIndex, Switch, Trail, narrowed};
+use crate::rules::tables::Unlogged;
 
 /// It outlives the syntax tree.
 #[derive(Debug)]
@@ -43,6 +44,7 @@ pub struct Summary {
     pub definitions: Definitions,
     pub key_rules: KeyRules,
     pub habits: Habits,
+    pub(crate) unlogged: Unlogged,
     excludes: Vec<Exclude>,
     exclude_index: OnceLock<PatternIndex>,
     pub(super) listings: [OnceLock<Listing>; Role::COUNT],
@@ -129,6 +131,7 @@ impl Summary {
             definitions: model.definitions.clone(),
             key_rules: model.key_rules,
             habits: Habits::of(model),
+            unlogged: Unlogged::of(model),
             excludes: model.excludes().to_vec(),
             exclude_index: OnceLock::new(),
             listings: Default::default(),

@@ -114,6 +114,11 @@ impl<'a> Mapping<'a> {
         })
     }
 
+    /// The target's definition, if it tells anything and is not also the source's.
+    pub fn own_target(&self) -> Option<&'a Table> {
+        self.table(Side::Target).filter(|_| !self.is_target_assumed())
+    }
+
     /// Both definitions, if each side has one of its own.
     #[inline]
     pub fn both_tables(&self) -> Option<(&'a Table, &'a Table)> {
@@ -133,6 +138,11 @@ impl<'a> Mapping<'a> {
     #[inline]
     pub fn is_on(&self, switch: Switch) -> bool {
         self.model.is_on(self.entry, switch)
+    }
+
+    /// Whether an Extract reads it from the database, and not from a trail.
+    pub fn is_captured(&self) -> bool {
+        self.model.is(ProcessKind::Extract) && !self.model.forwards(self.entry)
     }
 
     /// Whether a Replicat applies it to a table of a database.

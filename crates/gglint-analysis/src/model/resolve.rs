@@ -25,6 +25,15 @@ impl Definitions {
         }
     }
 
+    /// Some of the tables in a name's schema that start as it does, to find what it misspells.
+    pub fn similar(&self, side: Side, name: &Pattern) -> Vec<&str> {
+        const MOST: usize = 200;
+        let start: String = name.table.text.chars().take(2).chain(['*']).collect();
+        let similar = Pattern { table: Name::part(&start, false), ..name.clone() };
+        let set = self.side(side);
+        set.matching(&similar).take(MOST).map(|id| &*set.get(id).name.table).collect()
+    }
+
     pub fn has_schemaless(&self) -> bool {
         self.source.has_schemaless() || self.target.has_schemaless()
     }

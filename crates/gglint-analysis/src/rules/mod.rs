@@ -7,7 +7,7 @@ pub(crate) mod language;
 mod safety;
 pub mod suppressions;
 mod syntax;
-mod tables;
+pub(crate) mod tables;
 
 use gglint_syntax::{Clause, SyntaxErrorKind};
 

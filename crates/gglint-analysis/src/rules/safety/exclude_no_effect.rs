@@ -1,5 +1,6 @@
 use gglint_names::{Name, Pattern, closest};
 use gglint_source::OriginId;
+use gglint_tables::Side;
 
 use crate::model::{Exclude, MapEntry, Model, PatternIndex};
 use crate::{Check, Findings, Rule, Severity};
@@ -92,7 +93,7 @@ fn report(
     let mut slips = wildcards.iter().filter(|entry| exclude.reaches(entry)).take(MAX_COMPARED);
     // The same exclude under each trail is a habit, and leaves nothing in by mistake.
     let is_left_in = |entry: &&MapEntry| {
-        let database = model.database(gglint_tables::Side::Source);
+        let database = model.database(Side::Source);
         model.excludes_of(entry, pattern, database).next().is_none()
     };
     if let Some(entry) = named {
@@ -136,9 +137,7 @@ fn report_misspelt_table(model: &Model, exclude: &Exclude, found: &mut Findings)
     if !pattern.is_exact() || !tables.lists_schema(pattern) || tables.matching(pattern).count() > 0 {
         return;
     }
-    let start: String = pattern.table.text.chars().take(2).chain(['*']).collect();
-    let similar = Pattern { table: Name::part(&start, false), ..pattern.clone() };
-    let names = tables.matching(&similar).take(MAX_COMPARED).map(|id| &*tables.get(id).name.table);
+    let names = model.definitions.similar(Side::Source, pattern);
     let Some(meant) = misspelling(&pattern.table, names) else { return };
     let meant = Pattern { table: Name::stored(meant, Default::default()), ..pattern.clone() };
     if model.excludes().iter().all(|other| !other.pattern.may_overlap(&meant)) {

@@ -42,6 +42,7 @@ fn check(model: &Model, found: &mut Findings) {
         }
         let outcome = match scope.switch {
             Switch::GetTruncates => "truncates are not replicated",
+            Switch::GetUpdateBefores if model.named("LOGALLSUPCOLS").next().is_some() => continue,
             Switch::GetUpdateBefores => "it asks for no before images",
             Switch::CompressDeletes
             | Switch::TrimSpaces

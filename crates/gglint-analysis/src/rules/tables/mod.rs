@@ -1,3 +1,26 @@
-//! Mappings, checked against their tables' definitions.
+//! Statements that do not fit the definitions of their tables. Definitions can be out of date, so
+//! none of these is an error.
 
-super::group! {}
+mod fetching;
+mod references;
+mod unlogged;
+mod whole_rows;
+
+pub use unlogged::Unlogged;
+
+super::group! {
+    keycols_not_logged,
+    handlecollisions_partial_row,
+    insertmissingupdates_partial_row,
+    filter_column_not_logged,
+    key_column_dropped,
+    keycols_not_indexed,
+    transient_key_not_deferrable,
+    range_not_on_key,
+    unknown_column,
+    target_column_unmapped,
+    target_column_narrower,
+    target_table_missing,
+    unsupported_table,
+    gettruncates_partitioned,
+}

@@ -1,0 +1,84 @@
+use crate::flow::Flows;
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "handlecollisions-partial-row",
+    severity: Severity::Warning,
+    summary: "HANDLECOLLISIONS over tables whose columns are not all logged or fetched",
+    explanation: "\
+When an update of a key finds no row, collision handling inserts the row from the update. The update \
+holds only the columns that changed and those that are supplementally logged, so the others become \
+NULL, or the insert fails on NOT NULL.
+
+Log all columns, or have Extract fetch them with FETCHOPTIONS FETCHPKUPDATECOLS. A table is judged \
+only if its logging is known: from a dictionary export, an ADD TRANDATA command or logging clauses \
+in its DDL. Columns that an Extract in the same folder or flow fetches count as present.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+-- gglint: ignore[handlecollisions-enabled] reload
+MAP shop.item, TARGET shop_dr.item, HANDLECOLLISIONS;
+=== schema.sql
+CREATE TABLE shop.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(80));
+ALTER TABLE shop.item ADD SUPPLEMENTAL LOG DATA (PRIMARY KEY) COLUMNS;
+",
+    good: "
+=== schema.sql
+CREATE TABLE shop.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(80));
+ALTER TABLE shop.item ADD SUPPLEMENTAL LOG DATA (ALL) COLUMNS;
+",
+    check: Check::Flows(check),
+};
+
+fn check(flows: &Flows, process: usize, found: &mut Findings) {
+    let event = "A key update that finds no row";
+    let fetch = "give Extract `FETCHOPTIONS FETCHPKUPDATECOLS`";
+    super::whole_rows::report((flows, process), &RULE, (event, fetch), found);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::testing::*;
+
+    const SCOPE: &str = "HANDLECOLLISIONS\nMAP a.t, TARGET b.t;";
+
+    fn project(body: &str, rest: &str) -> String {
+        let table = |name| format!("CREATE TABLE a.{name} (id NUMBER PRIMARY KEY, n NUMBER, SUPPLEMENTAL LOG DATA (PRIMARY KEY) COLUMNS);");
+        format!("{}=== s.sql\n{}\n{}\n{rest}", replicat(body), table("t"), table("u"))
+    }
+
+    #[test]
+    fn reports_once_for_each_scope_or_option() {
+        let found = one(&RULE, &project("HANDLECOLLISIONS\nMAP a.*, TARGET b.*;", ""));
+        assert!(found.text.contains("2 tables (A.T and A.U)") && found.text.contains("by DDL"));
+        let both = format!("{SCOPE}\nMAP a.u, TARGET b.u, HANDLECOLLISIONS;\nHANDLECOLLISIONS\nMAP a.t, TARGET c.t;");
+        assert_eq!(lines(&RULE, &project(&both, "")), [3, 5]);
+    }
+
+    #[test]
+    fn an_extract_may_fetch_the_columns() {
+        let beside = |body: &str| project(SCOPE, &format!("=== e.prm\n{}", extract(body)));
+        for body in [
+            "FETCHOPTIONS FETCHPKUPDATECOLS\nTABLE a.*;",
+            "NOCOMPRESSUPDATES\nTABLE a.t;",
+            "TABLE a.t, FETCHCOLS (*);",
+            "TABLE a.t, FETCHCOLS (N);",
+            "TABLE a.t, FETCHCOLSEXCEPT (id);",
+        ] {
+            silent(&RULE, &beside(body));
+        }
+        one(&RULE, &beside("TABLE a.t, FETCHCOLSEXCEPT (n);"));
+        one(&RULE, &beside("TABLE a.t;\nTABLE a.u, FETCHCOLS (*);"));
+    }
+
+    #[test]
+    fn spares_what_needs_no_more_columns() {
+        silent(&RULE, &project(SCOPE, "CREATE TABLE b.t (id NUMBER PRIMARY KEY);"));
+        silent(&RULE, &project(SCOPE, "=== setup.oby\nADD SCHEMATRANDATA a ALLCOLS"));
+        silent(&RULE, &project(&format!("IGNOREUPDATES\n{SCOPE}"), ""));
+        silent(&RULE, &project("HANDLECOLLISIONS\nMAP a.t, TARGET b.t, NOHANDLECOLLISIONS;", ""));
+        let unknown = "CREATE TABLE a.v (id NUMBER PRIMARY KEY, n NUMBER);";
+        silent(&RULE, &project("HANDLECOLLISIONS\nMAP a.v, TARGET b.v;", unknown));
+    }
+}

@@ -1,0 +1,52 @@
+use crate::flow::Flows;
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "insertmissingupdates-partial-row",
+    severity: Severity::Warning,
+    summary: "INSERTMISSINGUPDATES over tables whose columns are not all logged or fetched",
+    explanation: "\
+INSERTMISSINGUPDATES inserts a row from an update that found none. The update holds only the columns \
+that changed and those that are supplementally logged, so the others become NULL, or the insert \
+fails on NOT NULL.
+
+Log all columns, or have Extract fetch them with FETCHCOLS. FETCHPKUPDATECOLS is not enough, since \
+it acts only when the key changes. A table is judged only if its logging is known.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+INSERTMISSINGUPDATES
+MAP shop.item, TARGET shop_dr.item;
+=== schema.sql
+CREATE TABLE shop.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(80));
+ALTER TABLE shop.item ADD SUPPLEMENTAL LOG DATA (PRIMARY KEY) COLUMNS;
+",
+    good: "
+=== eshop.prm
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL sh
+TABLE shop.item, FETCHCOLS (*);
+",
+    check: Check::Flows(check),
+};
+
+fn check(flows: &Flows, process: usize, found: &mut Findings) {
+    let words = ("An update that finds no row", "add `FETCHCOLS (*)` to Extract's TABLE");
+    super::whole_rows::report((flows, process), &RULE, words, found);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::testing::*;
+
+    #[test]
+    fn fetching_on_key_updates_is_not_enough() {
+        let beside = |body: &str| format!("{}=== e.prm\n{}", RULE.bad, extract(body));
+        let found = one(&RULE, &beside("FETCHOPTIONS FETCHPKUPDATECOLS\nTABLE shop.item;"));
+        assert!(found.text.contains("SHOP.ITEM does not log LABEL"));
+        silent(&RULE, &beside("FETCHOPTIONS MISSINGCOLS\nTABLE shop.item;"));
+        silent(&RULE, &RULE.bad.replace("(PRIMARY KEY)", "(ALL)"));
+    }
+}

@@ -1,0 +1,120 @@
+//! Columns that a statement needs in every update, and that the source does not log.
+//!
+//! An Extract can make up for that by fetching them, which a Replicat's file does not show. So the
+//! rules on logging note their suspects in a process's summary, and report once the others are read.
+
+use gglint_catalog::ProcessKind;
+use gglint_names::{Database, Name, Pattern, TableName, Text};
+use gglint_source::Span;
+use gglint_tables::{Column, Format, Place, Side, Table};
+
+use super::fetching::Fetching;
+use super::{filter_column_not_logged, keycols_not_logged, whole_rows};
+use crate::flow::Flows;
+use crate::model::{Mapping, Model};
+use crate::wording::joined;
+use crate::{Finding, Rule};
+
+#[derive(Debug, Default)]
+pub struct Unlogged {
+    suspects: Vec<Suspect>,
+    fetching: Fetching,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Suspect {
+    pub rule: &'static Rule,
+    pub span: Span,
+    pub table: TableName,
+    pub columns: Vec<Text>,
+    /// The table as a command would name it.
+    pub written: Pattern,
+    /// The process reads the log itself, so no other can help.
+    pub is_capture: bool,
+    logging: (Format, Place),
+}
+
+impl Unlogged {
+    pub fn of(model: &Model) -> Self {
+        let mut suspects = Vec::new();
+        let fetches_all = model.option("FETCHOPTIONS", "MISSINGCOLS").is_some();
+        for mapping in model.mappings().filter(|it| it.is_checkable() && !fetches_all) {
+            let Some(source) = mapping.table(Side::Source) else { continue };
+            if source.logging().is_some() && !model.hides_options(mapping.entry) {
+                suspects.extend(keycols_not_logged::suspect(&mapping, source));
+                suspects.extend(filter_column_not_logged::suspect(&mapping, source));
+                suspects.extend(whole_rows::suspects(&mapping, source));
+            }
+        }
+        let is_extract = model.is(ProcessKind::Extract) && !model.is_fragment;
+        Self {
+            suspects,
+            fetching: if is_extract { Fetching::of(model) } else { Fetching::default() },
+        }
+    }
+}
+
+impl Suspect {
+    /// `None` if none of the `needed` columns is known to be left out of the log.
+    pub fn new<'a>(
+        rule: &'static Rule,
+        span: Span,
+        mapping: &Mapping,
+        source: &Table,
+        needed: impl IntoIterator<Item = &'a Column>,
+    ) -> Option<Self> {
+        let unlogged = needed.into_iter().filter(|column| source.is_logged(column) == Some(false));
+        let columns: Vec<_> = unlogged.map(|column| column.name.clone()).collect();
+        let logging = source.logging().filter(|_| !columns.is_empty())?;
+        let table = mapping.source_name();
+        Some(Self {
+            rule,
+            span,
+            written: Pattern::stored(&table, source.database),
+            table,
+            columns,
+            is_capture: mapping.is_captured(),
+            logging: (logging.format, logging.place.clone()),
+        })
+    }
+
+    /// Such as `ADD TRANDATA HR.JOBS, COLS (TITLE)`.
+    pub fn command(&self) -> String {
+        let columns = self.columns.iter().map(|column| Name::stored(column, Database::Oracle));
+        format!("`ADD TRANDATA {}, COLS ({})`", self.written, joined(columns, ", "))
+    }
+
+    /// Points at the logging, and owns up where the definitions cannot show all of it.
+    pub fn cite(&self, finding: &mut Finding) {
+        let (format, place) = &self.logging;
+        finding.related(place, format!("the supplemental logging of {}", self.table));
+        finding.message += match format {
+            Format::Export => "",
+            Format::Ddl => ". This goes by DDL, which cannot show schema-level logging",
+            _ => ". This goes by the ADD TRANDATA commands that were read",
+        };
+    }
+}
+
+/// The process's suspects for this rule, less the columns that an Extract near it may fetch.
+pub(super) fn confirmed(flows: &Flows, process: usize, rule: &'static Rule) -> Vec<Suspect> {
+    let own = flows.processes[process];
+    let mut suspects: Vec<_> =
+        own.unlogged.suspects.iter().filter(|suspect| suspect.rule == rule).cloned().collect();
+    if suspects.is_empty() {
+        return suspects;
+    }
+    // Where the pairing is not known, any Extract in the folder could be the one.
+    let upstream: Vec<_> = flows.upstream(process).map(|edge| edge.from).collect();
+    let near = flows.processes.iter().enumerate().filter(|(position, other)| {
+        !other.unlogged.fetching.is_empty()
+            && (upstream.contains(position) || other.path.parent() == own.path.parent())
+    });
+    let near: Vec<_> = near.map(|(_, other)| &other.unlogged.fetching).collect();
+    let is_key_update = rule == &super::handlecollisions_partial_row::RULE;
+    for Suspect { columns, written, .. } in suspects.iter_mut().filter(|it| !it.is_capture) {
+        columns.retain(|column| !near.iter().any(|it| it.takes(written, column, is_key_update)));
+    }
+    suspects.retain(|suspect| !suspect.columns.is_empty());
+    suspects
+}
