@@ -3,20 +3,23 @@
 mod check;
 mod explain;
 mod formats;
+mod init;
 mod listing;
 mod options;
-#[allow(dead_code)]
+mod rule;
 mod terminal;
 
+use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The exit status of a command that could not run. A failed check gives 1.
 const COULD_NOT_RUN: u8 = 2;
+const NO_PARAMETER_FILE: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)";
 
 /// A linter and language server for Oracle GoldenGate parameter files
 #[derive(Parser)]
@@ -33,6 +36,12 @@ enum Command {
     Check(check::Args),
     /// Show what is in force for each mapping, and why
     Explain(explain::Args),
+    /// List the rules, or explain one
+    Rule(rule::Args),
+    /// Write a gglint.toml from what this folder holds
+    Init(init::Args),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
     /// Run the language server on standard input and output
     Server {
         /// Has no effect; some editors pass it
@@ -45,10 +54,21 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args),
         Command::Explain(args) => explain::run(args),
+        Command::Rule(args) => rule::run(args),
+        Command::Init(args) => init::run(args),
+        Command::Completions { shell } => completions(shell),
         Command::Server { .. } => Ok(gglint_server::run()),
     };
     outcome.unwrap_or_else(|error| {
         terminal::error(format_args!("{error:#}"));
         ExitCode::from(COULD_NOT_RUN)
     })
+}
+
+fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
+    // The generator panics if it cannot write, as to a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "gglint", &mut script);
+    terminal::print(|out| out.write_all(&script))?;
+    Ok(ExitCode::SUCCESS)
 }

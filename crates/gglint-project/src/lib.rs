@@ -3,6 +3,7 @@
 //! The command line and the server both make a [`Workspace`] and ask it for a [`Report`], so they
 //! cannot disagree. No crate below this one touches the disk.
 
+pub mod baseline;
 pub mod config;
 mod definitions;
 mod disk;

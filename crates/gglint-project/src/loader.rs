@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use crate::baseline::Baseline;
 use crate::config::{self, Config};
 use crate::definitions::{Sides, Sources, Store};
 use crate::disk::Disk;
@@ -35,6 +36,7 @@ pub(crate) struct Loader {
 struct Layout {
     folders: Cache<PathBuf, Result<Arc<Folder>, Error>>,
     configs: Cache<PathBuf, Result<Arc<Config>, Error>>,
+    baselines: Cache<PathBuf, Result<Arc<Baseline>, Error>>,
     walks: Cache<(PathBuf, Option<usize>), Walked>,
     includes: Cache<(PathBuf, PathBuf, String), Result<PathBuf, &'static str>>,
     option_defs: Cache<(), Result<Sides, Error>>,
@@ -118,6 +120,12 @@ impl Loader {
             // A named configuration marks the root only if the folder is below it.
             let marker = named.filter(|file| path.starts_with(paths::folder_of(file))).or(nearest);
             Ok(Arc::new(Folder::new(path, config, marker.as_deref(), &self.disk)))
+        })
+    }
+
+    pub fn baseline(&self, path: &Path) -> Result<Arc<Baseline>, Error> {
+        cached(&self.layout.baselines, path.to_owned(), || {
+            Baseline::read(&*self.file(path)?).map(Arc::new)
         })
     }
 

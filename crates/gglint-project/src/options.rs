@@ -5,6 +5,8 @@ use gglint_analysis::{Rule, rules};
 use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_names::{Database, Name};
 
+use crate::baseline;
+
 /// What the command line or the editor asks for. Each option overrides `gglint.toml`.
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -23,6 +25,9 @@ pub struct Options {
     pub no_ignore: bool,
     /// Pass over named files too, if a folder walk would.
     pub force_exclude: bool,
+    pub baseline: baseline::Choice,
+    /// Fill in [`crate::Report::baselines`].
+    pub update_baseline: Option<baseline::Update>,
     /// Keep each process's model for [`crate::Report::models`]. It takes far more memory.
     pub keep_models: bool,
     /// For a long-lived workspace: remember what was read, so that [`crate::Workspace::rescan`]

@@ -1,15 +1,17 @@
 //! The result of a run.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gglint_analysis::model::Model;
 use gglint_analysis::{Finding, Site, flow};
 use gglint_source::{ColumnUnit, FileId, Position, SourceMap, Span};
+use gglint_syntax::Parsed;
+use rustc_hash::FxHashMap;
 
 use crate::config::Config;
 use crate::unit::Unit;
-use crate::{Error, Summary};
+use crate::{Error, Summary, baseline};
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -23,10 +25,13 @@ pub struct Report {
     pub summary: Summary,
     /// Files that could not be checked at all. The others were.
     pub failures: Vec<Error>,
+    /// What [`crate::Options::update_baseline`] made.
+    pub baselines: Vec<baseline::Updated>,
     /// The processes that were reported on, then their neighbours.
     pub(crate) units: Vec<Arc<Unit>>,
     pub(crate) reported: usize,
     pub(crate) links: Vec<flow::Link>,
+    pub(crate) secrets: OnceLock<FxHashMap<FileId, Vec<Span>>>,
 }
 
 /// Lines and columns count from 0.
@@ -46,6 +51,11 @@ impl Report {
     /// The same, followed by their neighbours.
     pub fn models_and_neighbours(&self) -> impl Iterator<Item = &Arc<Model>> + Clone {
         self.units.iter().filter_map(|unit| unit.model())
+    }
+
+    /// What was read of each process and neighbour. Only with a model does it keep its statements.
+    pub fn parses(&self) -> impl Iterator<Item = &Parsed> {
+        self.units.iter().map(|unit| unit.parsed())
     }
 
     /// How the processes pair up. Positions are those of [`Self::models_and_neighbours`].
@@ -100,8 +110,13 @@ impl Report {
 
     /// A file's text with `*` for each byte of every password, so that offsets still hold.
     pub fn masked_text(&self, file: FileId) -> String {
-        let secrets = self.units.iter().flat_map(|unit| &unit.parsed().secrets);
-        let secrets: Vec<_> = secrets.filter(|span| span.file == file).copied().collect();
-        gglint_syntax::masked(&self.sources[file], &secrets)
+        let secrets = self.secrets.get_or_init(|| {
+            let mut by_file = FxHashMap::<_, Vec<_>>::default();
+            for &span in self.parses().flat_map(|parsed| &parsed.secrets) {
+                by_file.entry(span.file).or_default().push(span);
+            }
+            by_file
+        });
+        gglint_syntax::masked(&self.sources[file], secrets.get(&file).map_or(&[], Vec::as_slice))
     }
 }

@@ -9,15 +9,16 @@ use gglint_source::FileId;
 use gglint_syntax::{ExpansionKind, Parsed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::loader::in_parallel;
+use crate::baseline::Baselines;
+use crate::loader::{Loader, in_parallel};
 use crate::policy::{is_selected, severity};
 use crate::suppress::Used;
 use crate::unit::Unit;
-use crate::{Options, Report, Summary};
+use crate::{Report, Summary};
 
 /// Fills in a report whose `units` are loaded. `asked` holds the paths that the user named, or
 /// that a walk found.
-pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, options: &Options) -> Report {
+pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, loader: &Loader) -> Report {
     let is_reported = |unit: &Arc<Unit>| {
         [unit.path()].into_iter().chain(unit.included()).any(|path| asked.contains(path))
     };
@@ -50,8 +51,9 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, options: &
     let mut used = Used::default();
     outcomes.iter_mut().for_each(|(_, own)| used.extend(own.drain()));
 
+    let mut baselines = Baselines::new(loader);
     let (mut findings, mut files, mut suppressed) = (Vec::new(), FxHashMap::default(), 0);
-    for (unit, ((kept, accepted), _)) in units[..reported].iter().zip(outcomes) {
+    for (unit, ((mut kept, accepted), _)) in units[..reported].iter().zip(outcomes) {
         let (parsed, config) = (unit.parsed(), &unit.folder.config);
         let is_whole = asked.contains(unit.path());
         let shown = parsed.files.iter().filter(|file| is_whole || asked.contains(&*file.path));
@@ -62,12 +64,10 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, options: &
                 [finding.span].into_iter().chain(parsed.trace(finding.span).map(|it| it.site));
             is_whole || places.any(|span| asked.contains(&*parsed.files[span.file].path))
         };
-        let stale = unit.suppressions.stale(&used, unit.is_waiting());
-        for mut finding in kept
-            .into_iter()
-            .chain(stale)
-            .filter(|it| is_selected(it.rule, options, config) && is_asked(it))
-        {
+        kept.extend(unit.suppressions.stale(&used, unit.is_waiting()));
+        kept.retain(|finding| is_selected(finding.rule, &loader.options, config));
+        baselines.apply(unit, &mut kept, is_asked);
+        for mut finding in kept.into_iter().filter(is_asked) {
             finding.severity = severity(finding.rule, config).unwrap_or(finding.severity);
             add_trace(&mut finding, parsed);
             findings.push(finding);
@@ -85,6 +85,7 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, options: &
     report.files = files.into_values().collect();
     report.files.sort_unstable();
     report.findings = merged(findings, &report);
+    baselines.finish(&mut report);
     report
 }
 

@@ -34,6 +34,10 @@ pub struct Summary {
     pub counts: Counts,
     /// Findings that a comment or `[[accept]]` accepted.
     pub suppressed: usize,
+    /// Findings that the baseline accepted.
+    pub baselined: usize,
+    /// Entries of the baseline that met no finding.
+    pub gone_from_baseline: usize,
     /// The definitions files that were used.
     pub definitions: BTreeSet<PathBuf>,
     /// Definitions that could not be read or placed.

@@ -62,11 +62,11 @@ impl Workspace {
         self.settle_schemas(&mut units);
 
         let asked = run.asked.iter().map(PathBuf::as_path).collect();
-        run.failures.sort();
-        Ok(Report {
-            failures: run.failures,
-            ..selection::report(units, &asked, &self.loader.options)
-        })
+        let mut report = selection::report(units, &asked, &self.loader);
+        report.failures.append(&mut run.failures);
+        report.failures.sort();
+        report.failures.dedup();
+        Ok(report)
     }
 
     /// The definitions that a parameter file in this folder gets, for `gglint defs show`.

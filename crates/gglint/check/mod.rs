@@ -1,24 +1,41 @@
 //! `gglint check`.
 
-use std::path::PathBuf;
+mod fix;
+mod rewrite;
+mod save;
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use anyhow::bail;
+use anyhow::{Context, bail, ensure};
 use gglint_analysis::Severity;
-use gglint_project::{Options, RuleSet, Workspace};
+use gglint_analysis::wording::count;
+use gglint_project::baseline::{Choice, Update};
+use gglint_project::{Options, Report, RuleSet, Workspace, paths};
+use gglint_source::{MAX_FILE_BYTES, SourceFile};
 
-use crate::formats::Format;
+use self::fix::Fixer;
+pub use self::fix::fixable;
+use crate::formats::{Format, View};
 use crate::options::ProjectOptions;
 use crate::{COULD_NOT_RUN, terminal};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Files or folders
-    #[arg(default_value = ".", value_name = "PATH")]
+    /// Files or folders, or - for standard input [default: .]
+    #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
+    /// Read standard input, and check it as if it were this file
+    #[arg(long, value_name = "FILE", conflicts_with = "change")]
+    stdin_filename: Option<PathBuf>,
     /// How to print the findings
-    #[arg(long, value_enum, default_value = "concise", value_name = "FORMAT")]
+    #[arg(long, value_enum, default_value = "full", value_name = "FORMAT")]
     output_format: Format,
+    /// Print the number of findings of each rule instead
+    #[arg(long)]
+    statistics: bool,
     /// Report only these rules; wildcards are allowed
     #[arg(long, value_delimiter = ',', value_name = "RULE")]
     select: Vec<RuleSet>,
@@ -31,30 +48,123 @@ pub struct Args {
     /// Pass over named files too, if gglint.toml excludes them
     #[arg(long)]
     force_exclude: bool,
+
+    /// Apply the safe fixes
+    #[arg(long, group = "change", help_heading = "Fixes")]
+    fix: bool,
+    /// Show what --fix would change, and change nothing
+    #[arg(long, help_heading = "Fixes")]
+    #[arg(conflicts_with_all = ["output_format", "statistics", "write_baseline", "prune_baseline"])]
+    diff: bool,
+    /// Include fixes that could change which rows are replicated, or how
+    #[arg(long, help_heading = "Fixes")]
+    unsafe_fixes: bool,
+
+    /// The file of accepted findings [default: gglint-baseline.jsonl, if there is one]
+    #[arg(long, value_name = "FILE", help_heading = "Baseline")]
+    baseline: Option<PathBuf>,
+    /// Accept today's findings, so that only new ones are reported
+    #[arg(long, group = "change", help_heading = "Baseline")]
+    write_baseline: bool,
+    /// Remove the findings that are gone from the baseline, and add none
+    #[arg(long, group = "change", help_heading = "Baseline")]
+    prune_baseline: bool,
+    /// Report the findings of the baseline too
+    #[arg(long, help_heading = "Baseline", conflicts_with_all = ["write_baseline", "prune_baseline"])]
+    no_baseline: bool,
+
     #[command(flatten)]
     project: ProjectOptions,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut workspace = Workspace::new(Options {
-        select: args.select,
-        ignore: args.ignore,
-        force_exclude: args.force_exclude,
-        ..args.project.options()
-    });
-    let report = terminal::with_progress("Checking", || workspace.check(&args.paths))?;
-    if report.files.is_empty() && report.failures.is_empty() && !args.force_exclude {
-        bail!("found no parameter file (*.prm, *.prm.j2 or GLOBALS)");
+impl Args {
+    fn options(&self) -> Options {
+        let update = self.write_baseline.then_some(Update::Write);
+        Options {
+            select: self.select.clone(),
+            ignore: self.ignore.clone(),
+            force_exclude: self.force_exclude,
+            baseline: match &self.baseline {
+                _ if self.no_baseline => Choice::None,
+                Some(path) => Choice::Named(paths::absolute(path)),
+                None => Choice::Found,
+            },
+            update_baseline: update.or(self.prune_baseline.then_some(Update::Prune)),
+            ..self.project.options()
+        }
     }
-    terminal::print(|out| args.output_format.write(out, &report))?;
-    report.failures.iter().for_each(terminal::error);
+
+    /// The paths to check, with standard input standing in for the file that it is named as.
+    fn paths(&self, workspace: &mut Workspace) -> anyhow::Result<Vec<PathBuf>> {
+        let (dashes, mut paths): (Vec<_>, Vec<_>) =
+            self.paths.iter().cloned().partition(|path| path == Path::new("-"));
+        match &self.stdin_filename {
+            Some(name) => {
+                let mut bytes = Vec::new();
+                let mut input = io::stdin().take(MAX_FILE_BYTES + 1);
+                input.read_to_end(&mut bytes).context("cannot read standard input")?;
+                let limit = MAX_FILE_BYTES >> 20;
+                ensure!(
+                    input.limit() > 0,
+                    "standard input is larger than the limit of {limit} MiB"
+                );
+                workspace.set_buffer(Arc::new(SourceFile::decode(paths::absolute(name), &bytes)));
+                paths.push(name.clone());
+            }
+            None if !dashes.is_empty() => bail!(
+                "`-` needs --stdin-filename, since includes, definitions and settings are found from the file's path"
+            ),
+            None if paths.is_empty() => paths.push(".".into()),
+            None => {}
+        }
+        Ok(paths)
+    }
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    // The process is about to end, and freeing a large project takes a while.
+    let workspace = Box::leak(Box::new(Workspace::new(args.options())));
+    let paths = args.paths(workspace)?;
+    let report =
+        Box::leak(Box::new(terminal::with_progress("Checking", || workspace.check(&paths))?));
+    if report.files.is_empty() && report.failures.is_empty() && !args.force_exclude {
+        bail!(crate::NO_PARAMETER_FILE);
+    }
+
+    let mut fixed = 0;
+    if args.fix || args.diff {
+        let mut fixer = Fixer::new(workspace, &paths, report, args.unsafe_fixes);
+        terminal::with_progress("Fixing", || fixer.settle())?;
+        if args.diff {
+            let would_change = fixer.print_diff()?;
+            return Ok(status(report, would_change));
+        }
+        fixed = fixer.save()?;
+    }
+    save_baselines(report)?;
+
     let configured = report.configs().filter_map(|(config, _)| config.fail_on()).min();
     let fail_on = args.fail_on.or(configured).unwrap_or(Severity::Warning);
-    let status = match report.failures.is_empty() {
-        true => report.findings.iter().any(|finding| finding.severity >= fail_on).into(),
-        false => COULD_NOT_RUN,
-    };
-    // The process is about to end, and freeing a large project takes a while.
-    std::mem::forget((workspace, report));
-    Ok(ExitCode::from(status))
+    let view = Box::leak(Box::new(View::new(report, fail_on, fixed)));
+    match args.statistics {
+        true => args.output_format.print_statistics(view)?,
+        false => args.output_format.print(view)?,
+    }
+    Ok(status(report, report.findings.iter().any(|finding| finding.severity >= fail_on)))
+}
+
+fn save_baselines(report: &Report) -> anyhow::Result<()> {
+    for baseline in &report.baselines {
+        let name = paths::display(&baseline.path);
+        save::replace(&baseline.path, baseline.text.as_bytes())
+            .with_context(|| format!("{name} was not written"))?;
+        terminal::note(format_args!("{name} now accepts {}.", count(baseline.entries, "finding")));
+    }
+    Ok(())
+}
+
+/// Prints what could not be done, which outranks any finding.
+fn status(report: &Report, has_failed: bool) -> ExitCode {
+    report.failures.iter().for_each(terminal::error);
+    ExitCode::from(if report.failures.is_empty() { has_failed.into() } else { COULD_NOT_RUN })
 }

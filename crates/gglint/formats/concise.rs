@@ -1,28 +1,26 @@
-//! One line for each finding.
+//! One line for each group of findings.
 
 use std::io::{self, Write};
 
-use gglint_analysis::Severity;
+use super::{View, headline, other_tables, style};
+use crate::terminal::{BOLD, Out, paint, plain};
 
-use super::Places;
-use crate::terminal::{self, Out, paint, plain};
-
-pub(super) fn write(out: &mut Out, places: &Places) -> io::Result<()> {
-    for finding in &places.report.findings {
-        let place = places.of(&finding.span.into());
-        let style = match finding.severity {
-            Severity::Error => terminal::RED,
-            Severity::Warning => terminal::YELLOW,
-            Severity::Info => terminal::BLUE,
-        };
+pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
+    for group in view.report.groups() {
+        let finding = &group[0];
+        let place = view.place(finding.span);
+        let others = other_tables(group).map(|others| format!(". {others}")).unwrap_or_default();
         writeln!(
             out,
             "{}:{}:{}: {}: {}",
-            paint(terminal::BOLD, plain(&place.file)),
+            paint(BOLD, plain(&place.file)),
             place.start.line,
             place.start.column,
-            paint(style, format_args!("{}[{}]", finding.severity, finding.rule.name)),
-            plain(&finding.message)
+            paint(
+                style(finding.severity),
+                format_args!("{}[{}]", finding.severity, finding.rule.name)
+            ),
+            plain(&(headline(finding) + &others))
         )?;
     }
     Ok(())

@@ -2,19 +2,21 @@
 
 use std::io;
 
-use gglint_analysis::Finding;
-use serde::{Serialize, Serializer};
-use serde_json::json;
+use gglint_analysis::{Finding, Severity};
+use gglint_project::{Error, paths};
+use serde::Serialize;
+use serde_json::{Value, json};
 
-use super::{Place, Places};
+use super::view::Place;
+use super::{Sequence, View};
+use crate::check::fixable;
 use crate::terminal::{Out, write_json};
 
 #[derive(Serialize)]
-struct Document<'a> {
+struct Document<F> {
     version: u32,
-    #[serde(serialize_with = "findings")]
-    findings: &'a Places<'a>,
-    summary: serde_json::Value,
+    findings: F,
+    summary: Value,
 }
 
 #[derive(Serialize)]
@@ -24,46 +26,68 @@ struct Entry<'a> {
     message: &'a str,
     help: Option<&'a str>,
     #[serde(flatten)]
-    place: Place,
+    place: Place<'a>,
     table: Option<String>,
+    covers: Vec<String>,
     ogg_code: Option<&'static str>,
     related: Vec<Related<'a>>,
+    fix: Option<Fix<'a>>,
 }
 
 #[derive(Serialize)]
 struct Related<'a> {
     message: &'a str,
     #[serde(flatten)]
-    place: Place,
+    place: Place<'a>,
 }
 
-pub(super) fn write(out: &mut Out, places: &Places) -> io::Result<()> {
-    let summary = &places.report.summary;
+/// Without its edits, whose text may hold a password.
+#[derive(Serialize)]
+struct Fix<'a> {
+    title: &'a str,
+    safe: bool,
+}
+
+pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
+    let (report, summary) = (view.report, &view.report.summary);
+    let problem = |it: &Error| json!({"file": paths::display(&it.path), "line": it.line, "message": it.message});
     let summary = json!({
         "files": summary.files,
         "mappings": summary.counts.mappings,
         "mappings_without_definition": summary.counts.without_definition,
+        "mappings_without_target_definition": summary.counts.without_target,
+        "mappings_with_assumed_target": summary.counts.assumed_targets,
+        "uncertain_mappings": summary.counts.uncertain,
+        "partly_known_wildcards": summary.counts.partly_known_wildcards,
+        "errors": view.count(Severity::Error),
+        "warnings": view.count(Severity::Warning),
+        "infos": view.count(Severity::Info),
+        "suppressed": summary.suppressed,
+        "baselined": summary.baselined,
+        "fixed": view.fixed,
+        "definitions": Sequence(summary.definitions.iter().map(|path| paths::display(path))),
         "unchecked": summary.unchecked(),
+        "problems": Sequence(summary.problems.iter().map(problem)),
+        "failures": Sequence(report.failures.iter().map(problem)),
     });
-    write_json(out, &Document { version: 1, findings: places, summary })
+    let findings = Sequence(report.findings.iter().map(|finding| entry(finding, view)));
+    write_json(out, &Document { version: 1, findings, summary })
 }
 
-fn findings<S: Serializer>(places: &Places, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_seq(places.report.findings.iter().map(|finding| entry(finding, places)))
-}
-
-fn entry<'a>(finding: &'a Finding, places: &Places) -> Entry<'a> {
+fn entry<'a>(finding: &'a Finding, view: &'a View) -> Entry<'a> {
     let related = finding.related.iter();
+    let related =
+        related.map(|it| Related { message: &it.message, place: view.place(it.at.clone()) });
     Entry {
         rule: finding.rule.name,
         severity: finding.severity.id(),
         message: &finding.message,
         help: finding.help.as_deref(),
-        place: places.of(&finding.span.into()),
+        place: view.place(finding.span),
         table: finding.table.as_ref().map(ToString::to_string),
+        covers: finding.covers.iter().map(ToString::to_string).collect(),
         ogg_code: finding.ogg_code,
-        related: related
-            .map(|it| Related { message: &it.message, place: places.of(&it.at) })
-            .collect(),
+        related: related.collect(),
+        fix: fixable(finding, view.report).map(|fix| Fix { title: &fix.title, safe: fix.is_safe }),
     }
 }

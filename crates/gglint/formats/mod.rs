@@ -1,73 +1,116 @@
 //! The ways to print a report.
 
 mod concise;
+mod excerpt;
+mod full;
+mod github;
+mod gitlab;
 mod json;
+mod junit;
+mod sarif;
+mod summary;
+mod view;
 
-use std::cell::RefCell;
-use std::ffi::OsString;
-use std::io;
-use std::rc::Rc;
+use std::io::{self, Write};
 
-use gglint_analysis::Site;
-use gglint_project::{Report, paths};
-use gglint_source::{ColumnUnit, Position};
-use rustc_hash::FxHashMap;
-use serde::Serialize;
+use gglint_analysis::wording::{MAX_NAMED, count, list_at_most};
+use gglint_analysis::{Finding, Severity};
+use serde::{Serialize, Serializer};
 
-use crate::terminal::Out;
+pub use self::view::View;
+use crate::terminal::{self, Style, plain};
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub enum Format {
+    Full,
     Concise,
     Json,
+    Sarif,
+    Github,
+    Gitlab,
+    Junit,
 }
 
 impl Format {
-    pub fn write(self, out: &mut Out, report: &Report) -> io::Result<()> {
-        let places = Places { report, names: RefCell::default() };
+    pub fn print(self, view: &View) -> anyhow::Result<()> {
+        terminal::print(|out| match self {
+            Self::Full => full::write(out, view),
+            Self::Concise => concise::write(out, view),
+            Self::Json => json::write(out, view),
+            Self::Sarif => sarif::write(out, view),
+            Self::Github => github::write(out, view),
+            Self::Gitlab => gitlab::write(out, view),
+            Self::Junit => junit::write(out, view),
+        })?;
+        self.print_summary(view)
+    }
+
+    /// The number of findings of each rule, in place of the findings.
+    pub fn print_statistics(self, view: &View) -> anyhow::Result<()> {
+        let rows = summary::statistics(view);
         match self {
-            Self::Concise => concise::write(out, &places),
-            Self::Json => json::write(out, &places),
+            Self::Json => terminal::print_json(&serde_json::json!({"version": 1, "rules": rows})),
+            Self::Full | Self::Concise => terminal::print(|out| {
+                rows.iter().try_for_each(|row| {
+                    writeln!(out, "{:>7}  {:<7}  {}", row.count, row.severity, row.rule)
+                })
+            }),
+            _ => anyhow::bail!("--statistics needs --output-format full, concise or json"),
+        }?;
+        self.print_summary(view)
+    }
+
+    fn print_summary(self, view: &View) -> anyhow::Result<()> {
+        let write = |out: &mut dyn Write| -> io::Result<()> {
+            summary::lines(view).iter().try_for_each(|line| writeln!(out, "{}", plain(line)))
+        };
+        match self {
+            Self::Full | Self::Concise => terminal::print(|out| write(out))?,
+            Self::Json => {}
+            // The job's log should still say what went unchecked.
+            _ => _ = write(&mut io::stderr()),
         }
+        Ok(())
     }
 }
 
-/// Turns a report's spans into what output shows.
-struct Places<'a> {
-    report: &'a Report,
-    names: RefCell<FxHashMap<OsString, Rc<str>>>,
-}
-
-#[derive(Serialize)]
-struct Place {
-    /// Relative to the working folder.
-    #[serde(serialize_with = "as_text")]
-    file: Rc<str>,
-    start: Point,
-    end: Point,
-}
-
-/// Both count from 1, and columns count characters.
-#[derive(Clone, Copy, Serialize)]
-struct Point {
-    line: u32,
-    column: u32,
-}
-
-impl Places<'_> {
-    fn of(&self, site: &Site) -> Place {
-        let location = self.report.locate(site, ColumnUnit::Character);
-        let mut names = self.names.borrow_mut();
-        let file = names.get(location.path.as_os_str()).cloned().unwrap_or_else(|| {
-            let name = Rc::<str>::from(paths::display(&location.path));
-            names.insert(location.path.as_os_str().to_owned(), name.clone());
-            name
-        });
-        let point = |at: Position| Point { line: at.line + 1, column: at.column + 1 };
-        Place { file, start: point(location.start), end: point(location.end) }
+fn style(severity: Severity) -> Style {
+    match severity {
+        Severity::Error => terminal::RED,
+        Severity::Warning => terminal::YELLOW,
+        Severity::Info => terminal::BLUE,
     }
 }
 
-fn as_text<S: serde::Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(text)
+/// The message with its OGG code.
+fn headline(finding: &Finding) -> String {
+    match finding.ogg_code.filter(|code| !finding.message.contains(code)) {
+        Some(code) => format!("{} ({code})", finding.message),
+        None => finding.message.clone(),
+    }
+}
+
+/// The headline and then the help, for formats that have one field for both.
+fn description(finding: &Finding) -> String {
+    format!("{}. {}", headline(finding), finding.help.as_deref().unwrap_or_default())
+        .trim_end()
+        .to_owned()
+}
+
+/// Names the tables of a group's other findings, since only the first is described.
+fn other_tables(group: &[Finding]) -> Option<String> {
+    let mut tables: Vec<_> = group.iter().filter_map(|finding| finding.table.as_ref()).collect();
+    tables.dedup();
+    let others = tables.get(1..).filter(|others| !others.is_empty())?;
+    let names = list_at_most(others, MAX_NAMED - 1);
+    Some(format!("Also found for {}: {names}", count(others.len(), "more table")))
+}
+
+/// Serialises what an iterator gives without collecting it first.
+struct Sequence<I>(I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Sequence<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
 }

@@ -1,0 +1,105 @@
+//! A baseline on disk: JSON Lines, sorted, so that git shows and merges it line by line.
+
+use std::collections::BTreeMap;
+
+use gglint_names::Text;
+use gglint_source::{MAX_FILE_BYTES, SourceFile};
+use serde::{Deserialize, Serialize};
+
+use crate::Error;
+
+const VERSION: u32 = 1;
+
+/// By root file, relative to the baseline's folder.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Baseline(pub(super) BTreeMap<String, Entries>);
+
+/// How many times each is accepted.
+pub(super) type Entries = BTreeMap<Key, usize>;
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Key {
+    pub rule: Text,
+    pub text: Text,
+    /// Empty for a finding about no table.
+    pub table: Text,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Header {
+    #[serde(rename = "gglint-baseline")]
+    version: u32,
+}
+
+#[derive(Deserialize, Serialize)]
+struct Line {
+    file: String,
+    rule: String,
+    text: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    table: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    count: Option<u32>,
+}
+
+impl Baseline {
+    pub fn read(source: &SourceFile) -> Result<Self, Error> {
+        let fault =
+            |line, message: &str| Error { line: Some(line), ..Error::new(&source.path, message) };
+        let mut lines = source.text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+        // An empty file is a baseline that accepts nothing.
+        match lines.next().map(|(line, _)| serde_json::from_str(line)) {
+            None | Some(Ok(Header { version: VERSION })) => {}
+            Some(Ok(Header { version })) => {
+                let message = format!(
+                    "this baseline has format {version}, and this gglint reads format {VERSION}; upgrade gglint"
+                );
+                return Err(fault(1, &message));
+            }
+            Some(Err(_)) => return Err(fault(1, "this file is not a gglint baseline")),
+        }
+        let mut baseline = Self::default();
+        for (line, number) in lines {
+            let Line { file, rule, text, table, count } =
+                serde_json::from_str(line).map_err(|_| {
+                    fault(
+                        number,
+                        "this line is not a baseline entry; mend it, or any merge conflict here",
+                    )
+                })?;
+            let key = Key { rule: rule.into(), text: text.into(), table: table.into() };
+            // A merge can repeat a line, which accepts no more than before.
+            let known = baseline.0.entry(file).or_default().entry(key).or_default();
+            *known = (*known).max(count.unwrap_or(1) as usize);
+        }
+        Ok(baseline)
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.values().map(BTreeMap::len).sum()
+    }
+
+    pub(super) fn text(&self) -> Result<String, String> {
+        let entries = self.0.iter().flat_map(|(file, entries)| {
+            entries.iter().map(|(key, &count)| {
+                serde_json::to_string(&Line {
+                    file: file.clone(),
+                    rule: key.rule.to_string(),
+                    text: key.text.to_string(),
+                    table: key.table.to_string(),
+                    count: (count > 1).then_some(count as u32),
+                })
+            })
+        });
+        let lines =
+            [serde_json::to_string(&Header { version: VERSION })].into_iter().chain(entries);
+        match lines.map(|line| Ok(line? + "\n")).collect::<serde_json::Result<String>>() {
+            Ok(text) if text.len() as u64 <= MAX_FILE_BYTES => Ok(text),
+            Ok(_) => Err(format!(
+                "it would pass the limit of {} MiB; give each part of the project its own baseline",
+                MAX_FILE_BYTES >> 20
+            )),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! Replaces a file in one step, or leaves it alone.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Write};
+use std::path::Path;
+
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // A symbolic link stays one, because it is its target that is replaced.
+    let (path, old) = match path.canonicalize() {
+        Ok(real) => (real, Some(fs::metadata(path)?)),
+        Err(error) if error.kind() == ErrorKind::NotFound => (path.to_owned(), None),
+        Err(error) => return Err(error),
+    };
+    if old.as_ref().is_some_and(|old| old.permissions().readonly() || !old.is_file()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    let mut builder = tempfile::Builder::new();
+    let folder = path.parent().unwrap_or(&path);
+    let mut new = match &old {
+        // Only its owner can read it until it has the old file's permissions.
+        Some(_) => builder.prefix(".gglint").tempfile_in(folder)?,
+        None => builder.prefix(".gglint").make_in(folder, |path| File::create_new(path))?,
+    };
+    new.write_all(bytes)?;
+    if let Some(old) = old {
+        File::options().write(true).open(&path)?;
+        keep_identity(&path, &old, new.as_file())?;
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.as_file().sync_data()?;
+    new.persist(&path)?;
+    Ok(())
+}
+
+/// Gives the new file the old one's owner, access control list and other attributes.
+#[cfg(unix)]
+fn keep_identity(path: &Path, old: &Metadata, new: &File) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    use xattr::FileExt;
+
+    if old.nlink() > 1 {
+        return Err(io::Error::other("it has other hard links, which would keep the old text"));
+    }
+    fchown(new, Some(old.uid()), Some(old.gid()))
+        .map_err(|_| io::Error::other("it belongs to another user or group"))?;
+    for name in xattr::list(path).into_iter().flatten() {
+        let value = xattr::get(path, &name)?;
+        if new.get_xattr(&name)? != value {
+            new.set_xattr(&name, &value.unwrap_or_default())?;
+        }
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn keep_identity(_: &Path, _: &Metadata, _: &File) -> io::Result<()> {
+    Ok(())
+}

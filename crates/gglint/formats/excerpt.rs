@@ -1,0 +1,105 @@
+//! Cuts the lines that a finding needs out of the masked text, since the renderer reads all that
+//! it is given.
+
+use std::ops::Range;
+
+use annotate_snippets::{AnnotationKind, Element, Origin, Snippet};
+use gglint_source::Span;
+
+use super::View;
+use crate::terminal::plain;
+
+/// The most bytes that are shown of one line.
+const MAX_WIDTH: usize = 400;
+/// A span with more lines is underlined on its first alone.
+const MAX_SPAN_LINES: u32 = 6;
+/// Marks that are further apart get excerpts of their own.
+const MAX_GAP_LINES: u32 = 40;
+
+#[derive(Clone, Copy)]
+pub(super) struct Mark<'a> {
+    pub span: Span,
+    /// `None` for the finding's own place.
+    pub label: Option<&'a str>,
+}
+
+struct Located<'a> {
+    mark: Mark<'a>,
+    first_line: u32,
+    last_line: u32,
+    /// It lies so far along its line that the line's start cannot be shown.
+    is_far: bool,
+}
+
+/// The first mark is the finding's own, and its excerpt comes first.
+pub(super) fn excerpts<'a>(marks: Vec<Mark<'a>>, view: &'a View) -> Vec<Element<'a>> {
+    let mut marks: Vec<_> = marks.into_iter().map(|mark| locate(mark, view)).collect();
+    marks.sort_by_key(|it| (view.name(it.mark.span.file), it.mark.span.start));
+    let is_near = |a: &Located, b: &Located| {
+        a.mark.span.file == b.mark.span.file
+            && b.first_line <= a.last_line + MAX_GAP_LINES
+            && !(a.is_far || b.is_far)
+    };
+    let mut runs: Vec<_> = marks.chunk_by(is_near).collect();
+    runs.sort_by_key(|run| run.iter().all(|it| it.mark.label.is_some()));
+    runs.into_iter().flat_map(|run| excerpt(run, view)).collect()
+}
+
+fn locate<'a>(mut mark: Mark<'a>, view: &View) -> Located<'a> {
+    let file = &view.report.sources[mark.span.file];
+    let first_line = file.line_of(mark.span.start);
+    let mut last_line = file.line_of(mark.span.end.saturating_sub(1)).max(first_line);
+    let line = file.line_range(first_line);
+    let is_far = mark.span.start as usize > line.start + MAX_WIDTH * 3 / 4;
+    if is_far || last_line - first_line >= MAX_SPAN_LINES {
+        last_line = first_line;
+        mark.span.end = mark.span.end.min(line.end as u32);
+    }
+    Located { mark, first_line, last_line, is_far }
+}
+
+fn excerpt<'a>(run: &[Located<'a>], view: &'a View) -> impl Iterator<Item = Element<'a>> + use<'a> {
+    let (first, id) = (&run[0], run[0].mark.span.file);
+    let (file, masked) = (&view.report.sources[id], view.masked(id));
+    let last_line = run.iter().map(|it| it.last_line).max().unwrap_or_default();
+
+    // For each line, the part of the file that it shows, and where that begins in `source`.
+    let mut lines: Vec<(Range<usize>, usize)> = Vec::new();
+    let mut source = String::new();
+    for number in first.first_line..=last_line {
+        let line = file.line_range(number);
+        let start = if first.is_far { first.mark.span.start as usize - 40 } else { line.start };
+        // The renderer folds the other lines away, so they can be blank.
+        let is_shown = run.iter().any(|it| (it.first_line..=it.last_line + 1).contains(&number));
+        let end = if is_shown { line.end.min(start + MAX_WIDTH) } else { start };
+        let shown = masked.floor_char_boundary(start)..masked.floor_char_boundary(end);
+        source += if first.is_far { "..." } else { "" };
+        lines.push((shown.clone(), source.len()));
+        source += &plain(&masked[shown]);
+        source += if is_shown && end < line.end { "...\n" } else { "\n" };
+    }
+
+    let offset = |line: u32, at: u32| {
+        let (shown, start) = &lines[(line - first.first_line) as usize];
+        let at = masked.floor_char_boundary((at as usize).clamp(shown.start, shown.end));
+        source.floor_char_boundary(start + plain(&masked[shown.start..at]).len())
+    };
+    let annotations = run.iter().map(|Located { mark, first_line, last_line, .. }| {
+        let kind =
+            if mark.label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
+        let range = offset(*first_line, mark.span.start)..offset(*last_line, mark.span.end);
+        kind.span(range).label(mark.label.map(plain))
+    });
+    let annotations: Vec<_> = annotations.collect();
+    let snippet =
+        Snippet::source(source).line_start(first.first_line as usize + 1).annotations(annotations);
+
+    let path = plain(view.name(id));
+    // The renderer would count the column from the start of what it was given.
+    let origin = first.is_far.then(|| {
+        let start = view.place(first.mark.span).start;
+        Origin::path(path.clone()).line(start.line as usize).char_column(start.column as usize)
+    });
+    let snippet = snippet.path(origin.is_none().then_some(path));
+    origin.map(Element::from).into_iter().chain([snippet.into()])
+}

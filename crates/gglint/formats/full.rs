@@ -1,0 +1,61 @@
+//! Each group of findings with its excerpts, notes and help.
+
+use std::io::{self, Write};
+
+use annotate_snippets::{Group, Level, Renderer};
+use gglint_analysis::wording::MAX_NAMED;
+use gglint_analysis::{Finding, Severity, Site};
+use rayon::prelude::*;
+
+use super::excerpt::{Mark, excerpts};
+use super::{View, headline, other_tables};
+use crate::check::fixable;
+use crate::terminal::{Out, has_colour, plain};
+
+/// How many groups are rendered together. Fewer do not repay the cost of starting threads.
+const BATCH: usize = 512;
+
+pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
+    let renderer = if has_colour() { Renderer::styled() } else { Renderer::plain() };
+    let render = |group: &&[Finding]| renderer.render(&[describe(group, view)]);
+    for batch in view.report.groups().collect::<Vec<_>>().chunks(BATCH) {
+        let texts: Vec<_> = match batch.len() {
+            BATCH => batch.par_iter().map(render).collect(),
+            _ => batch.iter().map(render).collect(),
+        };
+        texts.iter().try_for_each(|text| writeln!(out, "{text}\n"))?;
+    }
+    Ok(())
+}
+
+fn describe<'a>(group: &'a [Finding], view: &'a View) -> Group<'a> {
+    let finding = &group[0];
+    let mut marks = vec![Mark { span: finding.span, label: None }];
+    let mut notes = Vec::new();
+    for related in finding.related.iter().take(MAX_NAMED) {
+        match &related.at {
+            Site::Text(span) => marks.push(Mark { span: *span, label: Some(&related.message) }),
+            // Definitions files hold passwords that nothing masks, so they get no excerpt.
+            Site::Definition(at) => {
+                let place = view.place(at);
+                notes.push(format!("{}:{}: {}", place.file, place.start.line, related.message));
+            }
+        }
+    }
+    notes.extend(other_tables(group));
+    let fix = fixable(finding, view.report).map(|fix| {
+        let option = if fix.is_safe { "--fix" } else { "--fix --unsafe-fixes" };
+        (Level::HELP.with_name("fix"), format!("{} ({option})", fix.title))
+    });
+    let footers = notes.into_iter().map(|note| (Level::NOTE, note));
+    let footers = footers.chain(finding.help.clone().map(|help| (Level::HELP, help))).chain(fix);
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Info => Level::INFO,
+    };
+    let title = level.primary_title(plain(&headline(finding)).into_owned()).id(finding.rule.name);
+    title
+        .elements(excerpts(marks, view))
+        .elements(footers.map(|(level, text)| level.message(plain(&text).into_owned())))
+}

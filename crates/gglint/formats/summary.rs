@@ -1,0 +1,90 @@
+//! The closing lines of a run, and `--statistics`.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use gglint_analysis::Severity;
+use gglint_analysis::wording::{agree, count, list, list_at_most};
+use gglint_project::paths;
+use serde::Serialize;
+
+use super::View;
+use crate::check::fixable;
+
+/// The most definitions files, and the most problems in them, that are named.
+const MAX_LISTED: usize = 10;
+
+#[derive(Serialize)]
+pub(super) struct Row {
+    pub rule: &'static str,
+    pub severity: &'static str,
+    pub count: usize,
+}
+
+/// The commonest first.
+pub(super) fn statistics(view: &View) -> Vec<Row> {
+    let mut counts = BTreeMap::new();
+    for finding in &view.report.findings {
+        *counts.entry((finding.rule.name, finding.severity.id())).or_default() += 1;
+    }
+    let rows = counts.into_iter().map(|((rule, severity), count)| Row { rule, severity, count });
+    let mut rows: Vec<_> = rows.collect();
+    rows.sort_by_key(|row| Reverse(row.count));
+    rows
+}
+
+impl View<'_> {
+    pub(super) fn count(&self, severity: Severity) -> usize {
+        self.report.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+}
+
+pub(super) fn lines(view: &View) -> Vec<String> {
+    let (report, summary) = (view.report, &view.report.summary);
+    let nouns = [
+        (Severity::Error, "error"),
+        (Severity::Warning, "warning"),
+        (Severity::Info, "info finding"),
+    ];
+    let found = nouns.map(|(severity, noun)| (view.count(severity), noun));
+    let found = list(found.iter().filter(|it| it.0 > 0).map(|&(number, noun)| count(number, noun)));
+    let mut lines = vec![format!(
+        "Checked {} with {}: {}.",
+        count(summary.files, "file"),
+        count(summary.counts.mappings, "mapping"),
+        if found.is_empty() { "nothing to report" } else { &found }
+    )];
+
+    let fixes = report.findings.iter().filter_map(|finding| fixable(finding, report));
+    let safe = fixes.clone().filter(|fix| fix.is_safe).count();
+    let tallies = [
+        (view.fixed, "was fixed", "were fixed"),
+        (safe, "has a safe fix (--fix)", "have a safe fix (--fix)"),
+        (
+            fixes.count() - safe,
+            "has a fix to review first (--diff --unsafe-fixes)",
+            "have a fix to review first (--diff --unsafe-fixes)",
+        ),
+        (summary.suppressed, "is suppressed", "are suppressed"),
+        (summary.baselined, "is in the baseline", "are in the baseline"),
+        (
+            summary.gone_from_baseline,
+            "of the baseline is gone (--prune-baseline)",
+            "of the baseline are gone (--prune-baseline)",
+        ),
+    ];
+    for (number, one, many) in tallies.into_iter().filter(|tally| tally.0 > 0) {
+        lines.push(format!("{} {}.", count(number, "finding"), agree(number, one, many)));
+    }
+
+    if !summary.definitions.is_empty() {
+        let files = summary.definitions.iter().map(|path| paths::display(path));
+        lines.push(format!("Table definitions came from {}.", list_at_most(files, MAX_LISTED)));
+    }
+    lines.extend(summary.unchecked());
+    lines.extend(summary.problems.iter().take(MAX_LISTED).map(|it| format!("Not read: {it}")));
+    if let Some(rest @ 1..) = summary.problems.len().checked_sub(MAX_LISTED) {
+        lines.push(format!("Not read: {rest} more, which `gglint defs show` lists."));
+    }
+    lines
+}

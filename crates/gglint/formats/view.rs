@@ -1,0 +1,85 @@
+//! A report as the formats see it.
+
+use std::borrow::Cow;
+use std::hash::Hasher;
+use std::sync::OnceLock;
+
+use gglint_analysis::{Severity, Site};
+use gglint_project::{Report, baseline, paths};
+use gglint_source::{ColumnUnit, FileId, Position};
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+pub struct View<'a> {
+    pub report: &'a Report,
+    /// The lowest severity that fails the run.
+    pub fail_on: Severity,
+    /// How many findings this run fixed.
+    pub fixed: usize,
+    files: FxHashMap<FileId, Shown>,
+}
+
+/// Each part is made when it is first needed.
+#[derive(Default)]
+struct Shown {
+    name: OnceLock<String>,
+    masked: OnceLock<String>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Place<'a> {
+    /// Relative to the working folder.
+    pub file: Cow<'a, str>,
+    pub start: Point,
+    pub end: Point,
+}
+
+/// Both count from 1, and columns count characters.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Point {
+    pub line: u32,
+    pub column: u32,
+}
+
+impl<'a> View<'a> {
+    pub fn new(report: &'a Report, fail_on: Severity, fixed: usize) -> Self {
+        let files = report.sources.iter().map(|file| (file.id, Shown::default())).collect();
+        Self { report, fail_on, fixed, files }
+    }
+
+    pub(super) fn name(&self, file: FileId) -> &str {
+        self.files[&file].name.get_or_init(|| paths::display(&self.report.sources[file].path))
+    }
+
+    pub(super) fn masked(&self, file: FileId) -> &str {
+        self.files[&file].masked.get_or_init(|| self.report.masked_text(file))
+    }
+
+    pub(super) fn place(&self, site: impl Into<Site>) -> Place<'_> {
+        let site = site.into();
+        let location = self.report.locate(&site, ColumnUnit::Character);
+        let file = match site {
+            Site::Text(span) => self.name(span.file).into(),
+            Site::Definition(_) => paths::display(&location.path).into(),
+        };
+        let point = |at: Position| Point { line: at.line + 1, column: at.column + 1 };
+        Place { file, start: point(location.start), end: point(location.end) }
+    }
+
+    /// For each finding, an id that no other has and that survives moved lines and reformatting.
+    pub(super) fn fingerprints(&self) -> Vec<String> {
+        let mut seen = FxHashMap::<u64, u32>::default();
+        let fingerprints = self.report.findings.iter().map(|finding| {
+            let (file, rule) = (self.name(finding.span.file), finding.rule.name);
+            let text = baseline::anchor(self.masked(finding.span.file), finding.span);
+            let table = finding.table.as_ref().map(ToString::to_string).unwrap_or_default();
+            // Unlike the standard hashers, FNV is the same in every build.
+            let mut hasher = fnv::FnvHasher::default();
+            hasher.write([file, rule, &text, &table].join("\0").as_bytes());
+            let repeats = seen.entry(hasher.finish()).or_default();
+            *repeats += 1;
+            format!("{:016x}:{repeats}", hasher.finish())
+        });
+        fingerprints.collect()
+    }
+}

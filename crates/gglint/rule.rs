@@ -1,0 +1,51 @@
+//! `gglint rule`: the list of rules, or one rule's page of the manual.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use gglint_analysis::{Rule, example, rules};
+
+use crate::terminal::{self, BOLD, Out, paint};
+
+#[derive(Debug, clap::Args)]
+pub struct Args {
+    /// The rule to explain; without it, all are listed
+    #[arg(value_name = "NAME", value_parser = rules::find)]
+    rule: Option<&'static Rule>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    terminal::print(|out| match args.rule {
+        Some(rule) => write_page(out, rule),
+        None => write_list(out),
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn write_list(out: &mut Out) -> io::Result<()> {
+    let width = rules::all().map(|rule| rule.name.len()).max().unwrap_or_default();
+    for (title, rules) in rules::GROUPS {
+        writeln!(out, "{}", paint(BOLD, title))?;
+        for rule in rules {
+            writeln!(out, "  {:width$}  {:7}  {}", rule.name, rule.severity.id(), rule.summary)?;
+        }
+        writeln!(out)?;
+    }
+    writeln!(out, "`gglint rule NAME` explains one.")
+}
+
+/// In Markdown, which is also what docs/rules holds.
+fn write_page(out: &mut Out, rule: &Rule) -> io::Result<()> {
+    let Rule { name, summary, severity, explanation, .. } = rule;
+    writeln!(out, "# {name}\n\n{summary}.\n\nDefault severity: {severity}.\n")?;
+    writeln!(out, "{}", explanation.trim())?;
+    for (title, project) in [("Example", rule.bad), ("Use instead", rule.good)] {
+        writeln!(out, "\n## {title}")?;
+        for (path, text) in example::files(project) {
+            let language =
+                ["sql", "toml"].into_iter().find(|it| path.ends_with(it)).unwrap_or("text");
+            writeln!(out, "\n`{path}`:\n\n```{language}\n{}\n```", text.trim_end())?;
+        }
+    }
+    Ok(())
+}
