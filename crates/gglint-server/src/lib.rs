@@ -1,8 +1,38 @@
 //! The language server.
+//!
+//! `transport` repairs what arrives, tower-lsp dispatches it to `server`, and `server` queues it for
+//! the one thread that owns the `session`. The answers come from `features`, which knows no LSP
+//! type, and `convert` puts them in the protocol's terms.
+
+mod capabilities;
+mod convert;
+mod document;
+mod features;
+mod loading;
+mod publish;
+mod server;
+mod session;
+mod transport;
+mod worker;
 
 use std::process::ExitCode;
 
-/// Serves one client on standard input and output.
+use tower_lsp::LspService;
+
+/// Serves on standard input and output, until the client says `exit` or goes away.
 pub fn run() -> ExitCode {
-    ExitCode::SUCCESS
+    // A panic's message may quote the text being read, and that holds passwords.
+    std::panic::set_hook(Box::new(|panic| {
+        panic.location().inspect(|at| eprintln!("gglint: internal error at {at}"));
+    }));
+    let runtime = tokio::runtime::Builder::new_current_thread().build();
+    let runtime = runtime.expect("a runtime without drivers opens nothing that could fail");
+    let (input, reader) = transport::read_input();
+    runtime.block_on(async {
+        let (service, socket) = LspService::new(server::Server::new);
+        let server = tower_lsp::Server::new(input, transport::Output, socket);
+        server.concurrency_level(64).serve(service).await;
+    });
+    // The protocol asks for status 1 where no `shutdown` came first.
+    if reader.join().unwrap_or(false) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

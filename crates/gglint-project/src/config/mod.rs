@@ -126,7 +126,7 @@ impl Config {
         Some(paths::absolute(&self.path.as_ref()?.with_file_name(self.file.baseline.as_ref()?)))
     }
 
-    pub(crate) fn excludes(&self, path: &Path) -> bool {
+    pub fn excludes(&self, path: &Path) -> bool {
         self.exclude.matches(path)
     }
 

@@ -1,0 +1,59 @@
+//! What the client and the server tell each other that they can do.
+
+use gglint_source::ColumnUnit;
+use serde_json::{Value, json};
+use tower_lsp::lsp_types::{ClientCapabilities, Registration, ServerCapabilities};
+
+/// The files whose changes are worth an event. The poll finds changes to any others.
+const WATCHED: &str = "**/{*.prm,*.PRM,*.j2,*.inc,*.mac,*.oby,*.sql,*.SQL,*.ddl,*.def,*.defs,*.csv,*.rpt,GLOBALS,gglint.toml}";
+
+#[derive(Clone, Copy)]
+pub struct Abilities {
+    pub unit: ColumnUnit,
+    pub markdown_in_hovers: bool,
+    pub watches_files: bool,
+    pub shows_progress: bool,
+    pub refreshes_hints: bool,
+}
+
+impl Abilities {
+    pub fn of(client: &ClientCapabilities) -> Self {
+        let client = json!(client);
+        let has = |path| client.pointer(path) == Some(&Value::Bool(true));
+        let list = |path| client.pointer(path).and_then(Value::as_array);
+        let encodings = list("/general/positionEncodings");
+        let format = list("/textDocument/hover/contentFormat").and_then(|all| all.first());
+        Self {
+            unit: match encodings.is_some_and(|all| all.contains(&json!("utf-8"))) {
+                true => ColumnUnit::Utf8,
+                false => ColumnUnit::Utf16,
+            },
+            markdown_in_hovers: format.is_none_or(|preferred| preferred == "markdown"),
+            watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
+            shows_progress: has("/window/workDoneProgress"),
+            refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
+        }
+    }
+
+    pub fn offer(self) -> ServerCapabilities {
+        let any_file = json!({"filters": [{"scheme": "file", "pattern": {"glob": "**"}}]});
+        let offer = json!({
+            "positionEncoding": if self.unit == ColumnUnit::Utf8 { "utf-8" } else { "utf-16" },
+            "textDocumentSync": {"openClose": true, "change": 2, "save": true},
+            "hoverProvider": true,
+            "codeActionProvider": {"codeActionKinds": crate::convert::ACTION_KINDS},
+            "workspace": {"fileOperations": {
+                "didCreate": any_file, "didRename": any_file, "didDelete": any_file,
+            }},
+        });
+        serde_json::from_value(offer).expect("the offer is written in the protocol's terms")
+    }
+}
+
+pub fn watched_files() -> Registration {
+    Registration {
+        id: "gglint-files".to_owned(),
+        method: "workspace/didChangeWatchedFiles".to_owned(),
+        register_options: Some(json!({"watchers": [{"globPattern": WATCHED}]})),
+    }
+}

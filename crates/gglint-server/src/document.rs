@@ -1,0 +1,88 @@
+//! The text of one open file.
+
+use std::hash::BuildHasher;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+
+use gglint_analysis::model::Model;
+use gglint_project::paths;
+use gglint_source::{ColumnUnit, MAX_FILE_BYTES, SourceFile};
+use ropey::Rope;
+use rustc_hash::FxBuildHasher;
+use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent, TextDocumentItem, Url};
+
+pub struct Document {
+    /// As the client spells it.
+    pub uri: Url,
+    pub version: i32,
+    /// The text that was last checked. `None` after an edit, and for text past the size limit.
+    pub checked: Option<Arc<SourceFile>>,
+    /// The process that it was last seen as part of.
+    pub model: Weak<Model>,
+    text: Rope,
+}
+
+impl Document {
+    pub fn new(item: TextDocumentItem) -> Self {
+        let text = Rope::from_str(&item.text);
+        Self { uri: item.uri, version: item.version, checked: None, model: Weak::new(), text }
+    }
+
+    pub fn edit(&mut self, change: &TextDocumentContentChangeEvent, unit: ColumnUnit) {
+        self.checked = None;
+        let Some(range) = change.range else {
+            self.text = Rope::from_str(&change.text);
+            return;
+        };
+        let (start, end) = (self.index(range.start, unit), self.index(range.end, unit));
+        self.text.remove(start.min(end)..start.max(end));
+        self.text.insert(start.min(end), &change.text);
+    }
+
+    /// The character at a position. Past the end of a line or of the text, it is that end.
+    fn index(&self, position: Position, unit: ColumnUnit) -> usize {
+        let Some(line) = self.text.get_line(position.line as usize) else {
+            return self.text.len_chars();
+        };
+        let ending = line.chars_at(line.len_chars()).reversed().take_while(|c| "\r\n".contains(*c));
+        let line = line.slice(..line.len_chars() - ending.count());
+        let column = position.character as usize;
+        let within = match unit {
+            ColumnUnit::Utf8 => line.byte_to_char(column.min(line.len_bytes())),
+            ColumnUnit::Utf16 => line.utf16_cu_to_char(column.min(line.len_utf16_cu())),
+            ColumnUnit::Character => column.min(line.len_chars()),
+        };
+        self.text.line_to_char(position.line as usize) + within
+    }
+
+    /// `None` past the size limit.
+    pub fn snapshot(&self, path: &Path) -> Option<Arc<SourceFile>> {
+        let fits = self.text.len_bytes() as u64 <= MAX_FILE_BYTES;
+        fits.then(|| Arc::new(SourceFile::new(path, &self.text)))
+    }
+}
+
+/// One path for all the spellings of a URI.
+pub fn path_of(uri: &Url) -> PathBuf {
+    match uri.to_file_path() {
+        Ok(path) if uri.scheme() == "file" => normalised(&path),
+        _ => nowhere(uri),
+    }
+}
+
+fn normalised(path: &Path) -> PathBuf {
+    let path = paths::absolute(path);
+    // VS Code sends `c:` and other clients `C:`.
+    match path.to_str().and_then(|text| text.split_at_checked(2)) {
+        Some((drive, rest)) if cfg!(windows) => (drive.to_ascii_uppercase() + rest).into(),
+        _ => path,
+    }
+}
+
+/// A path in a folder that does not exist, where a text has no neighbours and no configuration.
+pub fn nowhere(uri: &Url) -> PathBuf {
+    let name = uri.path().rsplit(['/', '\\']).next().filter(|name| !name.ends_with('.'));
+    let name = name.filter(|name| !name.is_empty()).unwrap_or("untitled");
+    let folder = FxBuildHasher.hash_one(uri.as_str());
+    paths::absolute(Path::new(&format!("/gglint-unsaved/{folder:x}/{name}")))
+}

@@ -1,0 +1,108 @@
+//! Keeps the client's diagnostics equal to the reports, and sends only what has changed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use gglint_project::{Error, config};
+use serde::Serialize;
+use serde_json::json;
+use tower_lsp::lsp_types::notification::{LogMessage, PublishDiagnostics, ShowMessage};
+use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, MessageType, Position, Range, Url};
+
+use crate::convert::{Converter, SOURCE};
+use crate::session::Session;
+use crate::transport::notify;
+
+#[derive(Default)]
+pub struct Publisher {
+    shown: BTreeMap<PathBuf, Shown>,
+    /// The faults that the user has been told of, for as long as they last.
+    told: BTreeSet<Error>,
+    logged: BTreeSet<Error>,
+}
+
+#[derive(PartialEq, Serialize)]
+struct Shown {
+    uri: Url,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    version: Option<i32>,
+    diagnostics: Vec<Diagnostic>,
+}
+
+impl Publisher {
+    /// Sends a file's diagnostics next time, even if they are the same.
+    pub fn repeat(&mut self, path: &Path) {
+        if let Some(shown) = self.shown.get_mut(path) {
+            shown.version = None;
+        }
+    }
+
+    pub fn publish(&mut self, session: &Session) {
+        let shown = diagnostics(session).into_iter().filter_map(|(path, diagnostics)| {
+            let version = session.documents.get(path).map(|document| document.version);
+            Some((path.to_owned(), Shown { uri: session.uri_of(path)?, version, diagnostics }))
+        });
+        let shown: BTreeMap<_, _> = shown.collect();
+        for (path, old) in &self.shown {
+            if shown.get(path).is_none_or(|new| new.uri != old.uri) {
+                notify::<PublishDiagnostics>(&json!({"uri": old.uri, "diagnostics": []}));
+            }
+        }
+        let changed = shown.iter().filter(|&(path, new)| self.shown.get(path) != Some(new));
+        changed.for_each(|(_, new)| notify::<PublishDiagnostics>(new));
+        self.shown = shown;
+
+        let faults: BTreeSet<_> = session.unchecked.iter().map(|(_, it)| it.clone()).collect();
+        for fault in faults.difference(&self.told) {
+            // VS Code would make a link of `[text](address)` in a value that the message quotes.
+            let message = format!("gglint: {fault}").replace("](", "] (");
+            notify::<ShowMessage>(&json!({"type": MessageType::ERROR, "message": message}));
+        }
+        self.told = faults;
+
+        for problem in session.reports.iter().flat_map(|report| &report.summary.problems) {
+            if !self.logged.contains(problem) {
+                let message = problem.to_string();
+                notify::<LogMessage>(&json!({"type": MessageType::WARNING, "message": message}));
+                self.logged.insert(problem.clone());
+            }
+        }
+    }
+}
+
+/// Those of every open file, and of any other file that has some.
+fn diagnostics(session: &Session) -> BTreeMap<&Path, Vec<Diagnostic>> {
+    let mut all: BTreeMap<_, _> =
+        session.documents.keys().map(|path| (path.as_path(), Vec::new())).collect();
+    for report in &session.reports {
+        let converter = Converter::new(session, report);
+        let mut groups = report.groups().peekable();
+        while let Some(file) = groups.peek().map(|group| group[0].span.file) {
+            let own = std::iter::from_fn(|| groups.next_if(|group| group[0].span.file == file));
+            let known = all.entry(&report.sources[file].path).or_default();
+            known.extend(own.map(|group| converter.diagnostic(group)));
+        }
+    }
+    // A file that was not checked must not look clean.
+    for (path, fault) in &session.unchecked {
+        let cause = if fault.path == *path { fault.message.clone() } else { fault.to_string() };
+        let message = format!("This file was not checked: {cause}");
+        all.entry(path).or_default().push(whole_line(0, DiagnosticSeverity::WARNING, message));
+        if fault.path.ends_with(config::FILE_NAME) {
+            let line = fault.line.unwrap_or(1).saturating_sub(1);
+            let own = whole_line(line, DiagnosticSeverity::ERROR, fault.message.clone());
+            all.insert(&fault.path, vec![own]);
+        }
+    }
+    all
+}
+
+fn whole_line(line: u32, severity: DiagnosticSeverity, message: String) -> Diagnostic {
+    Diagnostic {
+        range: Range::new(Position::new(line, 0), Position::new(line + 1, 0)),
+        severity: Some(severity),
+        source: Some(SOURCE.to_owned()),
+        message,
+        ..Diagnostic::default()
+    }
+}

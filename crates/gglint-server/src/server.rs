@@ -1,0 +1,108 @@
+//! The protocol's methods. Each hands its work to the session's thread.
+
+use tower_lsp::jsonrpc::Result;
+use tower_lsp::lsp_types::*;
+use tower_lsp::{Client, LanguageServer};
+
+use crate::capabilities::{self, Abilities};
+use crate::convert::{Converter, SOURCE};
+use crate::features::{View, actions, hover};
+use crate::session::Session;
+use crate::worker::Worker;
+
+pub struct Server {
+    client: Client,
+    worker: Worker,
+}
+
+impl Server {
+    pub fn new(client: Client) -> Self {
+        Self { worker: Worker::start(|worker| Session::new(client.clone(), worker)), client }
+    }
+
+    async fn in_file<T: Send + 'static>(
+        &self,
+        document: TextDocumentIdentifier,
+        answer: impl FnOnce(View, &Converter) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        self.worker.ask(move |session| session.read(&document.uri, answer)).await
+    }
+
+    async fn at_cursor<T: Send + 'static>(
+        &self,
+        at: TextDocumentPositionParams,
+        answer: impl FnOnce(View, u32, &Converter) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let answer =
+            move |view: View, to: &Converter| answer(view, to.offset(view, at.position), to);
+        self.in_file(at.text_document, answer).await
+    }
+}
+
+#[tower_lsp::async_trait]
+impl LanguageServer for Server {
+    async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
+        let abilities = Abilities::of(&params.capabilities);
+        self.worker.tell(move |session| session.abilities = abilities);
+        let version = Some(env!("CARGO_PKG_VERSION").to_owned());
+        let server_info = Some(ServerInfo { name: SOURCE.to_owned(), version });
+        Ok(InitializeResult { capabilities: abilities.offer(), server_info })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        if self.worker.ask(|session| session.abilities.watches_files).await == Ok(true) {
+            let (client, files) = (self.client.clone(), vec![capabilities::watched_files()]);
+            // Waiting here for the answer would hold up the exit of a client that gives none.
+            tokio::spawn(async move { client.register_capability(files).await });
+        }
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        self.worker.ask(|_| ()).await
+    }
+
+    async fn did_open(&self, params: DidOpenTextDocumentParams) {
+        self.worker.tell(|session| session.open(params.text_document));
+    }
+
+    async fn did_change(&self, params: DidChangeTextDocumentParams) {
+        self.worker.tell(move |session| session.edit(&params));
+    }
+
+    async fn did_close(&self, params: DidCloseTextDocumentParams) {
+        self.worker.tell(move |session| session.close(&params.text_document.uri));
+    }
+
+    async fn did_save(&self, _: DidSaveTextDocumentParams) {
+        self.worker.tell(Session::suspect_disk);
+    }
+
+    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
+        self.worker.tell(Session::suspect_disk);
+    }
+
+    async fn did_create_files(&self, _: CreateFilesParams) {
+        self.worker.tell(Session::suspect_disk);
+    }
+
+    async fn did_rename_files(&self, _: RenameFilesParams) {
+        self.worker.tell(Session::suspect_disk);
+    }
+
+    async fn did_delete_files(&self, _: DeleteFilesParams) {
+        self.worker.tell(Session::suspect_disk);
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        let at = params.text_document_position_params;
+        self.at_cursor(at, |view, at, to| Some(to.hover(hover::at(view, at)?))).await
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        self.in_file(params.text_document, move |view, to| {
+            let found = actions::within(view, to.span(view, params.range));
+            Some(to.actions(found, params.context.only.as_deref()))
+        })
+        .await
+    }
+}
