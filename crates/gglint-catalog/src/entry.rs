@@ -40,10 +40,6 @@ fn allows(set: u8, variant: u8) -> bool {
     set == 0 || set & 1 << variant != 0
 }
 
-fn modes(set: u8) -> Modes {
-    Mode::ALL.into_iter().filter(|&mode| set & 1 << mode as u8 != 0).collect()
-}
-
 impl Entry {
     /// In upper case. A function's name has its `@`.
     #[inline]
@@ -95,6 +91,7 @@ impl Entry {
         self.options().find(|option| option.name.is(name))
     }
 
+    #[inline]
     pub fn opposite(&self) -> Option<&'static Self> {
         self.opposite.map(tables::entry)
     }
@@ -111,12 +108,14 @@ impl Entry {
 
     /// One of these, if there are any, must be present: a parameter anywhere in the file, an
     /// option in the same statement.
+    #[inline]
     pub fn needs(&self) -> impl Iterator<Item = &'static Self> + Clone + use<> {
         self.needs.entries()
     }
 
     /// None of these may be present: a parameter anywhere in the file, an option in the same
     /// statement. A conflict is listed on one side only.
+    #[inline]
     pub fn excludes(&self) -> impl Iterator<Item = &'static Self> + Clone + use<> {
         self.excludes.entries()
     }
@@ -131,15 +130,17 @@ impl Entry {
     }
 
     /// The process must run in one of these modes, if there are any.
+    #[inline]
     pub fn modes(&self) -> Modes {
-        modes(self.modes)
+        Modes(self.modes)
     }
 
     /// The process may run in none of these modes.
+    #[inline]
     pub fn barred_modes(&self, process: ProcessKind) -> Modes {
         // Where both processes take an entry, a bar on integrated mode is about applying changes.
         let is_exempt = process == ProcessKind::Extract && self.valid_for(ProcessKind::Replicat);
-        modes(self.barred_modes & !(u8::from(is_exempt) << Mode::Integrated as u8))
+        Modes(self.barred_modes & !(u8::from(is_exempt) << Mode::Integrated as u8))
     }
 
     #[inline]

@@ -77,7 +77,7 @@ impl FromStr for Mode {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Modes(u8);
+pub struct Modes(pub(crate) u8);
 
 impl Modes {
     pub const NONE: Self = Self(0);

@@ -209,8 +209,7 @@ impl Statement {
 
     /// Whether a placeholder stands among a parameter's arguments, or in their parentheses.
     pub fn has_placeholder(&self) -> bool {
-        let grouped = self.args().iter().filter_map(Arg::group).flatten();
-        self.args().iter().chain(grouped).any(|arg| matches!(arg.kind, ArgKind::Unknown(_)))
+        self.args().iter().any(Arg::has_placeholder)
     }
 
     /// The argument that is this keyword, outside any parentheses.
@@ -238,6 +237,11 @@ impl Arg {
             ArgKind::Word(text) | ArgKind::String(text) | ArgKind::Quoted(text) => Some(text),
             _ => None,
         }
+    }
+
+    pub fn has_placeholder(&self) -> bool {
+        matches!(self.kind, ArgKind::Unknown(_))
+            || self.group().is_some_and(|args| args.iter().any(Self::has_placeholder))
     }
 
     pub fn group(&self) -> Option<&[Arg]> {

@@ -1,5 +1,7 @@
 //! Parameters, options and functions, checked against the catalogue.
 
+mod given;
+mod values;
 mod walk;
 
 use gglint_catalog::{Entry, Evidence, ProcessKind};
@@ -7,12 +9,38 @@ use gglint_source::Span;
 
 pub(crate) use walk::check;
 
+use crate::model::Model;
 use crate::{Finding, Severity};
 
 super::group! {
     unknown_parameter,
+    unknown_option,
+    unknown_function,
     ggsci_command,
+    invalid_argument,
     wrong_process,
+    wrong_mode,
+    wrong_database,
+    repeated_parameter,
+    conflicting_parameters,
+    missing_parameter,
+    parameter_order,
+    invalid_group_name,
+    group_name_mismatch,
+    invalid_trail_name,
+    checkparams_left_in,
+    ddl_without_include,
+    map_without_target,
+    missing_schema,
+    container_mismatch,
+    invalid_condition,
+    removed_parameter,
+    deprecated_parameter,
+    parameter_too_new,
+    double_quoted_literal,
+    classic_architecture,
+    classic_extract,
+    multi_container_extract,
 }
 
 /// A parameter, an option or a function, and where its name is written.
@@ -26,38 +54,68 @@ fn backed_by(evidence: Evidence) -> Severity {
     if evidence == Evidence::Documented { Severity::Error } else { Severity::Warning }
 }
 
-/// The consequence of a refusal, as sure as its evidence.
+/// The consequence of a fault that is met at start-up, as sure as its evidence.
 fn refuses(kind: Option<ProcessKind>, evidence: Evidence) -> String {
+    consequence(kind, evidence, "not start")
+}
+
+/// The consequence of a fault that may be met only later.
+fn abends(kind: Option<ProcessKind>, evidence: Evidence) -> String {
+    consequence(kind, evidence, "abend")
+}
+
+fn consequence(kind: Option<ProcessKind>, evidence: Evidence, effect: &str) -> String {
     let probably = if evidence == Evidence::Documented { "" } else { " probably" };
     match kind {
         Some(ProcessKind::Globals) => format!("GoldenGate will{probably} refuse this GLOBALS file"),
-        Some(kind) => format!("{kind} will{probably} not start"),
-        None => format!("the process will{probably} not start"),
+        Some(kind) => format!("{kind} will{probably} {effect}"),
+        None => format!("the process will{probably} {effect}"),
     }
 }
 
-/// Offers `name` in place of the finding's text. That is safe only for what shapes reports.
-fn respell<'a>(finding: &'a mut Finding, name: &str) -> &'a mut Finding {
+/// The help for an entry that is on its way out.
+fn remedy(entry: &Entry) -> String {
+    entry.replacement().map_or("Remove it.".to_owned(), |other| format!("Use {other}."))
+}
+
+/// Offers `name` in place of the finding's text. That is safe only within a parameter that does
+/// nothing but shape reports.
+fn respell<'a>(finding: &'a mut Finding, name: &str, within: Option<&Entry>) -> &'a mut Finding {
     let (title, edits) = (format!("Write {name}"), vec![(finding.span, name.to_owned())]);
     let reporting = ["REPORT", "LAG", "STATOPTIONS", "WARN", "DOWNREPORT", "UPREPORT"];
     finding.help(format!("Did you mean {name}?"));
-    if reporting.iter().any(|start| name.starts_with(start)) {
+    if within.is_some_and(|entry| reporting.iter().any(|start| entry.name().starts_with(start))) {
         finding.safe_fix(title, edits)
     } else {
         finding.unsafe_fix(title, edits)
     }
 }
 
+/// Whether the configuration vouches for this upper-case name.
+fn is_declared(model: &Model, name: &str) -> bool {
+    model.settings.declared_parameters.iter().any(|declared| declared == name)
+}
+
+/// The root file's name without its `.prm`. A fragment or a template has none.
+fn file_stem(model: &Model) -> Option<&str> {
+    let (stem, extension) = model.parsed.root.name().rsplit_once('.')?;
+    extension.eq_ignore_ascii_case("prm").then_some(stem)
+}
+
 #[cfg(test)]
 mod tests {
     /// A clean Replicat file with `lines` from line 3.
     pub fn replicat(lines: &str) -> String {
-        format!("REPLICAT rshop\nUSERIDALIAS gg\n{lines}\nMAP shop.item, TARGET shop_dr.item;\n")
+        crate::testing::replicat(&format!("{lines}\nMAP shop.item, TARGET shop_dr.item;"))
     }
 
     /// A clean Extract file with `lines` from line 4.
     pub fn extract(lines: &str) -> String {
-        format!("EXTRACT eshop\nUSERIDALIAS gg\nEXTTRAIL sh\n{lines}\nTABLE shop.item;\n")
+        crate::testing::extract(&format!("{lines}\nTABLE shop.item;"))
+    }
+
+    pub fn on(release: &str, project: &str) -> String {
+        format!("{project}=== gglint.toml\nrelease = \"{release}\"\n")
     }
 
     /// The names of the rules of this group that report, in the order of their findings.

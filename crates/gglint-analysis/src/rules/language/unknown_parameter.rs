@@ -2,7 +2,7 @@ use gglint_catalog::{Entry, Evidence, Fact};
 use gglint_names::{closest, upper};
 use gglint_syntax::{Arg, Statement};
 
-use super::{ggsci_command, respell};
+use super::{ggsci_command, is_declared, respell};
 use crate::model::Model;
 use crate::wording::list_at_most;
 use crate::{Check, Findings, Rule, Severity};
@@ -35,7 +35,7 @@ MAP shop.item, TARGET shop_dr.item;
 
 pub(super) fn check(model: &Model, statement: &Statement, found: &mut Findings) {
     let (name, span) = (statement.name(), statement.keyword.span);
-    if model.settings.declared_parameters.iter().any(|declared| declared == name)
+    if is_declared(model, name)
         || ggsci_command::check(statement, found)
     {
         return;
@@ -49,7 +49,7 @@ pub(super) fn check(model: &Model, statement: &Statement, found: &mut Findings) 
 
     let refused = format!("{name} is not a parameter, so the process will not start");
     if let Some((entry, last)) = split_in_two(statement) {
-        respell(found.add(&RULE, span.to(last.span), refused).ogg("OGG-00016"), entry.name());
+        respell(found.add(&RULE, span.to(last.span), refused).ogg("OGG-00016"), entry.name(), Some(entry));
     } else if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
         found.add(&RULE, span, refused).ogg("OGG-00016").help("Remove it, or put `--` before it.");
     } else if let Some(owners) = owners(name) {
@@ -59,14 +59,14 @@ pub(super) fn check(model: &Model, statement: &Statement, found: &mut Findings) 
         let help = "Put it in that statement. To continue a statement, end the line before with `&`.";
         found.add(&RULE, span, message).help(help).at_most(Severity::Warning);
     } else if let Some(entry) = misspelt(model, name).filter(|entry| is_slip(name, entry)) {
-        respell(found.add(&RULE, span, refused).ogg("OGG-00016"), entry.name());
+        respell(found.add(&RULE, span, refused).ogg("OGG-00016"), entry.name(), Some(entry));
     } else {
         let message = format!(
             "{name} is not a parameter that gglint knows. Unless this release has it, the process will not start"
         );
         let finding = found.add(&RULE, span, message).at_most(Severity::Warning);
         match misspelt(model, name) {
-            Some(entry) => respell(finding, entry.name()),
+            Some(entry) => respell(finding, entry.name(), Some(entry)),
             None => finding.help("Remove it or, if it is real, add it to `parameters` in gglint.toml."),
         };
     }

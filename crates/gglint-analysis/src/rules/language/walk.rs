@@ -1,16 +1,218 @@
 //! Matches each statement against the catalogue once, and hands the result to the rules.
+//!
+//! The first rule that refuses a name ends its checks, so that one cause gives one finding.
 
-use super::{Use, unknown_parameter, wrong_process};
+use gglint_catalog::{Entry, FaultKind, Match, ProcessKind};
+use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind, Statement};
+use smallvec::SmallVec;
+
+use super::double_quoted_literal::Literal;
+use super::given::Given;
+use super::*;
 use crate::Findings;
 use crate::model::Model;
 
+/// The distinct entries that one statement or clause uses, so never more than it has options.
+type Uses = SmallVec<[Use; 8]>;
+
+struct Walk<'a> {
+    model: &'a Model,
+    given: Given<'a>,
+    found: &'a mut Findings,
+    /// The position of the current statement.
+    at: usize,
+    classic_signs: Vec<Use>,
+    literals: Vec<Literal<'a>>,
+    /// The formats of @DATE that were found good. Files repeat a few of them many times.
+    good_formats: rustc_hash::FxHashSet<&'a str>,
+}
+
 pub(crate) fn check(model: &Model, found: &mut Findings) {
-    for (_, statement) in model.parameters().filter(|(_, statement)| !statement.is_broken) {
-        match gglint_catalog::parameter(statement.name()) {
-            Some(entry) => {
-                wrong_process::check(model, Use { entry, span: statement.keyword.span }, found);
-            }
-            None => unknown_parameter::check(model, statement, found),
+    if classic_architecture::check(model, found) {
+        return;
+    }
+    let mut walk = Walk {
+        model,
+        given: Given::new(model),
+        found,
+        at: 0,
+        classic_signs: Vec::new(),
+        literals: Vec::new(),
+        good_formats: Default::default(),
+    };
+    for (at, statement) in model.parameters().filter(|(_, statement)| !statement.is_broken) {
+        walk.at = at;
+        walk.parameter(statement);
+    }
+    for (position, entry) in model.entries.iter().enumerate() {
+        walk.at = entry.statement;
+        walk.mapping(model.statement(entry.statement), position == 0);
+        if !walk.literals.is_empty() {
+            let literals = std::mem::take(&mut walk.literals);
+            double_quoted_literal::report(model, position, literals, walk.found);
         }
+    }
+    classic_extract::report(&walk.classic_signs, walk.found);
+    missing_parameter::check_file(&walk.given, walk.found);
+    parameter_order::check_file(model, walk.found);
+}
+
+impl<'a> Walk<'a> {
+    fn parameter(&mut self, statement: &'a Statement) {
+        let Some(entry) = gglint_catalog::parameter(statement.name()) else {
+            return unknown_parameter::check(self.model, statement, self.found);
+        };
+        let used = Use { entry, span: statement.keyword.span };
+        if !self.is_available(used)
+            || repeated_parameter::check(&self.given, self.at, entry, self.found)
+        {
+            return;
+        }
+        parameter_order::check(&self.given, self.at, used, self.found);
+        let mut matched = entry.check(used.span, statement.args());
+        let is_cut_short = self.is_cut_short(entry);
+        matched.fault.take_if(|fault| is_cut_short && fault.kind == FaultKind::Missing);
+        if self.arguments(used, &matched, !is_cut_short && !statement.has_placeholder()) {
+            values::check_parameter(&self.given, self.at, used, self.found);
+        }
+    }
+
+    /// Whether the next line is one of its options, and the `&` between them was lost.
+    fn is_cut_short(&self, entry: &Entry) -> bool {
+        self.model.parsed.statements.get(self.at + 1).is_some_and(|next| {
+            gglint_catalog::parameter(next.name()).is_none() && entry.option(next.name()).is_some()
+        })
+    }
+
+    fn mapping(&mut self, statement: &'a Statement, is_first: bool) {
+        let Some(map) = statement.mapping().filter(|_| !statement.is_broken) else { return };
+        let verb = is_first.then(|| gglint_catalog::parameter(statement.name())).flatten();
+        if verb.is_none_or(|entry| self.is_available(Use { entry, span: statement.keyword.span })) {
+            self.clauses(statement, &map.clauses);
+        }
+    }
+
+    fn clauses(&mut self, statement: &Statement, clauses: &'a [Clause]) {
+        let mut uses = Uses::new();
+        for clause in clauses.iter().filter(|clause| !matches!(clause.kind, ClauseKind::Unknown)) {
+            let Some(entry) = gglint_catalog::mapping_option(&clause.keyword.text) else {
+                unknown_option::report_clause(self.model, statement.name(), clause, self.found);
+                continue;
+            };
+            let used = Use { entry, span: clause.keyword.span };
+            // DEFGEN is often given an Extract's TABLE statements as they are.
+            if !self.model.is(ProcessKind::Defgen) && !self.is_available(used) {
+                continue;
+            }
+            match uses.iter().find(|earlier| earlier.entry == entry) {
+                Some(_) if self.has_conditions() => {}
+                Some(&earlier) => {
+                    repeated_parameter::check_clause(self.model, earlier, used, self.found)
+                }
+                None => uses.push(used),
+            }
+            self.clause(statement, used, clause);
+        }
+        if uses.len() > 1 && !self.has_conditions() {
+            conflicting_parameters::check(&self.given, self.at, &uses, self.found);
+        }
+    }
+
+    fn clause(&mut self, statement: &Statement, used: Use, clause: &'a Clause) {
+        match &clause.kind {
+            ClauseKind::MapException { clauses, .. } => return self.clauses(statement, clauses),
+            ClauseKind::ColMap { entries, .. } => {
+                for value in entries.iter().map(|entry| &entry.value) {
+                    value.walk(&mut |expr| self.expression(expr, std::ptr::eq(expr, value)));
+                }
+                return;
+            }
+            ClauseKind::Filter { options, .. } if options.is_empty() => {}
+            ClauseKind::Other(args)
+            | ClauseKind::Filter { options: args, .. }
+            | ClauseKind::SqlExec { options: args, .. } => {
+                let matched = used.entry.check_clause(clause);
+                let is_whole = !args.iter().any(Arg::has_placeholder);
+                if self.arguments(used, &matched, is_whole) && is_whole {
+                    values::check_clause(statement, clause, &matched, self.found);
+                }
+            }
+            _ => {}
+        }
+        clause.walk(&mut |expr| self.expression(expr, false));
+    }
+
+    #[inline]
+    fn expression(&mut self, expr: &'a Expr, is_column_value: bool) {
+        double_quoted_literal::collect(expr, &mut self.literals);
+        let ExprKind::Call { function, args } = &expr.kind else { return };
+        let Some(entry) = gglint_catalog::function(&function.text) else {
+            return unknown_function::report(self.model, function, self.found);
+        };
+        if !self.is_available(Use { entry, span: function.span }) {
+            return;
+        }
+        if let Some(fault) = entry.check_call(function.span, args.as_deref()).fault {
+            return invalid_argument::report(self.model, &fault, self.found);
+        }
+        let args = args.as_deref().unwrap_or_default();
+        match function.text.as_str() {
+            "@DATE" => values::check_date(args, &mut self.good_formats, self.found),
+            "@RANGE" => values::check_range(args, self.found),
+            "@DBFUNCTION" if !is_column_value => values::report_dbfunction(function, self.found),
+            _ => {}
+        }
+    }
+
+    /// Checks the options that were matched, and says whether the arguments fit the grammar.
+    /// Unless they are whole, more may be there than can be seen.
+    fn arguments(&mut self, head: Use, matched: &Match, is_whole: bool) -> bool {
+        let mut uses = Uses::from_slice(&[head]);
+        for (entry, found) in matched.options() {
+            let used = Use { entry, span: found.span };
+            if uses.iter().all(|earlier| earlier.entry != entry) {
+                uses.push(used);
+                self.is_available(used);
+            }
+        }
+        if let Some(fault) = &matched.fault {
+            invalid_argument::report(self.model, fault, self.found);
+            return false;
+        }
+        if !self.has_conditions() {
+            conflicting_parameters::check(&self.given, self.at, &uses, self.found);
+        }
+        if is_whole {
+            missing_parameter::check_needs(&self.given, &uses, self.found);
+        }
+        true
+    }
+
+    /// Whether this process, in its mode, release and database, has the name at all.
+    #[inline]
+    fn is_available(&mut self, used: Use) -> bool {
+        let (model, found) = (self.model, &mut *self.found);
+        if wrong_process::check(model, used, found) || wrong_database::check(model, used, found) {
+            return false;
+        }
+        if let Some(release) = model.settings.release {
+            if classic_extract::is_sign(model, release, used) {
+                self.classic_signs.push(used);
+                return false;
+            }
+            if removed_parameter::check(model, release, used, found)
+                || parameter_too_new::check(model, release, used, found)
+            {
+                return false;
+            }
+            deprecated_parameter::check(release, used, found);
+        }
+        !wrong_mode::check(model, used, found)
+    }
+
+    /// Whether template tags stand inside the statement, so that its parts may never meet.
+    fn has_conditions(&self) -> bool {
+        let (parsed, span) = (&self.model.parsed, self.model.statement(self.at).span);
+        parsed.is_template && parsed.files[span.file].slice(span).contains("{%")
     }
 }

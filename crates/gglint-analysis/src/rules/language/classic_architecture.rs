@@ -1,0 +1,60 @@
+use gglint_catalog::{Mode, ProcessKind, Release};
+
+use crate::model::Model;
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "classic-architecture",
+    severity: Severity::Error,
+    summary: "A Manager or a pump, on a release that has only Microservices Architecture",
+    explanation: "\
+From 23ai there is no Classic Architecture. Managed process profiles and purge tasks replace \
+Manager's parameters, and a distribution path replaces a pump. The file gets this one finding, \
+not one for each line.",
+    bad: r#"
+=== mgr.prm
+PORT 7809
+AUTOSTART ER *
+=== gglint.toml
+release = "23"
+"#,
+    good: r#"
+=== gglint.toml
+release = "21"
+"#,
+    check: Check::Catalogue,
+};
+
+/// Whether the whole file is obsolete, so that nothing else in it is worth a finding.
+pub(super) fn check(model: &Model, found: &mut Findings) -> bool {
+    let Some(release) = model.settings.release.filter(|&it| it >= Release::V23) else { return false };
+    let Some((_, first)) = model.parameters().next() else { return false };
+    if model.is(ProcessKind::Manager) {
+        let message = format!("Release {release} has no Manager, so nothing reads this file");
+        found.add(&RULE, first.keyword.span, message).help(
+            "Move AUTOSTART and AUTORESTART to managed process profiles, and PURGEOLDEXTRACTS to a purge task.",
+        );
+        return true;
+    }
+    if model.modes.has(Mode::Pump) && let Some(host) = model.named("RMTHOST").next() {
+        let message = format!("Release {release} sends trails with distribution paths, so this pump will probably not run there");
+        let help = "Replace it with a distribution path, and carry over any filters.";
+        found.add(&RULE, host.keyword.span, message).help(help).at_most(Severity::Warning);
+    }
+    false
+}
+
+#[cfg(test)]
+mod tests {
+use super::super::tests::{on, rules_in};
+
+#[test]
+fn a_manager_or_a_pump_gets_one_finding() {
+    let manager = "=== mgr.prm\nPORT 7809\nAUTOSTART ER *\nLAGREPORTHOURS 1\n";
+    let pump = "EXTRACT pshop\nPASSTHRU\nRMTHOST b, MGRPORT 7809\nRMTTRAIL sh\nTABLE shop.*;\n";
+    for file in [manager, pump] {
+        assert_eq!(rules_in(&on("23", file)), ["classic-architecture"]);
+        assert!(rules_in(&on("21", file)).is_empty());
+    }
+}
+}

@@ -1,0 +1,50 @@
+use gglint_catalog::{Fact, Release};
+
+use super::{Use, remedy};
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "deprecated-parameter",
+    severity: Severity::Info,
+    summary: "A parameter or option that the chosen release deprecates or ignores",
+    explanation: "\
+The process still starts, but a later release may refuse it. Without `--release` the rule is \
+silent.",
+    bad: r#"
+EXTRACT eshop
+USERIDALIAS gg_source
+TRANLOGOPTIONS INCLUDEREGIONID
+EXTTRAIL sh
+TABLE shop.item;
+=== gglint.toml
+release = "19"
+"#,
+    good: "
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL sh
+TABLE shop.item;
+",
+    check: Check::Catalogue,
+};
+
+#[inline]
+pub(super) fn check(release: Release, Use { entry, span }: Use, found: &mut Findings) {
+    if entry.deprecated().is_some_and(|deprecated| deprecated <= release) {
+        let message = format!("{entry} is deprecated in release {release}, and may have no effect");
+        found.add(&RULE, span, message).help(remedy(entry)).ogg_code = entry.code(Fact::Deprecated);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+use super::super::tests::{extract, on};
+use super::RULE;
+use crate::testing::{one, silent};
+
+#[test]
+fn names_the_replacement_from_its_release_on() {
+    assert!(one(&RULE, &on("19", &extract("FORMATXML"))).text.contains("OUTPUTFORMAT XML"));
+    silent(&RULE, &on("12.2", &extract("FORMATXML")));
+}
+}
