@@ -1,6 +1,8 @@
 //! The `gglint` command.
 
 mod check;
+mod defs;
+mod diff;
 mod explain;
 mod formats;
 mod init;
@@ -36,6 +38,11 @@ enum Command {
     Check(check::Args),
     /// Show what is in force for each mapping, and why
     Explain(explain::Args),
+    /// Show what a change does to the mappings
+    Diff(diff::Args),
+    /// Show the table definitions, or the query that exports them
+    #[command(subcommand)]
+    Defs(defs::Command),
     /// List the rules, or explain one
     Rule(rule::Args),
     /// Write a gglint.toml from what this folder holds
@@ -54,6 +61,8 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args),
         Command::Explain(args) => explain::run(args),
+        Command::Diff(args) => diff::run(args),
+        Command::Defs(command) => defs::run(command),
         Command::Rule(args) => rule::run(args),
         Command::Init(args) => init::run(args),
         Command::Completions { shell } => completions(shell),

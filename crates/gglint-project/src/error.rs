@@ -18,6 +18,12 @@ impl Error {
     }
 }
 
+impl From<&gglint_tables::Problem> for Error {
+    fn from(problem: &gglint_tables::Problem) -> Self {
+        Self { line: Some(problem.place.line), ..Self::new(&problem.place.file, &problem.message) }
+    }
+}
+
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();

@@ -93,10 +93,7 @@ impl Summary {
                 summary
                     .definitions
                     .extend(loaded.tables.files().iter().map(|file| file.path().to_path_buf()));
-                let unread = loaded.tables.problems().iter().map(|problem| Error {
-                    line: Some(problem.place.line),
-                    ..Error::new(&problem.place.file, &problem.message)
-                });
+                let unread = loaded.tables.problems().iter().map(Error::from);
                 summary.problems.extend(unread.chain(loaded.failures.iter().cloned()));
             }
             for (file, schemas) in

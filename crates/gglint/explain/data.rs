@@ -5,12 +5,11 @@ use std::io;
 use gglint_analysis::diff::{Aspect, settings};
 use gglint_analysis::model::{Fate, KeyChoice, Mapping, Switch};
 use gglint_analysis::wording::joined;
-use gglint_names::Text;
 use gglint_tables::Side;
 use serde::Serialize;
 
 use super::{Explanation, Row};
-use crate::listing::{self, Line, Streamed};
+use crate::listing::{self, KeyFields, Line, Streamed};
 use crate::terminal::{self, Out};
 
 #[derive(Serialize)]
@@ -35,8 +34,8 @@ struct InEffect<'a> {
     #[serde(flatten)]
     statement: Statement,
     handlecollisions: Collisions,
-    source_key: Key<'a>,
-    target_key: Key<'a>,
+    source_key: KeyFields<'a>,
+    target_key: KeyFields<'a>,
     target_assumed: bool,
     settings: Vec<Setting>,
 }
@@ -56,30 +55,10 @@ struct Collisions {
 }
 
 #[derive(Serialize)]
-struct Key<'a> {
-    kind: &'static str,
-    columns: Vec<String>,
-    left_out: Vec<&'a str>,
-    reason: String,
-}
-
-#[derive(Serialize)]
 struct Setting {
     kind: &'static str,
     text: String,
     set_at: Line,
-}
-
-impl<'a> Key<'a> {
-    fn of(mapping: &Mapping<'a>, side: Side) -> Self {
-        let key = mapping.key(side);
-        Self {
-            kind: key.choice().id(),
-            columns: key.columns().into_iter().map(Text::into_string).collect(),
-            left_out: key.left_out().map(|column| column.name.as_str()).collect(),
-            reason: key.reason(),
-        }
-    }
 }
 
 impl Explanation<'_> {
@@ -104,8 +83,8 @@ impl Explanation<'_> {
                 enabled: state.on,
                 set_at: state.set_at.map(|span| self.lines.of(model, span)),
             },
-            source_key: Key::of(&mapping, Side::Source),
-            target_key: Key::of(&mapping, Side::Target),
+            source_key: KeyFields::of(&mapping.key(Side::Source)),
+            target_key: KeyFields::of(&mapping.key(Side::Target)),
             target_assumed: mapping.is_target_assumed(),
             settings: others
                 .map(|it| Setting {

@@ -10,11 +10,8 @@ use gglint_source::Span;
 use gglint_tables::Side;
 
 use super::{Args, Explanation, Row, Subject};
-use crate::listing::{Lines, call_site, title, write_columns};
+use crate::listing::{Lines, MAX_COLUMNS, call_site, short_key, title, write_columns};
 use crate::terminal::{BLUE, BOLD, Out, paint, plain};
-
-/// The most columns that a row of the table names.
-const MAX_COLUMNS: usize = 4;
 
 pub(super) fn write(out: &mut Out, all: &Explanation, args: &Args) -> io::Result<()> {
     for rows in all.rows.chunk_by(|a, b| std::ptr::eq(a.model, b.model)) {
@@ -139,13 +136,13 @@ impl Process<'_> {
             let blanks = cells.len();
             let whose = |is_source| if is_source { "source: " } else { "" };
             cells.extend([
-                whose(is_stand_in).to_owned() + &short(&key, MAX_COLUMNS),
+                whose(is_stand_in).to_owned() + &short_key(&key, MAX_COLUMNS),
                 self.reason(&mapping, &key),
             ]);
             table.push(cells);
             if let Some(source) = source {
                 let own = [
-                    whose(true).to_owned() + &short(&source, MAX_COLUMNS),
+                    whose(true).to_owned() + &short_key(&source, MAX_COLUMNS),
                     self.reason(&mapping, &source),
                 ];
                 table.push(std::iter::repeat_n(String::new(), blanks).chain(own).collect());
@@ -199,7 +196,7 @@ impl Process<'_> {
             let key = mapping.key(side);
             let text = match key.choice() {
                 KeyChoice::AllColumns => Key::from(&key).to_string(),
-                _ => short(&key, usize::MAX),
+                _ => short_key(&key, usize::MAX),
             };
             let is_assumed =
                 side == Side::Target && key.keycols.is_none() && mapping.is_target_assumed();
@@ -220,16 +217,5 @@ impl Process<'_> {
             add(label, format!("{} ({})", setting.text, self.at(setting.set_at)));
         }
         write_columns(out, &[], &table)
-    }
-}
-
-/// A key in a few words.
-fn short(key: &MappingKey, limit: usize) -> String {
-    let left_out = list_at_most(key.left_out().map(|column| &column.name), limit);
-    match key.choice() {
-        KeyChoice::Unknown => "unknown".to_owned(),
-        KeyChoice::AllColumns if left_out.is_empty() => "all columns".to_owned(),
-        KeyChoice::AllColumns => format!("all columns but {left_out}"),
-        _ => list_at_most(key.columns(), limit),
     }
 }

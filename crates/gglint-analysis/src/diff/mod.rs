@@ -96,6 +96,22 @@ impl<'a> Comparison<'a> {
         result
     }
 
+    /// Drops all that concerns no wanted process, in either version.
+    pub fn keep_only(&mut self, is_wanted: impl Fn(&Model) -> bool) {
+        let mut known = rustc_hash::FxHashMap::default();
+        let mut wanted =
+            |model: &Model| *known.entry(&raw const *model).or_insert_with(|| is_wanted(model));
+        self.kept.retain(|models| models.iter().any(|model| wanted(model)));
+        // A process that was asked for under one name is wanted under its other name too.
+        let kept: rustc_hash::FxHashSet<_> =
+            self.kept.iter().flatten().map(|&it| &raw const *it).collect();
+        let mut wanted = |model: &Model| kept.contains(&&raw const *model) || wanted(model);
+        for changes in [&mut self.changes, &mut self.to_come] {
+            changes.retain(|it| it.old.iter().chain(&it.new).any(|end| wanted(end.model)));
+        }
+        self.uncompared.retain(|it| wanted(it.model));
+    }
+
     /// The changes in runs that share a [`headline`].
     pub fn sections(&self) -> impl Iterator<Item = &[Change<'a>]> {
         self.changes.chunk_by(|a, b| a.section() == b.section())

@@ -113,6 +113,18 @@ impl<'a> Mapping<'a> {
     }
 }
 
+/// A table's own key, apart from any mapping.
+impl<'a> From<Key<'a>> for MappingKey<'a> {
+    fn from(key: Key<'a>) -> Self {
+        Self {
+            keycols: None,
+            matching_source: None,
+            database: key.table.database,
+            natural: Some(key),
+        }
+    }
+}
+
 impl<'a> MappingKey<'a> {
     pub fn choice(&self) -> KeyChoice {
         match (self.keycols, self.matching_source, self.natural.as_ref().map(|key| key.kind)) {

@@ -1,0 +1,108 @@
+//! Finds the definitions that a path stands for, and the key that each table gets.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gglint_names::{Database, Pattern};
+use gglint_project::{Error, Options, Workspace, paths};
+use gglint_tables::{Key, KeyRules, Side, TableSet, choose_key};
+use rustc_hash::FxHashMap;
+
+use crate::listing;
+
+const SIDES: [Side; 2] = [Side::Source, Side::Target];
+
+#[derive(Default)]
+pub(super) struct Gathered {
+    /// Each set, with the rules by which some process chooses keys in it.
+    sets: Vec<(Arc<TableSet>, KeyRules)>,
+    pub problems: BTreeSet<Error>,
+}
+
+pub(super) struct Row<'a> {
+    pub key: Key<'a>,
+    /// Whether it holds for the source and for the target.
+    pub sides: [bool; 2],
+}
+
+impl Gathered {
+    pub fn at(path: Option<&Path>, mut options: Options) -> anyhow::Result<Self> {
+        let is_named = !options.source_defs.is_empty() || !options.target_defs.is_empty();
+        let (mut all, is_given) = (Self::default(), path.is_some());
+        let path = &paths::absolute(path.unwrap_or(Path::new(".")));
+        let is_definitions = path.is_file() && !paths::is_parameter_file(path);
+        if !is_definitions && (is_given || !is_named) {
+            all.add_in_use(path, &options)?;
+        }
+        if all.sets.is_empty() && !is_definitions {
+            all.add_in_folder(listing::folder_at(path), &options)?;
+        }
+        // A folder of DDL need not lie where gglint would look for it.
+        if is_definitions || (all.sets.is_empty() && is_given && path.is_dir()) {
+            for named in [&mut options.source_defs, &mut options.target_defs] {
+                named.push(path.to_string_lossy().into_owned());
+            }
+            all.add_in_folder(listing::folder_at(path), &options)?;
+        }
+        Ok(all)
+    }
+
+    /// What the processes use, with the files that SOURCEDEFS or a login's entry names.
+    fn add_in_use(&mut self, path: &Path, options: &Options) -> anyhow::Result<()> {
+        let report = listing::load(&[PathBuf::from(path)], options.clone())?;
+        for (model, side) in report.models().flat_map(|model| SIDES.map(|side| (model, side))) {
+            let set = [&model.definitions.source, &model.definitions.target][side as usize];
+            self.add(set, model.key_rules(side));
+        }
+        self.problems.extend(report.summary.problems.iter().chain(&report.failures).cloned());
+        Ok(())
+    }
+
+    fn add_in_folder(&mut self, folder: &Path, options: &Options) -> anyhow::Result<()> {
+        let workspace = Workspace::new(options.clone());
+        let rules = workspace.settings_in(folder)?.key_rules();
+        let (definitions, failures) = workspace.definitions_in(folder)?;
+        for (set, side) in [definitions.source, definitions.target].iter().zip(SIDES) {
+            self.add(set, KeyRules { side, ..rules });
+            self.problems.extend(set.problems().iter().map(Error::from));
+        }
+        self.problems.extend(failures);
+        Ok(())
+    }
+
+    fn add(&mut self, set: &Arc<TableSet>, rules: KeyRules) {
+        if !set.files().is_empty()
+            && !self.sets.iter().any(|it| Arc::ptr_eq(&it.0, set) && it.1 == rules)
+        {
+            self.sets.push((set.clone(), rules));
+        }
+    }
+
+    pub fn files(&self) -> BTreeSet<&Path> {
+        self.sets.iter().flat_map(|(set, _)| set.files()).map(|file| &**file.path()).collect()
+    }
+
+    /// In name order. A table has one row for each key that it gets.
+    pub fn rows(&self, wanted: Option<&Pattern>) -> Vec<Row<'_>> {
+        let (mut rows, mut positions) = (Vec::new(), FxHashMap::default());
+        for (set, rules) in &self.sets {
+            // MySQL's rule ignores letter case.
+            let is_wanted =
+                |name| wanted.is_none_or(|wanted| wanted.matches(name, Database::MySql));
+            for (_, table) in set.iter().filter(|(_, table)| is_wanted(&table.name)) {
+                let key = choose_key(table, rules);
+                let place = key.place();
+                let identity =
+                    (&table.name, key.kind, place.file.as_os_str(), place.line, place.column);
+                let position = *positions.entry(identity).or_insert(rows.len());
+                if position == rows.len() {
+                    rows.push(Row { key, sides: [false; 2] });
+                }
+                rows[position].sides[rules.side as usize] = true;
+            }
+        }
+        rows.sort_by_key(|row| (&row.key.table.name, !row.sides[0]));
+        rows
+    }
+}

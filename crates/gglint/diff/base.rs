@@ -1,0 +1,103 @@
+//! `--base`: the old version is a temporary copy of a revision.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, anyhow, ensure};
+use gglint_analysis::wording::list_at_most;
+use gglint_project::{Options, Report, paths};
+
+use super::Versions;
+use super::git::Repository;
+use crate::listing::{self, Lines, folder_at};
+
+pub(super) fn load(
+    revision: &str,
+    named: &[PathBuf],
+    options: Options,
+) -> anyhow::Result<Versions> {
+    let named: Vec<_> = named.iter().map(|path| paths::absolute(path)).collect();
+    let repository = Repository::around(folder_at(&named[0]))?;
+    let (commit, root) = (repository.resolve(revision)?, &repository.root);
+    let mut temporary = tempfile::Builder::new();
+    // The copy may hold passwords.
+    #[cfg(unix)]
+    temporary.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    let temporary =
+        temporary.prefix("gglint-").tempdir().context("cannot make a temporary folder")?;
+    let copy = paths::absolute(&temporary.path().join("base"));
+    repository.copy(&commit, &copy, &copy.with_file_name("index"))?;
+    let in_copy = |path: &Path| Some(copy.join(path.strip_prefix(root).ok()?));
+
+    let mut shown = Vec::new();
+    for path in named {
+        let name = paths::display(&path);
+        let path = if path.starts_with(root) { path } else { path.canonicalize().unwrap_or(path) };
+        let old =
+            in_copy(&path).with_context(|| format!("{name} is outside the git repository"))?;
+        ensure!(path.exists() || old.exists(), "{name} is neither on disk nor in {revision}");
+        shown.push(path);
+    }
+    // With the neighbours, a renamed file or a table that moved to another is seen for what it is.
+    let with_neighbours = |path: PathBuf| {
+        let folder = folder_at(&path).to_owned();
+        [folder].into_iter().chain(path.is_file().then_some(path))
+    };
+    let new_paths: Vec<_> = shown.iter().cloned().flat_map(with_neighbours).collect();
+    let old_paths: Vec<_> =
+        shown.iter().filter_map(|it| in_copy(it)).flat_map(with_neighbours).collect();
+
+    let new = listing::load(&new_paths, options.clone())?;
+    let notes = lend_ignored(&repository, new, in_copy)?;
+    let mut lines = Lines::default();
+    lines.copy = Some([copy.clone(), root.clone()]);
+    let old = listing::load(&old_paths, options_in_copy(options, in_copy))
+        .map_err(|error| anyhow!("in {revision}, {}", lines.error(&error)))?;
+    Ok(Versions { reports: [old, new], roots: [copy, root.clone()], shown, lines, notes })
+}
+
+/// Definitions and includes that git ignores belong to no revision, so the ones on disk serve both.
+fn lend_ignored(
+    repository: &Repository,
+    new: &Report,
+    in_copy: impl Fn(&Path) -> Option<PathBuf>,
+) -> anyhow::Result<Vec<String>> {
+    let included = new.files.iter().map(|path| &**path).filter(|it| !paths::is_parameter_file(it));
+    let used = included.chain(new.summary.definitions.iter().map(PathBuf::as_path));
+    let missing: Vec<_> =
+        used.filter_map(|path| Some((path, in_copy(path).filter(|it| !it.exists())?))).collect();
+    let ignored = if missing.is_empty() { Vec::new() } else { repository.ignored()? };
+    let mut lent = Vec::new();
+    for (path, old) in
+        missing.iter().filter(|(path, _)| ignored.iter().any(|it| path.starts_with(it)))
+    {
+        // A link in the revision must not lead the copy out of the temporary folder.
+        let mut inside = old.ancestors().take(path.strip_prefix(&repository.root)?.iter().count());
+        if !inside.any(Path::is_symlink) {
+            fs::create_dir_all(old.parent().unwrap_or(old))?;
+            fs::copy(path, old)?;
+            lent.push(paths::display(path));
+        }
+    }
+    let note = || {
+        format!("Git ignores {}, so what is on disk served both versions.", list_at_most(&lent, 5))
+    };
+    Ok((!lent.is_empty()).then(note).into_iter().collect())
+}
+
+/// The options, naming the revision's own configuration and definitions where it has them.
+fn options_in_copy(mut options: Options, in_copy: impl Fn(&Path) -> Option<PathBuf>) -> Options {
+    let own = |path: &Path| {
+        let old = in_copy(&paths::absolute(path))?;
+        let matches = || glob::glob(old.to_str()?).ok()?.next();
+        (old.exists() || matches().is_some()).then_some(old)
+    };
+    options.config = options.config.map(|path| own(&path).unwrap_or(path));
+    for spec in options.source_defs.iter_mut().chain(&mut options.target_defs) {
+        let start = spec.find('=').filter(|_| !Path::new(spec).exists()).map_or(0, |at| at + 1);
+        if let Some(old) = own(Path::new(&spec[start..])) {
+            spec.replace_range(start.., &old.to_string_lossy());
+        }
+    }
+    options
+}

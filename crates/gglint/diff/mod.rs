@@ -1,0 +1,111 @@
+//! `gglint diff`.
+
+mod base;
+mod git;
+mod json;
+mod markdown;
+mod text;
+mod wording;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::bail;
+use gglint_analysis::diff::{Comparison, Version};
+use gglint_analysis::model::Model;
+use gglint_project::{Options, Report, paths};
+
+use crate::listing::{self, Lines};
+use crate::options::ProjectOptions;
+use crate::{COULD_NOT_RUN, terminal};
+
+#[derive(Debug, clap::Args)]
+#[command(
+    override_usage = "gglint diff [OPTIONS] OLD NEW\n       gglint diff [OPTIONS] --base REV [PATH]...",
+    after_help = "Exit status: 0 if no mapping changes, 1 if one does or if something could not be \
+                  compared, 2 if the command could not run."
+)]
+pub struct Args {
+    /// The old and the new folder or file; with --base, the paths to compare (default: .)
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Compare the files on disk with this git revision
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// How to print the changes
+    #[arg(long, value_enum, default_value = "text", value_name = "FORMAT")]
+    output_format: Format,
+    #[command(flatten)]
+    project: ProjectOptions,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Markdown,
+    Json,
+}
+
+/// The old version and the new, each with its own configuration and definitions.
+struct Versions {
+    reports: [&'static Report; 2],
+    roots: [PathBuf; 2],
+    /// If any, only the processes that read a file in or below one of these are shown.
+    shown: Vec<PathBuf>,
+    lines: Lines,
+    notes: Vec<String>,
+}
+
+/// What a format prints.
+struct Diff<'a> {
+    comparison: Comparison<'a>,
+    lines: &'a Lines,
+    notes: &'a [String],
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let options = args.project.options();
+    let versions = match (&args.base, &args.paths[..]) {
+        (Some(revision), []) => base::load(revision, &[".".into()], options)?,
+        (Some(revision), paths) => base::load(revision, paths, options)?,
+        (None, [old, new]) => load([old, new], options)?,
+        (None, _) => bail!("name two folders or files, OLD and NEW, or a git revision with --base"),
+    };
+    let Versions { reports, roots, shown, lines, notes } = &versions;
+    // A file that could not be read would look as if all its tables had stopped.
+    if reports.iter().any(|report| !report.failures.is_empty()) {
+        let failures = reports.iter().flat_map(|report| &report.failures);
+        failures.for_each(|failure| terminal::error(lines.error(failure)));
+        return Ok(ExitCode::from(COULD_NOT_RUN));
+    }
+    if reports.iter().all(|report| report.files.is_empty()) {
+        bail!(listing::NO_FILES);
+    }
+    let mut comparison = Comparison::of([0, 1].map(|at| Version {
+        models: reports[at].models().map(|model| &**model).collect(),
+        root: &roots[at],
+    }));
+    if !shown.is_empty() {
+        let is_shown = |path: &Path| shown.iter().any(|own| lines.original(path).starts_with(own));
+        comparison
+            .keep_only(|model: &Model| model.parsed.files.iter().any(|it| is_shown(&it.path)));
+    }
+    let diff = Diff { comparison, lines, notes };
+    terminal::print(|out| match args.output_format {
+        Format::Text => text::write(out, &diff),
+        Format::Markdown => markdown::write(out, &diff),
+        Format::Json => json::write(out, &diff),
+    })?;
+    let is_same = diff.comparison.changes.is_empty() && diff.comparison.uncompared.is_empty();
+    Ok(ExitCode::from(u8::from(!is_same)))
+}
+
+fn load(named: [&PathBuf; 2], options: Options) -> anyhow::Result<Versions> {
+    let [old, new] = named.map(|path| listing::load(std::slice::from_ref(path), options.clone()));
+    let reports = [old?, new?];
+    if named[0].is_dir() != named[1].is_dir() {
+        bail!("name two folders or two files, not one of each");
+    }
+    let roots = named.map(|path| listing::folder_at(&paths::absolute(path)).to_owned());
+    Ok(Versions { reports, roots, shown: Vec::new(), lines: Lines::default(), notes: Vec::new() })
+}

@@ -1,0 +1,79 @@
+//! Places as a file and a line.
+
+use std::cell::RefCell;
+use std::ffi::OsString;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use gglint_analysis::model::Process;
+use gglint_project::{Error, paths};
+use gglint_source::Span;
+use gglint_syntax::ExpansionKind;
+use gglint_tables::Place;
+use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
+
+/// The macro call that wrote the text, if one did. Every call shares the lines of the body.
+pub fn call_site(process: &Process, span: Span) -> Span {
+    let calls =
+        process.parsed.trace(span).take_while(|it| matches!(it.kind, ExpansionKind::Macro(_)));
+    calls.last().map_or(span, |call| call.site)
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Line {
+    #[serde(serialize_with = "as_text")]
+    pub file: Rc<str>,
+    pub line: u32,
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+fn as_text<S: Serializer>(value: &impl fmt::Display, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_str(value)
+}
+
+/// Paths as output shows them. Each is worked out once.
+#[derive(Default)]
+pub struct Lines {
+    /// A temporary copy of a folder, and the folder that output names in its place.
+    pub copy: Option<[PathBuf; 2]>,
+    names: RefCell<FxHashMap<OsString, Rc<str>>>,
+}
+
+impl Lines {
+    pub fn original(&self, path: &Path) -> PathBuf {
+        let moved = self
+            .copy
+            .as_ref()
+            .and_then(|[copy, own]| Some(own.join(path.strip_prefix(copy).ok()?)));
+        moved.unwrap_or_else(|| path.to_owned())
+    }
+
+    pub fn error(&self, error: &Error) -> Error {
+        Error { path: self.original(&error.path), ..error.clone() }
+    }
+
+    pub fn file(&self, path: &Path) -> Rc<str> {
+        let mut names = self.names.borrow_mut();
+        names.get(path.as_os_str()).cloned().unwrap_or_else(|| {
+            let name = Rc::<str>::from(paths::display(&self.original(path)));
+            names.insert(path.as_os_str().to_owned(), name.clone());
+            name
+        })
+    }
+
+    pub fn of(&self, process: &Process, span: Span) -> Line {
+        let file = &process.parsed.files[span.file];
+        Line { file: self.file(&file.path), line: file.line_of(span.start) + 1 }
+    }
+
+    pub fn of_place(&self, place: &Place) -> Line {
+        Line { file: self.file(&place.file), line: place.line }
+    }
+}

@@ -1,0 +1,63 @@
+//! What `explain`, `diff` and `defs show` share.
+
+mod key;
+mod lines;
+mod rows;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use gglint_analysis::model::Process;
+use gglint_catalog::ProcessKind;
+use gglint_names::{Pattern, upper};
+use gglint_project::{Options, Report, Workspace, baseline};
+
+pub use key::{KeyFields, MAX_COLUMNS, short_key};
+pub use lines::{Line, Lines, call_site};
+pub use rows::{Streamed, write_columns, write_csv};
+
+use crate::terminal;
+
+pub const NO_FILES: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)";
+
+/// The report is never freed: the process is about to end, and a large project takes a while.
+pub fn load(paths: &[PathBuf], options: Options) -> Result<&'static Report, gglint_project::Error> {
+    let options = Options { keep_models: true, baseline: baseline::Choice::None, ..options };
+    let workspace = Box::leak(Box::new(Workspace::new(options)));
+    let report = terminal::with_progress("Reading", || workspace.check(paths))?;
+    Ok(Box::leak(Box::new(report)))
+}
+
+/// Names the files that could not be read at all, and gives the exit status.
+pub fn finish(report: &Report) -> ExitCode {
+    report.failures.iter().for_each(terminal::error);
+    ExitCode::from(if report.failures.is_empty() { 0 } else { crate::COULD_NOT_RUN })
+}
+
+/// The path itself if it is a folder, or else the nearest one above it.
+pub fn folder_at(path: &Path) -> &Path {
+    path.ancestors().find(|folder| folder.is_dir()).unwrap_or(path)
+}
+
+/// The value of `--table`.
+pub fn table_name(text: &str) -> Result<Pattern, &'static str> {
+    Pattern::parse(text).ok_or("write it as TABLE, SCHEMA.TABLE or CONTAINER.SCHEMA.TABLE")
+}
+
+/// The name after EXTRACT or REPLICAT.
+pub fn group(process: &Process) -> Option<String> {
+    Some(upper(process.group()?.text()?).into())
+}
+
+/// Such as `Replicat RSHOP`.
+pub fn title(process: &Process) -> String {
+    let kind = process.kind.filter(|_| !process.is_fragment);
+    let is_pump = kind == Some(ProcessKind::Extract)
+        && process.entries.first().is_some_and(|entry| process.forwards(entry));
+    let kind = match kind {
+        _ if is_pump => "Pump".to_owned(),
+        Some(kind) => kind.to_string(),
+        None => "Fragment".to_owned(),
+    };
+    group(process).map_or_else(|| kind.clone(), |group| format!("{kind} {group}"))
+}
