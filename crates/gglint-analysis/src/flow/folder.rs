@@ -3,18 +3,25 @@
 use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::{SmallVec, smallvec};
 
 use super::index::{Index, Role};
 use super::pairing::{Source, trail_prefix};
-use super::{Flows, Stage, Summary};
+use super::{Flows, Summary};
 
 /// Each part is worked out when it is first needed.
 #[derive(Default)]
 pub(super) struct Folder<'a> {
-    pub members: Vec<usize>,
-    indexes: [OnceLock<Index<'a>>; Role::COUNT],
+    pub all: Members<'a>,
     trails: OnceLock<FxHashMap<&'a str, TrailUse>>,
-    census: OnceLock<Census>,
+    census: OnceLock<Census<'a>>,
+}
+
+/// Processes whose statements are searched together.
+#[derive(Default)]
+pub(super) struct Members<'a> {
+    pub positions: SmallVec<[usize; 2]>,
+    indexes: [OnceLock<Box<Index<'a>>>; Role::COUNT],
 }
 
 /// Who uses the trails of one prefix.
@@ -25,31 +32,35 @@ pub(super) struct TrailUse {
 }
 
 #[derive(Default)]
-pub(super) struct Census {
+pub(super) struct Census<'a> {
     /// The groups that several files are written for, or that an initial load starts.
     pub unsure_groups: FxHashSet<u64>,
-    /// The processes in which unknown text may hide a table.
-    pub unclear: Vec<usize>,
-    /// How many Replicats use each login.
-    pub replicats: FxHashMap<u64, usize>,
-    /// The logins of Extracts.
-    pub captured: FxHashSet<u64>,
+    /// For each role, the processes in which unknown text may hide a table.
+    pub unclear: [Vec<usize>; Role::COUNT],
+    /// Who uses each login, and how many of them have each role.
+    pub logins: FxHashMap<u64, (Members<'a>, [usize; Role::COUNT])>,
 }
 
-impl<'a> Folder<'a> {
+impl<'a> Members<'a> {
+    pub fn alone(process: usize) -> Self {
+        Self { positions: smallvec![process], ..Self::default() }
+    }
+
     #[inline]
     pub fn index(&self, processes: &'a [&'a Summary], role: Role) -> &Index<'a> {
         self.indexes[role as usize].get_or_init(|| {
-            let takes_part = |&at: &usize| processes[at].stage.is_some_and(|it| role.includes(it));
-            Index::new(processes, self.members.iter().copied().filter(takes_part), role)
+            let members = self.positions.iter().copied().filter(|&at| processes[at].has(role));
+            Box::new(Index::new(processes, members, role))
         })
     }
+}
 
+impl<'a> Folder<'a> {
     pub fn trail(&self, flows: &Flows<'a>, name: &str) -> &TrailUse {
         static UNUSED: TrailUse = TrailUse { writers: Vec::new(), readers: Vec::new() };
         let trails = self.trails.get_or_init(|| {
             let mut trails = FxHashMap::<_, TrailUse>::default();
-            for &at in self.members.iter().filter(|&&at| !flows.processes[at].is_fragment) {
+            for &at in self.all.positions.iter().filter(|&&at| !flows.processes[at].is_fragment) {
                 let summary = flows.processes[at];
                 for (trail, outlet) in summary.outlets.iter().enumerate() {
                     if let Some(name) = &outlet.name {
@@ -70,22 +81,24 @@ impl<'a> Folder<'a> {
     }
 
     #[inline]
-    pub fn census(&self, processes: &[&Summary]) -> &Census {
+    pub fn census(&self, processes: &[&Summary]) -> &Census<'a> {
         self.census.get_or_init(|| {
             let (mut census, mut groups) = (Census::default(), FxHashSet::default());
-            groups.reserve(self.members.len());
-            for &at in &self.members {
+            groups.reserve(self.all.positions.len());
+            for &at in &self.all.positions {
                 let summary = processes[at];
                 if !groups.insert(summary.name_key) {
                     census.unsure_groups.insert(summary.name_key);
                 }
                 census.unsure_groups.extend(summary.task);
-                census.unclear.extend((!summary.is_whole).then_some(at));
-                match summary.login {
-                    Some(login) if summary.is(Stage::Apply) => {
-                        *census.replicats.entry(login).or_default() += 1;
-                    }
-                    login => census.captured.extend(login),
+                let roles = Role::ALL.into_iter().filter(|&role| summary.has(role));
+                if !summary.is_whole {
+                    roles.clone().for_each(|role| census.unclear[role as usize].push(at));
+                }
+                if let Some(login) = summary.login {
+                    let (members, counts) = census.logins.entry(login).or_default();
+                    members.positions.push(at);
+                    roles.for_each(|role| counts[role as usize] += 1);
                 }
             }
             census

@@ -27,7 +27,8 @@ pub enum Role {
 }
 
 impl Role {
-    pub(super) const COUNT: usize = 4;
+    pub(super) const ALL: [Self; 4] = [Self::Writes, Self::Reads, Self::Captures, Self::Applies];
+    pub(super) const COUNT: usize = Self::ALL.len();
 
     pub(super) fn includes(self, stage: Stage) -> bool {
         match self {
@@ -39,7 +40,7 @@ impl Role {
     }
 
     #[inline]
-    fn name(self, item: &Item) -> &Named {
+    pub(super) fn name(self, item: &Item) -> &Named {
         if matches!(self, Self::Reads | Self::Captures) { &item.source } else { item.output() }
     }
 }

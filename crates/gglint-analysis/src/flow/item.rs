@@ -42,6 +42,7 @@ pub struct Options {
     /// The threads of a coordinated Replicat, and the columns that spread rows over them.
     pub threads: Option<Box<(Threads, Vec<Text>)>>,
     pub is_coordinated: bool,
+    /// A COMPARECOLS that compares more than the key of an update.
     pub comparecols: Option<Span>,
 }
 
@@ -198,7 +199,11 @@ impl Options {
                     Threads::listed(args).map(|ids| Box::new((ids, column_set(columns))));
             }
             ("COORDINATED", _) => self.is_coordinated = true,
-            ("COMPARECOLS", _) => self.comparecols = Some(clause.span),
+            ("COMPARECOLS", ClauseKind::Other(args)) => {
+                let words = args.first().and_then(Arg::group).unwrap_or(args);
+                let on_update = words.windows(2).any(|it| it[0].is("UPDATE") && !it[1].is("KEY"));
+                self.comparecols = on_update.then_some(clause.span);
+            }
             _ => {}
         }
     }

@@ -9,20 +9,22 @@ mod item;
 mod named;
 mod pairing;
 mod summary;
+mod trace;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use self::folder::{Census, Folder};
-use self::index::Index;
+use self::folder::{Census, Folder, Members};
 pub use self::index::{Hit, Role};
 pub use self::item::{Item, Options, Slice, column_set};
 pub use self::named::Named;
-pub use self::pairing::{Basis, CROWD, Edge, only};
+use self::pairing::CROWD;
+pub use self::pairing::{Basis, Edge};
 pub use self::summary::{Defined, Habits, Outlet, Stage, Summary};
+pub use self::trace::Shortfall;
 use crate::check::checks;
 use crate::rules::{self, Check};
 use crate::{Finding, Findings};
@@ -53,9 +55,11 @@ struct State<'a> {
     links: SmallVec<[usize; 1]>,
     /// The processes that its own links lead to.
     linked: SmallVec<[usize; 1]>,
+    /// One of those in each folder but its own.
+    abroad: SmallVec<[usize; 1]>,
     feed: OnceLock<Option<Edge>>,
     readers: OnceLock<Vec<Edge>>,
-    indexes: [OnceLock<Box<Index<'a>>>; Role::COUNT],
+    alone: OnceLock<Box<Members<'a>>>,
 }
 
 /// Whose statements to search.
@@ -64,6 +68,8 @@ pub enum Among {
     Process(usize),
     /// All the processes in this one's folder.
     Folder(usize),
+    /// Those of them that share its login.
+    Login(usize),
 }
 
 impl<'a> Flows<'a> {
@@ -74,14 +80,19 @@ impl<'a> Flows<'a> {
                 folders.push(Folder::default());
                 folders.len() - 1
             });
-            folders[folder].members.extend(summary.stage.map(|_| at));
+            folders[folder].all.positions.extend(summary.stage.map(|_| at));
             State { folder, ..State::default() }
         });
         let mut states: Vec<_> = states.collect();
+        let mut reached = FxHashSet::default();
         let can_hold = |link: &Link| link.from != link.to && !processes[link.from].is(Stage::Apply);
         for (at, link) in links.iter().enumerate().filter(|(_, link)| can_hold(link)) {
             states[link.to].links.push(at);
             states[link.from].linked.push(link.to);
+            let folder = states[link.to].folder;
+            if folder != states[link.from].folder && reached.insert((link.from, folder)) {
+                states[link.from].abroad.push(link.to);
+            }
         }
         Self { processes, links, folders, states, checks: checks!(Flows) }
     }
@@ -115,12 +126,29 @@ impl<'a> Flows<'a> {
         name: &Named,
         visit: impl FnMut(Hit<'a>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let index = match among {
-            Among::Folder(process) => self.folder(process).index(self.processes, role),
-            Among::Process(process) => self.states[process].indexes[role as usize]
-                .get_or_init(|| Box::new(Index::new(self.processes, [process].into_iter(), role))),
+        let members = match among {
+            Among::Process(at) => self.states[at].alone.get_or_init(|| Members::alone(at).into()),
+            Among::Folder(at) => &self.folder(at).all,
+            Among::Login(at) => match self.login(at) {
+                Some((members, _)) => members,
+                None => return Continue(()),
+            },
         };
-        index.each(name, visit)
+        members.index(self.processes, role).each(name, visit)
+    }
+
+    /// Those statements whose containers agree too, unless they are too many to compare.
+    #[inline]
+    pub fn few(&self, among: Among, role: Role, name: &Named) -> Option<SmallVec<[Hit<'a>; 4]>> {
+        let (mut hits, mut seen) = (SmallVec::new(), 0);
+        let is_crowded = self.any(among, role, name, |hit| {
+            if role.name(hit.item).container_agrees(name) {
+                hits.push(hit);
+            }
+            seen += 1;
+            seen > CROWD
+        });
+        (!is_crowded).then_some(hits)
     }
 
     /// Whether any of those statements passes a test.
@@ -136,13 +164,42 @@ impl<'a> Flows<'a> {
             .is_break()
     }
 
+    /// How many processes in a role share this one's login, counting itself.
+    pub fn count_at_login(&self, process: usize, role: Role) -> usize {
+        self.login(process).map_or(0, |(_, counts)| counts[role as usize])
+    }
+
+    /// The processes in a role and in this one's folder whose tables are not all in view.
+    pub fn unclear(&self, process: usize, role: Role) -> &[usize] {
+        &self.census(process).unclear[role as usize]
+    }
+
+    /// The trails in this process's folder whose paths end as `name` does, with their writers.
+    pub fn trails_like(
+        &self,
+        process: usize,
+        name: &str,
+    ) -> impl Iterator<Item = (usize, &Outlet)> {
+        let writers = self.folder(process).trail(self, name).writers.iter();
+        writers.filter_map(|&(at, trail)| Some((at, &self.processes[at].outlets[trail?])))
+    }
+
+    pub fn in_one_folder(&self, a: usize, b: usize) -> bool {
+        self.states[a].folder == self.states[b].folder
+    }
+
+    #[inline]
+    fn login(&self, process: usize) -> Option<&(Members<'a>, [usize; Role::COUNT])> {
+        self.census(process).logins.get(&self.processes[process].login?)
+    }
+
     #[inline]
     fn folder(&self, process: usize) -> &Folder<'a> {
         &self.folders[self.states[process].folder]
     }
 
     #[inline]
-    fn census(&self, process: usize) -> &Census {
+    fn census(&self, process: usize) -> &Census<'a> {
         self.folder(process).census(self.processes)
     }
 }

@@ -38,7 +38,7 @@ impl Basis {
 pub(super) type Source = (usize, Option<usize>);
 
 /// A table that more statements than this write tells nothing about who reads what.
-pub const CROWD: usize = 24;
+pub(super) const CROWD: usize = 64;
 
 /// Longer chains are taken for circles.
 pub(super) const MAX_HOPS: usize = 8;
@@ -102,7 +102,7 @@ impl Flows<'_> {
     }
 
     /// Whether the user's files say what the process reads.
-    pub fn has_stated_feed(&self, to: usize) -> bool {
+    pub(super) fn has_stated_feed(&self, to: usize) -> bool {
         (!self.states[to].links.is_empty() || self.processes[to].reads.is_some())
             && self.feed(to).is_some_and(|edge| edge.basis != Basis::SharedTables)
     }
@@ -123,7 +123,7 @@ impl Flows<'_> {
     /// Only a Replicat's pairing asks for another's, so that no circle can arise.
     fn find_feed(&self, to: usize) -> Option<Edge> {
         let reader = self.processes[to];
-        if reader.is_fragment || !Role::Reads.includes(reader.stage?) {
+        if reader.is_fragment || !reader.has(Role::Reads) {
             return None;
         }
         let edge = |basis| move |(from, trail)| Edge { from, to, trail, basis };
@@ -213,6 +213,6 @@ impl Flows<'_> {
     }
 }
 
-pub fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+pub(super) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
     items.next().filter(|_| items.next().is_none())
 }

@@ -37,7 +37,7 @@ pub struct Summary {
     pub(super) task: Option<u64>,
     pub outlets: Vec<Outlet>,
     /// The trail that a command file says it reads.
-    pub(super) reads: Option<Text>,
+    pub reads: Option<Text>,
     pub items: Vec<Item>,
     /// The tables of the items that have a definition, in the same order.
     pub tables: Vec<Defined>,
@@ -45,6 +45,8 @@ pub struct Summary {
     pub key_rules: KeyRules,
     pub habits: Habits,
     pub(crate) unlogged: Unlogged,
+    /// Whose letter case applies to source names.
+    database: Database,
     excludes: Vec<Exclude>,
     exclude_index: OnceLock<PatternIndex>,
     pub(super) listings: [OnceLock<Listing>; Role::COUNT],
@@ -89,7 +91,7 @@ pub struct Habits {
     /// What keeps an Extract from writing before images by default.
     pub omits_befores: Option<Span>,
     pub is_oracle: bool,
-    pub release: Option<Release>,
+    pub has_java_target: bool,
     /// The values of EXCLUDETAG.
     pub skipped_tags: Vec<Text>,
     /// Whether anything else may keep it from passing on a Replicat's changes.
@@ -132,6 +134,7 @@ impl Summary {
             key_rules: model.key_rules,
             habits: Habits::of(model),
             unlogged: Unlogged::of(model),
+            database: model.database(Side::Source),
             excludes: model.excludes().to_vec(),
             exclude_index: OnceLock::new(),
             listings: Default::default(),
@@ -169,6 +172,10 @@ impl Summary {
         self.stage == Some(stage)
     }
 
+    pub fn has(&self, role: Role) -> bool {
+        self.stage.is_some_and(|stage| role.includes(stage))
+    }
+
     /// Whether the two are certain to reach one database.
     pub fn shares_login(&self, other: &Self) -> bool {
         self.login.is_some() && (self.login, self.folder) == (other.login, other.folder)
@@ -187,7 +194,7 @@ impl Summary {
         let name = name.pattern();
         index.candidates(&name).map(|id| &self.excludes[id]).any(|exclude| {
             exclude.trail.zip(trail).is_none_or(|(own, other)| own == other as usize)
-                && exclude.selects(&name, Database::Oracle)
+                && exclude.selects(&name, self.database)
         })
     }
 
@@ -222,11 +229,15 @@ impl Summary {
         }
     }
 
+    /// The definition of a source table.
+    pub fn definition_of(&self, name: &Named) -> Option<&Table> {
+        let (tables, name) = (&self.definitions.source, name.is_exact().then(|| name.pattern())?);
+        super::pairing::only(tables.matching(&name)).map(|id| tables.get(id))
+    }
+
     /// A source table's name, as findings give it.
     pub fn table_name(&self, name: &Named) -> TableName {
-        let (pattern, tables) = (name.pattern(), &self.definitions.source);
-        let defined = tables.matching(&pattern).next();
-        pattern.folded(defined.map_or(Database::Oracle, |id| tables.get(id).database))
+        name.pattern().folded(self.definition_of(name).map_or(self.database, |it| it.database))
     }
 }
 
@@ -290,7 +301,7 @@ impl Habits {
     fn of(model: &Model) -> Self {
         let release = model.settings.release;
         let mut habits = Self {
-            release,
+            has_java_target: model.has_java_target() || model.login.is_none(),
             is_oracle: model.settings.database.is_none_or(|it| it == Database::Oracle),
             ignores_threads: [Mode::Classic, Mode::Integrated, Mode::Parallel]
                 .into_iter()

@@ -1,3 +1,34 @@
-//! Faults that show only between processes.
+//! Each Extract, pump and Replicat against the others.
 
-super::group! {}
+mod rivals;
+#[cfg(test)]
+mod testing;
+
+super::group! {
+    captured_not_applied,
+    mapped_not_captured,
+    container_mismatch,
+    keycols_mismatch,
+    truncates_one_sided,
+    range_slices_mismatch,
+    trail_two_writers,
+    applied_twice,
+    foreign_key_split,
+    replication_loop,
+    before_images_missing,
+}
+
+use crate::Finding;
+use crate::flow::{Basis, Flows};
+
+/// Says how the process was paired, where that was only inferred.
+fn note_inference(flows: &Flows, reader: usize, finding: &mut Finding) {
+    if let Some(edge) = flows.upstream(reader).find(|edge| edge.basis == Basis::SharedTables) {
+        let [from, to] = [edge.from, edge.to].map(|at| flows.processes[at]);
+        let note = format!(
+            "{} is taken to read the trail of {}, because they share tables; [[flows]] in gglint.toml can say otherwise",
+            to.name, from.name
+        );
+        finding.related(to.span, note);
+    }
+}

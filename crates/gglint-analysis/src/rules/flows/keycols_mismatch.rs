@@ -1,0 +1,209 @@
+use gglint_names::{Name, Text};
+use gglint_tables::{KeyRules, Side, Table, choose_key, unique_key_on};
+
+use crate::flow::{Flows, Hit, Item, Named, Stage, Summary, column_set};
+use crate::wording::joined;
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "keycols-mismatch",
+    severity: Severity::Warning,
+    summary: "KEYCOLS that differs between TABLE and MAP, or that only one of them has",
+    explanation: "\
+Extract writes its own key columns with each update and delete, and Replicat finds the row by its \
+own. If Replicat needs a column that Extract does not count as key, the record may lack it, and \
+Replicat abends or misses the row.
+
+KEYCOLS on one side is enough if the other side's table has a key on the same columns. Without a \
+definition that cannot be told, so the finding is only info. It is also info where the columns \
+differ but are all sent. The rule is silent if COLMAP assigns one of the columns, and it leaves \
+tables with no key to `keyless-table`.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item, KEYCOLS (bar_code);
+=== eshop.prm
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL sh
+TABLE shop.item, KEYCOLS (item_no);
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item, KEYCOLS (item_no);
+",
+    check: Check::Flows(check),
+};
+
+/// One side of a table's way, and its definition there.
+struct End<'a> {
+    summary: &'a Summary,
+    item: &'a Item,
+    table: Option<&'a Table>,
+    side: Side,
+}
+
+impl End<'_> {
+    fn keycols(&self) -> Option<&Vec<Text>> {
+        self.item.options().keycols.as_ref().map(|(_, columns)| columns)
+    }
+
+    fn rules(&self) -> KeyRules {
+        KeyRules { side: self.side, ..self.summary.key_rules }
+    }
+
+    /// Empty if the table has no key. `None` if that is not known.
+    fn key(&self) -> Option<Vec<Text>> {
+        self.keycols().cloned().or_else(|| {
+            let key = choose_key(self.table?, &self.rules());
+            let columns = key.columns().filter(|_| key.index.is_some());
+            Some(column_set(columns.map(|column| column.name.as_str())))
+        })
+    }
+
+    fn describe(&self, key: &[Text]) -> String {
+        let basis = if self.keycols().is_some() { "KEYCOLS" } else { "the table's key" };
+        format!("{basis} ({})", joined(key, ", "))
+    }
+}
+
+fn check(flows: &Flows, process: usize, found: &mut Findings) {
+    let replicat = flows.processes[process];
+    let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else { return };
+    let extract = flows.processes[at];
+    if !replicat.habits.has_keycols && !extract.habits.has_keycols {
+        return;
+    }
+    let mut compare = |item: &Item, name: &Named, target: Option<&Table>| {
+        flows.any_supplier(process, name, &mut |Hit { item: captured, .. }| {
+            if item.options().keycols.is_some() || captured.options().keycols.is_some() {
+                let table = extract.definition_of(&captured.source_for(name));
+                let source = End { summary: extract, item: captured, table, side: Side::Source };
+                let target = End { summary: replicat, item, table: target, side: Side::Target };
+                report(&source, &target, name, found);
+            }
+            true
+        });
+    };
+    let mut tables = replicat.tables.chunk_by(|a, b| a.item == b.item).peekable();
+    for (position, item) in (0..).zip(&replicat.items) {
+        match tables.next_if(|tables| tables[0].item == position) {
+            _ if !item.is_ordinary || !item.mirrors => {}
+            Some(tables) => tables.iter().for_each(|table| {
+                compare(item, &replicat.source_of(table), replicat.table(table, Side::Target));
+            }),
+            None if item.source.is_exact() => compare(item, &item.source, None),
+            None => {}
+        }
+    }
+}
+
+fn report(source: &End, target: &End, name: &Named, found: &mut Findings) {
+    let (options, extract) = (target.item.options(), &source.summary.name);
+    if source.keycols() == target.keycols() || target.summary.habits.has_java_target {
+        return;
+    }
+    let (sent, needed) = (source.key(), target.key());
+    let is_assigned = |column: &Text| options.assigned.contains(column);
+    if [&sent, &needed].into_iter().flatten().any(|key| key.is_empty() || key.iter().any(is_assigned)) {
+        return;
+    }
+    let (message, severity) = match (&sent, &needed) {
+        (Some(sent), Some(needed)) => {
+            let has_matching_index = target.keycols().is_none()
+                && target.table.is_some_and(|table| {
+                    unique_key_on(table, sent.iter().map(Text::as_str), &target.rules()).is_some()
+                });
+            let extra = needed.iter().filter(|column| !sent.contains(column));
+            let logged: Vec<_> = extra.map(|column| is_logged(source.table, column)).collect();
+            // The rules on logging report a column that is known not to be logged.
+            if sent == needed || has_matching_index || logged.contains(&Some(false)) {
+                return;
+            }
+            let (sent, needed) = (source.describe(sent), target.describe(needed));
+            let facts = format!("Replicat finds rows of {name} by {needed}, but {extract} identifies them by {sent}");
+            match logged.contains(&None) {
+                true => (facts + ": updates and deletes may lack a column that Replicat needs", Severity::Warning),
+                false => (facts, Severity::Info),
+            }
+        }
+        (Some(key), None) | (None, Some(key)) => {
+            let (has, side) = if sent.is_some() { (extract, "target") } else { (&target.summary.name, "source") };
+            let key = joined(key, ", ");
+            (format!("Only {has} has KEYCOLS ({key}) for {name}, which is enough only if the {side} table has a key on those columns"), Severity::Info)
+        }
+        (None, None) => return,
+    };
+    let span = |end: &End| end.item.options().keycols.as_ref().map_or(end.item.span, |it| it.0);
+    let finding = found.add(&RULE, span(target), message);
+    finding.at_most(severity).table(target.summary.table_name(name));
+    finding.help("Give the TABLE and the MAP the same KEYCOLS, and log those columns on the source.");
+    finding.related(span(source), format!("{extract} captures it here"));
+}
+
+fn is_logged(table: Option<&Table>, column: &str) -> Option<bool> {
+    // Another rule reports a column that the source lacks.
+    table?.column(&Name::exact(column, false)).map_or(Some(false), |it| table?.is_logged(it))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::*;
+    use crate::testing::{one, silent};
+
+    fn project(table: &str, map: &str) -> String {
+        pair(&format!("TABLE a.t{table};"), &format!("MAP a.t, TARGET b.t{map};"))
+    }
+
+    fn ddl(source: &str, target: &str) -> String {
+        let columns = "x INT NOT NULL, y INT NOT NULL";
+        format!("=== s.sql\nCREATE TABLE a.t ({columns}{source});\nCREATE TABLE b.t ({columns}{target});")
+    }
+
+    #[test]
+    fn order_letter_case_and_renames_do_not_differ() {
+        silent(&RULE, &project(", KEYCOLS (x, y)", ", KEYCOLS (Y, \"X\")"));
+        silent(&RULE, &project(", KEYCOLS (x)", ", COLMAP (USEDEFAULTS, z = x), KEYCOLS (z)"));
+        silent(&RULE, &project(", KEYCOLS (x)", ", COLMAP (USEDEFAULTS, s = 'N'), KEYCOLS (s, x)"));
+        silent(&RULE, &project(", KEYCOLS (x)", ", KEYCOLS (y), INSERTALLRECORDS"));
+        assert_eq!(one(&RULE, &project(", KEYCOLS (x)", ", KEYCOLS (y)")).severity, "warning");
+    }
+
+    #[test]
+    fn one_side_is_enough_beside_a_matching_key() {
+        let (on_x, on_y) = (", PRIMARY KEY (x)", ", PRIMARY KEY (y)");
+        silent(&RULE, &(project("", ", KEYCOLS (x)") + &ddl(on_x, "")));
+        silent(&RULE, &(project(", KEYCOLS (x)", "") + &ddl("", on_x)));
+        silent(&RULE, &(project(", KEYCOLS (x)", "") + &ddl("", ", PRIMARY KEY (y), UNIQUE (x)")));
+        assert_eq!(one(&RULE, &(project("", ", KEYCOLS (y)") + &ddl(on_x, ""))).severity, "warning");
+        assert_eq!(one(&RULE, &(project(", KEYCOLS (x)", "") + &ddl("", on_y))).severity, "warning");
+    }
+
+    #[test]
+    fn what_may_well_work_is_info() {
+        let all_logged = ddl(", SUPPLEMENTAL LOG DATA (ALL) COLUMNS", "");
+        for project in [
+            project(", KEYCOLS (x)", ""),
+            project("", ", KEYCOLS (x)"),
+            project(", KEYCOLS (x, y)", ", KEYCOLS (x)"),
+            project(", KEYCOLS (x)", ", KEYCOLS (y)") + &all_logged,
+        ] {
+            assert_eq!(one(&RULE, &project).severity, "info");
+        }
+    }
+
+    #[test]
+    fn a_keyless_side_is_left_to_its_own_rule() {
+        silent(&RULE, &(project(", KEYCOLS (x)", "") + &ddl("", "")));
+        silent(&RULE, &(project("", ", KEYCOLS (x)") + &ddl("", "")));
+    }
+
+    #[test]
+    fn the_statement_that_wins_is_compared_through_a_pump() {
+        let source = extract("TABLE a.t, KEYCOLS (x);\nTABLE a.*;") + &pump("TABLE a.*;");
+        silent(&RULE, &(source.clone() + &replicat("MAP a.t, TARGET b.t, KEYCOLS (x);\nMAP a.*, TARGET b.*;")));
+        one(&RULE, &(source + &replicat("MAP a.*, TARGET b.*;") + &ddl("", ", PRIMARY KEY (y)")));
+    }
+}
