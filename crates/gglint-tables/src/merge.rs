@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use gglint_names::TableName;
+
 use crate::draft::{Draft, agree};
 use crate::{Column, Format, Index, KeyKind, KeyRules, Table, choose_key};
 
@@ -33,8 +35,27 @@ pub(crate) fn merge(draft: &mut Draft, new: Arc<Table>) {
         }
     }
     if !is_covered {
-        draft.insert(new);
+        let completed = with_schemaless_columns(draft, &new);
+        draft.insert(completed.map_or(new, Arc::new));
     }
+}
+
+/// DDL without schema names may be about another schema. But if its all-column key is just the one
+/// that a report shows, it is this table, and tells which columns the report leaves out.
+fn with_schemaless_columns(draft: &Draft, reported: &Table) -> Option<Table> {
+    if reported.format != Format::Report {
+        return None;
+    }
+    let slots = draft.in_schema(&TableName { schema: None, ..reported.name.clone() });
+    let defined = draft.get(*slots.first()?).filter(|table| table.has_constraints())?;
+    let [shown, chosen] = [reported, defined].map(|table| choose_key(table, &KeyRules::default()));
+    let is_same = [shown.kind, chosen.kind] == [KeyKind::AllColumns; 2]
+        && reported.columns.iter().map(|c| &c.name).eq(chosen.columns().map(|c| &c.name));
+    is_same.then(|| Table {
+        columns: defined.columns.clone(),
+        has_all_columns: true,
+        ..reported.clone()
+    })
 }
 
 fn reconcile(old: &mut Table, new: &Table) {

@@ -115,6 +115,13 @@ fn ddl_shows_the_column_that_a_report_leaves_out() {
     let both = set(&[("a.rpt", &report), ("a.sql", "create table s.t (a number, b clob);")]);
     assert_eq!(keys(&both), "S.T all(A)+lob");
     assert_eq!(table(&both, "s.t").key_in_use(Side::Source).unwrap().columns, ["A"]);
+    for (columns, expected) in [
+        ("a number, b clob", "T all(A)+lob, P.S.T all(A)+lob"),
+        ("x number, b clob", "T all(X)+lob, P.S.T all(A)"),
+    ] {
+        let schemaless = format!("create table t ({columns});");
+        assert_eq!(keys(&set(&[("a.rpt", &report), ("a.sql", &schemaless)])), expected);
+    }
     let unread = set(&[("a.rpt", &report), ("a.sql", "create table s.t as select 1 a from dual;")]);
     assert_eq!(keys(&unread), "S.T all(A)");
 }
