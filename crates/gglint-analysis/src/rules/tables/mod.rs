@@ -21,6 +21,7 @@ super::group! {
     target_column_unmapped,
     target_column_narrower,
     target_table_missing,
+    history_target_keyed,
     unsupported_table,
     gettruncates_partitioned,
 }
