@@ -86,7 +86,7 @@ fn report(
 ) {
     let (statement, pattern) = (model.statement(exclude.statement), &exclude.pattern);
     let mut add = |entry: &MapEntry, cause: &str, help: &str| {
-        let message = format!("This exclude {cause}, so {} loses no table to it", entry.source);
+        let message = format!("This exclude {cause}, so it keeps nothing out of {}", entry.source);
         let finding = found.add(&RULE, statement.span, message);
         finding.help(help).related(model.map(entry).source.span, "still selects the tables");
     };

@@ -30,6 +30,7 @@ TABLE shop.basket;
 };
 
 fn check(model: &Model, found: &mut Findings) {
+    let has_befores = model.named("LOGALLSUPCOLS").next().is_some();
     let mut has_served = [false; Switch::ALL.len()];
     for (_, scope) in departures(model) {
         has_served[scope.switch as usize] |= !scope.entries.is_empty();
@@ -42,7 +43,7 @@ fn check(model: &Model, found: &mut Findings) {
         }
         let outcome = match scope.switch {
             Switch::GetTruncates => "truncates are not replicated",
-            Switch::GetUpdateBefores if model.named("LOGALLSUPCOLS").next().is_some() => continue,
+            Switch::GetUpdateBefores if has_befores => continue,
             Switch::GetUpdateBefores => "it asks for no before images",
             Switch::CompressDeletes
             | Switch::TrimSpaces

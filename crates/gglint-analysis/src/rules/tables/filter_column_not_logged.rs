@@ -6,7 +6,7 @@ use gglint_tables::Table;
 use super::fetching::Fetch;
 use super::references::{column, each_column};
 use super::unlogged::{Suspect, confirmed};
-use crate::flow::Flows;
+use crate::flow::{Flows, Stage};
 use crate::model::{Mapping, Switch};
 use crate::wording::{agree, list};
 use crate::{Check, Findings, Rule, Severity};
@@ -111,7 +111,7 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
             suspect.table,
             list(&suspect.columns)
         );
-        let fetch = if suspect.is_capture { "both FETCHCOLS and FETCHBEFOREFILTER" } else { "FETCHCOLS in Extract" };
+        let fetch = if flows.processes[process].is(Stage::Capture) { "both FETCHCOLS and FETCHBEFOREFILTER" } else { "FETCHCOLS in Extract" };
         let help = format!("On the source, run {}, or fetch {them} with {fetch}.", suspect.command());
         let finding = found.add(&RULE, suspect.span, message).table(suspect.table.clone());
         suspect.cite(finding.help(help).ogg("OGG-03019"));
@@ -154,6 +154,13 @@ CREATE TABLE a.t (id NUMBER PRIMARY KEY, n NUMBER, SUPPLEMENTAL LOG DATA (PRIMAR
         ] {
             silent(&RULE, &project(options));
         }
+    }
+
+    #[test]
+    fn a_pump_that_logs_in_can_test_what_its_extract_fetches() {
+        let pump = project("FILTER (n > 1)").replace("EXTTRAIL", "RMTHOST h, MGRPORT 7809\nRMTTRAIL");
+        one(&RULE, &pump);
+        silent(&RULE, &format!("{pump}=== c.prm\n{}", extract("TABLE a.t, FETCHCOLS (n);")));
     }
 
     #[test]

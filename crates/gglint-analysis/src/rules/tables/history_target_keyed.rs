@@ -9,8 +9,7 @@ pub static RULE: Rule = Rule {
     summary: "A history or exceptions table whose unique key lets each source row in only once",
     explanation: "\
 INSERTALLRECORDS and INSERTUPDATES add a row for every change. If the target is unique on columns \
-that are only copied from the source, the second change to a row is a duplicate. Replicat abends, or \
-under HANDLECOLLISIONS overwrites the history.
+that are only copied from the source, the second change to a row is a duplicate, and Replicat abends.
 
 Drop the key, or add a column to it that differs with each change. A key that holds more than the \
 source's own, such as a version number, is not reported.",
@@ -34,7 +33,11 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     let switches = [Switch::InsertAllRecords, Switch::InsertUpdates];
     let Some(switch) = switches.into_iter().find(|&switch| mapping.is_on(switch)) else { return };
     let state = mapping.in_force(switch);
-    let is_history =
+    // Inserts that overwrite are a known way to keep a plain copy.
+    let overwrites = mapping.is_on(Switch::OverrideDups)
+        || mapping.is_on(Switch::HandleCollisions)
+        || mapping.map().clause("RESOLVECONFLICT").is_some();
+    let is_history = !overwrites &&
         state.is_certain && mapping.is_on(Switch::GetUpdates) && mapping.has_database_target();
     let Some(feeds) = mapping.feeds().filter(|_| is_history) else { return };
     let Some(source_key) = mapping.key(Side::Source).index() else { return };
@@ -76,6 +79,7 @@ mod tests {
         silent(&RULE, &keyed_on("item_no, seq"));
         silent(&RULE, &keyed_on("item_no, cost"));
         silent(&RULE, &RULE.bad.replace("MAP", "IGNOREUPDATES\nMAP"));
+        silent(&RULE, &RULE.bad.replace("MAP", "OVERRIDEDUPS\nMAP"));
         silent(&RULE, &RULE.bad.replace(", INSERTALLRECORDS", ""));
     }
 }

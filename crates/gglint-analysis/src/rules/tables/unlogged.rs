@@ -10,7 +10,7 @@ use gglint_tables::{Column, Format, Place, Side, Table};
 
 use super::fetching::Fetching;
 use super::{filter_column_not_logged, keycols_not_logged, whole_rows};
-use crate::flow::Flows;
+use crate::flow::{Flows, Stage};
 use crate::model::{Mapping, Model};
 use crate::wording::joined;
 use crate::{Finding, Rule};
@@ -29,8 +29,6 @@ pub(super) struct Suspect {
     pub columns: Vec<Text>,
     /// The table as a command would name it.
     pub written: Pattern,
-    /// The process reads the log itself, so no other can help.
-    pub is_capture: bool,
     logging: (Format, Place),
 }
 
@@ -73,7 +71,6 @@ impl Suspect {
             written: Pattern::stored(&table, source.database),
             table,
             columns,
-            is_capture: mapping.is_captured(),
             logging: (logging.format, logging.place.clone()),
         })
     }
@@ -101,7 +98,8 @@ pub(super) fn confirmed(flows: &Flows, process: usize, rule: &'static Rule) -> V
     let own = flows.processes[process];
     let mut suspects: Vec<_> =
         own.unlogged.suspects.iter().filter(|suspect| suspect.rule == rule).cloned().collect();
-    if suspects.is_empty() {
+    // What a capture fetches for itself is already taken into account.
+    if suspects.is_empty() || own.is(Stage::Capture) {
         return suspects;
     }
     // Where the pairing is not known, any Extract in the folder could be the one.
@@ -112,7 +110,7 @@ pub(super) fn confirmed(flows: &Flows, process: usize, rule: &'static Rule) -> V
     });
     let near: Vec<_> = near.map(|(_, other)| &other.unlogged.fetching).collect();
     let is_key_update = rule == &super::handlecollisions_partial_row::RULE;
-    for Suspect { columns, written, .. } in suspects.iter_mut().filter(|it| !it.is_capture) {
+    for Suspect { columns, written, .. } in &mut suspects {
         columns.retain(|column| !near.iter().any(|it| it.takes(written, column, is_key_update)));
     }
     suspects.retain(|suspect| !suspect.columns.is_empty());
