@@ -35,6 +35,7 @@ pub fn check(model: &Model) -> Vec<Finding> {
     for mapping in model.mappings().filter(|mapping| mapping.is_checkable()) {
         mapping_checks.iter().for_each(|check| check(&mapping, &mut found));
     }
+    rules::language::classic_architecture::outweigh(model, &mut found);
     found.0
 }
 
@@ -46,13 +47,26 @@ fn report_syntax(model: &Model, found: &mut Findings) {
         let related = error
             .related
             .iter()
-            .map(|(span, message)| Related { at: (*span).into(), message: message.clone() });
+            .map(|(span, message)| Related { at: (*span).into(), message: capitalised(message) });
         found.0.push(Finding {
-            help: error.help.clone(),
+            help: error.help.as_deref().map(sentence),
             ogg_code: error.ogg_code,
             related: related.collect(),
             fix: error.repair.clone(),
-            ..Finding::new(rule, error.span, &error.message)
+            ..Finding::new(rule, error.span, capitalised(&error.message))
         });
     }
+}
+
+/// The parser words its errors as clauses, which it also joins. Users' text is in backticks.
+fn capitalised(text: &str) -> String {
+    let mut text = text.to_owned();
+    if let Some(first) = text.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
+    text
+}
+
+fn sentence(text: &str) -> String {
+    capitalised(text) + if text.ends_with(['?', ';']) { "" } else { "." }
 }

@@ -22,9 +22,18 @@ pub fn list_at_most(items: impl IntoIterator<Item = impl Display>, limit: usize)
     if rest > 0 {
         named.push(format!("{rest} more"));
     }
-    match named.split_last() {
-        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
-        _ => named.concat(),
+    prose(named, "and")
+}
+
+/// `A`, `A or B`, `A, B or C`.
+pub fn either(items: impl IntoIterator<Item = impl Display>) -> String {
+    prose(items.into_iter().map(|item| item.to_string()).collect(), "or")
+}
+
+fn prose(items: Vec<String>, conjunction: &str) -> String {
+    match items.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => items.concat(),
     }
 }
 

@@ -1,6 +1,7 @@
 use gglint_catalog::{Mode, ProcessKind, Release};
 
 use crate::model::Model;
+use crate::rules::safety::clear_text_password;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -22,26 +23,29 @@ release = "23"
 === gglint.toml
 release = "21"
 "#,
-    check: Check::Catalogue,
+    check: Check::Process(check),
 };
 
-/// Whether the whole file is obsolete, so that nothing else in it is worth a finding.
-pub(super) fn check(model: &Model, found: &mut Findings) -> bool {
-    let Some(release) = model.settings.release.filter(|&it| it >= Release::V23) else { return false };
-    let Some((_, first)) = model.parameters().next() else { return false };
+fn check(model: &Model, found: &mut Findings) {
+    let Some(release) = model.settings.release.filter(|&it| it >= Release::V23) else { return };
+    let Some((_, first)) = model.parameters().next() else { return };
     if model.is(ProcessKind::Manager) {
         let message = format!("Release {release} has no Manager, so nothing reads this file");
         found.add(&RULE, first.keyword.span, message).help(
             "Move AUTOSTART and AUTORESTART to managed process profiles, and PURGEOLDEXTRACTS to a purge task.",
         );
-        return true;
-    }
-    if model.modes.has(Mode::Pump) && let Some(host) = model.named("RMTHOST").next() {
+    } else if model.modes.has(Mode::Pump) && let Some(host) = model.named("RMTHOST").next() {
         let message = format!("Release {release} sends trails with distribution paths, so this pump will probably not run there");
         let help = "Replace it with a distribution path, and carry over any filters.";
         found.add(&RULE, host.keyword.span, message).help(help).at_most(Severity::Warning);
     }
-    false
+}
+
+/// Nothing else in a Manager's file is worth mending, but a password in it still leaks.
+pub(crate) fn outweigh(model: &Model, found: &mut Findings) {
+    if model.is(ProcessKind::Manager) && found.0.iter().any(|it| *it.rule == RULE) {
+        found.0.retain(|it| [&RULE, &clear_text_password::RULE].contains(&it.rule));
+    }
 }
 
 #[cfg(test)]
@@ -50,7 +54,7 @@ use super::super::tests::{on, rules_in};
 
 #[test]
 fn a_manager_or_a_pump_gets_one_finding() {
-    let manager = "=== mgr.prm\nPORT 7809\nAUTOSTART ER *\nLAGREPORTHOURS 1\n";
+    let manager = "=== mgr.prm\nPORT 7809\nAUTOSTART ER *\nACCESSRULE, PROG *, IPADDR *, ALLOW\n";
     let pump = "EXTRACT pshop\nPASSTHRU\nRMTHOST b, MGRPORT 7809\nRMTTRAIL sh\nTABLE shop.*;\n";
     for file in [manager, pump] {
         assert_eq!(rules_in(&on("23", file)), ["classic-architecture"]);

@@ -1,9 +1,9 @@
 use gglint_catalog::{Evidence, Fault, FaultKind};
 use gglint_syntax::MASK;
 
-use super::{abends, backed_by, refuses, unknown_option};
+use super::{backed_by, effect_of, unknown_option};
 use crate::model::Model;
-use crate::wording::joined;
+use crate::wording::either;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -44,7 +44,7 @@ pub(super) fn report(model: &Model, fault: &Fault, found: &mut Findings) {
     let entry = fault.entry;
     let given = text.map_or("this".to_owned(), |text| format!("`{text}`"));
     let wanted = match fault.expected.len() {
-        ..=MAX_LISTED => joined(&fault.expected, " or "),
+        ..=MAX_LISTED => either(&fault.expected),
         _ => "one of its options".to_owned(),
     };
     let cause = match fault.kind {
@@ -55,8 +55,7 @@ pub(super) fn report(model: &Model, fault: &Fault, found: &mut Findings) {
     // A number past a limit is sometimes only capped.
     let effect = match fault.kind {
         FaultKind::OutOfRange if fault.evidence < Evidence::Documented => "the value may be refused".to_owned(),
-        _ if entry.name().starts_with('@') => abends(model.kind, fault.evidence),
-        _ => refuses(model.kind, fault.evidence),
+        _ => effect_of(model, fault),
     };
     let finding = found.add(&RULE, fault.span, format!("{cause}, so {effect}"));
     finding.help(format!("The form is `{}`.", entry.syntax())).at_most(backed_by(fault.evidence));
@@ -72,7 +71,7 @@ use crate::testing::{one, silent};
 #[test]
 fn each_kind_of_fault_says_what_is_wanted() {
     for (line, wanted) in [
-        ("REPORTCOUNT EVERY 30", "needs RECORDS or SECONDS"),
+        ("REPORTCOUNT EVERY 30", "needs RECORDS, SECONDS, MINUTES or HOURS"),
         ("GROUPTRANSOPS many", "a whole number in place of `many`"),
         ("GROUPTRANSOPS 1 2", "does not take `2`"),
         ("DISCARDFILE a.dsc, MEGABYTES 5000", "from 1 to 4096"),

@@ -4,7 +4,7 @@ mod given;
 mod values;
 mod walk;
 
-use gglint_catalog::{Entry, Evidence, ProcessKind};
+use gglint_catalog::{Entry, Evidence, Fault, ProcessKind};
 use gglint_source::Span;
 
 pub(crate) use walk::check;
@@ -28,11 +28,12 @@ super::group! {
     invalid_group_name,
     group_name_mismatch,
     invalid_trail_name,
+    trail_without_tables,
     checkparams_left_in,
     ddl_without_include,
     map_without_target,
     missing_schema,
-    container_mismatch,
+    container_wildcard,
     invalid_condition,
     removed_parameter,
     deprecated_parameter,
@@ -62,6 +63,16 @@ fn refuses(kind: Option<ProcessKind>, evidence: Evidence) -> String {
 /// The consequence of a fault that may be met only later.
 fn abends(kind: Option<ProcessKind>, evidence: Evidence) -> String {
     consequence(kind, evidence, "abend")
+}
+
+/// The arguments of a function are read only when its mapping is first used.
+fn effect_of(model: &Model, fault: &Fault) -> String {
+    let is_in_call = fault.entry.parent().unwrap_or(fault.entry).name().starts_with('@');
+    if is_in_call {
+        abends(model.kind, fault.evidence)
+    } else {
+        refuses(model.kind, fault.evidence)
+    }
 }
 
 fn consequence(kind: Option<ProcessKind>, evidence: Evidence, effect: &str) -> String {

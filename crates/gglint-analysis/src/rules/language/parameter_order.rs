@@ -1,10 +1,9 @@
-use gglint_catalog::{Evidence, Fact, ProcessKind};
+use gglint_catalog::{Entry, Evidence, Fact, ProcessKind};
 use gglint_syntax::{Arg, Statement};
 
 use super::given::Given;
 use super::{Use, backed_by, refuses};
 use crate::model::Model;
-use crate::wording::joined;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -55,13 +54,13 @@ fn follows(given: &Given, at: usize, Use { entry, span }: Use, found: &mut Findi
     let later = entry.follows().find_map(|later| given.beside(later, at));
     // With none at all it may be a passive Extract, whose host is named in a command.
     let evidence = if later.is_some() { entry.evidence(Fact::Follows) } else { Evidence::Recalled };
-    let names = joined(entry.follows().take(2), " or ");
-    let message = format!("{entry} must come after {names}, so {}", refuses(given.model.kind, evidence));
+    let name = later.map(Statement::name).or(entry.follows().next().map(Entry::name)).unwrap_or_default();
+    let message = format!("{entry} must come after {name}, so {}", refuses(given.model.kind, evidence));
     let finding = found.add(&RULE, span, message).at_most(backed_by(evidence));
     finding.ogg_code = entry.code(Fact::Follows);
     match later {
-        Some(later) => finding.related(later.span, "It comes here").help(format!("Move {} above it.", later.name())),
-        None => finding.help(format!("Add {names} above it.")),
+        Some(later) => finding.related(later.span, "It comes here").help(format!("Move {name} above it.")),
+        None => finding.help(format!("Add {name} above it.")),
     };
 }
 

@@ -2,7 +2,7 @@ use gglint_catalog::{Entry, Evidence, Expected, Fault};
 use gglint_names::{closest, upper};
 use gglint_syntax::Clause;
 
-use super::{backed_by, is_declared, refuses, respell};
+use super::{backed_by, effect_of, is_declared, refuses, respell};
 use crate::model::Model;
 use crate::wording::{joined, list};
 use crate::{Check, Findings, Rule, Severity};
@@ -36,7 +36,7 @@ pub(super) fn report(model: &Model, fault: &Fault, word: &str, found: &mut Findi
     if is_declared(model, &upper(word)) {
         return;
     }
-    let (entry, effect) = (fault.entry, refuses(model.kind, fault.evidence));
+    let (entry, effect) = (fault.entry, effect_of(model, fault));
     let message = match fault.evidence {
         Evidence::Documented => format!("{entry} does not take {word} here, so {effect}"),
         _ => format!("{entry} is not known to take {word} here, so {effect}"),

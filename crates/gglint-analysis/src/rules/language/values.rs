@@ -58,6 +58,16 @@ pub(super) fn check_parameter(given: &Given, at: usize, used: Use, found: &mut F
                 finding.related(other.span, "It is set here").help("Remove one of them.");
             }
         }
+        "PURGEOLDEXTRACTS" => {
+            if let Some(files) = statement.option("MINKEEPFILES")
+                && statement.option("MINKEEPHOURS").or(statement.option("MINKEEPDAYS")).is_some()
+            {
+                let message =
+                    "MINKEEPFILES is ignored beside a rule that keeps trails by their age";
+                let finding = found.add(&conflicting_parameters::RULE, files.span, message);
+                finding.ogg("OGG-00959").help("Remove one of them.").at_most(Severity::Info);
+            }
+        }
         "REPERROR" => check_reperror(statement.args(), found),
         _ => {}
     }
@@ -226,8 +236,17 @@ mod tests {
         for (file, bad, good) in [
             (replicat("BEGIN 2026-03-01 10:00\nEND 2026-03-01 #"), "9:00", "11:00"),
             (replicat("REPERROR (PROCEDURE, #)"), "EXCEPTION", "DISCARD"),
-            (extract("UPDATERECORDFORMAT FULL\nEXTTRAIL ab, FORMAT RELEASE #"), "11.2", "19.1"),
+            (
+                extract("UPDATERECORDFORMAT FULL\nTABLE a.b;\nEXTTRAIL ab, FORMAT RELEASE #"),
+                "11.2",
+                "19.1",
+            ),
             (format!("#CHARSET UTF-8\n{}", replicat("")), "\u{feff}", ""),
+            (
+                "=== mgr.prm\nPORT 7809\nPURGEOLDEXTRACTS a*, MINKEEPFILES 9#".into(),
+                ", MINKEEPDAYS 1",
+                "",
+            ),
             (map("FILTER (@RANGE (#, 2))"), "3", "2"),
             (map("COLMAP (x = @DATE ('YYYY #', 'JTS', y))"), "HH24", "HH"),
             (map("COLMAP (x = #)"), "@STRUP (@DBFUNCTION ('USER'))", "@DBFUNCTION ('USER')"),

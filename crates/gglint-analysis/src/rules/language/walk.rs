@@ -28,9 +28,6 @@ struct Walk<'a> {
 }
 
 pub(crate) fn check(model: &Model, found: &mut Findings) {
-    if classic_architecture::check(model, found) {
-        return;
-    }
     let mut walk = Walk {
         model,
         given: Given::new(model),
@@ -172,7 +169,11 @@ impl<'a> Walk<'a> {
             let used = Use { entry, span: found.span };
             if uses.iter().all(|earlier| earlier.entry != entry) {
                 uses.push(used);
-                self.is_available(used);
+                // The rest of a statement for another process has the same cause.
+                if !self.is_available(used) && wrong_process::refusing(self.model, entry).is_some()
+                {
+                    return false;
+                }
             }
         }
         if let Some(fault) = &matched.fault {
@@ -192,7 +193,11 @@ impl<'a> Walk<'a> {
     #[inline]
     fn is_available(&mut self, used: Use) -> bool {
         let (model, found) = (self.model, &mut *self.found);
-        if wrong_process::check(model, used, found) || wrong_database::check(model, used, found) {
+        if let Some(kind) = wrong_process::refusing(model, used.entry) {
+            wrong_process::report(kind, used, found);
+            return false;
+        }
+        if wrong_database::check(model, used, found) {
             return false;
         }
         if let Some(release) = model.settings.release {

@@ -1,4 +1,4 @@
-use gglint_catalog::{Entry, Fact, ProcessKind};
+use gglint_catalog::{Entry, Evidence, Fact, ProcessKind};
 
 use super::{Use, backed_by, refuses};
 use crate::model::Model;
@@ -31,16 +31,22 @@ CHECKPOINTTABLE gg.checkpoints
     check: Check::Catalogue,
 };
 
-/// Whether it reported the use.
+/// The process, if it does not take the entry.
 #[inline]
-pub(super) fn check(model: &Model, used: Use, found: &mut Findings) -> bool {
-    let kind = model.kind.filter(|&kind| !used.entry.valid_for(kind) && !model.is_fragment);
-    kind.map(|kind| report(kind, used, found)).is_some()
+pub(super) fn refusing(model: &Model, entry: &Entry) -> Option<ProcessKind> {
+    model.kind.filter(|&kind| !entry.valid_for(kind) && !model.is_fragment && !is_borrowed(entry, kind))
+}
+
+/// GETBEFORECOLS takes the options of COMPARECOLS, for one, though no process takes both.
+fn is_borrowed(entry: &Entry, kind: ProcessKind) -> bool {
+    entry.parent().is_some_and(|parent| !parent.valid_for(kind))
 }
 
 #[cold]
-fn report(kind: ProcessKind, Use { entry, span }: Use, found: &mut Findings) {
-    let (valid, evidence) = (list(entry.processes()), entry.evidence(Fact::Processes));
+pub(super) fn report(kind: ProcessKind, Use { entry, span }: Use, found: &mut Findings) {
+    // Logs show that a parameter is refused. An option in the wrong process may be just ignored.
+    let most = if entry.parent().is_some() { Evidence::Field } else { Evidence::Documented };
+    let (valid, evidence) = (list(entry.processes()), entry.evidence(Fact::Processes).min(most));
     let message = format!("{entry} is valid only for {valid}, so {}", refuses(Some(kind), evidence));
     let finding = found.add(&RULE, span, message).at_most(backed_by(evidence));
     finding.ogg_code = entry.code(Fact::Processes);
@@ -73,6 +79,17 @@ mod tests {
         let found = one(&RULE, &extract("HANDLECOLLISIONS"));
         assert!(found.text.contains("only for Replicat") && found.severity == "error");
         assert!(one(&RULE, &replicat("TABLEEXCLUDE shop.log")).text.contains("use MAPEXCLUDE"));
+    }
+
+    #[test]
+    fn options_give_one_warning_for_a_statement() {
+        assert_eq!(one(&RULE, &extract("DDLERROR DEFAULT IGNORE RETRYOP")).severity, "warning");
+    }
+
+    #[test]
+    fn a_borrowed_option_goes_with_its_borrower() {
+        silent(&RULE, &extract("TABLE a.b, GETBEFORECOLS (ON UPDATE ALL);"));
+        silent(&RULE, &replicat("DECRYPTTRAIL AES128 KEYNAME k"));
     }
 
     #[test]

@@ -4,9 +4,9 @@ use crate::model::{MapEntry, Model};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
-    name: "container-mismatch",
+    name: "container-wildcard",
     severity: Severity::Warning,
-    summary: "A container in a TABLE or MAP that the rest of the statement or its trail cannot serve",
+    summary: "A wildcard for a container that the rest of the statement or its trail cannot serve",
     explanation: "\
 A wildcard in the target's container needs a container in the source to take its name from. A \
 trail written in a format before 12.1 holds no containers, and nor does a definitions file \
