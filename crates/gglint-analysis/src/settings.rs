@@ -16,6 +16,13 @@ pub struct Settings {
     pub globals: Globals,
 }
 
+impl Settings {
+    /// Whether `"x"` in an expression is a literal, and not a column.
+    pub fn quotes_make_text(&self) -> bool {
+        !self.globals.flag("USEANSISQLQUOTES").unwrap_or(self.release != Some(Release::V11_2))
+    }
+}
+
 /// The names of the parameters in the GLOBALS file of a process's installation.
 #[derive(Clone, Debug, Default)]
 pub struct Globals(Vec<Text>);

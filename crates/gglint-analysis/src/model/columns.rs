@@ -49,7 +49,7 @@ impl<'a> Mapping<'a> {
     /// Whether a placeholder or an unexpanded macro may stand for any option.
     #[inline]
     pub fn has_unknown_option(&self) -> bool {
-        self.map().clauses.iter().any(|clause| matches!(clause.kind, ClauseKind::Unknown))
+        self.model.hides_options(self.entry)
     }
 }
 

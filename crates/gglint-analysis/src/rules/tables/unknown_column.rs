@@ -1,4 +1,3 @@
-use gglint_catalog::Release;
 use gglint_names::{Name, closest, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, ArgKind, Assignment, Clause, ClauseKind, Expr};
@@ -52,22 +51,27 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         "COLMAP" => mapping.is_target_assumed(),
         keyword => keyword == "DEF" || keyword == "TARGETDEF",
     };
-    if map.clauses.is_empty() || map.clauses.iter().any(is_in_doubt) {
+    if map.clauses.is_empty() {
         return;
     }
     let mut search = Search {
-        tables: [Side::Source, Side::Target].map(|side| mapping.table(side).filter(|it| it.has_all_columns())),
+        tables: [Side::Source, Side::Target]
+            .map(|side| mapping.table(side).filter(|it| it.has_all_columns())),
         own_side: mapping.model.own_side(),
-        quotes_make_text: settings.release.is_some_and(|release| release < Release::V12_1)
-            || settings.globals.has("NOUSEANSISQLQUOTES"),
+        quotes_make_text: settings.quotes_make_text(),
         unknown: Vec::new(),
     };
     map.clauses.iter().for_each(|clause| search.clause(clause, true));
+    if map.clauses.iter().any(is_in_doubt) {
+        // `double-quoted-literal` leaves those to this rule, and they are rarely columns anywhere.
+        search.unknown.retain(|(side, name, _)| *side == Side::Source && name.quoted);
+    }
     let Some((side, name, span)) = search.unknown.first() else { return };
     let Some(table) = search.tables[*side as usize] else { return };
 
     let mut seen = rustc_hash::FxHashSet::default();
-    let same_side = search.unknown.iter().filter(|(other, ..)| other == side).map(|(_, name, _)| name);
+    let same_side =
+        search.unknown.iter().filter(|(other, ..)| other == side).map(|(_, name, _)| name);
     let names: Vec<_> = same_side.filter(|name| seen.insert(upper(&name.text))).collect();
     let message = format!(
         "{} has no {} {}, so the process abends when it resolves this statement",
@@ -85,7 +89,10 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     if let Some(meant) = meant.map(|meant| Name::stored(meant, table.database)) {
         finding.help(format!("Did you mean {meant}?"));
         let is_whole_text = span.range().len() == name.to_string().len();
-        if is_whole_text && !mapping.is_expanded() && !edits::is_in_macro(&mapping.model.parsed, *span) {
+        if is_whole_text
+            && !mapping.is_expanded()
+            && !edits::is_in_macro(&mapping.model.parsed, *span)
+        {
             finding.unsafe_fix(format!("Change to {meant}"), vec![(*span, meant.to_string())]);
         }
     } else if other.is_some() {
@@ -102,7 +109,9 @@ impl Search<'_> {
     fn clause(&mut self, clause: &Clause, has_same_target: bool) {
         match &clause.kind {
             ClauseKind::Columns(_) if clause.keyword.text == "KEYCOLS" => {}
-            ClauseKind::Columns(columns) => columns.iter().for_each(|it| self.look_up(Side::Source, &it.name, it.span)),
+            ClauseKind::Columns(columns) => {
+                columns.iter().for_each(|it| self.look_up(Side::Source, &it.name, it.span))
+            }
             ClauseKind::ColMap { entries, .. } => {
                 for Assignment { target, value } in entries {
                     if has_same_target {
@@ -114,11 +123,17 @@ impl Search<'_> {
             ClauseKind::Tokens(entries) | ClauseKind::SqlExec { params: Some(entries), .. } => {
                 entries.iter().for_each(|entry| self.expression(&entry.value));
             }
-            ClauseKind::Filter { condition, .. } | ClauseKind::Where(condition) => self.expression(condition),
-            ClauseKind::MapException { clauses, .. } => clauses.iter().for_each(|it| self.clause(it, false)),
+            ClauseKind::Filter { condition, .. } | ClauseKind::Where(condition) => {
+                self.expression(condition)
+            }
+            ClauseKind::MapException { clauses, .. } => {
+                clauses.iter().for_each(|it| self.clause(it, false))
+            }
             ClauseKind::Other(args) => match &*clause.keyword.text {
                 "COMPARECOLS" | "GETBEFORECOLS" | "RESOLVECONFLICT" => self.nested_lists(args),
-                "THREADRANGE" => args.iter().filter_map(Arg::group).for_each(|group| self.list(group)),
+                "THREADRANGE" => {
+                    args.iter().filter_map(Arg::group).for_each(|group| self.list(group))
+                }
                 _ => {}
             },
             _ => {}
@@ -137,7 +152,8 @@ impl Search<'_> {
         const LISTS: [&str; 7] =
             ["KEYINCLUDING", "ALLEXCLUDING", "COLS", "USEMAX", "USEMAXEQ", "USEMIN", "USEMINEQ"];
         for (position, arg) in args.iter().enumerate() {
-            let is_list = position > 0 && LISTS.iter().any(|keyword| args[position - 1].is(keyword));
+            let is_list =
+                position > 0 && LISTS.iter().any(|keyword| args[position - 1].is(keyword));
             match arg.group() {
                 Some(group) if is_list => self.list(group),
                 Some(group) => self.nested_lists(group),
@@ -150,7 +166,9 @@ impl Search<'_> {
     fn list(&mut self, args: &[Arg]) {
         for arg in args {
             let name = match &arg.kind {
-                ArgKind::Word(text) if text.starts_with(char::is_alphabetic) => Name::exact(text, false),
+                ArgKind::Word(text) if text.starts_with(char::is_alphabetic) => {
+                    Name::exact(text, false)
+                }
                 ArgKind::Quoted(text) => Name::exact(text, true),
                 _ => continue,
             };
@@ -216,6 +234,7 @@ CREATE TABLE b.t (id INT PRIMARY KEY, amount INT);\n";
         assert!(fixed(&RULE, &project("FILTER (totl > 1)")).contains("(TOTAL > 1)"));
         assert!(one(&RULE, &project("COLMAP (total = amount)")).text.contains("target = source"));
         assert!(one(&RULE, &project("COLMAP (amount = \"none\")")).text.contains("single quotes"));
+        one(&RULE, &(replicat("MAP a.t, TARGET a.t, COLMAP (total = \"none\");") + DDL));
     }
 
     #[test]
