@@ -1,0 +1,129 @@
+//! No file may crash a run, hang it, or keep the other files from being checked.
+
+use crate::common::Project;
+
+const HEAD: &str = "REPLICAT bad\nUSERIDALIAS t\n";
+const OTHER: &str = "REPLICAT other\nUSERIDALIAS u\nHANDLECOLLISIONS\nMAP x.t, TARGET y.t;\n";
+
+#[track_caller]
+fn survives(project: &Project, status: i32, text: &str) {
+    project.run("check").expect(status, text).expect(status, "handlecollisions-unbounded");
+}
+
+#[test]
+fn text_past_a_limit_is_refused() {
+    let filter = |condition: String| format!("{HEAD}MAP a.t, TARGET b.t, FILTER ({condition});");
+    let doubling = (1..40)
+        .map(|n| format!("MACRO #m{n} BEGIN\n#m{0} ()\n#m{0} ()\nEND;\n", n - 1))
+        .collect::<String>();
+    for (text, rule) in [
+        (filter("@IF (".repeat(100_000) + "1" + &")".repeat(100_000)), "limit-exceeded"),
+        (format!("{HEAD}MACRO #m0 BEGIN\nEND;\n{doubling}#m39 ()"), "limit-exceeded"),
+        (format!("{HEAD}MACRO #again BEGIN\n#again ()\nEND;\n#again ()"), "invalid-macro"),
+        (format!("{HEAD}INCLUDE bad.prm"), "invalid-include"),
+    ] {
+        let project = Project::new(OTHER);
+        project.write("bad.prm", text);
+        survives(&project, 1, rule);
+    }
+}
+
+#[test]
+fn a_long_chain_and_a_backtracking_wildcard_are_simply_read() {
+    let (wildcard, name) = ("*a".repeat(60) + "b", "a".repeat(120));
+    let project = Project::new(&format!(
+        "{HEAD}MAP a.{wildcard}, TARGET b.*;\nMAP a.{name}, TARGET b.*, FILTER (1{});\n=== s.sql\nCREATE TABLE a.{name} (x NUMBER PRIMARY KEY);",
+        "+1".repeat(100_000)
+    ));
+    assert_eq!(project.findings(""), [""; 0]);
+}
+
+#[test]
+fn a_file_past_the_size_limit_is_refused() {
+    let project = Project::new(OTHER);
+    std::fs::File::create(project.path("huge.prm")).unwrap().set_len(50 << 20).unwrap();
+    survives(&project, 2, "huge.prm: cannot be read: it is larger than the limit");
+}
+
+#[test]
+fn binary_files_are_passed_over_unless_named() {
+    let project = Project::new(OTHER);
+    let noise: Vec<u8> = std::iter::repeat_with({
+        let mut rng = fastrand::Rng::with_seed(7);
+        move || rng.u8(..)
+    })
+    .take(200_000)
+    .collect();
+    project.write("noise.prm", &noise);
+    project.write("noise.sql", &noise);
+    assert_eq!(project.findings(""), ["other.prm:3 handlecollisions-unbounded"]);
+    assert_eq!(project.findings("noise.prm").len(), 1);
+}
+
+#[cfg(unix)]
+mod unix {
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+
+    #[test]
+    fn a_fifo_is_never_opened() {
+        let project = Project::new(&format!("{OTHER}INCLUDE pipe.inc\nNOHANDLECOLLISIONS"));
+        let made = std::process::Command::new("mkfifo")
+            .args(["pipe.prm", "pipe.inc", "pipe.sql"])
+            .current_dir(&project.root)
+            .status();
+        assert!(made.unwrap().success());
+        project
+            .run("check")
+            .expect(2, "pipe.prm: cannot be read: it is not a regular file")
+            .expect(2, "include-not-found");
+    }
+
+    #[test]
+    fn links_that_loop_or_dangle_do_no_harm() {
+        let project = Project::new(OTHER);
+        for (target, link) in
+            [(".", "loop"), (".", "schema"), ("self.prm", "self.prm"), ("gone", "gone.prm")]
+        {
+            symlink(target, project.path(link)).unwrap();
+        }
+        assert_eq!(project.findings(""), ["other.prm:3 handlecollisions-unbounded"]);
+    }
+
+    #[test]
+    fn nothing_from_outside_the_project_reaches_the_output() {
+        let project = Project::new("=== gglint.toml\n");
+        let outside = project.path("../outside");
+        project.write("../outside/a.prm", "REPLICAT leaked\nLEAKED\n");
+        project.write("../outside/t.sql", "CREATE TABLE a.leaked (x NUMBER);");
+        for (target, link) in [
+            ("a.prm", "link.prm"),
+            ("a.prm", "link.inc"),
+            ("a.prm", "GLOBALS"),
+            ("t.sql", "t.sql"),
+            (".", "dirsql"),
+        ] {
+            symlink(outside.join(target), project.path(link)).unwrap();
+        }
+        let includes = [
+            "../outside/a.prm",
+            "link.inc",
+            "dirsql/a.prm",
+            outside.join("a.prm").to_str().unwrap(),
+        ]
+        .map(|path| format!("INCLUDE {path}\n"));
+        project.write(
+            "bad.prm",
+            format!("{HEAD}SOURCEDEFS ../outside/t.sql\n{}MAP a.*, TARGET b.*;", includes.concat()),
+        );
+        for command in ["check", "explain", "check --force-exclude link.prm bad.prm"] {
+            let run = project.run(command);
+            assert!(
+                !(run.stdout.clone() + &run.stderr).to_lowercase().contains("leaked"),
+                "{run:#?}"
+            );
+        }
+        project.run("check").expect(1, "outside the project");
+    }
+}
