@@ -1,7 +1,7 @@
 //! The text changes that fixes and code actions are made of.
 
 use gglint_source::{OriginId, SourceFile, Span};
-use gglint_syntax::{Clause, ExpansionKind, MapStatement, Parsed, Statement};
+use gglint_syntax::{Clause, ExpansionKind, MapStatement, Parsed, Statement, masked};
 
 use crate::model::{Mapping, Switch};
 
@@ -105,5 +105,12 @@ pub fn add_keycols(mapping: &Mapping, columns: &str) -> Option<(Span, String)> {
         && !names.contains(char::is_control);
     let options =
         if map.clauses.is_empty() { "" } else { parsed.files[options.file].slice(options) };
-    can_copy.then(|| line_before(parsed, statement.span, &format!("{names}{options}, {option};")))
+    let text = format!("{names}{options}, {option};");
+    // So can a comment or a macro call among the options.
+    let is_public = || {
+        options.is_empty()
+            || (!parsed.secrets.iter().any(|secret| statement.span.contains(*secret))
+                && masked(&SourceFile::new(parsed.root.path.clone(), &text), &[]) == text)
+    };
+    (can_copy && is_public()).then(|| line_before(parsed, statement.span, &text))
 }

@@ -50,7 +50,9 @@ impl Unit {
             process = Process::read(process.parsed, process.settings);
         }
         let keys = policy.definitions(Some(&process))?;
-        let has_tables = !process.entries.is_empty();
+        // A MAP that is still being typed is no entry yet, but completion needs its tables.
+        let has_tables =
+            process.parsed.statements.iter().any(|it| matches!(it.name(), "MAP" | "TABLE"));
         let definitions =
             keys.map(
                 |key| if has_tables { loader.definitions.set(&key) } else { Some(Arc::default()) },

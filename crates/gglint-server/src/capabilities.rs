@@ -4,8 +4,10 @@ use gglint_source::ColumnUnit;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{ClientCapabilities, Registration, ServerCapabilities};
 
+use crate::convert::{ACTION_KINDS, TOKEN_TYPES};
+
 /// The files whose changes are worth an event. The poll finds changes to any others.
-const WATCHED: &str = "**/{*.prm,*.PRM,*.j2,*.inc,*.mac,*.oby,*.sql,*.SQL,*.ddl,*.def,*.defs,*.csv,*.rpt,GLOBALS,gglint.toml}";
+const WATCHED: &str = "**/{*.prm,*.PRM,*.j2,*.inc,*.mac,*.oby,*.sql,*.SQL,*.ddl,*.def,*.defs,*.csv,*.rpt,GLOBALS,gglint.toml,gglint-baseline.jsonl}";
 
 #[derive(Clone, Copy)]
 pub struct Abilities {
@@ -14,6 +16,7 @@ pub struct Abilities {
     pub watches_files: bool,
     pub shows_progress: bool,
     pub refreshes_hints: bool,
+    pub nests_symbols: bool,
 }
 
 impl Abilities {
@@ -32,6 +35,7 @@ impl Abilities {
             watches_files: has("/workspace/didChangeWatchedFiles/dynamicRegistration"),
             shows_progress: has("/window/workDoneProgress"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
+            nests_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
         }
     }
 
@@ -41,7 +45,20 @@ impl Abilities {
             "positionEncoding": if self.unit == ColumnUnit::Utf8 { "utf-8" } else { "utf-16" },
             "textDocumentSync": {"openClose": true, "change": 2, "save": true},
             "hoverProvider": true,
-            "codeActionProvider": {"codeActionKinds": crate::convert::ACTION_KINDS},
+            "completionProvider": {"triggerCharacters": [".", "@", "#", "(", "["]},
+            "signatureHelpProvider": {"triggerCharacters": ["(", ","]},
+            "definitionProvider": true,
+            "referencesProvider": true,
+            "documentHighlightProvider": true,
+            "documentSymbolProvider": true,
+            "foldingRangeProvider": true,
+            "inlayHintProvider": true,
+            "semanticTokensProvider": {
+                "legend": {"tokenTypes": TOKEN_TYPES, "tokenModifiers": []},
+                "full": true,
+                "range": true,
+            },
+            "codeActionProvider": {"codeActionKinds": ACTION_KINDS},
             "workspace": {"fileOperations": {
                 "didCreate": any_file, "didRename": any_file, "didDelete": any_file,
             }},

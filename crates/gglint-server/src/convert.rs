@@ -1,6 +1,7 @@
 //! Between gglint's spans and results and the protocol's types.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use gglint_analysis::{Finding, Severity, Site};
@@ -10,12 +11,16 @@ use tower_lsp::lsp_types::*;
 
 use crate::features::actions::{Action, ActionKind};
 use crate::features::markup::Markup;
-use crate::features::{View, diagnostics};
+use crate::features::signature::Signature;
+use crate::features::{View, completion, diagnostics, outline, tokens};
 use crate::session::Session;
 
 pub const SOURCE: &str = "gglint";
 /// By [`ActionKind`].
 pub const ACTION_KINDS: [&str; 2] = ["quickfix", "source.fixAll.gglint"];
+/// By [`tokens::Kind`].
+pub const TOKEN_TYPES: [&str; 9] =
+    ["comment", "keyword", "string", "number", "function", "macro", "type", "property", "variable"];
 
 pub struct Converter<'a> {
     session: &'a Session,
@@ -115,5 +120,136 @@ impl<'a> Converter<'a> {
             ..CodeAction::default()
         };
         Some(action.into())
+    }
+
+    pub fn completion(&self, found: completion::Completion) -> CompletionResponse {
+        let range = self.range(found.span);
+        let items = found.candidates.into_iter().map(|candidate| CompletionItem {
+            kind: Some(match candidate.kind {
+                completion::Kind::Keyword => CompletionItemKind::KEYWORD,
+                completion::Kind::Function | completion::Kind::Macro => {
+                    CompletionItemKind::FUNCTION
+                }
+                completion::Kind::Schema => CompletionItemKind::MODULE,
+                completion::Kind::Table => CompletionItemKind::CLASS,
+                completion::Kind::Column => CompletionItemKind::FIELD,
+                completion::Kind::Rule => CompletionItemKind::VALUE,
+            }),
+            detail: candidate.detail,
+            documentation: candidate.explanation.map(|text| Documentation::String(text.to_owned())),
+            // A statement's own columns come before the many functions.
+            sort_text: (candidate.kind == completion::Kind::Function)
+                .then(|| format!("z{}", &candidate.text[1..])),
+            text_edit: Some(TextEdit::new(range, candidate.text.clone()).into()),
+            label: candidate.text,
+            ..CompletionItem::default()
+        });
+        CompletionList { is_incomplete: found.is_partial, items: items.collect() }.into()
+    }
+
+    pub fn signature(&self, found: Signature) -> SignatureHelp {
+        let parameters = found.parameters.into_iter().map(|range| ParameterInformation {
+            label: ParameterLabel::Simple(found.label[range].to_owned()),
+            documentation: None,
+        });
+        let parameters: Vec<_> = parameters.collect();
+        // A number past the last parameter marks none. To leave it out would mark the first.
+        let active_parameter = Some(found.active.unwrap_or(parameters.len()) as u32);
+        let signature = SignatureInformation {
+            label: found.label,
+            documentation: found.explanation.map(|text| Documentation::String(text.to_owned())),
+            parameters: Some(parameters),
+            active_parameter,
+        };
+        SignatureHelp { signatures: vec![signature], active_signature: Some(0), active_parameter }
+    }
+
+    pub fn locations(&self, sites: Vec<Site>) -> Option<Vec<Location>> {
+        (!sites.is_empty()).then(|| sites.iter().filter_map(|site| self.location(site)).collect())
+    }
+
+    pub fn highlights(&self, spans: Vec<Span>) -> Vec<DocumentHighlight> {
+        spans
+            .into_iter()
+            .map(|span| DocumentHighlight { range: self.range(span), kind: None })
+            .collect()
+    }
+
+    #[expect(deprecated, reason = "a symbol cannot be made without its field `deprecated`")]
+    pub fn symbols(&self, symbols: Vec<outline::Symbol>) -> DocumentSymbolResponse {
+        let kind = |symbol: &outline::Symbol| match symbol.kind {
+            outline::Kind::Process => SymbolKind::MODULE,
+            outline::Kind::Include => SymbolKind::FILE,
+            outline::Kind::Macro => SymbolKind::FUNCTION,
+            outline::Kind::Trail => SymbolKind::NAMESPACE,
+            outline::Kind::Switch => SymbolKind::BOOLEAN,
+            outline::Kind::Mapping => SymbolKind::CLASS,
+        };
+        let deprecated = None;
+        if self.session.abilities.nests_symbols {
+            let nested = symbols.into_iter().map(|symbol| {
+                let (kind, name, range) = (kind(&symbol), symbol.name, self.range(symbol.span));
+                let (detail, tags, children) = (None, None, None);
+                DocumentSymbol {
+                    name,
+                    detail,
+                    kind,
+                    tags,
+                    deprecated,
+                    range,
+                    selection_range: range,
+                    children,
+                }
+            });
+            return DocumentSymbolResponse::Nested(nested.collect());
+        }
+        let flat = symbols.into_iter().filter_map(|symbol| {
+            let (kind, location) = (kind(&symbol), self.location(&symbol.span.into())?);
+            let (name, tags) = (symbol.name, None);
+            Some(SymbolInformation { name, kind, tags, deprecated, location, container_name: None })
+        });
+        DocumentSymbolResponse::Flat(flat.collect())
+    }
+
+    pub fn folds(&self, folds: Vec<RangeInclusive<u32>>) -> Vec<FoldingRange> {
+        let folds = folds.into_iter().map(RangeInclusive::into_inner);
+        folds
+            .map(|(start_line, end_line)| FoldingRange {
+                start_line,
+                end_line,
+                ..Default::default()
+            })
+            .collect()
+    }
+
+    pub fn hints(&self, hints: BTreeMap<Span, Vec<String>>) -> Vec<InlayHint> {
+        let hints = hints.into_iter().map(|(span, labels)| InlayHint {
+            position: self.range(span).end,
+            label: labels.join(" · ").into(),
+            padding_left: Some(true),
+            padding_right: None,
+            kind: None,
+            text_edits: None,
+            tooltip: None,
+            data: None,
+        });
+        hints.collect()
+    }
+
+    pub fn tokens(&self, tokens: Vec<(Span, tokens::Kind)>) -> SemanticTokens {
+        let mut previous = Position::default();
+        let data = tokens.into_iter().map(|(span, kind)| {
+            let Range { start, end } = self.range(span);
+            let before = std::mem::replace(&mut previous, start);
+            SemanticToken {
+                delta_line: start.line - before.line,
+                delta_start: start.character
+                    - if start.line == before.line { before.character } else { 0 },
+                length: end.character - start.character,
+                token_type: kind as u32,
+                token_modifiers_bitset: 0,
+            }
+        });
+        SemanticTokens { result_id: None, data: data.collect() }
     }
 }

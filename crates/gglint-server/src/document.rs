@@ -56,9 +56,17 @@ impl Document {
     }
 
     /// `None` past the size limit.
-    pub fn snapshot(&self, path: &Path) -> Option<Arc<SourceFile>> {
-        let fits = self.text.len_bytes() as u64 <= MAX_FILE_BYTES;
-        fits.then(|| Arc::new(SourceFile::new(path, &self.text)))
+    pub fn snapshot(&self, path: &Path, unit: ColumnUnit) -> Option<Arc<SourceFile>> {
+        if self.text.len_bytes() as u64 > MAX_FILE_BYTES {
+            return None;
+        }
+        let mut file = SourceFile::new(path, &self.text);
+        // Most editors take a byte order mark off. Blanks as wide keep the others' positions right.
+        file.has_bom = file.text.starts_with('\u{feff}');
+        if file.has_bom {
+            file.text.replace_range(..3, if unit == ColumnUnit::Utf8 { "   " } else { " " });
+        }
+        Some(Arc::new(file))
     }
 }
 

@@ -6,7 +6,9 @@ use tower_lsp::{Client, LanguageServer};
 
 use crate::capabilities::{self, Abilities};
 use crate::convert::{Converter, SOURCE};
-use crate::features::{View, actions, hover};
+use crate::features::{
+    View, actions, completion, hints, hover, navigation, outline, signature, tokens,
+};
 use crate::session::Session;
 use crate::worker::Worker;
 
@@ -102,6 +104,82 @@ impl LanguageServer for Server {
         self.in_file(params.text_document, move |view, to| {
             let found = actions::within(view, to.span(view, params.range));
             Some(to.actions(found, params.context.only.as_deref()))
+        })
+        .await
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        let at = params.text_document_position;
+        self.at_cursor(at, |view, at, to| Some(to.completion(completion::at(view, at)))).await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        let at = params.text_document_position_params;
+        self.at_cursor(at, |view, at, to| Some(to.signature(signature::at(view, at)?))).await
+    }
+
+    async fn goto_definition(
+        &self,
+        params: GotoDefinitionParams,
+    ) -> Result<Option<GotoDefinitionResponse>> {
+        let at = params.text_document_position_params;
+        self.at_cursor(at, |view, at, to| {
+            Some(to.locations(navigation::definition(view, at))?.into())
+        })
+        .await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        self.at_cursor(params.text_document_position, move |view, at, to| {
+            to.locations(navigation::references(view, at, params.context.include_declaration))
+        })
+        .await
+    }
+
+    async fn document_highlight(
+        &self,
+        params: DocumentHighlightParams,
+    ) -> Result<Option<Vec<DocumentHighlight>>> {
+        let at = params.text_document_position_params;
+        self.at_cursor(at, |view, at, to| Some(to.highlights(navigation::highlights(view, at))))
+            .await
+    }
+
+    async fn document_symbol(
+        &self,
+        params: DocumentSymbolParams,
+    ) -> Result<Option<DocumentSymbolResponse>> {
+        self.in_file(params.text_document, |view, to| Some(to.symbols(outline::symbols(view))))
+            .await
+    }
+
+    async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
+        self.in_file(params.text_document, |view, to| Some(to.folds(outline::folds(view)))).await
+    }
+
+    async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
+        self.in_file(params.text_document, move |view, to| {
+            Some(to.hints(hints::within(view, to.span(view, params.range))))
+        })
+        .await
+    }
+
+    async fn semantic_tokens_full(
+        &self,
+        params: SemanticTokensParams,
+    ) -> Result<Option<SemanticTokensResult>> {
+        self.in_file(params.text_document, |view, to| {
+            Some(to.tokens(tokens::within(view, view.whole())).into())
+        })
+        .await
+    }
+
+    async fn semantic_tokens_range(
+        &self,
+        params: SemanticTokensRangeParams,
+    ) -> Result<Option<SemanticTokensRangeResult>> {
+        self.in_file(params.text_document, move |view, to| {
+            Some(to.tokens(tokens::within(view, to.span(view, params.range))).into())
         })
         .await
     }

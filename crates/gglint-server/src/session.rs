@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
 use gglint_project::{Error, Options, Report, Workspace, config};
-use gglint_source::MAX_FILE_BYTES;
+use gglint_source::{MAX_FILE_BYTES, SourceFile};
+use gglint_syntax::looks_like_parameters;
 use tokio::runtime::Handle;
 use tower_lsp::Client;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
@@ -38,6 +39,14 @@ pub struct Session {
 
 fn new_workspace() -> Workspace {
     Workspace::new(Options { live: true, keep_models: true, ..Options::default() })
+}
+
+/// An editor goes by the name alone, and other programs have `.prm` files too.
+fn is_ours(file: &SourceFile) -> bool {
+    match file.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("prm")) {
+        true => looks_like_parameters(&file.text, |name| gglint_catalog::parameter(name).is_some()),
+        false => !file.path.ends_with(config::FILE_NAME),
+    }
 }
 
 impl Session {
@@ -111,7 +120,7 @@ impl Session {
     fn check(&mut self) {
         self.unchecked.clear();
         for (path, document) in self.documents.iter_mut().filter(|(_, it)| it.checked.is_none()) {
-            document.checked = document.snapshot(path);
+            document.checked = document.snapshot(path, self.abilities.unit);
             match &document.checked {
                 Some(file) => self.workspace.set_buffer(file.clone()),
                 None => {
@@ -124,7 +133,7 @@ impl Session {
         // Each project is checked alone, so that one's broken configuration spares the others.
         let mut projects = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
         for (path, document) in &self.documents {
-            if document.checked.is_none() || path.ends_with(config::FILE_NAME) {
+            if !document.checked.as_deref().is_some_and(is_ours) {
                 continue;
             }
             match self.workspace.config_in(path.parent().unwrap_or(path)) {
@@ -181,13 +190,14 @@ impl Session {
         answer: impl FnOnce(View, &Converter) -> Option<T>,
     ) -> Option<T> {
         let document = self.documents.get(&path_of(uri))?;
-        let file = document.checked.as_ref().filter(|it| !it.path.ends_with(config::FILE_NAME))?;
+        let file = document.checked.as_ref()?;
         let answer = |view: View| answer(view, &Converter::for_request(self, view, uri));
         if let Some(view) = self.reports.iter().find_map(|report| View::of(file, report)) {
             return answer(view);
         }
-        // It is excluded or its configuration is broken, but its own text still tells much.
-        let (mut workspace, file) = (new_workspace(), document.snapshot(&nowhere(uri))?);
+        // It is excluded, barely begun or its configuration is broken, but its text still tells much.
+        let (mut workspace, file) =
+            (new_workspace(), document.snapshot(&nowhere(uri), self.abilities.unit)?);
         workspace.set_buffer(file.clone());
         let mut report = workspace.check(&[file.path.to_path_buf()]).ok()?;
         report.findings.clear();

@@ -46,8 +46,9 @@ pub fn read_input() -> (DuplexStream, JoinHandle<bool>) {
 #[derive(serde::Deserialize, Serialize)]
 #[serde(untagged)]
 enum Message {
-    Request(Request),
+    // First, because anything would pass for a request with no method.
     Response(Response),
+    Request(Request),
 }
 
 /// The next message's body. Whatever stands before a length is passed over.

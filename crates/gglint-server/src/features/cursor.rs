@@ -4,7 +4,9 @@ use gglint_analysis::model::{Model, Switch};
 use gglint_catalog::{self as catalog, Entry, Match};
 use gglint_names::{Name, upper};
 use gglint_source::{FileId, OriginId, Span};
-use gglint_syntax::{Clause, ClauseKind, ExpansionKind, ExprKind, RawKind, Statement, raw_tokens};
+use gglint_syntax::{
+    Clause, ClauseKind, ExpansionKind, ExprKind, MacroDefinition, RawKind, Statement, raw_tokens,
+};
 use gglint_tables::Side;
 
 use super::View;
@@ -23,6 +25,7 @@ pub enum Item<'a> {
     Entry(usize),
     Table {
         entry: usize,
+        side: Side,
     },
     Column {
         entry: usize,
@@ -63,7 +66,12 @@ pub fn at(view: View<'_>, offset: u32) -> Option<Spot<'_>> {
     best.or_else(|| in_macro.then(|| by_spelling(view, offset))?)
 }
 
-pub fn macros_and_includes<'a>(model: &'a Model, visit: &mut impl FnMut(Span, Item<'a>)) {
+/// The name that a call begins with.
+pub fn macro_name(call: Span, definition: &MacroDefinition) -> Span {
+    Span { end: call.end.min(call.start + definition.name.len() as u32), ..call }
+}
+
+fn macros_and_includes<'a>(model: &'a Model, visit: &mut impl FnMut(Span, Item<'a>)) {
     for (index, definition) in model.parsed.macros.iter().enumerate() {
         visit(definition.name_span, Item::Macro { index, call: None });
     }
@@ -85,9 +93,9 @@ pub fn items<'a>(model: &'a Model, position: usize, visit: &mut impl FnMut(Span,
     };
     visit(statement.span, Item::Entry(entry));
     visit(statement.keyword.span, Item::Entry(entry));
-    visit(map.source.span, Item::Table { entry });
+    visit(map.source.span, Item::Table { entry, side: Side::Source });
     if let Some(target) = &map.target {
-        visit(target.span, Item::Table { entry });
+        visit(target.span, Item::Table { entry, side: Side::Target });
     }
     map.clauses.iter().for_each(|it| clause(it, entry, model.own_side(), visit));
 }

@@ -3,11 +3,18 @@
 //! Users' text comes from the tree, never from a file's own text, which holds passwords.
 
 pub mod actions;
+pub mod completion;
 mod cursor;
 pub mod diagnostics;
+pub mod hints;
 pub mod hover;
 pub mod markup;
+pub mod navigation;
+pub mod outline;
 mod risk;
+pub mod signature;
+pub mod tokens;
+mod typing;
 
 use std::sync::Arc;
 
@@ -39,6 +46,18 @@ impl<'a> View<'a> {
     /// The file as each process reads it. An included file may have several.
     fn readers(self) -> impl Iterator<Item = Self> {
         Self::all(self.file, self.report)
+    }
+
+    /// The text of this file that stands for a span: the span itself, or the macro call or the
+    /// include that led to it.
+    fn here(self, span: Span) -> Option<Span> {
+        let parsed = &self.model.parsed;
+        let steps = [span].into_iter().chain(parsed.trace(span).map(|step| step.site));
+        steps.map(|step| outside_macros(parsed, step)).find(|step| step.file == self.file.id)
+    }
+
+    pub fn whole(self) -> Span {
+        self.file.span(0..self.file.text.len())
     }
 
     /// The TABLE and MAP statements that meet a range of this file, with their positions and the

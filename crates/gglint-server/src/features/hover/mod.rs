@@ -8,9 +8,9 @@ use gglint_analysis::wording::{count, list_at_most};
 use gglint_source::{FileId, OriginId, Span};
 use gglint_syntax::expansion_text;
 
-use super::View;
 use super::cursor::{self, Item};
 use super::markup::Markup;
+use super::{View, signature};
 
 /// The processes that one hover in a shared file speaks for.
 const MAX_READERS: usize = 8;
@@ -60,7 +60,7 @@ fn describe(view: View, item: Item) -> Option<Markup> {
 fn macro_call(view: View, index: usize, call: Option<OriginId>) -> Markup {
     let (model, mut text) = (view.model, Markup::default());
     let definition = &model.parsed.macros[index];
-    text.text("Macro ").code(format!("{} ({})", definition.name, definition.parameters.join(", ")));
+    text.text("Macro ").code(signature::of_macro(definition).label);
     text.text(format!(", defined at {}.", view.place(definition.name_span)));
     let Some(call) = call else { return text };
 

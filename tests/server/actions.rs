@@ -1,0 +1,146 @@
+use gglint_analysis::{example, rules};
+use serde_json::{Value, json};
+
+use crate::client::{Editor, assert_has, each, list, text};
+use crate::common::Project;
+use crate::{HEAD, SHOP, shop_with};
+
+/// Applies an action as an editor does, opening the files that it changes.
+fn apply(editor: &mut Editor, action: &Value) {
+    for (uri, edits) in action["edit"]["changes"].as_object().unwrap() {
+        let file = editor.file(uri);
+        if !editor.open.contains_key(&file) {
+            editor.open(&file);
+        }
+        let edits = list(edits)
+            .iter()
+            .map(|it| (editor.range(editor.text(&file), &it["range"]), text(&it["newText"])));
+        let mut edits: Vec<_> = edits.collect();
+        edits.sort_by_key(|(range, _)| range.start);
+        edits.into_iter().rev().for_each(|(range, text)| editor.edit(&file, range, &text));
+    }
+}
+
+#[track_caller]
+fn choose(editor: &mut Editor, at: &str, title: &str) {
+    let actions = editor.ask_at("rshop.prm", "codeAction", at);
+    let action = list(&actions).iter().find(|it| text(&it["title"]).contains(title));
+    apply(editor, action.unwrap_or_else(|| panic!("{:?}", each(&actions, "title"))));
+}
+
+fn has(editor: &mut Editor, rule: &str) -> bool {
+    editor.findings().iter().any(|it| it.ends_with(rule))
+}
+
+#[test]
+fn a_scope_can_be_closed_after_any_map() {
+    let mut editor = Editor::new(&SHOP.replace('\n', "\r\n")[1..]);
+    choose(&mut editor, "shop.item", "Close the HANDLECOLLISIONS scope after this MAP");
+    assert!(!has(&mut editor, "handlecollisions-unbounded"));
+    // The old end moves up.
+    choose(&mut editor, "shop.orders", "Close the HANDLECOLLISIONS scope");
+    assert_has(
+        editor.text("rshop.prm"),
+        &["orders;\r\nNOHANDLECOLLISIONS\r\nMAP shop.item", "COLLISIONS;\r\nMAP shop.review"],
+    );
+    for at in ["shop.customer", "shop.orders", "shop.review"] {
+        let titles = each(&editor.ask_at("rshop.prm", "codeAction", at), "title");
+        assert!(titles.iter().all(|title| !title.contains("after this MAP")), "{at}");
+    }
+}
+
+#[test]
+fn a_scope_that_batcherrormode_needs_is_left_open() {
+    let mut editor = Editor::new(&SHOP.replace("gg_target", "gg_target\nBATCHSQL BATCHERRORMODE"));
+    assert_eq!(each(&editor.ask_at("rshop.prm", "codeAction", "shop.orders"), "title"), [""; 0]);
+}
+
+#[test]
+fn keycols_come_from_the_source_or_from_the_user() {
+    let files = shop_with("MAP shop.*, TARGET shop_dr.*, NOTRIMSPACES;")
+        .replace("shop.visit (door NUMBER", "shop.visit (door NUMBER PRIMARY KEY");
+    let mut editor = Editor::new(&files);
+    choose(&mut editor, "shop.*", "Add KEYCOLS (DOOR)");
+    choose(&mut editor, "shop.*", "Add KEYCOLS () for SHOP.REVIEW");
+    assert_has(
+        &editor.text("rshop.prm").to_lowercase(),
+        &["map shop.visit, target shop_dr.visit, notrimspaces, keycols (door);\n\
+           map shop.review, target shop_dr.review, notrimspaces, keycols ();\nmap shop.*"],
+    );
+}
+
+#[test]
+fn a_suppression_names_its_tables_so_that_a_new_one_is_reported() {
+    let mut editor = Editor::new(&shop_with("  MAP shop.*,\n    TARGET shop_dr.*;"));
+    choose(&mut editor, "shop.*", "Suppress keyless-table for SHOP.VISIT");
+    assert_has(
+        editor.text("rshop.prm"),
+        &["\n  -- gglint: ignore[keyless-table] for SHOP.VISIT\n  MAP"],
+    );
+    assert!(!has(&mut editor, "keyless-table"));
+    editor
+        .project
+        .write("more.sql", "CREATE TABLE shop.log (x DATE);\nCREATE TABLE shop_dr.log (x DATE);");
+    editor.notify("workspace/didChangeWatchedFiles", json!({"changes": []}));
+    assert!(has(&mut editor, "keyless-table"));
+}
+
+#[test]
+fn fix_all_applies_only_safe_fixes() {
+    let mut editor = Editor::new(&format!(
+        "{HEAD}MAP a.b, TARGET c.d\nMAP a.e, TARGET c.e\nMAP a.f, TARGET c.f;\nHANDLECOLISIONS\n"
+    ));
+    let start = json!({"line": 0, "character": 0});
+    let params = json!({"range": {"start": start, "end": start}, "context": {"diagnostics": [], "only": ["source.fixAll"]}});
+    let actions = editor.ask("rshop.prm", "codeAction", params);
+    assert_eq!(each(&actions, "kind"), ["source.fixAll.gglint"]);
+    apply(&mut editor, &actions[0]);
+    assert_has(editor.text("rshop.prm"), &["c.d;\n", "c.e;\n", "HANDLECOLISIONS"]);
+}
+
+/// On every rule's own bad example.
+#[test]
+fn each_fix_and_suppression_clears_its_finding() {
+    let mut applied = 0;
+    for rule in rules::all() {
+        let mut editor = Editor::start(Project::new(rule.bad), json!({}));
+        let files = example::files(rule.bad).into_iter().map(|(file, _)| file);
+        let files: Vec<_> =
+            files.filter(|file| gglint_project::paths::is_parameter_file(file.as_ref())).collect();
+        files.iter().for_each(|file| editor.open(file));
+        let count = |editor: &mut Editor| {
+            editor.findings().iter().filter(|it| it.ends_with(&format!(" {}", rule.name))).count()
+        };
+        let before = count(&mut editor);
+        for file in &files {
+            let Some(own) = editor.diagnostics(file).into_iter().find(|it| it["code"] == rule.name)
+            else {
+                continue;
+            };
+            let actions = editor.ask(
+                file,
+                "codeAction",
+                json!({"range": own["range"], "context": {"diagnostics": [own]}}),
+            );
+            for action in list(&actions).iter().filter(|it| it["diagnostics"][0] == own) {
+                apply(&mut editor, action);
+                assert!(
+                    count(&mut editor) < before,
+                    "{}: {}\n{:?}",
+                    rule.name,
+                    action["title"],
+                    editor.open
+                );
+                for changed in Vec::from_iter(editor.open.keys().cloned()) {
+                    editor.edit(
+                        &changed,
+                        0..editor.text(&changed).len(),
+                        &editor.project.read(&changed),
+                    );
+                }
+                applied += 1;
+            }
+        }
+    }
+    assert!(applied >= rules::all().count() / 2, "{applied}");
+}
