@@ -5,5 +5,9 @@ mod common;
 
 mod bad_input;
 mod check;
+mod defs;
+mod diff;
+mod diff_base;
 mod dress;
+mod explain;
 mod project;

@@ -1,0 +1,89 @@
+use crate::common::{Project, Run};
+use crate::diff::changes_in;
+
+fn committed(files: &str) -> Project {
+    let project = Project::new(files);
+    for step in ["init -q", "add -A", "commit -qm first"] {
+        project.git(step);
+    }
+    project
+}
+
+const TWO: &str = "=== dirprm/ra.prm\nREPLICAT ra\nMAP hr.a, TARGET dr.a;\nMAP hr.b, TARGET dr.b;\n\
+                   === dirprm/rb.prm\nREPLICAT rb\nMAP oe.c, TARGET dr.c;\n";
+
+fn changes(project: &Project, args: &str) -> Vec<String> {
+    changes_in(&project.run(&format!("diff --base HEAD --output-format json {args}")))
+}
+
+#[test]
+fn added_deleted_and_renamed_files_compare_from_a_subfolder() {
+    let project = committed(TWO);
+    project.run("diff --base HEAD").expect(0, "No change");
+    project.git("mv dirprm/ra.prm dirprm/rx.prm");
+    project.git("rm -q dirprm/rb.prm");
+    project.add("=== dirprm/rc.prm\nREPLICAT rc\nMAP fin.d, TARGET dr.d;\n");
+    let index = std::fs::read(project.path(".git/index")).unwrap();
+
+    let run = Run::of(project.command("diff --base HEAD").current_dir(project.path("dirprm")));
+    run.expect(1, "1 table stops being applied\n  Replicat RB in rb.prm\n    old line 2  OE.C");
+    assert_eq!(changes(&project, ""), ["stopped OE.C", "started FIN.D"]);
+    assert_eq!(changes(&project, "dirprm/rx.prm"), [""; 0]);
+    assert_eq!(changes(&project, "dirprm/rb.prm"), ["stopped OE.C"]);
+    assert_eq!(std::fs::read(project.path(".git/index")).unwrap(), index);
+    assert!(!project.path("dirprm/rb.prm").exists());
+}
+
+#[test]
+fn a_named_file_still_sees_a_move() {
+    let project = committed(TWO);
+    project.add(&(TWO.replace("MAP hr.b, TARGET dr.b;\n", "") + "MAP hr.b, TARGET dr.b;\n"));
+    assert_eq!(changes(&project, "dirprm/ra.prm"), ["moved HR.B"]);
+}
+
+#[test]
+fn named_definitions_come_from_each_version() {
+    let project =
+        committed(&format!("{TWO}=== db/hr.sql\nCREATE TABLE hr.a (id NUMBER PRIMARY KEY);\n"));
+    project.write("db/hr.sql", "CREATE TABLE hr.a (id NUMBER);\n");
+    for defs in ["db/hr.sql", "HR=db/*.sql"] {
+        assert_eq!(changes(&project, &format!("--defs {defs}")), ["key HR.A all columns (ID)"]);
+    }
+}
+
+#[test]
+fn files_that_git_ignores_serve_both_versions() {
+    let project = committed(
+        "=== .gitignore\nexports/\nlogin.inc\n=== gglint.toml\n[defs]\nsource = 'exports/*.sql'\n\
+         === exports/hr.sql\nCREATE TABLE hr.a (id NUMBER);\n=== login.inc\nUSERIDALIAS dr\n\
+         === r.prm\nREPLICAT r\nINCLUDE login.inc\nMAP hr.*, TARGET dr.*;\n",
+    );
+    project.run("diff --base HEAD").expect(0, "login.inc and exports/hr.sql");
+}
+
+#[test]
+fn a_submodule_is_read_at_its_own_commit() {
+    let project = Project::new(TWO);
+    for step in ["init -q", "add -A", "commit -qm first"] {
+        project.git(&format!("-C dirprm {step}"));
+    }
+    for step in ["init -q", "add -A", "commit -qm first"] {
+        project.git(step);
+    }
+    project.add("=== dirprm/rb.prm\nREPLICAT rb\n");
+    assert_eq!(changes(&project, ""), ["stopped OE.C"]);
+}
+
+#[test]
+fn a_revision_is_only_ever_data() {
+    let project = committed(TWO);
+    for revision in ["nope", "--output=made", "$(>made)", "HEAD;>made", "HEAD..HEAD", ""] {
+        project.run(&format!("diff --base={revision}")).expect(2, "git knows no revision");
+    }
+    assert!(!project.path("made").exists());
+    project.run("diff --base HEAD gone").expect(2, "gone is neither on disk nor in HEAD");
+    let outside = Project::new(TWO);
+    let mut command = outside.command("diff --base HEAD");
+    command.env("GIT_CEILING_DIRECTORIES", outside.root.parent().unwrap());
+    Run::of(&mut command).expect(2, "needs a git repository");
+}
