@@ -81,6 +81,7 @@ fn a_wildcard_equals_its_known_tables_but_for_those_to_come() {
         ["MAP hr.*, TARGET dr.*;", "MAP hr.a, TARGET dr.a;\nMAP hr.b, TARGET dr.b;"]
             .map(|maps| format!("{maps}\n{TABLES}"));
     same(&wide, &named);
+    same(&wide, &format!("MAP hr.undefined, TARGET dr.undefined;\n{named}"));
     versions(&wide, &named).run("diff old new").expect(0, "matches HR.* will no longer be applied");
     assert_eq!(
         changes(&wide, &(wide.clone() + "CREATE TABLE hr.c (id NUMBER);\n")),

@@ -23,15 +23,12 @@ impl Diff<'_> {
         let value = |text: &str| if text.is_empty() { "none".to_owned() } else { quote(text) };
         let detail = match (&change.effect, change.old, change.new) {
             (Effect::Moved, Some(old), _) => format!("from {}", quote(&title(old.model))),
-            (
-                &Effect::Changed { aspect: Aspect::Switch(switch), .. },
-                _,
-                Some(End { model, position }),
-            ) => {
-                let set_at = model.in_force(&model.entries[position], switch).set_at;
-                let at =
-                    |span| format!("set at {}", quote(&self.lines.of(model, span).to_string()));
-                set_at.map_or_else(|| "the default".to_owned(), at)
+            (&Effect::Changed { aspect: Aspect::Switch(switch), .. }, Some(old), Some(new)) => {
+                let set_at = |End { model, position }, when: &str| {
+                    let span = model.in_force(&model.entries[position], switch).set_at?;
+                    Some(format!("{when} at {}", quote(&self.lines.of(model, span).to_string())))
+                };
+                set_at(new, "set").or_else(|| set_at(old, "was set")).unwrap_or_default()
             }
             (Effect::Changed { aspect: Aspect::Target, old, .. }, ..) => {
                 format!("was {}", value(old))
@@ -60,9 +57,9 @@ impl Diff<'_> {
             (0, 0) => "No change to any mapping.".to_owned(),
             (changes, 0) => format!("{}.", count(changes, "change")),
             (changes, _) => format!(
-                "{} found, and what could not be compared may hide others. Render templates, supply \
-                 includes and mend errors, then compare again.",
-                count(changes, "change")
+                "{} found, but what could not be compared may hide or undo some. Render templates, \
+                 supply includes and mend errors, then compare again.",
+                if changes == 0 { "Nothing".to_owned() } else { count(changes, "change") }
             ),
         }
     }
@@ -71,8 +68,7 @@ impl Diff<'_> {
     pub(super) fn notes(&self, quote: Quote) -> Vec<String> {
         let mut notes = Vec::new();
         for &[old, new] in &self.comparison.kept {
-            let name = |model: &Model| model.parsed.root.name().to_owned();
-            if group(old) != group(new) || name(old) != name(new) {
+            if group(old) != group(new) {
                 let (old, new) = (self.process(old, quote), self.process(new, quote));
                 notes.push(format!("{old} is now {new}."));
             }

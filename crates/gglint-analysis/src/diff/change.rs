@@ -1,5 +1,7 @@
 //! One difference, and the words for a run of like ones.
 
+use std::cmp::Ordering;
+
 use gglint_names::TableName;
 use gglint_source::Span;
 
@@ -87,6 +89,15 @@ impl<'a> Change<'a> {
     /// The new statement, or else the one that is gone.
     pub fn latest(&self) -> End<'a> {
         self.new.or(self.old).expect("a change has an old or a new statement")
+    }
+
+    pub(super) fn order(&self, other: &Self) -> Ordering {
+        let place = |end: End<'a>| (end.model.parsed.root.path.as_os_str(), end.position);
+        self.section()
+            .cmp(&other.section())
+            .then_with(|| place(self.latest()).cmp(&place(other.latest())))
+            .then_with(|| (self.is_wildcard, &self.table).cmp(&(other.is_wildcard, &other.table)))
+            .then_with(|| self.old.map(place).cmp(&other.old.map(place)))
     }
 
     /// Changes that agree in this share a headline.

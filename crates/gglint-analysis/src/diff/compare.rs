@@ -43,9 +43,18 @@ pub(super) fn folder<'a>(
 
     let mut comparer = Comparer { in_doubt, result, unlisted: Vec::new() };
     for (source, mut routes) in tables {
+        // A statement that names a table shows that it exists, even if the definitions lack it.
+        let is_only_named = routes.iter().flatten().filter_map(Route::listed).any(|mapping| {
+            mapping.definition(Side::Source).or(mapping.definition(Side::Target)).is_none()
+        });
         for (version, routes) in routes.iter_mut().enumerate() {
             let candidates = wildcards[version].candidates(&source);
-            add_unlisted(&source, candidates.map(|id| &statements[version][id]), routes);
+            add_unlisted(
+                &source,
+                is_only_named,
+                candidates.map(|id| &statements[version][id]),
+                routes,
+            );
         }
         comparer.table(&source, routes.map(VecDeque::from));
     }
@@ -55,6 +64,7 @@ pub(super) fn folder<'a>(
 /// Adds the wildcards that take `source` although no definition lists it under them.
 fn add_unlisted<'s, 'a>(
     source: &Pattern,
+    exists: bool,
     wildcards: impl Iterator<Item = &'s Statement<'a>>,
     routes: &mut Vec<Route<'s, 'a>>,
 ) {
@@ -69,7 +79,7 @@ fn add_unlisted<'s, 'a>(
             && statement.entry().source.covers(source, database)
             && model.fate_for(position, source, database).is_live()
         {
-            let is_absent = model.lists_tables_of(position);
+            let is_absent = !exists && model.lists_tables_of(position);
             let presence = if is_absent { Presence::Absent } else { Presence::Possible };
             routes.push(Route { statement, presence });
         }

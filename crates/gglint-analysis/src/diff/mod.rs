@@ -32,7 +32,7 @@ pub struct Version<'a> {
 
 #[derive(Debug, Default)]
 pub struct Comparison<'a> {
-    /// By section, process and table.
+    /// By section, process, statement and table.
     pub changes: Vec<Change<'a>>,
     /// Those that affect no table in the definitions, only ones that may be created later.
     pub to_come: Vec<Change<'a>>,
@@ -81,17 +81,7 @@ impl<'a> Comparison<'a> {
             compare::folder(&statements, regions, &in_doubt, &mut result);
         }
         for changes in [&mut result.changes, &mut result.to_come] {
-            changes.sort_unstable_by(|a, b| {
-                let path = |it: &Change<'a>| it.latest().model.parsed.root.path.as_os_str();
-                let rest = |it: &Change| (it.latest().position, it.old.map(|old| old.position));
-                (a.section(), path(a), a.is_wildcard, &a.table, rest(a)).cmp(&(
-                    b.section(),
-                    path(b),
-                    b.is_wildcard,
-                    &b.table,
-                    rest(b),
-                ))
-            });
+            changes.sort_unstable_by(Change::order);
         }
         result
     }

@@ -94,7 +94,15 @@ pub fn settings(process: &Process, position: usize) -> Vec<Setting> {
         add(aspect, written::clause(clause), clause.keyword.span);
     }
     for rule in process.error_rules_for(position) {
-        add(Aspect::ErrorRules, format!("REPERROR ({}, {})", rule.error, rule.response), rule.span);
+        let response = format!("{} {}", rule.response, written::args(&rule.options));
+        add(
+            Aspect::ErrorRules,
+            format!("REPERROR ({}, {})", rule.error, response.trim_end()),
+            rule.span,
+        );
+    }
+    for rule in process.column_rules_for(entry) {
+        add(Aspect::Columns, format!("COLMATCH {}", written::args(rule.args())), rule.span);
     }
     if let Some(trail) = entry.trail.map(|trail| &process.trails[trail]) {
         let statement = process.statement(trail.statement);

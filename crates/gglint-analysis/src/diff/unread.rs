@@ -58,6 +58,7 @@ fn is_templated(process: &Process, statement: &Statement) -> bool {
 }
 
 fn bears_on_tables(parameter: &str) -> bool {
-    const ENDINGS: [&str; 5] = ["EXCLUDE", "CATALOG", "REPERROR", "EXTTRAIL", "RMTTRAIL"];
+    const ENDINGS: [&str; 6] =
+        ["COLMATCH", "EXCLUDE", "CATALOG", "REPERROR", "EXTTRAIL", "RMTTRAIL"];
     Switch::named(parameter).is_some() || ENDINGS.iter().any(|end| parameter.ends_with(end))
 }

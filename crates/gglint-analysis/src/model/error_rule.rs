@@ -16,6 +16,8 @@ pub struct ErrorRule {
     /// ABEND, DISCARD, IGNORE and so on, in upper case.
     pub response: Text,
     pub response_span: Span,
+    /// What follows the response, such as `MAXRETRIES 5`.
+    pub options: Vec<Arg>,
     /// The positions of the entries that it stands over.
     pub entries: Range<usize>,
 }
@@ -23,7 +25,8 @@ pub struct ErrorRule {
 impl ErrorRule {
     /// The parentheses are optional at the root.
     pub(super) fn read(span: Span, args: &[Arg], entries: Range<usize>) -> Option<Self> {
-        let [error, response, ..] = args.first().and_then(Arg::group).unwrap_or(args) else {
+        let [error, response, options @ ..] = args.first().and_then(Arg::group).unwrap_or(args)
+        else {
             return None;
         };
         Some(Self {
@@ -31,6 +34,7 @@ impl ErrorRule {
             error: upper(error.text()?.trim_start_matches(['-', '0'])),
             response: upper(response.text()?),
             response_span: response.span,
+            options: options.to_vec(),
             entries,
         })
     }

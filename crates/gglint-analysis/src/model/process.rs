@@ -30,6 +30,8 @@ pub struct Process {
     pub scopes: Vec<Scope>,
     pub entries: Vec<MapEntry>,
     pub error_rules: Vec<ErrorRule>,
+    /// The COLMATCH statements, RESET among them.
+    pub(super) column_rules: Vec<usize>,
     /// The statements that may stand for any others, such as an include that was not found.
     pub gaps: Vec<usize>,
     pub(super) parameters: Vec<usize>,
@@ -161,6 +163,13 @@ impl Process {
     /// Whether an Extract only forwards the entry's records from one trail to another.
     pub fn forwards(&self, entry: &MapEntry) -> bool {
         self.modes.has(Mode::Pump) || self.is_on(entry, Switch::PassThru)
+    }
+
+    /// The COLMATCH statements in force for the entry, the latest first.
+    pub fn column_rules_for(&self, entry: &MapEntry) -> impl Iterator<Item = &Statement> {
+        let above = self.column_rules.partition_point(|&at| at < entry.statement);
+        let rules = self.column_rules[..above].iter().rev().map(|&at| self.statement(at));
+        rules.take_while(|rule| !rule.args().first().is_some_and(|arg| arg.is("RESET")))
     }
 
     /// The first unknown text that stands between two statements.

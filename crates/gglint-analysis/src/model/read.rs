@@ -46,6 +46,7 @@ impl Process {
             trails: Vec::new(),
             scopes: Vec::new(),
             error_rules: Vec::new(),
+            column_rules: Vec::new(),
             excludes: Default::default(),
             switch_settings: Vec::new(),
             states: Vec::new(),
@@ -95,6 +96,7 @@ impl Process {
             "SOURCECATALOG" => position.source_catalog = catalog(),
             "TARGETCATALOG" => position.target_catalog = catalog(),
             "RMTHOST" => position.host = Some(at),
+            "COLMATCH" => self.column_rules.push(at),
             "REPERROR" => self.read_error_rule(at, position),
             "EXTTRAIL" | "EXTFILE" | "RMTTRAIL" | "RMTFILE" | "RMTTASK" => {
                 self.read_trail(at, position)
