@@ -54,8 +54,15 @@ impl Workspace {
         // An included file is checked through its includers, and not also on its own.
         let included: FxHashSet<&Path> =
             run.units.iter().flat_map(|unit| unit.included()).collect();
+        // pre-commit also names other programs' `.inc` files, which no walk would take.
+        let is_passed_over = |unit: &Unit| {
+            self.loader.options.force_exclude
+                && unit.is_fragment
+                && !paths::is_parameter_file(unit.path())
+        };
         let is_root = |unit: &&Arc<Unit>| {
-            !included.contains(unit.path()) || includes_a_root(unit, &run.units)
+            !is_passed_over(unit)
+                && (!included.contains(unit.path()) || includes_a_root(unit, &run.units))
         };
         let mut units: Vec<_> = run.units.iter().filter(is_root).cloned().collect();
         units.sort_unstable_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
