@@ -1,0 +1,17 @@
+# Serial, because each run loads the table definitions, and uses every core itself.
+
+- id: gglint
+  name: gglint
+  description: Checks GoldenGate parameter files. Builds gglint with Cargo on first use.
+  language: rust
+  entry: &entry gglint check --force-exclude
+  files: &files (?i)(\.(prm|inc|mac|oby|obey)|(^|/)GLOBALS)(\.j2)?$
+  require_serial: true
+
+- id: gglint-system
+  name: gglint
+  description: Checks GoldenGate parameter files with the gglint on PATH, so it needs no Rust.
+  language: system
+  entry: *entry
+  files: *files
+  require_serial: true
