@@ -1,4 +1,3 @@
-use gglint_catalog::Release;
 use gglint_source::Span;
 use gglint_syntax::{Expr, ExprKind};
 
@@ -82,8 +81,7 @@ pub(super) fn collect<'a>(expr: &'a Expr, literals: &mut Vec<Literal<'a>>) {
 /// Reports the literals of the entry at this position.
 #[cold]
 pub(super) fn report(model: &Model, entry: usize, mut literals: Vec<Literal>, found: &mut Findings) {
-    let by_default = model.settings.release != Some(Release::V11_2);
-    if !model.settings.globals.flag("USEANSISQLQUOTES").unwrap_or(by_default) {
+    if model.settings.quotes_make_text() {
         return;
     }
     // With the table at hand, the check of its columns knows better than a guess.

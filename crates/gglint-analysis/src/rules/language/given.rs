@@ -37,7 +37,7 @@ impl<'a> Given<'a> {
 
     /// Whether the process may have it, if only in text that was not seen.
     pub fn may_have(&self, name: &str) -> bool {
-        self.has(name) || !self.model.is_whole()
+        self.has(name) || self.model.is_fragment || !self.model.gaps.is_empty()
     }
 
     pub fn may_precede(&self, entry: &Entry, at: usize) -> bool {

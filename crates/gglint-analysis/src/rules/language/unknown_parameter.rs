@@ -66,7 +66,7 @@ pub(super) fn check(model: &Model, statement: &Statement, found: &mut Findings) 
         );
         let finding = found.add(&RULE, span, message).at_most(Severity::Warning);
         match misspelt(model, name) {
-            Some(entry) => respell(finding, entry.name(), Some(entry)),
+            Some(entry) => respell(finding, entry.name(), None),
             None => finding.help("Remove it or, if it is real, add it to `parameters` in gglint.toml."),
         };
     }

@@ -4,6 +4,7 @@
 
 use gglint_catalog::{Entry, FaultKind, Match, ProcessKind};
 use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind, Statement};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::double_quoted_literal::Literal;
@@ -21,10 +22,13 @@ struct Walk<'a> {
     found: &'a mut Findings,
     /// The position of the current statement.
     at: usize,
+    /// Whether template tags stand inside it, so that its parts may never be rendered together.
+    has_conditions: bool,
     classic_signs: Vec<Use>,
     literals: Vec<Literal<'a>>,
-    /// The formats of @DATE that were found good. Files repeat a few of them many times.
-    good_formats: rustc_hash::FxHashSet<&'a str>,
+    /// Files repeat a few formats of @DATE and keys of @GETENV many times, and their lists are long.
+    good_formats: FxHashSet<&'a str>,
+    good_keys: FxHashSet<[&'a str; 2]>,
 }
 
 pub(crate) fn check(model: &Model, found: &mut Findings) {
@@ -33,16 +37,18 @@ pub(crate) fn check(model: &Model, found: &mut Findings) {
         given: Given::new(model),
         found,
         at: 0,
+        has_conditions: false,
         classic_signs: Vec::new(),
         literals: Vec::new(),
-        good_formats: Default::default(),
+        good_formats: FxHashSet::default(),
+        good_keys: FxHashSet::default(),
     };
     for (at, statement) in model.parameters().filter(|(_, statement)| !statement.is_broken) {
-        walk.at = at;
+        walk.go_to(at);
         walk.parameter(statement);
     }
     for (position, entry) in model.entries.iter().enumerate() {
-        walk.at = entry.statement;
+        walk.go_to(entry.statement);
         walk.mapping(model.statement(entry.statement), position == 0);
         if !walk.literals.is_empty() {
             let literals = std::mem::take(&mut walk.literals);
@@ -55,6 +61,13 @@ pub(crate) fn check(model: &Model, found: &mut Findings) {
 }
 
 impl<'a> Walk<'a> {
+    fn go_to(&mut self, at: usize) {
+        let (parsed, span) = (&self.model.parsed, self.model.statement(at).span);
+        self.at = at;
+        self.has_conditions =
+            parsed.is_template && parsed.files[span.file].slice(span).contains("{%");
+    }
+
     fn parameter(&mut self, statement: &'a Statement) {
         let Some(entry) = gglint_catalog::parameter(statement.name()) else {
             return unknown_parameter::check(self.model, statement, self.found);
@@ -102,7 +115,7 @@ impl<'a> Walk<'a> {
                 continue;
             }
             match uses.iter().find(|earlier| earlier.entry == entry) {
-                Some(_) if self.has_conditions() => {}
+                Some(_) if self.has_conditions => {}
                 Some(&earlier) => {
                     repeated_parameter::check_clause(self.model, earlier, used, self.found)
                 }
@@ -110,7 +123,7 @@ impl<'a> Walk<'a> {
             }
             self.clause(statement, used, clause);
         }
-        if uses.len() > 1 && !self.has_conditions() {
+        if uses.len() > 1 && !self.has_conditions {
             conflicting_parameters::check(&self.given, self.at, &uses, self.found);
         }
     }
@@ -149,12 +162,17 @@ impl<'a> Walk<'a> {
         if !self.is_available(Use { entry, span: function.span }) {
             return;
         }
+        let keys = args.as_deref().filter(|_| function.text == "@GETENV").and_then(keys);
+        if keys.is_some_and(|keys| self.good_keys.contains(&keys)) {
+            return;
+        }
         if let Some(fault) = entry.check_call(function.span, args.as_deref()).fault {
             return invalid_argument::report(self.model, &fault, self.found);
         }
         let args = args.as_deref().unwrap_or_default();
         match function.text.as_str() {
             "@DATE" => values::check_date(args, &mut self.good_formats, self.found),
+            "@GETENV" => self.good_keys.extend(keys),
             "@RANGE" => values::check_range(args, self.found),
             "@DBFUNCTION" if !is_column_value => values::report_dbfunction(function, self.found),
             _ => {}
@@ -180,7 +198,7 @@ impl<'a> Walk<'a> {
             invalid_argument::report(self.model, fault, self.found);
             return false;
         }
-        if !self.has_conditions() {
+        if !self.has_conditions {
             conflicting_parameters::check(&self.given, self.at, &uses, self.found);
         }
         if is_whole {
@@ -214,10 +232,13 @@ impl<'a> Walk<'a> {
         }
         !wrong_mode::check(model, used, found)
     }
+}
 
-    /// Whether template tags stand inside the statement, so that its parts may never meet.
-    fn has_conditions(&self) -> bool {
-        let (parsed, span) = (&self.model.parsed, self.model.statement(self.at).span);
-        parsed.is_template && parsed.files[span.file].slice(span).contains("{%")
+/// The arguments of a call that has just two literals.
+fn keys(args: &[Expr]) -> Option<[&str; 2]> {
+    let [first, second] = args else { return None };
+    match (&first.kind, &second.kind) {
+        (ExprKind::String(first), ExprKind::String(second)) => Some([first, second]),
+        _ => None,
     }
 }
