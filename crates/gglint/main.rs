@@ -21,7 +21,6 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The exit status of a command that could not run. A failed check gives 1.
 const COULD_NOT_RUN: u8 = 2;
-const NO_PARAMETER_FILE: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)";
 
 /// A linter and language server for Oracle GoldenGate parameter files
 #[derive(Parser)]

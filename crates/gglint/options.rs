@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_names::Database;
-use gglint_project::Options;
+use gglint_project::{Options, baseline};
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Project")]
@@ -49,6 +49,8 @@ impl ProjectOptions {
             source_defs: [&self.source_defs[..], &self.defs].concat(),
             target_defs: [&self.target_defs[..], &self.defs].concat(),
             no_ignore: self.no_ignore,
+            // It hides findings, which only `check` reports.
+            baseline: baseline::Choice::None,
             ..Options::default()
         }
     }

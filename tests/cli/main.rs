@@ -3,11 +3,18 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod adoption;
 mod bad_input;
+mod baseline;
+mod cases;
 mod check;
 mod defs;
 mod diff;
 mod diff_base;
 mod dress;
 mod explain;
+mod fixes;
+mod formats;
+mod init;
 mod project;
+mod suppressions;

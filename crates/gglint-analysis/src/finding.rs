@@ -8,6 +8,7 @@ use gglint_tables::Place;
 pub use gglint_syntax::Repair as Fix;
 
 use crate::Rule;
+use crate::wording::{MAX_NAMED, count, list_at_most};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
@@ -107,6 +108,24 @@ impl Finding {
     /// The tables that it is about, whether one or a scope's worth.
     pub fn tables(&self) -> impl Iterator<Item = &TableName> {
         self.table.iter().chain(&self.covers)
+    }
+
+    /// The message with its OGG code.
+    pub fn headline(&self) -> String {
+        match self.ogg_code.filter(|code| !self.message.contains(code)) {
+            Some(code) => format!("{} ({code})", self.message),
+            None => self.message.clone(),
+        }
+    }
+
+    /// Of findings that are shown as one, only the first is described. This names the tables of
+    /// the others.
+    pub fn other_tables(group: &[Self]) -> Option<String> {
+        let mut tables: Vec<_> = group.iter().filter_map(|it| it.table.as_ref()).collect();
+        tables.dedup();
+        let others = tables.get(1..).filter(|others| !others.is_empty())?;
+        let names = list_at_most(others, MAX_NAMED - 1);
+        Some(format!("Also found for {}: {names}", count(others.len(), "more table")))
     }
 
     pub fn help(&mut self, help: impl Into<String>) -> &mut Self {

@@ -1,5 +1,6 @@
 //! The model of a process, and the rules and explanations over it.
 
+mod batch;
 mod check;
 pub mod diff;
 pub mod edits;
@@ -13,6 +14,7 @@ mod settings;
 pub mod testing;
 pub mod wording;
 
+pub use batch::Batch;
 pub use check::check;
 pub use finding::{Edits, Finding, Findings, Fix, Related, Severity, Site};
 pub use rules::{Check, Rule};

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_analysis::wording::count;
-use gglint_analysis::{Finding, Fix};
+use gglint_analysis::{Batch, Finding, Fix};
 use gglint_project::{Error, Report, Workspace, paths};
 use gglint_source::{FileId, SourceFile, Span};
 use gglint_syntax::MASK;
@@ -50,30 +50,6 @@ struct Draft {
     file: Arc<SourceFile>,
     bytes: Vec<u8>,
     fixes: usize,
-}
-
-/// The fixes of one file that can be applied together.
-#[derive(Default)]
-struct Batch<'a> {
-    /// By their start and end, then by their place in the fix.
-    edits: BTreeMap<(u32, u32, usize), &'a (Span, String)>,
-    fixes: usize,
-}
-
-impl<'a> Batch<'a> {
-    /// A fix that meets an earlier one waits for the next round, by when it may not be needed.
-    fn add(&mut self, fix: &'a Fix) {
-        let end = |span: &Span| span.end.max(span.start + 1);
-        let is_free = |(span, _): &(Span, String)| {
-            let before = self.edits.range(..(end(span), 0, 0)).next_back();
-            before.is_none_or(|(_, (other, _))| end(other) <= span.start)
-        };
-        if fix.edits.iter().all(is_free) {
-            let edits = fix.edits.iter().zip(0..);
-            self.edits.extend(edits.map(|(edit, at)| ((edit.0.start, edit.0.end, at), edit)));
-            self.fixes += 1;
-        }
-    }
 }
 
 impl<'a> Fixer<'a> {
@@ -133,8 +109,7 @@ impl<'a> Fixer<'a> {
             let file = &report.sources[id];
             let draft =
                 self.drafts.entry(file.path.clone()).or_insert_with(|| Draft::of(file, report));
-            let edits: Vec<_> = batch.edits.into_values().collect();
-            match rewrite::rewritten(file, &draft.bytes, &edits) {
+            match rewrite::rewritten(file, &draft.bytes, &batch.edits()) {
                 Some(bytes) => {
                     draft.file = Arc::new(SourceFile::decode(file.path.clone(), &bytes));
                     (draft.bytes, draft.fixes) = (bytes, draft.fixes + batch.fixes);

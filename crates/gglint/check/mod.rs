@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
 use gglint_analysis::Severity;
-use gglint_analysis::wording::count;
+use gglint_analysis::wording::agree;
 use gglint_project::baseline::{Choice, Update};
 use gglint_project::{Options, Report, RuleSet, Workspace, paths};
 use gglint_source::{MAX_FILE_BYTES, SourceFile};
@@ -128,7 +128,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let report =
         Box::leak(Box::new(terminal::with_progress("Checking", || workspace.check(&paths))?));
     if report.files.is_empty() && report.failures.is_empty() && !args.force_exclude {
-        bail!(crate::NO_PARAMETER_FILE);
+        bail!(crate::listing::NO_FILES);
     }
 
     let mut fixed = 0;
@@ -155,10 +155,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn save_baselines(report: &Report) -> anyhow::Result<()> {
     for baseline in &report.baselines {
-        let name = paths::display(&baseline.path);
+        let (name, entries) = (paths::display(&baseline.path), baseline.entries);
         save::replace(&baseline.path, baseline.text.as_bytes())
             .with_context(|| format!("{name} was not written"))?;
-        terminal::note(format_args!("{name} now accepts {}.", count(baseline.entries, "finding")));
+        terminal::note(format_args!(
+            "Wrote {name}, with {entries} {}.",
+            agree(entries, "entry", "entries")
+        ));
     }
     Ok(())
 }

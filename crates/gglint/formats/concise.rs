@@ -2,14 +2,17 @@
 
 use std::io::{self, Write};
 
-use super::{View, headline, other_tables, style};
+use gglint_analysis::Finding;
+
+use super::{View, style};
 use crate::terminal::{BOLD, Out, paint, plain};
 
 pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
     for group in view.report.groups() {
         let finding = &group[0];
         let place = view.place(finding.span);
-        let others = other_tables(group).map(|others| format!(". {others}")).unwrap_or_default();
+        let others =
+            Finding::other_tables(group).map(|others| format!(". {others}")).unwrap_or_default();
         writeln!(
             out,
             "{}:{}:{}: {}: {}",
@@ -20,7 +23,7 @@ pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
                 style(finding.severity),
                 format_args!("{}[{}]", finding.severity, finding.rule.name)
             ),
-            plain(&(headline(finding) + &others))
+            plain(&(finding.headline() + &others))
         )?;
     }
     Ok(())

@@ -7,8 +7,8 @@ use gglint_analysis::wording::MAX_NAMED;
 use gglint_analysis::{Finding, Severity, Site};
 use rayon::prelude::*;
 
+use super::View;
 use super::excerpt::{Mark, excerpts};
-use super::{View, headline, other_tables};
 use crate::check::fixable;
 use crate::terminal::{Out, has_colour, plain};
 
@@ -42,7 +42,7 @@ fn describe<'a>(group: &'a [Finding], view: &'a View) -> Group<'a> {
             }
         }
     }
-    notes.extend(other_tables(group));
+    notes.extend(Finding::other_tables(group));
     let fix = fixable(finding, view.report).map(|fix| {
         let option = if fix.is_safe { "--fix" } else { "--fix --unsafe-fixes" };
         (Level::HELP.with_name("fix"), format!("{} ({option})", fix.title))
@@ -54,7 +54,7 @@ fn describe<'a>(group: &'a [Finding], view: &'a View) -> Group<'a> {
         Severity::Warning => Level::WARNING,
         Severity::Info => Level::INFO,
     };
-    let title = level.primary_title(plain(&headline(finding)).into_owned()).id(finding.rule.name);
+    let title = level.primary_title(plain(&finding.headline()).into_owned()).id(finding.rule.name);
     title
         .elements(excerpts(marks, view))
         .elements(footers.map(|(level, text)| level.message(plain(&text).into_owned())))

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use gglint_analysis::Severity;
+use gglint_analysis::{Finding, Severity};
 
 use super::view::Place;
-use super::{View, description, other_tables};
+use super::{View, description};
 use crate::terminal::{Out, plain};
 
 pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
@@ -24,7 +24,7 @@ pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
             write!(out, ",col={},endColumn={}", start.column, end.column)?;
         }
         // The job's log shows the message alone, so it repeats the place.
-        let others = other_tables(group).unwrap_or_default();
+        let others = Finding::other_tables(group).unwrap_or_default();
         let message = format!("{file}:{}: {} {others}", start.line, description(finding));
         writeln!(out, "::{}", escaped(message.trim_end()))?;
     }

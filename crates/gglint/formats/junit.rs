@@ -7,7 +7,7 @@ use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use rustc_hash::FxHashSet;
 
-use super::{View, description, headline};
+use super::{View, description};
 use crate::terminal::{Out, plain};
 
 struct Case {
@@ -40,7 +40,7 @@ fn cases(view: &View) -> Vec<Case> {
         let element = if finding.severity >= view.fail_on { "failure" } else { "skipped" };
         Case {
             name: format!("{} at {at}{table}", finding.rule.name),
-            outcome: Some((element, headline(finding), format!("{at}: {}", description(finding)))),
+            outcome: Some((element, finding.headline(), format!("{at}: {}", description(finding)))),
             file: place.file.into_owned(),
         }
     });

@@ -13,7 +13,6 @@ mod view;
 
 use std::io::{self, Write};
 
-use gglint_analysis::wording::{MAX_NAMED, count, list_at_most};
 use gglint_analysis::{Finding, Severity};
 use serde::{Serialize, Serializer};
 
@@ -82,28 +81,11 @@ fn style(severity: Severity) -> Style {
     }
 }
 
-/// The message with its OGG code.
-fn headline(finding: &Finding) -> String {
-    match finding.ogg_code.filter(|code| !finding.message.contains(code)) {
-        Some(code) => format!("{} ({code})", finding.message),
-        None => finding.message.clone(),
-    }
-}
-
 /// The headline and then the help, for formats that have one field for both.
 fn description(finding: &Finding) -> String {
-    format!("{}. {}", headline(finding), finding.help.as_deref().unwrap_or_default())
+    format!("{}. {}", finding.headline(), finding.help.as_deref().unwrap_or_default())
         .trim_end()
         .to_owned()
-}
-
-/// Names the tables of a group's other findings, since only the first is described.
-fn other_tables(group: &[Finding]) -> Option<String> {
-    let mut tables: Vec<_> = group.iter().filter_map(|finding| finding.table.as_ref()).collect();
-    tables.dedup();
-    let others = tables.get(1..).filter(|others| !others.is_empty())?;
-    let names = list_at_most(others, MAX_NAMED - 1);
-    Some(format!("Also found for {}: {names}", count(others.len(), "more table")))
 }
 
 /// Serialises what an iterator gives without collecting it first.

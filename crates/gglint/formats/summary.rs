@@ -67,14 +67,13 @@ pub(super) fn lines(view: &View) -> Vec<String> {
         ),
         (summary.suppressed, "is suppressed", "are suppressed"),
         (summary.baselined, "is in the baseline", "are in the baseline"),
-        (
-            summary.gone_from_baseline,
-            "of the baseline is gone (--prune-baseline)",
-            "of the baseline are gone (--prune-baseline)",
-        ),
     ];
     for (number, one, many) in tallies.into_iter().filter(|tally| tally.0 > 0) {
         lines.push(format!("{} {}.", count(number, "finding"), agree(number, one, many)));
+    }
+    if let gone @ 1.. = summary.gone_from_baseline {
+        let entries = agree(gone, "entry of the baseline meets", "entries of the baseline meet");
+        lines.push(format!("{gone} {entries} no finding (--prune-baseline)."));
     }
 
     if !summary.definitions.is_empty() {

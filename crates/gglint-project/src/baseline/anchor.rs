@@ -43,3 +43,23 @@ pub fn anchor(masked: &str, span: Span) -> Text {
     }
     anchor[..anchor.floor_char_boundary(MAX_LENGTH)].into()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_that_stored_baselines_depend_on() {
+        for (text, expected) in [
+            ("map a.*, -- why\r\n\ttarget \"b\".x*;", "MAP A.* TARGET \"B\".X*"),
+            ("Colmap(a=@if(b>1,'x',c)) ", "COLMAP ( A = @IF ( B > 1 'X' C ) )"),
+            ("EXTTRAIL &\n ./dirdat/aa", "EXTTRAIL ./DIRDAT/AA"),
+            ("PASSWORD ***", "PASSWORD ********"),
+            ("PASSWORD ***********", "PASSWORD ********"),
+            (&"x".repeat(500), &"X".repeat(100)),
+        ] {
+            let span = SourceFile::new(Path::new(""), text).span(0..text.len());
+            assert_eq!(anchor(text, span), expected);
+        }
+    }
+}

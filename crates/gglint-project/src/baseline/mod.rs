@@ -7,14 +7,14 @@ mod anchor;
 mod file;
 
 use std::collections::BTreeMap;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_analysis::wording::list;
 use gglint_analysis::{Finding, rules};
 use gglint_names::{Text, upper};
-use gglint_source::Span;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use self::anchor::anchor;
 pub(crate) use self::file::Baseline;
@@ -58,7 +58,8 @@ pub(crate) struct Baselines<'a> {
     by_folder: FxHashMap<PathBuf, Option<(PathBuf, Arc<Baseline>)>>,
     updated: BTreeMap<PathBuf, Baseline>,
     failures: Vec<Error>,
-    hidden: FxHashSet<(Span, &'static str, Option<gglint_names::TableName>)>,
+    /// Hashes, so that a finding which several processes share counts once, as it is shown.
+    hidden: FxHashSet<u64>,
     gone: usize,
 }
 
@@ -114,11 +115,13 @@ impl<'a> Baselines<'a> {
                 }
             };
             if is_accepted && is_asked(finding) {
-                self.hidden.insert((
-                    finding.span.written(),
-                    finding.rule.name,
-                    finding.table.clone(),
-                ));
+                let Finding { span, rule, table, message, .. } = &*finding;
+                self.hidden.insert(FxBuildHasher.hash_one((
+                    span.written(),
+                    rule.name,
+                    table,
+                    message,
+                )));
             }
             !is_accepted
         });
@@ -187,9 +190,7 @@ impl<'a> Baselines<'a> {
 
     fn read(&self, path: &Path) -> Result<Arc<Baseline>, Error> {
         match self.loader.options.update_baseline {
-            _ if self.loader.disk.is_file(path) || path.is_symlink() || path.exists() => {
-                self.loader.baseline(path)
-            }
+            _ if self.loader.disk.is_file(path) => self.loader.baseline(path),
             Some(Update::Write) => Ok(Arc::default()),
             _ => Err(Error::new(
                 path,
