@@ -94,4 +94,4 @@ macro_rules! groups {
     )*};
 }
 
-groups!(definitions, keys, language, safety, scope);
+groups!(definitions, flows, keys, language, safety, scope);

@@ -42,7 +42,8 @@ fn each_fix_parses_and_loses_its_finding() {
             edits.iter().rev().for_each(|(span, new)| text.replace_range(span.range(), new));
             let has_bare_line_feed = |text: &str| text.replace("\r\n", "").contains('\n');
             let mixes_line_ends = file.line_end() == "\r\n"
-                && has_bare_line_feed(&text) > has_bare_line_feed(&file.text);
+                && has_bare_line_feed(&text)
+                && !has_bare_line_feed(&file.text);
 
             workspace.set_buffer(Arc::new(SourceFile::new(file.path.clone(), text)));
             let after = workspace.check(&paths).unwrap();
@@ -102,7 +103,8 @@ fn every_byte_outside_the_edit_stays() {
         format!("\u{feff}{text}").encode_utf16().flat_map(to_bytes).collect()
     };
     let latin_1 = |text: &str| text.chars().map(|it| it as u8).collect::<Vec<_>>();
-    let encodings: [&dyn Fn(&str) -> Vec<u8>; 7] = [
+    type Encode<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let encodings: [Encode; 7] = [
         &|text| format!("\u{feff}{}", text.replace('ü', "\u{fffd}😀")).into(),
         &|text| text.replace('\n', "\r\n").into(),
         &|text| utf_16(&text.replace('ü', "😀"), u16::to_le_bytes),

@@ -1,4 +1,5 @@
 use std::ops::Range;
+use std::sync::OnceLock;
 
 /// A line and a column, both counted from 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -24,10 +25,15 @@ impl ColumnUnit {
     }
 }
 
+/// Past this many bytes of a line, a column is counted from the nearest mark.
+const MARK_EVERY: usize = 4096;
+
 #[derive(Debug)]
 pub(crate) struct LineIndex {
     starts: Vec<u32>,
     is_ascii: bool,
+    /// For each unit, the width of all the text before each mark.
+    marks: [OnceLock<Vec<u32>>; 3],
 }
 
 impl LineIndex {
@@ -36,7 +42,7 @@ impl LineIndex {
         let ends = memchr::memchr2_iter(b'\n', b'\r', bytes)
             .filter(|&at| !bytes[at..].starts_with(b"\r\n"));
         let starts = std::iter::once(0).chain(ends.map(|at| at as u32 + 1)).collect();
-        Self { starts, is_ascii: text.is_ascii() }
+        Self { starts, is_ascii: text.is_ascii(), marks: Default::default() }
     }
 
     pub fn count(&self) -> u32 {
@@ -59,8 +65,21 @@ impl LineIndex {
         if self.is_ascii {
             return Position { line, column: offset - start };
         }
-        let before = &text[start as usize..text.floor_char_boundary(offset as usize)];
-        Position { line, column: before.chars().map(|character| unit.width(character)).sum() }
+        let width = |from: usize, to: usize| -> u32 {
+            let part = &text[text.floor_char_boundary(from)..text.floor_char_boundary(to)];
+            part.chars().map(|character| unit.width(character)).sum()
+        };
+        let (start, offset) = (start as usize, (offset as usize).min(text.len()));
+        if offset - start <= MARK_EVERY {
+            return Position { line, column: width(start, offset) };
+        }
+        let marks = self.marks[unit as usize].get_or_init(|| {
+            let mark =
+                |sum: &mut u32, at| Some(std::mem::replace(sum, *sum + width(at, at + MARK_EVERY)));
+            (0..=text.len()).step_by(MARK_EVERY).scan(0, mark).collect()
+        });
+        let before = |at: usize| marks[at / MARK_EVERY] + width(at - at % MARK_EVERY, at);
+        Position { line, column: before(offset) - before(start) }
     }
 
     pub fn offset(&self, text: &str, position: Position, unit: ColumnUnit) -> u32 {

@@ -7,30 +7,16 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gglint_analysis::Batch;
 use gglint_analysis::wording::count;
-use gglint_analysis::{Batch, Finding, Fix};
 use gglint_project::{Error, Report, Workspace, paths};
-use gglint_source::{FileId, SourceFile, Span};
-use gglint_syntax::MASK;
+use gglint_source::{FileId, SourceFile};
 use similar::{ChangeTag, TextDiff};
 
 use super::{rewrite, save};
 use crate::terminal::{self, Style, paint, plain};
 
 const MAX_ROUNDS: usize = 100;
-
-/// The finding's fix, if the command line can apply it.
-pub fn fixable<'a>(finding: &'a Finding, report: &Report) -> Option<&'a Fix> {
-    let fix = finding.fix.as_ref()?;
-    let file = report.sources.get(fix.edits.first()?.0.file)?;
-    let is_sound = |(span, new): &(Span, String)| {
-        // Rules see neither passwords nor undecodable bytes, only what stands in for them.
-        span.file == file.id && !new.contains(MASK) && !new.contains(char::REPLACEMENT_CHARACTER)
-    };
-    let is_checked =
-        || file.id == finding.span.file || report.files.binary_search(&file.path).is_ok();
-    (fix.edits.iter().all(is_sound) && is_checked()).then_some(fix)
-}
 
 pub struct Fixer<'a> {
     workspace: &'a mut Workspace,
@@ -99,7 +85,7 @@ impl<'a> Fixer<'a> {
     fn apply_round(&mut self) -> Vec<Arc<Path>> {
         let report = &*self.report;
         let mut batches = BTreeMap::<FileId, Batch>::new();
-        let fixes = report.findings.iter().filter_map(|finding| fixable(finding, report));
+        let fixes = report.findings.iter().filter_map(|finding| report.fixable(finding));
         for fix in fixes.filter(|fix| fix.is_safe || self.takes_unsafe) {
             batches.entry(fix.edits[0].0.file).or_default().add(fix);
         }

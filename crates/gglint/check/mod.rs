@@ -17,7 +17,6 @@ use gglint_project::{Options, Report, RuleSet, Workspace, paths};
 use gglint_source::{MAX_FILE_BYTES, SourceFile};
 
 use self::fix::Fixer;
-pub use self::fix::fixable;
 use crate::formats::{Format, View};
 use crate::options::ProjectOptions;
 use crate::{COULD_NOT_RUN, terminal};

@@ -9,7 +9,6 @@ use rayon::prelude::*;
 
 use super::View;
 use super::excerpt::{Mark, excerpts};
-use crate::check::fixable;
 use crate::terminal::{Out, has_colour, plain};
 
 /// How many groups are rendered together. Fewer do not repay the cost of starting threads.
@@ -43,7 +42,7 @@ fn describe<'a>(group: &'a [Finding], view: &'a View) -> Group<'a> {
         }
     }
     notes.extend(Finding::other_tables(group));
-    let fix = fixable(finding, view.report).map(|fix| {
+    let fix = view.report.fixable(finding).map(|fix| {
         let option = if fix.is_safe { "--fix" } else { "--fix --unsafe-fixes" };
         (Level::HELP.with_name("fix"), format!("{} ({option})", fix.title))
     });

@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 
 use super::view::Place;
 use super::{Sequence, View};
-use crate::check::fixable;
 use crate::terminal::{Out, write_json};
 
 #[derive(Serialize)]
@@ -88,6 +87,6 @@ fn entry<'a>(finding: &'a Finding, view: &'a View) -> Entry<'a> {
         covers: finding.covers.iter().map(ToString::to_string).collect(),
         ogg_code: finding.ogg_code,
         related: related.collect(),
-        fix: fixable(finding, view.report).map(|fix| Fix { title: &fix.title, safe: fix.is_safe }),
+        fix: view.report.fixable(finding).map(|fix| Fix { title: &fix.title, safe: fix.is_safe }),
     }
 }

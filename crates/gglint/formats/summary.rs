@@ -9,7 +9,6 @@ use gglint_project::paths;
 use serde::Serialize;
 
 use super::View;
-use crate::check::fixable;
 
 /// The most definitions files, and the most problems in them, that are named.
 const MAX_LISTED: usize = 10;
@@ -55,7 +54,7 @@ pub(super) fn lines(view: &View) -> Vec<String> {
         if found.is_empty() { "nothing to report" } else { &found }
     )];
 
-    let fixes = report.findings.iter().filter_map(|finding| fixable(finding, report));
+    let fixes = report.findings.iter().filter_map(|finding| report.fixable(finding));
     let safe = fixes.clone().filter(|fix| fix.is_safe).count();
     let tallies = [
         (view.fixed, "was fixed", "were fixed"),
