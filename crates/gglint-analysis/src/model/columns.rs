@@ -67,6 +67,15 @@ impl<'a> Feeds<'a> {
         self.at(0, target)
     }
 
+    /// The source columns that a target column's value comes from.
+    pub fn sources_of(&self, target: &Column) -> Vec<&'a Column> {
+        match self.of(target) {
+            Feed::Column(column) => vec![column],
+            Feed::Expression(value) => self.read_by(value),
+            Feed::Nothing | Feed::Unknown => Vec::new(),
+        }
+    }
+
     /// The source columns that an expression reads.
     pub fn read_by(&self, expression: &'a Expr) -> Vec<&'a Column> {
         let mut columns = Vec::new();

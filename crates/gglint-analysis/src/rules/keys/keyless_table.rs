@@ -38,10 +38,15 @@ TABLE shop.*;
 };
 
 fn check(mapping: &Mapping, found: &mut Findings) {
+    if Keyless::of(mapping).is_some() && target_key_not_sent::fault(mapping).is_none() {
+        report(mapping, found);
+    }
+}
+
+pub(super) fn report(mapping: &Mapping, found: &mut Findings) {
     let Some(keyless) = Keyless::of(mapping) else { return };
     if mapping.map().clause("KEYCOLS").is_some()
         || keyless.natural.leaves_out_unbounded() == Some(true)
-        || target_key_not_sent::fault(mapping).is_some()
     {
         return;
     }
@@ -67,7 +72,8 @@ mod tests {
             "EXTRACT p\nPASSTHRU\nEXTTRAIL aa\nTABLE a.*;".to_owned(),
             "EXTRACT p\nRMTHOST h, MGRPORT 7809\nRMTTRAIL aa\nTABLE a.*;".to_owned(),
             "REPLICAT r\nMAP a.*, TARGET a.*;".to_owned(),
-            "REPLICAT r\nTARGETDB LIBFILE libggjava.so SET property=k.props\nMAP a.*, TARGET a.*;".to_owned(),
+            "REPLICAT r\nTARGETDB LIBFILE libggjava.so SET property=k.props\nMAP a.*, TARGET a.*;"
+                .to_owned(),
             format!("{REPLICAT}IGNOREUPDATES\nIGNOREDELETES\nMAP a.t, TARGET b.t;"),
             format!("{REPLICAT}INSERTUPDATES\nINSERTDELETES\nMAP a.t, TARGET b.t;"),
         ] {
@@ -84,7 +90,8 @@ mod tests {
 
     #[test]
     fn a_nullable_unique_key_depends_on_the_release_and_globals() {
-        let project = format!("{EXTRACT}TABLE a.t;\n=== s.sql\nCREATE TABLE a.t (x NUMBER UNIQUE);\n");
+        let project =
+            format!("{EXTRACT}TABLE a.t;\n=== s.sql\nCREATE TABLE a.t (x NUMBER UNIQUE);\n");
         assert!(one(&RULE, &project).text.contains("no usable key"));
         silent(&RULE, &format!("{project}=== GLOBALS\nALLOWNULLABLEKEYS"));
         silent(&RULE, &format!("{project}=== gglint.toml\nrelease = 12.3"));
@@ -101,7 +108,12 @@ mod tests {
         let ddl = "\n=== s.sql\nCREATE TABLE t (x NUMBER);\n";
         assert_eq!(one(&RULE, &format!("{EXTRACT}TABLE a.*;{ddl}")).table.unwrap(), "A.T");
         silent(&RULE, &format!("{EXTRACT}TABLE a.*;\nTABLE b.*;{ddl}"));
-        silent(&RULE, &format!("{EXTRACT}TABLE a.*;{ddl}=== f.prm\nEXTRACT f\nUSERIDALIAS s\nEXTTRAIL bb\nTABLE b.*;"));
+        silent(
+            &RULE,
+            &format!(
+                "{EXTRACT}TABLE a.*;{ddl}=== f.prm\nEXTRACT f\nUSERIDALIAS s\nEXTTRAIL bb\nTABLE b.*;"
+            ),
+        );
         let named = found(&RULE, &format!("{EXTRACT}TABLE a.t;\nTABLE b.*;{ddl}"));
         assert_eq!(named.iter().map(|it| it.table.as_deref()).collect::<Vec<_>>(), [Some("A.T")]);
     }

@@ -1,8 +1,10 @@
 use gglint_syntax::{Expr, ExprKind};
-use gglint_tables::{Column, Format, Side};
+use gglint_tables::{Column, Format, Side, Table};
 
 use super::keyless::offer_source_key;
+use super::keyless_table;
 use crate::model::{Feed, Feeds, KeyChoice, Mapping};
+use crate::rules::tables::Suspect;
 use crate::wording::{agree, list};
 use crate::{Check, Findings, Rule, Severity};
 
@@ -60,7 +62,10 @@ pub(super) fn fault<'a>(mapping: &Mapping<'a>) -> Option<(Cause, Vec<&'a Column>
         },
     };
     let first = faults.iter().map(|&(cause, _)| cause).min().filter(|_| mapping.needs_key())?;
-    Some((first, faults.into_iter().filter(|&(cause, _)| cause == first).map(|(_, column)| column).collect()))
+    Some((
+        first,
+        faults.into_iter().filter(|&(cause, _)| cause == first).map(|(_, column)| column).collect(),
+    ))
 }
 
 fn cause<'a>(feeds: &Feeds<'a>, column: &Column) -> Option<Cause> {
@@ -69,45 +74,99 @@ fn cause<'a>(feeds: &Feeds<'a>, column: &Column) -> Option<Cause> {
         Feed::Nothing => Some(Cause::Unmapped).filter(|_| !column.is_computed()),
         Feed::Column(source) => is_unlogged(source).then_some(Cause::Unlogged),
         Feed::Expression(value) if is_volatile(value) => Some(Cause::Volatile),
-        Feed::Expression(value) => feeds.read_by(value).into_iter().any(is_unlogged).then_some(Cause::Unlogged),
+        Feed::Expression(value) => {
+            feeds.read_by(value).into_iter().any(is_unlogged).then_some(Cause::Unlogged)
+        }
         Feed::Unknown => None,
     }
 }
 
 /// Whether it gives another value for each change of the same row.
 fn is_volatile(value: &Expr) -> bool {
-    const PER_CHANGE: [&str; 9] =
-        ["COMMITTIMESTAMP", "JULIANTIMESTAMP", "TIMESTAMP", "CSN", "XID", "OPTYPE", "LOGRBA", "LOGPOSITION", "FILERBA"];
+    const PER_CHANGE: [&str; 9] = [
+        "COMMITTIMESTAMP",
+        "JULIANTIMESTAMP",
+        "TIMESTAMP",
+        "CSN",
+        "XID",
+        "OPTYPE",
+        "LOGRBA",
+        "LOGPOSITION",
+        "FILERBA",
+    ];
     let is_per_change = |arg: &Expr| matches!(&arg.kind, ExprKind::String(key) if PER_CHANGE.iter().any(|it| key.eq_ignore_ascii_case(it)));
     let mut is_volatile = false;
     value.walk(&mut |inner| {
         if let ExprKind::Call { function, args } = &inner.kind {
-            is_volatile |= function.text == "@DATENOW" || (function.text == "@GETENV" && args.iter().flatten().any(is_per_change));
+            is_volatile |= function.text == "@DATENOW"
+                || (function.text == "@GETENV" && args.iter().flatten().any(is_per_change));
         }
     });
     is_volatile
 }
 
 fn check(mapping: &Mapping, found: &mut Findings) {
-    let Some((cause, columns)) = fault(mapping) else { return };
+    if let Some((cause, columns)) = fault(mapping).filter(|(cause, _)| *cause != Cause::Unlogged) {
+        report(mapping, cause, &columns, found);
+    }
+}
+
+/// Unlogged key columns are judged once it is known what Extract fetches.
+pub(crate) fn suspect(mapping: &Mapping, source: &Table) -> Option<Suspect> {
+    let (cause, columns) = fault(mapping).filter(|(cause, _)| *cause == Cause::Unlogged)?;
+    let feeds = mapping.feeds()?;
+    let needed = columns.iter().flat_map(|column| feeds.sources_of(column));
+    let mut suspect = Suspect::new(&RULE, mapping.span(), mapping, source, needed)?;
+    let (mut if_missing, mut if_fetched) = (Findings::default(), Findings::default());
+    report(mapping, cause, &columns, &mut if_missing);
+    keyless_table::report(mapping, &mut if_fetched);
+    suspect.verdicts = [if_missing.0, if_fetched.0];
+    Some(suspect)
+}
+
+fn report(mapping: &Mapping, cause: Cause, columns: &[&Column], found: &mut Findings) {
     let (key, target) = (mapping.key(Side::Target), mapping.name_on(Side::Target));
     let names = list(columns.iter().map(|column| &column.name));
     let subject = match key.choice() {
-        KeyChoice::AllColumns => format!("{target} has no key, so Replicat finds its rows by all columns, including {names}"),
+        KeyChoice::AllColumns => format!(
+            "{target} has no key, so Replicat finds its rows by all columns, including {names}"
+        ),
         _ => format!("Replicat finds rows of {target} by {names} ({})", key.reason()),
     };
     let (why, code) = match cause {
         Cause::Unmapped => ("which nothing is mapped to", "OGG-00918"),
-        Cause::Volatile => (agree(columns.len(), "which gets a new value with each change", "which get new values with each change"), "OGG-01296"),
+        Cause::Volatile => (
+            agree(
+                columns.len(),
+                "which gets a new value with each change",
+                "which get new values with each change",
+            ),
+            "OGG-01296",
+        ),
         Cause::Unlogged => ("which the source does not log", "OGG-01169"),
     };
-    let finding = found.add(&RULE, mapping.span(), format!("{subject}, {why}: updates and deletes will fail"));
-    finding.table(mapping.source_name()).ogg(code).related(&columns[0].place(), format!("{} is defined here", columns[0].name));
+    let finding = found.add(
+        &RULE,
+        mapping.span(),
+        format!("{subject}, {why}: updates and deletes will fail"),
+    );
+    finding
+        .table(mapping.source_name())
+        .ogg(code)
+        .related(&columns[0].place(), format!("{} is defined here", columns[0].name));
     if !offer_source_key(mapping, finding) {
-        finding.help("Give KEYCOLS that names only columns which identify a row and which the source logs.");
+        finding.help(
+            "Give KEYCOLS that names only columns which identify a row and which the source logs.",
+        );
     }
-    if let Some(logging) = mapping.table(Side::Source).and_then(|it| it.logging()).filter(|_| cause == Cause::Unlogged) {
-        let limit = if logging.format == Format::Export { "" } else { "; schema-level logging would not show here" };
+    if let Some(logging) =
+        mapping.table(Side::Source).and_then(|it| it.logging()).filter(|_| cause == Cause::Unlogged)
+    {
+        let limit = if logging.format == Format::Export {
+            ""
+        } else {
+            "; schema-level logging would not show here"
+        };
         finding.related(&logging.place, format!("the source's supplemental logging{limit}"));
     }
 }
@@ -142,6 +201,17 @@ mod tests {
     }
 
     #[test]
+    fn a_column_that_extract_fetches_is_sent() {
+        let beside = |target| {
+            let extract = crate::testing::extract("TABLE a.t, FETCHCOLS (code);");
+            format!("{}\n=== e.prm\n{extract}", project("", KEY_ONLY, target))
+        };
+        silent(&RULE, &beside("id NUMBER, code NUMBER PRIMARY KEY"));
+        silent(&RULE, &beside("id NUMBER, code NUMBER"));
+        one(&keyless_table::RULE, &beside("id NUMBER, code NUMBER"));
+    }
+
+    #[test]
     fn replicat_prefers_the_index_that_matches_the_source() {
         silent(&RULE, &project("", KEY_ONLY, "id NUMBER NOT NULL UNIQUE, code NUMBER PRIMARY KEY"));
     }
@@ -149,11 +219,17 @@ mod tests {
     #[test]
     fn a_constant_or_a_renamed_column_is_sent() {
         let colmap = ", COLMAP (USEDEFAULTS, site = 'N', item = id)";
-        silent(&RULE, &project(colmap, KEY_ONLY, "site CHAR(1), item NUMBER, PRIMARY KEY (site, item)"));
+        silent(
+            &RULE,
+            &project(colmap, KEY_ONLY, "site CHAR(1), item NUMBER, PRIMARY KEY (site, item)"),
+        );
     }
 
     #[test]
     fn a_history_table_needs_no_key() {
-        silent(&RULE, &project(", INSERTALLRECORDS", KEY_ONLY, "id NUMBER, seq NUMBER PRIMARY KEY"));
+        silent(
+            &RULE,
+            &project(", INSERTALLRECORDS", KEY_ONLY, "id NUMBER, seq NUMBER PRIMARY KEY"),
+        );
     }
 }

@@ -2,9 +2,9 @@ use gglint_names::Name;
 use gglint_tables::{Column, Side, Table};
 
 use super::fetching::Fetch;
-use super::unlogged::{Suspect, confirmed};
+use super::unlogged::{Suspect, confirmed, settled};
 use crate::flow::Flows;
-use crate::model::{Feed, Mapping};
+use crate::model::{Feeds, Mapping};
 use crate::wording::{agree, list};
 use crate::{Check, Findings, Rule, Severity};
 
@@ -64,14 +64,16 @@ fn feeding<'a>(mapping: &Mapping<'a>, source: &'a Table, name: &Name) -> Vec<&'a
     if !is_renamed {
         return source.column(name).into_iter().collect();
     }
-    match mapping.feeds().and_then(|feeds| Some((feeds, feeds.of(feeds.target.column(name)?)))) {
-        Some((_, Feed::Column(column))) => vec![column],
-        Some((feeds, Feed::Expression(value))) => feeds.read_by(value),
-        _ => Vec::new(),
-    }
+    let sources = |feeds: Feeds<'a>| Some(feeds.sources_of(feeds.target.column(name)?));
+    mapping.feeds().and_then(sources).unwrap_or_default()
 }
 
 fn check(flows: &Flows, process: usize, found: &mut Findings) {
+    // That rule's own function runs before the other processes are read.
+    for suspect in settled(flows, process, &crate::rules::keys::target_key_not_sent::RULE) {
+        let [if_missing, if_fetched] = suspect.verdicts;
+        found.0.extend(if suspect.columns.is_empty() { if_fetched } else { if_missing });
+    }
     for suspect in confirmed(flows, process, &RULE) {
         let number = suspect.columns.len();
         let message = format!(

@@ -6,6 +6,7 @@ mod references;
 mod unlogged;
 mod whole_rows;
 
+pub(super) use unlogged::Suspect;
 pub use unlogged::Unlogged;
 
 super::group! {

@@ -12,6 +12,7 @@ use super::fetching::Fetching;
 use super::{filter_column_not_logged, keycols_not_logged, whole_rows};
 use crate::flow::{Flows, Stage};
 use crate::model::{Mapping, Model};
+use crate::rules::keys::target_key_not_sent;
 use crate::wording::joined;
 use crate::{Finding, Rule};
 
@@ -22,13 +23,15 @@ pub struct Unlogged {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Suspect {
+pub(crate) struct Suspect {
     pub rule: &'static Rule,
     pub span: Span,
     pub table: TableName,
     pub columns: Vec<Text>,
     /// The table as a command would name it.
     pub written: Pattern,
+    /// Findings worded in advance: for when a column stays missing, and for when none does.
+    pub verdicts: [Vec<Finding>; 2],
     logging: (Format, Place),
 }
 
@@ -39,6 +42,7 @@ impl Unlogged {
         for mapping in model.mappings().filter(|it| it.is_checkable() && !fetches_all) {
             let Some(source) = mapping.table(Side::Source) else { continue };
             if source.logging().is_some() && !model.hides_options(mapping.entry) {
+                suspects.extend(target_key_not_sent::suspect(&mapping, source));
                 suspects.extend(keycols_not_logged::suspect(&mapping, source));
                 suspects.extend(filter_column_not_logged::suspect(&mapping, source));
                 suspects.extend(whole_rows::suspects(&mapping, source));
@@ -71,6 +75,7 @@ impl Suspect {
             written: Pattern::stored(&table, source.database),
             table,
             columns,
+            verdicts: Default::default(),
             logging: (logging.format, logging.place.clone()),
         })
     }
@@ -93,8 +98,15 @@ impl Suspect {
     }
 }
 
-/// The process's suspects for this rule, less the columns that an Extract near it may fetch.
+/// The process's suspects for this rule that still lack a column.
 pub(super) fn confirmed(flows: &Flows, process: usize, rule: &'static Rule) -> Vec<Suspect> {
+    let mut suspects = settled(flows, process, rule);
+    suspects.retain(|suspect| !suspect.columns.is_empty());
+    suspects
+}
+
+/// The process's suspects for this rule, less the columns that an Extract near it may fetch.
+pub(super) fn settled(flows: &Flows, process: usize, rule: &'static Rule) -> Vec<Suspect> {
     let own = flows.processes[process];
     let mut suspects: Vec<_> =
         own.unlogged.suspects.iter().filter(|suspect| suspect.rule == rule).cloned().collect();
@@ -113,6 +125,5 @@ pub(super) fn confirmed(flows: &Flows, process: usize, rule: &'static Rule) -> V
     for Suspect { columns, written, .. } in &mut suspects {
         columns.retain(|column| !near.iter().any(|it| it.takes(written, column, is_key_update)));
     }
-    suspects.retain(|suspect| !suspect.columns.is_empty());
     suspects
 }
