@@ -89,6 +89,21 @@ test('inlay hints mark the covered mappings', function()
   end)
 end)
 
+test('resting on the switch highlights its scope', function()
+  vim.fn.search('^HANDLECOLLISIONS')
+  local line = vim.fn.search('^MAP shop.payment', 'n') - 1
+  vim.cmd.doautocmd('CursorHold')
+  wait_for('a highlight', function()
+    local marks = vim.api.nvim_buf_get_extmarks(0, -1, { line, 0 }, { line, -1 }, {
+      details = true,
+      overlap = true,
+    })
+    return vim.iter(marks):any(function(mark)
+      return vim.startswith(mark[4].hl_group or '', 'LspReference')
+    end)
+  end)
+end)
+
 test('a quick fix clears the finding', function()
   assert(has_finding('handlecollisions-unbounded'))
   vim.ui.select = function(items, _, choose)

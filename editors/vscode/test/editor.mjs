@@ -56,6 +56,7 @@ const hoverAt = (text, expected) =>
   eventually(async () => {
     await page.keyboard.press("Escape");
     await line(text).click(startOfLine);
+    await page.mouse.move(0, 0);
     await page.keyboard.press("Control+K");
     await page.keyboard.press("Control+I");
     return hover.filter({ hasText: expected }).innerText(briefly);
@@ -91,7 +92,7 @@ if (option === "--screenshot") {
     await pick(">View: Toggle Primary Side Bar Visibility");
     await hoverAt("shop_dr.review", "WHERE");
     await page.screenshot({
-      clip: { ...(await page.locator(".part.editor").boundingBox()), width: 900, height: 540 },
+      clip: { ...(await page.locator(".part.editor").boundingBox()), width: 1010, height: 530 },
       path: path.join(import.meta.dirname, "../../../docs/images/vscode.png"),
     });
     await pick(">View: Focus Problems");
@@ -101,6 +102,8 @@ if (option === "--screenshot") {
 await test("a quick fix clears the finding", async () => {
   await finding("handlecollisions-unbounded").waitFor();
   await eventually(async () => {
+    // A click can arrive and still time out.
+    if (await line(/^NOHANDLECOLLISIONS/).isVisible()) return;
     await page.keyboard.press("Escape");
     await line("shop_dr.item").click(startOfLine);
     await page.keyboard.press("Control+.");
@@ -124,10 +127,11 @@ await test("changes on disk to an include and to gglint.toml reach the open file
   await finding("handlecollisions-enabled").waitFor();
 });
 
-for (const name of ["GLOBALS", "UPPER.PRM", "template.prm.j2", "dirprm/any.inc"]) {
+for (const name of ["GLOBALS", "UPPER.PRM", "template.prm.j2", "dirprm/any.inc", "maps.inc"]) {
   await test(`${name} is checked`, async () => {
     const typo = `TYPO${passed + failed}X`;
-    fs.writeFileSync(inFolder(name), `${typo}\nCHECKPOINTSECS 5\n`);
+    const first = name === "maps.inc" ? "MAP a.b, TARGET c.d;" : "CHECKPOINTSECS 5";
+    fs.writeFileSync(inFolder(name), `${first}\n${typo}\n`);
     await pick(path.basename(name));
     await line(typo).waitFor();
     await squiggle.waitFor({ state: "attached" });
