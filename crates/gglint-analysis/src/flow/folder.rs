@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::index::{Index, Role};
 use super::pairing::{Source, trail_prefix};
-use super::{Flows, Summary};
+use super::{Flows, Outlet, Summary};
 
 /// Each part is worked out when it is first needed.
 #[derive(Default)]
@@ -15,6 +15,7 @@ pub(super) struct Folder<'a> {
     pub all: Members<'a>,
     trails: OnceLock<FxHashMap<&'a str, TrailUse>>,
     census: OnceLock<Census<'a>>,
+    first_writers: OnceLock<FxHashMap<u64, (usize, &'a Outlet)>>,
 }
 
 /// Processes whose statements are searched together.
@@ -78,6 +79,24 @@ impl<'a> Folder<'a> {
             trails
         });
         trails.get(trail_prefix(name)).unwrap_or(&UNUSED)
+    }
+
+    /// Of the sure processes that write this trail, the first by path.
+    pub fn first_writer(&self, flows: &Flows<'a>, trail: &Outlet) -> Option<(usize, &'a Outlet)> {
+        let writers = self.first_writers.get_or_init(|| {
+            let mut writers = FxHashMap::default();
+            for &at in self.all.positions.iter().filter(|&&at| flows.is_sure(at)) {
+                for outlet in &flows.processes[at].outlets {
+                    let Some(identity) = outlet.identity else { continue };
+                    let first = writers.entry(identity).or_insert((at, outlet));
+                    if first.0 != at && flows.processes[at].path < flows.processes[first.0].path {
+                        *first = (at, outlet);
+                    }
+                }
+            }
+            writers
+        });
+        writers.get(&trail.identity?).copied()
     }
 
     #[inline]

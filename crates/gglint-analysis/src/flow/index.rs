@@ -3,6 +3,7 @@
 //! Each schema is indexed when it is first asked for, so that a keystroke pays only for the
 //! schemas of the edited file.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
 
@@ -97,7 +98,13 @@ struct Filed {
     exact: FxHashMap<u64, u32>,
     wildcards: Option<PatternIndex>,
     /// In the order of the names' fixed heads, and of their reversed tails.
-    sorted: [OnceLock<Vec<(End, u32)>>; 2],
+    sorted: [OnceLock<Sorted>; 2],
+}
+
+struct Sorted {
+    ends: Vec<(End, u32)>,
+    /// The lengths of the ends of wildcards.
+    lengths: BTreeSet<usize>,
 }
 
 const NO_SLOT: u32 = u32::MAX;
@@ -203,18 +210,18 @@ impl<'a> Index<'a> {
         if end.is_empty() {
             return slots.into_iter().try_for_each(visit);
         }
-        let sorted = filed.sorted[usize::from(is_tail)].get_or_init(|| {
+        let Sorted { ends, lengths } = filed.sorted[usize::from(is_tail)].get_or_init(|| {
             let table = |slot| &self.role.name(self.hit(filed, slot).item).table;
-            let mut sorted: Vec<_> = slots.map(|it| (fixed_end(table(it), is_tail), it)).collect();
-            sorted.sort_unstable();
-            sorted
+            let mut ends: Vec<_> = slots.map(|it| (fixed_end(table(it), is_tail), it)).collect();
+            ends.sort_unstable_by(|a, b| a.0[..].cmp(&b.0[..]));
+            let wildcards = ends.iter().filter(|(_, slot)| !table(*slot).is_exact());
+            Sorted { lengths: wildcards.map(|(end, _)| end.len()).collect(), ends }
         });
-        (0..=end.len()).rev().try_for_each(|length| {
+        [&end.len()].into_iter().chain(lengths.range(..end.len())).try_for_each(|&length| {
             let start = &end[..length];
-            let rest = &sorted[sorted.partition_point(|(other, _)| other[..] < *start)..];
-            let fits = |other: &End| other[..] == *start || other.starts_with(end);
+            let rest = &ends[ends.partition_point(|(other, _)| other[..] < *start)..];
             let found = rest.iter().take_while(|(other, _)| {
-                fits(other) && (length == end.len() || other.len() == length)
+                if length == end.len() { other.starts_with(end) } else { other[..] == *start }
             });
             found.map(|&(_, slot)| slot).try_for_each(&mut *visit)
         })

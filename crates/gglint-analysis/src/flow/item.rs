@@ -1,6 +1,6 @@
 //! What the flow rules keep of one TABLE, MAP or SEQUENCE statement.
 
-use gglint_names::{Pattern, Text, upper};
+use gglint_names::{Name, Pattern, Text, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
 
@@ -141,18 +141,19 @@ impl Item {
         if self.source.is_exact() {
             return self.source.clone();
         }
-        let (mut source, output) = (self.source.pattern(), output.pattern());
         let target = self.options().target.as_ref();
-        let keeps_table = target.is_none_or(|it| it.table.is_star());
-        if keeps_table && source.table.covers(&output.table, Default::default()) {
-            source.table = output.table;
+        let keeps_table = target.is_none_or(|it| it.table.is_star())
+            && self.source.table.covers(&output.table, Default::default());
+        let source = self.source.with_table_of(if keeps_table { output } else { &self.source });
+        if source.schema_key().is_some() {
+            return source;
         }
-        let keeps_schema =
-            target.is_none_or(|it| it.schema.as_ref().is_some_and(|it| it.is_star()));
-        if keeps_schema && source.schema.as_ref().is_some_and(|it| it.is_star()) {
-            source.schema = output.schema.or(source.schema);
+        let is_star = |part: &Option<Name>| part.as_ref().is_some_and(Name::is_star);
+        let mut source = source.pattern();
+        if is_star(&source.schema) && target.is_none_or(|it| is_star(&it.schema)) {
+            source.schema = output.pattern().schema.or(source.schema);
         }
-        Named::new(&source, Some(&self.source))
+        Named::new(&source, None)
     }
 
     #[inline]

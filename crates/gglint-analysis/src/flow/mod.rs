@@ -174,14 +174,9 @@ impl<'a> Flows<'a> {
         &self.census(process).unclear[role as usize]
     }
 
-    /// The trails in this process's folder whose paths end as `name` does, with their writers.
-    pub fn trails_like(
-        &self,
-        process: usize,
-        name: &str,
-    ) -> impl Iterator<Item = (usize, &Outlet)> {
-        let writers = self.folder(process).trail(self, name).writers.iter();
-        writers.filter_map(|&(at, trail)| Some((at, &self.processes[at].outlets[trail?])))
+    /// Of the sure processes that write this trail of a process, the first by path.
+    pub fn first_writer(&self, process: usize, trail: &Outlet) -> Option<(usize, &'a Outlet)> {
+        self.folder(process).first_writer(self, trail)
     }
 
     pub fn in_one_folder(&self, a: usize, b: usize) -> bool {

@@ -48,6 +48,11 @@ impl Named {
         Self { table: table.clone(), key: key(table), owner }
     }
 
+    /// The same schema with another's table.
+    pub(super) fn with_table_of(&self, other: &Self) -> Self {
+        Self { table: other.table.clone(), key: other.key, owner: self.owner.clone() }
+    }
+
     pub fn pattern(&self) -> Pattern {
         let Owner { container, schema, .. } = &*self.owner;
         Pattern { container: container.clone(), schema: schema.clone(), table: self.table.clone() }

@@ -194,8 +194,7 @@ impl Flows<'_> {
             && writer.task.is_none()
             && hit.item.output().container_agrees(&item.source)
             && reader.takes(item, hit.item.output())
-            && (hit.item.source.is_exact()
-                || writer.takes(hit.item, &hit.item.source_for(&item.source)));
+            && writer.gives(hit.item, &item.source);
         if !is_named {
             return false;
         }

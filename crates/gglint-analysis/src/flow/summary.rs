@@ -67,8 +67,8 @@ pub struct Outlet {
     pub span: Span,
     pub name: Option<Text>,
     pub is_remote: bool,
-    /// The host and port, if it is remote and no placeholder hides them.
-    pub host: Option<Text>,
+    /// Equal for two trails of one folder that are certain to be the same files.
+    pub(super) identity: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -210,6 +210,14 @@ impl Summary {
         item.source.is_exact() || !self.excludes(source, item.trail)
     }
 
+    /// The same for a name that overlaps its output.
+    #[inline]
+    pub fn gives(&self, item: &Item, output: &Named) -> bool {
+        item.source.is_exact()
+            || self.excludes.is_empty()
+            || self.takes(item, &item.source_for(output))
+    }
+
     /// The defined tables of the item at this position.
     pub fn tables_of(&self, item: usize) -> &[Defined] {
         let rest = &self.tables[self.tables.partition_point(|it| (it.item as usize) < item)..];
@@ -280,6 +288,7 @@ fn is_whole(model: &Model) -> bool {
     let names = model.entries.iter().flat_map(|it| it.target.iter().chain([&it.source]));
     let mut names = names.chain(model.excludes().iter().map(|exclude| &exclude.pattern));
     model.parsed.branches.is_empty()
+        && model.option("TRANLOGOPTIONS", "ENABLE_AUTO_CAPTURE").is_none()
         && !model.parsed.statements.iter().any(hides_tables)
         && !names.any(|name| name.has_unknown())
 }
@@ -293,7 +302,11 @@ impl Outlet {
             Some(upper(&format!("{}:{port}", host.args().first()?.text()?)))
         });
         let span = statement.args().first().map_or(statement.span, |name| name.span);
-        Self { span, name: trail.name.clone(), is_remote: trail.is_remote, host }
+        let login = model.login.as_ref().and_then(|login| login.identity.as_deref());
+        let machine = if trail.is_remote { host.as_deref() } else { login };
+        let path = trail.name.as_deref().map(|name| name.trim_start_matches("./"));
+        let identity = machine.zip(path).map(|it| hash((trail.is_remote, it)));
+        Self { span, name: trail.name.clone(), is_remote: trail.is_remote, identity }
     }
 }
 

@@ -41,9 +41,7 @@ impl<'a> Flows<'a> {
         let writer = self.processes[edge.from];
         self.any(Among::Process(edge.from), Role::Writes, name, |hit| {
             let item = hit.item;
-            item.is_on_trail(edge.trail)
-                && (item.source.is_exact() || writer.takes(item, &item.source_for(name)))
-                && test(hit)
+            item.is_on_trail(edge.trail) && writer.gives(item, name) && test(hit)
         })
     }
 

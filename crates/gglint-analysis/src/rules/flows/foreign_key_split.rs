@@ -114,7 +114,7 @@ fn elsewhere<'a>(flows: &Flows<'a>, process: usize, table: &Named) -> Option<Hit
     let hits = flows.few(Among::Login(process), Role::Applies, table)?.into_iter().filter(|hit| {
         hit.item.is_ordinary
             && run_together(flows, process, hit.process)
-            && flows.processes[hit.process].takes(hit.item, &hit.item.source_for(table))
+            && flows.processes[hit.process].gives(hit.item, table)
             && (hit.item.source.is_exact() || flows.sure_feed(hit.process).is_none_or(|edge| flows.shortfall(edge, &hit.item.source_for(table)).is_none()))
     });
     hits.min_by_key(|hit| (&flows.processes[hit.process].path, hit.item.span.start))

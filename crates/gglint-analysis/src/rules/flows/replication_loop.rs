@@ -89,7 +89,7 @@ fn appliers<'a>(flows: &Flows<'a>, extract: usize, name: &Named) -> SmallVec<[Hi
             && !hit.item.options().is_filtered
             && hit.item.output().container_agrees(name)
             && flows.is_sure(hit.process)
-            && flows.processes[hit.process].takes(hit.item, &hit.item.source_for(name));
+            && flows.processes[hit.process].gives(hit.item, name);
         hits.extend(fits.then_some(hit));
         hits.len() == 8
     });

@@ -1,4 +1,4 @@
-use crate::flow::{Flows, Outlet};
+use crate::flow::Flows;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -31,23 +31,11 @@ TABLE stock.*;
     check: Check::Flows(check),
 };
 
-fn path(outlet: &Outlet) -> Option<&str> {
-    outlet.name.as_deref().map(|name| name.trim_start_matches("./"))
-}
-
 fn check(flows: &Flows, process: usize, found: &mut Findings) {
     let summary = flows.processes[process];
     for outlet in summary.outlets.iter().filter(|_| flows.is_sure(process)) {
-        let Some(name) = path(outlet) else { continue };
-        let earlier = flows.trails_like(process, name).filter(|&(at, other)| {
-            let is_one_host = match (outlet.is_remote, other.is_remote) {
-                (true, true) => outlet.host.is_some() && outlet.host == other.host,
-                (false, false) => summary.shares_login(flows.processes[at]),
-                _ => false,
-            };
-            is_one_host && path(other) == Some(name) && flows.processes[at].path < summary.path && flows.is_sure(at)
-        });
-        if let Some((at, other)) = earlier.min_by_key(|&(at, _)| &flows.processes[at].path) {
+        let Some(name) = &outlet.name else { continue };
+        if let Some((at, other)) = flows.first_writer(process, outlet).filter(|it| it.0 != process) {
             let rival = &flows.processes[at].name;
             let message = format!("{rival} writes the trail {name} too, and a trail can have only one writer");
             let finding = found.add(&RULE, outlet.span, message);
