@@ -150,6 +150,9 @@ fn a_table_moves_only_within_a_folder() {
         .run("diff old new")
         .expect(1, "1 table moves to another Replicat")
         .expect(1, "from Replicat R");
+    let taken_over = replicat("r", a) + &replicat("s", all);
+    assert_eq!(changes(&both, &taken_over), ["moved HR.B", "started HR.*"]);
+    assert_eq!(changes(&taken_over, &both), ["stopped HR.*", "moved HR.B"]);
     let cut = replicat("r", &format!("MAPEXCLUDE hr.b\n{all}"))
         + &replicat("s", &format!("IGNOREDELETES\n{b}"));
     assert_eq!(changes(all, &cut), ["switch HR.B IGNOREDELETES", "moved HR.B"]);

@@ -3,91 +3,84 @@
 use std::collections::VecDeque;
 
 use gglint_names::{Database, Pattern};
-use gglint_tables::Side;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::region::canonical;
-use super::route::{Presence, Route, Statement, database};
+use super::route::{Presence, Route};
+use super::tables::{Process, Routes, is_only_named};
 use super::{Aspect, Change, Comparison, Effect, End};
 use crate::model::{KeyChoice, PatternIndex};
 
+/// Compares each process with itself, then looks for moves among what started and stopped.
 /// `in_doubt` tells, for each process and version, whether it has text that could not be read.
 pub(super) fn folder<'a>(
-    statements: &[Vec<Statement<'a>>; 2],
-    regions: Vec<Pattern>,
+    processes: &[Process<'a>],
     in_doubt: &[[bool; 2]],
     result: &mut Comparison<'a>,
 ) {
-    let mut tables = FxHashMap::<Pattern, [Vec<Route>; 2]>::default();
-    tables.reserve(statements[1].len());
-    let mut wildcards = [PatternIndex::default(), PatternIndex::default()];
-    for (version, statements) in statements.iter().enumerate() {
-        for (id, statement) in statements.iter().enumerate() {
-            let source = &statement.entry().source;
-            if source.has_wildcard() && !source.has_unknown() {
-                wildcards[version].insert(source, id);
-            }
-            let mappings = statement.model.mappings_of(statement.position);
-            for mapping in mappings
-                .filter(|it| it.is_expanded() || !source.has_wildcard() || source.has_unknown())
-            {
-                let name = canonical(mapping.source, database(&mapping, Side::Source));
-                let route = Route { statement, presence: Presence::Listed(mapping) };
-                let routes = &mut tables.entry(name).or_default()[version];
-                routes.reserve_exact(usize::from(routes.is_empty()));
-                routes.push(route);
-            }
-        }
-    }
-    regions.into_iter().for_each(|region| _ = tables.entry(region).or_default());
-
     let mut comparer = Comparer { in_doubt, result, unlisted: Vec::new() };
-    for (source, mut routes) in tables {
-        // A statement that names a table shows that it exists, even if the definitions lack it.
-        let is_only_named = routes.iter().flatten().filter_map(Route::listed).any(|mapping| {
-            mapping.definition(Side::Source).or(mapping.definition(Side::Target)).is_none()
-        });
-        for (version, routes) in routes.iter_mut().enumerate() {
-            let candidates = wildcards[version].candidates(&source);
-            add_unlisted(
-                &source,
-                is_only_named,
-                candidates.map(|id| &statements[version][id]),
-                routes,
-            );
+    let mut unpaired = FxHashMap::<Pattern, Routes>::default();
+    // The processes in which a wildcard starts or stops: it may take over or give up any name.
+    let (mut wide, mut indexes) = (Vec::new(), <[PatternIndex; 2]>::default());
+    for process in processes {
+        let (mut names, wildcards, mut is_wide) = (process.listed(), process.wildcards(), false);
+        for (source, routes) in &mut names {
+            wildcards.add_routes(source, is_only_named(routes), routes);
+            let [old, new] = routes;
+            comparer.pair_up(source, old, new, &WITHIN_PROCESS);
+            for (version, routes) in routes.iter_mut().enumerate().filter(|it| !it.1.is_empty()) {
+                unpaired.entry(source.clone()).or_default()[version].append(routes);
+                if source.has_wildcard() {
+                    indexes[version].insert(source, wide.len());
+                    is_wide = true;
+                }
+            }
         }
-        comparer.table(&source, routes.map(VecDeque::from));
+        wide.extend(is_wide.then_some((names, wildcards)));
+    }
+
+    for (source, routes) in unpaired {
+        let (exists, mut others) = (is_only_named(&routes), Routes::default());
+        for version in (0..2).filter(|version| !routes[1 - version].is_empty()) {
+            let mut ids: Vec<_> = indexes[version].candidates(&source).collect();
+            ids.sort_unstable();
+            ids.dedup();
+            for (_, wildcards) in
+                ids.iter().map(|&id| &wide[id]).filter(|it| !it.0.contains_key(&source))
+            {
+                let mut own = Routes::default();
+                wildcards.add_routes(&source, exists, &mut own);
+                if own[1 - version].is_empty() {
+                    others[version].append(&mut own[version]);
+                }
+            }
+        }
+        let ([mut old, mut new], [mut others_old, mut others_new]) = (routes, others);
+        comparer.pair_up(&source, &mut old, &mut new, &BETWEEN_PROCESSES);
+        comparer.pair_up(&source, &mut old, &mut others_new, &BETWEEN_PROCESSES);
+        comparer.pair_up(&source, &mut others_old, &mut new, &BETWEEN_PROCESSES);
+        old.iter().for_each(|route| comparer.add(&source, [Some(route), None], Effect::Stopped));
+        new.iter().for_each(|route| comparer.add(&source, [None, Some(route)], Effect::Started));
     }
     comparer.add_widest();
 }
 
-/// Adds the wildcards that take `source` although no definition lists it under them.
-fn add_unlisted<'s, 'a>(
-    source: &Pattern,
-    exists: bool,
-    wildcards: impl Iterator<Item = &'s Statement<'a>>,
-    routes: &mut Vec<Route<'s, 'a>>,
-) {
-    let order = |statement: &Statement| (statement.process, statement.position);
-    let listed = routes.len();
-    for statement in wildcards {
-        let Statement { model, position, .. } = *statement;
-        let database = model.database(Side::Source);
-        if routes[..listed]
-            .binary_search_by_key(&order(statement), |it| order(it.statement))
-            .is_err()
-            && statement.entry().source.covers(source, database)
-            && model.fate_for(position, source, database).is_live()
-        {
-            let is_absent = !exists && model.lists_tables_of(position);
-            let presence = if is_absent { Presence::Absent } else { Presence::Possible };
-            routes.push(Route { statement, presence });
-        }
-    }
-    routes.sort_by_key(|route| order(route.statement));
-}
+/// Whether an old route of a source and a new one may be the same route.
+type Likeness = fn(&Pattern, &Route, &Route) -> bool;
 
-type Likeness<'f> = &'f dyn Fn(&Route, &Route) -> bool;
+const WITHIN_PROCESS: [Likeness; 3] = [
+    |source, a, b| a.target(source) == b.target(source) && a.statement.has_settings_of(b.statement),
+    |source, a, b| a.target(source) == b.target(source),
+    |_, _, _| true,
+];
+
+const BETWEEN_PROCESSES: [Likeness; 2] =
+    [|source, a, b| is_move(source, a, b) && a.statement.has_settings_of(b.statement), is_move];
+
+fn is_move(source: &Pattern, a: &Route, b: &Route) -> bool {
+    a.statement.role == b.statement.role
+        && a.is_absent() == b.is_absent()
+        && a.target(source) == b.target(source)
+}
 
 struct Comparer<'r, 'a> {
     in_doubt: &'r [[bool; 2]],
@@ -97,32 +90,21 @@ struct Comparer<'r, 'a> {
 }
 
 impl<'a> Comparer<'_, 'a> {
-    /// Pairs the old routes of a table with the new, the most alike first.
-    fn table(&mut self, source: &Pattern, [mut old, mut new]: [VecDeque<Route<'_, 'a>>; 2]) {
-        let stays = |a: &Route, b: &Route| a.statement.process == b.statement.process;
-        let same_target = |a: &Route, b: &Route| a.target(source) == b.target(source);
-        let same_settings = |a: &Route, b: &Route| a.statement.has_settings_of(b.statement);
-        let moves = |a: &Route, b: &Route| {
-            a.statement.role == b.statement.role
-                && a.is_absent() == b.is_absent()
-                && same_target(a, b)
-        };
-        let likenesses: [Likeness; 5] = [
-            &|a, b| stays(a, b) && same_target(a, b) && same_settings(a, b),
-            &|a, b| stays(a, b) && same_target(a, b),
-            &|a, b| moves(a, b) && same_settings(a, b),
-            &stays,
-            &moves,
-        ];
+    /// Takes out the routes that pair up, the most alike first, and compares them.
+    fn pair_up(
+        &mut self,
+        source: &Pattern,
+        old: &mut VecDeque<Route<'_, 'a>>,
+        new: &mut VecDeque<Route<'_, 'a>>,
+        likenesses: &[Likeness],
+    ) {
         for is_like in likenesses {
             old.retain(|before| {
-                let after =
-                    new.iter().position(|it| is_like(before, it)).and_then(|at| new.remove(at));
+                let found = new.iter().position(|after| is_like(source, before, after));
+                let after = found.and_then(|at| new.remove(at));
                 after.inspect(|after| self.pair(source, before, after)).is_none()
             });
         }
-        old.iter().for_each(|route| self.add(source, [Some(route), None], Effect::Stopped));
-        new.iter().for_each(|route| self.add(source, [None, Some(route)], Effect::Started));
     }
 
     fn pair(&mut self, source: &Pattern, old: &Route<'_, 'a>, new: &Route<'_, 'a>) {

@@ -7,6 +7,7 @@ mod pairing;
 mod region;
 mod route;
 mod setting;
+mod tables;
 mod unread;
 mod written;
 
@@ -54,36 +55,46 @@ pub struct Uncompared<'a> {
 impl<'a> Comparison<'a> {
     pub fn of(versions: [Version<'a>; 2]) -> Self {
         let mut result = Self::default();
-        let mut folders = BTreeMap::<_, ([Vec<_>; 2], Vec<_>)>::new();
-        let mut in_doubt = Vec::new();
+        let (mut folders, mut in_doubt) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for (process, pair) in pairing::pairs(&versions).into_iter().enumerate() {
             let models = pair.models.into_iter().flatten();
             let is_replicat = models.clone().any(|model| model.is(ProcessKind::Replicat));
-            let (statements, regions) = folders.entry((pair.folder, is_replicat)).or_default();
-            let (own, is_whole) = region::regions(models);
-            regions.extend(own);
+            let (regions, is_whole) = region::regions(models);
+            let statements = pair.models.map(|model| {
+                let all =
+                    model.into_iter().flat_map(|it| (0..it.entries.len()).map(move |at| (it, at)));
+                all.filter_map(|(model, at)| route::Statement::new(model, at, process)).collect()
+            });
+            folders
+                .entry((pair.folder, is_replicat))
+                .or_default()
+                .push(tables::Process { statements, regions });
             in_doubt.push([0, 1].map(|version| {
-                let Some(model) = pair.models[version] else { return false };
-                let positions = 0..model.entries.len();
-                statements[version]
-                    .extend(positions.filter_map(|at| route::Statement::new(model, at, process)));
-                let tangle =
-                    (!is_whole).then(|| (model.parsed.root.span(0..0), Obstacle::Wildcards));
-                let before = result.uncompared.len();
-                result.uncompared.extend(unread::obstacles(model).chain(tangle).map(
-                    |(span, obstacle)| Uncompared { model, is_new: version == 1, span, obstacle },
-                ));
-                result.uncompared.len() > before
+                pair.models[version]
+                    .is_some_and(|model| result.note_obstacles(model, version == 1, is_whole))
             }));
             result.kept.extend(pair.models[0].zip(pair.models[1]).map(<[_; 2]>::from));
         }
-        for (statements, regions) in folders.into_values() {
-            compare::folder(&statements, regions, &in_doubt, &mut result);
+        for processes in folders.into_values() {
+            compare::folder(&processes, &in_doubt, &mut result);
         }
         for changes in [&mut result.changes, &mut result.to_come] {
             changes.sort_unstable_by(Change::order);
         }
         result
+    }
+
+    /// Gives whether there are any. `is_whole` is false if some of its wildcards are one.
+    fn note_obstacles(&mut self, model: &'a Model, is_new: bool, is_whole: bool) -> bool {
+        let tangle = (!is_whole).then(|| (model.parsed.root.span(0..0), Obstacle::Wildcards));
+        let (all, before) = (obstacles(model).chain(tangle), self.uncompared.len());
+        self.uncompared.extend(all.map(|(span, obstacle)| Uncompared {
+            model,
+            is_new,
+            span,
+            obstacle,
+        }));
+        self.uncompared.len() > before
     }
 
     /// Drops all that concerns no wanted process, in either version.
