@@ -15,6 +15,7 @@ mod dress;
 mod explain;
 mod fixes;
 mod formats;
+mod generated;
 mod init;
 mod project;
 mod suppressions;

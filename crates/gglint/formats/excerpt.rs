@@ -9,8 +9,8 @@ use gglint_source::Span;
 use super::View;
 use crate::terminal::plain;
 
-/// The most bytes that are shown of one line.
-const MAX_WIDTH: usize = 400;
+/// The most bytes of one line that the renderer gets. It trims them to the width of a terminal.
+const MAX_WIDTH: usize = 4000;
 /// A span with more lines is underlined on its first alone.
 const MAX_SPAN_LINES: u32 = 6;
 /// Marks that are further apart get excerpts of their own.

@@ -1,0 +1,75 @@
+//! The files that are made from the code. `GGLINT_REGENERATE=1 cargo test --test cli generated`
+//! rewrites them.
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+use std::fs;
+use std::path::Path;
+
+use gglint_analysis::rules;
+use serde_json::json;
+
+use crate::common::Project;
+use crate::formats::validate;
+
+fn schema() -> String {
+    serde_json::to_string_pretty(&gglint_project::config::json_schema()).unwrap() + "\n"
+}
+
+fn index() -> String {
+    let mut text = "# Rules
+
+An **error** means that the process will not start or will abend. A **warning** means that it runs
+but can lose data or leak a secret, or that it probably fails. All else is **info**. A rule reports
+below its severity where a finding rests on an inference.
+
+Every rule is on by default; [the configuration](configuration.md) chooses rules and severities.
+`gglint rule NAME` prints a rule's page. The pages are generated from the rules' source files by
+`GGLINT_REGENERATE=1 cargo test --test cli generated`.
+"
+    .to_owned();
+    for (title, rules) in rules::GROUPS {
+        writeln!(text, "\n## {title}\n\n| Rule | Severity | Reports |\n|---|---|---|").unwrap();
+        for rule in rules {
+            let (name, summary) = (rule.name, rule.summary.replace('|', "\\|"));
+            writeln!(text, "| [{name}](rules/{name}.md) | {} | {summary} |", rule.severity)
+                .unwrap();
+        }
+    }
+    text
+}
+
+#[test]
+fn rule_pages_and_the_schema_are_fresh() {
+    let (root, project) = (Path::new(env!("CARGO_MANIFEST_DIR")), Project::new(""));
+    let page =
+        |name| (format!("docs/rules/{name}.md"), project.run(&format!("rule {name}")).stdout);
+    let pages = rules::all().map(|rule| page(rule.name));
+    let others = [("docs/rules.md".into(), index()), ("gglint.schema.json".into(), schema())];
+    let files: BTreeMap<_, _> =
+        pages.chain(others).map(|(path, text)| (root.join(path), text)).collect();
+
+    let folder = root.join("docs/rules");
+    if std::env::var_os("GGLINT_REGENERATE").is_some() {
+        _ = fs::remove_dir_all(&folder);
+        fs::create_dir(&folder).unwrap();
+        files.iter().for_each(|(path, text)| fs::write(path, text).unwrap());
+    }
+    let found = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let mut stale: Vec<_> = found.chain(files.keys().cloned()).collect();
+    stale.retain(|path| {
+        fs::read_to_string(path).ok().map(|it| it.replace("\r\n", "\n")).as_ref() != files.get(path)
+    });
+    assert!(stale.is_empty(), "run this test with GGLINT_REGENERATE=1 to rewrite {stale:#?}");
+}
+
+#[test]
+fn the_schema_takes_settings_and_refuses_mistakes() {
+    let accept = json!({"rule": "keyless-*", "tables": ["a.b"], "reason": "x"});
+    let good = json!({"release": 19, "ignore": ["keyless-table"], "defs": {"source": "a.sql"}, "accept": [accept]});
+    validate(&schema(), &good).unwrap();
+    for bad in [json!({"relase": 19}), json!({"select": ["no-such"]}), json!({"fail-on": "fatal"})]
+    {
+        assert!(validate(&schema(), &bad).is_err(), "{bad}");
+    }
+}
