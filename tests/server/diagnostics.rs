@@ -109,6 +109,7 @@ fn an_included_file_shows_what_it_has_in_context() {
 #[test]
 fn they_follow_definitions_globals_and_the_configuration() {
     let mut editor = Editor::new(&format!("{HEAD}MAP a.t, TARGET a.t;\n"));
+    fs::create_dir_all(editor.project.path("schema/empty")).unwrap();
     let mut after = |file: &str, contents: Option<&str>| {
         editor.settle();
         match contents {
@@ -127,6 +128,7 @@ fn they_follow_definitions_globals_and_the_configuration() {
     assert!(!after("schema/a.sql", Some("CREATE TABLE a.t (x NUMBER PRIMARY KEY);")));
     assert!(after("schema/a.sql", Some("CREATE TABLE a.t (x NUMBER);")));
     assert!(!after("schema/a.sql", None));
+    assert!(after("schema/empty/a.sql", Some("CREATE TABLE a.t (x NUMBER);")));
 }
 
 #[test]

@@ -121,6 +121,7 @@ fn a_macro_call_shows_its_expansion_and_its_mapping() {
         &hover(&mut editor, "#copy (visit)"),
         &["MAP shop.visit, TARGET shop_dr.visit;", "`WHERE DOOR = ?`"],
     );
+    assert_has(&hover(&mut editor, "MAP"), &["SHOP.VISIT", "first call, at line 9"]);
     assert_has(&hover(&mut editor, "GETTRUNCATES"), &["```goldengate\nGETTRUNCATES"]);
 }
 

@@ -41,7 +41,12 @@ fn files(
     disk.watch(folder);
     for entry in builder.build() {
         match entry {
-            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {}
+            Ok(entry) if entry.file_type().is_some_and(|kind| kind.is_dir()) => {
+                // An empty folder may get its first file. Deeper ones would make each poll slow.
+                if entry.depth() == 1 {
+                    disk.watch(entry.path());
+                }
+            }
             Ok(entry) if wanted(entry.path()) => {
                 disk.watch(paths::folder_of(entry.path()));
                 found.push(entry.into_path());

@@ -17,6 +17,8 @@ pub struct Document {
     pub version: i32,
     /// The text that was last checked. `None` after an edit, and for text past the size limit.
     pub checked: Option<Arc<SourceFile>>,
+    /// It has looked like a parameter file at some time, so a slip cannot end its checks.
+    pub is_ours: bool,
     /// The process that it was last seen as part of.
     pub model: Weak<Model>,
     text: Rope,
@@ -25,7 +27,14 @@ pub struct Document {
 impl Document {
     pub fn new(item: TextDocumentItem) -> Self {
         let text = Rope::from_str(&item.text);
-        Self { uri: item.uri, version: item.version, checked: None, model: Weak::new(), text }
+        Self {
+            uri: item.uri,
+            version: item.version,
+            checked: None,
+            is_ours: false,
+            model: Weak::new(),
+            text,
+        }
     }
 
     pub fn edit(&mut self, change: &TextDocumentContentChangeEvent, unit: ColumnUnit) {

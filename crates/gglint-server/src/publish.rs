@@ -13,12 +13,20 @@ use crate::convert::{Converter, SOURCE};
 use crate::session::Session;
 use crate::transport::notify;
 
+/// `gglint defs show` lists them all.
+const MAX_LOGGED: usize = 100;
+
+/// It holds what the client has been sent.
 #[derive(Default)]
-pub struct Publisher {
+pub struct Publisher(State);
+
+#[derive(Default)]
+pub struct State {
     shown: BTreeMap<PathBuf, Shown>,
-    /// The faults that the user has been told of, for as long as they last.
-    told: BTreeSet<Error>,
-    logged: BTreeSet<Error>,
+    /// Each gets one message, however long it lasts.
+    faults: BTreeSet<Error>,
+    /// The definitions that could not be read, for the log.
+    problems: BTreeSet<Error>,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -32,40 +40,44 @@ struct Shown {
 impl Publisher {
     /// Sends a file's diagnostics next time, even if they are the same.
     pub fn repeat(&mut self, path: &Path) {
-        if let Some(shown) = self.shown.get_mut(path) {
+        if let Some(shown) = self.0.shown.get_mut(path) {
             shown.version = None;
         }
     }
 
-    pub fn publish(&mut self, session: &Session) {
-        let shown = diagnostics(session).into_iter().filter_map(|(path, diagnostics)| {
-            let version = session.documents.get(path).map(|document| document.version);
-            Some((path.to_owned(), Shown { uri: session.uri_of(path)?, version, diagnostics }))
-        });
-        let shown: BTreeMap<_, _> = shown.collect();
-        for (path, old) in &self.shown {
+    pub fn publish(&mut self, State { shown, faults, problems }: State) {
+        for (path, old) in &self.0.shown {
             if shown.get(path).is_none_or(|new| new.uri != old.uri) {
                 notify::<PublishDiagnostics>(&json!({"uri": old.uri, "diagnostics": []}));
             }
         }
-        let changed = shown.iter().filter(|&(path, new)| self.shown.get(path) != Some(new));
+        let changed = shown.iter().filter(|&(path, new)| self.0.shown.get(path) != Some(new));
         changed.for_each(|(_, new)| notify::<PublishDiagnostics>(new));
-        self.shown = shown;
 
-        let faults: BTreeSet<_> = session.unchecked.iter().map(|(_, it)| it.clone()).collect();
-        for fault in faults.difference(&self.told) {
+        for fault in faults.difference(&self.0.faults) {
             // VS Code would make a link of `[text](address)` in a value that the message quotes.
             let message = format!("gglint: {fault}").replace("](", "] (");
             notify::<ShowMessage>(&json!({"type": MessageType::ERROR, "message": message}));
         }
-        self.told = faults;
+        for problem in problems.difference(&self.0.problems) {
+            let message = problem.to_string();
+            notify::<LogMessage>(&json!({"type": MessageType::WARNING, "message": message}));
+        }
+        self.0 = State { shown, faults, problems };
+    }
+}
 
-        for problem in session.reports.iter().flat_map(|report| &report.summary.problems) {
-            if !self.logged.contains(problem) {
-                let message = problem.to_string();
-                notify::<LogMessage>(&json!({"type": MessageType::WARNING, "message": message}));
-                self.logged.insert(problem.clone());
-            }
+impl State {
+    pub fn of(session: &Session) -> Self {
+        let shown = diagnostics(session).into_iter().filter_map(|(path, diagnostics)| {
+            let version = session.documents.get(path).map(|document| document.version);
+            Some((path.to_owned(), Shown { uri: session.uri_of(path)?, version, diagnostics }))
+        });
+        let problems = session.reports.iter().flat_map(|report| &report.summary.problems);
+        Self {
+            shown: shown.collect(),
+            faults: session.unchecked.iter().map(|(_, fault)| fault.clone()).collect(),
+            problems: problems.take(MAX_LOGGED).cloned().collect(),
         }
     }
 }

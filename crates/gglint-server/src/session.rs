@@ -18,7 +18,7 @@ use crate::convert::Converter;
 use crate::document::{Document, nowhere, path_of};
 use crate::features::View;
 use crate::loading;
-use crate::publish::Publisher;
+use crate::publish::{Publisher, State};
 use crate::worker::Worker;
 
 pub struct Session {
@@ -106,10 +106,10 @@ impl Session {
         }
         // Freeing the old trees takes time, so it waits until the diagnostics are out.
         let _outdated = mem::take(&mut self.reports);
+        self.unchecked.clear();
+        self.take_edits();
         self.check();
-        let mut publisher = mem::take(&mut self.publisher);
-        publisher.publish(self);
-        self.publisher = publisher;
+        self.publisher.publish(State::of(self));
         self.refresh_hints();
         if let Some(pending) = self.workspace.take_pending() {
             let client = self.abilities.shows_progress.then(|| self.client.clone());
@@ -117,12 +117,15 @@ impl Session {
         }
     }
 
-    fn check(&mut self) {
-        self.unchecked.clear();
+    /// Gives the workspace the texts that have changed.
+    fn take_edits(&mut self) {
         for (path, document) in self.documents.iter_mut().filter(|(_, it)| it.checked.is_none()) {
             document.checked = document.snapshot(path, self.abilities.unit);
             match &document.checked {
-                Some(file) => self.workspace.set_buffer(file.clone()),
+                Some(file) => {
+                    document.is_ours = document.is_ours || is_ours(file);
+                    self.workspace.set_buffer(file.clone());
+                }
                 None => {
                     let reason =
                         format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
@@ -130,10 +133,13 @@ impl Session {
                 }
             }
         }
-        // Each project is checked alone, so that one's broken configuration spares the others.
+    }
+
+    /// Each project is checked alone, so that one's broken configuration spares the others.
+    fn check(&mut self) {
         let mut projects = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
         for (path, document) in &self.documents {
-            if !document.checked.as_deref().is_some_and(is_ours) {
+            if document.checked.is_none() || !document.is_ours {
                 continue;
             }
             match self.workspace.config_in(path.parent().unwrap_or(path)) {

@@ -67,3 +67,23 @@ fn work(mut session: Session, jobs: &Receiver<Job>) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use tower_lsp::LspService;
+
+    use super::*;
+    use crate::server::Server;
+
+    #[tokio::test]
+    async fn a_panic_costs_one_request() {
+        let mut worker = None;
+        let _service = LspService::new(|client| {
+            worker = Some(Worker::start(|worker| Session::new(client.clone(), worker)));
+            Server::new(client)
+        });
+        let worker = worker.unwrap();
+        assert_eq!(worker.ask::<()>(|_| panic!()).await, Err(Error::internal_error()));
+        assert_eq!(worker.ask(|session| session.documents.len()).await, Ok(0));
+    }
+}

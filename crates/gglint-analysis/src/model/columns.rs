@@ -90,8 +90,10 @@ impl<'a> Feeds<'a> {
     /// Tables mostly list their columns in the same order, so the search starts at `likely`.
     #[inline]
     fn at(&self, likely: usize, target: &Column) -> Feed<'a> {
-        let is_target =
-            |name: &str| name.len() == target.name.len() && same_ignoring_case(name, &target.name);
+        let is_target = |name: &str| {
+            name.len() == target.name.len()
+                && (name == target.name || same_ignoring_case(name, &target.name))
+        };
         if let Some(assigned) = self.assigned.iter().find(|it| is_target(&it.target.name.text)) {
             let column = match &assigned.value.kind {
                 ExprKind::Name(name) => self.source.column(name),

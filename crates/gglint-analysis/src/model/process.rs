@@ -55,6 +55,8 @@ pub struct MapEntry {
     pub trail: Option<usize>,
     pub fate: Fate,
     pub(super) state: usize,
+    /// Whether it can shadow another entry, or be shadowed. Each table of a wildcard asks.
+    pub(super) competes: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -85,6 +85,7 @@ impl Process {
             source_catalog,
             trail: position.trail,
             fate: Fate::Applies,
+            competes: true,
             state: self.states.len() - 1,
         });
     }

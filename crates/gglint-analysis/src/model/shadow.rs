@@ -10,6 +10,7 @@ impl Process {
         let spares_named = self.settings.globals.has("EXCLUDEWILDCARDOBJECTSONLY")
             || self.named("EXCLUDEWILDCARDOBJECTSONLY").next().is_some();
         for position in 0..self.entries.len() {
+            self.entries[position].competes = self.competes(&self.entries[position]);
             let fate = self.fate_of(position, spares_named);
             let entry = &mut self.entries[position];
             entry.fate = fate;
@@ -81,14 +82,15 @@ impl Process {
         index.into_iter().flat_map(|index| index.candidates(source)).filter(move |&earlier| {
             let other = &self.entries[earlier];
             earlier < position
+                && entry.competes
+                && other.competes
                 && other.source.covers(source, database)
                 && self.same_target(entry, other, source)
-                && self.competes(entry)
-                && self.competes(other)
-                && !self.parsed.exclusive(
-                    self.statement(entry.statement).branch,
-                    self.statement(other.statement).branch,
-                )
+                && (self.parsed.branches.is_empty()
+                    || !self.parsed.exclusive(
+                        self.statement(entry.statement).branch,
+                        self.statement(other.statement).branch,
+                    ))
         })
     }
 

@@ -3,7 +3,7 @@
 use gglint_analysis::edits::{self, outside_macros};
 use gglint_analysis::model::{Scope, Switch};
 use gglint_analysis::wording::{MAX_NAMED, joined, list_at_most};
-use gglint_analysis::{Edits, Finding};
+use gglint_analysis::{Batch, Edits, Finding};
 use gglint_names::{Database, Pattern};
 use gglint_source::Span;
 
@@ -41,7 +41,7 @@ pub fn within(view: View<'_>, range: Span) -> Vec<Action<'_>> {
         view.file.span(line(range.start).start..line(range.end).end.max(range.end as usize));
     let groups = view.report.groups().filter(|group| meet(group[0].span, range));
     let groups: Vec<_> = groups.take(MAX_DIAGNOSTICS).collect();
-    let mut all: Vec<_> = groups.iter().flat_map(|group| fixes(group)).collect();
+    let mut all: Vec<_> = groups.iter().flat_map(|group| fixes(view, group)).collect();
     all.extend(groups.iter().flat_map(|group| empty_keycols(view, group)));
     all.extend(close_scope(view, range));
     all.extend(groups.iter().flat_map(|group| suppressions(view, group)));
@@ -50,11 +50,13 @@ pub fn within(view: View<'_>, range: Span) -> Vec<Action<'_>> {
     all
 }
 
-fn fixes(group: &[Finding]) -> impl Iterator<Item = Action<'_>> {
-    group.iter().filter_map(|finding| finding.fix.as_ref()).take(MAX_NAMED).map(move |fix| Action {
-        is_safe: fix.is_safe,
-        ..Action::new(&fix.title, fix.edits.clone(), Some(group))
-    })
+fn fixes<'a>(view: View<'a>, group: &'a [Finding]) -> impl Iterator<Item = Action<'a>> {
+    group.iter().filter_map(|finding| view.report.fixable(finding)).take(MAX_NAMED).map(
+        move |fix| Action {
+            is_safe: fix.is_safe,
+            ..Action::new(&fix.title, fix.edits.clone(), Some(group))
+        },
+    )
 }
 
 /// Where no side has a key to offer, gglint does not guess: the user fills in the list.
@@ -77,17 +79,14 @@ fn empty_keycols<'a>(view: View, group: &'a [Finding]) -> Vec<Action<'a>> {
     actions.collect()
 }
 
-/// The safe fixes of this file. One that meets an earlier one waits for the next time.
+/// The safe fixes of this file that can be applied together.
 fn fix_all(view: View<'_>) -> Option<Action<'_>> {
-    let fixes = view.report.findings.iter().filter_map(|finding| finding.fix.as_ref());
-    let (mut edits, mut free_from) = (Edits::new(), 0);
-    for fix in fixes.filter(|fix| fix.is_safe) {
-        let spans = || fix.edits.iter().map(|(span, _)| span);
-        if spans().all(|span| span.file == view.file.id && span.start >= free_from) {
-            free_from = spans().map(|span| span.end + 1).fold(free_from, u32::max);
-            edits.extend(fix.edits.iter().cloned());
-        }
-    }
+    let mut batch = Batch::default();
+    let fixes = view.report.findings.iter().filter_map(|finding| view.report.fixable(finding));
+    fixes
+        .filter(|fix| fix.is_safe && fix.edits[0].0.file == view.file.id)
+        .for_each(|fix| batch.add(fix));
+    let edits = batch.edits().into_iter().cloned().collect();
     let action = Action::new("Apply all safe gglint fixes", edits, None);
     (!action.edits.is_empty()).then_some(Action {
         kind: ActionKind::FixAll,

@@ -10,6 +10,7 @@ use gglint_syntax::{
 use gglint_tables::Side;
 
 use super::View;
+use super::typing::is_any;
 
 /// Each `entry` is a position in the process's entries.
 #[derive(Clone, Copy)]
@@ -150,6 +151,11 @@ fn clause<'a>(clause: &'a Clause, entry: usize, own: Side, visit: &mut impl FnMu
     clause.walk(&mut |expression| match &expression.kind {
         ExprKind::Name(name) => {
             visit(expression.span, Item::Column { entry, side: Side::Source, name });
+        }
+        ExprKind::Path(parts)
+            if parts.len() == 2 && is_any(&parts[0].text, &["BEFORE", "AFTER"]) =>
+        {
+            visit(expression.span, Item::Column { entry, side: Side::Source, name: &parts[1] });
         }
         ExprKind::Call { function, args } => {
             if let Some(known) = catalog::function(&function.text) {

@@ -1,22 +1,11 @@
 //! The words of one diagnostic, which stands for all the findings that share a rule and a span.
 
-use gglint_analysis::wording::{MAX_NAMED, list_at_most};
+use gglint_analysis::wording::{MAX_NAMED, joined};
 use gglint_analysis::{Finding, Related};
 
 pub fn message(group: &[Finding]) -> String {
-    let first = &group[0];
-    let mut text = first.message.clone();
-    if let Some(code) = first.ogg_code.filter(|code| !text.contains(code)) {
-        text += &format!(" ({code})");
-    }
-    let others =
-        group.iter().filter_map(|it| it.table.as_ref().filter(|_| it.table != first.table));
-    let others = list_at_most(others, MAX_NAMED - 1);
-    if !others.is_empty() {
-        text += &format!("\nThe same goes for {others}.");
-    }
-    first.help.iter().for_each(|help| text.extend(["\n", help]));
-    text
+    let lines = [Some(group[0].headline()), Finding::other_tables(group), group[0].help.clone()];
+    joined(lines.into_iter().flatten(), "\n")
 }
 
 /// The related places of the tables that the message names, each once.

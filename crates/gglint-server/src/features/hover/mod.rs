@@ -1,14 +1,16 @@
 //! Hovers.
 
+mod key;
 mod mapping;
 mod reference;
 mod scope;
 
+use gglint_analysis::edits::is_in_macro;
 use gglint_analysis::wording::{count, list_at_most};
 use gglint_source::{FileId, OriginId, Span};
 use gglint_syntax::expansion_text;
 
-use super::cursor::{self, Item};
+use super::cursor::{self, Item, Spot};
 use super::markup::Markup;
 use super::{View, signature};
 
@@ -20,12 +22,12 @@ pub fn at(view: View, offset: u32) -> Option<(Span, Markup)> {
     let (span, item) =
         view.readers().take(MAX_READERS).find_map(|view| cursor::at(view, offset))?;
     if view.model.parsed.root.id == view.file.id || matches!(item, Item::Known(_)) {
-        return Some((span, describe(view, item)?));
+        return Some((span, describe(view, (span, item))?));
     }
     // An included file can mean something different to each process that reads it.
     let mut readings: Vec<(Markup, Vec<&str>)> = Vec::new();
     for view in view.readers().take(MAX_READERS) {
-        let Some(text) = cursor::at(view, offset).and_then(|(_, item)| describe(view, item)) else {
+        let Some(text) = cursor::at(view, offset).and_then(|spot| describe(view, spot)) else {
             continue;
         };
         let reader = view.model.parsed.root.name();
@@ -45,16 +47,20 @@ pub fn at(view: View, offset: u32) -> Option<(Span, Markup)> {
     (!readings.is_empty()).then_some((span, all))
 }
 
-fn describe(view: View, item: Item) -> Option<Markup> {
-    Some(match item {
+fn describe(view: View, (span, item): Spot) -> Option<Markup> {
+    let mut text = match item {
         Item::Scope(scope) => scope::root(view, scope),
         Item::Option { entry, switch } => scope::option(view, entry, switch),
         Item::Entry(entry) | Item::Table { entry, .. } => mapping::entry(view, entry),
-        Item::Column { entry, side, name } => mapping::column(view, entry, side, name)?,
+        Item::Column { entry, side, name } => key::column(view, entry, side, name)?,
         Item::Macro { index, call } => macro_call(view, index, call),
         Item::Include(file) => include(view, file),
-        Item::Known(entry) => reference::entry(entry),
-    })
+        Item::Known(entry) => return Some(reference::entry(entry)),
+    };
+    if is_in_macro(&view.model.parsed, span) {
+        text.say(format!("As the macro's first call, at {}, expands it.", view.place(span)));
+    }
+    Some(text)
 }
 
 fn macro_call(view: View, index: usize, call: Option<OriginId>) -> Markup {

@@ -1,0 +1,159 @@
+//! How a mapping's rows are found, and the part that a column has in it.
+
+use gglint_analysis::model::{KeyChoice, Mapping, Switch};
+use gglint_analysis::wording::{MAX_NAMED, agree, count, joined, list};
+use gglint_catalog::ProcessKind;
+use gglint_names::Name;
+use gglint_tables::Side;
+
+use crate::features::View;
+use crate::features::markup::Markup;
+use crate::features::risk::{Risk, deciding_side};
+
+pub fn table(view: View, mapping: &Mapping, text: &mut Markup) {
+    let (model, side) = (view.model, deciding_side(mapping));
+    if model.forwards(mapping.entry) && !model.is(ProcessKind::Replicat) {
+        text.say("A pump forwards the records, so it needs no key.");
+        return;
+    }
+    let key = mapping.key(side);
+    text.paragraph();
+    match key.choice() {
+        KeyChoice::Unknown => return unknown(view, mapping, text),
+        KeyChoice::AllColumns if mapping.has_unknown_option() => {
+            text.text("No key and, unless an option that could not be read gives it, no KEYCOLS")
+        }
+        KeyChoice::AllColumns => text.text("No key and no KEYCOLS"),
+        KeyChoice::KeyCols => text.text("KEYCOLS sets the key"),
+        _ => text.text(format!("The key comes from {}", with_article(&key.reason()))),
+    };
+    let finds_rows = model.is(ProcessKind::Replicat) && mapping.needs_key();
+    match (key.where_clause(), key.choice()) {
+        (Some(clause), _) if finds_rows => {
+            text.text(", so Replicat finds a row with ").code(clause)
+        }
+        (None, KeyChoice::AllColumns) => text.text(", so all columns act as the key"),
+        (None, _) => text,
+        (Some(_), KeyChoice::AllColumns) => {
+            text.text(format!(", so all usable columns act as the key: {}", list(key.columns())))
+        }
+        (Some(_), _) => text.text(format!(": {}", list(key.columns()))),
+    };
+    text.text(".");
+    let unbounded = key.left_out().filter(|it| it.left_out().is_some_and(|why| why.is_unbounded()));
+    let unbounded: Vec<_> = unbounded
+        .map(|it| format!("{} ({})", it.name, it.data_type()).replace(" ()", ""))
+        .collect();
+    if Risk::of(mapping) == Risk::WrongRow {
+        let columns =
+            if unbounded.is_empty() { "A LOB or the like".to_owned() } else { list(&unbounded) };
+        text.text(format!(
+            " {columns} {} not compared: of two rows that differ only there, an update or a delete can hit the wrong one.",
+            agree(unbounded.len().max(1), "is", "are"),
+        ));
+    }
+    let natural = key.natural.iter().filter(|_| key.choice() == KeyChoice::AllColumns);
+    for (index, why) in natural.flat_map(|it| it.passed_over()).take(3) {
+        text.text(format!(" GoldenGate passes over the {index}, which {why}."));
+    }
+    if mapping.only_inserts() {
+        text.text(" Only inserts are applied here, so no row has to be found.");
+    }
+    if side != model.own_side() {
+        text.text(" That is going by the source, since nothing shows the target's key.");
+    } else if mapping.is_target_assumed() && key.keycols.is_none() {
+        text.text(
+            " One definition serves both sides, so the target is assumed to match the source.",
+        );
+    }
+    if side == Side::Target && mapping.both_tables().is_some() {
+        let source = mapping.key(Side::Source);
+        match source.choice() {
+            KeyChoice::Unknown => {}
+            _ if source.columns() == key.columns() => {}
+            KeyChoice::AllColumns => _ = text.text(" The source table has no key."),
+            _ => _ = text.text(format!(" The source table's key is {}.", list(source.columns()))),
+        }
+    }
+    let is_unenforced =
+        mapping.table(Side::Target).is_some_and(|it| it.has_enforced_unique_key() == Some(false));
+    if is_unenforced && mapping.is_on(Switch::HandleCollisions) {
+        text.say("The target enforces no unique key, so a repeated insert does not collide: it adds a duplicate row.");
+    }
+}
+
+fn with_article(reason: &str) -> String {
+    if reason.starts_with("the ") { reason.to_owned() } else { format!("the {reason}") }
+}
+
+fn unknown(view: View, mapping: &Mapping, text: &mut Markup) {
+    text.text("The key is ").strong("not known").text(": ");
+    text.text(match mapping.definition(deciding_side(mapping)) {
+        Some(_) => format!("{}.", mapping.key(deciding_side(mapping)).reason()),
+        None if view.report.summary.is_waiting => "the table definitions are still being read.".to_owned(),
+        None => "no table definition was found. Put DDL or a dictionary export in a schema folder beside this file, or name it under defs in gglint.toml.".to_owned(),
+    });
+}
+
+/// The tables of a wildcard, the risky ones first.
+pub fn wildcard(view: View, position: usize, text: &mut Markup) {
+    let mut all: Vec<_> = view.model.mappings_of(position).map(|it| (Risk::of(&it), it)).collect();
+    all.sort_by_key(|(risk, _)| *risk);
+    if all.is_empty() {
+        text.say(
+            "Every known table that it selects is excluded or mapped by an earlier statement.",
+        );
+        return;
+    }
+    text.say(format!("It maps {}", count(all.len(), "table")));
+    if view.model.partly_known.contains(&position) {
+        text.text(" that the definitions list, and perhaps others");
+    }
+    match all.partition_point(|(risk, _)| *risk <= Risk::NoKey) {
+        0 => text.text(":"),
+        keyless => text.text(", ").strong(format!("{keyless} without a key")).text(":"),
+    };
+    for (risk, mapping) in all.iter().take(MAX_NAMED) {
+        let key = mapping.key(deciding_side(mapping));
+        text.item().text(mapping.source_name());
+        match (risk, key.choice()) {
+            (Risk::WrongRow | Risk::NoKey, _) => text.text(": ").strong(risk.label()),
+            (Risk::Unknown, _) => text.text(format!(": {}", risk.label())),
+            (_, KeyChoice::AllColumns | KeyChoice::Unknown) => text.text(": needs no key"),
+            _ => {
+                text.text(format!(": key ({})", joined(key.columns().iter().take(MAX_NAMED), ", ")))
+            }
+        };
+    }
+    if all.len() > MAX_NAMED {
+        text.item().text(format!("and {} more", all.len() - MAX_NAMED));
+    }
+}
+
+pub fn column(view: View, entry: usize, side: Side, name: &Name) -> Option<Markup> {
+    let (mapping, column) = view.column(entry, side, name)?;
+    let mut text = Markup::default();
+    text.strong(&column.name).text(format!(" {}", column.data_type()));
+    let traits = [
+        (column.is_nullable() == Some(false), " NOT NULL"),
+        (column.has_default(), ", with a default"),
+        (column.is_identity(), ", identity"),
+        (column.is_computed(), ", computed"),
+        (column.is_invisible(), ", invisible"),
+    ];
+    traits.iter().filter(|(holds, _)| *holds).for_each(|(_, words)| _ = text.text(words));
+    let side_name = if side == Side::Source { "source" } else { "target" };
+    text.say(format!("A column of the {side_name} table {}.", mapping.name_on(side)));
+    let key = mapping.key(side);
+    if let Some(why) = column.left_out() {
+        text.text(format!(" It is {why}, so it cannot be part of a key."));
+    } else if key.columns().contains(&column.name) {
+        text.text(match key.choice() {
+            KeyChoice::AllColumns => {
+                " The table has no key, so it is compared with all the others.".to_owned()
+            }
+            _ => format!(" It is part of the key ({}).", key.reason()),
+        });
+    }
+    Some(text)
+}
