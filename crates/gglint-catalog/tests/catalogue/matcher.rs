@@ -92,7 +92,7 @@ fn names_the_fault_and_what_it_rests_on() {
         EXTTRAIL => Missing at EXTTRAIL in EXTTRAIL, Documented
         GETINSERTS now => Surplus at now in GETINSERTS, Documented
         GETINSERTS GETDELETES => Surplus at GETDELETES in GETINSERTS, Field
-        PORT 99999999999999999999 => OutOfRange at 99999999999999999999 in PORT, Recalled
+        PORT 99999999999999999999 => OutOfRange at 99999999999999999999 in PORT, Documented
         DYNAMICPORTLIST 7820-7810 => WrongType at 7820-7810 in DYNAMICPORTLIST, Documented
         REPORT AT 25:00 => WrongType at 25:00 in REPORT, Documented
         WARNLONGTRANS 2x => WrongType at 2x in WARNLONGTRANS, Documented
