@@ -4,12 +4,32 @@ use crate::Text;
 
 #[inline]
 pub fn upper(text: &str) -> Text {
+    // Most keywords are typed in upper case already.
+    if text.bytes().all(|byte| byte < b'a') {
+        return Text::new(text);
+    }
     let mut upper = Text::new(text);
     if text.is_ascii() {
         upper.make_ascii_uppercase();
         return upper;
     }
     upper.to_uppercase()
+}
+
+/// A hash that ignores the case of ASCII letters, eight bytes at a time. It takes some signs for
+/// the same too, so equal hashes prove nothing.
+#[inline]
+pub fn ascii_caseless_hash(bytes: &[u8]) -> u64 {
+    let mix = |hash: u64, word: u64| {
+        let product = u128::from(hash ^ (word | 0x2020_2020_2020_2020)) * 0x9E37_79B9_7F4A_7C15;
+        (product >> 64) as u64 ^ product as u64
+    };
+    let last = match bytes.last_chunk() {
+        Some(&last) => u64::from_le_bytes(last),
+        None => bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    };
+    let words = bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
+    mix(words.fold(mix(0, bytes.len() as u64 * 257), mix), last)
 }
 
 #[inline]
@@ -33,6 +53,9 @@ impl Eq for Caseless<'_> {}
 impl Hash for Caseless<'_> {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        upper(self.0).hash(state);
+        state.write_u64(match self.0.is_ascii() {
+            true => ascii_caseless_hash(self.0.as_bytes()),
+            false => ascii_caseless_hash(upper(self.0).as_bytes()),
+        });
     }
 }

@@ -89,7 +89,7 @@ impl Name {
             NameKind::Unknown => false,
             NameKind::Exact if database.ignores_case() => same_ignoring_case(&self.text, stored),
             NameKind::Exact => {
-                same_ignoring_case(&self.text, stored) && self.folded(database) == stored
+                same_ignoring_case(&self.text, stored) && self.has_case_of(stored, database)
             }
             NameKind::Wildcard if self.quoted && !database.ignores_case() => {
                 wildcard_matches(&self.text, stored)
@@ -100,10 +100,20 @@ impl Name {
         }
     }
 
+    /// For a stored name that is equal to it in all but case, without building the folded one.
+    #[inline]
+    fn has_case_of(&self, stored: &str, database: Database) -> bool {
+        let is_folded = database == Database::Oracle && stored.bytes().all(|byte| byte < b'a');
+        (is_folded && !self.quoted) || self.folded(database) == stored
+    }
+
     /// Whether it is certain to select every name that `other` selects.
     pub fn covers(&self, other: &Name, database: Database) -> bool {
         match (self.kind, other.kind) {
             _ if self.is_star() => true,
+            (NameKind::Exact, NameKind::Exact) if !self.quoted && !other.quoted => {
+                same_ignoring_case(&self.text, &other.text)
+            }
             (_, NameKind::Exact) => self.matches(&other.folded(database), database),
             (NameKind::Wildcard, NameKind::Wildcard) if !self.quoted || other.quoted => {
                 let fold = |text| Database::Oracle.fold(text, self.quoted);

@@ -45,11 +45,13 @@ impl SourceFile {
         Self { encoding, has_bom, has_undecodable, ..Self::new(path, text) }
     }
 
+    #[inline]
     pub fn span(&self, range: Range<usize>) -> Span {
         Span::new(self.id, range)
     }
 
     /// The text under a span of this file. It may hold a password: never print it.
+    #[inline]
     pub fn slice(&self, span: Span) -> &str {
         self.text.get(span.range()).unwrap_or_default()
     }

@@ -193,7 +193,7 @@ impl<'a> Index<'a> {
             slot = filed.slots[slot as usize].2;
         }
         let Some(wildcards) = &filed.wildcards else { return ControlFlow::Continue(()) };
-        wildcards.candidates(&alone(&name.table)).try_for_each(|slot| visit(slot as u32))
+        wildcards.candidates_for(None, &name.table).try_for_each(|slot| visit(slot as u32))
     }
 
     /// Two names can share a table only if the fixed end of one begins the other's.

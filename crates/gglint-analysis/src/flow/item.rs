@@ -1,5 +1,7 @@
 //! What the flow rules keep of one TABLE, MAP or SEQUENCE statement.
 
+use std::borrow::Cow;
+
 use gglint_names::{Name, Pattern, Text, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
@@ -137,10 +139,21 @@ impl Item {
     }
 
     /// The part of its source that can have this output.
-    pub fn source_for(&self, output: &Named) -> Named {
+    #[inline]
+    pub fn source_for<'a>(&'a self, output: &'a Named) -> Cow<'a, Named> {
         if self.source.is_exact() {
-            return self.source.clone();
+            return Cow::Borrowed(&self.source);
         }
+        if self.target.is_none()
+            && output.is_exact()
+            && self.source.container() == output.container()
+        {
+            return Cow::Borrowed(output);
+        }
+        Cow::Owned(self.narrowed_to(output))
+    }
+
+    fn narrowed_to(&self, output: &Named) -> Named {
         let target = self.options().target.as_ref();
         let keeps_table = target.is_none_or(|it| it.table.is_star())
             && self.source.table.covers(&output.table, Default::default());

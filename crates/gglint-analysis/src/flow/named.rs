@@ -62,6 +62,10 @@ impl Named {
         self.owner.container.as_ref()
     }
 
+    pub fn schema(&self) -> Option<&Name> {
+        self.owner.schema.as_ref()
+    }
+
     /// `None` unless it names one schema.
     #[inline]
     pub(super) fn schema_key(&self) -> Option<u64> {

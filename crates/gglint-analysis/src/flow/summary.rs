@@ -191,11 +191,12 @@ impl Summary {
             self.excludes.iter().enumerate().for_each(|(id, it)| index.insert(&it.pattern, id));
             index
         });
-        let name = name.pattern();
-        index.candidates(&name).map(|id| &self.excludes[id]).any(|exclude| {
-            exclude.trail.zip(trail).is_none_or(|(own, other)| own == other as usize)
-                && exclude.selects(&name, self.database)
-        })
+        index.candidates_for(name.schema(), &name.table).map(|id| &self.excludes[id]).any(
+            |exclude| {
+                exclude.trail.zip(trail).is_none_or(|(own, other)| own == other as usize)
+                    && exclude.selects(&name.pattern(), self.database)
+            },
+        )
     }
 
     /// Whether an exclude may take some of a wildcard's tables.

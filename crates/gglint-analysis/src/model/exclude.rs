@@ -67,10 +67,10 @@ impl Process {
 
     /// The positions of the excludes that reach the entry and select all of `source`, which is
     /// the entry's source or one of its tables.
-    pub fn excludes_of(
-        &self,
+    pub fn excludes_of<'a>(
+        &'a self,
         entry: &MapEntry,
-        source: &Pattern,
+        source: &'a Pattern,
         database: Database,
     ) -> impl Iterator<Item = usize> {
         let branch = self.statement(entry.statement).branch;

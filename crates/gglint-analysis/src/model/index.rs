@@ -2,7 +2,7 @@
 
 use std::hash::BuildHasher;
 
-use gglint_names::{Caseless, Name, Pattern, upper};
+use gglint_names::{Caseless, Name, NameKind, Pattern, Text, ascii_caseless_hash, upper};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -10,72 +10,121 @@ use smallvec::SmallVec;
 #[derive(Debug, Default)]
 pub struct PatternIndex {
     buckets: FxHashMap<u64, SmallVec<[u32; 2]>>,
-    shapes: Vec<Shape>,
+    shapes: SmallVec<[Shape; 4]>,
 }
 
 /// Which pieces of a name some patterns are filed under.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Shape {
     has_schema: bool,
     /// The lengths of the text before the first wildcard and after the last, if there is one.
-    ends: Option<(usize, usize)>,
+    ends: Option<(u8, u8)>,
 }
 
 /// Longer ends are cut, so that the number of shapes has a bound.
 const LONGEST_END: usize = 32;
 
-fn fixed_ends<'a>(name: &Name, upper: &'a str) -> (&'a [u8], &'a [u8]) {
-    let mut pieces = upper.split(['*', '?']).map(str::as_bytes);
-    match name.kind {
-        gglint_names::NameKind::Exact => (upper.as_bytes(), upper.as_bytes()),
-        gglint_names::NameKind::Unknown => (b"", b""),
-        _ => (pieces.next().unwrap_or_default(), pieces.next_back().unwrap_or_default()),
-    }
+/// A name, made ready to be looked up under any shape.
+struct Probe<'a> {
+    schema: Option<u64>,
+    table: &'a Name,
+    /// Only for text that is not ASCII, whose case the hash does not ignore.
+    upper: Option<Text>,
+    /// How many bytes at each end are no wildcard.
+    fixed: (usize, usize),
 }
 
-impl Shape {
-    /// `None` if no pattern of this shape can cover `pattern`.
-    fn key(self, pattern: &Pattern, (head, tail): (&[u8], &[u8])) -> Option<u64> {
-        let schema = match &pattern.schema {
-            Some(schema) if self.has_schema => Some(Caseless(&schema.text)),
-            None if self.has_schema => return None,
-            _ => None,
+impl<'a> Probe<'a> {
+    #[inline]
+    fn new(schema: Option<&Name>, table: &'a Name) -> Self {
+        let upper = (!table.text.is_ascii()).then(|| upper(&table.text));
+        let text = upper.as_ref().unwrap_or(&table.text).as_bytes();
+        let is_fixed = |byte: &&u8| !matches!(byte, b'*' | b'?');
+        let fixed = match table.kind {
+            NameKind::Exact => (text.len(), text.len()),
+            NameKind::Unknown => (0, 0),
+            NameKind::Wildcard => (
+                text.iter().take_while(is_fixed).count(),
+                text.iter().rev().take_while(is_fixed).count(),
+            ),
         };
-        let ends = match self.ends {
-            Some((before, after)) => (head.get(..before)?, &tail[tail.len().checked_sub(after)?..]),
-            None => (pattern.table.is_exact().then_some(head)?, &b""[..]),
+        let schema =
+            schema.filter(|it| it.is_exact()).map(|it| FxBuildHasher.hash_one(Caseless(&it.text)));
+        Self { schema, table, upper, fixed }
+    }
+
+    /// `None` if no pattern of this shape can cover the name.
+    #[inline]
+    fn key(&self, shape: Shape) -> Option<u64> {
+        let text = self.upper.as_ref().unwrap_or(&self.table.text).as_bytes();
+        let schema = if shape.has_schema { self.schema? } else { 0 };
+        let Some((before, after)) =
+            shape.ends.map(|ends| (usize::from(ends.0), usize::from(ends.1)))
+        else {
+            return self.table.is_exact().then(|| schema ^ ascii_caseless_hash(text));
         };
-        Some(FxBuildHasher.hash_one((self, schema, ends)))
+        (before <= self.fixed.0 && after <= self.fixed.1).then(|| {
+            let (head, tail) = (&text[..before], &text[text.len() - after..]);
+            schema ^ ascii_caseless_hash(head) ^ ascii_caseless_hash(tail).rotate_left(1)
+        })
     }
 }
 
 impl PatternIndex {
+    pub fn with_capacity(patterns: usize) -> Self {
+        Self {
+            buckets: FxHashMap::with_capacity_and_hasher(patterns, FxBuildHasher),
+            ..Self::default()
+        }
+    }
+
     pub fn insert(&mut self, pattern: &Pattern, id: usize) {
-        let text = upper(&pattern.table.text);
-        let ends = fixed_ends(&pattern.table, &text);
-        let shape = Shape {
-            has_schema: pattern.schema.as_ref().is_some_and(Name::is_exact),
-            ends: (!pattern.table.is_exact())
-                .then(|| (ends.0.len().min(LONGEST_END), ends.1.len().min(LONGEST_END))),
-        };
+        let probe = Probe::new(pattern.schema.as_ref(), &pattern.table);
+        let cut = |length: usize| length.min(LONGEST_END) as u8;
+        let ends = (!pattern.table.is_exact()).then(|| (cut(probe.fixed.0), cut(probe.fixed.1)));
+        let shape = Shape { has_schema: probe.schema.is_some(), ends };
         if !self.shapes.contains(&shape) {
             self.shapes.push(shape);
         }
-        if let Some(key) = shape.key(pattern, ends) {
+        if let Some(key) = probe.key(shape) {
             self.buckets.entry(key).or_default().push(id as u32);
         }
     }
 
     /// The ids of all patterns that cover `pattern`, among a few that do not, in no set order.
-    pub fn candidates(&self, pattern: &Pattern) -> impl Iterator<Item = usize> {
-        let text =
-            if self.shapes.is_empty() { Default::default() } else { upper(&pattern.table.text) };
-        self.shapes
-            .iter()
-            .filter_map(move |shape| shape.key(pattern, fixed_ends(&pattern.table, &text)))
-            .filter_map(|key| self.buckets.get(&key))
-            .flatten()
-            .map(|&id| id as usize)
+    #[inline]
+    pub fn candidates<'a>(&'a self, pattern: &'a Pattern) -> Candidates<'a> {
+        self.candidates_for(pattern.schema.as_ref(), &pattern.table)
+    }
+
+    #[inline]
+    pub fn candidates_for<'a>(&'a self, schema: Option<&Name>, table: &'a Name) -> Candidates<'a> {
+        let probe = (!self.shapes.is_empty()).then(|| Probe::new(schema, table));
+        Candidates { index: self, probe, shapes: self.shapes.iter(), bucket: [].iter() }
+    }
+}
+
+pub struct Candidates<'a> {
+    index: &'a PatternIndex,
+    probe: Option<Probe<'a>>,
+    shapes: std::slice::Iter<'a, Shape>,
+    bucket: std::slice::Iter<'a, u32>,
+}
+
+impl Iterator for Candidates<'_> {
+    type Item = usize;
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        loop {
+            if let Some(&id) = self.bucket.next() {
+                return Some(id as usize);
+            }
+            let key = self.probe.as_ref()?.key(*self.shapes.next()?);
+            if let Some(bucket) = key.and_then(|key| self.index.buckets.get(&key)) {
+                self.bucket = bucket.iter();
+            }
+        }
     }
 }
 

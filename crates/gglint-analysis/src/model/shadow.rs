@@ -3,19 +3,24 @@
 use gglint_names::{Database, Pattern};
 use gglint_tables::Side;
 
-use super::{Fate, MapEntry, Process, Switch};
+use super::{Fate, MapEntry, PatternIndex, Process, Switch};
 
 impl Process {
     pub(super) fn settle_fates(&mut self) {
         let spares_named = self.settings.globals.has("EXCLUDEWILDCARDOBJECTSONLY")
             || self.named("EXCLUDEWILDCARDOBJECTSONLY").next().is_some();
+        let per_trail = self.entries.len() / self.trails.len().max(1);
         for position in 0..self.entries.len() {
             self.entries[position].competes = self.competes(&self.entries[position]);
             let fate = self.fate_of(position, spares_named);
             let entry = &mut self.entries[position];
             entry.fate = fate;
             if fate == Fate::Applies && !entry.source.has_unknown() {
-                self.applying.entry(entry.trail).or_default().insert(&entry.source, position);
+                let index = self
+                    .applying
+                    .entry(entry.trail)
+                    .or_insert_with(|| PatternIndex::with_capacity(per_trail));
+                index.insert(&entry.source, position);
             }
         }
     }
@@ -70,10 +75,10 @@ impl Process {
 
     /// The earlier entries that send `source`, which is the source of the entry at `position` or
     /// one of its tables, to the same target, and so take its place.
-    pub(super) fn earlier(
-        &self,
+    pub(super) fn earlier<'a>(
+        &'a self,
         position: usize,
-        source: &Pattern,
+        source: &'a Pattern,
         database: Database,
     ) -> impl Iterator<Item = usize> {
         let entry = &self.entries[position];

@@ -53,7 +53,7 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
     for (position, item) in summary.items.iter().enumerate().filter(|(_, it)| it.is_ordinary) {
         if let Some(edge) = is_lost(item, &item.source) {
             report(flows, edge, item, &item.source, process, found);
-        } else if !item.source.is_exact() && !flows.passes_whole(process, item, &item.source) {
+        } else if !item.source.is_exact() && !summary.tables.is_empty() && !flows.passes_whole(process, item, &item.source) {
             let (tables, before) = (summary.tables_of(position), found.0.len());
             for name in tables.iter().map(|table| summary.source_of(table)) {
                 if let Some(edge) = is_lost(item, &name) {

@@ -127,7 +127,8 @@ fn goes_back(flows: &Flows, extract: usize, local: Hit, name: &Named) -> bool {
     }
     let sources = suppliers(flows, local, name);
     let takes_back = |source: &Hit| {
-        let there = source.item.source_for(&local.item.source_for(name));
+        let here = local.item.source_for(name);
+        let there = source.item.source_for(&here);
         appliers(flows, source.process, &there).into_iter().any(|remote| {
             remote.item.source_for(&there).may_overlap(name)
                 && !skips(remote.process)
