@@ -38,6 +38,8 @@ pub(super) struct Census<'a> {
     pub unsure_groups: FxHashSet<u64>,
     /// For each role, the processes in which unknown text may hide a table.
     pub unclear: [Vec<usize>; Role::COUNT],
+    /// The Extracts that fetch columns which the log may lack.
+    pub fetchers: Vec<usize>,
     /// Who uses each login, and how many of them have each role.
     pub logins: FxHashMap<u64, (Members<'a>, [usize; Role::COUNT])>,
 }
@@ -110,6 +112,7 @@ impl<'a> Folder<'a> {
                     census.unsure_groups.insert(summary.name_key);
                 }
                 census.unsure_groups.extend(summary.task);
+                census.fetchers.extend(summary.unlogged.fetches().then_some(at));
                 let roles = Role::ALL.into_iter().filter(|&role| summary.has(role));
                 if !summary.is_whole {
                     roles.clone().for_each(|role| census.unclear[role as usize].push(at));

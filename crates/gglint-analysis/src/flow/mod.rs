@@ -179,6 +179,13 @@ impl<'a> Flows<'a> {
         self.folder(process).first_writer(self, trail)
     }
 
+    /// The Extracts that fetch columns and may feed a process. Where the pairing is not known, any
+    /// in its folder could be the one.
+    pub fn fetchers_near(&self, process: usize) -> impl Iterator<Item = &'a Summary> {
+        let upstream = self.upstream(process).map(|edge| edge.from);
+        upstream.chain(self.census(process).fetchers.iter().copied()).map(|at| self.processes[at])
+    }
+
     pub fn in_one_folder(&self, a: usize, b: usize) -> bool {
         self.states[a].folder == self.states[b].folder
     }

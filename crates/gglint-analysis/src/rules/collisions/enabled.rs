@@ -1,3 +1,5 @@
+use gglint_source::OriginId;
+
 use super::scope::{self, EFFECT, Verdict};
 use crate::model::{Model, Switch};
 use crate::{Check, Findings, Rule, Severity, edits};
@@ -40,7 +42,10 @@ fn check(model: &Model, found: &mut Findings) {
         }
         scope::advise(model, &judged.covered, ADVICE, finding);
         if judged.is_removable(model) {
-            finding.unsafe_fix(FIX, vec![edits::delete(&model.parsed, model.statement(judged.scope.statement).span)]);
+            let end = judged.scope.closed_by.map(|at| model.statement(at).span);
+            let own = [model.statement(judged.scope.statement).span].into_iter();
+            let own = own.chain(end.filter(|end| end.origin == OriginId::ROOT));
+            finding.unsafe_fix(FIX, own.map(|span| edits::delete(&model.parsed, span)).collect());
         }
     }
 
@@ -84,6 +89,13 @@ mod tests {
     #[test]
     fn an_option_in_a_map_that_never_applies_is_not_on() {
         silent(&RULE, &format!("{HEAD}MAP a.*, TARGET b.*;\nMAP a.x, TARGET b.x, HANDLECOLLISIONS;"));
+    }
+
+    #[test]
+    fn the_fix_takes_both_ends_of_a_scope() {
+        let map = "MAP a.x, TARGET b.x;\n";
+        let text = format!("{HEAD}HANDLECOLLISIONS\n{map}NOHANDLECOLLISIONS\n");
+        assert_eq!(fixed(&RULE, &text), format!("{HEAD}{map}"));
     }
 
     #[test]

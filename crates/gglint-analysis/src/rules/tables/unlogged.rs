@@ -36,6 +36,10 @@ pub(crate) struct Suspect {
 }
 
 impl Unlogged {
+    pub fn fetches(&self) -> bool {
+        !self.fetching.is_empty()
+    }
+
     pub fn of(model: &Model) -> Self {
         let mut suspects = Vec::new();
         let fetches_all = model.option("FETCHOPTIONS", "MISSINGCOLS").is_some();
@@ -114,13 +118,7 @@ pub(super) fn settled(flows: &Flows, process: usize, rule: &'static Rule) -> Vec
     if suspects.is_empty() || own.is(Stage::Capture) {
         return suspects;
     }
-    // Where the pairing is not known, any Extract in the folder could be the one.
-    let upstream: Vec<_> = flows.upstream(process).map(|edge| edge.from).collect();
-    let near = flows.processes.iter().enumerate().filter(|(position, other)| {
-        !other.unlogged.fetching.is_empty()
-            && (upstream.contains(position) || other.path.parent() == own.path.parent())
-    });
-    let near: Vec<_> = near.map(|(_, other)| &other.unlogged.fetching).collect();
+    let near: Vec<_> = flows.fetchers_near(process).map(|other| &other.unlogged.fetching).collect();
     let is_key_update = rule == &super::handlecollisions_partial_row::RULE;
     for Suspect { columns, written, .. } in &mut suspects {
         columns.retain(|column| !near.iter().any(|it| it.takes(written, column, is_key_update)));
