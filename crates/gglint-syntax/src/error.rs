@@ -17,6 +17,8 @@ pub struct SyntaxError {
 pub enum SyntaxErrorKind {
     Syntax,
     MissingSemicolon,
+    /// A DDL filter on a line of its own, with no `&` before it.
+    MissingContinuation,
     /// `#`, `//` or `/* */` used as a comment.
     InvalidComment,
     CurlyQuotes,

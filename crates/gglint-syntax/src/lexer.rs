@@ -9,6 +9,7 @@ use logos::Logos;
 #[logos(
     subpattern letter = r"[A-Za-z0-9_\u{A1}-\u{1FFF}\u{3003}-\u{FEFE}\u{FF21}-\u{FFFD}\u{10000}-\u{10FFFF}]"
 )]
+#[logos(subpattern variable = r"[A-Z][A-Z0-9_]*[A-Z0-9]")]
 pub(crate) enum Kind {
     #[regex(r"[\r\n][ \t\r\n]*")]
     Newline,
@@ -33,7 +34,10 @@ pub(crate) enum Kind {
     /// The macro character, with the name after it if there is one.
     Macro,
     /// An unknown value, or a quoted text that holds one.
-    #[regex(r"\$\{[^{}\r\n]*\}|\$[A-Za-z0-9_]+")]
+    #[regex(r"[$#%]\{[^{}\r\n]*\}|\$[A-Za-z0-9_]+|\$\([A-Za-z0-9_.]+\)")]
+    #[regex(r"<[A-Za-z]([A-Za-z0-9_ .\-]*[A-Za-z0-9_])?>|<%[^<>\r\n]*%>|\{[A-Za-z][A-Za-z0-9_]*\}")]
+    #[regex(r"%%?(?&variable)%%?|@@?(?&variable)@@?|##(?&variable)##")]
+    #[regex(r"__(?&variable)__", priority = 20)]
     Placeholder,
     /// Jinja's `{% … %}` or `{# … #}`.
     #[regex(r"\{[{%#]")]
@@ -161,6 +165,10 @@ impl<'a> Lexer<'a> {
         let (before, rest) = self.text.split_at(start);
         let one_character = |kind: Kind| (kind, rest.ceil_char_boundary(1));
         let (kind, len) = match kind {
+            Kind::Placeholder if is_false_placeholder(before, &rest[..end - start]) => {
+                one_character(if rest.starts_with('<') { Kind::Operator } else { Kind::Other })
+            }
+            Kind::Placeholder if rest.starts_with('#') => (kind, end - start),
             _ if rest.as_bytes()[0] == self.macro_char && !rest.starts_with("${") => {
                 (Kind::Macro, 1 + macro_name_len(&rest[1..]))
             }
@@ -230,6 +238,17 @@ pub(crate) fn is_one_of(word: &str, keywords: &[&str]) -> bool {
 pub(crate) fn ends_with_caseless(text: &str, tail: &str) -> bool {
     let start = text.len().checked_sub(tail.len());
     start.is_some_and(|start| text.as_bytes()[start..].eq_ignore_ascii_case(tail.as_bytes()))
+}
+
+/// As in `user/pass@WORD@db` and `a<b AND c>d`.
+fn is_false_placeholder(before: &str, text: &str) -> bool {
+    match text.as_bytes() {
+        [b'@', ..] => before.ends_with(char::is_alphanumeric),
+        [b'<', next, ..] if *next != b'%' => {
+            text.split(' ').any(|word| is_one_of(word, &["AND", "OR"]))
+        }
+        _ => false,
+    }
 }
 
 /// Oracle allows `-` and `$` inside a macro's name.

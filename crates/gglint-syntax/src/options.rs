@@ -45,7 +45,7 @@ impl Shape {
             "COORDINATED" | "THREAD" | "THREADRANGE" | "HANDLETPKUPDATE" => Self::Plain,
             _ => match name.strip_prefix("NO").unwrap_or(name) {
                 "HANDLECOLLISIONS" | "INSERTALLRECORDS" | "INSERTAPPEND" => Self::Plain,
-                "MAPALLCOLUMNS" | "MAPINVISIBLECOLUMNS" => Self::Plain,
+                "MAPALLCOLUMNS" | "MAPINVISIBLECOLUMNS" | "INSERTMISSINGUPDATES" => Self::Plain,
                 "TRIMSPACES" | "TRIMVARSPACES" => Self::Plain,
                 _ => return None,
             },

@@ -3,7 +3,7 @@
 use gglint_catalog::{Mode, ProcessKind};
 use gglint_names::{Text, upper};
 use gglint_source::Span;
-use gglint_syntax::{Arg, ArgKind, Statement};
+use gglint_syntax::{Arg, ArgKind, MASK, Statement};
 
 use super::Process;
 
@@ -14,7 +14,7 @@ pub struct Login {
     /// The name after USERIDALIAS.
     pub alias: Option<Text>,
     /// Equal for two processes that are certain to reach one database. `None` if a placeholder
-    /// hides part of it. It is for comparing, not for output.
+    /// or a mask hides part of it. It is for comparing, not for output.
     pub identity: Option<String>,
 }
 
@@ -132,8 +132,8 @@ fn login(process: &Process) -> Option<Login> {
     let parts = parts.into_iter().flatten().chain(environment.filter(|_| user.is_some()));
     let identity = parts
         .map(|arg| {
-            (!matches!(arg.kind, ArgKind::Unknown(_)))
-                .then(|| upper(arg.text().unwrap_or_default()))
+            let text = arg.text().unwrap_or_default();
+            (!matches!(arg.kind, ArgKind::Unknown(_)) && !text.contains(MASK)).then(|| upper(text))
         })
         .collect::<Option<Vec<_>>>()
         .filter(|parts| !parts.is_empty())

@@ -48,7 +48,7 @@ switches! {
     GetTruncates         "GETTRUNCATES"         "IGNORETRUNCATES"        false    false,
     InsertUpdates        "INSERTUPDATES"        "NOINSERTUPDATES"        false    false,
     InsertDeletes        "INSERTDELETES"        "NOINSERTDELETES"        false    false,
-    InsertMissingUpdates "INSERTMISSINGUPDATES" "NOINSERTMISSINGUPDATES" false    false,
+    InsertMissingUpdates "INSERTMISSINGUPDATES" "NOINSERTMISSINGUPDATES" false    true,
     UpdateInserts        "UPDATEINSERTS"        "NOUPDATEINSERTS"        false    false,
     UpdateDeletes        "UPDATEDELETES"        "NOUPDATEDELETES"        false    false,
     InsertAllRecords     "INSERTALLRECORDS"     "NOINSERTALLRECORDS"     false    true,

@@ -22,7 +22,13 @@ pub(super) fn statement<'a>() -> impl Rule<'a, Box<MapStatement>> {
 
 fn parse_table_name(input: &mut Cursor<'_, '_>) -> Result<ObjectName, EmptyErr> {
     let texts = input.state().texts;
-    let tokens = input.parse(value())?;
+    // IBM i names a member as `library/file(member)`.
+    let member = parenthesised(value());
+    let start = input.cursor();
+    let mut tokens = input.parse(value())?;
+    if has(tokens, Kind::Slash) && input.parse(member.or_not())?.is_some() {
+        tokens = input.slice_since(&start..);
+    }
     let parts = tokens.split(|token| token.kind == Kind::Dot);
     if parts.clone().any(<[Token]>::is_empty) {
         return fail(input, Expected::NamePart, tokens.len());

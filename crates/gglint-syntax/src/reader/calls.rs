@@ -6,6 +6,7 @@ use gglint_names::{Text, closest, upper};
 use gglint_source::Span;
 
 use super::definitions::invalid;
+use super::splitting::Form;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::options::Shape;
@@ -137,7 +138,11 @@ impl Reader<'_> {
         if frame.is_argument && !is_call && frame.call.is_none() {
             return self.unexpanded(frame, lexer, name);
         }
-        if !(is_name && (is_call || frame.call.is_some())) {
+        let is_owner = self.draft.form == Form::Mapping
+            && self.draft.is_open()
+            && self.gap == Gap::Space
+            && lexer.rest().starts_with('.');
+        if !(is_name && (is_call || is_owner || frame.call.is_some())) {
             if is_in_value || !self.foreign_comment(frame, lexer, name) {
                 let kind = if text.starts_with('$') { Kind::Placeholder } else { Kind::Word };
                 self.accept(frame, lexer, Lexeme { kind, ..name });
@@ -176,8 +181,8 @@ impl Reader<'_> {
                 span,
                 similar,
             ),
-            None if is_call => error.help("define it above, or INCLUDE the file that does"),
-            None => error.help("add it to PARAMS"),
+            None if frame.call.is_some() && !is_call => error.help("add it to PARAMS"),
+            None => error.help("define it above, or INCLUDE the file that does"),
         });
     }
 

@@ -67,6 +67,7 @@ impl Reader<'_> {
             fault = Some(error.code("OGG-00279").edit("Insert BEGIN", end, begin));
         }
         let (body, end) = self.body(frame, lexer);
+        self.hide_bare_body(frame, name, body.start);
         let error = match end {
             End::Complete => None,
             End::Bare(end) => Some(

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::splitting::Form;
 use super::{Frame, Reader};
-use crate::lexer::{Kind, Lexeme, Lexer};
+use crate::lexer::{Kind, Lexeme, Lexer, word_len};
 use crate::token::{Gap, Secrecy, Token};
 use crate::{call, secrets};
 
@@ -42,8 +42,10 @@ impl Reader<'_> {
         {
             return false;
         }
-        let is_variable =
-            first.kind == Kind::Placeholder || value.contains("${") || value.contains("{{");
+        // `<pw>` is a placeholder, and `<pw>1` a password.
+        let is_placeholder = first.kind == Kind::Placeholder
+            && (first.range().len() >= value.len() || value.starts_with(['$', '?']));
+        let is_variable = is_placeholder || value.contains("${") || value.contains("{{");
         let kind = if is_variable { Kind::Placeholder } else { Kind::Word };
         lexer.at = first.start + value.len();
         let token = self.token(frame, Lexeme { kind, start: first.start, end: lexer.at });
@@ -71,6 +73,18 @@ impl Reader<'_> {
             self.accept(frame, lexer, Lexeme { kind: Kind::Other, end: lexer.at, ..at });
         }
         is_text
+    }
+
+    /// Masks a macro's body that may be just a password, even if no login calls it or a `--` in it
+    /// makes the rest a comment.
+    pub(super) fn hide_bare_body(&mut self, frame: &Frame, name: &str, start: usize) {
+        let text = &frame.file.text[start..];
+        let value = &text[..secrets::value_len(text, false)];
+        if (secrets::is_variable(name) || value.contains("--"))
+            && !self.is_parameter(&value[..word_len(value)])
+        {
+            self.parsed.secrets.push(frame.file.span(start..start + value.len()));
+        }
     }
 
     /// Checks a quoted text or a placeholder, which may hold SQL or a connection string.

@@ -210,7 +210,8 @@ impl Reader<'_> {
     /// Oracle documents only `&`. Whether an open parenthesis or a comma is enough is not known, so
     /// both are accepted.
     fn line_continues(&mut self, lexer: &Lexer, lexeme: Lexeme) -> bool {
-        match self.gap {
+        let gap = self.gap;
+        match gap {
             // Oracle writes `SOURCECATALOG pdb MAP hr.*, …` on one line.
             Gap::Space if self.texts.is(&self.draft.tokens[0], "SOURCECATALOG") => {
                 self.draft.tokens.len() == 1 || Form::of(lexer.slice(lexeme)) == Form::Line
@@ -223,6 +224,7 @@ impl Reader<'_> {
             }
             Gap::Continued => true,
             _ if matches!(lexeme.kind, Kind::Open | Kind::Comma) => true,
+            _ if self.continues_ddl(lexer, lexeme) => true,
             _ if self.draft.depth > 0 => {
                 if self.draft.will_close || !self.is_parameter(lexer.slice(lexeme)) {
                     return true;
@@ -259,7 +261,10 @@ impl Reader<'_> {
             return !is_one_of(word, &["MAP", "TABLE"]);
         }
         if !is_option && self.is_parameter(word) {
-            return false;
+            // Alone between commas, it is meant as an option.
+            let next = lexer.clone().next().map(|next| next.kind);
+            return self.draft.last_is(Kind::Comma)
+                && matches!(next, Some(Kind::Comma | Kind::Semicolon));
         }
         // HANDLECOLLISIONS and the like may be an option or the next statement.
         if self.draft.will_close || self.draft.last_is(Kind::Comma) {

@@ -1,9 +1,9 @@
 //! Text that belongs to no statement.
 
 use super::{Frame, Reader};
-use crate::SyntaxError;
-use crate::lexer::{BLANKS, Kind, Lexeme, Lexer};
+use crate::lexer::{BLANKS, Kind, Lexeme, Lexer, is_one_of};
 use crate::token::{Token, shown};
+use crate::{SyntaxError, SyntaxErrorKind};
 
 impl Reader<'_> {
     pub(super) fn early_semicolon(&mut self, semicolon: Token, lexer: &Lexer, next: Lexeme) {
@@ -30,6 +30,30 @@ impl Reader<'_> {
             let error = SyntaxError::syntax(frame.span(lexeme.range()), message);
             self.report(error.help("put it after the table's name and before the `;`"));
         }
+    }
+
+    /// Whether the line is one more filter of the DDL parameter above it, which lacks its `&`.
+    pub(super) fn continues_ddl(&mut self, lexer: &Lexer, first: Lexeme) -> bool {
+        let filters =
+            ["ALL", "MAPPED", "UNMAPPED", "OTHER", "OPTYPE", "OBJTYPE", "OBJNAME", "INSTR"];
+        let tokens = &self.draft.tokens;
+        let (name, last) = (self.texts.raw(&tokens[0]), tokens[tokens.len() - 1]);
+        let is_filter = is_one_of(name, &["DDL", "DDLERROR", "DDLSUBST"])
+            && is_one_of(lexer.slice(first), &["INCLUDE", "EXCLUDE"])
+            && lexer
+                .rest()
+                .split([' ', '\t', '\r', '\n', ','])
+                .find(|word| !word.is_empty())
+                .is_some_and(|word| is_one_of(word, &filters));
+        if is_filter && last.kind != Kind::Comma && !self.draft.has_tags {
+            let message = format!(
+                "this line does not end with `&`, so GoldenGate probably takes the {} below it for a parameter of its own",
+                lexer.slice(first).to_uppercase()
+            );
+            let error = SyntaxError::new(SyntaxErrorKind::MissingContinuation, last.span, message);
+            self.break_statement(error.edit("Add the `&`", last.span.at_end(), " &"));
+        }
+        is_filter
     }
 
     /// Reports and skips a line, or the rest of one, that cannot be a statement.

@@ -29,7 +29,8 @@ pub(crate) fn find(text: &str) -> Vec<Range<usize>> {
 /// less the punctuation that follows a value.
 pub(crate) fn value_len(text: &str, in_parentheses: bool) -> usize {
     let bytes = text.as_bytes();
-    let quoted = text.starts_with(QUOTES).then(|| Lexer::whole(text).next()).flatten();
+    let is_enclosed = text.starts_with(QUOTES) || text.starts_with('<');
+    let quoted = is_enclosed.then(|| Lexer::whole(text).next()).flatten();
     let quoted_len = quoted.map_or(0, |quoted| quoted.end);
     let mut len = quoted_len;
     while len < bytes.len() && !bytes[len].is_ascii_whitespace() {
@@ -61,6 +62,8 @@ struct Search<'a> {
 struct Line {
     is_comment: bool,
     has_secret: bool,
+    /// A word such as `expdp` that `user/password` may follow, though not at once.
+    has_client: bool,
     depth: usize,
 }
 
@@ -149,6 +152,10 @@ impl<'a> Search<'a> {
             self.at = self.text.len() - next.len();
             self.skip(|next| " \t:=>：".contains(next));
             self.password();
+        } else if self.line.has_client && before.ends_with(" -") && word.starts_with('p') {
+            // MySQL's `-psecret`.
+            self.at -= word.len() - 1;
+            self.hide(value_len(self.rest(), false));
         } else if after.starts_with(['/', ':']) {
             self.connect_string(before);
         } else if !before.ends_with('.') && self.is_keyword(before, after) {
@@ -177,9 +184,18 @@ impl<'a> Search<'a> {
         if is_option(word) || (self.line.is_comment && word.len() > 4 && is_variable(word)) {
             self.password();
         } else if is_one_of(word, &["USERID", "FETCHUSERID"]) {
-            self.login();
-        } else if is_one_of(word, &["ASMUSER", "MININGUSER", "CONNECT", "CONN", "SQLPLUS"]) {
             self.user();
+            self.login_options();
+        } else if is_one_of(word, &["ASMUSER", "MININGUSER"]) {
+            // Other options may follow the password, but nothing else may come before it.
+            let is_whole = self.user().contains('/');
+            let next =
+                self.rest().trim_start_matches(|c: char| c.is_whitespace() || ",&".contains(c));
+            if !is_whole && !is_option(&next[..word_len(next)]) {
+                self.login_options();
+            }
+        } else if is_one_of(word, words::CLIENTS) {
+            self.line.has_client = true;
         } else if word.eq_ignore_ascii_case("IDENTIFIED") && self.eat("BY") {
             self.eat("VALUES");
             self.sql_password();
@@ -200,45 +216,51 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// `user/password@service`, or `//user:password@host` in a URL.
+    /// `user/password@service`, or `//user:password@host` in a URL. The service is masked too,
+    /// since `user/a@b` may have none.
     fn connect_string(&mut self, before: &str) {
-        let rest = self.rest().as_bytes();
-        let is_user = match rest[0] {
-            b':' => before.trim_end_matches(|last: char| !":/ ".contains(last)).ends_with("//"),
-            _ => !before.ends_with(['/', '\\', '@']),
-        };
-        let near = &rest[..rest.len().min(200)];
-        if is_user && memchr::memchr(b'@', near).is_some() {
-            let value = near.split(u8::is_ascii_whitespace).next().unwrap_or_default();
-            if let Some(at) = memchr::memrchr(b'@', value) {
+        let rest = self.rest();
+        let is_url = rest.starts_with(':')
+            && before.trim_end_matches(|last: char| !":/ ".contains(last)).ends_with("//");
+        let is_user = rest.starts_with('/') && !before.ends_with(['/', '\\', '@']);
+        if self.line.has_client
+            && before.ends_with([' ', '\t', '"', '\'', '=', '#', '-'])
+            && !rest.starts_with("://")
+        {
+            self.at += 1;
+            return self.hide(value_len(self.rest(), self.line.depth > 0));
+        }
+        let near = &rest[..rest.floor_char_boundary(200)];
+        if (is_url || is_user) && memchr::memchr(b'@', near.as_bytes()).is_some() {
+            let value = near.split_ascii_whitespace().next().unwrap_or_default();
+            if let Some(at) = value.rfind('@').filter(|&at| at > 1) {
+                let service = value[at..].split(['"', '\'', ',', ';', '(', ')']).next();
                 self.at += 1;
-                self.hide(at - 1);
+                self.hide(at - 1 + service.filter(|_| is_user).map_or(0, str::len));
             }
         }
     }
 
     /// A user name, perhaps with `/password` after it.
-    fn user(&mut self) {
+    fn user(&mut self) -> &'a str {
         self.skip(|next| next.is_whitespace() || next == '&');
         let value = &self.rest()[..value_len(self.rest(), false)];
-        let (end, name_len) = (self.at + value.len(), value.find(['/', '@', ',']));
-        match name_len.map(|len| value.split_at(len)) {
+        match value.find(['/', '@', ',']).map(|len| value.split_at(len)) {
             Some((name, password))
                 if password.starts_with('/') && !name.is_empty() && !name.ends_with(':') =>
             {
                 self.at += name.len() + 1;
-                self.hide(password.rfind('@').unwrap_or(password.len()) - 1);
-                self.at = end;
+                self.hide(password.len() - 1);
             }
             // Not a name, but the start of other text.
             _ if is_option(&value[..word_len(value)]) => {}
             _ => self.at += value.find(',').unwrap_or(value.len()),
         }
+        value
     }
 
     /// After a login's user name, whatever is not a known option may be a password.
-    fn login(&mut self) {
-        self.user();
+    fn login_options(&mut self) {
         loop {
             self.skip(|next| next == ',' || (next.is_whitespace() && !"\r\n".contains(next)));
             let rest = self.rest();

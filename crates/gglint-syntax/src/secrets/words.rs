@@ -8,6 +8,21 @@ const CIPHERS: &[&str] = &["AES128", "AES192", "AES256", "BLOWFISH"];
 pub(super) const LOGIN_SETTINGS: &[&str] =
     &["ENCRYPTKEY", "DOMAIN", "SESSIONCHARSET", "SQLID", "THREADS", "SOURCEDB", "TARGETDB"];
 
+/// Programs and commands that take a user and a password as one value.
+pub(super) const CLIENTS: &[&str] = &[
+    "CONNECT",
+    "CONN",
+    "USER",
+    "USERIDALIAS",
+    "SQLPLUS",
+    "SQLLDR",
+    "EXPDP",
+    "IMPDP",
+    "RMAN",
+    "MYSQL",
+    "CURL",
+];
+
 /// "Password" in other languages that comments are written in.
 const TRANSLATIONS: &[&str] = &[
     "密码",
@@ -67,7 +82,7 @@ pub(crate) fn is_option(word: &str) -> bool {
 /// Whether a variable, a property or a column of this name holds a password.
 pub(crate) fn is_variable(name: &str) -> bool {
     let name = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '"');
-    let endings = ["PASSWORD", "PASSWD", "PWD", "PASSPHRASE", "SECRET", "_PASS", "_PW"];
+    let endings = ["PASSWORD", "PASSWD", "PWD", "PASSPHRASE", "SECRET", "_PASS", "DBPASS", "_PW"];
     let keys = ["SECRET_KEY", "SECRETKEY", "ACCESS_KEY", "API_KEY"];
     endings.iter().chain(&keys).any(|ending| ends_with_caseless(name, ending))
         || is_one_of(name.trim_start_matches(['#', '$']), &["PASS", "PW"])

@@ -17,6 +17,7 @@ fn names_take_every_form() {
         ("MAP\nreport.a,\nTARGET\nlist.b\n;", "MAP report.a > list.b"),
         ("MAP a.b, KEYCOLS (id), TARGET c.d;", "MAP a.b > c.d KEYCOLS{id}"),
         ("MAP a.b, TARGET\"c\".\"d\";", "MAP a.b > \"c\".\"d\""),
+        ("TABLE lib/file(one), COLS (x);", "TABLE lib/file(one) COLS{x}"),
         ("MAP a.b, TARGET *.*,;", "MAP a.b > *.*"),
     ]);
 }

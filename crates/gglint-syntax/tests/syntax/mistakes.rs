@@ -33,6 +33,38 @@ fn a_missing_semicolon_leaves_the_mapping_usable() {
 }
 
 #[test]
+fn a_parameter_between_commas_is_an_option() {
+    clean(&[
+        (
+            "TABLE a.b,\nINSERTMISSINGUPDATES,\nCOLS (x);",
+            "TABLE a.b INSERTMISSINGUPDATES{} COLS{x}",
+        ),
+        ("TABLE a.b,\nLIST,\nCOLS (x);", "TABLE a.b LIST{} COLS{x}"),
+    ]);
+}
+
+#[test]
+fn ddl_filters_without_an_ampersand_are_one_fault() {
+    faulty(&[(
+        "DDL\nINCLUDE MAPPED\nEXCLUDE OBJNAME a.b\nLIST",
+        "1 MissingContinuation",
+        "INCLUDE below",
+        "!DDL INCLUDE MAPPED EXCLUDE OBJNAME a.b | LIST",
+    )]);
+    clean(&[("DDL INCLUDE ALL,\nINCLUDE OTHER", "DDL INCLUDE ALL INCLUDE OTHER")]);
+}
+
+#[test]
+fn an_undefined_macro_in_a_table_name_is_no_comment() {
+    faulty(&[(
+        "TABLE #owner.t, COLS (x);",
+        "1 InvalidMacro",
+        "not defined",
+        "TABLE <#owner>.t COLS{x}",
+    )]);
+}
+
+#[test]
 fn stray_text_is_one_error() {
     faulty(&[
         (

@@ -38,6 +38,17 @@ fn no_password_is_shown() {
         "USRID gg, PASSWORD %",
         "USERID gg/%@db",
         "USERID gg/%",
+        "USERID gg/%, SYSDBA",
+        "USERID gg/zq@ZQ@%",
+        "USERIDALIAS gg/%",
+        "TRANLOGOPTIONS ASMUSER sys@asm, %",
+        "TRANLOGOPTIONS MININGUSER gg, MININGPASS %",
+        "-- expdp system/% full=y",
+        "-- sqlplus -s c##gg/% @x.sql",
+        "-- mysql -uroot -p%",
+        "-- curl -u admin:% https://host",
+        "-- ALTER CREDENTIALSTORE ADD USER gg/% ALIAS a",
+        "MACRO #db_password BEGIN % END;",
         "USERID \"gg/%@db\"",
         "USRID gg/%@db",
         "gg/%@db",
@@ -97,11 +108,9 @@ fn no_password_is_shown() {
     ];
     let mut leaking = Vec::new();
     for place in places {
-        // A quote inside quotes cannot be part of a password, and nor can the `@` of a service.
-        let fits = |password: &&str| {
-            !(password.contains(['\'', '"']) && place.contains(['\'', '"', '‘'])
-                || password.contains('@') && place.ends_with("/%"))
-        };
+        // A quote inside quotes cannot be part of a password.
+        let fits =
+            |password: &&str| !(password.contains(['\'', '"']) && place.contains(['\'', '"', '‘']));
         for password in passwords.into_iter().filter(fits) {
             let text = place.replace("{%", "{\0").replace("%}", "\0}").replace('%', password);
             let text = text.replace('\0', "%").replace('~', LOGIN);
@@ -114,6 +123,13 @@ fn no_password_is_shown() {
 }
 
 #[test]
+fn a_macro_that_is_only_a_password_is_masked_past_its_dashes() {
+    for body in [" zq--zq ", "\nzq--zq\n", "\ngg/zq--zq\n"] {
+        assert!(!leaks(&format!("MACRO #m BEGIN{body}END;\nUSERID gg, PASSWORD #m ()")), "{body}");
+    }
+}
+
+#[test]
 fn the_rest_of_a_login_is_kept() {
     clean(&[
         (
@@ -122,7 +138,9 @@ fn the_rest_of_a_login_is_kept() {
         ),
         ("USERID gg, PASSWORD \"a b\" SYSDBA;", "USERID gg PASSWORD ******** SYSDBA"),
         ("USERID gg, PASSWORD ${PW}", "USERID gg PASSWORD <********>"),
-        ("USERID gg/x@db", "USERID gg/********@db"),
+        ("USERID gg/x@db", "USERID gg/********"),
+        ("USERID gg, PASSWORD <your password>", "USERID gg PASSWORD <********>"),
+        ("USERID gg, PASSWORD %AB%c", "USERID gg PASSWORD ********"),
         ("USERID gg, PASSWORD\nLIST", "USERID gg PASSWORD | LIST"),
         ("USERID gg, PASSWORD x not yet", "USERID gg PASSWORD ******** ******** ********"),
         ("USERID {{ u }} {{ more }}", "USERID <{{ u }}> <********>"),
@@ -143,6 +161,8 @@ fn what_is_no_password_is_left_alone() {
         "USERID gg@db:1521/svc SYSDBA\nEXTTRAIL ./dirdat/aa",
         "DDLOPTIONS NOREPLICATEPASSWORD, USEPASSWORDVERIFIERLEVEL 11, REPORT",
         "DDLOPTIONS DEFAULTUSERPASSWORDALIAS a",
+        "TRANLOGOPTIONS MININGUSER /, BUFSIZE 10",
+        "ACCESSRULE, USER gg, IPADDR 10.0.0.0/8, ALLOW",
         "DDLOPTIONS PASSWORD AES128 ENCRYPTKEY k",
         "DDL EXCLUDE OBJNAME hr.password EXCLUDE INSTR 'IDENTIFIED BY' EXCLUDE INSTR 'PASSWORD' REPORT",
         "MAP hr.password, TARGET hr.passwords, KEYCOLS (userid, password, id);",

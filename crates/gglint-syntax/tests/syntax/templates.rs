@@ -3,6 +3,35 @@ use gglint_syntax::BranchId;
 use crate::support::*;
 
 #[test]
+fn other_tools_placeholders_are_unknown_values() {
+    for name in [
+        "<schema>",
+        "<source schema>",
+        "##SCHEMA##",
+        "%SCHEMA%",
+        "%%SCHEMA%%",
+        "@SCHEMA@",
+        "__SCHEMA__",
+        "{schema}",
+        "#{schema}",
+        "$(SCHEMA)",
+        "<%= @schema %>",
+    ] {
+        let text = format!("EXTTRAIL ./{name}\n{name}\nTABLE {name}.t;");
+        clean(&[(&text, &format!("EXTTRAIL <./{name}> | <> | TABLE <{name}>.t"))]);
+    }
+    for text in [
+        "TABLE a.b, WHERE (a<b AND c>d);",
+        "TABLE a.b, FILTER (@IF (a<b, c>d, 0));",
+        "TABLE c##a.__history;",
+        "TRANLOGOPTIONS ALTARCHIVEDLOGFORMAT %T_%S_%r.arc",
+    ] {
+        let parsed = parsed(text);
+        assert!(!parsed.is_template && parsed.errors.is_empty(), "{text}");
+    }
+}
+
+#[test]
 fn a_placeholder_hides_only_its_own_part() {
     clean(&[
         (

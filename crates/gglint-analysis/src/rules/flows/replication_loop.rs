@@ -135,7 +135,9 @@ fn goes_back(flows: &Flows, extract: usize, local: Hit, name: &Named) -> bool {
                 && suppliers(flows, remote, &there).iter().any(|it| it.process == extract)
         })
     };
-    !sources.is_empty() && sources.iter().all(|it| flows.is_sure(it.process) && takes_back(it))
+    // Source and target hosts often give their logins one name, so one login shows no second site.
+    let is_elsewhere = |it: &Hit| !flows.processes[it.process].shares_login(flows.processes[extract]);
+    !sources.is_empty() && sources.iter().all(|it| flows.is_sure(it.process) && is_elsewhere(it) && takes_back(it))
 }
 
 #[cfg(test)]
@@ -181,6 +183,12 @@ mod tests {
         silent(&RULE, &(middle.clone() + &extract("TABLE a.t;") + &replicat(MAP)));
         let other_tables = capture("e", "east", "aa", "TABLE a.u;") + &apply("r", "east", "MAP a.t, TARGET a.t;");
         silent(&RULE, &(middle + &other_tables));
+    }
+
+    #[test]
+    fn one_way_replication_with_one_login_name_is_no_loop() {
+        let pump = "=== pwest.prm\nEXTRACT pwest\nPASSTHRU\nRMTHOST far, MGRPORT 7809\nRMTTRAIL rt\nTABLE a.*;\n";
+        silent(&RULE, &(site("west", "", "") + pump));
     }
 
     #[test]

@@ -13,7 +13,8 @@ A group reads the file that has its name, and abends if the file names another g
 usually follows a copy. It is right only if the group was added with a PARAMS path, or the file \
 is renamed when it is deployed.
 
-A file whose name could not be a group's gets info, and a template nothing.",
+A file whose name could not be a group's gets info, as does a spare copy such as `rshop_old.prm`. \
+A template gets nothing.",
     bad: "
 === rstock.prm
 REPLICAT rshop
@@ -35,7 +36,12 @@ fn check(model: &Model, found: &mut Findings) {
     if same_ignoring_case(name, stem) || name.chars().count() > MAX_LENGTH {
         return;
     }
-    let could_be_group = stem.len() <= MAX_LENGTH
+    let is_copy = stem.rsplit_once('_').is_some_and(|(group, ending)| {
+        let endings = ["old", "bak", "bk", "bkp", "orig", "org", "new", "copy", "tmp"];
+        same_ignoring_case(group, name) && endings.iter().any(|it| it.eq_ignore_ascii_case(ending))
+    });
+    let could_be_group = !is_copy
+        && stem.len() <= MAX_LENGTH
         && stem.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
         && !["extract", "replicat", "pump"].iter().any(|role| role.eq_ignore_ascii_case(stem));
     if could_be_group {
@@ -63,6 +69,7 @@ fn only_a_name_that_could_be_a_group_warns() {
     let named = |name| format!("=== {name}\n{}", replicat(""));
     assert_eq!(one(&RULE, &named("rshop2.prm")).severity, "warning");
     assert_eq!(one(&RULE, &named("shop-replicat.prm")).severity, "info");
+    assert_eq!(one(&RULE, &named("r_old.prm")).severity, "info");
     silent(&RULE, &named("R.PRM"));
     silent(&RULE, &named("other.prm.j2"));
 }

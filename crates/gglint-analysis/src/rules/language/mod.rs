@@ -7,6 +7,7 @@ mod walk;
 use gglint_catalog::{Entry, Evidence, Fault, ProcessKind};
 use gglint_source::Span;
 
+pub(crate) use target_wildcard_repeats::repeated_part;
 pub(crate) use walk::check;
 
 use crate::model::Model;
@@ -34,6 +35,7 @@ super::group! {
     map_without_target,
     missing_schema,
     container_wildcard,
+    target_wildcard_repeats,
     invalid_condition,
     removed_parameter,
     deprecated_parameter,

@@ -44,7 +44,9 @@ fn check(model: &Model, found: &mut Findings) {
             let message = if is(&["IGNORE", "DISCARD"]) {
                 report_response(statement, option, found);
                 continue;
-            } else if is(&["RESTARTSKIP", "SKIPTRIGGERERROR"]) {
+            } else if is(&["SKIPTRIGGERERROR"]) {
+                "Extract skips DDL for which the DDL trigger failed, so the target's structure falls behind"
+            } else if is(&["RESTARTSKIP"]) {
                 "Extract skips DDL that it cannot process, again after every start, so the \
                  target's structure falls behind"
             } else if is(&["IGNOREMISSINGOBJECTS", "IGNOREMISSINGTABLES"]) {

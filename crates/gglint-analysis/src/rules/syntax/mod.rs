@@ -3,6 +3,7 @@
 super::group! {
     general,
     missing_semicolon,
+    missing_continuation,
     invalid_comment,
     curly_quotes,
     pasted_character,

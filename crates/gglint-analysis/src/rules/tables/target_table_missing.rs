@@ -3,6 +3,7 @@ use gglint_names::{Name, Pattern, closest, same_ignoring_case};
 use gglint_tables::{Format, Side};
 
 use crate::model::{Mapping, Model};
+use crate::rules::language::repeated_part;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -59,6 +60,7 @@ fn check(model: &Model, found: &mut Findings) {
 fn is_missing(mapping: &Mapping, target: &Pattern) -> bool {
     let (sources, targets) = (&mapping.model.definitions.source, &mapping.model.definitions.target);
     if mapping.statement().is_broken
+        || repeated_part(mapping.entry).is_some()
         || !mapping.has_database_target()
         || !targets.lists_schema(target)
         || targets.matching(target).next().is_some()
@@ -123,6 +125,7 @@ mod tests {
     fn spares_a_table_that_may_exist() {
         for body in [
             "MAP a.*, TARGET c.*;",
+            "MAP a.it*, TARGET b.it*;",
             "MAP a.item, TARGET a.item_copy;",
             "MAP a.other, TARGET b.other;",
             "MAP a.item, TARGET b.{{ name }};",

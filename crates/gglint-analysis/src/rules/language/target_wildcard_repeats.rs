@@ -1,0 +1,67 @@
+use gglint_names::{Name, NameKind, same_ignoring_case};
+
+use crate::model::{MapEntry, Model};
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "target-wildcard-repeats",
+    severity: Severity::Warning,
+    summary: "A target that repeats the source's partial wildcard",
+    explanation: "\
+A `*` in the target receives the whole source name, not only the part that the source's `*` matched. \
+With `ord*` on both sides, ORDERS is mapped to ORDORDERS, and Replicat abends when it finds no such \
+table. A plain `*` keeps the name.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.ord*, TARGET shop_dr.ord*;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.ord*, TARGET shop_dr.*;
+",
+    check: Check::Entry(check),
+};
+
+/// The part of the target that is the same partial wildcard as in the source.
+pub(crate) fn repeated_part(entry: &MapEntry) -> Option<&Name> {
+    let (source, target) = (&entry.source, entry.target.as_ref()?);
+    let repeats = |(from, to): &(&Name, &Name)| {
+        to.kind == NameKind::Wildcard
+            && !to.is_star()
+            && to.text.contains('*')
+            && same_ignoring_case(&from.text, &to.text)
+    };
+    let schemas = source.schema.as_ref().zip(target.schema.as_ref());
+    std::iter::once((&source.table, &target.table)).chain(schemas).find(repeats).map(|(_, to)| to)
+}
+
+fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
+    let (Some(part), Some(target)) = (repeated_part(entry), &model.map(entry).target) else { return };
+    let source = part.text.replace('*', "1");
+    let message = format!(
+        "The target's `*` receives the whole source name, so {source} would be mapped to {}",
+        part.text.replace('*', &source)
+    );
+    found.add(&RULE, target.span, message).help(format!("Write `*` in place of {} to keep the name.", part.text));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::replicat;
+    use super::RULE;
+    use crate::testing::{one, silent};
+
+    #[test]
+    fn reports_a_table_or_a_schema() {
+        assert!(one(&RULE, &replicat("MAP a.t_*, TARGET b.T_*;")).text.contains("T_1 would be mapped to T_T_1"));
+        one(&RULE, &replicat("MAP app*.*_log, TARGET app*.*_log;"));
+        one(&RULE, &replicat("MAP app*.t, TARGET app*.t;"));
+    }
+
+    #[test]
+    fn a_new_prefix_or_suffix_is_meant() {
+        silent(&RULE, &replicat("MAP a.*, TARGET b.old_*;\nMAP c.t*, TARGET d.*_hist;\nMAP *.*, TARGET *.*;"));
+    }
+}

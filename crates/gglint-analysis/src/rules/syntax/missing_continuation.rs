@@ -1,0 +1,27 @@
+use gglint_syntax::SyntaxErrorKind;
+
+use crate::{Check, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "missing-continuation",
+    severity: Severity::Warning,
+    summary: "A DDL parameter that goes on over several lines without `&`",
+    explanation: "\
+DDL, DDLERROR and DDLSUBST end with their line unless it ends with `&`. An INCLUDE on the next line \
+then names a file to read, and an EXCLUDE is an unknown parameter.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+DDL INCLUDE MAPPED
+    EXCLUDE OBJTYPE 'TRIGGER'
+MAP shop.item, TARGET shop_dr.item;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+DDL INCLUDE MAPPED &
+    EXCLUDE OBJTYPE 'TRIGGER'
+MAP shop.item, TARGET shop_dr.item;
+",
+    check: Check::Syntax(SyntaxErrorKind::MissingContinuation),
+};
