@@ -43,7 +43,10 @@ impl Reader<'_> {
 
     pub(super) fn unclosed_quote(&mut self, frame: &Frame, lexer: &mut Lexer, quote: Lexeme) {
         let text = lexer.slice(quote);
-        if self.gap == Gap::None && self.draft.form == Form::Line && self.draft.last_is(Kind::Word)
+        if self.gap == Gap::None
+            && self.draft.form == Form::Line
+            && self.draft.last_is(Kind::Word)
+            && !lexer.rest().starts_with(')')
         {
             // An apostrophe in a path or a name.
             return self.accept(frame, lexer, Lexeme { kind: Kind::Other, ..quote });

@@ -148,7 +148,9 @@ impl<'a> Search<'a> {
         let (word, after) = self.rest().split_at(word_len(self.rest()));
         self.at += word.len();
         let next = after.trim_start_matches([' ', '\t', '"', '\'']);
-        if next.starts_with(['=', ':', '：']) && (is_variable(word) || is_option(word)) {
+        let is_secret =
+            || is_variable(word) || is_option(word) || words::is_secret_setting(before, word);
+        if next.starts_with(['=', ':', '：']) && is_secret() {
             self.at = self.text.len() - next.len();
             self.skip(|next| " \t:=>：".contains(next));
             self.password();

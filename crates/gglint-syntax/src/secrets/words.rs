@@ -88,6 +88,12 @@ pub(crate) fn is_variable(name: &str) -> bool {
         || is_one_of(name.trim_start_matches(['#', '$']), &["PASS", "PW"])
 }
 
+/// As in `SETENV (DB_PASSWORD_PROD = …)`. A column of that name is left alone.
+pub(super) fn is_secret_setting(before: &str, name: &str) -> bool {
+    ends_with_caseless(before.trim_end_matches([' ', '\t', '(']), "SETENV")
+        && name.split('_').any(is_variable)
+}
+
 pub(super) fn is_login_macro(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let parts = ["login", "logon", "connect", "credential", "passw", "pwd", "userid"];

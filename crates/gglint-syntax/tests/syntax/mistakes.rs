@@ -84,6 +84,7 @@ fn stray_text_is_one_error() {
             "never closed",
             "!SETENV | LIST | TABLE a.b",
         ),
+        ("SETENV (A = b')\nLIST", "1 Syntax", "not closed", "!SETENV | LIST"),
         ("SETENV (A = 1))\nLIST", "1 Syntax", "has no `(`", "!SETENV (A = 1) | LIST"),
         ("SETENV (A = \"b)\nLIST", "1 Syntax", "not closed", "!SETENV | LIST"),
     ]);

@@ -66,6 +66,7 @@ fn no_password_is_shown() {
         "SETENV (PGPASSWORD=%)",
         "SETENV (MYSQL_PWD = \"%\")",
         "SETENV (DB_PASS='%')",
+        "SETENV (DB_PASSWORD_PROD='%')",
         "SETENV (C = 'DSN=a;UID=b;PWD=%')",
         "TARGETDB DSN=a;UID=b;PWD=%;",
         "SOURCEDB mongodb://gg:%@host/db",

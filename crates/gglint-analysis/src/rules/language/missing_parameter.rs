@@ -129,6 +129,7 @@ fn unknown_text_may_supply_it() {
     silent(&RULE, "REPLICAT rshop\nUSERIDALIAS gg\nINCLUDE elsewhere.inc\n");
     silent(&RULE, "MAP a.b, TARGET c.d;\n");
     silent(&RULE, &extract("RMTHOST {{ host_and_port }}"));
+    assert_eq!(rules_in("EXTRACT e\nUSERIDALIAS gg\nEXTTRAIL sh\nTABLEa.b;\n"), ["unknown-parameter"]);
     assert_eq!(rules_in("EXTRACT e\nUSERIDALIAS gg\nEXTRAIL sh\nTABLE a.b;\n"), ["unknown-parameter"]);
 }
 }

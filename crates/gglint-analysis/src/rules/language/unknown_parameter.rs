@@ -76,6 +76,10 @@ pub(super) fn check(model: &Model, statement: &Statement, found: &mut Findings) 
 pub(super) fn misspelt(model: &Model, name: &str) -> Option<&'static Entry> {
     let own = gglint_catalog::parameters()
         .filter(|entry| model.kind.is_none_or(|kind| entry.valid_for(kind)));
+    // A lost space joins the name to its value, as in `MAPhr.jobs`.
+    if name.contains(['.', '/', '@']) {
+        return own.filter(|entry| name.starts_with(entry.name())).max_by_key(|entry| entry.name().len());
+    }
     closest(name, own.map(Entry::name)).and_then(gglint_catalog::parameter)
 }
 
