@@ -35,7 +35,9 @@ pub(crate) enum Kind {
     Macro,
     /// An unknown value, or a quoted text that holds one.
     #[regex(r"[$#%]\{[^{}\r\n]*\}|\$[A-Za-z0-9_]+|\$\([A-Za-z0-9_.]+\)")]
-    #[regex(r"<[A-Za-z]([A-Za-z0-9_ .\-]*[A-Za-z0-9_])?>|<%[^<>\r\n]*%>|\{[A-Za-z][A-Za-z0-9_]*\}")]
+    #[regex(
+        r"<[A-Za-z\u{C0}-\u{D7FF}][^<>\r\n,;()='\x22]*>|<%[^<>\r\n]*%>|\{[A-Za-z][A-Za-z0-9_]*\}"
+    )]
     #[regex(r"%%?(?&variable)%%?|@@?(?&variable)@@?|##(?&variable)##")]
     #[regex(r"__(?&variable)__", priority = 20)]
     Placeholder,
@@ -245,7 +247,8 @@ fn is_false_placeholder(before: &str, text: &str) -> bool {
     match text.as_bytes() {
         [b'@', ..] => before.ends_with(char::is_alphanumeric),
         [b'<', next, ..] if *next != b'%' => {
-            text.split(' ').any(|word| is_one_of(word, &["AND", "OR"]))
+            text.contains("--")
+                || text.split_whitespace().any(|word| is_one_of(word, &["AND", "OR"]))
         }
         _ => false,
     }

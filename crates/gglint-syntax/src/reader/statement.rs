@@ -90,7 +90,8 @@ impl Reader<'_> {
 
     fn missing_semicolon(&self, draft: &Draft, keyword: &Keyword) -> Option<SyntaxError> {
         let last = draft.tokens.last()?;
-        let may_hold_it = last.kind == Kind::Placeholder && last.gap != Gap::None;
+        let may_hold_it =
+            last.kind == Kind::Placeholder && (last.gap != Gap::None || draft.has_tags);
         if draft.terminator.is_some() || draft.form == Form::Line || may_hold_it {
             return None;
         }

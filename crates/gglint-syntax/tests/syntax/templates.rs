@@ -7,6 +7,7 @@ fn other_tools_placeholders_are_unknown_values() {
     for name in [
         "<schema>",
         "<source schema>",
+        "<用户/schema #>",
         "##SCHEMA##",
         "%SCHEMA%",
         "%%SCHEMA%%",
@@ -24,6 +25,7 @@ fn other_tools_placeholders_are_unknown_values() {
         "TABLE a.b, WHERE (a<b AND c>d);",
         "TABLE a.b, FILTER (@IF (a<b, c>d, 0));",
         "TABLE c##a.__history;",
+        "TABLE a.b, WHERE (a<b -- or c>d\n);",
         "TRANLOGOPTIONS ALTARCHIVEDLOGFORMAT %T_%S_%r.arc",
     ] {
         let parsed = parsed(text);

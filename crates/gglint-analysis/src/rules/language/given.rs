@@ -69,7 +69,10 @@ impl<'a> Given<'a> {
         others: impl Iterator<Item = &'b usize>,
     ) -> impl Iterator<Item = &'a Statement> {
         let model = self.model;
-        let others = others.take(MAX_TRIED).map(|&other| model.statement(other));
+        // Unknown text between them may be another tool's `else`.
+        let is_near =
+            move |&&other: &&usize| model.gap_between(other.min(at), other.max(at)).is_none();
+        let others = others.take(MAX_TRIED).filter(is_near).map(|&other| model.statement(other));
         others.filter(move |other| {
             !other.is_broken && are_together(model, model.statement(at), other)
         })

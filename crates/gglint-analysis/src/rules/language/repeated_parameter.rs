@@ -110,6 +110,7 @@ fn severity_follows_the_effect() {
 fn what_may_repeat_is_silent() {
     silent(&RULE, &replicat("{% if a %}\nDDL\n{% else %}\nDDL EXCLUDE ALL\n{% endif %}"));
     silent(&RULE, &replicat("{% if a %}\nDDL\n{% endif %}\n{% if not a %}\nDDL\n{% endif %}"));
+    silent(&RULE, &replicat("{{- if .a }}\nDDL\n{{- else }}\nDDL EXCLUDE ALL\n{{- end }}"));
     silent(&RULE, &replicat("MAP a.b, TARGET c.d, FILTER (ON INSERT, x), FILTER (ON UPDATE, y);"));
 }
 
