@@ -91,6 +91,8 @@ impl Process {
                 && other.competes
                 && other.source.covers(source, database)
                 && self.same_target(entry, other, source)
+                // Unknown text may be ALLOWDUPTARGETMAP, or another template tool's `else`.
+                && self.gap_between(other.statement, entry.statement).is_none()
                 && (self.parsed.branches.is_empty()
                     || !self.parsed.exclusive(
                         self.statement(entry.statement).branch,

@@ -274,7 +274,7 @@ impl<'a> Search<'a> {
                 || ["--", "{%", "# ", "(", ";"].iter().any(|end| rest.starts_with(end))
             {
                 return;
-            } else if is_option(word) {
+            } else if is_option(word) && !words::is_glued(word) {
                 self.at += word.len();
                 self.skip(|next| " \t:=".contains(next));
                 self.password();

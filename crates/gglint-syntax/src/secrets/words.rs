@@ -79,6 +79,12 @@ pub(crate) fn is_option(word: &str) -> bool {
     is_near && !is_other && !word.contains('_')
 }
 
+/// As in `PASSWORDsecret`, which has lost its space.
+pub(super) fn is_glued(word: &str) -> bool {
+    word.split_at_checked("PASSWORD".len())
+        .is_some_and(|(name, value)| name.eq_ignore_ascii_case("PASSWORD") && value.len() > 1)
+}
+
 /// Whether a variable, a property or a column of this name holds a password.
 pub(crate) fn is_variable(name: &str) -> bool {
     let name = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '"');

@@ -29,6 +29,7 @@ fn no_password_is_shown() {
         "USERID gg, PASWORD %",
         "USERID gg, PASSOWRD %",
         "USERID gg, PASS %",
+        "USERID gg, PASSWORDzq%",
         "USERID gg, PASSWORD=%",
         "USERID gg, PASSWORD\u{A0}%",
         "USERID gg, PASSWORD ‘%’",

@@ -100,6 +100,7 @@ mod tests {
             "MAP a.t, TARGET b.t;\nMAP a.\"t\", TARGET b.t;",
             "MAP a.x_*, TARGET b.x_*;\nMAP a.x_1, TARGET b.x_1;",
             "MAP a.*, TARGET b.*;\nMAPEXCLUDE a.t\nMAP a.t, TARGET b.t, INSERTAPPEND;",
+            "MAP a.t, TARGET b.t;\n{{- else }}\nMAP a.t, TARGET b.t;",
             "ALLOWDUPTARGETMAP\nMAP a.t, TARGET b.t;\nMAP a.t, TARGET b.t;",
             "SOURCECATALOG p\nMAP a.t, TARGET b.t;\nSOURCECATALOG q\nMAP a.t, TARGET b.t;",
         ] {

@@ -58,7 +58,8 @@ pub(super) fn check_file(given: &Given, found: &mut Findings) {
     let lacks = |names: &[&str]| !names.iter().any(|name| given.has(name));
     let (what, help, code, evidence) = match model.kind {
         _ if model.is_fragment => {
-            if !looks_whole(model) || !lacks(&["EXTRACT", "REPLICAT", "DEFSFILE"]) {
+            let is_misspelt = gglint_catalog::parameter(first.name()).is_none();
+            if is_misspelt || !looks_whole(model) || !lacks(&["EXTRACT", "REPLICAT", "DEFSFILE"]) {
                 return;
             }
             let help = "Start it with EXTRACT or REPLICAT and the group's name, or with DEFSFILE.";
@@ -130,6 +131,7 @@ fn unknown_text_may_supply_it() {
     silent(&RULE, "MAP a.b, TARGET c.d;\n");
     silent(&RULE, &extract("RMTHOST {{ host_and_port }}"));
     assert_eq!(rules_in("EXTRACT e\nUSERIDALIAS gg\nEXTTRAIL sh\nTABLEa.b;\n"), ["unknown-parameter"]);
+    assert_eq!(rules_in("REPLICATr\nUSERIDALIAS gg\nMAP a.b, TARGET c.d;\n"), ["unknown-parameter"]);
     assert_eq!(rules_in("EXTRACT e\nUSERIDALIAS gg\nEXTRAIL sh\nTABLE a.b;\n"), ["unknown-parameter"]);
 }
 }

@@ -47,7 +47,7 @@ use crate::testing::{one, silent};
 #[test]
 fn a_function_is_reported_before_its_release() {
     let file = replicat("MAP a.b, TARGET c.d, COLMAP (at = @DBFUNCTION ('SYSDATE'));");
-    assert_eq!(one(&RULE, &on("19", &file)).severity, "warning");
+    assert_eq!(one(&RULE, &on("19", &file)).severity, "error");
     silent(&RULE, &on("23", &file));
 }
 }
