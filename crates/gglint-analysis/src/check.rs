@@ -2,7 +2,7 @@
 
 use crate::model::Model;
 use crate::rules::{self, Check};
-use crate::{Finding, Findings, Related};
+use crate::{Finding, Findings, Related, parallel};
 
 /// The functions of all the rules of one kind.
 macro_rules! checks {
@@ -18,6 +18,14 @@ pub(crate) use checks;
 
 /// Everything but the flow rules, which need the other processes too.
 pub fn check(model: &Model) -> Vec<Finding> {
+    let (mut found, on_tables) =
+        parallel::join(model.entries.len(), || check_text(model), || check_mappings(model));
+    found.0.extend(on_tables.into_iter().flat_map(|share| share.0));
+    rules::language::classic_architecture::outweigh(model, &mut found);
+    found.0
+}
+
+fn check_text(model: &Model) -> Findings {
     let mut found = Findings::default();
     report_syntax(model, &mut found);
     rules::language::check(model, &mut found);
@@ -30,13 +38,18 @@ pub fn check(model: &Model) -> Vec<Finding> {
             clause_checks.iter().for_each(|check| check(model, entry, clause, &mut found));
         }
     }
+    found
+}
 
-    let mapping_checks = checks!(Mapping);
-    for mapping in model.mappings().filter(|mapping| mapping.is_checkable()) {
-        mapping_checks.iter().for_each(|check| check(&mapping, &mut found));
-    }
-    rules::language::classic_architecture::outweigh(model, &mut found);
-    found.0
+fn check_mappings(model: &Model) -> Vec<Findings> {
+    let checks = checks!(Mapping);
+    model.map_shares(|mappings| {
+        let mut found = Findings::default();
+        for mapping in mappings.filter(|mapping| mapping.is_checkable()) {
+            checks.iter().for_each(|check| check(&mapping, &mut found));
+        }
+        found
+    })
 }
 
 fn report_syntax(model: &Model, found: &mut Findings) {

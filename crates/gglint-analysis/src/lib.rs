@@ -8,6 +8,7 @@ pub mod example;
 mod finding;
 pub mod flow;
 pub mod model;
+pub mod parallel;
 pub mod rules;
 mod settings;
 #[cfg(test)]

@@ -33,6 +33,14 @@ pub fn ascii_caseless_hash(bytes: &[u8]) -> u64 {
 }
 
 #[inline]
+pub(crate) fn caseless_hash(text: &str) -> u64 {
+    match text.is_ascii() {
+        true => ascii_caseless_hash(text.as_bytes()),
+        false => ascii_caseless_hash(upper(text).as_bytes()),
+    }
+}
+
+#[inline]
 pub fn same_ignoring_case(a: &str, b: &str) -> bool {
     a.eq_ignore_ascii_case(b) || (!a.is_ascii() && !b.is_ascii() && upper(a) == upper(b))
 }
@@ -53,9 +61,6 @@ impl Eq for Caseless<'_> {}
 impl Hash for Caseless<'_> {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
-        state.write_u64(match self.0.is_ascii() {
-            true => ascii_caseless_hash(self.0.as_bytes()),
-            false => ascii_caseless_hash(upper(self.0).as_bytes()),
-        });
+        state.write_u64(caseless_hash(self.0));
     }
 }

@@ -58,6 +58,12 @@ impl Name {
         self.kind == NameKind::Exact
     }
 
+    /// A hash of the text that ignores letter case.
+    #[inline]
+    pub fn key(&self) -> u64 {
+        crate::caseless::caseless_hash(&self.text)
+    }
+
     /// Whether it is `*` alone.
     #[inline]
     pub fn is_star(&self) -> bool {

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
+use gglint_analysis::parallel;
 use gglint_names::Database;
 use gglint_tables::{DefinitionFile, Prefix, TableSet};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::disk::Disk;
-use crate::loader::in_parallel;
 use crate::{Error, walk};
 
 /// A live workspace reads more than this in the background.
@@ -145,7 +145,7 @@ impl Store {
             .iter()
             .flat_map(|(sources, database)| sources.0.iter().map(move |it| (&it.path, *database)))
             .collect();
-        in_parallel(&files, |&(path, database)| drop(self.file(path, database)));
+        parallel::map(&files, 1, |&(path, database)| drop(self.file(path, database)));
     }
 
     /// `None` while a live workspace waits for it.

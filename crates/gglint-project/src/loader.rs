@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use gglint_source::SourceFile;
 use parking_lot::Mutex;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use crate::baseline::Baseline;
@@ -49,18 +48,6 @@ fn cached<K: Eq + Hash, V: Clone>(cache: &Cache<K, V>, key: K, make: impl FnOnce
         let made = make();
         cache.lock().entry(key).or_insert(made).clone()
     })
-}
-
-/// Starting threads would be most of the cost of checking one small file.
-pub(crate) fn in_parallel<T: Sync, R: Send>(
-    items: &[T],
-    work: impl Fn(&T) -> R + Sync + Send,
-) -> Vec<R> {
-    if items.len() < 2 {
-        items.iter().map(work).collect()
-    } else {
-        items.par_iter().with_max_len(1).map(work).collect()
-    }
 }
 
 impl Loader {

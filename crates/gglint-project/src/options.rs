@@ -28,8 +28,11 @@ pub struct Options {
     pub baseline: baseline::Choice,
     /// Fill in [`crate::Report::baselines`].
     pub update_baseline: Option<baseline::Update>,
-    /// Keep each process's model for [`crate::Report::models`]. It takes far more memory.
+    /// Keep each process's model for [`crate::Report::models`]. It takes far more memory. A live
+    /// workspace always keeps those that read a buffer.
     pub keep_models: bool,
+    /// Only the models are wanted, so no rule is run.
+    pub skip_rules: bool,
     /// For a long-lived workspace: remember what was read, so that [`crate::Workspace::rescan`]
     /// sees changes, and never wait for large definition files.
     pub live: bool,

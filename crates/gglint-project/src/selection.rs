@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gglint_analysis::parallel;
 use gglint_analysis::wording::MAX_NAMED;
 use gglint_analysis::{Finding, flow};
 use gglint_source::FileId;
@@ -10,7 +11,7 @@ use gglint_syntax::{ExpansionKind, Parsed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::baseline::Baselines;
-use crate::loader::{Loader, in_parallel};
+use crate::loader::Loader;
 use crate::policy::{is_selected, severity};
 use crate::suppress::Used;
 use crate::unit::Unit;
@@ -36,9 +37,10 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, loader: &L
     });
     let needed: Vec<_> = needed.collect();
     let mut outcomes = report.with_flows(|flows| {
-        in_parallel(&needed, |&at| {
+        parallel::map(&needed, 1, |&at| {
             let (unit, mut used) = (&units[at], Used::default());
-            let all = unit.findings.iter().cloned().chain(flows.check(at));
+            let between = if loader.options.skip_rules { Vec::new() } else { flows.check(at) };
+            let all = unit.findings.iter().cloned().chain(between);
             let kept = unit.suppressions.apply(
                 all,
                 unit.parsed(),

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gglint_analysis::model::{Definitions, Model, Process, SchemaBindings, SchemaUse};
-use gglint_analysis::{Finding, flow};
+use gglint_analysis::{Finding, flow, parallel};
 use gglint_syntax::Parsed;
 use gglint_tables::Group;
 
@@ -87,16 +87,24 @@ impl Unit {
         let used = definitions.has_schemaless().then(|| SchemaUse::of(&process, &definitions));
         let bindings = bindings.unwrap_or_else(|| SchemaBindings::of(&used));
         let model = Model::new(process, definitions, &bindings);
+        let options = &loader.options;
+        let is_open = || model.parsed.files.iter().any(|file| loader.has_buffer(&file.path));
+        let is_kept = options.keep_models || used.is_some() || (options.live && is_open());
+        let (findings, (summary, counts)) = parallel::join(
+            model.entries.len(),
+            || if options.skip_rules { Vec::new() } else { gglint_analysis::check(&model) },
+            || (flow::Summary::of(&model, group.as_ref()), Counts::of(&model)),
+        );
         Self {
             folder,
             is_fragment: model.is_fragment,
             definitions: loaded,
-            findings: gglint_analysis::check(&model),
-            summary: flow::Summary::of(&model, group.as_ref()),
+            findings,
+            summary,
             suppressions: Suppressions::of(&model.parsed),
-            counts: Counts::of(&model),
+            counts,
             group,
-            kept: Kept::of(model, loader.options.keep_models || used.is_some()),
+            kept: Kept::of(model, is_kept),
             schemas: used.map(|used| (used, bindings)),
         }
     }

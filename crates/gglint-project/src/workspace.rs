@@ -3,12 +3,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_analysis::model::{Definitions, SchemaBindings};
+use gglint_analysis::parallel;
 use gglint_source::SourceFile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::config::{self, Config};
 use crate::folder::Folder;
-use crate::loader::{Loader, in_parallel};
+use crate::loader::Loader;
 use crate::policy::Policy;
 use crate::unit::Unit;
 use crate::{Error, Options, PendingDefinitions, Report, paths, selection};
@@ -134,6 +135,15 @@ impl Workspace {
         self.loader.definitions.take_pending()
     }
 
+    /// From now on the neighbours' models are kept too. Gives whether that is a change.
+    pub fn keep_all_models(&mut self) -> bool {
+        let is_new = !std::mem::replace(&mut self.loader.options.keep_models, true);
+        if is_new {
+            self.units.clear();
+        }
+        is_new
+    }
+
     pub fn definitions_loaded(&mut self) {
         self.units.retain(|_, unit| !matches!(unit, Ok(Some(unit)) if unit.is_waiting()));
     }
@@ -211,7 +221,7 @@ impl Workspace {
         };
         let missing: Vec<_> = wanted.iter().filter(is_missing).collect();
         self.read_definitions_ahead(&missing)?;
-        let loaded = in_parallel(&missing, |(file, folder)| {
+        let loaded = parallel::map(&missing, 1, |(file, folder)| {
             let is_ours = run.named.contains(file)
                 || !paths::is_parameter_file(file)
                 || gglint_syntax::looks_like_parameters(&self.loader.file(file)?.text, |name| {
@@ -278,7 +288,7 @@ impl Workspace {
         }
         let bindings: FxHashMap<_, _> =
             uses.into_iter().map(|(folder, uses)| (folder, SchemaBindings::of(uses))).collect();
-        let settled = in_parallel(units, |unit| {
+        let settled = parallel::map(units, 1, |unit| {
             unit.with_bindings(&self.loader, bindings.get(&unit.folder.path)?)
         });
         for (unit, settled) in units.iter_mut().zip(settled) {

@@ -38,7 +38,7 @@ pub struct Session {
 }
 
 fn new_workspace() -> Workspace {
-    Workspace::new(Options { live: true, keep_models: true, ..Options::default() })
+    Workspace::new(Options { live: true, ..Options::default() })
 }
 
 /// An editor goes by the name alone, and other programs have `.prm` files too.
@@ -91,6 +91,11 @@ impl Session {
 
     pub fn suspect_disk(&mut self) {
         self.is_disk_suspect = true;
+    }
+
+    /// The trees of files that are not open take much memory, and only a search needs them.
+    pub fn prepare_search(&mut self) {
+        self.is_stale |= self.workspace.keep_all_models();
     }
 
     pub fn definitions_loaded(&mut self) {

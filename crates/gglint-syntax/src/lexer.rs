@@ -199,8 +199,15 @@ impl<'a> Lexer<'a> {
 impl Iterator for Lexer<'_> {
     type Item = Lexeme;
 
-    #[inline]
     fn next(&mut self) -> Option<Lexeme> {
+        self.next_inline()
+    }
+}
+
+impl Lexer<'_> {
+    /// For the one loop that reads every lexeme.
+    #[inline(always)]
+    pub fn next_inline(&mut self) -> Option<Lexeme> {
         let mut logos = Kind::lexer(self.rest());
         let kind = logos.next()?.unwrap_or(Kind::Other);
         let (start, end) = (self.at + logos.span().start, self.at + logos.span().end);

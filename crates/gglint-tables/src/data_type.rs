@@ -2,7 +2,7 @@ use std::fmt;
 
 use gglint_names::{Database, Text};
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct DataType {
     pub kind: TypeKind,
     /// For display, such as `VARCHAR2(30 CHAR)`. Empty if the format does not tell.
@@ -17,7 +17,7 @@ pub struct DataType {
     pub scale: Option<i16>,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum TypeKind {
     Character,
     /// An exact number.

@@ -1,5 +1,7 @@
 //! Settles what is known about a table that several files define.
 
+use std::path::PathBuf;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -75,7 +77,12 @@ fn reconcile(old: &mut Table, new: &Table) {
                 "if they are a source and a target, name them with --source-defs and --target-defs"
             }
         };
-        let cause = format!("it is defined differently at {}; {remedy}", old.place);
+        // The two files share most of their path, and output holds no absolute one.
+        let shared = old.place.file.iter().zip(new.place.file.iter()).take_while(|(a, b)| a == b);
+        let folders = old.place.file.iter().count().saturating_sub(1);
+        let other: PathBuf = old.place.file.iter().skip(shared.count().min(folders)).collect();
+        let (other, line) = (other.display(), old.place.line);
+        let cause = format!("it is defined differently at {other}:{line}; {remedy}");
         old.make_unknown(&new.place, &cause);
     } else {
         if let Some(logging) = new.logging() {

@@ -1,5 +1,6 @@
 use std::fmt;
-use std::sync::Arc;
+use std::hash::{Hash, Hasher};
+use std::sync::{Arc, OnceLock};
 
 use gglint_names::{Database, Name, TableName, Text};
 use smallvec::SmallVec;
@@ -22,7 +23,19 @@ pub struct Table {
     pub(crate) foreign_keys: Vec<ForeignKey>,
     pub(crate) partitioned: bool,
     pub(crate) has_all_columns: bool,
+    pub(crate) layout: Layout,
     pub(crate) notes: Option<Box<Notes>>,
+}
+
+/// A hash of the columns, worked out on first use.
+#[derive(Debug, Default)]
+pub(crate) struct Layout(OnceLock<u64>);
+
+/// A table is copied in order to be changed.
+impl Clone for Layout {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 /// The facts that most tables lack.
@@ -123,6 +136,7 @@ impl Table {
             partitioned: false,
             has_all_columns: matches!(format, Format::Export | Format::Ddl | Format::Defgen),
             notes: None,
+            layout: Layout::default(),
         }
     }
 
@@ -167,6 +181,20 @@ impl Table {
         positions: &'a [u16],
     ) -> impl ExactSizeIterator<Item = &'a Column> + Clone {
         positions.iter().map(|&position| &self.columns[usize::from(position)])
+    }
+
+    /// Whether the two have columns of the same names and types, in the same order. It reads the
+    /// columns only the first time, which matters to an editor that asks at each keystroke.
+    pub fn has_columns_of(&self, other: &Self) -> bool {
+        self.layout() == other.layout()
+    }
+
+    fn layout(&self) -> u64 {
+        *self.layout.0.get_or_init(|| {
+            let mut hasher = rustc_hash::FxHasher::default();
+            self.columns.iter().for_each(|it| (&it.name, it.data_type()).hash(&mut hasher));
+            hasher.finish()
+        })
     }
 
     pub fn column(&self, name: &Name) -> Option<&Column> {

@@ -3,25 +3,22 @@
 use std::io::{self, Write};
 
 use annotate_snippets::{Group, Level, Renderer};
+use gglint_analysis::parallel;
 use gglint_analysis::wording::MAX_NAMED;
 use gglint_analysis::{Finding, Severity, Site};
-use rayon::prelude::*;
 
 use super::View;
 use super::excerpt::{Mark, excerpts};
 use crate::terminal::{Out, has_colour, plain};
 
-/// How many groups are rendered together. Fewer do not repay the cost of starting threads.
+/// How many groups are rendered together.
 const BATCH: usize = 512;
 
 pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
     let renderer = if has_colour() { Renderer::styled() } else { Renderer::plain() };
     let render = |group: &&[Finding]| renderer.render(&[describe(group, view)]);
     for batch in view.report.groups().collect::<Vec<_>>().chunks(BATCH) {
-        let texts: Vec<_> = match batch.len() {
-            BATCH => batch.par_iter().map(render).collect(),
-            _ => batch.iter().map(render).collect(),
-        };
+        let texts = parallel::map(batch, BATCH / 4, render);
         texts.iter().try_for_each(|text| writeln!(out, "{text}\n"))?;
     }
     Ok(())

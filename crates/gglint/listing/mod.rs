@@ -22,7 +22,12 @@ pub const NO_FILES: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)
 
 /// The report is never freed: the process is about to end, and a large project takes a while.
 pub fn load(paths: &[PathBuf], options: Options) -> Result<&'static Report, gglint_project::Error> {
-    let options = Options { keep_models: true, baseline: baseline::Choice::None, ..options };
+    let options = Options {
+        keep_models: true,
+        skip_rules: true,
+        baseline: baseline::Choice::None,
+        ..options
+    };
     let workspace = Box::leak(Box::new(Workspace::new(options)));
     let report = terminal::with_progress("Reading", || workspace.check(paths))?;
     Ok(Box::leak(Box::new(report)))

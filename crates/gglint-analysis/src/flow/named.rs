@@ -1,11 +1,9 @@
 //! Table names in a form that compares quickly. Letter case is ignored, so that doubt is a match.
 
 use std::fmt;
-use std::hash::BuildHasher;
 use std::sync::Arc;
 
-use gglint_names::{Caseless, Database, Name, Pattern};
-use rustc_hash::FxBuildHasher;
+use gglint_names::{Database, Name, Pattern};
 
 /// One table, or the tables of a wildcard.
 #[derive(Clone, Debug)]
@@ -24,16 +22,13 @@ struct Owner {
     schema_key: Option<u64>,
 }
 
-fn key(name: &Name) -> u64 {
-    FxBuildHasher.hash_one(Caseless(&name.text))
-}
-
 impl Named {
     /// It shares what it can with `like`.
     #[inline]
     pub fn new(pattern: &Pattern, like: Option<&Self>) -> Self {
         let Pattern { container, schema, table } = pattern;
-        let exact_key = |part: &Option<Name>| part.as_ref().filter(|it| it.is_exact()).map(key);
+        let exact_key =
+            |part: &Option<Name>| part.as_ref().filter(|it| it.is_exact()).map(Name::key);
         let owner = match like.map(|it| &it.owner) {
             Some(owner) if owner.schema == *schema && owner.container == *container => {
                 owner.clone()
@@ -45,7 +40,7 @@ impl Named {
                 schema: schema.clone(),
             }),
         };
-        Self { table: table.clone(), key: key(table), owner }
+        Self { table: table.clone(), key: table.key(), owner }
     }
 
     /// The same schema with another's table.
@@ -60,10 +55,6 @@ impl Named {
 
     pub fn container(&self) -> Option<&Name> {
         self.owner.container.as_ref()
-    }
-
-    pub fn schema(&self) -> Option<&Name> {
-        self.owner.schema.as_ref()
     }
 
     /// `None` unless it names one schema.

@@ -191,7 +191,7 @@ impl Summary {
             self.excludes.iter().enumerate().for_each(|(id, it)| index.insert(&it.pattern, id));
             index
         });
-        index.candidates_for(name.schema(), &name.table).map(|id| &self.excludes[id]).any(
+        index.candidates_for(name.schema_key(), &name.table).map(|id| &self.excludes[id]).any(
             |exclude| {
                 exclude.trail.zip(trail).is_none_or(|(own, other)| own == other as usize)
                     && exclude.selects(&name.pattern(), self.database)

@@ -63,6 +63,16 @@ impl<'a> Feeds<'a> {
             .map(move |(at, column)| (column, self.at(at, column)))
     }
 
+    /// Whether each column is simply copied from its twin.
+    pub fn is_plain_copy(&self) -> bool {
+        self.assigned.is_empty() && self.has_twin_for_each()
+    }
+
+    /// Whether every target column gets a value, since the source has the same ones.
+    pub fn has_twin_for_each(&self) -> bool {
+        self.maps_by_name && self.source.has_columns_of(self.target)
+    }
+
     pub fn of(&self, target: &Column) -> Feed<'a> {
         self.at(0, target)
     }

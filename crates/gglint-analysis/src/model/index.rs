@@ -1,8 +1,6 @@
 //! Finds the patterns that could cover a name without trying them all.
 
-use std::hash::BuildHasher;
-
-use gglint_names::{Caseless, Name, NameKind, Pattern, Text, ascii_caseless_hash, upper};
+use gglint_names::{Name, NameKind, Pattern, Text, ascii_caseless_hash, upper};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
@@ -36,7 +34,7 @@ struct Probe<'a> {
 
 impl<'a> Probe<'a> {
     #[inline]
-    fn new(schema: Option<&Name>, table: &'a Name) -> Self {
+    fn new(schema: Option<u64>, table: &'a Name) -> Self {
         let upper = (!table.text.is_ascii()).then(|| upper(&table.text));
         let text = upper.as_ref().unwrap_or(&table.text).as_bytes();
         let is_fixed = |byte: &&u8| !matches!(byte, b'*' | b'?');
@@ -48,8 +46,6 @@ impl<'a> Probe<'a> {
                 text.iter().rev().take_while(is_fixed).count(),
             ),
         };
-        let schema =
-            schema.filter(|it| it.is_exact()).map(|it| FxBuildHasher.hash_one(Caseless(&it.text)));
         Self { schema, table, upper, fixed }
     }
 
@@ -63,11 +59,16 @@ impl<'a> Probe<'a> {
         else {
             return self.table.is_exact().then(|| schema ^ ascii_caseless_hash(text));
         };
+        let hash = |end: &[u8]| if end.is_empty() { 0 } else { ascii_caseless_hash(end) };
         (before <= self.fixed.0 && after <= self.fixed.1).then(|| {
-            let (head, tail) = (&text[..before], &text[text.len() - after..]);
-            schema ^ ascii_caseless_hash(head) ^ ascii_caseless_hash(tail).rotate_left(1)
+            schema ^ hash(&text[..before]) ^ hash(&text[text.len() - after..]).rotate_left(1)
         })
     }
+}
+
+#[inline]
+fn schema_key(pattern: &Pattern) -> Option<u64> {
+    pattern.schema.as_ref().filter(|it| it.is_exact()).map(Name::key)
 }
 
 impl PatternIndex {
@@ -79,7 +80,7 @@ impl PatternIndex {
     }
 
     pub fn insert(&mut self, pattern: &Pattern, id: usize) {
-        let probe = Probe::new(pattern.schema.as_ref(), &pattern.table);
+        let probe = Probe::new(schema_key(pattern), &pattern.table);
         let cut = |length: usize| length.min(LONGEST_END) as u8;
         let ends = (!pattern.table.is_exact()).then(|| (cut(probe.fixed.0), cut(probe.fixed.1)));
         let shape = Shape { has_schema: probe.schema.is_some(), ends };
@@ -94,11 +95,15 @@ impl PatternIndex {
     /// The ids of all patterns that cover `pattern`, among a few that do not, in no set order.
     #[inline]
     pub fn candidates<'a>(&'a self, pattern: &'a Pattern) -> Candidates<'a> {
-        self.candidates_for(pattern.schema.as_ref(), &pattern.table)
+        self.candidates_for(
+            if self.shapes.is_empty() { None } else { schema_key(pattern) },
+            &pattern.table,
+        )
     }
 
+    /// `schema` is the key of an exact name.
     #[inline]
-    pub fn candidates_for<'a>(&'a self, schema: Option<&Name>, table: &'a Name) -> Candidates<'a> {
+    pub fn candidates_for<'a>(&'a self, schema: Option<u64>, table: &'a Name) -> Candidates<'a> {
         let probe = (!self.shapes.is_empty()).then(|| Probe::new(schema, table));
         Candidates { index: self, probe, shapes: self.shapes.iter(), bucket: [].iter() }
     }

@@ -3,11 +3,12 @@
 use std::ops::Deref;
 use std::sync::Arc;
 
-use gglint_names::{Database, Name, Pattern, TableName};
+use gglint_names::{Name, Pattern, TableName, Text};
 use gglint_tables::{KeyRules, Side, Table, TableId, TableSet};
 use rustc_hash::FxHashSet;
 
 use super::{MapEntry, Mapping, Process, SchemaBindings};
+use crate::parallel::{self, SHARE};
 
 /// The tables of both sides. The two may be one set.
 #[derive(Clone, Debug, Default)]
@@ -75,18 +76,25 @@ impl Deref for Model {
 
 impl Model {
     pub fn new(process: Arc<Process>, definitions: Definitions, bindings: &SchemaBindings) -> Self {
-        let mut resolver = Resolver {
+        let resolver = Resolver {
             process: &process,
             definitions: &definitions,
             bindings,
             hidden: hidden_claims(&process),
-            resolved: Vec::with_capacity(process.entries.len()),
-            partly_known: Vec::new(),
         };
-        for (position, entry) in process.entries.iter().enumerate().filter(|(_, it)| it.is_live()) {
-            resolver.resolve(position, entry);
+        let (mut resolved, mut partly_known) =
+            (Vec::with_capacity(process.entries.len()), Vec::new());
+        let live: Vec<_> =
+            process.entries.iter().enumerate().filter(|(_, it)| it.is_live()).collect();
+        for resolution in parallel::map(&live, SHARE, |&(at, entry)| resolver.resolve(at, entry)) {
+            match resolution {
+                Resolution::One(one) => resolved.push(one),
+                Resolution::Expanded { entry, tables, is_listed } => {
+                    resolved.extend(tables.into_iter().flatten());
+                    partly_known.extend((!is_listed).then_some(entry));
+                }
+            }
         }
-        let Resolver { resolved, partly_known, .. } = resolver;
         let (key_rules, has_java_target) = (super::key::rules(&process), process.has_java_target());
         let may_match_other_names =
             !process.gaps.is_empty() || process.named("COLMATCH").next().is_some();
@@ -104,6 +112,15 @@ impl Model {
     /// The mappings in effect, in statement order.
     pub fn mappings(&self) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
         self.resolved.iter().map(|resolved| Mapping::new(self, resolved))
+    }
+
+    /// What `work` gives for each share of the mappings, in order.
+    pub(crate) fn map_shares<R: Send>(
+        &self,
+        work: impl Fn(&mut dyn Iterator<Item = Mapping>) -> R + Sync + Send,
+    ) -> Vec<R> {
+        let shares: Vec<_> = self.resolved.chunks(SHARE).collect();
+        parallel::map(&shares, 2, |share| work(&mut share.iter().map(|it| Mapping::new(self, it))))
     }
 
     /// The source tables of the entries at these positions.
@@ -141,70 +158,65 @@ struct Resolver<'a> {
     definitions: &'a Definitions,
     bindings: &'a SchemaBindings,
     hidden: Vec<&'a Pattern>,
-    resolved: Vec<Resolved>,
-    partly_known: Vec<usize>,
+}
+
+enum Resolution {
+    One(Resolved),
+    /// `None` stands for a table that an exclude or an earlier entry takes.
+    Expanded {
+        entry: usize,
+        tables: Vec<Option<Resolved>>,
+        is_listed: bool,
+    },
 }
 
 impl Resolver<'_> {
-    fn resolve(&mut self, position: usize, entry: &MapEntry) {
-        if entry.source.has_wildcard() && self.expand(position, entry) {
-            return;
-        }
-        let source = self.find(Side::Source, &entry.source);
-        let target = self.find_target(entry, &entry.source);
-        self.resolved.push(Resolved {
-            entry: position,
-            expanded: None,
-            source,
-            target,
-            is_certain: true,
-        });
+    fn resolve(&self, position: usize, entry: &MapEntry) -> Resolution {
+        let expanded = entry.source.has_wildcard().then(|| self.expand(position, entry));
+        expanded.flatten().unwrap_or_else(|| {
+            Resolution::One(Resolved {
+                entry: position,
+                expanded: None,
+                source: self.find(Side::Source, &entry.source),
+                target: self.find_target(entry, &entry.source),
+                is_certain: true,
+            })
+        })
     }
 
-    /// False if no table of the wildcard is known.
-    fn expand(&mut self, position: usize, entry: &MapEntry) -> bool {
+    /// `None` if no table of the wildcard is known.
+    fn expand(&self, position: usize, entry: &MapEntry) -> Option<Resolution> {
         let sources = &*self.definitions.source;
-        let mut tables: Vec<_> = self
-            .matching(Side::Source, &entry.source)
-            .map(|id| (Some(id), sources.get(id)))
-            .map(|(id, table)| (id, narrowed(&entry.source, table), table.database))
-            .collect();
-        let mut is_listed = !tables.is_empty() && sources.lists_schema(&entry.source);
-        if !is_listed {
-            is_listed = self.add_from_target(entry, &mut tables);
-        }
+        let mut tables: Vec<_> =
+            self.matching(Side::Source, &entry.source).map(|id| (Side::Source, id)).collect();
+        let is_listed = (!tables.is_empty() && sources.lists_schema(&entry.source))
+            || self.add_from_target(entry, &mut tables);
         if tables.is_empty() {
-            return false;
-        }
-        if !is_listed {
-            self.partly_known.push(position);
+            return None;
         }
         // Unknown text may hold an exclude, or an earlier statement for any of these tables.
         let is_certain = self.process.gaps.is_empty()
             && !self.hidden.iter().any(|hidden| hidden.may_overlap(&entry.source));
-        for (source, name, database) in tables {
-            if self.process.fate_for(position, &name, database).is_live() {
-                let target = self.find_target(entry, &name);
-                let expanded = Some(Box::new(name));
-                self.resolved.push(Resolved {
-                    entry: position,
-                    expanded,
-                    source,
-                    target,
-                    is_certain,
-                });
+        let tables = parallel::map(&tables, SHARE, |&(side, id)| {
+            let table = self.definitions.side(side).get(id);
+            let mut name = narrowed(&entry.source, table);
+            if side == Side::Target {
+                name.container.clone_from(&entry.source.container);
             }
-        }
-        true
+            self.process.fate_for(position, &name, table.database).is_live().then(|| Resolved {
+                entry: position,
+                source: (side == Side::Source).then_some(id),
+                target: self.find_target(entry, &name),
+                expanded: Some(Box::new(name)),
+                is_certain,
+            })
+        });
+        Some(Resolution::Expanded { entry: position, tables, is_listed })
     }
 
     /// Where a target takes its source's name, the target's tables show the source's. Gives
     /// whether they are all listed.
-    fn add_from_target(
-        &self,
-        entry: &MapEntry,
-        tables: &mut Vec<(Option<TableId>, Pattern, Database)>,
-    ) -> bool {
+    fn add_from_target(&self, entry: &MapEntry, tables: &mut Vec<(Side, TableId)>) -> bool {
         let keeps_name = |target: &&Pattern| {
             let is_fixed = entry.source.schema.as_ref().is_none_or(Name::is_exact);
             target.table.is_star()
@@ -212,16 +224,11 @@ impl Resolver<'_> {
         };
         let Some(target) = entry.target.as_ref().filter(keeps_name) else { return false };
         let (target, targets) = (target.receiving(&entry.source), &*self.definitions.target);
-        let found: FxHashSet<_> =
-            tables.iter().filter_map(|(_, name, _)| self.find_target(entry, name)).collect();
-        for id in self.matching(Side::Target, &target).filter(|id| !found.contains(id)) {
-            let table = targets.get(id);
-            let name = Pattern {
-                container: entry.source.container.clone(),
-                ..narrowed(&entry.source, table)
-            };
-            tables.push((None, name, table.database));
-        }
+        let names =
+            tables.iter().map(|&(_, id)| narrowed(&entry.source, self.definitions.source.get(id)));
+        let found: FxHashSet<_> = names.filter_map(|name| self.find_target(entry, &name)).collect();
+        let others = self.matching(Side::Target, &target).filter(|id| !found.contains(id));
+        tables.extend(others.map(|id| (Side::Target, id)));
         targets.lists_schema(&target)
     }
 
@@ -268,14 +275,14 @@ impl Resolver<'_> {
 
 /// A wildcard with its open parts filled in from a table that it selects.
 pub(crate) fn narrowed(wildcard: &Pattern, table: &Table) -> Pattern {
-    let stored = Pattern::stored(&table.name, table.database);
-    let fill = |own: &Option<Name>, stored: Option<Name>| match own {
-        Some(own) if !own.is_exact() => stored.or_else(|| Some(own.clone())),
-        own => own.clone(),
+    let stored = |text: &Text| Name::stored(text, table.database);
+    let fill = |own: &Option<Name>, found: &Option<Text>| match (own, found) {
+        (Some(own), Some(found)) if !own.is_exact() => Some(stored(found)),
+        _ => own.clone(),
     };
     Pattern {
-        container: fill(&wildcard.container, stored.container),
-        schema: fill(&wildcard.schema, stored.schema),
-        table: stored.table,
+        container: fill(&wildcard.container, &table.name.container),
+        schema: fill(&wildcard.schema, &table.name.schema),
+        table: stored(&table.name.table),
     }
 }

@@ -122,7 +122,7 @@ impl Reader<'_> {
         let lexer = &mut Lexer::new(&frame.file.text, range, self.macro_char);
         while !self.is_halted {
             let previous_end = lexer.at;
-            let Some(lexeme) = lexer.next() else { break };
+            let Some(lexeme) = lexer.next_inline() else { break };
             if lexeme.start > previous_end {
                 self.widen(Gap::Space);
             }

@@ -60,7 +60,7 @@ fn loss(source: &DataType, target: &DataType) -> Option<Loss> {
 }
 
 fn check(mapping: &Mapping, found: &mut Findings) {
-    let Some(feeds) = mapping.feeds() else { return };
+    let Some(feeds) = mapping.feeds().filter(|it| !it.is_plain_copy()) else { return };
     if !feeds.source.has_constraints() || !feeds.target.has_constraints() {
         return;
     }
