@@ -59,7 +59,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         )?;
         writeln!(
             out,
-            "Review it, then run `gglint check`. To accept today's findings and fail only on new ones,"
+            "Review it, then run `gglint check`. To accept today's findings and fail only on new \
+             ones,"
         )?;
         writeln!(out, "run `gglint check --write-baseline`.")
     })?;
@@ -112,7 +113,8 @@ fn definitions(folder: &Path, report: &Report) -> anyhow::Result<String> {
             .map(|(side, file)| (side, [file.to_owned()].into()))
             .into();
         (
-            "Keys and columns are checked only with table definitions: DDL, or what `gglint defs query` exports.",
+            "Keys and columns are checked only with table definitions: DDL, or what `gglint defs \
+             query` exports.",
             "# ",
         )
     } else if has_both_sides || report.summary.definitions.is_empty() {
@@ -148,7 +150,8 @@ fn logins(report: &Report) -> String {
     let lines =
         aliases.iter().take(10).map(|alias| format!("# {} = {{ defs = [] }}\n", quoted(alias)));
     format!(
-        "\n# Where these credential aliases reach different databases, give each its definitions.\n# [logins]\n{}",
+        "\n# Where these credential aliases reach different databases, give each its definitions.\n\
+         # [logins]\n{}",
         lines.collect::<String>()
     )
 }

@@ -11,7 +11,8 @@ fn from_init_to_a_caught_and_fixed_commit() {
     std::fs::remove_file(project.path("gglint.toml")).unwrap();
     let billing = |scope| {
         format!(
-            "REPLICAT rbill\nUSERIDALIAS billing\nMAP bill.rate, TARGET bill_dr.rate;\n{scope}MAP bill.invoice, TARGET bill_dr.invoice;\n"
+            "REPLICAT rbill\nUSERIDALIAS billing\nMAP bill.rate, TARGET bill_dr.rate;\n\
+             {scope}MAP bill.invoice, TARGET bill_dr.invoice;\n"
         )
     };
     project.write("billing/dirprm/rbill.prm", billing(""));

@@ -32,7 +32,8 @@ fn text_past_a_limit_is_refused() {
 fn a_long_chain_and_a_backtracking_wildcard_are_simply_read() {
     let (wildcard, name) = ("*a".repeat(60) + "b", "a".repeat(120));
     let project = Project::new(&format!(
-        "{HEAD}MAP a.{wildcard}, TARGET b.*;\nMAP a.{name}, TARGET b.*, FILTER (1{});\n=== s.sql\nCREATE TABLE a.{name} (x NUMBER PRIMARY KEY);",
+        "{HEAD}MAP a.{wildcard}, TARGET b.*;\nMAP a.{name}, TARGET b.*, FILTER (1{});\n=== s.sql\n\
+         CREATE TABLE a.{name} (x NUMBER PRIMARY KEY);",
         "+1".repeat(100_000)
     ));
     assert_eq!(project.findings(""), [""; 0]);

@@ -52,7 +52,8 @@ fn it_survives_moved_lines_and_reformatting() {
     let project = accepted(Project::new(&(replicat("r1", &body) + SCHEMA)));
     let before = project.read(FILE);
     project.write("on.inc", "\thandlecollisions -- moved\r\n");
-    let body = "\r\n  reperror ( default &\r\n ignore )\r\nINCLUDE on.inc\r\nmap SHOP.A\r\n  target dr.a;\r\n";
+    let body = "\r\n  reperror ( default &\r\n ignore )\r\nINCLUDE on.inc\r\n\
+                map SHOP.A\r\n  target dr.a;\r\n";
     project.add(&replicat("r1", &format!("{body}{MAP}")));
     project.run("check").expect(0, "nothing to report");
     assert_eq!(accepted(project).read(FILE), before);

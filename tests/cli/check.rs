@@ -80,7 +80,8 @@ fn statistics_count_each_rule() {
 #[test]
 fn excludes_hold_for_named_files_only_when_forced() {
     let project = Project::new(&format!(
-        "=== gglint.toml\nexclude = ['old/']\n=== .gitignore\nbuilt/\n=== old/r1.prm\n{0}=== built/r1.prm\n{0}",
+        "=== gglint.toml\nexclude = ['old/']\n=== .gitignore\nbuilt/\n=== old/r1.prm\n\
+         {0}=== built/r1.prm\n{0}",
         replicat("r1", OPEN_SCOPE)
     ));
     project.run("check").expect(2, "no parameter file");

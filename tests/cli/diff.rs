@@ -56,10 +56,12 @@ fn one_moved_line_is_counted_in_tables() {
 
 #[test]
 fn other_ways_to_write_the_same_are_no_change() {
-    let plain = "MAP hr.a, TARGET dr.a, KEYCOLS (x, y), FILTER (x > 1), COLMAP (a = 1, b = 2);\nMAP hr.b, TARGET dr.b;";
+    let plain = "MAP hr.a, TARGET dr.a, KEYCOLS (x, y), FILTER (x > 1), COLMAP (a = 1, b = 2);\n\
+                 MAP hr.b, TARGET dr.b;";
     same(
         plain,
-        "map HR.\"B\" target DR.*;\r\n-- note\r\nmap Hr.a target dr.A colmap(B=2 A=1)\r\n filter((X>1)) keycols(Y,X);",
+        "map HR.\"B\" target DR.*;\r\n-- note\r\n\
+         map Hr.a target dr.A colmap(B=2 A=1)\r\n filter((X>1)) keycols(Y,X);",
     );
     same(
         "MAP hr.a, TARGET dr.a;",
@@ -190,7 +192,8 @@ fn each_side_has_its_own_configuration() {
 #[test]
 fn no_format_shows_a_password() {
     let old = "=== r.prm\nREPLICAT r\nUSERID ggs, PASSWORD hunter1\nMAP hr.a, TARGET dr.a;\n";
-    let new = "=== r.prm\nREPLICAT r\nUSERID ggs/hunter2@db\nMAP hr.a, TARGET dr.a, FILTER (x > 1 -- PASSWORD hunter3\n),\n\
+    let new = "=== r.prm\nREPLICAT r\nUSERID ggs/hunter2@db\n\
+               MAP hr.a, TARGET dr.a, FILTER (x > 1 -- PASSWORD hunter3\n),\n\
                SQLEXEC (ID q, QUERY 'alter user x identified by hunter4', NOPARAMS);\n";
     for format in ["text", "markdown", "json"] {
         let run = versions(old, new).run(&format!("diff old new --output-format {format}"));

@@ -121,7 +121,8 @@ fn a_followed_table_shows_every_setting_and_what_takes_it() {
 fn uncaptured_tables_leave_out_the_targets() {
     let project = Project::new(SHOP);
     let run = project.run("explain --uncaptured --output-format csv");
-    let rows = "table,defined_at,excluded_at\nHR.JOBS,schema.sql:4,\nSHOP.TMP_1,schema.sql:3,eshop.prm:5\n";
+    let rows = "table,defined_at,excluded_at\nHR.JOBS,schema.sql:4,\n\
+                SHOP.TMP_1,schema.sql:3,eshop.prm:5\n";
     assert_eq!(run.stdout, rows);
     project.run("explain --uncaptured rshop.prm").expect(2, "no Extract");
     project.write("schema.sql", "");

@@ -120,7 +120,11 @@ fn junit_has_a_case_for_each_finding_and_each_clean_file() {
 #[test]
 fn github_gets_annotations_alone() {
     let run = output(&faulty(), "github");
-    run.expect(1, "::warning title=keyless-table,file=r1.prm,line=3,endLine=3,col=5,endColumn=11::r1.prm:3: SHOP.A");
+    run.expect(
+        1,
+        "::warning title=keyless-table,file=r1.prm,line=3,endLine=3,col=5,endColumn=11::r1.prm:3: \
+         SHOP.A",
+    );
     assert!(run.stdout.lines().all(|line| line.starts_with("::warning ")));
     assert!(run.stderr.contains("no table definition"));
 }
@@ -128,7 +132,8 @@ fn github_gets_annotations_alone() {
 #[test]
 fn gitlab_fingerprints_are_unique_and_survive_moved_lines() {
     let body = format!(
-        "{OPEN_SCOPE}\nNOHANDLECOLLISIONS\nHANDLECOLLISIONS\nMAP a.b, TARGET c.d;\nNOHANDLECOLLISIONS"
+        "{OPEN_SCOPE}\nNOHANDLECOLLISIONS\nHANDLECOLLISIONS\nMAP a.b, TARGET c.d;\n\
+         NOHANDLECOLLISIONS"
     );
     let fingerprints = |body: &str| {
         let issues = output(&Project::new(&replicat("r1", body)), "gitlab").json();

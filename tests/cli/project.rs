@@ -18,7 +18,8 @@ fn an_include_is_found_from_its_folder_its_parent_the_home_or_a_server_path() {
         "../dirprm/on.inc",
     ] {
         let project = Project::new(&format!(
-            "=== dirprm/r.prm\n{HEAD}INCLUDE {written}\nMAP a.t, TARGET b.t;\n=== dirprm/on.inc\nHANDLECOLLISIONS"
+            "=== dirprm/r.prm\n{HEAD}INCLUDE {written}\nMAP a.t, TARGET b.t;\n=== dirprm/on.inc\n\
+             HANDLECOLLISIONS"
         ));
         assert_eq!(
             project.findings(""),
@@ -31,8 +32,8 @@ fn an_include_is_found_from_its_folder_its_parent_the_home_or_a_server_path() {
 #[test]
 fn a_named_include_is_checked_through_its_includers_and_reports_only_on_itself() {
     let project = Project::new(&format!(
-        "=== gglint.toml\n=== site/a/r.prm\n{HEAD}CHECKPARAMS\nINCLUDE ../../common/on.inc\nMAP a.t, TARGET b.t;\nNOHANDLECOLLISIONS\n\
-         === common/on.inc\nHANDLECOLLISIONS"
+        "=== gglint.toml\n=== site/a/r.prm\n{HEAD}CHECKPARAMS\nINCLUDE ../../common/on.inc\n\
+         MAP a.t, TARGET b.t;\nNOHANDLECOLLISIONS\n=== common/on.inc\nHANDLECOLLISIONS"
     ));
     assert_eq!(project.findings("common/on.inc"), ["common/on.inc:1 handlecollisions-enabled"]);
 }
@@ -48,7 +49,8 @@ fn an_included_prm_file_is_not_also_a_process_of_its_own() {
 fn a_finding_in_a_shared_include_is_reported_once() {
     let replicat = |name| {
         format!(
-            "=== {name}.prm\nREPLICAT {name}\nUSERIDALIAS {name}\nINCLUDE all.inc\nMAP a.t, TARGET b.t;\n"
+            "=== {name}.prm\nREPLICAT {name}\nUSERIDALIAS {name}\nINCLUDE all.inc\n\
+             MAP a.t, TARGET b.t;\n"
         )
     };
     let project = Project::new(&format!(
@@ -68,7 +70,8 @@ fn files_that_include_each_other_are_still_checked() {
 #[test]
 fn a_walk_honours_gitignore_and_passes_over_other_programs_files() {
     let project = Project::new(&format!(
-        "=== .gitignore\nrendered/\n=== rendered/R.PRM\n{HEAD}CHECKPARAMS\nMAP a.t, TARGET b.t;\n=== sim.prm\nset Degree = 2\nsubsection Mesh\nend"
+        "=== .gitignore\nrendered/\n=== rendered/R.PRM\n{HEAD}CHECKPARAMS\nMAP a.t, TARGET b.t;\n\
+         === sim.prm\nset Degree = 2\nsubsection Mesh\nend"
     ));
     assert_eq!(project.run("check").status, 2);
     assert_eq!(project.findings("--no-ignore").len(), 1);
@@ -106,7 +109,8 @@ fn an_option_outranks_a_login_which_outranks_a_file_pattern_and_the_default() {
 #[test]
 fn a_prefix_places_ddl_that_names_no_schema() {
     let project = Project::new(
-        "EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE a.*;\nTABLE b.*;\n=== t.sql\nCREATE TABLE t (x NUMBER);",
+        "EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE a.*;\nTABLE b.*;\n=== t.sql\n\
+         CREATE TABLE t (x NUMBER);",
     );
     project.run("check").expect(0, "--defs A=t.sql");
     assert_eq!(project.findings("--defs b=t.sql"), ["e.prm:5 keyless-table B.T"]);

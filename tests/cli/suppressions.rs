@@ -19,7 +19,8 @@ fn a_comment_covers_its_statement_or_the_next_one() {
         "-- gglint: ignore[handlecollisions-enabled]\nMAP a.b,\n TARGET c.d,\n HANDLECOLLISIONS;"
             .into(),
         format!(
-            "MACRO #on BEGIN HANDLECOLLISIONS END;\n-- gglint: ignore[handlecollisions-unbounded]\n#on ()\n{MAP}"
+            "MACRO #on BEGIN HANDLECOLLISIONS END;\n-- gglint: ignore[handlecollisions-unbounded]\n\
+             #on ()\n{MAP}"
         ),
     ] {
         assert_eq!(findings(&body), NONE, "{body}");

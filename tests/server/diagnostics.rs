@@ -98,7 +98,8 @@ fn they_follow_an_include_on_disk_and_in_a_buffer() {
 #[test]
 fn an_included_file_shows_what_it_has_in_context() {
     let mut editor = Editor::new(&format!(
-        "=== dirprm/inc/a.inc\nHANDLECOLLISIONS\n=== dirprm/rshop.prm\n{HEAD}INCLUDE inc/a.inc\n{MAP}"
+        "=== dirprm/inc/a.inc\nHANDLECOLLISIONS\n=== dirprm/rshop.prm\n{HEAD}INCLUDE inc/a.inc\n\
+         {MAP}"
     ));
     assert_eq!(editor.findings(), ["dirprm/inc/a.inc:1 handlecollisions-unbounded"]);
     editor.project.write("dirprm/rshop.prm", format!("{HEAD}{MAP}INCLUDE inc/a.inc\n\n"));

@@ -61,7 +61,8 @@ fn a_map_tells_its_collision_handling_and_its_key() {
         &hover(&mut editor, "shop_dr.review"),
         &["**SHOP.REVIEW → SHOP_DR.REVIEW**\n\n\
            HANDLECOLLISIONS is **on**, set at reload.inc:1 and never closed.\n\n\
-           No key and no KEYCOLS, so Replicat finds a row with `WHERE STARS = ? AND LANG = ?`. BODY (CLOB) is not compared"],
+           No key and no KEYCOLS, so Replicat finds a row with `WHERE STARS = ? AND LANG = ?`. \
+           BODY (CLOB) is not compared"],
     );
     assert_has(&hover(&mut editor, "INCLUDE"), &["It leaves **HANDLECOLLISIONS** in force"]);
     editor.replace("rshop.prm", "review;", "review, KEYCOLS (stars);");
@@ -74,7 +75,8 @@ fn a_map_tells_its_collision_handling_and_its_key() {
 #[test]
 fn a_map_says_when_it_is_unknown_or_has_no_effect() {
     let mut editor = Editor::new(&shop_with(
-        "MAP hr.a, TARGET hr.b;\nMAP shop.*, TARGET shop_dr.*;\nMAP shop.item, TARGET shop_dr.item;",
+        "MAP hr.a, TARGET hr.b;\nMAP shop.*, TARGET shop_dr.*;\n\
+         MAP shop.item, TARGET shop_dr.item;",
     ));
     assert_has(
         &hover(&mut editor, "MAP hr"),
@@ -88,15 +90,16 @@ fn a_wildcard_lists_its_risky_tables_first() {
     let mut editor = Editor::new(&shop_with("MAP shop.*, TARGET shop_dr.*;"));
     assert_has(
         &hover(&mut editor, "shop.*"),
-        &[
-            "It maps 5 tables, **2 without a key**:\n- SHOP.REVIEW: **no key, LOB not compared**\n- SHOP.VISIT: **no key**\n- SHOP.CUSTOMER: key (ID)",
-        ],
+        &["It maps 5 tables, **2 without a key**:\n- SHOP.REVIEW: **no key, LOB not compared**\n\
+           - SHOP.VISIT: **no key**\n- SHOP.CUSTOMER: key (ID)"],
     );
 }
 
 #[test]
 fn columns_parameters_options_and_functions_are_described() {
-    let body = "REPORTCOUNT EVERY 5 MINUTES, RATE\nMAP shop.orders, TARGET shop_dr.orders, COLMAP (USEDEFAULTS, note = @STRCAT (id, 'x'));";
+    let body = "REPORTCOUNT EVERY 5 MINUTES, RATE\n\
+                MAP shop.orders, TARGET shop_dr.orders, COLMAP (USEDEFAULTS, note = @STRCAT (id, \
+                'x'));";
     let mut editor = Editor::new(&shop_with(body));
     assert_has(
         &hover(&mut editor, "note"),
@@ -115,7 +118,8 @@ fn columns_parameters_options_and_functions_are_described() {
 
 #[test]
 fn a_macro_call_shows_its_expansion_and_its_mapping() {
-    let body = "MACRO #copy PARAMS (#t) BEGIN\nMAP shop.#t, TARGET shop_dr.#t;\nEND;\nMACRO #idle BEGIN\nGETTRUNCATES\nEND;\n#copy (visit)";
+    let body = "MACRO #copy PARAMS (#t) BEGIN\nMAP shop.#t, TARGET shop_dr.#t;\nEND;\n\
+                MACRO #idle BEGIN\nGETTRUNCATES\nEND;\n#copy (visit)";
     let mut editor = Editor::new(&shop_with(body));
     assert_has(
         &hover(&mut editor, "#copy (visit)"),
@@ -128,7 +132,8 @@ fn a_macro_call_shows_its_expansion_and_its_mapping() {
 #[test]
 fn a_shared_file_is_read_through_each_includer() {
     let mut editor = Editor::new(
-        "=== maps.inc\nMAP a.b, TARGET c.d;\n=== ra.prm\nREPLICAT ra\nINCLUDE maps.inc\n=== rb.prm\nREPLICAT rb\nHANDLECOLLISIONS\nINCLUDE maps.inc\n",
+        "=== maps.inc\nMAP a.b, TARGET c.d;\n=== ra.prm\nREPLICAT ra\nINCLUDE maps.inc\n\
+         === rb.prm\nREPLICAT rb\nHANDLECOLLISIONS\nINCLUDE maps.inc\n",
     );
     let text = hover_in(&mut editor, "maps.inc", "MAP");
     let (first, second) = text.split_once("\n---\n").unwrap();
@@ -166,10 +171,12 @@ fn names_stay_text() {
 
 #[test]
 fn no_answer_shows_a_password() {
-    let files = "REPLICAT rshop\nMACRO #login PARAMS (#p) BEGIN\nUSERID gg, PASSWORD #p\nEND;\n#login (tiger1)\n\
-        MACRO #fixed BEGIN\nMININGUSER gg PASSWORD tiger2\nEND;\n#fixed ()\n-- was USERID gg, PASSWORD tiger3\n\
-        USERID gg/tiger4@db\nSETENV (DB_PASSWORD = 'tiger5')\nUSERID gg, PASWORD tiger6\n\
-        MAP a.*, TARGET b.* -- PASSWORD tiger7\n, TRIMSPACES;\n=== s.sql\nCREATE TABLE a.t (x NUMBER);\nCREATE TABLE b.t (x NUMBER);\n";
+    let files = "REPLICAT rshop\nMACRO #login PARAMS (#p) BEGIN\nUSERID gg, PASSWORD #p\nEND;\n\
+                 #login (tiger1)\nMACRO #fixed BEGIN\nMININGUSER gg PASSWORD tiger2\nEND;\n\
+                 #fixed ()\n-- was USERID gg, PASSWORD tiger3\nUSERID gg/tiger4@db\n\
+                 SETENV (DB_PASSWORD = 'tiger5')\nUSERID gg, PASWORD tiger6\n\
+                 MAP a.*, TARGET b.* -- PASSWORD tiger7\n, TRIMSPACES;\n=== s.sql\n\
+                 CREATE TABLE a.t (x NUMBER);\nCREATE TABLE b.t (x NUMBER);\n";
     let mut editor = Editor::new(files);
     let mut answers = json!(editor.diagnostics("rshop.prm")).to_string();
     for offset in (0..editor.text("rshop.prm").len()).step_by(4) {

@@ -16,7 +16,8 @@ fn places(editor: &mut Editor, method: &str, at: &str) -> Vec<String> {
 fn with_library() -> Editor {
     Editor::new(
         &(shop_with(
-            "INCLUDE lib.mac\n#copy (item)\nMAP shop.orders, TARGET shop_dr.orders, KEYCOLS (total);",
+            "INCLUDE lib.mac\n#copy (item)\n\
+             MAP shop.orders, TARGET shop_dr.orders, KEYCOLS (total);",
         ) + "=== lib.mac\nMACRO #copy PARAMS (#t) BEGIN\nMAP shop.#t, TARGET shop_dr.#t;\nEND;\n\
                === rmore.prm\nREPLICAT rmore\nINCLUDE lib.mac\n#COPY (orders)\n\
                === eshop.prm\nEXTRACT eshop\nEXTTRAIL sh\nTABLE shop.*;\nTABLE hr.*;\n"),

@@ -19,7 +19,9 @@ const PIECES: &[&str] = &[
 
 fn session(seed: u64) {
     let files = shop_with(
-        "INCLUDE lib.inc\nHANDLECOLLISIONS\n#copy (visit)\nMAP shop.orders, TARGET shop_dr.orders, FILTER (@STREQ (id, 'é'));\nMAP shop.*, TARGET shop_dr.*;",
+        "INCLUDE lib.inc\nHANDLECOLLISIONS\n#copy (visit)\n\
+         MAP shop.orders, TARGET shop_dr.orders, FILTER (@STREQ (id, 'é'));\n\
+         MAP shop.*, TARGET shop_dr.*;",
     ) + "=== lib.inc\nMACRO #copy PARAMS (#t) BEGIN\nMAP shop.#t, TARGET shop_dr.#t;\nEND;\n\
            === eshop.prm\nEXTRACT eshop\nUSERIDALIAS gg\nEXTTRAIL sh\nTABLE shop.*;\n";
     let encoding = ["utf-8", "utf-16"][seed as usize % 2];

@@ -28,7 +28,8 @@ fn hints_show_collision_handling_and_missing_keys() {
 
 #[test]
 fn a_hint_stands_at_the_macro_call_and_counts_a_wildcard() {
-    let body = "MACRO #copy PARAMS (#t) BEGIN\nMAP shop.#t, TARGET shop_dr.#t;\nEND;\n#copy (visit)\nMAP shop.*, TARGET shop_dr.*;";
+    let body = "MACRO #copy PARAMS (#t) BEGIN\nMAP shop.#t, TARGET shop_dr.#t;\nEND;\n\
+                #copy (visit)\nMAP shop.*, TARGET shop_dr.*;";
     assert_eq!(
         hints(&mut Editor::new(&shop_with(body)), lines(1, 99)),
         ["6 no key", "7 1 table with no key"]
@@ -48,7 +49,8 @@ fn a_change_to_an_include_refreshes_the_hints_of_its_includer() {
     assert_eq!(hints(&mut editor, lines(1, 99)), ["4 HANDLECOLLISIONS (set at a.inc:1)"]);
 }
 
-const EXTRACT: &str = "EXTRACT eshop\nMACRO #m BEGIN\nTABLE a.m;\nEND;\nEXTTRAIL sh\nIGNOREDELETES\nTABLE a.b,\n  KEYCOLS (c);\nGETDELETES\n#m ()\n";
+const EXTRACT: &str = "EXTRACT eshop\nMACRO #m BEGIN\nTABLE a.m;\nEND;\nEXTTRAIL sh\n\
+                       IGNOREDELETES\nTABLE a.b,\n  KEYCOLS (c);\nGETDELETES\n#m ()\n";
 
 #[test]
 fn symbols_come_in_the_form_that_the_client_takes() {
@@ -90,7 +92,8 @@ fn tokens_tell_keywords_from_names() {
         });
         described.collect::<Vec<_>>().join(" ")
     };
-    let map = "keyword:MAP type:source.table keyword:TARGET type:\"é😀\".b keyword:COLMAP property:filter function:@UPPER string:'x' comment:-- é";
+    let map = "keyword:MAP type:source.table keyword:TARGET type:\"é😀\".b keyword:COLMAP \
+               property:filter function:@UPPER string:'x' comment:-- é";
     assert_eq!(tokens("semanticTokens/range", lines(3, 3)), map);
     assert_eq!(
         tokens("semanticTokens/full", json!({})),

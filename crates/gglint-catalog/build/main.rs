@@ -190,7 +190,8 @@ impl Tables<'_> {
         let next = self.ids(&automaton.choices(step.next));
         let Step { owner, is_offered, .. } = step;
         format!(
-            "Step {{ token: Token::{token}, owner: {owner}, is_offered: {is_offered}, next: {next} }}"
+            "Step {{ token: Token::{token}, owner: {owner}, is_offered: {is_offered}, next: {next} \
+             }}"
         )
     }
 

@@ -105,7 +105,8 @@ impl Summary {
                     paths::display(file)
                 );
                 let message = format!(
-                    "names no schema and could belong to {}, so it was not used; say which with a prefix, as in --defs {example}",
+                    "names no schema and could belong to {}, so it was not used; say which with a \
+                     prefix, as in --defs {example}",
                     list(schemas)
                 );
                 summary.problems.insert(Error::new(file, message));
@@ -123,35 +124,40 @@ impl Summary {
             (
                 counts.without_definition,
                 format!(
-                    "{} no table definition, so keys and columns were not checked there. Supply DDL with --defs, or run `gglint defs query`.",
+                    "{} no table definition, so keys and columns were not checked there. Supply \
+                     DDL with --defs, or run `gglint defs query`.",
                     mappings(counts.without_definition)
                 ),
             ),
             (
                 counts.without_target,
                 format!(
-                    "{} no definition of the target, so only the source was checked. Supply one with --target-defs.",
+                    "{} no definition of the target, so only the source was checked. Supply one \
+                     with --target-defs.",
                     mappings(counts.without_target)
                 ),
             ),
             (
                 counts.assumed_targets,
                 format!(
-                    "{} one definition for both sides, so the target is assumed to match the source. Tell them apart with --source-defs and --target-defs.",
+                    "{} one definition for both sides, so the target is assumed to match the \
+                     source. Tell them apart with --source-defs and --target-defs.",
                     mappings(counts.assumed_targets)
                 ),
             ),
             (
                 counts.partly_known_wildcards,
                 format!(
-                    "{} may select more tables than the definitions list, and those were not checked.",
+                    "{} may select more tables than the definitions list, and those were not \
+                     checked.",
                     count(counts.partly_known_wildcards, "wildcard")
                 ),
             ),
             (
                 counts.uncertain,
                 format!(
-                    "{} under a wildcard went unchecked, because a missing include or a placeholder may exclude or override {}.",
+                    "{} under a wildcard went unchecked, because a missing include or a \
+                     placeholder may exclude or override {}.",
                     count(counts.uncertain, "table"),
                     agree(counts.uncertain, "it", "them")
                 ),

@@ -203,7 +203,11 @@ fn run_unordered(
             && !flipped.insert(slot)
             && let Some(table) = draft.get_mut(slot)
         {
-            table.make_unknown(&place, "one file gives it a key and another takes the key away; number the files to put them in order");
+            table.make_unknown(
+                &place,
+                "one file gives it a key and another takes the key away; number the files to put \
+                 them in order",
+            );
         }
     }
 }

@@ -212,7 +212,8 @@ impl<'a> Key<'a> {
         let chosen = match (self.kind, self.table.format) {
             (KeyKind::Unknown, _) => "its definition does not show the key",
             (KeyKind::AllColumns, Format::Defgen) => {
-                "the DEFGEN file marks every column as a key column, as it does when there is no key"
+                "the DEFGEN file marks every column as a key column, as it does when there is no \
+                 key"
             }
             (KeyKind::AllColumns, Format::Report) => "the report says that it has no unique key",
             (KeyKind::AllColumns, Format::NotUnique) => "listed in DBA_GOLDENGATE_NOT_UNIQUE",

@@ -71,7 +71,8 @@ fn reconcile(old: &mut Table, new: &Table) {
     } else if !is_same_table(old, new) {
         let remedy = match old.name.schema {
             None => {
-                "if they are in different schemas, give each file a prefix, as in --defs HR=file.sql"
+                "if they are in different schemas, give each file a prefix, as in --defs \
+                 HR=file.sql"
             }
             Some(_) => {
                 "if they are a source and a target, name them with --source-defs and --target-defs"

@@ -111,7 +111,8 @@ impl Args {
                 paths.push(name.clone());
             }
             None if !dashes.is_empty() => bail!(
-                "`-` needs --stdin-filename, since includes, definitions and settings are found from the file's path"
+                "`-` needs --stdin-filename, since includes, definitions and settings are found \
+                 from the file's path"
             ),
             None if paths.is_empty() => paths.push(".".into()),
             None => {}

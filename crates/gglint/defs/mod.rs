@@ -29,7 +29,10 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
         Command::Show(args) => show::run(args),
         Command::Query { database } => {
             let query = gglint_tables::dictionary_query(database).with_context(|| {
-                format!("there is no query for {database}, only for oracle, postgresql and mysql; supply DDL or a DEFGEN file")
+                format!(
+                    "there is no query for {database}, only for oracle, postgresql and mysql; \
+                     supply DDL or a DEFGEN file"
+                )
             })?;
             terminal::print(|out| out.write_all(query.as_bytes()))?;
             Ok(ExitCode::SUCCESS)

@@ -21,7 +21,8 @@ use crate::{COULD_NOT_RUN, terminal};
 
 #[derive(Debug, clap::Args)]
 #[command(
-    override_usage = "gglint diff [OPTIONS] OLD NEW\n       gglint diff [OPTIONS] --base REV [PATH]...",
+    override_usage = "gglint diff [OPTIONS] OLD NEW\n       gglint diff [OPTIONS] --base REV \
+                      [PATH]...",
     after_help = "Exit status: 0 if no mapping changes, 1 if one does or if something could not be \
                   compared, 2 if the command could not run."
 )]

@@ -77,7 +77,8 @@ fn find<'a>(
         bail!("found no Extract that captures tables; name the folder that holds the Extracts");
     } else if sets.iter().all(|set| set.is_empty()) {
         bail!(
-            "the Extracts have no table definitions; supply DDL with --source-defs, or run `gglint defs query`"
+            "the Extracts have no table definitions; supply DDL with --source-defs, or run `gglint \
+             defs query`"
         );
     }
 

@@ -1,4 +1,4 @@
-//! The rules. Each has a file of its own, and one line in its group's list.
+//! The rules. Each has a file of its own, and its group's `RULES` lists it in the manual's order.
 
 mod collisions;
 mod flows;
@@ -14,15 +14,6 @@ use gglint_syntax::{Clause, SyntaxErrorKind};
 use crate::flow::Flows;
 use crate::model::{MapEntry, Mapping, Model};
 use crate::{Findings, Severity};
-
-/// Declares a group's rule modules, each of which holds a `RULE`, and lists them in `RULES`.
-macro_rules! group {
-    ($($module:ident,)*) => {
-        $(pub mod $module;)*
-        pub(super) static RULES: &[&crate::Rule] = &[$(&$module::RULE,)*];
-    };
-}
-use group;
 
 /// The groups, with the titles that the manual gives them.
 pub static GROUPS: [(&str, &[&Rule]); 8] = [

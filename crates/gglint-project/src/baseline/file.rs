@@ -52,7 +52,8 @@ impl Baseline {
             None | Some(Ok(Header { version: VERSION })) => {}
             Some(Ok(Header { version })) => {
                 let message = format!(
-                    "this baseline has format {version}, and this gglint reads format {VERSION}; upgrade gglint"
+                    "this baseline has format {version}, and this gglint reads format {VERSION}; \
+                     upgrade gglint"
                 );
                 return Err(fault(1, &message));
             }

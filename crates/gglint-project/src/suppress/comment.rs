@@ -108,7 +108,11 @@ impl Comment {
             match name.parse::<Tables>() {
                 Ok(table) => self.tables.push(table.0),
                 Err(_) if self.tables.is_empty() => {
-                    return Err("`for` takes tables, written as schema.table; begin a reason with another word".to_owned());
+                    return Err(
+                        "`for` takes tables, written as schema.table; begin a reason with another \
+                         word"
+                            .to_owned(),
+                    );
                 }
                 Err(_) => return Ok(text),
             }

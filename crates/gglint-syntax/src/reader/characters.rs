@@ -151,7 +151,8 @@ impl Reader<'_> {
             );
             let error = SyntaxError::new(SyntaxErrorKind::UndecodableText, token.span, message);
             self.report(error.help(
-                "save the file as UTF-8, or name its character set on the first line, as in CHARSET windows-1252",
+                "save the file as UTF-8, or name its character set on the first line, as in \
+                 CHARSET windows-1252",
             ));
         }
         true

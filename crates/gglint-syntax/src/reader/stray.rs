@@ -47,7 +47,8 @@ impl Reader<'_> {
                 .is_some_and(|word| is_one_of(word, &filters));
         if is_filter && last.kind != Kind::Comma && !self.draft.has_tags {
             let message = format!(
-                "this line does not end with `&`, so GoldenGate probably takes the {} below it for a parameter of its own",
+                "this line does not end with `&`, so GoldenGate probably takes the {} below it for \
+                 a parameter of its own",
                 lexer.slice(first).to_uppercase()
             );
             let error = SyntaxError::new(SyntaxErrorKind::MissingContinuation, last.span, message);
@@ -81,7 +82,10 @@ impl Reader<'_> {
         };
         self.report(
             SyntaxError::syntax(span, message)
-                .help("start a comment with `--`; to continue a parameter, end the line before with `&`")
+                .help(
+                    "start a comment with `--`; to continue a parameter, end the line before with \
+                     `&`",
+                )
                 .edit("Make it a comment", span.at_start(), "-- "),
         );
     }

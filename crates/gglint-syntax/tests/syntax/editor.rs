@@ -10,7 +10,8 @@ fn raw_tokens_are_unexpanded() {
         raw_tokens(&file).skip(2).map(|token| format!("{:?}", token.kind)).collect();
     assert_eq!(
         tokens.join(" "),
-        "MacroName Punctuation Number Punctuation String QuotedName Function Placeholder Punctuation Comment"
+        "MacroName Punctuation Number Punctuation String QuotedName Function Placeholder \
+         Punctuation Comment"
     );
 }
 

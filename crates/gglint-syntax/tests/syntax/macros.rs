@@ -7,7 +7,8 @@ fn a_body_can_be_any_fragment() {
     clean(&[
         ("MACRO #o\nBEGIN\nhr -- why\nEND;\nMAP #O ().a, TARGET x.#o();", "MAP hr.a > x.hr"),
         (
-            "MACRO #m\nPARAMS (#s,\n #t)\nBEGIN\nMAP #s.#T, TARGET dw.#t\nEND;\n#m (a, b);\n#m (c,\n d), COLS (x);",
+            "MACRO #m\nPARAMS (#s,\n #t)\nBEGIN\nMAP #s.#T, TARGET dw.#t\nEND;\n#m (a, b);\n\
+             #m (c,\n d), COLS (x);",
             "MAP a.b > dw.b | MAP c.d > dw.d COLS{x}",
         ),
         (
@@ -29,17 +30,20 @@ fn a_body_can_be_any_fragment() {
             "TABLE a.old_b | TABLE a.b_log",
         ),
         (
-            "MACRO #f PARAMS (#x) BEGIN (#x) END;\nMACRO #g PARAMS (#x) BEGIN #f (#f ({#x, 2})) END;\nREPERROR #g (1)",
+            "MACRO #f PARAMS (#x) BEGIN (#x) END;\n\
+             MACRO #g PARAMS (#x) BEGIN #f (#f ({#x, 2})) END;\nREPERROR #g (1)",
             "REPERROR ((1 2))",
         ),
         (
-            "MACRO #my-macro$1 PARAMS (#n) BEGIN x = #n-1 END;\nTABLE a.b COLMAP (#my-macro$1 (y));",
+            "MACRO #my-macro$1 PARAMS (#n) BEGIN x = #n-1 END;\n\
+             TABLE a.b COLMAP (#my-macro$1 (y));",
             "TABLE a.b COLMAP{x=[y Subtract #1]}",
         ),
         ("MACROCHAR $\nMACRO $m PARAMS ($t) BEGIN TABLE c##a.$t; END;\n$m (V$X)", "TABLE c##a.V$X"),
         ("MACRO #m$ PARAMS (#a) BEGIN TABLE a.#a; END;\n#m$ (#b)", "TABLE a.<#b>"),
         (
-            "MACRO #errors BEGIN\n, TARGET gg.log\n, EXCEPTIONSONLY;\nEND;\nMAP a.b #errors()\nLIST",
+            "MACRO #errors BEGIN\n, TARGET gg.log\n, EXCEPTIONSONLY;\nEND;\nMAP a.b #errors()\n\
+             LIST",
             "MAP a.b > gg.log EXCEPTIONSONLY{} | LIST",
         ),
         ("MACROCHAR ^\nMACRO ^m BEGIN LIST END;\n^m ()", "LIST"),

@@ -82,7 +82,8 @@ fn comments_take_both_forms() {
 
 #[test]
 fn directives_are_noted_once_for_each_file() {
-    let text = "-- gglint: a\nMACRO #m BEGIN\nLIST --gglint:b\nLIST\nEND;\n#m()\n#m()\nCOMMENT gglint: c\n-- not gglint: d";
+    let text = "-- gglint: a\nMACRO #m BEGIN\nLIST --gglint:b\nLIST\nEND;\n#m()\n#m()\n\
+                COMMENT gglint: c\n-- not gglint: d";
     let parsed = parsed(text);
     let found: Vec<_> = parsed.directives.iter().map(|span| parsed.root.slice(*span)).collect();
     assert_eq!(found, [" a", "b", " c"]);

@@ -166,7 +166,8 @@ fn what_is_no_password_is_left_alone() {
         "TRANLOGOPTIONS MININGUSER /, BUFSIZE 10",
         "ACCESSRULE, USER gg, IPADDR 10.0.0.0/8, ALLOW",
         "DDLOPTIONS PASSWORD AES128 ENCRYPTKEY k",
-        "DDL EXCLUDE OBJNAME hr.password EXCLUDE INSTR 'IDENTIFIED BY' EXCLUDE INSTR 'PASSWORD' REPORT",
+        "DDL EXCLUDE OBJNAME hr.password EXCLUDE INSTR 'IDENTIFIED BY' EXCLUDE INSTR 'PASSWORD' \
+         REPORT",
         "MAP hr.password, TARGET hr.passwords, KEYCOLS (userid, password, id);",
         "MAP a.b, TARGET c.d, COLMAP (userid = id, password_age = a/@COMPUTE (b));",
         "-- gglint: ignore[clear-text-password] for now\nPASSTHRU",

@@ -105,7 +105,8 @@ fn inputs_that_once_crashed_parse() {
 
 #[test]
 fn damaged_files_keep_their_spans_in_bounds() {
-    let damage = "( ) ; , . ' \" ‘ # #m $ ? & -- /* */ // {{ }} {%if%} {%else%} {%endif%} \u{A0} ， é \n END; PASSWORD \nINCLUDE\ta.inc\n";
+    let damage = "( ) ; , . ' \" ‘ # #m $ ? & -- /* */ // {{ }} {%if%} {%else%} {%endif%} \u{A0} ， \
+                  é \n END; PASSWORD \nINCLUDE\ta.inc\n";
     let damage: Vec<_> = damage.split(' ').collect();
     for seed in 0..2_000 {
         let rng = &mut Rng::with_seed(seed);

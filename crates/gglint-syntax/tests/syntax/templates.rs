@@ -80,7 +80,8 @@ fn a_placeholder_hides_only_its_own_part() {
 
 #[test]
 fn statements_know_their_branch() {
-    let text = "{% if a -%}\nPORT 1\n{%- elif b %}\n{% for t in x %}\nTABLE a.b;\n{% endfor %}\n{% else %}\nPORT 3\n-- {% endif %}\nLIST";
+    let text = "{% if a -%}\nPORT 1\n{%- elif b %}\n{% for t in x %}\nTABLE a.b;\n{% endfor %}\n\
+                {% else %}\nPORT 3\n-- {% endif %}\nLIST";
     clean(&[(text, "PORT 1 @1 | TABLE a.b @3 | PORT 3 @4 | LIST")]);
     let parsed = parsed(text);
     assert!(parsed.exclusive(BranchId(1), BranchId(3)));
@@ -115,19 +116,23 @@ fn tags_may_stand_inside_a_statement() {
             "DDL INCLUDE ALL @1 | DDL INCLUDE MAPPED @2 | LIST",
         ),
         (
-            "DDL &\n{% for s in x %}\nINCLUDE ALL {% if not loop.last %}&{% endif %}\n{% endfor %}\nLIST",
+            "DDL &\n{% for s in x %}\nINCLUDE ALL {% if not loop.last %}&{% endif %}\n\
+             {% endfor %}\nLIST",
             "DDL INCLUDE ALL | LIST",
         ),
         (
-            "TABLE a.b, COLS ({% for c in x %}{{ c }}{% if not loop.last %},{% endif %}{% endfor %});",
+            "TABLE a.b, COLS ({% for c in x %}{{ c }}{% if not loop.last %},{% endif %}{% endfor \
+             %});",
             "TABLE a.b COLS{<{{ c }}>}",
         ),
         (
-            "TABLE a.b{% if x %}, COLS (x){% endif %}{% if not x %};{% endif %}{% if x %};{% endif %}",
+            "TABLE a.b{% if x %}, COLS (x){% endif %}{% if not x %};{% endif %}{% if x %};{% endif \
+             %}",
             "TABLE a.b COLS{x} @2",
         ),
         (
-            "{% if x %}\nMACRO #m BEGIN LIST END;\n{% else %}\nMACRO #m BEGIN REPORT END;\n{% endif %}\n#m ()",
+            "{% if x %}\nMACRO #m BEGIN LIST END;\n{% else %}\nMACRO #m BEGIN REPORT END;\n\
+             {% endif %}\n#m ()",
             "<>",
         ),
     ]);

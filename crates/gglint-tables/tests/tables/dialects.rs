@@ -16,7 +16,8 @@ fn postgresql() {
         ("create table t (a text); create unique index on t using btree (a) where a > '';", "t all(a)"),
         ("create table t (a text); create unique index on t (lower(a));", "t all(a)"),
         ("create table t (a text); create unique index on t (a text_pattern_ops desc nulls last);", "t unique(a)"),
-        ("create table t (a text); create unique index u on t (a); alter table t add primary key using index u;", "t primary(a)"),
+        ("create table t (a text); create unique index u on t (a); alter table t add primary key \
+          using index u;", "t primary(a)"),
         ("create table t (a text); do $$ begin alter table t add primary key (a); end $$;", "t unknown"),
         ("create table t (a text primary key); create table u (b int) inherits (t);", "t primary(a), u all(a b)"),
         ("create table t (a text); /* a /* b */ alter table t add unique (a); */", "t all(a)"),
@@ -66,7 +67,8 @@ fn mysql() {
         ("create table `t` (a int, b text); alter table t add primary key (A), algorithm=inplace;", "t primary(a)"),
         ("create table `t` (a int unique, b text); alter table t drop index a;", "t all(a)+lob"),
         ("create table `t` (a int, b int, primary key (a, b)); alter table t drop a;", "t primary(b)"),
-        ("create table `t` (a int primary key); alter table t change a b bigint first, rename to u;", "u primary(b)"),
+        ("create table `t` (a int primary key); alter table t change a b bigint first, rename to \
+          u;", "u primary(b)"),
         ("create table `t` (a int, b int as (a + 1) virtual, unique (b));", "t all(a)"),
         ("create table `t` (a int); create table n (a int key); drop table t; rename table n to t;", "t primary(a)"),
         ("create table t (a int, b int, key k (b), unique index u (a));", "T all(A B)"),
@@ -83,9 +85,11 @@ fn sql_server() {
             "dbo.My]T primary(Id)",
         ),
         ("create table dbo.t (a int, b nvarchar(max), c timestamp)\ngo", "dbo.t all(a)+lob"),
-        ("create table dbo.t (a int)\nalter table DBO.T with nocheck add b int, constraint pk primary key (B)\nprint 'ok'", "dbo.t primary(b)"),
+        ("create table dbo.t (a int)\n\
+          alter table DBO.T with nocheck add b int, constraint pk primary key (B)\nprint 'ok'", "dbo.t primary(b)"),
         ("create table dbo.t (a int, b int, c int)\ngo\nalter table dbo.t drop column a, b", "dbo.t all(c)"),
-        ("create table dbo.t (a int)\ngo\ncreate proc p as\ncreate table #x (a int)\ndrop table dbo.t\ngo", "dbo.t all(a)"),
+        ("create table dbo.t (a int)\ngo\ncreate proc p as\ncreate table #x (a int)\n\
+          drop table dbo.t\ngo", "dbo.t all(a)"),
         ("create table dbo.t (a int, index i unique (a))\ngo\nalter index i on dbo.t disable", "dbo.t all(a)"),
         ("create table dbo.t (a int)\ngo\nexec sp_rename N'dbo.t.a', 'b', 'COLUMN'", "dbo.t unknown"),
     ]);

@@ -77,10 +77,15 @@ fn the_not_unique_view_in_any_layout() {
     for text in [
         "\"OWNER\",\"TABLE_NAME\",\"BAD_COLUMN\"\n\"MILL\",\"BIN_LOG\",\"N\"\n\"MILL\",\"NOTE\",\"Y\"",
         "Keyless tables\n\nbad_column;table_name;owner\n;;\nn;bin_log;mill\r\ny;note;mill\n",
-        "SQL> select owner, table_name, bad_column from x;\n\nOWNER TABLE_NAME B\n----- ---------- -\nMILL  BIN_LOG\t N\n\nOWNER TABLE_NAME B\n----- ---------- -\nMILL  NOTE\t Y\n\n2 rows selected.\n\nSQL> spool off",
+        "SQL> select owner, table_name, bad_column from x;\n\nOWNER TABLE_NAME B\n\
+         ----- ---------- -\nMILL  BIN_LOG\t N\n\nOWNER TABLE_NAME B\n----- ---------- -\n\
+         MILL  NOTE\t Y\n\n2 rows selected.\n\nSQL> spool off",
         "OWNER TABLE_NAME B\n----- ---------- -\nMILL  BIN_LOG    N\n      NOTE       Y",
-        "OWNER\n--------\nTABLE_NAME\n------------\nB\n-\nMILL\nBIN_LOG\nN\n\nOWNER\n--------\nTABLE_NAME\n------------\nB\n-\n\nMILL\nNOTE\nY\n\n",
-        "OWNER TABLE_NAME B\n----- ---------- -\nMILL  BIN_LOG    N\nMILL  NOTE       Y\n\nOWNER TABLE_NAME X\n----- ---------- -\nMILL  BIN        N\n\nOWNER OBJECT     XY\n----- ---------- --\nMILL  SACK       N",
+        "OWNER\n--------\nTABLE_NAME\n------------\nB\n-\nMILL\nBIN_LOG\nN\n\nOWNER\n--------\n\
+         TABLE_NAME\n------------\nB\n-\n\nMILL\nNOTE\nY\n\n",
+        "OWNER TABLE_NAME B\n----- ---------- -\nMILL  BIN_LOG    N\nMILL  NOTE       Y\n\n\
+         OWNER TABLE_NAME X\n----- ---------- -\nMILL  BIN        N\n\nOWNER OBJECT     XY\n\
+         ----- ---------- --\nMILL  SACK       N",
         "SQL> select * from dba_goldengate_not_unique;\nMILL BIN_LOG N\nMILL NOTE Y",
     ] {
         let set = set(&[("a.lst", text)]);

@@ -42,7 +42,8 @@ fn a_defgen_file_that_is_cut_short_is_unknown() {
 
 fn warning(time: &str, tag: &str) -> String {
     format!(
-        "{time}  WARNING OGG-06439  {tag}No unique key is defined for table T. All viable columns will be used.\n"
+        "{time}  WARNING OGG-06439  {tag}No unique key is defined for table T. All viable columns \
+         will be used.\n"
     )
 }
 
@@ -79,7 +80,8 @@ fn a_warning_takes_its_schema_from_a_neighbour() {
     for (text, expected) in [
         (
             format!(
-                "Oracle GoldenGate Delivery for Oracle\nMAP resolved (entry s.*):\n  MAP \"S\".\"T\", TARGET r.t;\n{warning}"
+                "Oracle GoldenGate Delivery for Oracle\n\
+                 MAP resolved (entry s.*):\n  MAP \"S\".\"T\", TARGET r.t;\n{warning}"
             ),
             "R.T all()",
         ),

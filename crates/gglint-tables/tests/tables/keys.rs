@@ -70,7 +70,8 @@ fn a_key_that_is_passed_over_is_explained_and_may_still_be_enforced() {
 #[test]
 fn a_key_can_be_asked_for_by_its_columns() {
     let set = ddl(
-        "create table t (a number primary key, b date not null, c date, constraint u unique (b, a), unique (c))",
+        "create table t (a number primary key, b date not null, c date, constraint u unique (b, \
+         a), unique (c))",
     );
     let find = |names: &[&'static str]| {
         unique_key_on(table(&set, "t"), names.iter().copied(), &KeyRules::default())

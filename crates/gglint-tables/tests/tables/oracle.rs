@@ -52,7 +52,8 @@ fn sizes_and_kinds_of_types() {
 #[test]
 fn places_count_characters() {
     let set = ddl(
-        "-- é\n/* é */ create table \"é\".t (\n  \"ü\" number, b number constraint pk primary key);",
+        "-- é\n/* é */ create table \"é\".t (\n  \"ü\" number, b number constraint pk primary \
+         key);",
     );
     let table = set.iter().next().unwrap().1;
     let places = [

@@ -33,7 +33,8 @@ fn the_session_completes_names() {
         (&format!("alter session set current_schema = hr;\n{KEYED}"), "HR.T primary(A)"),
         (
             &format!(
-                "alter session set container=pdba;\nalter session set current_schema=\"Hr\";\n{KEYED}"
+                "alter session set container=pdba;\nalter session set current_schema=\"Hr\";\n\
+                 {KEYED}"
             ),
             "PDBA.Hr.T primary(A)",
         ),
@@ -47,7 +48,8 @@ fn the_session_completes_names() {
         ),
         ("create table hr.t (a number);\nalter table t add primary key (a);", "HR.T primary(A)"),
         (
-            "create table a.t (a number); create table b.t (a number); alter table t add primary key (a);",
+            "create table a.t (a number); create table b.t (a number); alter table t add primary \
+             key (a);",
             "A.T unknown, B.T unknown",
         ),
     ]);
@@ -55,7 +57,8 @@ fn the_session_completes_names() {
 
 #[test]
 fn a_key_made_by_code_makes_the_table_unknown() {
-    let tables = "create table t (a number); create table u (a number); create table v (a number primary key);";
+    let tables = "create table t (a number); create table u (a number); create table v (a number \
+                  primary key);";
     let one = "T unknown, U all(A), V primary(A)";
     let any = "T unknown, U unknown, V primary(A)";
     let none = "T all(A), U all(A), V primary(A)";
@@ -85,7 +88,8 @@ fn a_stray_quote_leaves_no_table_keyless() {
     for stray in ["comment on table t is 'it's';", "/* never closed", "insert into x values ('a);"]
     {
         let set = ddl(&format!(
-            "create table t (a number);\n{stray}\nalter table t add primary key (a);\ncomment on table t is 'x';"
+            "create table t (a number);\n{stray}\nalter table t add primary key (a);\n\
+             comment on table t is 'x';"
         ));
         assert_eq!(keys(&set), "T unknown", "{stray}");
         assert!(set.problems().iter().any(|problem| problem.message.contains("never closed")));

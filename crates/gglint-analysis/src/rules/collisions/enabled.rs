@@ -50,7 +50,9 @@ fn check(model: &Model, found: &mut Findings) {
     }
 
     for (position, entry) in model.entries.iter().enumerate().filter(|_| scope::applies(model)) {
-        let Some((option, true)) = model.own_option(entry, Switch::HandleCollisions) else { continue };
+        let Some((option, true)) = model.own_option(entry, Switch::HandleCollisions) else {
+            continue;
+        };
         if !entry.is_live() || !model.is_on(entry, Switch::HandleCollisions) {
             continue;
         }
@@ -74,8 +76,11 @@ mod tests {
 
     #[test]
     fn each_scope_and_each_option_is_reported_once() {
-        let scope = |table| format!("HANDLECOLLISIONS\nMAP a.{table}, TARGET b.{table};\nNOHANDLECOLLISIONS\n");
-        let text = format!("{HEAD}{}{}MAP a.z, TARGET b.z, HANDLECOLLISIONS;", scope("x"), scope("y"));
+        let scope = |table| {
+            format!("HANDLECOLLISIONS\nMAP a.{table}, TARGET b.{table};\nNOHANDLECOLLISIONS\n")
+        };
+        let text =
+            format!("{HEAD}{}{}MAP a.z, TARGET b.z, HANDLECOLLISIONS;", scope("x"), scope("y"));
         assert_eq!(lines(&RULE, &text), [3, 6, 9]);
     }
 
@@ -88,7 +93,10 @@ mod tests {
 
     #[test]
     fn an_option_in_a_map_that_never_applies_is_not_on() {
-        silent(&RULE, &format!("{HEAD}MAP a.*, TARGET b.*;\nMAP a.x, TARGET b.x, HANDLECOLLISIONS;"));
+        silent(
+            &RULE,
+            &format!("{HEAD}MAP a.*, TARGET b.*;\nMAP a.x, TARGET b.x, HANDLECOLLISIONS;"),
+        );
     }
 
     #[test]

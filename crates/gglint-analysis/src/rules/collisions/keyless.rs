@@ -36,7 +36,11 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         return;
     }
     let state = mapping.in_force(Switch::HandleCollisions);
-    if !state.is_certain || !mapping.has_database_target() || !mapping.needs_key() || mapping.has_unknown_option() {
+    if !state.is_certain
+        || !mapping.has_database_target()
+        || !mapping.needs_key()
+        || mapping.has_unknown_option()
+    {
         return;
     }
     let side = mapping.side_with_known_key();
@@ -52,10 +56,14 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         Side::Target => format!("{name} {lack}"),
         Side::Source => format!("{name} {lack}, and its target presumably has none either"),
     };
-    let message = format!("{subject}, so HANDLECOLLISIONS cannot see a duplicate: an insert that overlaps the load is applied twice");
+    let message = format!(
+        "{subject}, so HANDLECOLLISIONS cannot see a duplicate: an insert that overlaps the load \
+         is applied twice"
+    );
     let finding = found.add(&RULE, mapping.span(), message).table(mapping.source_name());
     finding.help(format!(
-        "Give the target a primary key or a unique index{}, or load it at a known CSN and replicate from there.",
+        "Give the target a primary key or a unique index{}, or load it at a known CSN and \
+         replicate from there.",
         if mapping.map().clause("KEYCOLS").is_some() { " (KEYCOLS enforces nothing)" } else { "" }
     ));
     if let Some(switch) = state.set_at {
@@ -70,7 +78,10 @@ mod tests {
     use crate::testing::{one, silent};
 
     fn project(options: &str, ddl: &str) -> String {
-        format!("REPLICAT r\nUSERIDALIAS t\nHANDLECOLLISIONS\nMAP a.t, TARGET b.t{options};\n=== s.sql\n{ddl}")
+        format!(
+            "REPLICAT r\nUSERIDALIAS t\nHANDLECOLLISIONS\nMAP a.t, TARGET b.t{options};\n\
+             === s.sql\n{ddl}"
+        )
     }
 
     #[test]

@@ -2,9 +2,10 @@
 
 mod scope;
 
-super::group! {
-    unbounded,
-    enabled,
-    no_effect,
-    keyless,
-}
+pub mod enabled;
+pub mod keyless;
+pub mod no_effect;
+pub mod unbounded;
+
+pub(super) static RULES: &[&crate::Rule] =
+    &[&unbounded::RULE, &enabled::RULE, &no_effect::RULE, &keyless::RULE];

@@ -27,12 +27,19 @@ MAP shop.item, TARGET shop_dr.item;
 fn check(model: &Model, found: &mut Findings) {
     for judged in scope::scopes(model, Verdict::NoEffect) {
         let inside = &model.entries[judged.scope.entries.clone()];
-        let cause = if inside.is_empty() { "no MAP stands in its scope" } else { "no MAP in its scope takes its setting" };
+        let cause = if inside.is_empty() {
+            "no MAP stands in its scope"
+        } else {
+            "no MAP in its scope takes its setting"
+        };
         let message = format!("HANDLECOLLISIONS has no effect, because {cause}");
         let finding = found.add(&RULE, judged.span, message);
         finding.help(match scope::batch_error_mode(model) {
             Some(_) => "Move it above the MAPs: BATCHSQL BATCHERRORMODE needs it (OGG-01502).",
-            None => "It reaches only the MAPs below it. Move it above those that are being reloaded, or remove it.",
+            None => {
+                "It reaches only the MAPs below it. Move it above those that are being reloaded, \
+                 or remove it."
+            }
         });
         for entry in inside.iter().take(3) {
             let why = match entry.fate {

@@ -10,7 +10,8 @@ use crate::model::{Model, Scope, Switch};
 use crate::wording::{count, list_at_most};
 
 /// What collision handling does to the data, to end a message.
-pub const EFFECT: &str = "an update or delete that misses its row raises no error, and a duplicate insert overwrites the row";
+pub const EFFECT: &str = "an update or delete that misses its row raises no error, and a duplicate \
+                          insert overwrites the row";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Verdict {
@@ -112,7 +113,8 @@ pub fn describe(tables: &[TableName]) -> String {
 pub fn advise(model: &Model, entries: &[usize], advice: &str, finding: &mut Finding) {
     let mut help = String::new();
     if let Some(option) = batch_error_mode(model) {
-        help += "BATCHSQL BATCHERRORMODE needs HANDLECOLLISIONS (OGG-01502), so keep it for as long as that option is set.";
+        help += "BATCHSQL BATCHERRORMODE needs HANDLECOLLISIONS (OGG-01502), so keep it for as \
+                 long as that option is set.";
         finding.related(option, "this needs collision handling");
     } else {
         let group = model
@@ -121,7 +123,8 @@ pub fn advise(model: &Model, entries: &[usize], advice: &str, finding: &mut Find
             .filter(|it| it.chars().all(|c| c.is_alphanumeric() || c == '_'));
         let group = group.unwrap_or("<group>");
         help += &format!(
-            "{advice} `STATS REPLICAT {group}` counts collisions, and `SEND REPLICAT {group}, NOHANDLECOLLISIONS` ends them without a restart."
+            "{advice} `STATS REPLICAT {group}` counts collisions, and `SEND REPLICAT {group}, \
+             NOHANDLECOLLISIONS` ends them without a restart."
         );
     }
     if model.modes.has(Mode::Integrated) {

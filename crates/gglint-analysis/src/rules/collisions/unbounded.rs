@@ -42,19 +42,28 @@ fn check(model: &Model, found: &mut Findings) {
     for judged in scope::scopes(model, Verdict::Unbounded) {
         let tables = scope::tables(model, &judged.covered);
         let message = format!(
-            "HANDLECOLLISIONS is never turned off, so it covers {} and any MAP added later: {EFFECT}",
+            "HANDLECOLLISIONS is never turned off, so it covers {} and any MAP added later: \
+             {EFFECT}",
             scope::describe(&tables)
         );
         let finding = found.add(&RULE, judged.span, message).covers(tables);
         judged.relate(model, finding);
-        let advice = "Put NOHANDLECOLLISIONS below the MAPs that are being reloaded, and remove both once the load is over.";
+        let advice = "Put NOHANDLECOLLISIONS below the MAPs that are being reloaded, and remove \
+                      both once the load is over.";
         scope::advise(model, &judged.covered, advice, finding);
 
         // In a template the last MAP may be in a loop, and after a fragment more MAPs follow.
-        let can_close = !model.parsed.is_template && !model.is_fragment && scope::batch_error_mode(model).is_none();
-        let last = model.parsed.statements.iter().rfind(|it| matches!(it.name(), "MAP" | "HANDLECOLLISIONS"));
+        let can_close = !model.parsed.is_template
+            && !model.is_fragment
+            && scope::batch_error_mode(model).is_none();
+        let last = model
+            .parsed
+            .statements
+            .iter()
+            .rfind(|it| matches!(it.name(), "MAP" | "HANDLECOLLISIONS"));
         if let Some(last) = last.filter(|_| can_close) {
-            let in_root = model.parsed.trace(last.span).last().map_or(last.span, |outer| outer.site);
+            let in_root =
+                model.parsed.trace(last.span).last().map_or(last.span, |outer| outer.site);
             let edit = edits::line_after(&model.parsed, in_root, "NOHANDLECOLLISIONS");
             finding.safe_fix("Turn HANDLECOLLISIONS off after the last MAP", vec![edit]);
         }
@@ -71,7 +80,10 @@ mod tests {
 
     #[test]
     fn names_what_it_covers_and_not_what_opts_out() {
-        let text = format!("{HEAD}MAP a.x, TARGET c.x;\nhandlecollisions\n{MAP}MAP a.y, TARGET c.y, NOHANDLECOLLISIONS;");
+        let text = format!(
+            "{HEAD}MAP a.x, TARGET c.x;\nhandlecollisions\n\
+             {MAP}MAP a.y, TARGET c.y, NOHANDLECOLLISIONS;"
+        );
         let found = one(&RULE, &text);
         assert_eq!(found.line, 4);
         assert!(found.text.contains("covers A.B and any"), "{}", found.text);
@@ -79,14 +91,26 @@ mod tests {
 
     #[test]
     fn a_repeat_is_the_same_scope() {
-        assert_eq!(lines(&RULE, &format!("{HEAD}HANDLECOLLISIONS\n{MAP}HANDLECOLLISIONS\nMAP a.c, TARGET c.c;")), [3]);
+        assert_eq!(
+            lines(
+                &RULE,
+                &format!("{HEAD}HANDLECOLLISIONS\n{MAP}HANDLECOLLISIONS\nMAP a.c, TARGET c.c;")
+            ),
+            [3]
+        );
     }
 
     #[test]
     fn turning_off_some_threads_does_not_close_it() {
         let map = "MAP a.b, TARGET c.b, THREADRANGE (1-4);\n";
-        assert_eq!(lines(&RULE, &format!("{HEAD}HANDLECOLLISIONS\nNOHANDLECOLLISIONS THREADS (3)\n{map}")), [3]);
-        silent(&RULE, &format!("{HEAD}HANDLECOLLISIONS THREADS (3)\n{map}NOHANDLECOLLISIONS THREADS (2-3)"));
+        assert_eq!(
+            lines(&RULE, &format!("{HEAD}HANDLECOLLISIONS\nNOHANDLECOLLISIONS THREADS (3)\n{map}")),
+            [3]
+        );
+        silent(
+            &RULE,
+            &format!("{HEAD}HANDLECOLLISIONS THREADS (3)\n{map}NOHANDLECOLLISIONS THREADS (2-3)"),
+        );
     }
 
     #[test]
@@ -99,7 +123,10 @@ mod tests {
     fn silent_when_it_is_or_may_be_closed() {
         silent(&RULE, &format!("{HEAD}HANDLECOLLISIONS\n{MAP}NOHANDLECOLLISIONS\n"));
         silent(&RULE, &format!("{HEAD}HANDLECOLLISIONS\n{MAP}INCLUDE lost.inc\n"));
-        silent(&RULE, &format!("{HEAD}HANDLECOLLISIONS\n{MAP}OBEY end.inc\n=== end.inc\nNOHANDLECOLLISIONS"));
+        silent(
+            &RULE,
+            &format!("{HEAD}HANDLECOLLISIONS\n{MAP}OBEY end.inc\n=== end.inc\nNOHANDLECOLLISIONS"),
+        );
     }
 
     #[test]
@@ -112,6 +139,9 @@ mod tests {
     #[test]
     fn the_fix_closes_it_in_the_root_file() {
         let root = format!("{HEAD}HANDLECOLLISIONS\nINCLUDE maps.inc -- all\n");
-        assert_eq!(fixed(&RULE, &format!("{root}=== maps.inc\n{MAP}")), format!("{root}NOHANDLECOLLISIONS\n"));
+        assert_eq!(
+            fixed(&RULE, &format!("{root}=== maps.inc\n{MAP}")),
+            format!("{root}NOHANDLECOLLISIONS\n")
+        );
     }
 }

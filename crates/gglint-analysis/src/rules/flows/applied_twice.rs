@@ -42,13 +42,21 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
         return;
     }
     for item in summary.items.iter().filter(|item| is_plain(item)) {
-        let Some(hits) = flows.few(Among::Login(process), Role::Applies, item.output()) else { continue };
+        let Some(hits) = flows.few(Among::Login(process), Role::Applies, item.output()) else {
+            continue;
+        };
         let own = Hit { process, item };
-        let rivals = hits.iter().filter(|it| it.process != process && doubles(flows, own, **it, &hits));
-        let Some(rival) = rivals.min_by_key(|hit| (&flows.processes[hit.process].path, hit.item.span.start)) else { continue };
+        let rivals =
+            hits.iter().filter(|it| it.process != process && doubles(flows, own, **it, &hits));
+        let Some(rival) =
+            rivals.min_by_key(|hit| (&flows.processes[hit.process].path, hit.item.span.start))
+        else {
+            continue;
+        };
         let (name, other) = (&item.source, &flows.processes[rival.process].name);
         let message = format!(
-            "{other} also applies {name} to {} through the same login, so its changes are applied twice",
+            "{other} also applies {name} to {} through the same login, so its changes are applied \
+             twice",
             item.output()
         );
         let finding = found.add(&RULE, item.span, message);
@@ -73,7 +81,9 @@ fn doubles(flows: &Flows, own: Hit, rival: Hit, hits: &[Hit]) -> bool {
     let is_narrower = !name.covers(&rival.item.source) || !own.item.takes_every_row();
     // A statement above the rival's wildcard wins, and is judged by itself.
     let is_overridden = hits.iter().any(|it| {
-        it.process == rival.process && it.item.source.covers(name) && !it.item.source.covers(&rival.item.source)
+        it.process == rival.process
+            && it.item.source.covers(name)
+            && !it.item.source.covers(&rival.item.source)
     });
     rival_target.covers(target)
         && target.covers(&rival_target)
@@ -104,7 +114,10 @@ mod tests {
         assert_eq!(places(&RULE, &two(MAP, ALL)), ["q.prm:3"]);
         assert_eq!(places(&RULE, &two(ALL, ALL)), ["r.prm:3"]);
         assert_eq!(places(&RULE, &two("MAP a.t*, TARGET b.*;", ALL)), ["q.prm:3"]);
-        assert_eq!(places(&RULE, &two("MAP a.t, TARGET b.t, FILTER (@RANGE (1, 2));", ALL)), ["q.prm:3"]);
+        assert_eq!(
+            places(&RULE, &two("MAP a.t, TARGET b.t, FILTER (@RANGE (1, 2));", ALL)),
+            ["q.prm:3"]
+        );
         assert_eq!(places(&RULE, &(two(MAP, MAP) + &extract("TABLE a.t;"))), ["r.prm:3"]);
     }
 
@@ -131,10 +144,14 @@ mod tests {
 
     #[test]
     fn different_rows_are_silent() {
-        let load = "=== l.prm\nEXTRACT l\nSOURCEISTABLE\nUSERIDALIAS source\nRMTHOST h, MGRPORT 1\n";
+        let load =
+            "=== l.prm\nEXTRACT l\nSOURCEISTABLE\nUSERIDALIAS source\nRMTHOST h, MGRPORT 1\n";
         for around in [
             extract("TABLE a.t;") + &capture("f", "other", "cc", "TABLE a.t;"),
-            extract("TABLE a.t, FILTER (@RANGE (1, 2));\nEXTTRAIL ab\nTABLE a.t, FILTER (@RANGE (2, 2));"),
+            extract(
+                "TABLE a.t, FILTER (@RANGE (1, 2));\nEXTTRAIL ab\n\
+                 TABLE a.t, FILTER (@RANGE (2, 2));",
+            ),
             capture("e", "target", "aa", "TABLE b.t;"),
             format!("{load}RMTTASK REPLICAT, GROUP q\nTABLE a.t;"),
             format!("{load}RMTFILE lo\nTABLE a.t;"),

@@ -35,23 +35,36 @@ TABLE shop.item, GETBEFORECOLS (ON UPDATE ALL);
 
 fn check(flows: &Flows, process: usize, found: &mut Findings) {
     let replicat = flows.processes[process];
-    let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else { return };
+    let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else {
+        return;
+    };
     let extract = flows.processes[at];
     let Some(cause) = extract.habits.omits_befores else { return };
     for item in &replicat.items {
         let Some(span) = item.options().comparecols else { continue };
         let is_supplied = |gets_befores| {
-            flows.any_supplier(process, &item.source, &mut |hit| hit.item.gets_befores == gets_befores)
+            flows.any_supplier(process, &item.source, &mut |hit| {
+                hit.item.gets_befores == gets_befores
+            })
         };
         if is_supplied(false) && !is_supplied(true) {
             let message = format!(
-                "{} writes no before images of {}, so Replicat cannot detect conflicts and will abend",
+                "{} writes no before images of {}, so Replicat cannot detect conflicts and will \
+                 abend",
                 extract.name, item.source
             );
             let finding = found.add(&RULE, span, message);
             finding.table(replicat.table_name(&item.source)).ogg("OGG-01921");
-            finding.help(format!("Use LOGALLSUPCOLS in {}, or give its TABLE a GETBEFORECOLS that matches this option.", extract.name));
-            super::note_inference(flows, process, finding.related(cause, "before images are off here"));
+            finding.help(format!(
+                "Use LOGALLSUPCOLS in {}, or give its TABLE a GETBEFORECOLS that matches this \
+                 option.",
+                extract.name
+            ));
+            super::note_inference(
+                flows,
+                process,
+                finding.related(cause, "before images are off here"),
+            );
         }
     }
 }
@@ -73,6 +86,12 @@ mod tests {
         silent(&RULE, &(pair("LOGALLSUPCOLS\nTABLE a.t;", MAP) + OLD));
         silent(&RULE, &pair("NOLOGALLSUPCOLS\nGETUPDATEBEFORES\nTABLE a.t;", MAP));
         silent(&RULE, &pair("NOLOGALLSUPCOLS\nTABLE a.t, GETBEFORECOLS (ON UPDATE ALL);", MAP));
-        silent(&RULE, &pair("NOLOGALLSUPCOLS\nTABLE a.t;", "MAP a.t, TARGET b.t, COMPARECOLS (ON UPDATE KEY);"));
+        silent(
+            &RULE,
+            &pair(
+                "NOLOGALLSUPCOLS\nTABLE a.t;",
+                "MAP a.t, TARGET b.t, COMPARECOLS (ON UPDATE KEY);",
+            ),
+        );
     }
 }

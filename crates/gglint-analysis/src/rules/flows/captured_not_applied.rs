@@ -53,7 +53,10 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
     for (position, item) in summary.items.iter().enumerate().filter(|(_, it)| it.is_ordinary) {
         if let Some(edge) = is_lost(item, &item.source) {
             report(flows, edge, item, &item.source, process, found);
-        } else if !item.source.is_exact() && !summary.tables.is_empty() && !flows.passes_whole(process, item, &item.source) {
+        } else if !item.source.is_exact()
+            && !summary.tables.is_empty()
+            && !flows.passes_whole(process, item, &item.source)
+        {
             let (tables, before) = (summary.tables_of(position), found.0.len());
             for name in tables.iter().map(|table| summary.source_of(table)) {
                 if let Some(edge) = is_lost(item, &name) {
@@ -77,7 +80,9 @@ fn report(flows: &Flows, edge: Edge, item: &Item, name: &Named, at: usize, found
     let finding = found.add(&RULE, item.span, message);
     finding.table(flows.processes[at].table_name(name));
     finding.help(format!(
-        "Add a {statement} for it to {}. If it is left out on purpose, say so there with {exclude}; if a process elsewhere reads this trail, name it under [[flows]] in gglint.toml.",
+        "Add a {statement} for it to {}. If it is left out on purpose, say so there with \
+         {exclude}; if a process elsewhere reads this trail, name it under [[flows]] in \
+         gglint.toml.",
         reader.name
     ));
     finding.related(reader.span, format!("{} has no {statement} for it", reader.name));
@@ -97,7 +102,8 @@ mod tests {
 
     const BOTH: &str = "TABLE a.t;\nTABLE a.u;";
     const ONE: &str = "MAP a.t, TARGET b.t;";
-    const DDL: &str = "=== s.sql\nCREATE TABLE a.t (x INT PRIMARY KEY);\nCREATE TABLE a.u (x INT PRIMARY KEY);\n";
+    const DDL: &str =
+        "=== s.sql\nCREATE TABLE a.t (x INT PRIMARY KEY);\nCREATE TABLE a.u (x INT PRIMARY KEY);\n";
 
     #[test]
     fn another_reader_or_an_exclude_accounts_for_the_table() {
@@ -106,12 +112,16 @@ mod tests {
         silent(&RULE, &pair(BOTH, &format!("MAPEXCLUDE a.u\n{ONE}")));
         silent(&RULE, &pair(BOTH, "MAPEXCLUDE a.u\nMAP a.*, TARGET b.*;"));
         silent(&RULE, &pair(BOTH, "MAP \"A\".\"T\", TARGET b.t;\nMAP *.U*, TARGET b.*;"));
-        silent(&RULE, &pair("TABLE a.t;\nTABLE a.u, EVENTACTIONS (IGNORE, LOG);\nSEQUENCE a.s;", ONE));
+        silent(
+            &RULE,
+            &pair("TABLE a.t;\nTABLE a.u, EVENTACTIONS (IGNORE, LOG);\nSEQUENCE a.s;", ONE),
+        );
     }
 
     #[test]
     fn doubt_is_silent() {
-        for hidden in ["INCLUDE lost.inc", "MAP a.{{ name }}, TARGET b.x;", "MPA a.u, TARGET b.u;"] {
+        for hidden in ["INCLUDE lost.inc", "MAP a.{{ name }}, TARGET b.x;", "MPA a.u, TARGET b.u;"]
+        {
             silent(&RULE, &pair(BOTH, &format!("{ONE}\n{hidden}")));
             silent(&RULE, &(pair(BOTH, ONE) + &apply("q", "target", hidden)));
         }
@@ -141,12 +151,17 @@ mod tests {
     #[test]
     fn tables_are_followed_through_a_pump_and_its_renames() {
         let renaming = extract(BOTH) + &pump("TABLE a.*, TARGET m.*;");
-        assert_eq!(places(&RULE, &(renaming.clone() + &replicat("MAP m.t, TARGET b.t;"))), ["e.prm:5"]);
+        assert_eq!(
+            places(&RULE, &(renaming.clone() + &replicat("MAP m.t, TARGET b.t;"))),
+            ["e.prm:5"]
+        );
         silent(&RULE, &(renaming.clone() + &replicat("MAP m.*, TARGET b.*;")));
         silent(&RULE, &renaming);
         let dropped = extract(BOTH) + &pump("TABLE a.t;");
         assert!(one(&RULE, &dropped).text.contains("no pump"));
-        assert!(one(&RULE, &(dropped + &replicat("MAP a.*, TARGET b.*;"))).text.contains("no pump"));
+        assert!(
+            one(&RULE, &(dropped + &replicat("MAP a.*, TARGET b.*;"))).text.contains("no pump")
+        );
         let wildcard = extract("TABLE a.*;") + &pump("TABLE a.*;") + &replicat(ONE) + DDL;
         assert_eq!(places(&RULE, &wildcard), ["e.prm:4"]);
     }
@@ -166,7 +181,8 @@ mod tests {
 
     #[test]
     fn a_command_file_settles_which_trail_is_read() {
-        let commands = "=== add.oby\nADD REPLICAT r, EXTTRAIL ./dirdat/aa\nADD REPLICAT q, EXTTRAIL ./dirdat/cc\n";
+        let commands = "=== add.oby\nADD REPLICAT r, EXTTRAIL ./dirdat/aa\n\
+                        ADD REPLICAT q, EXTTRAIL ./dirdat/cc\n";
         let other = capture("f", "other", "cc", BOTH) + &apply("q", "far", "MAP a.*, TARGET b.*;");
         assert_eq!(places(&RULE, &(pair(BOTH, ONE) + &other + commands)), ["e.prm:5"]);
     }

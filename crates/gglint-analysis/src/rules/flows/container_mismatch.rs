@@ -48,18 +48,23 @@ pub(super) fn report(flows: &Flows, process: usize, all: Vec<(&Item, Hit)>, foun
             others => format!(" (like {} below)", count(others, "more statement")),
         };
         let message = format!(
-            "{} writes {in_trail}, but this statement names {}{more}, so the changes are passed over",
+            "{} writes {in_trail}, but this statement names {}{more}, so the changes are passed \
+             over",
             writer.name, item.source
         );
         let finding = found.add(&RULE, item.span, message);
-        let mut names = run.iter().map(|(item, _)| flows.processes[process].table_name(&item.source));
+        let mut names =
+            run.iter().map(|(item, _)| flows.processes[process].table_name(&item.source));
         match run.len() {
             1 => finding.table = names.next(),
             _ => finding.covers.extend(names),
         }
         finding.help(match cause(&run[0]) {
             (.., Some(_)) => format!("Change the source's container to {container}."),
-            _ => format!("Put SOURCECATALOG {container} above it, or write {container} in front of the source name."),
+            _ => format!(
+                "Put SOURCECATALOG {container} above it, or write {container} in front of the \
+                 source name."
+            ),
         });
         finding.related(written.item.span, "written to the trail here");
         if let Some(catalog) = item.options().source_catalog {
@@ -77,7 +82,8 @@ mod tests {
 
     #[test]
     fn a_sourcecatalog_that_carries_over_is_one_finding() {
-        let maps = "SOURCECATALOG x\nMAP a.t, TARGET b.t;\nMAP c.u, TARGET b.u;\nMAP c.v, TARGET b.v;";
+        let maps =
+            "SOURCECATALOG x\nMAP a.t, TARGET b.t;\nMAP c.u, TARGET b.u;\nMAP c.v, TARGET b.v;";
         let found = all(&pair("TABLE x.a.t;\nTABLE y.c.u;\nTABLE y.c.v;", maps));
         let found: Vec<_> = found.iter().map(|it| (it.rule, it.line)).collect();
         assert_eq!(found, [(RULE.name, 5)]);

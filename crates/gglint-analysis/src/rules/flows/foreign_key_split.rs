@@ -56,7 +56,10 @@ struct Child<'a> {
 fn check(flows: &Flows, process: usize, found: &mut Findings) {
     let summary = flows.processes[process];
     let has_rivals = flows.count_at_login(process, Role::Applies) > 1;
-    if !summary.is(Stage::Apply) || !(has_rivals || summary.habits.has_threads) || !flows.is_sure(process) {
+    if !summary.is(Stage::Apply)
+        || !(has_rivals || summary.habits.has_threads)
+        || !flows.is_sure(process)
+    {
         return;
     }
     let (targets, mut own) = (&summary.definitions.target, None);
@@ -69,7 +72,8 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
             });
             let (child, id) = (Child { item, table, key }, targets.parent(table, key)?);
             let beside = own.get(&Some(id)).map(|&at| &summary.items[at]);
-            let in_threads = beside.filter(|it| summary.habits.has_threads && child.is_in_other_threads(it));
+            let in_threads =
+                beside.filter(|it| summary.habits.has_threads && child.is_in_other_threads(it));
             if let Some(parent) = in_threads {
                 return Some((key, id, Hit { process, item: parent }));
             }
@@ -85,12 +89,21 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
             continue;
         }
         let (by, help) = match parent.process == process {
-            true => ("other threads apply".to_owned(), "Give both tables one THREAD, or the same THREADRANGE with the child spread by its foreign key."),
-            false => (format!("{} applies", flows.processes[parent.process].name), "Apply both tables in one Replicat, or slice both alike with @RANGE, the child by its foreign key."),
+            true => (
+                "other threads apply".to_owned(),
+                "Give both tables one THREAD, or the same THREADRANGE with the child spread by its \
+                 foreign key.",
+            ),
+            false => (
+                format!("{} applies", flows.processes[parent.process].name),
+                "Apply both tables in one Replicat, or slice both alike with @RANGE, the child by \
+                 its foreign key.",
+            ),
         };
         let parent_table = &targets.get(id).name;
         let message = format!(
-            "{} refers to {parent_table}, whose rows {by}: a row can arrive before its parent, and the target will reject it",
+            "{} refers to {parent_table}, whose rows {by}: a row can arrive before its parent, and \
+             the target will reject it",
             table.name
         );
         let finding = found.add(&RULE, item.span, message);
@@ -115,7 +128,10 @@ fn elsewhere<'a>(flows: &Flows<'a>, process: usize, table: &Named) -> Option<Hit
         hit.item.is_ordinary
             && run_together(flows, process, hit.process)
             && flows.processes[hit.process].gives(hit.item, table)
-            && (hit.item.source.is_exact() || flows.sure_feed(hit.process).is_none_or(|edge| flows.shortfall(edge, &hit.item.source_for(table)).is_none()))
+            && (hit.item.source.is_exact()
+                || flows.sure_feed(hit.process).is_none_or(|edge| {
+                    flows.shortfall(edge, &hit.item.source_for(table)).is_none()
+                }))
     });
     hits.min_by_key(|hit| (&flows.processes[hit.process].path, hit.item.span.start))
 }
@@ -123,13 +139,17 @@ fn elsewhere<'a>(flows: &Flows<'a>, process: usize, table: &Named) -> Option<Hit
 impl Child<'_> {
     /// Whether hashing these columns, or else the primary key, keeps a row with its parent.
     fn follows_parent(&self, columns: &[gglint_names::Text]) -> bool {
-        let names = |positions| column_set(self.table.columns_at(positions).map(|it| it.name.as_str()));
+        let names =
+            |positions| column_set(self.table.columns_at(positions).map(|it| it.name.as_str()));
         let foreign = names(&self.key.columns);
         let is_foreign = |column| foreign.contains(column);
         match (columns, self.table.primary_key()) {
             ([], Some(primary)) => names(&primary.columns) == foreign,
             // A renamed column cannot be followed.
-            _ => columns.iter().all(is_foreign) || foreign.iter().any(|it| self.item.options().assigned.contains(it)),
+            _ => {
+                columns.iter().all(is_foreign)
+                    || foreign.iter().any(|it| self.item.options().assigned.contains(it))
+            }
         }
     }
 
@@ -138,7 +158,9 @@ impl Child<'_> {
         let is_spread = |threads: &crate::model::Threads| threads.ids().nth(1).is_some();
         match (own.threads.as_deref(), other.threads.as_deref()) {
             _ if own.is_coordinated || other.is_coordinated => false,
-            (Some((own, columns)), Some((other, _))) => own != other || (is_spread(own) && !self.follows_parent(columns)),
+            (Some((own, columns)), Some((other, _))) => {
+                own != other || (is_spread(own) && !self.follows_parent(columns))
+            }
             // Which single thread takes a MAP without the option is left open.
             (Some((threads, _)), None) | (None, Some((threads, _))) => is_spread(threads),
             (None, None) => false,
@@ -149,7 +171,10 @@ impl Child<'_> {
         match (&self.item.options().slice, &parent.options().slice) {
             (_, None) => false,
             (None, Some(_)) => true,
-            (Some(own), Some(other)) => (own.number, own.total) != (other.number, other.total) || !self.follows_parent(&own.columns),
+            (Some(own), Some(other)) => {
+                (own.number, own.total) != (other.number, other.total)
+                    || !self.follows_parent(&own.columns)
+            }
         }
     }
 }
@@ -161,7 +186,8 @@ mod tests {
     use crate::testing::{one, silent};
 
     const DDL: &str = "=== s.sql\nCREATE TABLE b.p (id INT PRIMARY KEY);\n\
-        CREATE TABLE b.c (no INT PRIMARY KEY, up INT, CONSTRAINT fk FOREIGN KEY (up) REFERENCES b.p (id));\n";
+                       CREATE TABLE b.c (no INT PRIMARY KEY, up INT, CONSTRAINT fk FOREIGN KEY \
+                       (up) REFERENCES b.p (id));\n";
     const PARENT: &str = "MAP a.p, TARGET b.p;";
     const CHILD: &str = "MAP a.c, TARGET b.c;";
 
@@ -207,7 +233,12 @@ mod tests {
     #[test]
     fn slices_split_unless_they_follow_the_foreign_key() {
         let slices = |column: &str| {
-            let maps = |n| both(&format!(", FILTER (@RANGE ({n}, 2, id))"), &format!(", FILTER (@RANGE ({n}, 2, {column}))"));
+            let maps = |n| {
+                both(
+                    &format!(", FILTER (@RANGE ({n}, 2, id))"),
+                    &format!(", FILTER (@RANGE ({n}, 2, {column}))"),
+                )
+            };
             two(&maps(1), &maps(2))
         };
         assert_eq!(places(&RULE, &slices("no")), ["q.prm:4"]);

@@ -70,7 +70,9 @@ impl End<'_> {
 
 fn check(flows: &Flows, process: usize, found: &mut Findings) {
     let replicat = flows.processes[process];
-    let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else { return };
+    let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else {
+        return;
+    };
     let extract = flows.processes[at];
     if !replicat.habits.has_keycols && !extract.habits.has_keycols {
         return;
@@ -106,7 +108,11 @@ fn report(source: &End, target: &End, name: &Named, found: &mut Findings) {
     }
     let (sent, needed) = (source.key(), target.key());
     let is_assigned = |column: &Text| options.assigned.contains(column);
-    if [&sent, &needed].into_iter().flatten().any(|key| key.is_empty() || key.iter().any(is_assigned)) {
+    if [&sent, &needed]
+        .into_iter()
+        .flatten()
+        .any(|key| key.is_empty() || key.iter().any(is_assigned))
+    {
         return;
     }
     let (message, severity) = match (&sent, &needed) {
@@ -122,23 +128,36 @@ fn report(source: &End, target: &End, name: &Named, found: &mut Findings) {
                 return;
             }
             let (sent, needed) = (source.describe(sent), target.describe(needed));
-            let facts = format!("Replicat finds rows of {name} by {needed}, but {extract} identifies them by {sent}");
+            let facts = format!(
+                "Replicat finds rows of {name} by {needed}, but {extract} identifies them by {sent}"
+            );
             match logged.contains(&None) {
-                true => (facts + ": updates and deletes may lack a column that Replicat needs", Severity::Warning),
+                true => (
+                    facts + ": updates and deletes may lack a column that Replicat needs",
+                    Severity::Warning,
+                ),
                 false => (facts, Severity::Info),
             }
         }
         (Some(key), None) | (None, Some(key)) => {
-            let (has, side) = if sent.is_some() { (extract, "target") } else { (&target.summary.name, "source") };
+            let (has, side) =
+                if sent.is_some() { (extract, "target") } else { (&target.summary.name, "source") };
             let key = joined(key, ", ");
-            (format!("Only {has} has KEYCOLS ({key}) for {name}, which is enough only if the {side} table has a key on those columns"), Severity::Info)
+            (
+                format!(
+                    "Only {has} has KEYCOLS ({key}) for {name}, which is enough only if the {side} \
+                     table has a key on those columns"
+                ),
+                Severity::Info,
+            )
         }
         (None, None) => return,
     };
     let span = |end: &End| end.item.options().keycols.as_ref().map_or(end.item.span, |it| it.0);
     let finding = found.add(&RULE, span(target), message);
     finding.at_most(severity).table(target.summary.table_name(name));
-    finding.help("Give the TABLE and the MAP the same KEYCOLS, and log those columns on the source.");
+    finding
+        .help("Give the TABLE and the MAP the same KEYCOLS, and log those columns on the source.");
     finding.related(span(source), format!("{extract} captures it here"));
 }
 
@@ -159,7 +178,10 @@ mod tests {
 
     fn ddl(source: &str, target: &str) -> String {
         let columns = "x INT NOT NULL, y INT NOT NULL";
-        format!("=== s.sql\nCREATE TABLE a.t ({columns}{source});\nCREATE TABLE b.t ({columns}{target});")
+        format!(
+            "=== s.sql\nCREATE TABLE a.t ({columns}{source});\n\
+             CREATE TABLE b.t ({columns}{target});"
+        )
     }
 
     #[test]
@@ -177,8 +199,14 @@ mod tests {
         silent(&RULE, &(project("", ", KEYCOLS (x)") + &ddl(on_x, "")));
         silent(&RULE, &(project(", KEYCOLS (x)", "") + &ddl("", on_x)));
         silent(&RULE, &(project(", KEYCOLS (x)", "") + &ddl("", ", PRIMARY KEY (y), UNIQUE (x)")));
-        assert_eq!(one(&RULE, &(project("", ", KEYCOLS (y)") + &ddl(on_x, ""))).severity, "warning");
-        assert_eq!(one(&RULE, &(project(", KEYCOLS (x)", "") + &ddl("", on_y))).severity, "warning");
+        assert_eq!(
+            one(&RULE, &(project("", ", KEYCOLS (y)") + &ddl(on_x, ""))).severity,
+            "warning"
+        );
+        assert_eq!(
+            one(&RULE, &(project(", KEYCOLS (x)", "") + &ddl("", on_y))).severity,
+            "warning"
+        );
     }
 
     #[test]
@@ -203,7 +231,11 @@ mod tests {
     #[test]
     fn the_statement_that_wins_is_compared_through_a_pump() {
         let source = extract("TABLE a.t, KEYCOLS (x);\nTABLE a.*;") + &pump("TABLE a.*;");
-        silent(&RULE, &(source.clone() + &replicat("MAP a.t, TARGET b.t, KEYCOLS (x);\nMAP a.*, TARGET b.*;")));
+        silent(
+            &RULE,
+            &(source.clone()
+                + &replicat("MAP a.t, TARGET b.t, KEYCOLS (x);\nMAP a.*, TARGET b.*;")),
+        );
         one(&RULE, &(source + &replicat("MAP a.*, TARGET b.*;") + &ddl("", ", PRIMARY KEY (y)")));
     }
 }

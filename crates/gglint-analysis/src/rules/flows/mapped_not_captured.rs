@@ -55,7 +55,8 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
         let verb = if writer.has(Role::Reads) { "pass on" } else { "capture" };
         let trail = if writer.outlets.len() > 1 { " for this trail" } else { "" };
         let message = format!(
-            "{} does not {verb} {name}{trail}, so this statement never gets a change and its target goes stale",
+            "{} does not {verb} {name}{trail}, so this statement never gets a change and its \
+             target goes stale",
             writer.name
         );
         let finding = found.add(&RULE, item.span, message);
@@ -63,7 +64,10 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
         finding.at_most(if is_exact { Severity::Warning } else { Severity::Info });
         finding.help(match writer.excludes(name, None) {
             true => format!("{} excludes it: remove that exclude, or this statement.", writer.name),
-            false => format!("Add a TABLE for it to {}, or correct or remove this statement.", writer.name),
+            false => format!(
+                "Add a TABLE for it to {}, or correct or remove this statement.",
+                writer.name
+            ),
         });
         finding.related(writer.span, format!("{} leaves it out", writer.name));
         super::note_inference(flows, process, finding);
@@ -82,7 +86,9 @@ mod tests {
     #[test]
     fn anything_that_may_supply_the_table_is_enough() {
         assert_eq!(places(&RULE, &pair("TABLE a.t;", BOTH)), ["r.prm:4"]);
-        for more in ["TABLE a.*;", "TABLE *.u;", "SEQUENCE a.u;", "TABLE c.v, TARGET a.u;", "OBEY lost"] {
+        for more in
+            ["TABLE a.*;", "TABLE *.u;", "SEQUENCE a.u;", "TABLE c.v, TARGET a.u;", "OBEY lost"]
+        {
             silent(&RULE, &pair(&format!("TABLE a.t;\n{more}"), BOTH));
         }
         silent(&RULE, &(pair("TABLE a.t;", BOTH) + &capture("f", "source", "cc", "TABLE a.u;")));
@@ -91,7 +97,9 @@ mod tests {
 
     #[test]
     fn an_exclude_or_a_rename_takes_the_table_away() {
-        assert!(one(&RULE, &pair("TABLEEXCLUDE a.u\nTABLE a.*;", BOTH)).text.contains("excludes it"));
+        assert!(
+            one(&RULE, &pair("TABLEEXCLUDE a.u\nTABLE a.*;", BOTH)).text.contains("excludes it")
+        );
         one(&RULE, &pair("TABLE a.t;\nTABLE a.u, TARGET m.u;", BOTH));
     }
 
@@ -119,7 +127,10 @@ mod tests {
         let project = pair("TABLE a.t;\nEXTTRAIL ab\nTABLE a.u;", BOTH);
         silent(&RULE, &project);
         silent(&RULE, &(project.clone() + &configured(&[("e", "r")])));
-        assert_eq!(places(&RULE, &(project + &configured(&[("e", "r")]) + "trail = 'ab'")), ["r.prm:3"]);
+        assert_eq!(
+            places(&RULE, &(project + &configured(&[("e", "r")]) + "trail = 'ab'")),
+            ["r.prm:3"]
+        );
     }
 
     #[test]

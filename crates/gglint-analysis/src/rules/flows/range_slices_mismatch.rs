@@ -57,8 +57,13 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
         if ptr::eq(at.0.item, item) {
             let finding = found.add(&RULE, at.1.span, message);
             finding.table(summary.table_name(&item.source));
-            finding.help("Use each number from 1 to the total once, with the same total and columns in every slice.");
-            for (_, other) in family.iter().filter(|(hit, _)| !ptr::eq(hit.item, item)).take(MAX_NAMED) {
+            finding.help(
+                "Use each number from 1 to the total once, with the same total and columns in \
+                 every slice.",
+            );
+            for (_, other) in
+                family.iter().filter(|(hit, _)| !ptr::eq(hit.item, item)).take(MAX_NAMED)
+            {
                 finding.related(other.span, format!("slice {} of {}", other.number, other.total));
             }
         }
@@ -66,7 +71,11 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
 }
 
 /// The slices that go the same way as `own`, in order, and the table's other slices.
-fn slices<'a>(flows: &Flows<'a>, own: Hit, role: Role) -> Option<(Vec<Sliced<'a>>, Vec<Sliced<'a>>)> {
+fn slices<'a>(
+    flows: &Flows<'a>,
+    own: Hit,
+    role: Role,
+) -> Option<(Vec<Sliced<'a>>, Vec<Sliced<'a>>)> {
     let summary = flows.processes[own.process];
     let is_apply = summary.is(Stage::Apply);
     let (mut family, mut others) = (Vec::new(), Vec::new());
@@ -78,9 +87,12 @@ fn slices<'a>(flows: &Flows<'a>, own: Hit, role: Role) -> Option<(Vec<Sliced<'a>
         let is_beside = hit.process == own.process
             || (other.shares_login(summary) && other.stage == summary.stage);
         let is_alike = is_beside && (!is_apply || hit.item.output().may_overlap(own.item.output()));
-        let is_same_table = hit.item.source.covers(&own.item.source) && own.item.source.covers(&hit.item.source);
+        let is_same_table =
+            hit.item.source.covers(&own.item.source) && own.item.source.covers(&hit.item.source);
         match &hit.item.options().slice {
-            Some(slice) if is_alike && is_same_table && flows.is_sure(hit.process) => family.push((hit, slice)),
+            Some(slice) if is_alike && is_same_table && flows.is_sure(hit.process) => {
+                family.push((hit, slice))
+            }
             Some(slice) => others.push((hit, slice)),
             // Another kind of filter may take the rest.
             None if hit.item.options().is_filtered => return None,
@@ -92,7 +104,11 @@ fn slices<'a>(flows: &Flows<'a>, own: Hit, role: Role) -> Option<(Vec<Sliced<'a>
 }
 
 /// The slice at which to report, and the message.
-fn fault<'a>(flows: &Flows, family: &[Sliced<'a>], others: &[Sliced]) -> Option<(Sliced<'a>, String)> {
+fn fault<'a>(
+    flows: &Flows,
+    family: &[Sliced<'a>],
+    others: &[Sliced],
+) -> Option<(Sliced<'a>, String)> {
     let (&(first, model), &last) = (family.first()?, family.last()?);
     let name = &first.item.source;
     let missing = |total: u32| {
@@ -105,7 +121,8 @@ fn fault<'a>(flows: &Flows, family: &[Sliced<'a>], others: &[Sliced]) -> Option<
     if let Some(&odd) = family.iter().find(|(_, slice)| slice.total != model.total) {
         let is_any_whole = family.iter().any(|(_, slice)| missing(slice.total).next().is_none());
         let message = format!(
-            "{name} is cut into {} slices here and into {} elsewhere, so some rows are in no slice and some may be in two",
+            "{name} is cut into {} slices here and into {} elsewhere, so some rows are in no slice \
+             and some may be in two",
             odd.1.total, model.total
         );
         return (!is_any_whole).then_some((odd, message));
@@ -116,10 +133,13 @@ fn fault<'a>(flows: &Flows, family: &[Sliced<'a>], others: &[Sliced]) -> Option<
     let lost: Vec<_> = missing(model.total).take(MAX_NAMED).collect();
     if !lost.is_empty() {
         let repeat = repeats.clone().next().map(|(_, later)| later);
-        let twice = repeat.map(|it| format!("slice {} is used twice and ", it.1.number)).unwrap_or_default();
+        let twice = repeat
+            .map(|it| format!("slice {} is used twice and ", it.1.number))
+            .unwrap_or_default();
         let slices = agree(lost.len(), "slice", "slices");
         let message = format!(
-            "{name} is cut into {} slices, but {twice}nothing takes {slices} {}, so those rows are never replicated",
+            "{name} is cut into {} slices, but {twice}nothing takes {slices} {}, so those rows are \
+             never replicated",
             model.total,
             list(lost)
         );
@@ -127,20 +147,31 @@ fn fault<'a>(flows: &Flows, family: &[Sliced<'a>], others: &[Sliced]) -> Option<
     }
     let is_doubled = |(earlier, (later, _)): &(Hit, Sliced)| {
         flows.processes[later.process].is(Stage::Apply)
-            && [earlier, later].iter().all(|hit| hit.item.mirrors && !hit.item.options().is_filtered)
+            && [earlier, later]
+                .iter()
+                .all(|hit| hit.item.mirrors && !hit.item.options().is_filtered)
             && run_together(flows, earlier.process, later.process)
             && get_same_rows(flows, *earlier, *later)
     };
     if let Some((_, later)) = repeats.clone().find(is_doubled) {
         let number = later.1.number;
-        return Some((later, format!("Another Replicat applies slice {number} of {name} too, so those rows are applied twice")));
+        return Some((
+            later,
+            format!(
+                "Another Replicat applies slice {number} of {name} too, so those rows are applied \
+                 twice"
+            ),
+        ));
     }
     // No columns stand for the key, which may be the same ones.
     let mut hashed = family.iter().filter(|(_, slice)| !slice.columns.is_empty());
     let columns = &hashed.next()?.1.columns;
-    let &odd = hashed.find(|(_, slice)| slice.columns != *columns).filter(|_| repeats.clone().next().is_none())?;
+    let &odd = hashed
+        .find(|(_, slice)| slice.columns != *columns)
+        .filter(|_| repeats.clone().next().is_none())?;
     let message = format!(
-        "{name} is sliced by ({}) here and by ({}) elsewhere, so some rows are in no slice and some are in two",
+        "{name} is sliced by ({}) here and by ({}) elsewhere, so some rows are in no slice and \
+         some are in two",
         joined(&odd.1.columns, ", "),
         joined(columns, ", ")
     );
@@ -154,7 +185,8 @@ mod tests {
     use crate::testing::{one, silent};
 
     fn trails(slices: &[&str]) -> String {
-        let trail = |(at, slice)| format!("EXTTRAIL t{at}\nTABLE a.t, FILTER (@RANGE ({slice}));\n");
+        let trail =
+            |(at, slice)| format!("EXTTRAIL t{at}\nTABLE a.t, FILTER (@RANGE ({slice}));\n");
         extract(&slices.iter().enumerate().map(trail).collect::<String>())
     }
 
@@ -163,7 +195,11 @@ mod tests {
     }
 
     fn replicats(slices: &[&str]) -> String {
-        slices.iter().enumerate().map(|(at, it)| apply(&format!("r{at}"), "target", &map(it))).collect()
+        slices
+            .iter()
+            .enumerate()
+            .map(|(at, it)| apply(&format!("r{at}"), "target", &map(it)))
+            .collect()
     }
 
     #[test]
@@ -191,11 +227,18 @@ mod tests {
     #[test]
     fn the_rest_may_be_out_of_view() {
         let two = replicats(&["1, 3", "2, 3"]);
-        for third in [&map("3, 3"), "INCLUDE lost.inc", "MAP a.t, TARGET b.t, FILTER (@RANGE (3, 3) AND x > 1);"] {
+        for third in [
+            &map("3, 3"),
+            "INCLUDE lost.inc",
+            "MAP a.t, TARGET b.t, FILTER (@RANGE (3, 3) AND x > 1);",
+        ] {
             silent(&RULE, &(two.clone() + &apply("s", "other", third)));
         }
         silent(&RULE, &(apply("q", "north", &map("1, 3")) + &apply("s", "south", &map("2, 3"))));
         let links = configured(&[("e", "r0"), ("e", "r1"), ("e", "y/r")]);
-        silent(&RULE, &(extract("TABLE a.t;") + &two + &within("y", &replicat(&map("3, 3"))) + &links));
+        silent(
+            &RULE,
+            &(extract("TABLE a.t;") + &two + &within("y", &replicat(&map("3, 3"))) + &links),
+        );
     }
 }

@@ -59,24 +59,35 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
     if !may_loop {
         return;
     }
-    let mut items = extract.items.iter().filter(|item| item.is_ordinary && !item.options().is_filtered);
+    let mut items =
+        extract.items.iter().filter(|item| item.is_ordinary && !item.options().is_filtered);
     let looping = items.find_map(|item| {
         let locals = appliers(flows, process, &item.source).into_iter().filter(|local| {
             let name = if item.source.is_exact() { &item.source } else { local.item.output() };
             extract.takes(item, name) && goes_back(flows, process, *local, name)
         });
-        Some((item, locals.min_by_key(|it| (&flows.processes[it.process].path, it.item.span.start))?))
+        Some((
+            item,
+            locals.min_by_key(|it| (&flows.processes[it.process].path, it.item.span.start))?,
+        ))
     });
     let Some((item, local)) = looping else { return };
     let replicat = flows.processes[local.process];
     let tag = replicat.habits.tag.as_deref().unwrap_or("00");
     let message = format!(
-        "This Extract captures what {} applies to {}, and sends it back to the database that it came from",
+        "This Extract captures what {} applies to {}, and sends it back to the database that it \
+         came from",
         replicat.name, item.source
     );
     let finding = found.add(&RULE, extract.span, message);
-    finding.help(format!("Add TRANLOGOPTIONS EXCLUDETAG {tag}, which skips the changes of {}.", replicat.name));
-    finding.related(local.item.span, format!("{} applies it here, through the same login", replicat.name));
+    finding.help(format!(
+        "Add TRANLOGOPTIONS EXCLUDETAG {tag}, which skips the changes of {}.",
+        replicat.name
+    ));
+    finding.related(
+        local.item.span,
+        format!("{} applies it here, through the same login", replicat.name),
+    );
     finding.related(item.span, "captured again here");
 }
 
@@ -119,7 +130,8 @@ fn suppliers<'a>(flows: &Flows<'a>, map: Hit, name: &Named) -> SmallVec<[Hit<'a>
 fn goes_back(flows: &Flows, extract: usize, local: Hit, name: &Named) -> bool {
     let Some(tag) = &flows.processes[local.process].habits.tag else { return false };
     let skips = |process: usize| {
-        let is_tag = |it: &Text| it == "+" || it.trim_start_matches('0') == tag.trim_start_matches('0');
+        let is_tag =
+            |it: &Text| it == "+" || it.trim_start_matches('0') == tag.trim_start_matches('0');
         flows.processes[process].habits.skipped_tags.iter().any(is_tag)
     };
     if skips(extract) || flows.readers(extract).iter().any(|edge| skips(edge.to)) {
@@ -136,8 +148,10 @@ fn goes_back(flows: &Flows, extract: usize, local: Hit, name: &Named) -> bool {
         })
     };
     // Source and target hosts often give their logins one name, so one login shows no second site.
-    let is_elsewhere = |it: &Hit| !flows.processes[it.process].shares_login(flows.processes[extract]);
-    !sources.is_empty() && sources.iter().all(|it| flows.is_sure(it.process) && is_elsewhere(it) && takes_back(it))
+    let is_elsewhere =
+        |it: &Hit| !flows.processes[it.process].shares_login(flows.processes[extract]);
+    !sources.is_empty()
+        && sources.iter().all(|it| flows.is_sure(it.process) && is_elsewhere(it) && takes_back(it))
 }
 
 #[cfg(test)]
@@ -160,18 +174,30 @@ mod tests {
     #[test]
     fn each_kind_of_guard_counts() {
         assert_eq!(places(&RULE, &(east() + &site("west", "", ""))), ["ewest.prm:1"]);
-        for guard in ["EXCLUDETAG 00", "EXCLUDEUSER gg", "EXCLUDETRANS x", "FILTERTABLE g.c", "{{ guard }}"] {
+        for guard in
+            ["EXCLUDETAG 00", "EXCLUDEUSER gg", "EXCLUDETRANS x", "FILTERTABLE g.c", "{{ guard }}"]
+        {
             silent(&RULE, &(east() + &site("west", &format!("TRANLOGOPTIONS {guard}"), "")));
         }
         for guard in ["TRACETABLE g.trace", "INCLUDE lost.inc"] {
             silent(&RULE, &(east() + &site("west", guard, "")));
         }
-        silent(&RULE, &(site("east", "TRANLOGOPTIONS EXCLUDETAG +", "EXCLUDETAG 00") + &site("west", "", "")));
+        silent(
+            &RULE,
+            &(site("east", "TRANLOGOPTIONS EXCLUDETAG +", "EXCLUDETAG 00") + &site("west", "", "")),
+        );
     }
 
     #[test]
     fn the_tag_must_be_the_replicats() {
-        let west = |tag| east() + &site("west", &format!("TRANLOGOPTIONS EXCLUDETAG {tag}"), "DBOPTIONS SETTAG 0935");
+        let west = |tag| {
+            east()
+                + &site(
+                    "west",
+                    &format!("TRANLOGOPTIONS EXCLUDETAG {tag}"),
+                    "DBOPTIONS SETTAG 0935",
+                )
+        };
         assert!(one(&RULE, &west("00")).text.contains("EXCLUDETAG 0935"));
         silent(&RULE, &west("0935"));
     }
@@ -181,19 +207,22 @@ mod tests {
         let middle = site("west", "", "");
         silent(&RULE, &middle);
         silent(&RULE, &(middle.clone() + &extract("TABLE a.t;") + &replicat(MAP)));
-        let other_tables = capture("e", "east", "aa", "TABLE a.u;") + &apply("r", "east", "MAP a.t, TARGET a.t;");
+        let other_tables =
+            capture("e", "east", "aa", "TABLE a.u;") + &apply("r", "east", "MAP a.t, TARGET a.t;");
         silent(&RULE, &(middle + &other_tables));
     }
 
     #[test]
     fn one_way_replication_with_one_login_name_is_no_loop() {
-        let pump = "=== pwest.prm\nEXTRACT pwest\nPASSTHRU\nRMTHOST far, MGRPORT 7809\nRMTTRAIL rt\nTABLE a.*;\n";
+        let pump = "=== pwest.prm\nEXTRACT pwest\nPASSTHRU\nRMTHOST far, MGRPORT 7809\n\
+                    RMTTRAIL rt\nTABLE a.*;\n";
         silent(&RULE, &(site("west", "", "") + pump));
     }
 
     #[test]
     fn three_sites_and_separate_folders() {
-        let mesh = east() + &site("west", "", "") + &site("north", "TRANLOGOPTIONS EXCLUDETAG 00", "");
+        let mesh =
+            east() + &site("west", "", "") + &site("north", "TRANLOGOPTIONS EXCLUDETAG 00", "");
         assert_eq!(places(&RULE, &mesh), ["ewest.prm:1"]);
         let apart = within("x", &east()) + &within("y", &site("west", "", ""));
         silent(&RULE, &apart);

@@ -35,9 +35,12 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
     let summary = flows.processes[process];
     for outlet in summary.outlets.iter().filter(|_| flows.is_sure(process)) {
         let Some(name) = &outlet.name else { continue };
-        if let Some((at, other)) = flows.first_writer(process, outlet).filter(|it| it.0 != process) {
+        if let Some((at, other)) = flows.first_writer(process, outlet).filter(|it| it.0 != process)
+        {
             let rival = &flows.processes[at].name;
-            let message = format!("{rival} writes the trail {name} too, and a trail can have only one writer");
+            let message = format!(
+                "{rival} writes the trail {name} too, and a trail can have only one writer"
+            );
             let finding = found.add(&RULE, outlet.span, message);
             finding.help("Give this Extract a trail of its own, and add a reader for it.");
             finding.related(other.span, format!("{rival} names it here"));
@@ -62,7 +65,10 @@ mod tests {
         silent(&RULE, &two("source", "x/aa", "y/aa"));
         silent(&RULE, &two("source", "{{ trail }}", "{{ trail }}"));
         silent(&RULE, &two("source", "aa", "aa").replace("EXTRACT f", "EXTRACT e"));
-        silent(&RULE, &(within("x", &extract("TABLE a.t;")) + &capture("f", "source", "aa", "TABLE a.u;")));
+        silent(
+            &RULE,
+            &(within("x", &extract("TABLE a.t;")) + &capture("f", "source", "aa", "TABLE a.u;")),
+        );
     }
 
     #[test]

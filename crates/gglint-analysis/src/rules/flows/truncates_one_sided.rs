@@ -35,7 +35,9 @@ MAP shop.basket, TARGET shop_dr.basket;
 
 fn check(flows: &Flows, process: usize, found: &mut Findings) {
     let replicat = flows.processes[process];
-    let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else { return };
+    let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else {
+        return;
+    };
     let extract = flows.processes[at];
     let switches = (extract.habits.gets_truncates, replicat.habits.gets_truncates);
     if extract.habits.captures_ddl || switches == (None, None) {
@@ -44,28 +46,42 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
     let is_supplied = |item: &Item, test: &dyn Fn(&Item) -> bool| {
         flows.any_supplier(process, &item.source, &mut |hit: Hit| test(hit.item))
     };
-    let maps = |state| replicat.items.iter().filter(move |it| it.is_ordinary && it.mirrors && it.truncates == state);
+    let maps = |state| {
+        replicat
+            .items
+            .iter()
+            .filter(move |it| it.is_ordinary && it.mirrors && it.truncates == state)
+    };
 
     // A wildcard's tables may have statements of their own above it, or be excluded.
     let reaches = |item: &Item, captured: &Item| {
         let name = captured.output();
         item.source.is_exact()
             || (replicat.takes(item, name)
-                && !flows.any(Among::Process(process), Role::Reads, name, |it| it.item.truncates.is_some()))
+                && !flows.any(Among::Process(process), Role::Reads, name, |it| {
+                    it.item.truncates.is_some()
+                }))
     };
     let ignoring: Vec<_> = maps(None)
-        .filter(|item| switches.0.is_some() && is_supplied(item, &|it| it.truncates == Some(true) && reaches(item, it)))
+        .filter(|item| {
+            switches.0.is_some()
+                && is_supplied(item, &|it| it.truncates == Some(true) && reaches(item, it))
+        })
         .collect();
     let names = |items: &[&Item]| list_at_most(items.iter().map(|item| &item.source), 3);
     if let (Some(first), Some(switch)) = (ignoring.first(), switches.0) {
         let message = format!(
-            "{} captures truncates of {}, but this Replicat ignores them, so the target keeps rows that the source has removed",
+            "{} captures truncates of {}, but this Replicat ignores them, so the target keeps rows \
+             that the source has removed",
             extract.name,
             names(&ignoring)
         );
         let finding = found.add(&RULE, first.span, message);
         finding.covers(ignoring.iter().map(|item| replicat.table_name(&item.source)));
-        finding.help("Put GETTRUNCATES above this MAP, or IGNORETRUNCATES if the target is meant to keep the rows.");
+        finding.help(
+            "Put GETTRUNCATES above this MAP, or IGNORETRUNCATES if the target is meant to keep \
+             the rows.",
+        );
         super::note_inference(flows, process, finding.related(switch, "captured because of this"));
     }
 
@@ -77,14 +93,20 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
     let waiting: Vec<_> = maps(Some(true)).filter(|item| is_supplied(item, &|_| true)).collect();
     if !waiting.is_empty() {
         let message = format!(
-            "{} does not capture truncates of {}, so this has none to apply, and the target keeps rows that the source has removed",
+            "{} does not capture truncates of {}, so this has none to apply, and the target keeps \
+             rows that the source has removed",
             extract.name,
             names(&waiting)
         );
         let finding = found.add(&RULE, switch, message);
         finding.covers(waiting.iter().map(|item| replicat.table_name(&item.source)));
-        finding.help(format!("Put GETTRUNCATES above the TABLE statements in {} too.", extract.name));
-        super::note_inference(flows, process, finding.related(extract.span, "no GETTRUNCATES for them here"));
+        finding
+            .help(format!("Put GETTRUNCATES above the TABLE statements in {} too.", extract.name));
+        super::note_inference(
+            flows,
+            process,
+            finding.related(extract.span, "no GETTRUNCATES for them here"),
+        );
     }
 }
 

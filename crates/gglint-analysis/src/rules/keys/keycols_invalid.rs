@@ -35,42 +35,70 @@ TABLE shop.visit, KEYCOLS (visit_no);
 const MOST_COLUMNS: usize = 1000;
 
 fn check(model: &Model, entry: &MapEntry, clause: &Clause, found: &mut Findings) {
-    let (ClauseKind::Columns(listed), "KEYCOLS") = (&clause.kind, clause.keyword.text.as_str()) else { return };
+    let (ClauseKind::Columns(listed), "KEYCOLS") = (&clause.kind, clause.keyword.text.as_str())
+    else {
+        return;
+    };
     let listed = || listed.iter().take(MOST_COLUMNS).filter(|column| column.name.is_exact());
     let side = model.own_side();
     for (at, column) in listed().enumerate() {
         let is_same = |other: &&gglint_syntax::ColumnName| {
-            same_ignoring_case(&other.name.text, &column.name.text) && other.name.covers(&column.name, model.database(side))
+            same_ignoring_case(&other.name.text, &column.name.text)
+                && other.name.covers(&column.name, model.database(side))
         };
         if let Some(first) = listed().take(at).find(is_same) {
-            let message = format!("KEYCOLS lists {} twice, so the key may lack a column that was meant", column.name);
-            found.add(&RULE, column.span, message).at_most(Severity::Warning).related(first.span, "first listed here");
+            let message = format!(
+                "KEYCOLS lists {} twice, so the key may lack a column that was meant",
+                column.name
+            );
+            found
+                .add(&RULE, column.span, message)
+                .at_most(Severity::Warning)
+                .related(first.span, "first listed here");
         }
     }
 
     for mapping in model.mappings_of(model.position_of(entry)).filter(|it| it.is_certain) {
         let Some(table) = mapping.table(side).filter(|it| it.has_all_columns()) else { continue };
         // Only the table's own definition, under its own name, is proof.
-        let is_proof = !mapping.is_target_assumed() && !mapping.is_expanded() && table.has_constraints();
+        let is_proof =
+            !mapping.is_target_assumed() && !mapping.is_expanded() && table.has_constraints();
         for column in listed() {
             let finding = match table.column(&column.name).map(|it| (it, it.left_out())) {
                 None => {
-                    let message = format!("KEYCOLS names {}, which {} does not have", column.name, mapping.name_on(side));
+                    let message = format!(
+                        "KEYCOLS names {}, which {} does not have",
+                        column.name,
+                        mapping.name_on(side)
+                    );
                     let finding = found.add(&RULE, column.span, message).ogg("OGG-00201");
-                    if let Some(meant) = closest(&column.name.text, table.columns().iter().map(|it| it.name.as_str())) {
+                    if let Some(meant) = closest(
+                        &column.name.text,
+                        table.columns().iter().map(|it| it.name.as_str()),
+                    ) {
                         finding.help(format!("Did you mean {meant}?"));
                     }
                     finding.related(&table.place, "the table is defined here")
                 }
                 Some((found_column, Some(LeftOut::Lob))) => {
-                    let message = format!("KEYCOLS names {}, a large object, which cannot be part of a key", column.name);
+                    let message = format!(
+                        "KEYCOLS names {}, a large object, which cannot be part of a key",
+                        column.name
+                    );
                     let finding = found.add(&RULE, column.span, message).ogg("OGG-00917");
-                    finding.help("Use other columns that are unique together, or give the table a primary key.");
+                    finding.help(
+                        "Use other columns that are unique together, or give the table a primary \
+                         key.",
+                    );
                     finding.related(&found_column.place(), "the column is defined here")
                 }
                 Some(_) => continue,
             };
-            finding.table(mapping.source_name()).at_most(if is_proof { Severity::Error } else { Severity::Warning });
+            finding.table(mapping.source_name()).at_most(if is_proof {
+                Severity::Error
+            } else {
+                Severity::Warning
+            });
         }
     }
 }
@@ -80,7 +108,8 @@ mod tests {
     use super::*;
     use crate::testing::{one, silent};
 
-    const DDL: &str = "=== s.sql\nCREATE TABLE a.t (old_id NUMBER, body CLOB);\nCREATE TABLE b.t (new_id NUMBER, \"Mixed\" DATE);";
+    const DDL: &str = "=== s.sql\nCREATE TABLE a.t (old_id NUMBER, body CLOB);\n\
+                       CREATE TABLE b.t (new_id NUMBER, \"Mixed\" DATE);";
 
     fn map(keycols: &str) -> String {
         format!("REPLICAT r\nUSERIDALIAS t\nMAP a.t, TARGET b.t, KEYCOLS ({keycols});\n{DDL}")
@@ -94,14 +123,19 @@ mod tests {
 
     #[test]
     fn a_repeat_needs_no_definition() {
-        let table = |keycols| format!("EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE z.t, KEYCOLS ({keycols});");
+        let table = |keycols| {
+            format!("EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE z.t, KEYCOLS ({keycols});")
+        };
         assert_eq!(one(&RULE, &table("id, day, ID")).severity, "warning");
         silent(&RULE, &table("id, \"id\""));
     }
 
     #[test]
     fn a_lob_is_refused() {
-        let found = one(&RULE, &format!("EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE a.t, KEYCOLS (body);\n{DDL}"));
+        let found = one(
+            &RULE,
+            &format!("EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE a.t, KEYCOLS (body);\n{DDL}"),
+        );
         assert!(found.text.contains("large object"));
     }
 }

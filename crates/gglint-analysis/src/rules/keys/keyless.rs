@@ -56,7 +56,9 @@ impl<'a> Keyless<'a> {
         if !offer_source_key(mapping, finding) {
             let table = Pattern { container: None, ..mapping.source.clone() };
             finding.help(format!(
-                "Add a primary key, or give KEYCOLS on both TABLE and MAP. A candidate is unique if this finds nothing: SELECT <columns> FROM {table} GROUP BY <columns> HAVING COUNT(*) > 1"
+                "Add a primary key, or give KEYCOLS on both TABLE and MAP. A candidate is unique \
+                 if this finds nothing: SELECT <columns> FROM {table} GROUP BY <columns> HAVING \
+                 COUNT(*) > 1"
             ));
         }
     }
@@ -67,7 +69,10 @@ pub fn offer_source_key(mapping: &Mapping, finding: &mut Finding) -> bool {
     let Some(columns) = source_key_in_target(mapping) else { return false };
     let place =
         if mapping.is_expanded() { "a MAP for this table above the wildcard" } else { "this MAP" };
-    finding.help(format!("Give the target the source's key, or put KEYCOLS ({columns}) in {place} and index those columns."));
+    finding.help(format!(
+        "Give the target the source's key, or put KEYCOLS ({columns}) in {place} and index those \
+         columns."
+    ));
     let edit =
         edits::add_keycols(mapping, &columns).filter(|_| mapping.map().clause("KEYCOLS").is_none());
     if let Some(edit) = edit {

@@ -32,7 +32,9 @@ CREATE TABLE shop.review (
 };
 
 fn check(mapping: &Mapping, found: &mut Findings) {
-    let Some(keyless) = Keyless::of(mapping).filter(|it| it.natural.leaves_out_unbounded() == Some(true)) else {
+    let Some(keyless) =
+        Keyless::of(mapping).filter(|it| it.natural.leaves_out_unbounded() == Some(true))
+    else {
         return;
     };
     let (key, keycols) = (&keyless.natural, mapping.map().columns("KEYCOLS"));
@@ -45,19 +47,29 @@ fn check(mapping: &Mapping, found: &mut Findings) {
             return;
         }
     }
-    let unbounded = || key.left_out().filter(|(_, why)| why.is_unbounded()).map(|(column, _)| column);
+    let unbounded =
+        || key.left_out().filter(|(_, why)| why.is_unbounded()).map(|(column, _)| column);
     let named = unbounded().map(|column| match column.data_type().text.as_str() {
         "" => column.name.to_string(),
         kind => format!("{} ({kind})", column.name),
     });
-    let left_out = Some(list(named)).filter(|it| !it.is_empty()).unwrap_or_else(|| "its LOB or LONG column".to_owned());
+    let left_out = Some(list(named))
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| "its LOB or LONG column".to_owned());
     let subject = keyless.subject(mapping);
     let has_none = key.table.has_all_columns() && key.columns().len() == 0;
     let message = match (has_none, keyless.in_use.where_clause().filter(|_| keycols.is_none())) {
-        (true, _) => format!("{subject}, and none can be made of {left_out}, so the process stops at this table"),
+        (true, _) => format!(
+            "{subject}, and none can be made of {left_out}, so the process stops at this table"
+        ),
         (_, clause) => format!(
-            "{subject}{}, so rows are found {}without {left_out}: an update or delete can change the wrong row",
-            if keycols.is_some() { ", and KEYCOLS only lists the columns that would be used anyway" } else { " and no KEYCOLS" },
+            "{subject}{}, so rows are found {}without {left_out}: an update or delete can change \
+             the wrong row",
+            if keycols.is_some() {
+                ", and KEYCOLS only lists the columns that would be used anyway"
+            } else {
+                " and no KEYCOLS"
+            },
             clause.map(|clause| format!("by `{clause}`, ")).unwrap_or_default(),
         ),
     };
@@ -77,13 +89,20 @@ mod tests {
     use crate::testing::{one, silent};
 
     fn project(options: &str, columns: &str) -> String {
-        format!("EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE a.t{options};\n=== s.sql\nCREATE TABLE a.t ({columns});")
+        format!(
+            "EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE a.t{options};\n=== s.sql\n\
+             CREATE TABLE a.t ({columns});"
+        )
     }
 
     #[test]
     fn names_each_column_that_is_left_out() {
         let found = one(&RULE, &project("", "x NUMBER, doc XMLTYPE, old LONG RAW"));
-        assert!(found.text.contains("`WHERE X = ?`, without DOC (XMLTYPE) and OLD (LONG RAW)"), "{}", found.text);
+        assert!(
+            found.text.contains("`WHERE X = ?`, without DOC (XMLTYPE) and OLD (LONG RAW)"),
+            "{}",
+            found.text
+        );
     }
 
     #[test]

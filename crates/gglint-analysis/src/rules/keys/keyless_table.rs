@@ -51,7 +51,8 @@ pub(super) fn report(mapping: &Mapping, found: &mut Findings) {
         return;
     }
     let message = format!(
-        "{} and no KEYCOLS, so all its columns act as the key: identical rows cannot be told apart, and each update or delete may scan the table",
+        "{} and no KEYCOLS, so all its columns act as the key: identical rows cannot be told \
+         apart, and each update or delete may scan the table",
         keyless.subject(mapping)
     );
     keyless.complete(mapping, found.add(&RULE, mapping.span(), message));
@@ -111,7 +112,8 @@ mod tests {
         silent(
             &RULE,
             &format!(
-                "{EXTRACT}TABLE a.*;{ddl}=== f.prm\nEXTRACT f\nUSERIDALIAS s\nEXTTRAIL bb\nTABLE b.*;"
+                "{EXTRACT}TABLE a.*;{ddl}=== f.prm\nEXTRACT f\nUSERIDALIAS s\nEXTTRAIL bb\n\
+                 TABLE b.*;"
             ),
         );
         let named = found(&RULE, &format!("{EXTRACT}TABLE a.t;\nTABLE b.*;{ddl}"));
@@ -120,7 +122,8 @@ mod tests {
 
     #[test]
     fn the_fix_puts_the_sources_key_ahead_of_the_wildcard() {
-        let ddl = "=== s.sql\nCREATE TABLE a.t (id NUMBER PRIMARY KEY, y NUMBER);\nCREATE TABLE b.t (id NUMBER, y NUMBER);";
+        let ddl = "=== s.sql\nCREATE TABLE a.t (id NUMBER PRIMARY KEY, y NUMBER);\n\
+                   CREATE TABLE b.t (id NUMBER, y NUMBER);";
         let wildcard = "MAP a.*, TARGET b.*, FILTER (y > 1);\n";
         assert_eq!(
             fixed(&RULE, &format!("{REPLICAT}{wildcard}{ddl}")),

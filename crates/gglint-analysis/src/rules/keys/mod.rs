@@ -2,10 +2,16 @@
 
 mod keyless;
 
-super::group! {
-    keyless_table,
-    keyless_lob_table,
-    keycols_invalid,
-    target_key_not_sent,
-    shadowed_mapping,
-}
+pub mod keycols_invalid;
+pub mod keyless_lob_table;
+pub mod keyless_table;
+pub mod shadowed_mapping;
+pub mod target_key_not_sent;
+
+pub(super) static RULES: &[&crate::Rule] = &[
+    &keyless_table::RULE,
+    &keyless_lob_table::RULE,
+    &keycols_invalid::RULE,
+    &target_key_not_sent::RULE,
+    &shadowed_mapping::RULE,
+];

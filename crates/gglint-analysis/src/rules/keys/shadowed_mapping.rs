@@ -34,25 +34,47 @@ MAP shop.*, TARGET shop_dr.*;
 
 fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
     let (Fate::Shadowed(winner) | Fate::Repeats(winner)) = entry.fate else { return };
-    let (winner, statement, map) = (&model.entries[winner], model.statement(entry.statement), model.map(entry));
+    let (winner, statement, map) =
+        (&model.entries[winner], model.statement(entry.statement), model.map(entry));
     let (verb, table) = (statement.name(), entry.source.folded(model.database(Side::Source)));
-    let options = map.clauses.iter().map(|clause| clause.keyword.text.as_str()).filter(|it| !it.is_empty());
-    let switches = model.switches_set(entry).filter(|(switch, state)| !state.is_own_option() && model.is_on(winner, *switch) != state.on);
-    let lost: Vec<_> = options.chain(switches.map(|(switch, state)| switch.keyword(state.on))).collect();
+    let options =
+        map.clauses.iter().map(|clause| clause.keyword.text.as_str()).filter(|it| !it.is_empty());
+    let switches = model.switches_set(entry).filter(|(switch, state)| {
+        !state.is_own_option() && model.is_on(winner, *switch) != state.on
+    });
+    let lost: Vec<_> =
+        options.chain(switches.map(|(switch, state)| switch.keyword(state.on))).collect();
 
     let is_repeat = matches!(entry.fate, Fate::Repeats(_));
     let message = match lost.as_slice() {
-        _ if is_repeat => format!("An earlier {verb} already takes {table}, and a pass-through pump writes each change once for each"),
+        _ if is_repeat => format!(
+            "An earlier {verb} already takes {table}, and a pass-through pump writes each change \
+             once for each"
+        ),
         [] => format!("An earlier {verb} already takes {table}, so this one is ignored"),
-        lost => format!("An earlier {verb} already takes {table}, so this one is ignored, with its {}", list(lost)),
+        lost => format!(
+            "An earlier {verb} already takes {table}, so this one is ignored, with its {}",
+            list(lost)
+        ),
     };
     let finding = found.add(&RULE, map.source.span, message);
-    finding.related(model.map(winner).source.span, if is_repeat { "first taken here" } else { "this one is used" });
-    finding.help(match (is_repeat || lost.is_empty(), winner.source.has_wildcard() && winner.source != entry.source) {
-        (true, _) => "Remove one of the two.",
-        (false, true) => "Move it above the wildcard.",
-        (false, false) => "Merge the two into one statement. If both must apply, put ALLOWDUPTARGETMAP above them, where the process allows it.",
-    });
+    finding.related(
+        model.map(winner).source.span,
+        if is_repeat { "first taken here" } else { "this one is used" },
+    );
+    finding.help(
+        match (
+            is_repeat || lost.is_empty(),
+            winner.source.has_wildcard() && winner.source != entry.source,
+        ) {
+            (true, _) => "Remove one of the two.",
+            (false, true) => "Move it above the wildcard.",
+            (false, false) => {
+                "Merge the two into one statement. If both must apply, put ALLOWDUPTARGETMAP above \
+                 them, where the process allows it."
+            }
+        },
+    );
     if !is_repeat {
         finding.ogg("OGG-02081");
     }
@@ -60,10 +82,19 @@ fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
         finding.table(table);
     }
     // Text in an include or a macro may be needed where it is not shadowed.
-    if lost.is_empty() && statement.span.origin == OriginId::ROOT && map.terminator.is_some_and(|it| statement.span.contains(it)) {
-        let (title, edits) = (format!("Remove this {verb}"), vec![edits::delete(&model.parsed, statement.span)]);
-        let is_plain = !is_repeat && !model.parsed.is_template && model.map(winner).clauses.is_empty();
-        _ = if is_plain { finding.safe_fix(title, edits) } else { finding.unsafe_fix(title, edits) };
+    if lost.is_empty()
+        && statement.span.origin == OriginId::ROOT
+        && map.terminator.is_some_and(|it| statement.span.contains(it))
+    {
+        let (title, edits) =
+            (format!("Remove this {verb}"), vec![edits::delete(&model.parsed, statement.span)]);
+        let is_plain =
+            !is_repeat && !model.parsed.is_template && model.map(winner).clauses.is_empty();
+        _ = if is_plain {
+            finding.safe_fix(title, edits)
+        } else {
+            finding.unsafe_fix(title, edits)
+        };
     }
 }
 
@@ -88,7 +119,9 @@ mod tests {
 
     #[test]
     fn says_what_is_lost() {
-        let text = format!("{REPLICAT}MAP a.*, TARGET b.*;\nIGNOREDELETES\nMAP a.t, TARGET b.t, KEYCOLS (x);");
+        let text = format!(
+            "{REPLICAT}MAP a.*, TARGET b.*;\nIGNOREDELETES\nMAP a.t, TARGET b.t, KEYCOLS (x);"
+        );
         assert!(one(&RULE, &text).text.contains("with its KEYCOLS and IGNOREDELETES"));
     }
 
@@ -107,7 +140,8 @@ mod tests {
             silent(&RULE, &format!("{REPLICAT}{pair}"));
         }
         silent(&RULE, "EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE a.t;\nEXTTRAIL bb\nTABLE a.t;");
-        let arms = "{% if x %}\nMAP a.t, TARGET b.t;\n{% else %}\nMAP a.t, TARGET b.t;\n{% endif %}";
+        let arms =
+            "{% if x %}\nMAP a.t, TARGET b.t;\n{% else %}\nMAP a.t, TARGET b.t;\n{% endif %}";
         silent(&RULE, &format!("=== r.prm.j2\n{REPLICAT}{arms}"));
     }
 }

@@ -179,7 +179,8 @@ mod tests {
     fn project(options: &str, logging: &str, target: &str) -> String {
         format!(
             "REPLICAT r\nUSERIDALIAS t\nMAP a.t, TARGET b.t{options};\n=== s.sql\n\
-             CREATE TABLE a.t (id NUMBER PRIMARY KEY, code NUMBER NOT NULL{logging});\nCREATE TABLE b.t ({target});"
+             CREATE TABLE a.t (id NUMBER PRIMARY KEY, code NUMBER NOT NULL{logging});\n\
+             CREATE TABLE b.t ({target});"
         )
     }
 

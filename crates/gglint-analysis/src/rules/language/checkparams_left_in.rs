@@ -24,9 +24,11 @@ MAP shop.item, TARGET shop_dr.item;
 };
 
 fn check(model: &Model, found: &mut Findings) {
-    let always = model.named("CHECKPARAMS").filter(|it| it.branch == gglint_syntax::BranchId::ALWAYS);
+    let always =
+        model.named("CHECKPARAMS").filter(|it| it.branch == gglint_syntax::BranchId::ALWAYS);
     for statement in always.take(1) {
-        let message = "With CHECKPARAMS the process only checks this file and stops, so nothing is replicated";
+        let message = "With CHECKPARAMS the process only checks this file and stops, so nothing is \
+                       replicated";
         found
             .add(&RULE, statement.span, message)
             .help("Remove it once the check has passed.")
@@ -36,17 +38,17 @@ fn check(model: &Model, found: &mut Findings) {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::replicat;
-use super::RULE;
-use crate::testing::{fixed, silent};
+    use super::super::tests::replicat;
+    use super::RULE;
+    use crate::testing::{fixed, silent};
 
-#[test]
-fn the_fix_removes_its_line() {
-    assert_eq!(fixed(&RULE, &replicat("BATCHSQL\nCHECKPARAMS")), replicat("BATCHSQL"));
-}
+    #[test]
+    fn the_fix_removes_its_line() {
+        assert_eq!(fixed(&RULE, &replicat("BATCHSQL\nCHECKPARAMS")), replicat("BATCHSQL"));
+    }
 
-#[test]
-fn a_template_may_offer_a_dry_run() {
-    silent(&RULE, &replicat("{% if dry_run %}\nCHECKPARAMS\n{% endif %}"));
-}
+    #[test]
+    fn a_template_may_offer_a_dry_run() {
+        silent(&RULE, &replicat("{% if dry_run %}\nCHECKPARAMS\n{% endif %}"));
+    }
 }

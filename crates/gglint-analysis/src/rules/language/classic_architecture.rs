@@ -32,10 +32,16 @@ fn check(model: &Model, found: &mut Findings) {
     if model.is(ProcessKind::Manager) {
         let message = format!("Release {release} has no Manager, so nothing reads this file");
         found.add(&RULE, first.keyword.span, message).help(
-            "Move AUTOSTART and AUTORESTART to managed process profiles, and PURGEOLDEXTRACTS to a purge task.",
+            "Move AUTOSTART and AUTORESTART to managed process profiles, and PURGEOLDEXTRACTS to a \
+             purge task.",
         );
-    } else if model.modes.has(Mode::Pump) && let Some(host) = model.named("RMTHOST").next() {
-        let message = format!("Release {release} sends trails with distribution paths, so this pump will probably not run there");
+    } else if model.modes.has(Mode::Pump)
+        && let Some(host) = model.named("RMTHOST").next()
+    {
+        let message = format!(
+            "Release {release} sends trails with distribution paths, so this pump will probably \
+             not run there"
+        );
         let help = "Replace it with a distribution path, and carry over any filters.";
         found.add(&RULE, host.keyword.span, message).help(help).at_most(Severity::Warning);
     }
@@ -50,15 +56,16 @@ pub(crate) fn outweigh(model: &Model, found: &mut Findings) {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{on, rules_in};
+    use super::super::tests::{on, rules_in};
 
-#[test]
-fn a_manager_or_a_pump_gets_one_finding() {
-    let manager = "=== mgr.prm\nPORT 7809\nAUTOSTART ER *\nACCESSRULE, PROG *, IPADDR *, ALLOW\n";
-    let pump = "EXTRACT pshop\nPASSTHRU\nRMTHOST b, MGRPORT 7809\nRMTTRAIL sh\nTABLE shop.*;\n";
-    for file in [manager, pump] {
-        assert_eq!(rules_in(&on("23", file)), ["classic-architecture"]);
-        assert!(rules_in(&on("21", file)).is_empty());
+    #[test]
+    fn a_manager_or_a_pump_gets_one_finding() {
+        let manager =
+            "=== mgr.prm\nPORT 7809\nAUTOSTART ER *\nACCESSRULE, PROG *, IPADDR *, ALLOW\n";
+        let pump = "EXTRACT pshop\nPASSTHRU\nRMTHOST b, MGRPORT 7809\nRMTTRAIL sh\nTABLE shop.*;\n";
+        for file in [manager, pump] {
+            assert_eq!(rules_in(&on("23", file)), ["classic-architecture"]);
+            assert!(rules_in(&on("21", file)).is_empty());
+        }
     }
-}
 }

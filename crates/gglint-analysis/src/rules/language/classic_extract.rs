@@ -54,12 +54,13 @@ pub(super) fn report(signs: &[Use], found: &mut Findings) {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{extract, on, rules_in};
+    use super::super::tests::{extract, on, rules_in};
 
-#[test]
-fn classic_options_are_one_finding() {
-    let file = extract("TRANLOGOPTIONS DBLOGREADER, ASMBUFSIZE 28000\nTHREADOPTIONS INQUEUESIZE 256");
-    assert_eq!(rules_in(&on("21", &file)), ["classic-extract"]);
-    assert!(rules_in(&file).is_empty());
-}
+    #[test]
+    fn classic_options_are_one_finding() {
+        let file =
+            extract("TRANLOGOPTIONS DBLOGREADER, ASMBUFSIZE 28000\nTHREADOPTIONS INQUEUESIZE 256");
+        assert_eq!(rules_in(&on("21", &file)), ["classic-extract"]);
+        assert!(rules_in(&file).is_empty());
+    }
 }

@@ -36,11 +36,22 @@ pub(super) fn check(given: &Given, at: usize, uses: &[Use], found: &mut Findings
         let entry = used.entry;
         let conflict = entry.excludes().find_map(|other| {
             let here = uses.iter().find(|it| it.entry == other).map(|it| it.span);
-            Some(Use { entry: other, span: here.or_else(|| Some(given.beside(other, at)?.keyword.span))? })
+            Some(Use {
+                entry: other,
+                span: here.or_else(|| Some(given.beside(other, at)?.keyword.span))?,
+            })
         });
-        let opposite = entry.opposite().and_then(|other| uses[..position].iter().find(|it| it.entry == other));
+        let opposite =
+            entry.opposite().and_then(|other| uses[..position].iter().find(|it| it.entry == other));
         if let Some(other) = conflict {
-            let finding = report(given, *used, other.entry, other.span, entry.evidence(Fact::Excludes), found);
+            let finding = report(
+                given,
+                *used,
+                other.entry,
+                other.span,
+                entry.evidence(Fact::Excludes),
+                found,
+            );
             finding.ogg_code = entry.code(Fact::Excludes);
         } else if let Some(other) = opposite {
             report(given, *used, other.entry, other.span, Evidence::Recalled, found);
@@ -67,23 +78,31 @@ pub(super) fn report<'a>(
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{extract, replicat};
-use super::RULE;
-use crate::testing::{one, silent};
+    use super::super::tests::{extract, replicat};
+    use super::RULE;
+    use crate::testing::{one, silent};
 
-#[test]
-fn finds_conflicts_in_a_statement_and_across_the_file() {
-    assert_eq!(one(&RULE, &extract("TABLE a.b, COLS (x), COLSEXCEPT (y);")).severity, "error");
-    assert_eq!(one(&RULE, &extract("SOURCEISTABLE")).severity, "error");
-    one(&RULE, &extract("TABLE a.b, EVENTACTIONS (STOP, FORCESTOP);"));
-    one(&RULE, &replicat("DISCARDFILE a.dsc, APPEND, PURGE"));
-    one(&RULE, &replicat("USERID gg"));
-}
+    #[test]
+    fn finds_conflicts_in_a_statement_and_across_the_file() {
+        assert_eq!(one(&RULE, &extract("TABLE a.b, COLS (x), COLSEXCEPT (y);")).severity, "error");
+        assert_eq!(one(&RULE, &extract("SOURCEISTABLE")).severity, "error");
+        one(&RULE, &extract("TABLE a.b, EVENTACTIONS (STOP, FORCESTOP);"));
+        one(&RULE, &replicat("DISCARDFILE a.dsc, APPEND, PURGE"));
+        one(&RULE, &replicat("USERID gg"));
+    }
 
-#[test]
-fn other_statements_and_other_branches_do_not_conflict() {
-    silent(&RULE, &extract("TABLE a.b, COLS (x);\nTABLE a.c, COLSEXCEPT (y);"));
-    silent(&RULE, &replicat("{% if a %}\nNODISCARDFILE\n{% else %}\nDISCARDFILE a\n{% endif %}"));
-    silent(&RULE, &extract("TABLE a.b {% if a %}, COLS (x){% endif %}{% if b %}, COLSEXCEPT (y){% endif %};"));
-}
+    #[test]
+    fn other_statements_and_other_branches_do_not_conflict() {
+        silent(&RULE, &extract("TABLE a.b, COLS (x);\nTABLE a.c, COLSEXCEPT (y);"));
+        silent(
+            &RULE,
+            &replicat("{% if a %}\nNODISCARDFILE\n{% else %}\nDISCARDFILE a\n{% endif %}"),
+        );
+        silent(
+            &RULE,
+            &extract(
+                "TABLE a.b {% if a %}, COLS (x){% endif %}{% if b %}, COLSEXCEPT (y){% endif %};",
+            ),
+        );
+    }
 }

@@ -35,16 +35,19 @@ fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
         && !model.is_fragment
         && model.gaps.is_empty()
     {
-        let message = "The source has no container for this wildcard to take, so the mapping probably fails";
+        let message =
+            "The source has no container for this wildcard to take, so the mapping probably fails";
         let help = "Name the target's container, or give the source one.";
         found.add(&RULE, target.span, message).ogg("OGG-02645").help(help);
     } else if is_wild(&entry.source) {
         let trail = entry.trail.map(|trail| model.statement(model.trails[trail].statement));
-        let old_format = trail.and_then(super::values::format_before_12).map(|it| (it.span, "OGG-02641"));
+        let old_format =
+            trail.and_then(super::values::format_before_12).map(|it| (it.span, "OGG-02641"));
         let is_defgen = model.is(gglint_catalog::ProcessKind::Defgen);
         let no_catalog = || Some((model.named("NOCATALOG").next()?.span, "OGG-02690"));
         if let Some((cause, code)) = if is_defgen { no_catalog() } else { old_format } {
-            let message = "The output cannot hold containers, so a wildcard for the container probably fails";
+            let message =
+                "The output cannot hold containers, so a wildcard for the container probably fails";
             let finding = found.add(&RULE, map.source.span, message).ogg(code);
             finding.related(cause, "This leaves containers out").help("Name one container.");
         }
@@ -53,18 +56,18 @@ fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{extract, replicat};
-use super::RULE;
-use crate::testing::{one, silent};
+    use super::super::tests::{extract, replicat};
+    use super::RULE;
+    use crate::testing::{one, silent};
 
-#[test]
-fn sourcecatalog_supplies_the_container() {
-    silent(&RULE, &replicat("SOURCECATALOG pdba\nMAP a.b, TARGET *.c.d;"));
-}
+    #[test]
+    fn sourcecatalog_supplies_the_container() {
+        silent(&RULE, &replicat("SOURCECATALOG pdba\nMAP a.b, TARGET *.c.d;"));
+    }
 
-#[test]
-fn an_old_trail_holds_no_containers() {
-    one(&RULE, &extract("EXTTRAIL ab, FORMAT RELEASE 11.2\nTABLE *.a.b;"));
-    silent(&RULE, &extract("EXTTRAIL ab, FORMAT RELEASE 12.1\nTABLE *.a.b;"));
-}
+    #[test]
+    fn an_old_trail_holds_no_containers() {
+        one(&RULE, &extract("EXTTRAIL ab, FORMAT RELEASE 11.2\nTABLE *.a.b;"));
+        silent(&RULE, &extract("EXTTRAIL ab, FORMAT RELEASE 12.1\nTABLE *.a.b;"));
+    }
 }

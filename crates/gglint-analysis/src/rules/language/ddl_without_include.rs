@@ -26,9 +26,9 @@ TABLE shop.item;
 };
 
 fn check(model: &Model, found: &mut Findings) {
-    let may_include = model.named("DDL").any(|it| {
-        it.is_broken || it.option("INCLUDE").is_some() || it.has_placeholder()
-    });
+    let may_include = model
+        .named("DDL")
+        .any(|it| it.is_broken || it.option("INCLUDE").is_some() || it.has_placeholder());
     for statement in model.named("DDL").filter(|_| !may_include) {
         if let [exclude, filters @ ..] = statement.args()
             && exclude.is("EXCLUDE")
@@ -43,14 +43,16 @@ fn check(model: &Model, found: &mut Findings) {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::extract;
-use super::RULE;
-use crate::testing::silent;
+    use super::super::tests::extract;
+    use super::RULE;
+    use crate::testing::silent;
 
-#[test]
-fn exclude_all_and_a_later_include_are_accepted() {
-    for line in ["DDL EXCLUDE ALL", "DDL EXCLUDE OBJNAME a.b INCLUDE ALL", "DDL EXCLUDE ${REST}"] {
-        silent(&RULE, &extract(line));
+    #[test]
+    fn exclude_all_and_a_later_include_are_accepted() {
+        for line in
+            ["DDL EXCLUDE ALL", "DDL EXCLUDE OBJNAME a.b INCLUDE ALL", "DDL EXCLUDE ${REST}"]
+        {
+            silent(&RULE, &extract(line));
+        }
     }
-}
 }

@@ -38,13 +38,13 @@ pub(super) fn check(release: Release, Use { entry, span }: Use, found: &mut Find
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{extract, on};
-use super::RULE;
-use crate::testing::{one, silent};
+    use super::super::tests::{extract, on};
+    use super::RULE;
+    use crate::testing::{one, silent};
 
-#[test]
-fn names_the_replacement_from_its_release_on() {
-    assert!(one(&RULE, &on("19", &extract("FORMATXML"))).text.contains("OUTPUTFORMAT XML"));
-    silent(&RULE, &on("12.2", &extract("FORMATXML")));
-}
+    #[test]
+    fn names_the_replacement_from_its_release_on() {
+        assert!(one(&RULE, &on("19", &extract("FORMATXML"))).text.contains("OUTPUTFORMAT XML"));
+        silent(&RULE, &on("12.2", &extract("FORMATXML")));
+    }
 }

@@ -50,17 +50,25 @@ enum Sign {
 /// Adds the literals that this expression is, or has as operands or arguments.
 #[inline]
 pub(super) fn collect<'a>(expr: &'a Expr, literals: &mut Vec<Literal<'a>>) {
-    let mut add = |expr: &'a Expr, text, sign| literals.push(Literal { span: expr.span, text, sign });
+    let mut add =
+        |expr: &'a Expr, text, sign| literals.push(Literal { span: expr.span, text, sign });
     match &expr.kind {
-        ExprKind::Name(name) if name.quoted && is_no_name(&name.text) => add(expr, &name.text, Sign::Text),
+        ExprKind::Name(name) if name.quoted && is_no_name(&name.text) => {
+            add(expr, &name.text, Sign::Text)
+        }
         ExprKind::Call { function, args: Some(args) } => {
             for (position, arg) in args.iter().enumerate() {
                 let Some(text) = quoted(arg) else { continue };
                 match (function.text.as_str(), position) {
-                    ("@GETENV" | "@TOKEN", _) | ("@DATE" | "@DATEDIFF", 0) => add(arg, text, Sign::Key),
+                    ("@GETENV" | "@TOKEN", _) | ("@DATE" | "@DATEDIFF", 0) => {
+                        add(arg, text, Sign::Key)
+                    }
                     ("@DATE", _) if position % 2 == 1 => add(arg, text, Sign::Key),
-                    ("@STREQ" | "@STRCMP" | "@STRNCMP" | "@STRFIND" | "@STRSUB" | "@VALONEOF" | "@CASE", 1..)
-                        if is_compared(&args[0], text) => add(arg, text, Sign::Compared),
+                    (
+                        "@STREQ" | "@STRCMP" | "@STRNCMP" | "@STRFIND" | "@STRSUB" | "@VALONEOF"
+                        | "@CASE",
+                        1..,
+                    ) if is_compared(&args[0], text) => add(arg, text, Sign::Compared),
                     _ => {}
                 }
             }
@@ -68,8 +76,13 @@ pub(super) fn collect<'a>(expr: &'a Expr, literals: &mut Vec<Literal<'a>>) {
         ExprKind::Chain(first, links) => {
             let lefts = [&**first].into_iter().chain(links.iter().map(|(_, operand)| operand));
             for (left, (operator, right)) in lefts.zip(links) {
-                let is_equality = matches!(operator.kind, gglint_syntax::OperatorKind::Equal | gglint_syntax::OperatorKind::NotEqual);
-                if let Some(text) = quoted(right).filter(|text| is_equality && is_compared(left, text)) {
+                let is_equality = matches!(
+                    operator.kind,
+                    gglint_syntax::OperatorKind::Equal | gglint_syntax::OperatorKind::NotEqual
+                );
+                if let Some(text) =
+                    quoted(right).filter(|text| is_equality && is_compared(left, text))
+                {
                     add(right, text, Sign::Compared);
                 }
             }
@@ -80,12 +93,19 @@ pub(super) fn collect<'a>(expr: &'a Expr, literals: &mut Vec<Literal<'a>>) {
 
 /// Reports the literals of the entry at this position.
 #[cold]
-pub(super) fn report(model: &Model, entry: usize, mut literals: Vec<Literal>, found: &mut Findings) {
+pub(super) fn report(
+    model: &Model,
+    entry: usize,
+    mut literals: Vec<Literal>,
+    found: &mut Findings,
+) {
     if model.settings.quotes_make_text() {
         return;
     }
     // With the table at hand, the check of its columns knows better than a guess.
-    if model.mappings_of(entry).any(|mapping| mapping.table(gglint_tables::Side::Source).is_some_and(|it| it.has_all_columns())) {
+    if model.mappings_of(entry).any(|mapping| {
+        mapping.table(gglint_tables::Side::Source).is_some_and(|it| it.has_all_columns())
+    }) {
         literals.retain(|literal| literal.sign == Sign::Key);
     }
     let mut seen = rustc_hash::FxHashSet::default();
@@ -93,12 +113,14 @@ pub(super) fn report(model: &Model, entry: usize, mut literals: Vec<Literal>, fo
     let Some(first) = literals.first() else { return };
 
     let message = format!(
-        "From release 12 on \"{}\" names a column, so the process will abend when it cannot find one",
+        "From release 12 on \"{}\" names a column, so the process will abend when it cannot find \
+         one",
         first.text
     );
     let finding = found.add(&RULE, first.span, message);
     finding.help("Put every literal of the statement in single quotes.");
-    let edits = literals.iter().map(|it| (it.span, format!("'{}'", it.text.replace('\'', "''")))).collect();
+    let edits =
+        literals.iter().map(|it| (it.span, format!("'{}'", it.text.replace('\'', "''")))).collect();
     if literals.iter().all(|literal| literal.sign == Sign::Key) {
         finding.safe_fix("Use single quotes", edits);
     } else {
@@ -126,27 +148,32 @@ fn is_compared(column: &Expr, text: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{extract, on};
-use super::RULE;
-use crate::testing::{fixed, one, silent};
+    use super::super::tests::{extract, on};
+    use super::RULE;
+    use crate::testing::{fixed, one, silent};
 
-const OLD: &str = r#"TABLE a.b, WHERE (state = "CA"), TOKENS (t = @STRCAT ("Name", " ", @GETENV ("RECSOUTPUT")));"#;
+    const OLD: &str = r#"TABLE a.b, WHERE (state = "CA"), TOKENS (t = @STRCAT ("Name", " ", @GETENV ("RECSOUTPUT")));"#;
 
-#[test]
-fn one_fix_mends_the_literals_and_leaves_the_names() {
-    one(&RULE, &extract(OLD));
-    let new = r#"TABLE a.b, WHERE (state = 'CA'), TOKENS (t = @STRCAT ("Name", ' ', @GETENV ('RECSOUTPUT')));"#;
-    assert_eq!(fixed(&RULE, &extract(OLD)), extract(new));
-}
+    #[test]
+    fn one_fix_mends_the_literals_and_leaves_the_names() {
+        one(&RULE, &extract(OLD));
+        let new = r#"TABLE a.b, WHERE (state = 'CA'), TOKENS (t = @STRCAT ("Name", ' ', @GETENV ('RECSOUTPUT')));"#;
+        assert_eq!(fixed(&RULE, &extract(OLD)), extract(new));
+    }
 
-#[test]
-fn the_old_rules_accept_them() {
-    silent(&RULE, &on("11.2", &extract(OLD)));
-    silent(&RULE, &(extract(OLD) + "=== GLOBALS\nNOUSEANSISQLQUOTES\n"));
-}
+    #[test]
+    fn the_old_rules_accept_them() {
+        silent(&RULE, &on("11.2", &extract(OLD)));
+        silent(&RULE, &(extract(OLD) + "=== GLOBALS\nNOUSEANSISQLQUOTES\n"));
+    }
 
-#[test]
-fn quoted_columns_are_no_literals() {
-    silent(&RULE, &extract(r#"TABLE a.b, FILTER ("A" = "B" AND @STREQ (x, "Mixed") AND @DATE ('YY', 'JTS', "AT"));"#));
-}
+    #[test]
+    fn quoted_columns_are_no_literals() {
+        silent(
+            &RULE,
+            &extract(
+                r#"TABLE a.b, FILTER ("A" = "B" AND @STREQ (x, "Mixed") AND @DATE ('YY', 'JTS', "AT"));"#,
+            ),
+        );
+    }
 }

@@ -33,7 +33,8 @@ pub(super) fn check(statement: &Statement, found: &mut Findings) -> bool {
     let name = statement.name();
     let is_command = VERBS.split(' ').any(|verb| verb == name);
     if is_command {
-        let message = format!("{name} is a command, not a parameter, so the process will not start");
+        let message =
+            format!("{name} is a command, not a parameter, so the process will not start");
         let help = "Remove it from this file, and run it in GGSCI or Admin Client.";
         found.add(&RULE, statement.keyword.span, message).ogg("OGG-00016").help(help);
     }

@@ -31,7 +31,9 @@ MAP shop.item, TARGET shop_dr.item;
 };
 
 fn check(model: &Model, found: &mut Findings) {
-    let Some((span, name)) = model.group().and_then(|arg| Some((arg.span, arg.text()?))) else { return };
+    let Some((span, name)) = model.group().and_then(|arg| Some((arg.span, arg.text()?))) else {
+        return;
+    };
     let Some(stem) = super::file_stem(model).filter(|_| !model.parsed.is_template) else { return };
     if same_ignoring_case(name, stem) || name.chars().count() > MAX_LENGTH {
         return;
@@ -45,7 +47,8 @@ fn check(model: &Model, found: &mut Findings) {
         && stem.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
         && !["extract", "replicat", "pump"].iter().any(|role| role.eq_ignore_ascii_case(stem));
     if could_be_group {
-        let message = format!("This file is read by group {stem}, which will abend because it names {name}");
+        let message =
+            format!("This file is read by group {stem}, which will abend because it names {name}");
         found
             .add(&RULE, span, message)
             .ogg("OGG-02288")
@@ -60,17 +63,17 @@ fn check(model: &Model, found: &mut Findings) {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::replicat;
-use super::RULE;
-use crate::testing::{one, silent};
+    use super::super::tests::replicat;
+    use super::RULE;
+    use crate::testing::{one, silent};
 
-#[test]
-fn only_a_name_that_could_be_a_group_warns() {
-    let named = |name| format!("=== {name}\n{}", replicat(""));
-    assert_eq!(one(&RULE, &named("rshop2.prm")).severity, "warning");
-    assert_eq!(one(&RULE, &named("shop-replicat.prm")).severity, "info");
-    assert_eq!(one(&RULE, &named("r_old.prm")).severity, "info");
-    silent(&RULE, &named("R.PRM"));
-    silent(&RULE, &named("other.prm.j2"));
-}
+    #[test]
+    fn only_a_name_that_could_be_a_group_warns() {
+        let named = |name| format!("=== {name}\n{}", replicat(""));
+        assert_eq!(one(&RULE, &named("rshop2.prm")).severity, "warning");
+        assert_eq!(one(&RULE, &named("shop-replicat.prm")).severity, "info");
+        assert_eq!(one(&RULE, &named("r_old.prm")).severity, "info");
+        silent(&RULE, &named("R.PRM"));
+        silent(&RULE, &named("other.prm.j2"));
+    }
 }

@@ -49,12 +49,18 @@ pub(super) fn report(model: &Model, fault: &Fault, found: &mut Findings) {
     };
     let cause = match fault.kind {
         FaultKind::Missing => format!("{entry} needs {wanted} next"),
-        FaultKind::Surplus | FaultKind::UnknownOption => format!("{entry} does not take {given} here"),
-        FaultKind::WrongType | FaultKind::OutOfRange => format!("{entry} needs {wanted} in place of {given}"),
+        FaultKind::Surplus | FaultKind::UnknownOption => {
+            format!("{entry} does not take {given} here")
+        }
+        FaultKind::WrongType | FaultKind::OutOfRange => {
+            format!("{entry} needs {wanted} in place of {given}")
+        }
     };
     // A number past a limit is sometimes only capped.
     let effect = match fault.kind {
-        FaultKind::OutOfRange if fault.evidence < Evidence::Documented => "the value may be refused".to_owned(),
+        FaultKind::OutOfRange if fault.evidence < Evidence::Documented => {
+            "the value may be refused".to_owned()
+        }
         _ => effect_of(model, fault),
     };
     let finding = found.add(&RULE, fault.span, format!("{cause}, so {effect}"));
@@ -64,37 +70,37 @@ pub(super) fn report(model: &Model, fault: &Fault, found: &mut Findings) {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{extract, replicat, rules_in};
-use super::RULE;
-use crate::testing::{one, silent};
+    use super::super::tests::{extract, replicat, rules_in};
+    use super::RULE;
+    use crate::testing::{one, silent};
 
-#[test]
-fn each_kind_of_fault_says_what_is_wanted() {
-    for (line, wanted) in [
-        ("REPORTCOUNT EVERY 30", "needs RECORDS, SECONDS, MINUTES or HOURS"),
-        ("GROUPTRANSOPS many", "a whole number in place of `many`"),
-        ("GROUPTRANSOPS 1 2", "does not take `2`"),
-        ("DISCARDFILE a.dsc, MEGABYTES 5000", "from 1 to 4096"),
-        ("MAP a.b, TARGET c.d, COLMAP (x = @IF (y, 1));", "@IF needs"),
-    ] {
-        let found = one(&RULE, &replicat(line));
-        assert!(found.text.contains(wanted) && found.severity == "error", "{found:?}");
+    #[test]
+    fn each_kind_of_fault_says_what_is_wanted() {
+        for (line, wanted) in [
+            ("REPORTCOUNT EVERY 30", "needs RECORDS, SECONDS, MINUTES or HOURS"),
+            ("GROUPTRANSOPS many", "a whole number in place of `many`"),
+            ("GROUPTRANSOPS 1 2", "does not take `2`"),
+            ("DISCARDFILE a.dsc, MEGABYTES 5000", "from 1 to 4096"),
+            ("MAP a.b, TARGET c.d, COLMAP (x = @IF (y, 1));", "@IF needs"),
+        ] {
+            let found = one(&RULE, &replicat(line));
+            assert!(found.text.contains(wanted) && found.severity == "error", "{found:?}");
+        }
     }
-}
 
-#[test]
-fn a_placeholder_stands_for_anything() {
-    silent(&RULE, &replicat("REPORTCOUNT {{ how_often }}\nGROUPTRANSOPS ${SIZE}"));
-}
+    #[test]
+    fn a_placeholder_stands_for_anything() {
+        silent(&RULE, &replicat("REPORTCOUNT {{ how_often }}\nGROUPTRANSOPS ${SIZE}"));
+    }
 
-#[test]
-fn a_lost_ampersand_is_one_finding() {
-    assert_eq!(rules_in(&extract("TRANLOGOPTIONS\nEXCLUDEUSER gg")), ["unknown-parameter"]);
-}
+    #[test]
+    fn a_lost_ampersand_is_one_finding() {
+        assert_eq!(rules_in(&extract("TRANLOGOPTIONS\nEXCLUDEUSER gg")), ["unknown-parameter"]);
+    }
 
-#[test]
-fn text_after_a_password_is_not_quoted() {
-    let file = "REPLICAT rshop\nUSERID gg, PASSWORD open sesame\nMAP a.b, TARGET c.d;\n";
-    assert!(!one(&RULE, file).text.contains("sesame"));
-}
+    #[test]
+    fn text_after_a_password_is_not_quoted() {
+        let file = "REPLICAT rshop\nUSERID gg, PASSWORD open sesame\nMAP a.b, TARGET c.d;\n";
+        assert!(!one(&RULE, file).text.contains("sesame"));
+    }
 }

@@ -30,7 +30,8 @@ fn check(_: &Model, _: &MapEntry, clause: &Clause, found: &mut Findings) {
         ClauseKind::Where(condition) => check_where(condition, found),
         ClauseKind::Filter { condition, .. } => {
             if let Some(span) = compared_text(condition) {
-                let message = "FILTER compares numbers, so this text may select the wrong rows or abend the process";
+                let message = "FILTER compares numbers, so this text may select the wrong rows or \
+                               abend the process";
                 let help = "Compare it with @STREQ or @STRCMP, or in a WHERE.";
                 found.add(&RULE, span, message).help(help).at_most(Severity::Warning);
             }
@@ -43,20 +44,29 @@ fn check_where(condition: &Expr, found: &mut Findings) {
     use OperatorKind::*;
     let mut first = None;
     condition.walk(&mut |expr| {
-        first = first.or(match &expr.kind {
-            ExprKind::Call { function, args: Some(_) } => Some((function.span, "functions", Severity::Warning)),
-            ExprKind::Prefix(operator, _) if operator.kind == Not => Some((operator.span, "NOT", Severity::Warning)),
-            ExprKind::Chain(_, links) => links.iter().find_map(|(operator, _)| {
-                matches!(operator.kind, Add | Subtract | Multiply | Divide | Remainder)
-                    .then_some((operator.span, "arithmetic", Severity::Error))
-            }),
-            _ => None,
-        });
+        first =
+            first.or(match &expr.kind {
+                ExprKind::Call { function, args: Some(_) } => {
+                    Some((function.span, "functions", Severity::Warning))
+                }
+                ExprKind::Prefix(operator, _) if operator.kind == Not => {
+                    Some((operator.span, "NOT", Severity::Warning))
+                }
+                ExprKind::Chain(_, links) => links.iter().find_map(|(operator, _)| {
+                    matches!(operator.kind, Add | Subtract | Multiply | Divide | Remainder)
+                        .then_some((operator.span, "arithmetic", Severity::Error))
+                }),
+                _ => None,
+            });
     });
     if let Some((span, what, severity)) = first {
         let probably = if severity == Severity::Error { "" } else { " probably" };
         let message = format!("WHERE does not support {what}, so the process will{probably} abend");
-        let help = if what == "NOT" { "Turn the comparison round, as with <> for =." } else { "Move the condition to a FILTER." };
+        let help = if what == "NOT" {
+            "Turn the comparison round, as with <> for =."
+        } else {
+            "Move the condition to a FILTER."
+        };
         found.add(&RULE, span, message).help(help).at_most(severity);
     }
 }
@@ -67,9 +77,13 @@ fn compared_text(expr: &Expr) -> Option<Span> {
         ExprKind::Parenthesized(inner) | ExprKind::Prefix(_, inner) => compared_text(inner),
         ExprKind::Chain(first, links) => {
             let operands = [&**first].into_iter().chain(links.iter().map(|(_, operand)| operand));
-            let compared = operands.clone().zip(links).find_map(|(left, (_, right))| match (&left.kind, &right.kind) {
-                (ExprKind::Name(_), ExprKind::String(text)) if text.parse::<f64>().is_err() => Some(right.span),
-                _ => None,
+            let compared = operands.clone().zip(links).find_map(|(left, (_, right))| {
+                match (&left.kind, &right.kind) {
+                    (ExprKind::Name(_), ExprKind::String(text)) if text.parse::<f64>().is_err() => {
+                        Some(right.span)
+                    }
+                    _ => None,
+                }
             });
             compared.or_else(|| operands.into_iter().find_map(compared_text))
         }
@@ -79,19 +93,19 @@ fn compared_text(expr: &Expr) -> Option<Span> {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::extract;
-use super::RULE;
-use crate::testing::{one, silent};
+    use super::super::tests::extract;
+    use super::RULE;
+    use crate::testing::{one, silent};
 
-#[test]
-fn where_takes_no_arithmetic_or_functions() {
-    assert_eq!(one(&RULE, &extract("TABLE a.b, WHERE (x * 2 > y + 1);")).severity, "error");
-    assert_eq!(one(&RULE, &extract("TABLE a.b, WHERE (@STRLEN (x) > 1);")).severity, "warning");
-}
+    #[test]
+    fn where_takes_no_arithmetic_or_functions() {
+        assert_eq!(one(&RULE, &extract("TABLE a.b, WHERE (x * 2 > y + 1);")).severity, "error");
+        assert_eq!(one(&RULE, &extract("TABLE a.b, WHERE (@STRLEN (x) > 1);")).severity, "warning");
+    }
 
-#[test]
-fn each_takes_its_own_kind_of_condition() {
-    silent(&RULE, &extract("TABLE a.b, WHERE (x = @PRESENT AND (x > -1 OR y <> 'a'));"));
-    silent(&RULE, &extract("TABLE a.b, FILTER (x * 2 > '10' AND @STREQ (y, 'a'));"));
-}
+    #[test]
+    fn each_takes_its_own_kind_of_condition() {
+        silent(&RULE, &extract("TABLE a.b, WHERE (x = @PRESENT AND (x > -1 OR y <> 'a'));"));
+        silent(&RULE, &extract("TABLE a.b, FILTER (x * 2 > '10' AND @STREQ (y, 'a'));"));
+    }
 }

@@ -24,22 +24,27 @@ MAP shop.item, TARGET shop_dr.item;
 pub(super) const MAX_LENGTH: usize = 8;
 
 fn check(model: &Model, found: &mut Findings) {
-    let Some((span, name)) = model.group().and_then(|arg| Some((arg.span, arg.text()?))) else { return };
+    let Some((span, name)) = model.group().and_then(|arg| Some((arg.span, arg.text()?))) else {
+        return;
+    };
     let length = name.chars().count();
     if length > MAX_LENGTH {
-        let message = format!("{name} has {length} characters and a group's name at most {MAX_LENGTH}, so the group cannot be added");
+        let message = format!(
+            "{name} has {length} characters and a group's name at most {MAX_LENGTH}, so the group \
+             cannot be added"
+        );
         found.add(&RULE, span, message).help("Shorten the name, and rename the file to match.");
     }
 }
 
 #[cfg(test)]
 mod tests {
-use super::RULE;
-use crate::testing::silent;
+    use super::RULE;
+    use crate::testing::silent;
 
-#[test]
-fn eight_characters_and_placeholders_are_fine() {
-    silent(&RULE, "REPLICAT rshop123\nMAP a.b, TARGET c.d;\n");
-    silent(&RULE, "=== r.prm\nREPLICAT ${GROUP_NAME}\nMAP a.b, TARGET c.d;\n");
-}
+    #[test]
+    fn eight_characters_and_placeholders_are_fine() {
+        silent(&RULE, "REPLICAT rshop123\nMAP a.b, TARGET c.d;\n");
+        silent(&RULE, "=== r.prm\nREPLICAT ${GROUP_NAME}\nMAP a.b, TARGET c.d;\n");
+    }
 }

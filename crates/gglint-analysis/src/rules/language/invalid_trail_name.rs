@@ -29,23 +29,32 @@ fn check(model: &Model, found: &mut Findings) {
         let statement = model.statement(trail.statement);
         let (Some(path), Some(arg)) = (&trail.name, statement.args().first()) else { continue };
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
-        if statement.name().ends_with("TRAIL") && !statement.is_broken && !(1..=2).contains(&name.chars().count()) {
-            let message = format!("{path} does not end in a name of two characters, so the trail cannot be added");
-            found.add(&RULE, arg.span, message).help("Give it a name such as ./dirdat/aa, here and in its ADD command.");
+        if statement.name().ends_with("TRAIL")
+            && !statement.is_broken
+            && !(1..=2).contains(&name.chars().count())
+        {
+            let message = format!(
+                "{path} does not end in a name of two characters, so the trail cannot be added"
+            );
+            found
+                .add(&RULE, arg.span, message)
+                .help("Give it a name such as ./dirdat/aa, here and in its ADD command.");
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::extract;
-use super::RULE;
-use crate::testing::silent;
+    use super::super::tests::extract;
+    use super::RULE;
+    use crate::testing::silent;
 
-#[test]
-fn folders_files_and_placeholders_may_be_long() {
-    for line in ["EXTTRAIL C:\\ogg\\dirdat\\ab", "EXTFILE load.dat", "EXTTRAIL ./dirdat/${TRAIL}"] {
-        silent(&RULE, &extract(line));
+    #[test]
+    fn folders_files_and_placeholders_may_be_long() {
+        for line in
+            ["EXTTRAIL C:\\ogg\\dirdat\\ab", "EXTFILE load.dat", "EXTTRAIL ./dirdat/${TRAIL}"]
+        {
+            silent(&RULE, &extract(line));
+        }
     }
-}
 }

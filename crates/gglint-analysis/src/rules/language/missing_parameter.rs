@@ -39,7 +39,8 @@ pub(super) fn check_needs(given: &Given, uses: &[Use], found: &mut Findings) {
         }) {
             let needed = joined(entry.needs().map(|needed| needed.name()), " or ");
             let evidence = entry.evidence(Fact::Needs);
-            let message = format!("{entry} needs {needed}, so {}", abends(given.model.kind, evidence));
+            let message =
+                format!("{entry} needs {needed}, so {}", abends(given.model.kind, evidence));
             let finding = found.add(&RULE, span, message).at_most(backed_by(evidence));
             finding.help(format!("Add {needed}, or remove {}.", entry.name()));
             finding.ogg_code = entry.code(Fact::Needs);
@@ -72,9 +73,12 @@ pub(super) fn check_file(given: &Given, found: &mut Findings) {
             let help = "Add a TABLE to an Extract, or a MAP to a Replicat.";
             ("lists no tables", help, Some("OGG-00036"), Evidence::Documented)
         }
-        Some(ProcessKind::Extract) if lacks(&OUTPUTS) => {
-            ("names no trail to write to", "Add EXTTRAIL above the first TABLE.", None, Evidence::Recalled)
-        }
+        Some(ProcessKind::Extract) if lacks(&OUTPUTS) => (
+            "names no trail to write to",
+            "Add EXTTRAIL above the first TABLE.",
+            None,
+            Evidence::Recalled,
+        ),
         _ if needs_login(model) && lacks(&LOGINS) => {
             let help = "Add USERIDALIAS above the first TABLE or MAP.";
             ("has no database login", help, Some("OGG-02672"), Evidence::Recalled)
@@ -83,7 +87,11 @@ pub(super) fn check_file(given: &Given, found: &mut Findings) {
     };
     let kind = model.kind.filter(|_| !model.is_fragment);
     let message = format!("This file {what}, so {}", abends(kind, evidence));
-    found.add(&RULE, first.keyword.span, message).help(help).at_most(backed_by(evidence)).ogg_code = code;
+    found
+        .add(&RULE, first.keyword.span, message)
+        .help(help)
+        .at_most(backed_by(evidence))
+        .ogg_code = code;
 }
 
 const OUTPUTS: [&str; 6] = ["EXTTRAIL", "RMTTRAIL", "EXTFILE", "RMTFILE", "RMTTASK", "CUSEREXIT"];
@@ -102,36 +110,51 @@ fn needs_login(model: &Model) -> bool {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{extract, replicat, rules_in};
-use super::RULE;
-use crate::testing::{one, silent};
+    use super::super::tests::{extract, replicat, rules_in};
+    use super::RULE;
+    use crate::testing::{one, silent};
 
-#[test]
-fn a_file_needs_its_parts() {
-    for (file, what) in [
-        ("USERIDALIAS gg\nMAP a.b, TARGET c.d;\n", "process"),
-        ("EXTRACT eshop\nUSERIDALIAS gg\nTABLE a.b;\n", "trail"),
-        ("REPLICAT r\nDBOPTIONS INTEGRATEDPARAMS (PARALLELISM 2)\nMAP a.b, TARGET c.d;\n", "login"),
-    ] {
-        assert!(one(&RULE, file).text.contains(what), "{file}");
+    #[test]
+    fn a_file_needs_its_parts() {
+        for (file, what) in [
+            ("USERIDALIAS gg\nMAP a.b, TARGET c.d;\n", "process"),
+            ("EXTRACT eshop\nUSERIDALIAS gg\nTABLE a.b;\n", "trail"),
+            (
+                "REPLICAT r\nDBOPTIONS INTEGRATEDPARAMS (PARALLELISM 2)\nMAP a.b, TARGET c.d;\n",
+                "login",
+            ),
+        ] {
+            assert!(one(&RULE, file).text.contains(what), "{file}");
+        }
     }
-}
 
-#[test]
-fn an_option_needs_its_partner() {
-    one(&RULE, &extract("RMTHOST target"));
-    one(&RULE, &replicat("MAP a.b, TARGET c.d, SQLEXEC (QUERY 'select 1 from dual', NOPARAMS);"));
-    one(&RULE, &replicat("INSERTAPPEND"));
-    silent(&RULE, &replicat("INSERTAPPEND\nBATCHSQL"));
-}
+    #[test]
+    fn an_option_needs_its_partner() {
+        one(&RULE, &extract("RMTHOST target"));
+        one(
+            &RULE,
+            &replicat("MAP a.b, TARGET c.d, SQLEXEC (QUERY 'select 1 from dual', NOPARAMS);"),
+        );
+        one(&RULE, &replicat("INSERTAPPEND"));
+        silent(&RULE, &replicat("INSERTAPPEND\nBATCHSQL"));
+    }
 
-#[test]
-fn unknown_text_may_supply_it() {
-    silent(&RULE, "REPLICAT rshop\nUSERIDALIAS gg\nINCLUDE elsewhere.inc\n");
-    silent(&RULE, "MAP a.b, TARGET c.d;\n");
-    silent(&RULE, &extract("RMTHOST {{ host_and_port }}"));
-    assert_eq!(rules_in("EXTRACT e\nUSERIDALIAS gg\nEXTTRAIL sh\nTABLEa.b;\n"), ["unknown-parameter"]);
-    assert_eq!(rules_in("REPLICATr\nUSERIDALIAS gg\nMAP a.b, TARGET c.d;\n"), ["unknown-parameter"]);
-    assert_eq!(rules_in("EXTRACT e\nUSERIDALIAS gg\nEXTRAIL sh\nTABLE a.b;\n"), ["unknown-parameter"]);
-}
+    #[test]
+    fn unknown_text_may_supply_it() {
+        silent(&RULE, "REPLICAT rshop\nUSERIDALIAS gg\nINCLUDE elsewhere.inc\n");
+        silent(&RULE, "MAP a.b, TARGET c.d;\n");
+        silent(&RULE, &extract("RMTHOST {{ host_and_port }}"));
+        assert_eq!(
+            rules_in("EXTRACT e\nUSERIDALIAS gg\nEXTTRAIL sh\nTABLEa.b;\n"),
+            ["unknown-parameter"]
+        );
+        assert_eq!(
+            rules_in("REPLICATr\nUSERIDALIAS gg\nMAP a.b, TARGET c.d;\n"),
+            ["unknown-parameter"]
+        );
+        assert_eq!(
+            rules_in("EXTRACT e\nUSERIDALIAS gg\nEXTRAIL sh\nTABLE a.b;\n"),
+            ["unknown-parameter"]
+        );
+    }
 }

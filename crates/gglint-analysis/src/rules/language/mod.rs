@@ -4,6 +4,37 @@ mod given;
 mod values;
 mod walk;
 
+pub mod checkparams_left_in;
+pub mod classic_architecture;
+pub mod classic_extract;
+pub mod conflicting_parameters;
+pub mod container_wildcard;
+pub mod ddl_without_include;
+pub mod deprecated_parameter;
+pub mod double_quoted_literal;
+pub mod ggsci_command;
+pub mod group_name_mismatch;
+pub mod invalid_argument;
+pub mod invalid_condition;
+pub mod invalid_group_name;
+pub mod invalid_trail_name;
+pub mod map_without_target;
+pub mod missing_parameter;
+pub mod missing_schema;
+pub mod multi_container_extract;
+pub mod parameter_order;
+pub mod parameter_too_new;
+pub mod removed_parameter;
+pub mod repeated_parameter;
+pub mod target_wildcard_repeats;
+pub mod trail_without_tables;
+pub mod unknown_function;
+pub mod unknown_option;
+pub mod unknown_parameter;
+pub mod wrong_database;
+pub mod wrong_mode;
+pub mod wrong_process;
+
 use gglint_catalog::{Entry, Evidence, Fault, ProcessKind};
 use gglint_source::Span;
 
@@ -13,38 +44,38 @@ pub(crate) use walk::check;
 use crate::model::Model;
 use crate::{Finding, Severity};
 
-super::group! {
-    unknown_parameter,
-    unknown_option,
-    unknown_function,
-    ggsci_command,
-    invalid_argument,
-    wrong_process,
-    wrong_mode,
-    wrong_database,
-    repeated_parameter,
-    conflicting_parameters,
-    missing_parameter,
-    parameter_order,
-    invalid_group_name,
-    group_name_mismatch,
-    invalid_trail_name,
-    trail_without_tables,
-    checkparams_left_in,
-    ddl_without_include,
-    map_without_target,
-    missing_schema,
-    container_wildcard,
-    target_wildcard_repeats,
-    invalid_condition,
-    removed_parameter,
-    deprecated_parameter,
-    parameter_too_new,
-    double_quoted_literal,
-    classic_architecture,
-    classic_extract,
-    multi_container_extract,
-}
+pub(super) static RULES: &[&crate::Rule] = &[
+    &unknown_parameter::RULE,
+    &unknown_option::RULE,
+    &unknown_function::RULE,
+    &ggsci_command::RULE,
+    &invalid_argument::RULE,
+    &wrong_process::RULE,
+    &wrong_mode::RULE,
+    &wrong_database::RULE,
+    &repeated_parameter::RULE,
+    &conflicting_parameters::RULE,
+    &missing_parameter::RULE,
+    &parameter_order::RULE,
+    &invalid_group_name::RULE,
+    &group_name_mismatch::RULE,
+    &invalid_trail_name::RULE,
+    &trail_without_tables::RULE,
+    &checkparams_left_in::RULE,
+    &ddl_without_include::RULE,
+    &map_without_target::RULE,
+    &missing_schema::RULE,
+    &container_wildcard::RULE,
+    &target_wildcard_repeats::RULE,
+    &invalid_condition::RULE,
+    &removed_parameter::RULE,
+    &deprecated_parameter::RULE,
+    &parameter_too_new::RULE,
+    &double_quoted_literal::RULE,
+    &classic_architecture::RULE,
+    &classic_extract::RULE,
+    &multi_container_extract::RULE,
+];
 
 /// A parameter, an option or a function, and where its name is written.
 #[derive(Clone, Copy)]

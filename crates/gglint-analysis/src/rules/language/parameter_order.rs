@@ -54,12 +54,16 @@ fn follows(given: &Given, at: usize, Use { entry, span }: Use, found: &mut Findi
     let later = entry.follows().find_map(|later| given.beside(later, at));
     // With none at all it may be a passive Extract, whose host is named in a command.
     let evidence = if later.is_some() { entry.evidence(Fact::Follows) } else { Evidence::Recalled };
-    let name = later.map(Statement::name).or(entry.follows().next().map(Entry::name)).unwrap_or_default();
-    let message = format!("{entry} must come after {name}, so {}", refuses(given.model.kind, evidence));
+    let name =
+        later.map(Statement::name).or(entry.follows().next().map(Entry::name)).unwrap_or_default();
+    let message =
+        format!("{entry} must come after {name}, so {}", refuses(given.model.kind, evidence));
     let finding = found.add(&RULE, span, message).at_most(backed_by(evidence));
     finding.ogg_code = entry.code(Fact::Follows);
     match later {
-        Some(later) => finding.related(later.span, "It comes here").help(format!("Move {name} above it.")),
+        Some(later) => {
+            finding.related(later.span, "It comes here").help(format!("Move {name} above it."))
+        }
         None => finding.help(format!("Add {name} above it.")),
     };
 }
@@ -68,13 +72,24 @@ fn charset(model: &Model, at: usize, statement: &Statement, found: &mut Findings
     let span = statement.keyword.span;
     let previous = at.checked_sub(1).map(|before| model.statement(before));
     let follows_parameter = previous.is_some_and(|it| {
-        it.span.file == span.file && it.span.origin == span.origin && model.parsed.always_with(it.branch, statement.branch)
+        it.span.file == span.file
+            && it.span.origin == span.origin
+            && model.parsed.always_with(it.branch, statement.branch)
     });
     // What a template renders above it, and whether a comment counts, is not known.
-    if follows_parameter || !model.parsed.is_template && model.parsed.files[span.file].line_of(span.start) > 0 {
+    if follows_parameter
+        || !model.parsed.is_template && model.parsed.files[span.file].line_of(span.start) > 0
+    {
         let evidence = if follows_parameter { Evidence::Documented } else { Evidence::Recalled };
-        let message = format!("CHARSET is accepted only on the first line, so {}", refuses(model.kind, evidence));
-        found.add(&RULE, span, message).ogg("OGG-01949").help("Move it to the top of the file.").at_most(backed_by(evidence));
+        let message = format!(
+            "CHARSET is accepted only on the first line, so {}",
+            refuses(model.kind, evidence)
+        );
+        found
+            .add(&RULE, span, message)
+            .ogg("OGG-01949")
+            .help("Move it to the top of the file.")
+            .at_most(backed_by(evidence));
     }
 }
 
@@ -83,8 +98,11 @@ fn setenv(model: &Model, at: usize, statement: &Statement, found: &mut Findings)
     let login = model.statement(login.statement);
     let args = statement.args().first().and_then(Arg::group).unwrap_or(statement.args());
     let is_set = |name: &&str| args.first().is_some_and(|first| first.is(name));
-    let variable = ["ORACLE_SID", "ORACLE_HOME", "TWO_TASK", "TNS_ADMIN", "NLS_LANG"].into_iter().find(is_set);
-    if let Some(variable) = variable.filter(|_| !model.parsed.exclusive(login.branch, statement.branch)) {
+    let variable =
+        ["ORACLE_SID", "ORACLE_HOME", "TWO_TASK", "TNS_ADMIN", "NLS_LANG"].into_iter().find(is_set);
+    if let Some(variable) =
+        variable.filter(|_| !model.parsed.exclusive(login.branch, statement.branch))
+    {
         // An alias or a connect string finds its database without the environment.
         let is_local = login.name() == "USERID"
             && login.args().first().and_then(Arg::text).is_some_and(|user| !user.contains('@'));
@@ -101,7 +119,9 @@ fn setenv(model: &Model, at: usize, statement: &Statement, found: &mut Findings)
 fn process_name(model: &Model, found: &mut Findings) {
     let names = ["EXTRACT", "REPLICAT", "SPECIALRUN", "SOURCEISTABLE"];
     let preamble = ["CHARSET", "LIST", "NOLIST", "SETENV", "GETENV", "CHECKPARAMS", "CMDTRACE"];
-    let Some((at, name)) = model.parameters().find(|(_, it)| names.contains(&it.name())) else { return };
+    let Some((at, name)) = model.parameters().find(|(_, it)| names.contains(&it.name())) else {
+        return;
+    };
     let early = model.parsed.statements[..at].iter().find(|it| {
         gglint_catalog::parameter(it.name()).is_some()
             && !preamble.contains(&it.name())
@@ -110,7 +130,11 @@ fn process_name(model: &Model, found: &mut Findings) {
     if let Some(early) = early.filter(|_| names[..2].contains(&name.name())) {
         let effect = refuses(model.kind, Evidence::Recalled);
         found
-            .add(&RULE, name.keyword.span, format!("{} must come before {}, so {effect}", name.name(), early.name()))
+            .add(
+                &RULE,
+                name.keyword.span,
+                format!("{} must come before {}, so {effect}", name.name(), early.name()),
+            )
             .related(early.keyword.span, "This comes first")
             .help("Move it to the top of the file.")
             .at_most(Severity::Warning);
@@ -126,7 +150,11 @@ fn login(model: &Model, found: &mut Findings) {
     if is_certain(model, entry.statement, login) && login.name() != "NOUSERID" {
         let effect = refuses(model.kind, Evidence::Documented);
         found
-            .add(&RULE, login.keyword.span, format!("The login must come before every {}, so {effect}", early.name()))
+            .add(
+                &RULE,
+                login.keyword.span,
+                format!("The login must come before every {}, so {effect}", early.name()),
+            )
             .related(early.span, "This comes first")
             .help(format!("Move {} above the first {}.", login.name(), early.name()))
             .ogg("OGG-10131");
@@ -136,7 +164,10 @@ fn login(model: &Model, found: &mut Findings) {
 fn trail(model: &Model, found: &mut Findings) {
     let (Some(entry), Some(trail)) = (model.entries.first(), model.trails.first()) else { return };
     let trail = model.statement(trail.statement);
-    if model.is(ProcessKind::Extract) && entry.trail.is_none() && is_certain(model, entry.statement, trail) {
+    if model.is(ProcessKind::Extract)
+        && entry.trail.is_none()
+        && is_certain(model, entry.statement, trail)
+    {
         let message = "This TABLE comes before any trail, so its changes have nowhere to go";
         found
             .add(&RULE, model.statement(entry.statement).keyword.span, message)
@@ -154,35 +185,46 @@ fn is_certain(model: &Model, early: usize, late: &Statement) -> bool {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{extract, replicat, rules_in};
-use super::RULE;
-use crate::testing::{lines, one, silent};
+    use super::super::tests::{extract, replicat, rules_in};
+    use super::RULE;
+    use crate::testing::{lines, one, silent};
 
-#[test]
-fn reports_each_misplaced_part_once() {
-    assert_eq!(lines(&RULE, &replicat("CHARSET UTF-8")), [3]);
-    assert_eq!(lines(&RULE, "USERIDALIAS gg\nBATCHSQL\nREPLICAT r\nMAP a.b, TARGET c.d;\n"), [3]);
-    assert_eq!(lines(&RULE, "EXTRACT e\nUSERIDALIAS gg\nTABLE a.b;\nTABLE a.c;\nEXTTRAIL sh\n"), [3]);
-}
+    #[test]
+    fn reports_each_misplaced_part_once() {
+        assert_eq!(lines(&RULE, &replicat("CHARSET UTF-8")), [3]);
+        assert_eq!(
+            lines(&RULE, "USERIDALIAS gg\nBATCHSQL\nREPLICAT r\nMAP a.b, TARGET c.d;\n"),
+            [3]
+        );
+        assert_eq!(
+            lines(&RULE, "EXTRACT e\nUSERIDALIAS gg\nTABLE a.b;\nTABLE a.c;\nEXTTRAIL sh\n"),
+            [3]
+        );
+    }
 
-#[test]
-fn a_missing_host_may_be_a_passive_extract() {
-    assert_eq!(one(&RULE, &extract("RMTTRAIL ab\nRMTHOST b, MGRPORT 7809")).severity, "error");
-    assert_eq!(one(&RULE, &extract("RMTTRAIL ab")).severity, "warning");
-    let misspelt = "EXTRACT p\nRMHOST b, MGRPORT 7809\nRMTTRAIL ab\nTABLE a.b;\n";
-    assert_eq!(rules_in(misspelt), ["unknown-parameter"]);
-}
+    #[test]
+    fn a_missing_host_may_be_a_passive_extract() {
+        assert_eq!(one(&RULE, &extract("RMTTRAIL ab\nRMTHOST b, MGRPORT 7809")).severity, "error");
+        assert_eq!(one(&RULE, &extract("RMTTRAIL ab")).severity, "warning");
+        let misspelt = "EXTRACT p\nRMHOST b, MGRPORT 7809\nRMTTRAIL ab\nTABLE a.b;\n";
+        assert_eq!(rules_in(misspelt), ["unknown-parameter"]);
+    }
 
-#[test]
-fn setenv_warns_only_where_it_picks_the_database() {
-    let file = |login| format!("REPLICAT r\n{login}\nSETENV (ORACLE_SID = 'a')\nMAP a.b, TARGET c.d;\n");
-    assert_eq!(one(&RULE, &file("USERID gg")).severity, "warning");
-    assert_eq!(one(&RULE, &file("USERID gg@shop")).severity, "info");
-}
+    #[test]
+    fn setenv_warns_only_where_it_picks_the_database() {
+        let file = |login| {
+            format!("REPLICAT r\n{login}\nSETENV (ORACLE_SID = 'a')\nMAP a.b, TARGET c.d;\n")
+        };
+        assert_eq!(one(&RULE, &file("USERID gg")).severity, "warning");
+        assert_eq!(one(&RULE, &file("USERID gg@shop")).severity, "info");
+    }
 
-#[test]
-fn a_preamble_and_unknown_text_are_accepted() {
-    silent(&RULE, &format!("CHARSET UTF-8\nSETENV (A = 'b')\nNOLIST\n{}", replicat("")));
-    silent(&RULE, "EXTRACT e\nINCLUDE login.inc\nTABLE a.b;\nUSERIDALIAS gg\nRMTTRAIL ab\nTABLE a.c;\n");
-}
+    #[test]
+    fn a_preamble_and_unknown_text_are_accepted() {
+        silent(&RULE, &format!("CHARSET UTF-8\nSETENV (A = 'b')\nNOLIST\n{}", replicat("")));
+        silent(
+            &RULE,
+            "EXTRACT e\nINCLUDE login.inc\nTABLE a.b;\nUSERIDALIAS gg\nRMTTRAIL ab\nTABLE a.c;\n",
+        );
+    }
 }

@@ -29,25 +29,33 @@ release = "12.2"
 
 /// Whether it reported the use.
 #[inline]
-pub(super) fn check(model: &Model, release: Release, Use { entry, span }: Use, found: &mut Findings) -> bool {
+pub(super) fn check(
+    model: &Model,
+    release: Release,
+    Use { entry, span }: Use,
+    found: &mut Findings,
+) -> bool {
     let Some(since) = entry.since().filter(|&since| since > release) else { return false };
     let evidence = entry.evidence(Fact::Since);
     let effect = refuses(model.kind, evidence);
     let message = format!("{entry} came with release {since}, so on {release} {effect}");
-    found.add(&RULE, span, message).help("Remove it, or upgrade first.").at_most(backed_by(evidence));
+    found
+        .add(&RULE, span, message)
+        .help("Remove it, or upgrade first.")
+        .at_most(backed_by(evidence));
     true
 }
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{on, replicat};
-use super::RULE;
-use crate::testing::{one, silent};
+    use super::super::tests::{on, replicat};
+    use super::RULE;
+    use crate::testing::{one, silent};
 
-#[test]
-fn a_function_is_reported_before_its_release() {
-    let file = replicat("MAP a.b, TARGET c.d, COLMAP (at = @DBFUNCTION ('SYSDATE'));");
-    assert_eq!(one(&RULE, &on("19", &file)).severity, "error");
-    silent(&RULE, &on("23", &file));
-}
+    #[test]
+    fn a_function_is_reported_before_its_release() {
+        let file = replicat("MAP a.b, TARGET c.d, COLMAP (at = @DBFUNCTION ('SYSDATE'));");
+        assert_eq!(one(&RULE, &on("19", &file)).severity, "error");
+        silent(&RULE, &on("23", &file));
+    }
 }

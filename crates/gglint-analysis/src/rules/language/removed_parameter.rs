@@ -31,10 +31,18 @@ TABLE shop.item;
 
 /// Whether it reported the use.
 #[inline]
-pub(super) fn check(model: &Model, release: Release, Use { entry, span }: Use, found: &mut Findings) -> bool {
+pub(super) fn check(
+    model: &Model,
+    release: Release,
+    Use { entry, span }: Use,
+    found: &mut Findings,
+) -> bool {
     let Some(removed) = entry.removed().filter(|&removed| removed <= release) else { return false };
     let evidence = entry.evidence(Fact::Removed);
-    let message = format!("Release {removed} no longer supports {entry}, so {}", refuses(model.kind, evidence));
+    let message = format!(
+        "Release {removed} no longer supports {entry}, so {}",
+        refuses(model.kind, evidence)
+    );
     let finding = found.add(&RULE, span, message).help(remedy(entry)).at_most(backed_by(evidence));
     finding.ogg_code = entry.code(Fact::Removed);
     true
@@ -42,15 +50,15 @@ pub(super) fn check(model: &Model, release: Release, Use { entry, span }: Use, f
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{extract, on};
-use super::RULE;
-use crate::testing::{one, silent};
+    use super::super::tests::{extract, on};
+    use super::RULE;
+    use crate::testing::{one, silent};
 
-#[test]
-fn an_option_is_reported_from_its_release_on() {
-    let file = extract("DDLOPTIONS REPORT, GETREPLICATES");
-    assert!(one(&RULE, &on("26", &file)).text.contains("Use DDLOPTIONS INCLUDETAG."));
-    silent(&RULE, &on("21", &file));
-    silent(&RULE, &file);
-}
+    #[test]
+    fn an_option_is_reported_from_its_release_on() {
+        let file = extract("DDLOPTIONS REPORT, GETREPLICATES");
+        assert!(one(&RULE, &on("26", &file)).text.contains("Use DDLOPTIONS INCLUDETAG."));
+        silent(&RULE, &on("21", &file));
+        silent(&RULE, &file);
+    }
 }

@@ -42,7 +42,9 @@ pub(super) fn check(given: &Given, at: usize, entry: &'static Entry, found: &mut
     let (model, statement) = (given.model, given.model.statement(at));
     let kin = [entry].into_iter().chain(entry.opposite());
     let mut earlier = kin.flat_map(|entry| given.before(entry, at));
-    let Some(earlier) = earlier.find(|earlier| share_threads(earlier, statement)) else { return false };
+    let Some(earlier) = earlier.find(|earlier| share_threads(earlier, statement)) else {
+        return false;
+    };
 
     let evidence = entry.evidence(Fact::Once);
     let is_refused = evidence == Evidence::Documented;
@@ -54,7 +56,10 @@ pub(super) fn check(given: &Given, at: usize, entry: &'static Entry, found: &mut
     } else if is_harmless {
         format!("{entry} is already set to this")
     } else {
-        format!("{entry} follows an earlier {}, so one of them is ignored or refused", earlier.name())
+        format!(
+            "{entry} follows an earlier {}, so one of them is ignored or refused",
+            earlier.name()
+        )
     };
     found
         .add(&RULE, statement.keyword.span, message)
@@ -69,7 +74,8 @@ pub(super) fn check_clause(model: &Model, earlier: Use, used: Use, found: &mut F
     let Use { entry, span } = used;
     if entry.repeat() == Repeat::Once {
         let evidence = entry.evidence(Fact::Once);
-        let message = format!("This statement already has {entry}, so {}", refuses(model.kind, evidence));
+        let message =
+            format!("This statement already has {entry}, so {}", refuses(model.kind, evidence));
         let finding = found.add(&RULE, span, message).related(earlier.span, "The earlier one");
         finding.help("Join them in one option.").at_most(backed_by(evidence));
     }
@@ -94,29 +100,33 @@ fn are_same(a: &[Arg], b: &[Arg]) -> bool {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::replicat;
-use super::RULE;
-use crate::testing::{lines, one, silent};
+    use super::super::tests::replicat;
+    use super::RULE;
+    use crate::testing::{lines, one, silent};
 
-#[test]
-fn severity_follows_the_effect() {
-    assert_eq!(one(&RULE, &replicat("GROUPTRANSOPS 1\nGROUPTRANSOPS 2")).severity, "warning");
-    assert_eq!(one(&RULE, &replicat("GROUPTRANSOPS 1\ngrouptransops 1")).severity, "info");
-    assert_eq!(one(&RULE, &replicat("DDL\nDDL")).severity, "error");
-    assert_eq!(lines(&RULE, &replicat("MAP a.b, TARGET c.d, KEYCOLS (x),\nKEYCOLS (y);")), [4]);
-}
+    #[test]
+    fn severity_follows_the_effect() {
+        assert_eq!(one(&RULE, &replicat("GROUPTRANSOPS 1\nGROUPTRANSOPS 2")).severity, "warning");
+        assert_eq!(one(&RULE, &replicat("GROUPTRANSOPS 1\ngrouptransops 1")).severity, "info");
+        assert_eq!(one(&RULE, &replicat("DDL\nDDL")).severity, "error");
+        assert_eq!(lines(&RULE, &replicat("MAP a.b, TARGET c.d, KEYCOLS (x),\nKEYCOLS (y);")), [4]);
+    }
 
-#[test]
-fn what_may_repeat_is_silent() {
-    silent(&RULE, &replicat("{% if a %}\nDDL\n{% else %}\nDDL EXCLUDE ALL\n{% endif %}"));
-    silent(&RULE, &replicat("{% if a %}\nDDL\n{% endif %}\n{% if not a %}\nDDL\n{% endif %}"));
-    silent(&RULE, &replicat("{{- if .a }}\nDDL\n{{- else }}\nDDL EXCLUDE ALL\n{{- end }}"));
-    silent(&RULE, &replicat("MAP a.b, TARGET c.d, FILTER (ON INSERT, x), FILTER (ON UPDATE, y);"));
-}
+    #[test]
+    fn what_may_repeat_is_silent() {
+        silent(&RULE, &replicat("{% if a %}\nDDL\n{% else %}\nDDL EXCLUDE ALL\n{% endif %}"));
+        silent(&RULE, &replicat("{% if a %}\nDDL\n{% endif %}\n{% if not a %}\nDDL\n{% endif %}"));
+        silent(&RULE, &replicat("{{- if .a }}\nDDL\n{{- else }}\nDDL EXCLUDE ALL\n{{- end }}"));
+        silent(
+            &RULE,
+            &replicat("MAP a.b, TARGET c.d, FILTER (ON INSERT, x), FILTER (ON UPDATE, y);"),
+        );
+    }
 
-#[test]
-fn each_thread_has_one_login() {
-    let logins = "USERIDALIAS a THREADS (1-2)\nUSERIDALIAS b THREADS (3)\nUSERIDALIAS c THREADS (2)";
-    assert_eq!(lines(&RULE, &replicat(logins)), [5]);
-}
+    #[test]
+    fn each_thread_has_one_login() {
+        let logins =
+            "USERIDALIAS a THREADS (1-2)\nUSERIDALIAS b THREADS (3)\nUSERIDALIAS c THREADS (2)";
+        assert_eq!(lines(&RULE, &replicat(logins)), [5]);
+    }
 }

@@ -38,13 +38,17 @@ pub(crate) fn repeated_part(entry: &MapEntry) -> Option<&Name> {
 }
 
 fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
-    let (Some(part), Some(target)) = (repeated_part(entry), &model.map(entry).target) else { return };
+    let (Some(part), Some(target)) = (repeated_part(entry), &model.map(entry).target) else {
+        return;
+    };
     let source = part.text.replace('*', "1");
     let message = format!(
         "The target's `*` receives the whole source name, so {source} would be mapped to {}",
         part.text.replace('*', &source)
     );
-    found.add(&RULE, target.span, message).help(format!("Write `*` in place of {} to keep the name.", part.text));
+    found
+        .add(&RULE, target.span, message)
+        .help(format!("Write `*` in place of {} to keep the name.", part.text));
 }
 
 #[cfg(test)]
@@ -55,13 +59,20 @@ mod tests {
 
     #[test]
     fn reports_a_table_or_a_schema() {
-        assert!(one(&RULE, &replicat("MAP a.t_*, TARGET b.T_*;")).text.contains("T_1 would be mapped to T_T_1"));
+        assert!(
+            one(&RULE, &replicat("MAP a.t_*, TARGET b.T_*;"))
+                .text
+                .contains("T_1 would be mapped to T_T_1")
+        );
         one(&RULE, &replicat("MAP app*.*_log, TARGET app*.*_log;"));
         one(&RULE, &replicat("MAP app*.t, TARGET app*.t;"));
     }
 
     #[test]
     fn a_new_prefix_or_suffix_is_meant() {
-        silent(&RULE, &replicat("MAP a.*, TARGET b.old_*;\nMAP c.t*, TARGET d.*_hist;\nMAP *.*, TARGET *.*;"));
+        silent(
+            &RULE,
+            &replicat("MAP a.*, TARGET b.old_*;\nMAP c.t*, TARGET d.*_hist;\nMAP *.*, TARGET *.*;"),
+        );
     }
 }

@@ -33,7 +33,11 @@ TABLE shop.item;
 fn check(model: &Model, found: &mut Findings) {
     // Tables above the first trail are a fault of order, and are reported as that.
     let starts_with_trail = model.entries.first().is_some_and(|entry| entry.trail.is_some());
-    if model.trails.len() < 2 || !starts_with_trail || !model.is(ProcessKind::Extract) || !model.is_whole() {
+    if model.trails.len() < 2
+        || !starts_with_trail
+        || !model.is(ProcessKind::Extract)
+        || !model.is_whole()
+    {
         return;
     }
     let statements = model.trails.iter().map(|trail| model.statement(trail.statement));
@@ -44,7 +48,9 @@ fn check(model: &Model, found: &mut Findings) {
     let mut is_used = vec![false; model.trails.len()];
     let others = model.parameters().filter(|(_, it)| matches!(it.name(), "SEQUENCE" | "FILE"));
     let above = |(at, _)| model.trails.partition_point(|trail| trail.statement < at).checked_sub(1);
-    for trail in model.entries.iter().filter_map(|entry| entry.trail).chain(others.filter_map(above)) {
+    for trail in
+        model.entries.iter().filter_map(|entry| entry.trail).chain(others.filter_map(above))
+    {
         is_used[trail] = true;
     }
     for (statement, _) in statements.zip(is_used).filter(|(_, is_used)| !is_used) {

@@ -34,7 +34,8 @@ pub(super) fn report(model: &Model, function: &Keyword, found: &mut Findings) {
     let meant = closest(name, gglint_catalog::functions().map(Entry::name));
     let evidence = if meant.is_some() { Evidence::Documented } else { Evidence::Recalled };
     let message = format!("{name} is not a function, so {}", abends(model.kind, evidence));
-    let finding = found.add(&RULE, function.span, message).ogg("OGG-02322").at_most(backed_by(evidence));
+    let finding =
+        found.add(&RULE, function.span, message).ogg("OGG-02322").at_most(backed_by(evidence));
     match meant {
         Some(meant) => respell(finding, meant, None),
         None => finding.help("Use one of GoldenGate's column functions; SQL's are not available."),
@@ -43,13 +44,15 @@ pub(super) fn report(model: &Model, function: &Keyword, found: &mut Findings) {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::replicat;
-use super::RULE;
-use crate::testing::one;
+    use super::super::tests::replicat;
+    use super::RULE;
+    use crate::testing::one;
 
-#[test]
-fn finds_it_at_any_depth() {
-    let file = replicat("MAP a.b, TARGET c.d, MAPEXCEPTION (TARGET c.e, COLMAP (x = @STRLEN (@NVL (y))));");
-    assert_eq!(one(&RULE, &file).severity, "warning");
-}
+    #[test]
+    fn finds_it_at_any_depth() {
+        let file = replicat(
+            "MAP a.b, TARGET c.d, MAPEXCEPTION (TARGET c.e, COLMAP (x = @STRLEN (@NVL (y))));",
+        );
+        assert_eq!(one(&RULE, &file).severity, "warning");
+    }
 }

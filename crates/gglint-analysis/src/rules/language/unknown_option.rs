@@ -66,37 +66,42 @@ pub(super) fn report_clause(model: &Model, verb: &str, clause: &Clause, found: &
     let meant = closest(name, gglint_catalog::mapping_options().map(Entry::name));
     let meant = meant.filter(|_| !is_parameter);
     let evidence = if meant.is_some() { Evidence::Documented } else { Evidence::Recalled };
-    let message = format!("{name} is not an option of {verb}, so {}", refuses(model.kind, evidence));
+    let message =
+        format!("{name} is not an option of {verb}, so {}", refuses(model.kind, evidence));
     let finding = found.add(&RULE, clause.keyword.span, message).at_most(backed_by(evidence));
     finding.ogg_code = (verb == "TABLE").then_some("OGG-00203");
     match meant {
         Some(meant) => respell(finding, meant, None),
-        None if is_parameter => finding.help(format!("Put it on a line of its own, above the {verb}.")),
+        None if is_parameter => {
+            finding.help(format!("Put it on a line of its own, above the {verb}."))
+        }
         None => finding.help("Remove it or, if it is real, add it to `parameters` in gglint.toml."),
     };
 }
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{extract, replicat, rules_in};
-use super::RULE;
-use crate::testing::{fixed, one, silent};
+    use super::super::tests::{extract, replicat, rules_in};
+    use super::RULE;
+    use crate::testing::{fixed, one, silent};
 
-#[test]
-fn only_a_whole_list_backs_an_error() {
-    assert_eq!(one(&RULE, &replicat("DISCARDFILE a.dsc, APEND")).severity, "error");
-    assert_eq!(one(&RULE, &extract("TRANLOGOPTIONS NEWTHING 4")).severity, "warning");
-    silent(&RULE, &extract("TRANLOGOPTIONS _NEWTHING 4"));
-}
+    #[test]
+    fn only_a_whole_list_backs_an_error() {
+        assert_eq!(one(&RULE, &replicat("DISCARDFILE a.dsc, APEND")).severity, "error");
+        assert_eq!(one(&RULE, &extract("TRANLOGOPTIONS NEWTHING 4")).severity, "warning");
+        silent(&RULE, &extract("TRANLOGOPTIONS _NEWTHING 4"));
+    }
 
-#[test]
-fn the_fix_keeps_the_quotes_of_a_key() {
-    let map = |key| replicat(&format!("MAP a.b, TARGET c.d, COLMAP (x = @GETENV ('GGHEADER', '{key}'));"));
-    assert_eq!(fixed(&RULE, &map("OPTYP")), map("OPTYPE"));
-}
+    #[test]
+    fn the_fix_keeps_the_quotes_of_a_key() {
+        let map = |key| {
+            replicat(&format!("MAP a.b, TARGET c.d, COLMAP (x = @GETENV ('GGHEADER', '{key}'));"))
+        };
+        assert_eq!(fixed(&RULE, &map("OPTYP")), map("OPTYPE"));
+    }
 
-#[test]
-fn a_misspelt_target_is_one_finding() {
-    assert_eq!(rules_in(&replicat("MAP a.b, TAGRET c.d;")), ["unknown-option"]);
-}
+    #[test]
+    fn a_misspelt_target_is_one_finding() {
+        assert_eq!(rules_in(&replicat("MAP a.b, TAGRET c.d;")), ["unknown-option"]);
+    }
 }

@@ -35,9 +35,7 @@ MAP shop.item, TARGET shop_dr.item;
 
 pub(super) fn check(model: &Model, statement: &Statement, found: &mut Findings) {
     let (name, span) = (statement.name(), statement.keyword.span);
-    if is_declared(model, name)
-        || ggsci_command::check(statement, found)
-    {
+    if is_declared(model, name) || ggsci_command::check(statement, found) {
         return;
     }
     if name.starts_with('_') {
@@ -49,25 +47,34 @@ pub(super) fn check(model: &Model, statement: &Statement, found: &mut Findings) 
 
     let refused = format!("{name} is not a parameter, so the process will not start");
     if let Some((entry, last)) = split_in_two(statement) {
-        respell(found.add(&RULE, span.to(last.span), refused).ogg("OGG-00016"), entry.name(), Some(entry));
+        respell(
+            found.add(&RULE, span.to(last.span), refused).ogg("OGG-00016"),
+            entry.name(),
+            Some(entry),
+        );
     } else if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_') {
         found.add(&RULE, span, refused).ogg("OGG-00016").help("Remove it, or put `--` before it.");
     } else if let Some(owners) = owners(name) {
         let message = format!(
-            "{name} is an option of {owners}, not a parameter, so the process will probably not start"
+            "{name} is an option of {owners}, not a parameter, so the process will probably not \
+             start"
         );
-        let help = "Put it in that statement. To continue a statement, end the line before with `&`.";
+        let help =
+            "Put it in that statement. To continue a statement, end the line before with `&`.";
         found.add(&RULE, span, message).help(help).at_most(Severity::Warning);
     } else if let Some(entry) = misspelt(model, name).filter(|entry| is_slip(name, entry)) {
         respell(found.add(&RULE, span, refused).ogg("OGG-00016"), entry.name(), Some(entry));
     } else {
         let message = format!(
-            "{name} is not a parameter that gglint knows. Unless this release has it, the process will not start"
+            "{name} is not a parameter that gglint knows. Unless this release has it, the process \
+             will not start"
         );
         let finding = found.add(&RULE, span, message).at_most(Severity::Warning);
         match misspelt(model, name) {
             Some(entry) => respell(finding, entry.name(), None),
-            None => finding.help("Remove it or, if it is real, add it to `parameters` in gglint.toml."),
+            None => {
+                finding.help("Remove it or, if it is real, add it to `parameters` in gglint.toml.")
+            }
         };
     }
 }
@@ -78,7 +85,9 @@ pub(super) fn misspelt(model: &Model, name: &str) -> Option<&'static Entry> {
         .filter(|entry| model.kind.is_none_or(|kind| entry.valid_for(kind)));
     // A lost space joins the name to its value, as in `MAPhr.jobs`.
     if name.contains(['.', '/', '@']) {
-        return own.filter(|entry| name.starts_with(entry.name())).max_by_key(|entry| entry.name().len());
+        return own
+            .filter(|entry| name.starts_with(entry.name()))
+            .max_by_key(|entry| entry.name().len());
     }
     closest(name, own.map(Entry::name)).and_then(gglint_catalog::parameter)
 }
@@ -132,6 +141,9 @@ mod tests {
 
     #[test]
     fn a_declared_parameter_is_accepted() {
-        silent(&RULE, &(replicat("SomethingNew 4") + "=== gglint.toml\nparameters = [\"somethingnew\"]"));
+        silent(
+            &RULE,
+            &(replicat("SomethingNew 4") + "=== gglint.toml\nparameters = [\"somethingnew\"]"),
+        );
     }
 }

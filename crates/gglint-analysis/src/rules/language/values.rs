@@ -156,7 +156,8 @@ pub(super) fn check_date<'a>(
         }
         match gglint_catalog::unknown_date_descriptor(format) {
             Some(word) => {
-                let help = "Its formats are not SQL's: write YYYY-MM-DD HH:MI:SS.FFFFFF, with MMM for a month's name.";
+                let help = "Its formats are not SQL's: write YYYY-MM-DD HH:MI:SS.FFFFFF, with MMM \
+                            for a month's name.";
                 warn(
                     &invalid_argument::RULE,
                     arg.span,

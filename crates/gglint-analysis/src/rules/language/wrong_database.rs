@@ -35,20 +35,24 @@ pub(super) fn check(model: &Model, Use { entry, span }: Use, found: &mut Finding
         return false;
     };
     let valid = list(entry.databases());
-    let message = format!("{entry} is only for {valid}, so on {database} it is refused or has no effect");
-    found.add(&RULE, span, message).help("Remove it.").at_most(backed_by(entry.evidence(Fact::Databases)));
+    let message =
+        format!("{entry} is only for {valid}, so on {database} it is refused or has no effect");
+    found
+        .add(&RULE, span, message)
+        .help("Remove it.")
+        .at_most(backed_by(entry.evidence(Fact::Databases)));
     true
 }
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::replicat;
-use super::RULE;
-use crate::testing::silent;
+    use super::super::tests::replicat;
+    use super::RULE;
+    use crate::testing::silent;
 
-#[test]
-fn silent_on_its_own_database_or_an_unknown_one() {
-    silent(&RULE, &replicat("HANDLETPKUPDATE"));
-    silent(&RULE, &(replicat("HANDLETPKUPDATE") + "=== gglint.toml\ndatabase = \"oracle\"\n"));
-}
+    #[test]
+    fn silent_on_its_own_database_or_an_unknown_one() {
+        silent(&RULE, &replicat("HANDLETPKUPDATE"));
+        silent(&RULE, &(replicat("HANDLETPKUPDATE") + "=== gglint.toml\ndatabase = \"oracle\"\n"));
+    }
 }

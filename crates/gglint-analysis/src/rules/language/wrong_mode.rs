@@ -48,9 +48,10 @@ fn judge(model: &Model, kind: ProcessKind, Use { entry, span }: Use, found: &mut
     let Some(mode) = known.find(|&mode| {
         entry.barred_modes(kind).has(mode)
             || entry.modes() != Modes::NONE
-                && entry.modes().iter().all(|needed| {
-                    !model.settings.modes.has(needed) && rules_out(mode, needed)
-                })
+                && entry
+                    .modes()
+                    .iter()
+                    .all(|needed| !model.settings.modes.has(needed) && rules_out(mode, needed))
     }) else {
         return false;
     };
@@ -107,27 +108,30 @@ fn named(mode: Mode, kind: ProcessKind) -> String {
 
 #[cfg(test)]
 mod tests {
-use super::super::tests::{extract, replicat};
-use super::RULE;
-use crate::testing::{lines, one, silent};
+    use super::super::tests::{extract, replicat};
+    use super::RULE;
+    use crate::testing::{lines, one, silent};
 
-#[test]
-fn a_bar_on_integrated_mode_is_about_replicat() {
-    let file = replicat("DBOPTIONS INTEGRATEDPARAMS (PARALLELISM 2)\nALLOWDUPTARGETMAP");
-    assert_eq!(one(&RULE, &file).severity, "error");
-    silent(&RULE, &extract("TRANLOGOPTIONS INTEGRATEDPARAMS (PARALLELISM 2)\nALLOWDUPTARGETMAP"));
-}
+    #[test]
+    fn a_bar_on_integrated_mode_is_about_replicat() {
+        let file = replicat("DBOPTIONS INTEGRATEDPARAMS (PARALLELISM 2)\nALLOWDUPTARGETMAP");
+        assert_eq!(one(&RULE, &file).severity, "error");
+        silent(
+            &RULE,
+            &extract("TRANLOGOPTIONS INTEGRATEDPARAMS (PARALLELISM 2)\nALLOWDUPTARGETMAP"),
+        );
+    }
 
-#[test]
-fn an_unknown_mode_is_silent_and_a_guessed_one_warns() {
-    silent(&RULE, &replicat("ALLOWDUPTARGETMAP\nHANDLECOLLISIONS THREADS (1)"));
-    let pump = "EXTRACT pshop\nDDL\nRMTHOST b, MGRPORT 7809\nRMTTRAIL sh\nTABLE shop.*;\n";
-    assert_eq!(one(&RULE, pump).severity, "warning");
-}
+    #[test]
+    fn an_unknown_mode_is_silent_and_a_guessed_one_warns() {
+        silent(&RULE, &replicat("ALLOWDUPTARGETMAP\nHANDLECOLLISIONS THREADS (1)"));
+        let pump = "EXTRACT pshop\nDDL\nRMTHOST b, MGRPORT 7809\nRMTTRAIL sh\nTABLE shop.*;\n";
+        assert_eq!(one(&RULE, pump).severity, "warning");
+    }
 
-#[test]
-fn passthru_in_a_primary_extract_is_one_finding() {
-    let file = extract("TRANLOGOPTIONS INTEGRATEDPARAMS (PARALLELISM 2)\nDDL\nPASSTHRU");
-    assert_eq!(lines(&RULE, &file), [6]);
-}
+    #[test]
+    fn passthru_in_a_primary_extract_is_one_finding() {
+        let file = extract("TRANLOGOPTIONS INTEGRATEDPARAMS (PARALLELISM 2)\nDDL\nPASSTHRU");
+        assert_eq!(lines(&RULE, &file), [6]);
+    }
 }

@@ -34,7 +34,9 @@ CHECKPOINTTABLE gg.checkpoints
 /// The process, if it does not take the entry.
 #[inline]
 pub(super) fn refusing(model: &Model, entry: &Entry) -> Option<ProcessKind> {
-    model.kind.filter(|&kind| !entry.valid_for(kind) && !model.is_fragment && !is_borrowed(entry, kind))
+    model
+        .kind
+        .filter(|&kind| !entry.valid_for(kind) && !model.is_fragment && !is_borrowed(entry, kind))
 }
 
 /// GETBEFORECOLS takes the options of COMPARECOLS, for one, though no process takes both.
@@ -47,7 +49,8 @@ pub(super) fn report(kind: ProcessKind, Use { entry, span }: Use, found: &mut Fi
     // Logs show that a parameter is refused. An option in the wrong process may be just ignored.
     let most = if entry.parent().is_some() { Evidence::Field } else { Evidence::Documented };
     let (valid, evidence) = (list(entry.processes()), entry.evidence(Fact::Processes).min(most));
-    let message = format!("{entry} is valid only for {valid}, so {}", refuses(Some(kind), evidence));
+    let message =
+        format!("{entry} is valid only for {valid}, so {}", refuses(Some(kind), evidence));
     let finding = found.add(&RULE, span, message).at_most(backed_by(evidence));
     finding.ogg_code = entry.code(Fact::Processes);
     finding.help(match counterpart(entry, kind) {

@@ -55,7 +55,9 @@ mod tests {
     #[test]
     fn only_a_rule_that_allows_every_host_is_reported() {
         let manager = |rule: &str| format!("PORT 7809\nACCESSRULE, {rule}");
-        for rule in ["PROG *, IPADDR *, ALLOW", "prog server, ipaddr *.*.*.*, allow", "PROG *, ALLOW"] {
+        for rule in
+            ["PROG *, IPADDR *, ALLOW", "prog server, ipaddr *.*.*.*, allow", "PROG *, ALLOW"]
+        {
             assert_eq!(lines(&RULE, &manager(rule)), [2], "{rule}");
         }
         for rule in [

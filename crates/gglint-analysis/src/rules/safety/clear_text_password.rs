@@ -42,7 +42,12 @@ fn check(model: &Model, found: &mut Findings) {
 }
 
 /// Findings stand on the word before a password, so that their width does not give its length.
-fn check_args<'a>(model: &Model, mut before: (&'a str, Span), args: &'a [Arg], found: &mut Findings) {
+fn check_args<'a>(
+    model: &Model,
+    mut before: (&'a str, Span),
+    args: &'a [Arg],
+    found: &mut Findings,
+) {
     for (position, arg) in args.iter().enumerate().filter(|(_, arg)| arg.kind != ArgKind::Equals) {
         let text = arg.text().unwrap_or_default();
         let (name, span) = std::mem::replace(&mut before, (text, arg.span));
@@ -58,7 +63,8 @@ fn check_args<'a>(model: &Model, mut before: (&'a str, Span), args: &'a [Arg], f
         }
         // A cipher's name may stand between the password and its key.
         let after = &args[position + 1..];
-        let may_be_key = |arg: &Arg| arg.is("ENCRYPTKEY") || matches!(arg.kind, ArgKind::Unknown(_));
+        let may_be_key =
+            |arg: &Arg| arg.is("ENCRYPTKEY") || matches!(arg.kind, ArgKind::Unknown(_));
         let (severity, message) = match after.iter().take(2).position(may_be_key) {
             None => (Severity::Warning, "Anyone who can read this file can read the password"),
             Some(at) if after.get(at + 1).is_some_and(|key| key.is("DEFAULT")) => (
@@ -74,7 +80,10 @@ fn check_args<'a>(model: &Model, mut before: (&'a str, Span), args: &'a [Arg], f
             "DEFAULTUSERPASSWORD" => "use DEFAULTUSERPASSWORDALIAS",
             _ => "keep it out of the file or encrypt it with a key of your own",
         };
-        found.add(&RULE, span, message).help(format!("Change the password, and {remedy}.")).at_most(severity);
+        found
+            .add(&RULE, span, message)
+            .help(format!("Change the password, and {remedy}."))
+            .at_most(severity);
     }
 }
 

@@ -45,7 +45,8 @@ fn check(model: &Model, found: &mut Findings) {
                 report_response(statement, option, found);
                 continue;
             } else if is(&["SKIPTRIGGERERROR"]) {
-                "Extract skips DDL for which the DDL trigger failed, so the target's structure falls behind"
+                "Extract skips DDL for which the DDL trigger failed, so the target's structure \
+                 falls behind"
             } else if is(&["RESTARTSKIP"]) {
                 "Extract skips DDL that it cannot process, again after every start, so the \
                  target's structure falls behind"
@@ -55,7 +56,8 @@ fn check(model: &Model, found: &mut Findings) {
             } else {
                 continue;
             };
-            let help = "Remove the option once the process is past the failure that it was added for.";
+            let help =
+                "Remove the option once the process is past the failure that it was added for.";
             found.add(&RULE, option.span, message).help(help);
         }
     }

@@ -58,7 +58,8 @@ fn check(model: &Model, found: &mut Findings) {
             own.all(|own| own.error != rule.error || own.span == rule.span)
                 && (!raised.contains(&*rule.error) || raises.any(|number| number == rule.error))
         };
-        let lacking = rule.entries.clone().filter(|&at| lacks_one(&model.entries[at]) && can_fail(at));
+        let lacking =
+            rule.entries.clone().filter(|&at| lacks_one(&model.entries[at]) && can_fail(at));
         if lacking.clone().next().is_none() {
             continue;
         }
@@ -82,7 +83,8 @@ mod tests {
     use super::RULE;
     use crate::testing::*;
 
-    const KEPT: &str = "MAP a.t, TARGET b.t;\nMAP a.t, TARGET b.e, EXCEPTIONSONLY, INSERTALLRECORDS;";
+    const KEPT: &str =
+        "MAP a.t, TARGET b.t;\nMAP a.t, TARGET b.e, EXCEPTIONSONLY, INSERTALLRECORDS;";
 
     #[test]
     fn names_the_tables_without_one() {
@@ -104,6 +106,9 @@ mod tests {
             silent(&RULE, &replicat(&format!("REPERROR (DEFAULT, EXCEPTION)\n{KEPT}\n{rest}")));
         }
         let raising = KEPT.replacen(';', ", FILTER (n > 0, RAISEERROR 9000);", 1);
-        silent(&RULE, &replicat(&format!("REPERROR (9000, EXCEPTION)\n{raising}\nMAP a.u, TARGET b.u;")));
+        silent(
+            &RULE,
+            &replicat(&format!("REPERROR (9000, EXCEPTION)\n{raising}\nMAP a.u, TARGET b.u;")),
+        );
     }
 }

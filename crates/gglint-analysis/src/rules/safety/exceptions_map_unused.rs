@@ -27,12 +27,14 @@ MAP shop.*, TARGET shop_dr.*, MAPEXCEPTION (TARGET ops.failed_row, INSERTALLRECO
 fn check(model: &Model, found: &mut Findings) {
     let clause_at = |position: usize| exceptions_clause(model.map(&model.entries[position]));
     let mut maps = (0..model.entries.len()).filter_map(|at| Some((at, clause_at(at)?))).peekable();
-    if maps.peek().is_none() || !model.is_whole() || model.named("REPERROR").any(|it| it.has_placeholder()) {
+    if maps.peek().is_none()
+        || !model.is_whole()
+        || model.named("REPERROR").any(|it| it.has_placeholder())
+    {
         return;
     }
-    let may_feed = |entry| {
-        model.hides_options(entry) || model.map(entry).clause("RESOLVECONFLICT").is_some()
-    };
+    let may_feed =
+        |entry| model.hides_options(entry) || model.map(entry).clause("RESOLVECONFLICT").is_some();
     let mut feeds: Vec<bool> = model.entries.iter().map(may_feed).collect();
     model.all_error_rules().filter(diverts).for_each(|rule| feeds[rule.entries].fill(true));
     let feeds_any = feeds.contains(&true);

@@ -44,8 +44,8 @@ fn check(model: &Model, entry: &MapEntry, clause: &Clause, found: &mut Findings)
     {
         return;
     }
-    let message = "Without INSERTALLRECORDS, a failed update or delete does not become a row of the \
-                   exceptions table";
+    let message = "Without INSERTALLRECORDS, a failed update or delete does not become a row of \
+                   the exceptions table";
     let finding = found.add(&RULE, clause.keyword.span, message);
     finding.help("Add INSERTALLRECORDS to the exceptions map.");
     let last = match &clause.kind {
@@ -67,7 +67,8 @@ mod tests {
     fn the_fix_adds_the_option_in_both_forms() {
         let own = replicat("MAP a.t, TARGET b.e, EXCEPTIONSONLY;");
         assert!(fixed(&RULE, &own).contains("EXCEPTIONSONLY, INSERTALLRECORDS;"));
-        let inner = replicat("MAP a.*, TARGET b.*, MAPEXCEPTION (TARGET b.e, COLMAP (USEDEFAULTS));");
+        let inner =
+            replicat("MAP a.*, TARGET b.*, MAPEXCEPTION (TARGET b.e, COLMAP (USEDEFAULTS));");
         assert!(fixed(&RULE, &inner).contains("b.e, INSERTALLRECORDS, COLMAP"));
     }
 

@@ -42,7 +42,8 @@ fn check(model: &Model, found: &mut Findings) {
     }
     let is_one = |pattern: &Pattern| pattern.is_exact() && pattern.schema.is_some();
     let wildcards: Vec<_> = model.entries.iter().filter(|entry| !is_one(&entry.source)).collect();
-    let (mut wildcard_index, mut exclude_index) = (PatternIndex::default(), PatternIndex::default());
+    let (mut wildcard_index, mut exclude_index) =
+        (PatternIndex::default(), PatternIndex::default());
     wildcards.iter().enumerate().for_each(|(id, entry)| wildcard_index.insert(&entry.source, id));
     let excludes = model.excludes();
     excludes.iter().enumerate().for_each(|(id, it)| exclude_index.insert(&it.pattern, id));
@@ -98,7 +99,8 @@ fn report(
     };
     if let Some(entry) = named {
         let message = format!(
-            "{pattern} is both excluded and named in a {}, so it is in doubt whether it is replicated",
+            "{pattern} is both excluded and named in a {}, so it is in doubt whether it is \
+             replicated",
             model.statement(entry.statement).name()
         );
         let finding = found.add(&RULE, statement.span, message);
@@ -110,7 +112,8 @@ fn report(
         add(entry, cause, "Name the tables as the statement's source does.");
     } else if statement.span.origin == OriginId::ROOT {
         // A list that several processes include is not meant to match in each.
-        let message = format!("No wildcard within its reach selects {pattern}, so this exclude does nothing");
+        let message =
+            format!("No wildcard within its reach selects {pattern}, so this exclude does nothing");
         found.add(&RULE, statement.span, message).help("Check the name.").at_most(Severity::Info);
     }
 }
@@ -134,7 +137,8 @@ fn slip(exclude: &Pattern, entry: &MapEntry) -> Option<&'static str> {
 
 fn report_misspelt_table(model: &Model, exclude: &Exclude, found: &mut Findings) {
     let (pattern, tables) = (&exclude.pattern, &model.definitions.source);
-    if !pattern.is_exact() || !tables.lists_schema(pattern) || tables.matching(pattern).count() > 0 {
+    if !pattern.is_exact() || !tables.lists_schema(pattern) || tables.matching(pattern).count() > 0
+    {
         return;
     }
     let names = model.definitions.similar(Side::Source, pattern);
@@ -151,8 +155,9 @@ fn report_misspelt_table(model: &Model, exclude: &Exclude, found: &mut Findings)
 fn misspelling<'a>(written: &Name, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let digits = |text: &str| text.replace(|it: char| !it.is_ascii_digit(), "");
     let is_near = |name: &&str| name.len() > 3 && name.len().abs_diff(written.text.len()) < 2;
-    closest(&written.text, known.into_iter().filter(is_near))
-        .filter(|name| digits(name) == digits(&written.text) && !differs_in_last(name, &written.text))
+    closest(&written.text, known.into_iter().filter(is_near)).filter(|name| {
+        digits(name) == digits(&written.text) && !differs_in_last(name, &written.text)
+    })
 }
 
 /// As SALES_A and SALES_B do.
@@ -174,12 +179,17 @@ mod tests {
             ("TABLEEXCLUDE slaes.tmp*\nTABLE sales.*;", "misspell"),
             ("TABLEEXCLUDE p2.a.t\nTABLE p1.a.*;", "container"),
             ("TABLEEXCLUDE a.t\nTABLE a.t;", "in doubt"),
-            ("TABLEEXCLUDE a.salery\nTABLE a.*;\n=== s.sql\nCREATE TABLE a.salary (n INT);", "SALARY"),
+            (
+                "TABLEEXCLUDE a.salery\nTABLE a.*;\n=== s.sql\nCREATE TABLE a.salary (n INT);",
+                "SALARY",
+            ),
         ] {
             let found = one(&RULE, &extract(body));
             assert!(found.severity == "warning" && found.text.contains(cause), "{found:?}");
         }
-        assert!(one(&RULE, &replicat("MAPEXCLUDE b.t\nMAP a.*, TARGET b.*;")).text.contains("target"));
+        assert!(
+            one(&RULE, &replicat("MAPEXCLUDE b.t\nMAP a.*, TARGET b.*;")).text.contains("target")
+        );
     }
 
     #[test]

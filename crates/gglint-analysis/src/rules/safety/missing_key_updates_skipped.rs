@@ -42,8 +42,8 @@ fn check(model: &Model, found: &mut Findings) {
         _ => None,
     });
     for span in at_root.chain(in_maps) {
-        let message = "An update of a key whose row is missing is skipped, so the target never gets \
-                       that row";
+        let message = "An update of a key whose row is missing is skipped, so the target never \
+                       gets that row";
         found
             .add(&RULE, span, message)
             .help("Remove it, and reload the tables whose rows were missing.")

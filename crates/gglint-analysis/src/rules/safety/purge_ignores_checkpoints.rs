@@ -30,8 +30,8 @@ fn check(model: &Model, found: &mut Findings) {
     let is_reader = model.is(ProcessKind::Extract) || model.is(ProcessKind::Replicat);
     for statement in model.named("PURGEOLDEXTRACTS") {
         if let Some(option) = statement.option("NOUSECHECKPOINTS") {
-            let message = "Trail files are deleted without regard to checkpoints, so a process that \
-                           lags loses changes that it has not read";
+            let message = "Trail files are deleted without regard to checkpoints, so a process \
+                           that lags loses changes that it has not read";
             found
                 .add(&RULE, option.span, message)
                 .help("Use USECHECKPOINTS, which keeps a file until every process has read it.")

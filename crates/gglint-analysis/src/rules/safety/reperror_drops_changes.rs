@@ -42,7 +42,8 @@ fn check(model: &Model, found: &mut Findings) {
         };
         let all_raised = || model.entries.iter().flat_map(|it| raised_errors(model.map(it)));
         let is_replaced = rule.entries.is_empty() && rule.entries.end < model.entries.len();
-        if is_replaced || raised.get_or_insert_with(|| all_raised().collect()).contains(&*rule.error)
+        if is_replaced
+            || raised.get_or_insert_with(|| all_raised().collect()).contains(&*rule.error)
         {
             continue;
         }
@@ -72,9 +73,13 @@ mod tests {
 
     #[test]
     fn reports_each_response_that_drops() {
-        for rule in ["(DEFAULT, IGNORE)", "(-1, discard)", "1403, TRANSDISCARD", "(DEFAULT2, IGNORE)"]
+        for rule in
+            ["(DEFAULT, IGNORE)", "(-1, discard)", "1403, TRANSDISCARD", "(DEFAULT2, IGNORE)"]
         {
-            assert_eq!(lines(&RULE, &replicat(&format!("REPERROR {rule}\nMAP a.t, TARGET b.t;"))), [3]);
+            assert_eq!(
+                lines(&RULE, &replicat(&format!("REPERROR {rule}\nMAP a.t, TARGET b.t;"))),
+                [3]
+            );
         }
         let own = replicat("MAP a.t, TARGET b.t, REPERROR (00001, IGNORE);");
         assert!(one(&RULE, &own).text.contains("duplicate key"));

@@ -162,7 +162,8 @@ mod tests {
 
     #[test]
     fn reports_a_switch_that_leaves_its_include_or_trail() {
-        let project = "INCLUDE a.inc\nMAP a.u, TARGET b.u;\n=== a.inc\nIGNOREDELETES\nMAP a.t, TARGET b.t;";
+        let project =
+            "INCLUDE a.inc\nMAP a.u, TARGET b.u;\n=== a.inc\nIGNOREDELETES\nMAP a.t, TARGET b.t;";
         assert_eq!(one(&RULE, &replicat(project)).file, "a.inc");
         let trails = "TABLE a.s;\nEXTTRAIL bb\nIGNOREDELETES\nTABLE a.t;\nTABLE a.u;";
         silent(&RULE, &extract(trails));

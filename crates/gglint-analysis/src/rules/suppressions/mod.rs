@@ -1,8 +1,8 @@
 //! Suppression comments that no longer do their job. The project reports them, once it has
 //! applied the comments to every other finding.
 
-super::group! {
-    invalid,
-    expired,
-    unused,
-}
+pub mod expired;
+pub mod invalid;
+pub mod unused;
+
+pub(super) static RULES: &[&crate::Rule] = &[&invalid::RULE, &expired::RULE, &unused::RULE];

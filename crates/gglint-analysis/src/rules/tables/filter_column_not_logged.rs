@@ -68,7 +68,13 @@ pub(super) fn suspect(mapping: &Mapping, source: &Table) -> Option<Suspect> {
             && !guarded.iter().any(|name| same_ignoring_case(&name.text, &column.name))
             && !(fetches_first && fetch.takes(&column.name))
     });
-    Suspect::new(&RULE, tested.first()?.1, mapping, source, tested.iter().map(|(column, _)| *column))
+    Suspect::new(
+        &RULE,
+        tested.first()?.1,
+        mapping,
+        source,
+        tested.iter().map(|(column, _)| *column),
+    )
 }
 
 /// The condition of a FILTER or WHERE that updates must pass.
@@ -111,8 +117,13 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
             suspect.table,
             list(&suspect.columns)
         );
-        let fetch = if flows.processes[process].is(Stage::Capture) { "both FETCHCOLS and FETCHBEFOREFILTER" } else { "FETCHCOLS in Extract" };
-        let help = format!("On the source, run {}, or fetch {them} with {fetch}.", suspect.command());
+        let fetch = if flows.processes[process].is(Stage::Capture) {
+            "both FETCHCOLS and FETCHBEFOREFILTER"
+        } else {
+            "FETCHCOLS in Extract"
+        };
+        let help =
+            format!("On the source, run {}, or fetch {them} with {fetch}.", suspect.command());
         let finding = found.add(&RULE, suspect.span, message).table(suspect.table.clone());
         suspect.cite(finding.help(help).ogg("OGG-03019"));
     }
@@ -158,7 +169,8 @@ CREATE TABLE a.t (id NUMBER PRIMARY KEY, n NUMBER, SUPPLEMENTAL LOG DATA (PRIMAR
 
     #[test]
     fn a_pump_that_logs_in_can_test_what_its_extract_fetches() {
-        let pump = project("FILTER (n > 1)").replace("EXTTRAIL", "RMTHOST h, MGRPORT 7809\nRMTTRAIL");
+        let pump =
+            project("FILTER (n > 1)").replace("EXTTRAIL", "RMTHOST h, MGRPORT 7809\nRMTTRAIL");
         one(&RULE, &pump);
         silent(&RULE, &format!("{pump}=== c.prm\n{}", extract("TABLE a.t, FETCHCOLS (n);")));
     }

@@ -40,7 +40,9 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     let Some(switch) = state.set_at.filter(|_| state.on && state.is_certain) else { return };
     // `gettruncates-with-ddl` speaks for those that DDL carries.
     let ddl = mapping.model.ddl();
-    if !mapping.is_captured() || ddl.is_some_and(|ddl| ddl.carries("TRUNCATE", mapping.source) != Some(false)) {
+    if !mapping.is_captured()
+        || ddl.is_some_and(|ddl| ddl.carries("TRUNCATE", mapping.source) != Some(false))
+    {
         return;
     }
     let name = mapping.source_name();

@@ -44,7 +44,12 @@ mod tests {
     const SCOPE: &str = "HANDLECOLLISIONS\nMAP a.t, TARGET b.t;";
 
     fn project(body: &str, rest: &str) -> String {
-        let table = |name| format!("CREATE TABLE a.{name} (id NUMBER PRIMARY KEY, n NUMBER, SUPPLEMENTAL LOG DATA (PRIMARY KEY) COLUMNS);");
+        let table = |name| {
+            format!(
+                "CREATE TABLE a.{name} (id NUMBER PRIMARY KEY, n NUMBER, SUPPLEMENTAL LOG DATA \
+                 (PRIMARY KEY) COLUMNS);"
+            )
+        };
         format!("{}=== s.sql\n{}\n{}\n{rest}", replicat(body), table("t"), table("u"))
     }
 
@@ -52,7 +57,10 @@ mod tests {
     fn reports_once_for_each_scope_or_option() {
         let found = one(&RULE, &project("HANDLECOLLISIONS\nMAP a.*, TARGET b.*;", ""));
         assert!(found.text.contains("2 tables (A.T and A.U)") && found.text.contains("by DDL"));
-        let both = format!("{SCOPE}\nMAP a.u, TARGET b.u, HANDLECOLLISIONS;\nHANDLECOLLISIONS\nMAP a.t, TARGET c.t;");
+        let both = format!(
+            "{SCOPE}\nMAP a.u, TARGET b.u, HANDLECOLLISIONS;\nHANDLECOLLISIONS\n\
+             MAP a.t, TARGET c.t;"
+        );
         assert_eq!(lines(&RULE, &project(&both, "")), [3, 5]);
     }
 

@@ -37,12 +37,16 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     let overwrites = mapping.is_on(Switch::OverrideDups)
         || mapping.is_on(Switch::HandleCollisions)
         || mapping.map().clause("RESOLVECONFLICT").is_some();
-    let is_history = !overwrites &&
-        state.is_certain && mapping.is_on(Switch::GetUpdates) && mapping.has_database_target();
+    let is_history = !overwrites
+        && state.is_certain
+        && mapping.is_on(Switch::GetUpdates)
+        && mapping.has_database_target();
     let Some(feeds) = mapping.feeds().filter(|_| is_history) else { return };
     let Some(source_key) = mapping.key(Side::Source).index() else { return };
     let is_source_key = |target: &Column| match feeds.of(target) {
-        Feed::Column(it) => feeds.source.columns_at(&source_key.columns).any(|key| key.name == it.name),
+        Feed::Column(it) => {
+            feeds.source.columns_at(&source_key.columns).any(|key| key.name == it.name)
+        }
         _ => false,
     };
     let repeats = |index: &&Index| {
@@ -73,7 +77,10 @@ mod tests {
     fn only_a_key_copied_from_the_source_is_reported() {
         let keyed_on = |columns: &str| {
             let key = format!("(item_no NUMBER, cost NUMBER, seq NUMBER, UNIQUE ({columns}));");
-            RULE.bad.replace("history (item_no NUMBER PRIMARY KEY, cost NUMBER);", &format!("history {key}"))
+            RULE.bad.replace(
+                "history (item_no NUMBER PRIMARY KEY, cost NUMBER);",
+                &format!("history {key}"),
+            )
         };
         one(&RULE, &keyed_on("item_no"));
         silent(&RULE, &keyed_on("item_no, seq"));

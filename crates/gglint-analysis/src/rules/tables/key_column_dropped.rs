@@ -70,13 +70,15 @@ mod tests {
     use crate::testing::*;
 
     fn project(table: &str) -> String {
-        let ddl = "CREATE TABLE a.t (id INT PRIMARY KEY, n INT, m INT);\nCREATE TABLE a.u (id INT, n INT);";
+        let ddl = "CREATE TABLE a.t (id INT PRIMARY KEY, n INT, m INT);\n\
+                   CREATE TABLE a.u (id INT, n INT);";
         format!("{}=== s.sql\n{ddl}", extract(&format!("TABLE {table};")))
     }
 
     #[test]
     fn reports_a_key_from_the_definition_or_from_keycols() {
-        for table in ["a.t, COLS (n)", "a.*, COLSEXCEPT (ID)", "z.t, KEYCOLS (id), COLSEXCEPT (id)"] {
+        for table in ["a.t, COLS (n)", "a.*, COLSEXCEPT (ID)", "z.t, KEYCOLS (id), COLSEXCEPT (id)"]
+        {
             assert!(one(&RULE, &project(table)).text.contains("key column ID"), "{table}");
         }
     }

@@ -40,7 +40,8 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         let first = target.columns_at(&index.columns).next();
         first.is_some_and(|first| columns.iter().any(|column| column.name == first.name))
     };
-    if !mapping.has_database_target() || !mapping.needs_key() || target.indexes().iter().any(serves) {
+    if !mapping.has_database_target() || !mapping.needs_key() || target.indexes().iter().any(serves)
+    {
         return;
     }
     let name = mapping.name_on(Side::Target);
@@ -53,7 +54,10 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     found
         .add(&RULE, span, message)
         .table(mapping.source_name())
-        .help(format!("Create an index on {} ({columns}).", Pattern::stored(&name, target.database)))
+        .help(format!(
+            "Create an index on {} ({columns}).",
+            Pattern::stored(&name, target.database)
+        ))
         .related(&target.place, format!("{name} is defined here"));
 }
 
@@ -64,7 +68,10 @@ mod tests {
 
     fn project(rest: &str, index: &str) -> String {
         let map = replicat(&format!("MAP {rest};"));
-        format!("{map}=== s.sql\nCREATE TABLE b.t (x INT, y INT, z INT);\nCREATE INDEX b.i ON b.t ({index});")
+        format!(
+            "{map}=== s.sql\nCREATE TABLE b.t (x INT, y INT, z INT);\n\
+             CREATE INDEX b.i ON b.t ({index});"
+        )
     }
 
     #[test]

@@ -77,8 +77,8 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
     for suspect in confirmed(flows, process, &RULE) {
         let number = suspect.columns.len();
         let message = format!(
-            "{} does not log key {} {}, so Replicat cannot find the row of an update that leaves {} \
-             unchanged",
+            "{} does not log key {} {}, so Replicat cannot find the row of an update that leaves \
+             {} unchanged",
             suspect.table,
             agree(number, "column", "columns"),
             list(&suspect.columns),

@@ -74,7 +74,13 @@ fn check_default(mapping: &Mapping, span: Span, found: &mut Findings) {
     }
 }
 
-fn check_columns(mapping: &Mapping, source: &Table, span: Span, hashed: &[Expr], found: &mut Findings) {
+fn check_columns(
+    mapping: &Mapping,
+    source: &Table,
+    span: Span,
+    hashed: &[Expr],
+    found: &mut Findings,
+) {
     let keycols = mapping.map().columns("KEYCOLS");
     let key = mapping.key(Side::Source);
     // Without a key, named columns are the remedy, and only their owner knows if they change.
@@ -82,15 +88,25 @@ fn check_columns(mapping: &Mapping, source: &Table, span: Span, hashed: &[Expr],
         return;
     }
     let key_columns = key.columns();
-    let holds = |positions: &[u16], column: &Column| source.columns_at(positions).any(|it| it.name == column.name);
+    let holds = |positions: &[u16], column: &Column| {
+        source.columns_at(positions).any(|it| it.name == column.name)
+    };
     let is_key = |column: &Column| {
         key_columns.contains(&column.name)
-            || source.indexes().iter().any(|index| index.is_unique() && holds(&index.columns, column))
-            || keycols.into_iter().flatten().any(|it| !it.name.is_exact() || same_ignoring_case(&it.name.text, &column.name))
+            || source
+                .indexes()
+                .iter()
+                .any(|index| index.is_unique() && holds(&index.columns, column))
+            || keycols
+                .into_iter()
+                .flatten()
+                .any(|it| !it.name.is_exact() || same_ignoring_case(&it.name.text, &column.name))
     };
     let mut changing = Vec::new();
     for expr in hashed {
-        each_column(expr, &mut |name, _, _| changing.extend(column(source, name).filter(|it| !is_key(it))));
+        each_column(expr, &mut |name, _, _| {
+            changing.extend(column(source, name).filter(|it| !is_key(it)))
+        });
     }
     if changing.is_empty() {
         return;

@@ -52,9 +52,15 @@ fn loss(source: &DataType, target: &DataType) -> Option<Loss> {
                 (None, _) => Some(Loss::Possible),
             }
         }
-        (Number, Number) if is_less(whole_digits(target), whole_digits(source)) => Some(Loss::Overflow),
-        (Number, Number) | (Temporal, Temporal) if is_less(scale(target), scale(source)) => Some(Loss::Rounding),
-        (Number, Number) if source.scale.is_none() && target.precision.is_some() => Some(Loss::Possible),
+        (Number, Number) if is_less(whole_digits(target), whole_digits(source)) => {
+            Some(Loss::Overflow)
+        }
+        (Number, Number) | (Temporal, Temporal) if is_less(scale(target), scale(source)) => {
+            Some(Loss::Rounding)
+        }
+        (Number, Number) if source.scale.is_none() && target.precision.is_some() => {
+            Some(Loss::Possible)
+        }
         _ => None,
     }
 }

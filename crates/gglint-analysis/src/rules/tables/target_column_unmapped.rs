@@ -34,7 +34,8 @@ MAP shop.item, TARGET shop_dw.item, COLMAP (USEDEFAULTS, title = label);
 
 fn check(mapping: &Mapping, found: &mut Findings) {
     let Some(feeds) = mapping.feeds().filter(|it| !it.has_twin_for_each()) else { return };
-    let unmapped = feeds.iter().filter(|(it, feed)| matches!(feed, Feed::Nothing) && it.is_mandatory());
+    let unmapped =
+        feeds.iter().filter(|(it, feed)| matches!(feed, Feed::Nothing) && it.is_mandatory());
     let mut unmapped: Vec<_> = unmapped.map(|(column, _)| column).collect();
     let inserts = mapping.is_on(Switch::GetInserts) && !mapping.is_on(Switch::UpdateInserts);
     if unmapped.is_empty() || !inserts || !mapping.has_database_target() {
@@ -46,7 +47,8 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         _ => &[],
     };
     // A misspelt target may be one of them, and `target-key-not-sent` speaks for the key.
-    if assigned.iter().any(|it| super::references::column(feeds.target, &it.target.name).is_none()) {
+    if assigned.iter().any(|it| super::references::column(feeds.target, &it.target.name).is_none())
+    {
         return;
     }
     let key = if mapping.needs_key() { mapping.key(Side::Target).columns() } else { Vec::new() };
@@ -84,7 +86,10 @@ mod tests {
 
     fn project(above: &str, options: &str, column: &str) -> String {
         let map = replicat(&format!("{above}\nMAP a.t, TARGET b.t{options};"));
-        format!("{map}=== s.sql\nCREATE TABLE a.t (id INT PRIMARY KEY, n INT);\nCREATE TABLE b.t (id INT PRIMARY KEY, {column});")
+        format!(
+            "{map}=== s.sql\nCREATE TABLE a.t (id INT PRIMARY KEY, n INT);\n\
+             CREATE TABLE b.t (id INT PRIMARY KEY, {column});"
+        )
     }
 
     #[test]
@@ -96,7 +101,9 @@ mod tests {
 
     #[test]
     fn spares_a_column_that_may_get_a_value() {
-        for column in ["extra INT", "extra INT DEFAULT 0 NOT NULL", "extra INT GENERATED ALWAYS AS IDENTITY"] {
+        for column in
+            ["extra INT", "extra INT DEFAULT 0 NOT NULL", "extra INT GENERATED ALWAYS AS IDENTITY"]
+        {
             silent(&RULE, &project("", "", column));
         }
         for (above, options) in [

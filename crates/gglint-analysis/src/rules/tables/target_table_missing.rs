@@ -45,7 +45,9 @@ fn check(model: &Model, found: &mut Findings) {
         return;
     }
     let ddl = model.ddl();
-    for mapping in model.mappings().filter(|it| it.is_certain && it.table_id(Side::Target).is_none()) {
+    for mapping in
+        model.mappings().filter(|it| it.is_certain && it.table_id(Side::Target).is_none())
+    {
         let Some(target) = mapping.target().filter(Pattern::is_exact) else { continue };
         // DDL replication maps a new table's name only under a wildcard or to the same name.
         let keeps_name = same_ignoring_case(&target.table.text, &mapping.source.table.text);
@@ -112,7 +114,11 @@ mod tests {
 
     fn project(body: &str) -> String {
         let tables = ["a.item", "a.work", "a.mixed", "b.item", "b.\"Mixed\""];
-        format!("{}=== s.sql\n{}", replicat(body), tables.map(|it| format!("CREATE TABLE {it} (n INT);\n")).concat())
+        format!(
+            "{}=== s.sql\n{}",
+            replicat(body),
+            tables.map(|it| format!("CREATE TABLE {it} (n INT);\n")).concat()
+        )
     }
 
     #[test]

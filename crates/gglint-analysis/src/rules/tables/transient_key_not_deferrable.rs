@@ -69,7 +69,10 @@ mod tests {
 
     #[test]
     fn the_root_parameter_reaches_each_map() {
-        assert_eq!(lines(&RULE, &project("HANDLETPKUPDATE\nMAP a.*, TARGET b.*;", "PRIMARY KEY")), [4]);
+        assert_eq!(
+            lines(&RULE, &project("HANDLETPKUPDATE\nMAP a.*, TARGET b.*;", "PRIMARY KEY")),
+            [4]
+        );
     }
 
     #[test]

@@ -96,7 +96,10 @@ fn check(mapping: &Mapping, found: &mut Findings) {
             finding.unsafe_fix(format!("Change to {meant}"), vec![(*span, meant.to_string())]);
         }
     } else if other.is_some() {
-        finding.help("Only the other table has it. COLMAP entries read `target = source`, and filters test the source.");
+        finding.help(
+            "Only the other table has it. COLMAP entries read `target = source`, and filters test \
+             the source.",
+        );
     } else if name.quoted {
         finding.help("Double quotes make a column name. Put text in single quotes.");
     } else {
@@ -247,7 +250,8 @@ CREATE TABLE b.t (id INT PRIMARY KEY, amount INT);\n";
             "COLMAP ({{ column }} = total)",
             "FILTER (@COLTEST (total, NULL, INVALID) OR BEFORE.total > 0)",
             "SQLEXEC (SPNAME p, PARAMS (code = id)), COLMAP (amount = @GETVAL (p.sum), id = p.id)",
-            "RESOLVECONFLICT (UPDATEROWEXISTS, (delta, USEDELTA, COLS (amount)), (DEFAULT, OVERWRITE))",
+            "RESOLVECONFLICT (UPDATEROWEXISTS, (delta, USEDELTA, COLS (amount)), (DEFAULT, \
+             OVERWRITE))",
             "THREADRANGE (1-4, total)",
             "KEYCOLS (nope)",
         ] {

@@ -41,12 +41,16 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     let Some(table) = mapping.definition(Side::Source).filter(|_| is_captured) else { return };
     let exclude = "Exclude the table, and copy it by other means.";
     let (severity, fault, help) = match table.support_mode() {
-        Some(SupportMode::None) => {
-            (Severity::Warning, "has support mode NONE, so its changes are not captured".into(), exclude)
-        }
+        Some(SupportMode::None) => (
+            Severity::Warning,
+            "has support mode NONE, so its changes are not captured".into(),
+            exclude,
+        ),
         Some(SupportMode::IdKey) => (
             Severity::Info,
-            "has support mode ID KEY, so Extract fetches its rows and can miss one that changes again or is deleted first".into(),
+            "has support mode ID KEY, so Extract fetches its rows and can miss one that changes \
+             again or is deleted first"
+                .into(),
             "Give the table a key, and keep enough undo for Extract's lag.",
         ),
         Some(SupportMode::PlSql) => (
@@ -62,7 +66,8 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         None => {
             let Some(column) = unsupported_column(mapping, table) else { return };
             let (name, data_type) = (&column.name, column.data_type());
-            let fault = format!("has column {name} of type {data_type}, which Extract cannot capture");
+            let fault =
+                format!("has column {name} of type {data_type}, which Extract cannot capture");
             (Severity::Warning, fault, exclude)
         }
         Some(SupportMode::Full | SupportMode::Internal) => return,
@@ -110,7 +115,9 @@ gglint-oracle-1,END,PDBA,,,,0,,,,,
 
     #[test]
     fn goes_by_the_types_that_are_captured() {
-        let project = |body: &str| extract(body) + "=== s.sql\nCREATE TABLE a.t (n NUMBER, link SYS.URITYPE);";
+        let project = |body: &str| {
+            extract(body) + "=== s.sql\nCREATE TABLE a.t (n NUMBER, link SYS.URITYPE);"
+        };
         assert!(one(&RULE, &project("TABLE a.*;")).text.contains("LINK"));
         silent(&RULE, &project("TABLE a.t, COLSEXCEPT (link);"));
         silent(&RULE, &project("PASSTHRU\nTABLE a.t;"));

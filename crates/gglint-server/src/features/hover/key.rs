@@ -48,7 +48,8 @@ pub fn table(view: View, mapping: &Mapping, text: &mut Markup) {
         let columns =
             if unbounded.is_empty() { "A LOB or the like".to_owned() } else { list(&unbounded) };
         text.text(format!(
-            " {columns} {} not compared: of two rows that differ only there, an update or a delete can hit the wrong one.",
+            " {columns} {} not compared: of two rows that differ only there, an update or a delete \
+             can hit the wrong one.",
             agree(unbounded.len().max(1), "is", "are"),
         ));
     }
@@ -78,7 +79,10 @@ pub fn table(view: View, mapping: &Mapping, text: &mut Markup) {
     let is_unenforced =
         mapping.table(Side::Target).is_some_and(|it| it.has_enforced_unique_key() == Some(false));
     if is_unenforced && mapping.is_on(Switch::HandleCollisions) {
-        text.say("The target enforces no unique key, so a repeated insert does not collide: it adds a duplicate row.");
+        text.say(
+            "The target enforces no unique key, so a repeated insert does not collide: it adds a \
+             duplicate row.",
+        );
     }
 }
 
@@ -90,8 +94,12 @@ fn unknown(view: View, mapping: &Mapping, text: &mut Markup) {
     text.text("The key is ").strong("not known").text(": ");
     text.text(match mapping.definition(deciding_side(mapping)) {
         Some(_) => format!("{}.", mapping.key(deciding_side(mapping)).reason()),
-        None if view.report.summary.is_waiting => "the table definitions are still being read.".to_owned(),
-        None => "no table definition was found. Put DDL or a dictionary export in a schema folder beside this file, or name it under defs in gglint.toml.".to_owned(),
+        None if view.report.summary.is_waiting => {
+            "the table definitions are still being read.".to_owned()
+        }
+        None => "no table definition was found. Put DDL or a dictionary export in a schema folder \
+                 beside this file, or name it under defs in gglint.toml."
+            .to_owned(),
     });
 }
 

@@ -112,7 +112,10 @@ fn effect(text: &mut Markup, switch: Switch, on: bool) {
     if switch == Switch::HandleCollisions && on {
         text.say("Where a change collides with the target, Replicat reports no error:");
         text.item().text("An ").strong("insert").text(" whose key exists ").strong("overwrites");
-        text.text(" the target's row. With no unique key on the target, the row is inserted a second time.");
+        text.text(
+            " the target's row. With no unique key on the target, the row is inserted a second \
+             time.",
+        );
         text.item().text("An ").strong("update").text(
             " of the key whose row is missing becomes an insert, which needs every column logged. \
              If the new key exists, that row is overwritten and the old one is deleted.",
