@@ -128,22 +128,22 @@ impl Finding {
         Some(format!("Also found for {}: {names}", count(others.len(), "more table")))
     }
 
-    pub fn help(&mut self, help: impl Into<String>) -> &mut Self {
+    pub(crate) fn help(&mut self, help: impl Into<String>) -> &mut Self {
         self.help = Some(help.into());
         self
     }
 
-    pub fn table(&mut self, table: TableName) -> &mut Self {
+    pub(crate) fn table(&mut self, table: TableName) -> &mut Self {
         self.table = Some(table);
         self
     }
 
-    pub fn covers(&mut self, tables: impl IntoIterator<Item = TableName>) -> &mut Self {
+    pub(crate) fn covers(&mut self, tables: impl IntoIterator<Item = TableName>) -> &mut Self {
         self.covers.extend(tables);
         self
     }
 
-    pub fn ogg(&mut self, code: &'static str) -> &mut Self {
+    pub(crate) fn ogg(&mut self, code: &'static str) -> &mut Self {
         self.ogg_code = Some(code);
         self
     }
@@ -154,18 +154,18 @@ impl Finding {
     }
 
     /// Lowers the severity, where the finding rests on a recalled fact or an inference.
-    pub fn at_most(&mut self, severity: Severity) -> &mut Self {
+    pub(crate) fn at_most(&mut self, severity: Severity) -> &mut Self {
         self.severity = self.severity.min(severity);
         self
     }
 
     /// A fix that could change which rows are replicated, or how.
-    pub fn unsafe_fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
+    pub(crate) fn unsafe_fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
         self.fix = Some(Fix { title: title.into(), is_safe: false, edits });
         self
     }
 
-    pub fn safe_fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
+    pub(crate) fn safe_fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
         self.fix = Some(Fix { title: title.into(), is_safe: true, edits });
         self
     }
@@ -179,7 +179,7 @@ pub type Edits = Vec<(Span, String)>;
 pub struct Findings(pub Vec<Finding>);
 
 impl Findings {
-    pub fn add(
+    pub(crate) fn add(
         &mut self,
         rule: &'static Rule,
         span: Span,

@@ -18,7 +18,7 @@ pub struct Settings {
 
 impl Settings {
     /// Whether `"x"` in an expression is a literal, and not a column.
-    pub fn quotes_make_text(&self) -> bool {
+    pub(crate) fn quotes_make_text(&self) -> bool {
         !self.globals.flag("USEANSISQLQUOTES").unwrap_or(self.release != Some(Release::V11_2))
     }
 }
@@ -32,12 +32,12 @@ impl Globals {
         Self(parsed.statements.iter().map(|statement| statement.keyword.text.clone()).collect())
     }
 
-    pub fn has(&self, name: &str) -> bool {
+    pub(crate) fn has(&self, name: &str) -> bool {
         self.0.iter().any(|given| given == name)
     }
 
     /// `Some(true)` for the parameter and `Some(false)` for its NO form. The last one wins.
-    pub fn flag(&self, name: &str) -> Option<bool> {
+    pub(crate) fn flag(&self, name: &str) -> Option<bool> {
         self.0.iter().rev().find_map(|given| {
             (given.strip_prefix("NO").unwrap_or(given) == name).then(|| given == name)
         })

@@ -1,15 +1,15 @@
 //! Checks the files in `data` and compiles them to static tables. The tables refer to each other
 //! by offset, not by pointer, so that the loader has nothing to relocate at start-up.
 
-#[allow(dead_code)]
+#[allow(dead_code, reason = "the library uses the rest")]
 #[path = "../src/fact.rs"]
 mod fact;
 mod grammar;
-#[allow(dead_code)]
+#[allow(dead_code, reason = "the library uses the rest")]
 #[path = "../src/process.rs"]
 mod process;
 mod read;
-#[allow(dead_code)]
+#[allow(dead_code, reason = "the library uses the rest")]
 #[path = "../src/release.rs"]
 mod release;
 

@@ -83,7 +83,7 @@ impl Entry {
     }
 
     /// The options listed under it. Its grammar may borrow others: see [`Entry::next`].
-    pub fn options(&self) -> impl Iterator<Item = &'static Self> + Clone + use<> {
+    pub(crate) fn options(&self) -> impl Iterator<Item = &'static Self> + Clone + use<> {
         self.options.entries()
     }
 

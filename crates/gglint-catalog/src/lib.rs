@@ -55,10 +55,6 @@ pub fn parameters() -> impl Iterator<Item = &'static Parameter> + Clone {
     entries().filter(|entry| entry.parent.is_none() && !entry.name().starts_with('@'))
 }
 
-pub fn parameter_names() -> impl Iterator<Item = &'static str> + Clone {
-    parameters().map(Entry::name)
-}
-
 pub fn functions() -> impl Iterator<Item = &'static Entry> + Clone {
     entries().filter(|entry| entry.name().starts_with('@'))
 }

@@ -43,7 +43,7 @@ pub struct Options {
 pub struct RuleSet(pub Vec<&'static Rule>);
 
 impl RuleSet {
-    pub fn has(&self, rule: &Rule) -> bool {
+    pub(crate) fn has(&self, rule: &Rule) -> bool {
         self.0.contains(&rule)
     }
 }

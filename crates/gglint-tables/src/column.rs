@@ -120,7 +120,7 @@ impl Column {
     }
 
     /// Computed and not stored.
-    pub fn is_virtual(&self) -> bool {
+    pub(crate) fn is_virtual(&self) -> bool {
         self.has(flag::VIRTUAL)
     }
 

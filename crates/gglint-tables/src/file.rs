@@ -91,7 +91,7 @@ impl DefinitionFile {
         (self.refusal.is_none() && !self.content.is_empty()).then_some(self.content.format)
     }
 
-    pub fn database(&self) -> Database {
+    pub(crate) fn database(&self) -> Database {
         self.content.database
     }
 

@@ -205,7 +205,7 @@ impl Table {
     }
 
     /// Looks up a name as this table's database stores it.
-    pub fn column_named(&self, stored: &str) -> Option<&Column> {
+    pub(crate) fn column_named(&self, stored: &str) -> Option<&Column> {
         self.position(stored).map(|position| &self.columns[usize::from(position)])
     }
 
@@ -261,7 +261,7 @@ impl Table {
     }
 
     /// Whether a column that holds data of its own cannot join a key.
-    pub fn has_unbounded_column(&self) -> Option<bool> {
+    pub(crate) fn has_unbounded_column(&self) -> Option<bool> {
         let mut left_out = self.columns.iter().filter_map(Column::left_out);
         if left_out.any(|why| why.is_unbounded()) {
             return Some(true);
@@ -282,7 +282,7 @@ impl Table {
         self.notes.as_ref()?.support_mode
     }
 
-    pub fn not_unique(&self) -> Option<&NotUnique> {
+    pub(crate) fn not_unique(&self) -> Option<&NotUnique> {
         self.notes.as_ref()?.not_unique.as_ref()
     }
 
@@ -294,7 +294,7 @@ impl Table {
     /// Why nothing is known about the table except that it exists. It then has no columns and no
     /// keys, and is neither keyed nor keyless.
     #[inline]
-    pub fn unknown_because(&self) -> Option<&Problem> {
+    pub(crate) fn unknown_because(&self) -> Option<&Problem> {
         self.notes.as_ref()?.unknown_because.as_ref()
     }
 
@@ -321,7 +321,7 @@ impl Index {
         }
     }
 
-    pub fn is_constraint(&self) -> bool {
+    pub(crate) fn is_constraint(&self) -> bool {
         matches!(self.kind, IndexKind::PrimaryKey | IndexKind::UniqueConstraint)
     }
 

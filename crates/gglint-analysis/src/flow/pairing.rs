@@ -27,13 +27,6 @@ pub enum Basis {
     SharedTables,
 }
 
-impl Basis {
-    /// Its spelling in JSON.
-    pub fn id(self) -> &'static str {
-        ["configuration", "command-file", "shared-tables"][self as usize]
-    }
-}
-
 /// A process, and a position in its trails.
 pub(super) type Source = (usize, Option<usize>);
 

@@ -1,4 +1,4 @@
-use gglint_catalog::{Mode, Modes, ProcessKind, Release};
+use gglint_catalog::{Mode, Modes, ProcessKind};
 use gglint_names::{Database, Pattern, Text};
 use gglint_source::Span;
 use gglint_syntax::{Arg, MapStatement, Parsed, Statement};
@@ -137,11 +137,6 @@ impl Process {
     /// The parameter in the file that shows this mode, if one does.
     pub fn mode_shown_at(&self, mode: Mode) -> Option<Span> {
         super::identity::mode_signs(self).find(|&(shown, _)| shown == mode).map(|(_, span)| span)
-    }
-
-    /// The release whose behaviour applies where releases differ.
-    pub fn effective_release(&self) -> Release {
-        self.settings.release.unwrap_or(Release::V19)
     }
 
     /// The side that the process logs in to, and that KEYCOLS speaks of.
