@@ -14,6 +14,15 @@ pub enum Side {
     Target,
 }
 
+impl Side {
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Source => "source",
+            Self::Target => "target",
+        }
+    }
+}
+
 /// What bears on the choice besides the table. The default is the behaviour of release 19.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct KeyRules {

@@ -133,7 +133,6 @@ pub(super) fn write_csv(out: &mut Out, all: &Explanation) -> io::Result<()> {
         let mapping = row.mapping();
         let (statement, (side, key)) = (all.statement(&mapping), mapping.key_in_use());
         let kind = |side| mapping.key(side).choice().id().to_owned();
-        let key_of = ["source", "target"][side as usize];
         [
             statement.source,
             statement.target.unwrap_or_default(),
@@ -141,7 +140,7 @@ pub(super) fn write_csv(out: &mut Out, all: &Explanation) -> io::Result<()> {
             joined(key.columns(), ", "),
             joined(key.left_out().map(|column| &column.name), ", "),
             key.reason(),
-            if key.choice() == KeyChoice::Unknown { "" } else { key_of }.to_owned(),
+            if key.choice() == KeyChoice::Unknown { "" } else { side.id() }.to_owned(),
             kind(Side::Source),
             kind(Side::Target),
             if mapping.is_on(Switch::HandleCollisions) { "on" } else { "off" }.to_owned(),

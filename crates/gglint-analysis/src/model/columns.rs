@@ -37,7 +37,7 @@ impl<'a> Mapping<'a> {
             }
             _ => (&[][..], true),
         };
-        if self.has_unknown_option()
+        if self.hides_options()
             || assigned.iter().any(|it| it.target.name.kind == NameKind::Unknown)
         {
             return None;
@@ -48,7 +48,7 @@ impl<'a> Mapping<'a> {
 
     /// Whether a placeholder or an unexpanded macro may stand for any option.
     #[inline]
-    pub fn has_unknown_option(&self) -> bool {
+    pub fn hides_options(&self) -> bool {
         self.model.hides_options(self.entry)
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use gglint_catalog::Mode;
 use gglint_source::Span;
-use gglint_syntax::{Clause, ClauseKind, MapStatement};
+use gglint_syntax::{Clause, ClauseKind};
 
 use super::{MapEntry, Process, Switch, Threads};
 
@@ -76,7 +76,7 @@ impl Process {
         }
         let runs_in = match threads {
             Threads::ALL | Threads::NONE => Threads::ALL,
-            _ => own_threads(self.map(entry)).unwrap_or(Threads::ALL),
+            _ => Threads::of(self.map(entry)).unwrap_or(Threads::ALL),
         };
         let threads = threads.within(runs_in);
         let on = threads != Threads::NONE;
@@ -162,13 +162,5 @@ impl Process {
     pub(super) fn thread_limit(&self, args: &[gglint_syntax::Arg]) -> Option<Threads> {
         let is_other_mode = self.modes.has(Mode::Integrated) || self.modes.has(Mode::Parallel);
         Threads::after_keyword(args).filter(|_| !is_other_mode)
-    }
-}
-
-/// The threads that a MAP's THREAD or THREADRANGE gives it.
-fn own_threads(map: &MapStatement) -> Option<Threads> {
-    match &map.clause("THREAD").or_else(|| map.clause("THREADRANGE"))?.kind {
-        ClauseKind::Other(args) => Threads::listed(args),
-        _ => None,
     }
 }

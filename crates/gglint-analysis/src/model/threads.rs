@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gglint_syntax::Arg;
+use gglint_syntax::{Arg, ClauseKind, MapStatement};
 
 /// A set of thread ids. GoldenGate allows at most 500.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,14 @@ impl Threads {
     pub const ALL: Self = Self([u128::MAX; 4]);
     pub const NONE: Self = Self([0; 4]);
     const IDS: usize = 512;
+
+    /// From a MAP's THREAD or THREADRANGE option.
+    pub fn of(map: &MapStatement) -> Option<Self> {
+        match &map.clause("THREAD").or_else(|| map.clause("THREADRANGE"))?.kind {
+            ClauseKind::Other(args) => Self::listed(args),
+            _ => None,
+        }
+    }
 
     /// From arguments that begin with THREAD, THREADS or THREADRANGE and a list.
     pub fn after_keyword(args: &[Arg]) -> Option<Self> {

@@ -21,7 +21,7 @@ impl Risk {
         let key = mapping.key(deciding_side(mapping));
         match key.choice() {
             // A placeholder among the options may stand for KEYCOLS.
-            KeyChoice::AllColumns if mapping.has_unknown_option() => Self::Unknown,
+            KeyChoice::AllColumns if mapping.hides_options() => Self::Unknown,
             KeyChoice::AllColumns
                 if key.natural.is_some_and(|it| it.leaves_out_unbounded() == Some(true)) =>
             {

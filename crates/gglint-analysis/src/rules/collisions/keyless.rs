@@ -39,7 +39,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     if !state.is_certain
         || !mapping.has_database_target()
         || !mapping.needs_key()
-        || mapping.has_unknown_option()
+        || mapping.hides_options()
     {
         return;
     }

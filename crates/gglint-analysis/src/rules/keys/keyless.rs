@@ -19,11 +19,7 @@ impl<'a> Keyless<'a> {
         let side = mapping.side_with_known_key();
         let in_use = mapping.key(side);
         let natural = in_use.natural.clone().filter(|key| key.kind == KeyKind::AllColumns)?;
-        (mapping.needs_key() && !mapping.has_unknown_option()).then_some(Self {
-            side,
-            in_use,
-            natural,
-        })
+        (mapping.needs_key() && !mapping.hides_options()).then_some(Self { side, in_use, natural })
     }
 
     /// The table, as the subject of a message.

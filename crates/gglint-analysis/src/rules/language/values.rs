@@ -117,7 +117,10 @@ pub(super) fn check_clause(
         }
         ("HANDLECOLLISIONS" | "NOHANDLECOLLISIONS", ClauseKind::Other(args)) => {
             if let Some(asked) = Threads::after_keyword(args)
-                && let Some(own) = own_threads(statement).filter(|&own| asked.within(own) != asked)
+                && let Some(own) = statement
+                    .mapping()
+                    .and_then(Threads::of)
+                    .filter(|&own| asked.within(own) != asked)
             {
                 let cause = format!("This names threads outside the MAP, which runs on {own}");
                 warn(&invalid_argument::RULE, clause.span, &cause, found)
@@ -209,14 +212,6 @@ fn time(statement: &Statement) -> Option<Vec<u32>> {
         .flat_map(|text| text.split(['-', ':', ' ', '.']).take(6))
         .map(|it| it.parse().ok())
         .collect()
-}
-
-fn own_threads(statement: &Statement) -> Option<Threads> {
-    let map = statement.mapping()?;
-    match &map.clause("THREAD").or(map.clause("THREADRANGE"))?.kind {
-        ClauseKind::Other(args) => Threads::listed(args),
-        _ => None,
-    }
 }
 
 fn inside(args: &[Arg]) -> &[Arg] {

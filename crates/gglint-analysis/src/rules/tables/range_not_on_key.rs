@@ -50,7 +50,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         });
     }
     let Some(((span, hashed), source)) = call.zip(mapping.table(Side::Source)) else { return };
-    if mapping.model.hides_options(mapping.entry) {
+    if mapping.hides_options() {
         return;
     }
     if hashed.is_empty() {

@@ -45,7 +45,7 @@ impl Unlogged {
         let fetches_all = model.option("FETCHOPTIONS", "MISSINGCOLS").is_some();
         for mapping in model.mappings().filter(|it| it.is_checkable() && !fetches_all) {
             let Some(source) = mapping.table(Side::Source) else { continue };
-            if source.logging().is_some() && !model.hides_options(mapping.entry) {
+            if source.logging().is_some() && !mapping.hides_options() {
                 suspects.extend(target_key_not_sent::suspect(&mapping, source));
                 suspects.extend(keycols_not_logged::suspect(&mapping, source));
                 suspects.extend(filter_column_not_logged::suspect(&mapping, source));

@@ -20,7 +20,7 @@ pub fn table(view: View, mapping: &Mapping, text: &mut Markup) {
     text.paragraph();
     match key.choice() {
         KeyChoice::Unknown => return unknown(view, mapping, text),
-        KeyChoice::AllColumns if mapping.has_unknown_option() => {
+        KeyChoice::AllColumns if mapping.hides_options() => {
             text.text("No key and, unless an option that could not be read gives it, no KEYCOLS")
         }
         KeyChoice::AllColumns => text.text("No key and no KEYCOLS"),
@@ -150,8 +150,7 @@ pub fn column(view: View, entry: usize, side: Side, name: &Name) -> Option<Marku
         (column.is_invisible(), ", invisible"),
     ];
     traits.iter().filter(|(holds, _)| *holds).for_each(|(_, words)| _ = text.text(words));
-    let side_name = if side == Side::Source { "source" } else { "target" };
-    text.say(format!("A column of the {side_name} table {}.", mapping.name_on(side)));
+    text.say(format!("A column of the {} table {}.", side.id(), mapping.name_on(side)));
     let key = mapping.key(side);
     if let Some(why) = column.left_out() {
         text.text(format!(" It is {why}, so it cannot be part of a key."));
