@@ -4,8 +4,9 @@ use gglint_names::closest;
 
 use crate::SyntaxError;
 use crate::grammar::{Expected, Failure, value_len};
-use crate::lexer::{Kind, is_one_of};
+use crate::lexer::Kind;
 use crate::options::Shape;
+use crate::text::is_one_of;
 use crate::token::{Texts, Token, shown, span_of};
 
 /// `None` if the value of a placeholder may mend the statement.

@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use logos::Logos;
 
+use crate::text::{ends_with_caseless, is_one_of, is_word_byte, line_len, word_len};
+
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\x0B\x0C\x1A]+")]
 #[logos(
@@ -225,28 +227,6 @@ impl Lexer<'_> {
         self.at = end;
         Some(Lexeme { kind, start, end })
     }
-}
-
-#[inline]
-pub(crate) fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
-}
-
-pub(crate) fn word_len(text: &str) -> usize {
-    text.bytes().take_while(|&byte| is_word_byte(byte)).count()
-}
-
-pub(crate) fn line_len(text: &str) -> usize {
-    memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())
-}
-
-pub(crate) fn is_one_of(word: &str, keywords: &[&str]) -> bool {
-    keywords.iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
-}
-
-pub(crate) fn ends_with_caseless(text: &str, tail: &str) -> bool {
-    let start = text.len().checked_sub(tail.len());
-    start.is_some_and(|start| text.as_bytes()[start..].eq_ignore_ascii_case(tail.as_bytes()))
 }
 
 /// As in `user/pass@WORD@db` and `a<b AND c>d`.

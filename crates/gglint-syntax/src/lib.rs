@@ -18,6 +18,7 @@ mod raw;
 mod reader;
 mod recognise;
 mod secrets;
+mod text;
 mod token;
 
 pub use ast::*;

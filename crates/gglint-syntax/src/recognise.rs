@@ -2,7 +2,8 @@
 
 use gglint_names::upper;
 
-use crate::lexer::{Kind, Lexer, line_len};
+use crate::lexer::{Kind, Lexer};
+use crate::text::line_len;
 
 /// How many lines of other text may come before the first parameter: a title, or typos.
 const MAX_OTHER_LINES: usize = 40;

@@ -7,7 +7,8 @@ use gglint_names::{Database, TableName, Text, same_ignoring_case, upper};
 use rustc_hash::{FxHashMap, FxHasher};
 use smallvec::SmallVec;
 
-use crate::change::{Change, is_named};
+use crate::apply::is_named;
+use crate::change::Change;
 use crate::{Place, Table};
 
 pub(crate) type Slots = SmallVec<[usize; 2]>;

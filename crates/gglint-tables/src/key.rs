@@ -4,7 +4,7 @@ use std::fmt;
 
 use gglint_names::Database;
 
-use crate::table::Positions;
+use crate::index::Positions;
 use crate::{Column, Format, Index, IndexKind, LeftOut, Place, Table};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

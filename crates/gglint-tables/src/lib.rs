@@ -4,6 +4,7 @@
 //! files into the tables of one database, and [`choose_key`] picks a table's key as GoldenGate
 //! does. Nothing here touches the disk.
 
+mod apply;
 mod build;
 mod change;
 mod column;
@@ -14,6 +15,7 @@ mod defgen;
 mod draft;
 mod export;
 mod file;
+mod index;
 mod input;
 mod key;
 mod limits;
@@ -34,10 +36,11 @@ pub use commands::{Group, GroupMode, GroupProcess};
 pub use data_type::{DataType, TypeKind};
 pub use export::dictionary_query;
 pub use file::{DefinitionFile, Format, is_candidate, read};
+pub use index::{ForeignKey, Index, IndexKind};
 pub use key::{Key, KeyKind, KeyRules, PassedOver, Side, choose_key, unique_key_on};
 pub use limits::{MAX_COLUMNS, MAX_CONSTRAINTS, MAX_STATEMENT_BYTES, MAX_STATEMENT_TOKENS};
 pub use logging::Logging;
 pub use place::{Place, Problem};
 pub use prefix::Prefix;
 pub use set::{TableId, TableSet};
-pub use table::{ForeignKey, Index, IndexKind, KeyInUse, NotUnique, SupportMode, Table};
+pub use table::{KeyInUse, NotUnique, SupportMode, Table};

@@ -3,12 +3,10 @@ use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use gglint_names::{Database, Name, TableName, Text};
-use smallvec::SmallVec;
 
-use crate::{Column, Format, Logging, Place, Problem, Side, TypeKind};
-
-/// Positions in [`Table::columns`].
-pub type Positions = SmallVec<[u16; 8]>;
+use crate::{
+    Column, ForeignKey, Format, Index, IndexKind, Logging, Place, Problem, Side, TypeKind,
+};
 
 /// What the definitions tell about one table. Each fact is known or unknown.
 #[derive(Clone, Debug)]
@@ -51,46 +49,6 @@ pub(crate) struct Notes {
     pub not_unique: Option<NotUnique>,
     /// By side.
     pub keys_in_use: [Option<Box<KeyInUse>>; 2],
-}
-
-/// A primary key, a unique constraint or an index.
-#[derive(Clone, Debug)]
-pub struct Index {
-    /// `None` if the database makes one up.
-    pub name: Option<Text>,
-    pub kind: IndexKind,
-    /// Without any expressions. [`Table::columns_at`] gives the columns.
-    pub columns: Positions,
-    /// False also for an unusable or invalid index.
-    pub enabled: bool,
-    pub validated: bool,
-    pub deferrable: bool,
-    pub visible: bool,
-    pub function_based: bool,
-    /// Has a WHERE clause.
-    pub partial: bool,
-    pub place: Place,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum IndexKind {
-    PrimaryKey,
-    UniqueConstraint,
-    UniqueIndex,
-    NonUnique,
-}
-
-#[derive(Clone, Debug)]
-pub struct ForeignKey {
-    pub name: Option<Text>,
-    pub columns: Positions,
-    /// As written. [`crate::TableSet::parent`] finds the table.
-    pub parent: TableName,
-    pub enabled: bool,
-    pub deferrable: bool,
-    /// ON DELETE CASCADE or SET NULL.
-    pub cascades: bool,
-    pub place: Place,
 }
 
 /// From DBA_GOLDENGATE_SUPPORT_MODE.
@@ -301,51 +259,6 @@ impl Table {
     #[inline]
     pub fn is_known(&self) -> bool {
         self.unknown_because().is_none()
-    }
-}
-
-impl Index {
-    /// Sound in every way, and without columns as yet.
-    pub(crate) fn new(name: Option<Text>, kind: IndexKind, place: Place) -> Self {
-        Self {
-            name,
-            kind,
-            columns: Positions::new(),
-            enabled: true,
-            validated: true,
-            deferrable: false,
-            visible: true,
-            function_based: false,
-            partial: false,
-            place,
-        }
-    }
-
-    pub(crate) fn is_constraint(&self) -> bool {
-        matches!(self.kind, IndexKind::PrimaryKey | IndexKind::UniqueConstraint)
-    }
-
-    /// Unique over plain columns, for every row.
-    pub(crate) fn is_sound_key(&self) -> bool {
-        self.is_unique() && self.enabled && self.validated && !self.function_based && !self.partial
-    }
-
-    #[inline]
-    pub fn is_unique(&self) -> bool {
-        self.kind != IndexKind::NonUnique
-    }
-}
-
-/// Such as `primary key ITEM_PK`.
-impl fmt::Display for Index {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self.kind {
-            IndexKind::PrimaryKey => "primary key",
-            IndexKind::UniqueConstraint => "unique key",
-            IndexKind::UniqueIndex => "unique index",
-            IndexKind::NonUnique => "index",
-        })?;
-        self.name.as_ref().map_or(Ok(()), |name| write!(f, " {name}"))
     }
 }
 

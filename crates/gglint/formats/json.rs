@@ -49,7 +49,10 @@ struct Fix<'a> {
 
 pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
     let (report, summary) = (view.report, &view.report.summary);
-    let problem = |it: &Error| json!({"file": paths::display(&it.path), "line": it.line, "message": it.message});
+    let problem = |it: &Error| {
+        let file = paths::display(&it.path);
+        json!({"file": file, "line": it.line, "message": it.message})
+    };
     let summary = json!({
         "files": summary.files,
         "mappings": summary.counts.mappings,

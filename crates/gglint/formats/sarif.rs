@@ -43,7 +43,9 @@ pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
     let fingerprints = view.fingerprints();
     let results = report.findings.iter().zip(&fingerprints);
     let run = Run {
-        tool: json!({"driver": {"name": "gglint", "version": env!("CARGO_PKG_VERSION"), "rules": rules}}),
+        tool: json!({
+            "driver": {"name": "gglint", "version": env!("CARGO_PKG_VERSION"), "rules": rules},
+        }),
         invocations: json!([{
             "executionSuccessful": report.failures.is_empty(),
             "toolExecutionNotifications": Sequence(failures.chain(problems).chain(unchecked)),

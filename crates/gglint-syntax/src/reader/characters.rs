@@ -3,7 +3,8 @@
 
 use super::splitting::Form;
 use super::{Frame, Reader};
-use crate::lexer::{Kind, Lexeme, Lexer, is_one_of, word_len};
+use crate::lexer::{Kind, Lexeme, Lexer};
+use crate::text::{is_one_of, word_len};
 use crate::token::{Gap, Token};
 use crate::{SyntaxError, SyntaxErrorKind};
 

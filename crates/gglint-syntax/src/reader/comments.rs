@@ -2,7 +2,8 @@
 
 use super::splitting::Form;
 use super::{Frame, Reader};
-use crate::lexer::{Kind, Lexeme, Lexer, line_len};
+use crate::lexer::{Kind, Lexeme, Lexer};
+use crate::text::line_len;
 use crate::token::Gap;
 use crate::{SyntaxError, SyntaxErrorKind};
 

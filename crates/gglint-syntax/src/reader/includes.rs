@@ -7,7 +7,8 @@ use gglint_source::{OriginId, SourceFile, Span};
 use rustc_hash::FxHashMap;
 
 use super::{Frame, Reader};
-use crate::lexer::{Kind, Lexeme, Lexer, is_one_of, word_len};
+use crate::lexer::{Kind, Lexeme, Lexer};
+use crate::text::{is_one_of, word_len};
 use crate::token::{Gap, shown};
 use crate::{ExpansionKind, SyntaxError, SyntaxErrorKind, secrets};
 

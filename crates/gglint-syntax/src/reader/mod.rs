@@ -20,7 +20,8 @@ use gglint_source::{OriginId, SourceFile, SourceMap, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::splitting::{Draft, Form};
-use crate::lexer::{DEFAULT_MACRO_CHAR, Kind, Lexeme, Lexer, ends_with_caseless};
+use crate::lexer::{DEFAULT_MACRO_CHAR, Kind, Lexeme, Lexer};
+use crate::text::ends_with_caseless;
 use crate::token::{Gap, Secrecy, Texts, Token};
 use crate::{
     Expansion, ExpansionKind, Host, MAX_ERRORS, MAX_EXPANDED_BYTES, MAX_EXPANSION_DEPTH, Parsed,

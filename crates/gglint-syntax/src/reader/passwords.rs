@@ -7,7 +7,8 @@ use rustc_hash::FxHashSet;
 
 use super::splitting::Form;
 use super::{Frame, Reader};
-use crate::lexer::{Kind, Lexeme, Lexer, word_len};
+use crate::lexer::{Kind, Lexeme, Lexer};
+use crate::text::word_len;
 use crate::token::{Gap, Secrecy, Token};
 use crate::{call, secrets};
 

@@ -3,8 +3,9 @@
 use gglint_source::Span;
 
 use super::{Frame, Reader};
-use crate::lexer::{Kind, Lexeme, Lexer, is_one_of, word_len};
+use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::options::Shape;
+use crate::text::{is_one_of, word_len};
 use crate::token::{Gap, Token};
 use crate::{BranchId, MAX_NESTING, MAX_STATEMENT_TOKENS};
 

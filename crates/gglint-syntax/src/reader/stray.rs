@@ -1,7 +1,8 @@
 //! Text that belongs to no statement.
 
 use super::{Frame, Reader};
-use crate::lexer::{BLANKS, Kind, Lexeme, Lexer, is_one_of};
+use crate::lexer::{BLANKS, Kind, Lexeme, Lexer};
+use crate::text::is_one_of;
 use crate::token::{Token, shown};
 use crate::{SyntaxError, SyntaxErrorKind};
 

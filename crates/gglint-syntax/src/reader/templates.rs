@@ -2,7 +2,8 @@
 
 use super::splitting::{Draft, Form};
 use super::{Frame, Reader};
-use crate::lexer::{BLANKS, Kind, Lexeme, Lexer, tag_len, word_len};
+use crate::lexer::{BLANKS, Kind, Lexeme, Lexer, tag_len};
+use crate::text::word_len;
 use crate::token::Gap;
 use crate::{Branch, BranchId, MAX_NESTING};
 

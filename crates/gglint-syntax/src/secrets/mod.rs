@@ -9,7 +9,8 @@ use gglint_source::{SourceFile, Span};
 
 pub(crate) use self::search::{find, value_len};
 pub(crate) use self::words::{is_option, is_variable, starts_as_prose, starts_with_cipher};
-use crate::lexer::{BLANKS, DEFAULT_MACRO_CHAR, Lexer, ends_with_caseless, is_word_byte};
+use crate::lexer::{BLANKS, DEFAULT_MACRO_CHAR, Lexer};
+use crate::text::{ends_with_caseless, is_word_byte};
 
 /// What the tree and all messages hold in place of a password.
 pub const MASK: &str = "********";

@@ -3,7 +3,8 @@
 use std::ops::Range;
 
 use super::words::{self, is_option, is_variable};
-use crate::lexer::{BLANKS, Lexer, is_one_of, is_word_byte, line_len, tag_len, word_len};
+use crate::lexer::{BLANKS, Lexer, tag_len};
+use crate::text::{is_one_of, is_word_byte, line_len, word_len};
 
 const QUOTES: [char; 6] = ['"', '\'', '‘', '’', '“', '”'];
 

@@ -1,6 +1,6 @@
 //! The words that announce a password, and those that may stand beside one.
 
-use crate::lexer::{ends_with_caseless, is_one_of, word_len};
+use crate::text::{ends_with_caseless, is_one_of, word_len};
 
 const CIPHERS: &[&str] = &["AES128", "AES192", "AES256", "BLOWFISH"];
 

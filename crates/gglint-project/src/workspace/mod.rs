@@ -1,3 +1,7 @@
+//! The one way in, and the results that it keeps between checks.
+
+mod run;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,8 +11,8 @@ use gglint_analysis::parallel;
 use gglint_source::SourceFile;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::run::Run;
 use crate::config::{self, Config};
-use crate::folder::Folder;
 use crate::loader::Loader;
 use crate::policy::Policy;
 use crate::unit::Unit;
@@ -20,20 +24,6 @@ pub struct Workspace {
     loader: Loader,
     /// `None` for a `.prm` file of another program.
     units: FxHashMap<PathBuf, Result<Option<Arc<Unit>>, Error>>,
-}
-
-/// The files of one run.
-#[derive(Default)]
-struct Run {
-    /// Those that it reports on.
-    asked: BTreeSet<PathBuf>,
-    /// Those that the user named, which are checked whatever they look like.
-    named: FxHashSet<PathBuf>,
-    /// All that it loads.
-    loaded: FxHashSet<PathBuf>,
-    folders: FxHashSet<PathBuf>,
-    units: Vec<Arc<Unit>>,
-    failures: Vec<Error>,
 }
 
 impl Workspace {
@@ -155,124 +145,6 @@ impl Workspace {
         }
         self.units.remove(path);
         self.units.retain(|_, unit| !matches!(unit, Ok(Some(unit)) if unit.depends_on(path)));
-    }
-
-    fn ask(&self, path: PathBuf, run: &mut Run) -> Result<(), Error> {
-        if !self.loader.has_buffer(&path)
-            && path.metadata().map_err(|error| Error::new(&path, error))?.is_dir()
-        {
-            self.loader.folder(&path)?;
-            let walked = self.loader.walk(&path, None);
-            run.failures.extend(walked.1.iter().cloned());
-            run.folders.extend(walked.0.iter().map(|file| paths::folder_of(file).to_owned()));
-            run.asked.extend(self.admitted(&walked.0)?);
-        } else if self.loader.options.force_exclude {
-            run.asked.extend(self.admitted(&[path])?);
-        } else {
-            run.named.insert(path.clone());
-            run.asked.insert(path);
-        }
-        Ok(())
-    }
-
-    /// Those of the files that are neither excluded nor links to somewhere outside the project.
-    fn admitted(&self, files: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
-        let mut admitted = Vec::new();
-        for files in files.chunk_by(|a, b| a.parent() == b.parent()) {
-            let folder = self.loader.folder(paths::folder_of(&files[0]))?;
-            let is_admitted = |file: &&PathBuf| {
-                !folder.config.excludes(file)
-                    && (self.units.contains_key(*file) || !file.is_symlink() || folder.holds(file))
-            };
-            admitted.extend(files.iter().filter(is_admitted).cloned());
-        }
-        Ok(admitted)
-    }
-
-    /// Loads files, with the others in their folders and in their configured flows.
-    fn load(&mut self, mut files: Vec<PathBuf>, run: &mut Run) -> Result<(), Error> {
-        let (mut wanted, mut configs) = (Vec::new(), FxHashSet::default());
-        while let Some(file) = files.pop() {
-            if !run.loaded.insert(file.clone()) {
-                continue;
-            }
-            let folder = self.loader.folder(paths::folder_of(&file))?;
-            let has_neighbours = || {
-                folder.listing.iter().any(|other| *other != file && paths::is_parameter_file(other))
-            };
-            if run.folders.insert(folder.path.clone()) && has_neighbours() {
-                files.extend(self.admitted(&self.loader.walk(&folder.path, Some(1)).0)?);
-            }
-            if !folder.config.links.is_empty() && configs.insert(folder.config.path.clone()) {
-                files.extend(
-                    folder
-                        .config
-                        .links
-                        .iter()
-                        .flat_map(|link| [link.from.clone(), link.to.clone()]),
-                );
-            }
-            wanted.push((file, folder));
-        }
-
-        let is_missing = |(file, _): &&(PathBuf, Arc<Folder>)| match self.units.get(file) {
-            Some(Ok(None)) => run.named.contains(file),
-            known => known.is_none(),
-        };
-        let missing: Vec<_> = wanted.iter().filter(is_missing).collect();
-        self.read_definitions_ahead(&missing)?;
-        let loaded = parallel::map(&missing, 1, |(file, folder)| {
-            let is_ours = run.named.contains(file)
-                || !paths::is_parameter_file(file)
-                || gglint_syntax::looks_like_parameters(&self.loader.file(file)?.text, |name| {
-                    gglint_catalog::parameter(name).is_some()
-                });
-            is_ours
-                .then(|| Unit::load(&self.loader, folder.clone(), file).map(Arc::new))
-                .transpose()
-        });
-        self.units.extend(missing.iter().map(|(file, _)| file.clone()).zip(loaded));
-
-        for (file, _) in &wanted {
-            match &self.units[file] {
-                Ok(unit) => run.units.extend(unit.clone()),
-                Err(failure) if run.asked.contains(file) => run.failures.push(failure.clone()),
-                Err(_) => {}
-            }
-        }
-        Ok(())
-    }
-
-    fn read_definitions_ahead(&self, files: &[&(PathBuf, Arc<Folder>)]) -> Result<(), Error> {
-        let mut keys = FxHashSet::default();
-        for (path, folder) in files {
-            let own = Policy { loader: &self.loader, folder, path }.definitions(None)?;
-            // These settle a file's definitions only once it has been read.
-            let may_differ = folder.config.file.database.is_some()
-                || self.loader.options.database.is_some()
-                || !folder.config.file.logins.is_empty();
-            keys.extend(own.into_iter().filter(|_| !may_differ && !self.loader.options.live));
-        }
-        self.loader.definitions.read_ahead(&keys.into_iter().collect::<Vec<_>>());
-        Ok(())
-    }
-
-    /// The other parameter files of the project, if a fragment was asked for.
-    fn possible_includers(&self, run: &Run) -> Result<Vec<PathBuf>, Error> {
-        let fragments =
-            run.units.iter().filter(|unit| unit.is_fragment && run.asked.contains(unit.path()));
-        let roots: BTreeSet<_> =
-            fragments.map(|unit| (&unit.folder.root, unit.folder.is_root_known)).collect();
-        let mut files = Vec::new();
-        for (root, is_known) in roots {
-            // A root that is only a folder's parent may be a whole disk.
-            let walked = self.loader.walk(root, (!is_known).then_some(1));
-            let is_readable = |file: &&PathBuf| self.loader.folder(paths::folder_of(file)).is_ok();
-            files.extend(
-                self.admitted(&walked.0.iter().filter(is_readable).cloned().collect::<Vec<_>>())?,
-            );
-        }
-        Ok(files)
     }
 
     /// DDL without schema names is settled by all the processes of a folder together.
