@@ -67,7 +67,8 @@ pub fn all(project: &str) -> Vec<Found> {
     found_in(&example::files(project))
 }
 
-/// The findings of one rule. A syntax error in the project fails the test, unless it is that rule's.
+/// The findings of one rule. A syntax error in the project fails the test, unless it is that
+/// rule's.
 pub fn found(rule: &Rule, project: &str) -> Vec<Found> {
     let (own, others): (Vec<_>, Vec<_>) =
         all(project).into_iter().partition(|it| it.rule == rule.name);

@@ -43,7 +43,8 @@ pub struct Location {
 }
 
 impl Report {
-    /// The processes that were reported on, in path order. It needs [`crate::Options::keep_models`].
+    /// The processes that were reported on, in path order. It needs
+    /// [`crate::Options::keep_models`].
     pub fn models(&self) -> impl Iterator<Item = &Arc<Model>> + Clone {
         self.units[..self.reported].iter().filter_map(|unit| unit.model())
     }

@@ -1,7 +1,7 @@
 //! The language server.
 //!
-//! `transport` repairs what arrives, tower-lsp dispatches it to `server`, and `server` queues it for
-//! the one thread that owns the `session`. The answers come from `features`, which knows no LSP
+//! `transport` repairs what arrives, tower-lsp dispatches it to `server`, and `server` queues it
+//! for the one thread that owns the `session`. The answers come from `features`, which knows no LSP
 //! type, and `convert` puts them in the protocol's terms.
 
 mod capabilities;

@@ -206,7 +206,8 @@ impl Session {
         if let Some(view) = self.reports.iter().find_map(|report| View::of(file, report)) {
             return answer(view);
         }
-        // It is excluded, barely begun or its configuration is broken, but its text still tells much.
+        // It is excluded, barely begun or its configuration is broken, but its text still tells
+        // much.
         let (mut workspace, file) =
             (new_workspace(), document.snapshot(&nowhere(uri), self.abilities.unit)?);
         workspace.set_buffer(file.clone());

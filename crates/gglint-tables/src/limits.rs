@@ -9,5 +9,6 @@ pub const MAX_STATEMENT_TOKENS: usize = 2_000_000;
 /// Columns in one table, as in Oracle and MySQL. A table with more is unknown.
 pub const MAX_COLUMNS: usize = 4096;
 
-/// Indexes, foreign keys or log groups on one table, and columns in one index. A table with more is unknown.
+/// Indexes, foreign keys or log groups on one table, and columns in one index. A table with more is
+/// unknown.
 pub const MAX_CONSTRAINTS: usize = 1024;

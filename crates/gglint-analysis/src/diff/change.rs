@@ -107,7 +107,8 @@ impl<'a> Change<'a> {
     }
 }
 
-/// Such as `41 more tables now have collision handling`, for one of [`super::Comparison::sections`].
+/// Such as `41 more tables now have collision handling`, for one of
+/// [`super::Comparison::sections`].
 pub fn headline(changes: &[Change]) -> String {
     let Some(first) = changes.first() else { return String::new() };
     let names: rustc_hash::FxHashSet<_> =

@@ -114,7 +114,8 @@ impl Suppressions {
         is_accepted
     }
 
-    /// The comments for a rule on the span's statement, or on a macro call or include that led to it.
+    /// The comments for a rule on the span's statement, or on a macro call or include that led to
+    /// it.
     fn covering(&self, span: Span, rule: &Rule, parsed: &Parsed) -> Vec<(Span, &Comment)> {
         if self.comments.is_empty() {
             return Vec::new();

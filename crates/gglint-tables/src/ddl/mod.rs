@@ -1,8 +1,8 @@
 //! One tolerant reader for the DDL of every database.
 //!
 //! `script` finds the statements among client commands, data and procedural code. `statement`,
-//! `create`, `alter`, `column` and `constraint` read them. A function that returns `None` has met something
-//! that it cannot read, which makes the table unknown.
+//! `create`, `alter`, `column` and `constraint` read them. A function that returns `None` has met
+//! something that it cannot read, which makes the table unknown.
 
 mod alter;
 mod column;

@@ -17,8 +17,8 @@ nothing. The tables drift apart while the process runs without an error.
 
 End the scope with NOHANDLECOLLISIONS just below the MAPs that need it, and remove both once \
 Replicat has passed the end of the load. Better still, load the target at a known CSN and start \
-from there, which needs no collision handling. The fix only closes the scope after the last MAP, so \
-that later ones stay out of it.",
+from there, which needs no collision handling. The fix only closes the scope after the last MAP, \
+so that later ones stay out of it.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

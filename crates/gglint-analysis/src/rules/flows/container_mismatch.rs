@@ -7,10 +7,10 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A source name that lacks the container in the trail, or has another",
     explanation: "\
-An Extract that names containers writes three-part names to its trail. A MAP or a pump's TABLE then \
-needs the same container, in its source name or from a SOURCECATALOG above it, or it matches \
-nothing. SOURCECATALOG holds until the next one, so it easily carries over to the tables of another \
-container.
+An Extract that names containers writes three-part names to its trail. A MAP or a pump's TABLE \
+then needs the same container, in its source name or from a SOURCECATALOG above it, or it matches \
+nothing. SOURCECATALOG holds until the next one, so it easily carries over to the tables of \
+another container.
 
 The rule is silent if the Extract's own names have no container.",
     bad: "

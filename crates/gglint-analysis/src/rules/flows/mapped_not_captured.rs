@@ -9,8 +9,8 @@ pub static RULE: Rule = Rule {
     summary: "A table that a Replicat or a pump names, but that is not in its trail",
     explanation: "\
 A MAP for a table that the Extract does not capture, or that a pump does not pass on, is never \
-used. Replicat runs without a message while the target table goes stale. A misspelt source name has \
-the same effect.
+used. Replicat runs without a message while the target table goes stale. A misspelt source name \
+has the same effect.
 
 The rule needs to know which trail the process reads. A wildcard that selects nothing in the trail \
 is only info.",

@@ -9,9 +9,9 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "An Extract of a two-way pair that captures its local Replicat's changes again",
     explanation: "\
-Where two databases replicate a table to each other, each Extract must skip what the Replicat beside \
-it has applied. Otherwise every change is sent back to where it came from, and collides there or \
-goes round for ever.
+Where two databases replicate a table to each other, each Extract must skip what the Replicat \
+beside it has applied. Otherwise every change is sent back to where it came from, and collides \
+there or goes round for ever.
 
 The rule needs all four processes, with each Extract sharing a folder and a login with its local \
 Replicat. It accepts EXCLUDETAG with that Replicat's tag (`00` unless SETTAG changes it), \

@@ -13,8 +13,8 @@ similar column and leaves it out. Two rows that differ only there look the same,
 delete can change the wrong one, and nothing fails. The report gives the same warning as for any \
 keyless table.
 
-KEYCOLS that only lists all the other columns gives the same WHERE clause, so it does not clear the \
-finding. If those columns really are unique, say so with a unique key, or accept the table.",
+KEYCOLS that only lists all the other columns gives the same WHERE clause, so it does not clear \
+the finding. If those columns really are unique, say so with a unique key, or accept the table.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

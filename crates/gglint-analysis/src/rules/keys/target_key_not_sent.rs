@@ -13,10 +13,10 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A column of the target's key that updates and deletes do not carry",
     explanation: "\
-Each side chooses its key alone, and Replicat needs every column of the target's key to find a row. \
-That fails when the target has a key column that nothing is mapped to, one that gets a new value \
-with each change (such as `@DATENOW ()`), or one that the source does not log. Inserts still apply, \
-and Replicat abends at the first update or delete.
+Each side chooses its key alone, and Replicat needs every column of the target's key to find a \
+row. That fails when the target has a key column that nothing is mapped to, one that gets a new \
+value with each change (such as `@DATENOW ()`), or one that the source does not log. Inserts still \
+apply, and Replicat abends at the first update or delete.
 
 It is most common on a keyless target, where every column is part of the key, so that an added \
 identity or audit column joins it. This rule then takes the place of `keyless-table`.",

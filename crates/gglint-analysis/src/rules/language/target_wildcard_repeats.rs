@@ -8,9 +8,9 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A target that repeats the source's partial wildcard",
     explanation: "\
-A `*` in the target receives the whole source name, not only the part that the source's `*` matched. \
-With `ord*` on both sides, ORDERS is mapped to ORDORDERS, and Replicat abends when it finds no such \
-table. A plain `*` keeps the name.",
+A `*` in the target receives the whole source name, not only the part that the source's `*` \
+matched. With `ord*` on both sides, ORDERS is mapped to ORDORDERS, and Replicat abends when it \
+finds no such table. A plain `*` keeps the name.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -26,7 +26,8 @@ struct Walk<'a> {
     has_conditions: bool,
     classic_signs: Vec<Use>,
     literals: Vec<Literal<'a>>,
-    /// Files repeat a few formats of @DATE and keys of @GETENV many times, and their lists are long.
+    /// Files repeat a few formats of @DATE and keys of @GETENV many times, and their lists are
+    /// long.
     good_formats: FxHashSet<&'a str>,
     good_keys: FxHashSet<[&'a str; 2]>,
 }

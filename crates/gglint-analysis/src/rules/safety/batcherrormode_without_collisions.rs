@@ -6,8 +6,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "BATCHERRORMODE in a Replicat that has no HANDLECOLLISIONS",
     explanation: "\
-BATCHERRORMODE settles a duplicate or a missing row inside the batch, and needs HANDLECOLLISIONS to \
-do so. Without it, Replicat runs until the first collision and then fails.
+BATCHERRORMODE settles a duplicate or a missing row inside the batch, and needs HANDLECOLLISIONS \
+to do so. Without it, Replicat runs until the first collision and then fails.
 
 Remove BATCHERRORMODE. Adding HANDLECOLLISIONS would hide every collision for good.",
     bad: "

@@ -14,8 +14,8 @@ A GoldenGate user can read or change every replicated table. Its password in a p
 reaches everyone who can read the file, its backups or its history.
 
 Put the login in the credential store and name it with USERIDALIAS, then change the password. An \
-encrypted password and a template's placeholder are not reported. ENCRYPTKEY DEFAULT is info, since \
-every installation has that key.",
+encrypted password and a template's placeholder are not reported. ENCRYPTKEY DEFAULT is info, \
+since every installation has that key.",
     bad: "
 REPLICAT rshop
 USERID ggadmin@shop, PASSWORD not_a_real_one
@@ -87,7 +87,8 @@ fn check_args<'a>(
     }
 }
 
-/// Whether the file has `<password>`, `$NAME`, `%NAME%` or stars, for a script or a person to replace.
+/// Whether the file has `<password>`, `$NAME`, `%NAME%` or stars, for a script or a person to
+/// replace.
 fn is_stand_in(model: &Model, arg: &Arg) -> bool {
     let text = model.parsed.files[arg.span.file].slice(arg.span).trim_matches(['"', '\'']);
     let is_variable = |name: &str| name.chars().all(|it| it.is_ascii_uppercase() || it == '_');

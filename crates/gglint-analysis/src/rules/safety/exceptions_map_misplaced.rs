@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     summary: "An EXCEPTIONSONLY map with a wildcard, or apart from its table's ordinary MAP",
     explanation: "\
 Oracle supports EXCEPTIONSONLY for one named table, in a MAP that comes straight after that \
-table's ordinary MAP. Anywhere else it cannot be relied on to keep the rows that fail. If it is the \
-table's only MAP, the table is not replicated at all.
+table's ordinary MAP. Anywhere else it cannot be relied on to keep the rows that fail. If it is \
+the table's only MAP, the table is not replicated at all.
 
 For a wildcard, put MAPEXCEPTION inside the ordinary MAP.",
     bad: "

@@ -8,9 +8,9 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "An exceptions map without INSERTALLRECORDS",
     explanation: "\
-Without INSERTALLRECORDS, a failed update or delete is applied to the exceptions table as an update \
-or a delete. It finds no row there, or changes the record of an earlier failure, so the change is \
-not kept.",
+Without INSERTALLRECORDS, a failed update or delete is applied to the exceptions table as an \
+update or a delete. It finds no row there, or changes the record of an earlier failure, so the \
+change is not kept.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

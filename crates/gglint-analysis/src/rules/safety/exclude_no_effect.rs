@@ -10,15 +10,15 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "An exclude that takes no table out of any wildcard",
     explanation: "\
-An exclude that misses its table leaves it replicated, which matters most when it was meant to keep \
-private data at home. It is a warning when the file shows what was meant:
+An exclude that misses its table leaves it replicated, which matters most when it was meant to \
+keep private data at home. It is a warning when the file shows what was meant:
 
 - It stands under one trail, and the table is selected under another. An exclude below EXTTRAIL or \
 RMTTRAIL holds for that trail alone; above all the trails it holds for each.
 - It names the target. Excludes take source names.
 - Its container is another, or its schema or table is one slip away from one that is selected.
-- It names a table that only a statement without a wildcard selects. Oracle's documentation does not \
-settle which of the two wins.
+- It names a table that only a statement without a wildcard selects. Oracle's documentation does \
+not settle which of the two wins.
 
 Any other exclude that matches nothing is harmless, and is info.",
     bad: "

@@ -11,8 +11,8 @@ pub static RULE: Rule = Rule {
 With NOUSECHECKPOINTS, Manager deletes a trail file by its age alone. A process that is stopped or \
 lags for longer loses changes that it has not read, and its tables must be reloaded.
 
-PURGEOLDEXTRACTS in an Extract or a Replicat deletes a file once that one process has read it. That \
-is safe while the trail has no other reader, so it is info.",
+PURGEOLDEXTRACTS in an Extract or a Replicat deletes a file once that one process has read it. \
+That is safe while the trail has no other reader, so it is info.",
     bad: "
 === mgr.prm
 PORT 7809

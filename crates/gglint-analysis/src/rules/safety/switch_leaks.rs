@@ -14,14 +14,15 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A switch that changes data is set part-way down and never set back",
     explanation: "\
-IGNOREDELETES, INSERTALLRECORDS, INSERTUPDATES and the like hold for every TABLE or MAP below them, \
-not only for the next. One that was added for a single table silently changes the tables after it.
+IGNOREDELETES, INSERTALLRECORDS, INSERTUPDATES and the like hold for every TABLE or MAP below \
+them, not only for the next. One that was added for a single table silently changes the tables \
+after it.
 
 Put the opposite switch after the last statement that it is meant for, even if that is the end of \
 the file. INSERTALLRECORDS belongs inside its MAP.
 
-A switch above all the statements, above all those of the last trail, or above only the last one is \
-taken as meant. So is one above a run of statements that look alike: each maps a table a second \
+A switch above all the statements, above all those of the last trail, or above only the last one \
+is taken as meant. So is one above a run of statements that look alike: each maps a table a second \
 time, adds audit columns, or writes to the same separate schema or name suffix.",
     bad: "
 REPLICAT rshop

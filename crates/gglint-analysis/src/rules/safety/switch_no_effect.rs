@@ -7,9 +7,9 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A switch that changes data stands above no TABLE or MAP",
     explanation: "\
-GETTRUNCATES, IGNOREDELETES and the like hold only for the statements below them. At the end of the \
-file, or just above their opposite, they do nothing: truncates are still lost, and the archive still \
-loses its deleted rows.
+GETTRUNCATES, IGNOREDELETES and the like hold only for the statements below them. At the end of \
+the file, or just above their opposite, they do nothing: truncates are still lost, and the archive \
+still loses its deleted rows.
 
 A switch that restores a setting from higher up is not reported.",
     bad: "

@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A suppression comment that is misspelt or cannot be read",
     explanation: "\
-A comment that begins with `gglint:` but names no rule, an unknown rule, a table without its schema \
-or a day that could be read in two ways accepts nothing.",
+A comment that begins with `gglint:` but names no rule, an unknown rule, a table without its \
+schema or a day that could be read in two ways accepts nothing.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     summary: "A suppression comment that meets no finding",
     explanation: "\
 A comment that outlives its finding would hide the next one in that place. A comment for a rule \
-that needs table definitions also looks unused in a run without them, so it is never removed for you.",
+that needs table definitions also looks unused in a run without them, so it is never removed for \
+you.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

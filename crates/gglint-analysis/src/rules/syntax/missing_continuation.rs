@@ -7,8 +7,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A DDL parameter that goes on over several lines without `&`",
     explanation: "\
-DDL, DDLERROR and DDLSUBST end with their line unless it ends with `&`. An INCLUDE on the next line \
-then names a file to read, and an EXCLUDE is an unknown parameter.",
+DDL, DDLERROR and DDLSUBST end with their line unless it ends with `&`. An INCLUDE on the next \
+line then names a file to read, and an EXCLUDE is an unknown parameter.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

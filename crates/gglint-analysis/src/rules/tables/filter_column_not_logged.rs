@@ -16,13 +16,13 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "FILTER or WHERE tests a column that updates do not always carry",
     explanation: "\
-An update holds only the columns that changed and those that are supplementally logged. If a filter \
-tests any other, GoldenGate discards the update with a warning and carries on, even when the row \
-would have passed.
+An update holds only the columns that changed and those that are supplementally logged. If a \
+filter tests any other, GoldenGate discards the update with a warning and carries on, even when \
+the row would have passed.
 
-Log the column, or fetch it in Extract with FETCHCOLS and FETCHBEFOREFILTER. A filter that does not \
-apply to updates is not reported, nor is a column that it checks with @PRESENT, @ABSENT or @COLTEST. \
-A table is judged only if its logging is known.",
+Log the column, or fetch it in Extract with FETCHCOLS and FETCHBEFOREFILTER. A filter that does \
+not apply to updates is not reported, nor is a column that it checks with @PRESENT, @ABSENT or \
+@COLTEST. A table is judged only if its logging is known.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

@@ -9,9 +9,9 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "GETTRUNCATES over a partitioned Oracle table",
     explanation: "\
-GETTRUNCATES does not capture the truncate of a partition, and can miss that of the whole table when \
-a partition is empty. The rows then stay on the target. Oracle says to use DDL replication for \
-partitioned tables instead.",
+GETTRUNCATES does not capture the truncate of a partition, and can miss that of the whole table \
+when a partition is empty. The rows then stay on the target. Oracle says to use DDL replication \
+for partitioned tables instead.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

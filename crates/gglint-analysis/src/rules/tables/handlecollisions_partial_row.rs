@@ -6,9 +6,9 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "HANDLECOLLISIONS over tables whose columns are not all logged or fetched",
     explanation: "\
-When an update of a key finds no row, collision handling inserts the row from the update. The update \
-holds only the columns that changed and those that are supplementally logged, so the others become \
-NULL, or the insert fails on NOT NULL.
+When an update of a key finds no row, collision handling inserts the row from the update. The \
+update holds only the columns that changed and those that are supplementally logged, so the others \
+become NULL, or the insert fails on NOT NULL.
 
 Log all columns, or have Extract fetch them with FETCHOPTIONS FETCHPKUPDATECOLS. A table is judged \
 only if its logging is known: from a dictionary export, an ADD TRANDATA command or logging clauses \

@@ -9,7 +9,8 @@ pub static RULE: Rule = Rule {
     summary: "A history or exceptions table whose unique key lets each source row in only once",
     explanation: "\
 INSERTALLRECORDS and INSERTUPDATES add a row for every change. If the target is unique on columns \
-that are only copied from the source, the second change to a row is a duplicate, and Replicat abends.
+that are only copied from the source, the second change to a row is a duplicate, and Replicat \
+abends.
 
 Drop the key, or add a column to it that differs with each change. A key that holds more than the \
 source's own, such as a version number, is not reported.",

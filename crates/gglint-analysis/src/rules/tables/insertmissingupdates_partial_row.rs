@@ -6,9 +6,9 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "INSERTMISSINGUPDATES over tables whose columns are not all logged or fetched",
     explanation: "\
-INSERTMISSINGUPDATES inserts a row from an update that found none. The update holds only the columns \
-that changed and those that are supplementally logged, so the others become NULL, or the insert \
-fails on NOT NULL.
+INSERTMISSINGUPDATES inserts a row from an update that found none. The update holds only the \
+columns that changed and those that are supplementally logged, so the others become NULL, or the \
+insert fails on NOT NULL.
 
 Log all columns, or have Extract fetch them with FETCHCOLS. FETCHPKUPDATECOLS is not enough, since \
 it acts only when the key changes. A table is judged only if its logging is known.",

@@ -14,12 +14,12 @@ pub static RULE: Rule = Rule {
     summary: "A key column that supplemental logging leaves out",
     explanation: "\
 KEYCOLS tells GoldenGate which columns identify a row, but does not make the database log them. An \
-update that leaves such a column unchanged reaches Replicat without it, and the row cannot be found. \
-The same goes for a table's own key in an Extract.
+update that leaves such a column unchanged reaches Replicat without it, and the row cannot be \
+found. The same goes for a table's own key in an Extract.
 
-A table is judged only if its logging is known: from a dictionary export, an ADD TRANDATA command or \
-logging clauses in its DDL. DDL cannot show ADD SCHEMATRANDATA, so if that covers the column, supply \
-the command file or an export. A column that Extract fetches counts as present.",
+A table is judged only if its logging is known: from a dictionary export, an ADD TRANDATA command \
+or logging clauses in its DDL. DDL cannot show ADD SCHEMATRANDATA, so if that covers the column, \
+supply the command file or an export. A column that Extract fetches counts as present.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

@@ -13,11 +13,12 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "@RANGE splits a table by a column that can change, or has no key to split by",
     explanation: "\
-@RANGE keeps a row's changes in order only while the row stays in one slice. When a hashed column is \
-updated, the row moves to another process, which can apply the later change before the earlier one.
+@RANGE keeps a row's changes in order only while the row stays in one slice. When a hashed column \
+is updated, the row moves to another process, which can apply the later change before the earlier \
+one.
 
-Hash the key, which is the default. A table without one needs KEYCOLS, or columns that never change. \
-Hashing a foreign key keeps children with their parent, and is info.",
+Hash the key, which is the default. A table without one needs KEYCOLS, or columns that never \
+change. Hashing a foreign key keeps children with their parent, and is info.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

@@ -12,9 +12,9 @@ pub static RULE: Rule = Rule {
 Replication works until the first value that does not fit, and then Replicat abends. With fewer \
 decimal places or fractions of a second there is no error at all: the value is rounded.
 
-Widen the target, or cut the value on purpose in COLMAP. It is info when the source has no declared \
-limit, such as a plain NUMBER or a CLOB, since the target's was then chosen from the data. Only DDL \
-and dictionary exports are compared.",
+Widen the target, or cut the value on purpose in COLMAP. It is info when the source has no \
+declared limit, such as a plain NUMBER or a CLOB, since the target's was then chosen from the \
+data. Only DDL and dictionary exports are compared.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -11,8 +11,8 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "Nothing is mapped to a target column that is NOT NULL and has no default",
     explanation: "\
-Replicat fails at the first insert. The usual cause is a COLMAP without USEDEFAULTS, which maps only \
-the columns that it lists, or a column that was added to the target alone.
+Replicat fails at the first insert. The usual cause is a COLMAP without USEDEFAULTS, which maps \
+only the columns that it lists, or a column that was added to the target alone.
 
 Add USEDEFAULTS, map the column, or give it a default. A trigger is no remedy, since Replicat \
 suppresses triggers by default.",

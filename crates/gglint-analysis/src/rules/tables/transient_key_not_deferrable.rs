@@ -11,8 +11,8 @@ pub static RULE: Rule = Rule {
     explanation: "\
 `UPDATE t SET id = id + 1` is one statement on the source and many on the target, where two rows \
 share a key for a moment. HANDLETPKUPDATE defers constraints to get past that, which works only if \
-the key is DEFERRABLE. Otherwise the duplicate falls to REPERROR or to HANDLECOLLISIONS, which would \
-overwrite a live row.
+the key is DEFERRABLE. Otherwise the duplicate falls to REPERROR or to HANDLECOLLISIONS, which \
+would overwrite a live row.
 
 From Oracle Database 11.2.0.2 on, and in an integrated Replicat, such updates need neither, so the \
 usual remedy is to remove HANDLETPKUPDATE.",

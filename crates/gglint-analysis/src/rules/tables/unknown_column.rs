@@ -16,9 +16,9 @@ pub static RULE: Rule = Rule {
 The process abends when it resolves the statement, which for a quiet table can be weeks after the \
 start. Under a wildcard, every table needs the column.
 
-The left side of a COLMAP entry is looked up in the target, and expressions and lists in the source. \
-From release 12 on, text in double quotes is a column too. If the column is new, refresh the \
-definitions.",
+The left side of a COLMAP entry is looked up in the target, and expressions and lists in the \
+source. From release 12 on, text in double quotes is a column too. If the column is new, refresh \
+the definitions.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source
@@ -46,7 +46,8 @@ struct Search<'a> {
 
 fn check(mapping: &Mapping, found: &mut Findings) {
     let (map, settings) = (mapping.map(), &mapping.model.settings);
-    // One definition cannot be both sides of a COLMAP, and a template stands in for the table's own.
+    // One definition cannot be both sides of a COLMAP, and a template stands in for the table's
+    // own.
     let is_in_doubt = |clause: &Clause| match &*clause.keyword.text {
         "COLMAP" => mapping.is_target_assumed(),
         keyword => keyword == "DEF" || keyword == "TARGETDEF",

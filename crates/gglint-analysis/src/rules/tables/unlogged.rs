@@ -1,7 +1,8 @@
 //! Columns that a statement needs in every update, and that the source does not log.
 //!
 //! An Extract can make up for that by fetching them, which a Replicat's file does not show. So the
-//! rules on logging note their suspects in a process's summary, and report once the others are read.
+//! rules on logging note their suspects in a process's summary, and report once the others are
+//! read.
 
 use gglint_catalog::ProcessKind;
 use gglint_names::{Database, Name, Pattern, TableName, Text};

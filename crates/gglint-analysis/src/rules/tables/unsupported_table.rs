@@ -13,9 +13,9 @@ pub static RULE: Rule = Rule {
 Extract passes over such a table, or stops at it, and the target's copy goes stale.
 
 The best evidence is DBA_GOLDENGATE_SUPPORT_MODE, which `gglint defs query` exports. NONE is a \
-warning. ID KEY, where Extract fetches the rows, and PLSQL, which needs procedural replication, are \
-info. DDL shows a view, a temporary or an external table named in a TABLE, and a column of a type \
-such as ANYTYPE or URITYPE.",
+warning. ID KEY, where Extract fetches the rows, and PLSQL, which needs procedural replication, \
+are info. DDL shows a view, a temporary or an external table named in a TABLE, and a column of a \
+type such as ANYTYPE or URITYPE.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source
