@@ -9,7 +9,7 @@ use std::process::ExitCode;
 use anyhow::{Context, bail, ensure};
 use gglint_analysis::wording::{count, joined};
 use gglint_catalog::Release;
-use gglint_names::Database;
+use gglint_names::{Database, is_one_of};
 use gglint_project::{Options, Report, Workspace, config, paths};
 use gglint_tables::Format;
 
@@ -131,7 +131,7 @@ fn definitions(folder: &Path, report: &Report) -> anyhow::Result<String> {
 fn side(path: &str) -> &'static str {
     let has = |words: [&str; 2]| {
         let mut parts = path.split(|it: char| !it.is_alphabetic());
-        parts.any(|part| words.iter().any(|word| part.eq_ignore_ascii_case(word)))
+        parts.any(|part| is_one_of(part, &words))
     };
     match (has(["source", "src"]), has(["target", "tgt"])) {
         (true, false) => "source",

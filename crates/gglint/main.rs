@@ -15,6 +15,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use gglint_project::Report;
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -79,4 +80,10 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
     clap_complete::generate(shell, &mut Cli::command(), "gglint", &mut script);
     terminal::print(|out| out.write_all(&script))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Prints what could not be done, which outranks any finding, and gives the exit status.
+fn status(report: &Report, has_failed: bool) -> ExitCode {
+    report.failures.iter().for_each(terminal::error);
+    ExitCode::from(if report.failures.is_empty() { has_failed.into() } else { COULD_NOT_RUN })
 }

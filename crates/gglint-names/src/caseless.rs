@@ -16,6 +16,12 @@ pub fn upper(text: &str) -> Text {
     upper.to_uppercase()
 }
 
+/// Whether the word is one of these ASCII keywords, in any letter case.
+#[inline]
+pub fn is_one_of(word: &str, keywords: &[&str]) -> bool {
+    keywords.iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
+}
+
 /// A hash that ignores the case of ASCII letters, eight bytes at a time. It takes some signs for
 /// the same too, so equal hashes prove nothing.
 #[inline]

@@ -62,8 +62,7 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, loader: &L
         files.extend(shown.map(|file| (file.id, file.path.clone())));
         suppressed += if is_whole { accepted } else { 0 };
         let is_asked = |finding: &Finding| {
-            let mut places =
-                [finding.span].into_iter().chain(parsed.trace(finding.span).map(|it| it.site));
+            let mut places = parsed.places(finding.span);
             is_whole || places.any(|span| asked.contains(&*parsed.files[span.file].path))
         };
         kept.extend(unit.suppressions.stale(&used, unit.is_waiting()));

@@ -251,6 +251,11 @@ impl Arg {
         }
     }
 
+    /// What the parentheses that open `args` hold, or all of `args` if they were left out.
+    pub fn inside(args: &[Self]) -> &[Self] {
+        args.first().and_then(Self::group).unwrap_or(args)
+    }
+
     /// The argument as a table name. Parts that hold a placeholder are unknown.
     pub fn pattern(&self) -> Option<Pattern> {
         match &self.kind {

@@ -1,12 +1,11 @@
 //! Words the error for a statement that the grammar could not read.
 
-use gglint_names::closest;
+use gglint_names::{closest, is_one_of};
 
 use crate::SyntaxError;
 use crate::grammar::{Expected, Failure, value_len};
 use crate::lexer::Kind;
 use crate::options::Shape;
-use crate::text::is_one_of;
 use crate::token::{Texts, Token, shown, span_of};
 
 /// `None` if the value of a placeholder may mend the statement.

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use gglint_names::is_one_of;
 use logos::Logos;
 
-use crate::text::{ends_with_caseless, is_one_of, is_word_byte, line_len, word_len};
+use crate::text::{ends_with_caseless, is_word_byte, line_len, word_len};
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
 #[logos(skip r"[ \t\x0B\x0C\x1A]+")]

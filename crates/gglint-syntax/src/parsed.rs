@@ -93,6 +93,11 @@ impl Parsed {
         })
     }
 
+    /// `span`, then each macro call and include that led to it.
+    pub fn places(&self, span: Span) -> impl Iterator<Item = Span> {
+        std::iter::once(span).chain(self.trace(span).map(|step| step.site))
+    }
+
     /// `branch` and the branches around it, innermost first.
     fn enclosing(&self, branch: BranchId) -> impl Iterator<Item = (BranchId, &Branch)> {
         let get = |id: BranchId| Some((id, self.branches.get(id.0.checked_sub(1)? as usize)?));

@@ -13,10 +13,6 @@ pub(crate) fn line_len(text: &str) -> usize {
     memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len())
 }
 
-pub(crate) fn is_one_of(word: &str, keywords: &[&str]) -> bool {
-    keywords.iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
-}
-
 pub(crate) fn ends_with_caseless(text: &str, tail: &str) -> bool {
     let start = text.len().checked_sub(tail.len());
     start.is_some_and(|start| text.as_bytes()[start..].eq_ignore_ascii_case(tail.as_bytes()))

@@ -19,7 +19,7 @@ use gglint_source::{MAX_FILE_BYTES, SourceFile};
 use self::fix::Fixer;
 use crate::formats::{Format, View};
 use crate::options::ProjectOptions;
-use crate::{COULD_NOT_RUN, terminal};
+use crate::{status, terminal};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -164,10 +164,4 @@ fn save_baselines(report: &Report) -> anyhow::Result<()> {
         ));
     }
     Ok(())
-}
-
-/// Prints what could not be done, which outranks any finding.
-fn status(report: &Report, has_failed: bool) -> ExitCode {
-    report.failures.iter().for_each(terminal::error);
-    ExitCode::from(if report.failures.is_empty() { has_failed.into() } else { COULD_NOT_RUN })
 }

@@ -1,17 +1,18 @@
 //! The sentences that text and Markdown share. Each format passes users' text through `quote`.
 
 use gglint_analysis::diff::{Aspect, Change, Effect, End, Uncompared};
+use gglint_analysis::edits::outside_macros;
 use gglint_analysis::model::Model;
 use gglint_analysis::wording::{count, list_at_most};
 
 use super::Diff;
-use crate::listing::{Line, call_site, group, title};
+use crate::listing::{Line, group, title};
 
 pub(super) type Quote = fn(&str) -> String;
 
 impl Diff<'_> {
     pub(super) fn line(&self, end: End) -> Line {
-        self.lines.of(end.model, call_site(end.model, end.span()))
+        self.lines.of(end.model, outside_macros(&end.model.parsed, end.span()))
     }
 
     pub(super) fn process(&self, model: &Model, quote: Quote) -> String {

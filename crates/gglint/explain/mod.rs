@@ -123,7 +123,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     if args.uncaptured {
         uncaptured::run(report, args.table.as_ref(), args.output_format)?;
-        return Ok(listing::finish(report));
+        return Ok(crate::status(report, false));
     }
     let (mut rows, mut notes) = match &args.table {
         Some(table) => follow::rows(report, table),
@@ -151,5 +151,5 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.output_format == Format::Csv {
         all.notes.iter().for_each(terminal::note);
     }
-    Ok(listing::finish(report))
+    Ok(crate::status(report, false))
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use gglint_analysis::diff::{Aspect, Key, Role, settings};
+use gglint_analysis::edits::outside_macros;
 use gglint_analysis::model::{Fate, KeyChoice, Mapping, MappingKey, Model, Switch};
 use gglint_analysis::wording::{count, list_at_most};
 use gglint_catalog::ProcessKind;
@@ -10,7 +11,7 @@ use gglint_source::Span;
 use gglint_tables::Side;
 
 use super::{Args, Explanation, Row, Subject};
-use crate::listing::{Lines, MAX_COLUMNS, call_site, short_key, title, write_columns};
+use crate::listing::{Lines, MAX_COLUMNS, short_key, title, write_columns};
 use crate::terminal::{BLUE, BOLD, Out, paint, plain};
 
 pub(super) fn write(out: &mut Out, all: &Explanation, args: &Args) -> io::Result<()> {
@@ -110,7 +111,7 @@ impl Process<'_> {
             let mapping = row.mapping();
             let mut cells = Vec::with_capacity(header.len());
             cells.extend([
-                self.at(call_site(self.model, mapping.span())),
+                self.at(outside_macros(&self.model.parsed, mapping.span())),
                 mapping.source_name().to_string(),
             ]);
             cells.extend(

@@ -5,7 +5,8 @@ use std::io;
 use gglint_analysis::Severity;
 use serde_json::json;
 
-use super::{Sequence, View, description};
+use super::{View, description};
+use crate::listing::Streamed;
 use crate::terminal::{Out, plain, write_json};
 
 pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
@@ -27,5 +28,5 @@ pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
             },
         })
     });
-    write_json(out, &Sequence(issues))
+    write_json(out, &Streamed(issues))
 }

@@ -7,8 +7,9 @@ use gglint_project::{Error, paths};
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::View;
 use super::view::Place;
-use super::{Sequence, View};
+use crate::listing::Streamed;
 use crate::terminal::{Out, write_json};
 
 #[derive(Serialize)]
@@ -67,12 +68,12 @@ pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
         "suppressed": summary.suppressed,
         "baselined": summary.baselined,
         "fixed": view.fixed,
-        "definitions": Sequence(summary.definitions.iter().map(|path| paths::display(path))),
+        "definitions": Streamed(summary.definitions.iter().map(|path| paths::display(path))),
         "unchecked": summary.unchecked(),
-        "problems": Sequence(summary.problems.iter().map(problem)),
-        "failures": Sequence(report.failures.iter().map(problem)),
+        "problems": Streamed(summary.problems.iter().map(problem)),
+        "failures": Streamed(report.failures.iter().map(problem)),
     });
-    let findings = Sequence(report.findings.iter().map(|finding| entry(finding, view)));
+    let findings = Streamed(report.findings.iter().map(|finding| entry(finding, view)));
     write_json(out, &Document { version: 1, findings, summary })
 }
 

@@ -14,7 +14,6 @@ mod view;
 use std::io::{self, Write};
 
 use gglint_analysis::{Finding, Severity};
-use serde::{Serialize, Serializer};
 
 pub use self::view::View;
 use crate::terminal::{self, Style, plain};
@@ -86,13 +85,4 @@ fn description(finding: &Finding) -> String {
     format!("{}. {}", finding.headline(), finding.help.as_deref().unwrap_or_default())
         .trim_end()
         .to_owned()
-}
-
-/// Serialises what an iterator gives without collecting it first.
-struct Sequence<I>(I);
-
-impl<I: Iterator<Item: Serialize> + Clone> Serialize for Sequence<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.clone())
-    }
 }

@@ -8,7 +8,8 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::view::Place;
-use super::{Sequence, View, description};
+use super::{View, description};
+use crate::listing::Streamed;
 use crate::terminal::{Out, plain, write_json};
 
 const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/master/Schemata/sarif-schema-2.1.0.json";
@@ -48,10 +49,10 @@ pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
         }),
         invocations: json!([{
             "executionSuccessful": report.failures.is_empty(),
-            "toolExecutionNotifications": Sequence(failures.chain(problems).chain(unchecked)),
+            "toolExecutionNotifications": Streamed(failures.chain(problems).chain(unchecked)),
         }]),
         column_kind: "unicodeCodePoints",
-        results: Sequence(results.map(|(finding, fingerprint)| result(finding, fingerprint, view))),
+        results: Streamed(results.map(|(finding, fingerprint)| result(finding, fingerprint, view))),
     };
     write_json(out, &Log { schema: SCHEMA, version: "2.1.0", runs: [run] })
 }
@@ -76,7 +77,7 @@ fn result(finding: &Finding, fingerprint: &str, view: &View) -> Value {
         "level": level(finding.severity),
         "message": message(&description(finding)),
         "locations": [{"physicalLocation": location(&view.place(finding.span))}],
-        "relatedLocations": Sequence(related),
+        "relatedLocations": Streamed(related),
         "partialFingerprints": {"gglint/v1": fingerprint},
     })
 }

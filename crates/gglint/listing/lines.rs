@@ -9,17 +9,9 @@ use std::rc::Rc;
 use gglint_analysis::model::Process;
 use gglint_project::{Error, paths};
 use gglint_source::Span;
-use gglint_syntax::ExpansionKind;
 use gglint_tables::Place;
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
-
-/// The macro call that wrote the text, if one did. Every call shares the lines of the body.
-pub fn call_site(process: &Process, span: Span) -> Span {
-    let calls =
-        process.parsed.trace(span).take_while(|it| matches!(it.kind, ExpansionKind::Macro(_)));
-    calls.last().map_or(span, |call| call.site)
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Line {

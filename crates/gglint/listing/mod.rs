@@ -5,7 +5,6 @@ mod lines;
 mod rows;
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use gglint_analysis::model::Process;
 use gglint_catalog::ProcessKind;
@@ -13,7 +12,7 @@ use gglint_names::{Pattern, upper};
 use gglint_project::{Options, Report, Workspace, baseline};
 
 pub use key::{KeyFields, MAX_COLUMNS, short_key};
-pub use lines::{Line, Lines, call_site};
+pub use lines::{Line, Lines};
 pub use rows::{Streamed, write_columns, write_csv};
 
 use crate::terminal;
@@ -31,12 +30,6 @@ pub fn load(paths: &[PathBuf], options: Options) -> Result<&'static Report, ggli
     let workspace = Box::leak(Box::new(Workspace::new(options)));
     let report = terminal::with_progress("Reading", || workspace.check(paths))?;
     Ok(Box::leak(Box::new(report)))
-}
-
-/// Names the files that could not be read at all, and gives the exit status.
-pub fn finish(report: &Report) -> ExitCode {
-    report.failures.iter().for_each(terminal::error);
-    ExitCode::from(if report.failures.is_empty() { 0 } else { crate::COULD_NOT_RUN })
 }
 
 /// The path itself if it is a folder, or else the nearest one above it.

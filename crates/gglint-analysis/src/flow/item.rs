@@ -205,7 +205,7 @@ impl Options {
             },
             ("WHERE" | "PARTITIONOBJID" | "SQLEXEC", _) => self.is_filtered = true,
             ("THREAD" | "THREADRANGE", ClauseKind::Other(args)) => {
-                let words = args.first().and_then(Arg::group).unwrap_or(args).iter();
+                let words = Arg::inside(args).iter();
                 let columns = words.filter_map(Arg::text).filter(|word| {
                     !word.starts_with(|first: char| first.is_ascii_digit() || first == '-')
                 });
@@ -214,7 +214,7 @@ impl Options {
             }
             ("COORDINATED", _) => self.is_coordinated = true,
             ("COMPARECOLS", ClauseKind::Other(args)) => {
-                let words = args.first().and_then(Arg::group).unwrap_or(args);
+                let words = Arg::inside(args);
                 let on_update = words.windows(2).any(|it| it[0].is("UPDATE") && !it[1].is("KEY"));
                 self.comparecols = on_update.then_some(clause.span);
             }

@@ -25,8 +25,7 @@ pub struct ErrorRule {
 impl ErrorRule {
     /// The parentheses are optional at the root.
     pub(super) fn read(span: Span, args: &[Arg], entries: Range<usize>) -> Option<Self> {
-        let [error, response, options @ ..] = args.first().and_then(Arg::group).unwrap_or(args)
-        else {
+        let [error, response, options @ ..] = Arg::inside(args) else {
             return None;
         };
         Some(Self {

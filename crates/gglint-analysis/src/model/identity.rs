@@ -120,7 +120,7 @@ fn login(process: &Process) -> Option<Login> {
     };
     // A user without a connect string reaches the database that the environment names.
     let environment = process.named("SETENV").filter_map(|statement| {
-        let args = statement.args().first().and_then(Arg::group).unwrap_or(statement.args());
+        let args = Arg::inside(statement.args());
         ["ORACLE_SID", "TWO_TASK"]
             .iter()
             .any(|name| args.first().is_some_and(|arg| arg.is(name)))

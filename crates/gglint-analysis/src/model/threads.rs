@@ -29,7 +29,7 @@ impl Threads {
 
     /// From `(1, 3-5)`. The column names that THREADRANGE may add are passed over.
     pub fn listed(args: &[Arg]) -> Option<Self> {
-        let list = args.first().and_then(Arg::group).unwrap_or(args);
+        let list = Arg::inside(args);
         // A range may be written with spaces, so that it arrives as several arguments.
         let text = list.iter().filter_map(Arg::text).collect::<Vec<_>>().join(",");
         let mut threads = Self::NONE;

@@ -120,7 +120,7 @@ impl Suppressions {
         if self.comments.is_empty() {
             return Vec::new();
         }
-        let places = [span].into_iter().chain(parsed.trace(span).map(|step| step.site));
+        let places = parsed.places(span);
         let keys = places.flat_map(|at| {
             [(at.file, None), (at.file, Some(parsed.files[at.file].line_of(at.start)))]
         });

@@ -2,7 +2,7 @@
 
 use gglint_analysis::model::{Model, Switch};
 use gglint_catalog::{self as catalog, Entry, Match};
-use gglint_names::{Name, upper};
+use gglint_names::{Name, is_one_of, upper};
 use gglint_source::{FileId, OriginId, Span};
 use gglint_syntax::{
     Clause, ClauseKind, ExpansionKind, ExprKind, MacroDefinition, RawKind, Statement, raw_tokens,
@@ -10,7 +10,6 @@ use gglint_syntax::{
 use gglint_tables::Side;
 
 use super::View;
-use super::typing::is_any;
 
 /// Each `entry` is a position in the process's entries.
 #[derive(Clone, Copy)]
@@ -153,7 +152,7 @@ fn clause<'a>(clause: &'a Clause, entry: usize, own: Side, visit: &mut impl FnMu
             visit(expression.span, Item::Column { entry, side: Side::Source, name });
         }
         ExprKind::Path(parts)
-            if parts.len() == 2 && is_any(&parts[0].text, &["BEFORE", "AFTER"]) =>
+            if parts.len() == 2 && is_one_of(&parts[0].text, &["BEFORE", "AFTER"]) =>
         {
             visit(expression.span, Item::Column { entry, side: Side::Source, name: &parts[1] });
         }

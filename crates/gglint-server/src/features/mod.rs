@@ -52,7 +52,7 @@ impl<'a> View<'a> {
     /// include that led to it.
     fn here(self, span: Span) -> Option<Span> {
         let parsed = &self.model.parsed;
-        let steps = [span].into_iter().chain(parsed.trace(span).map(|step| step.site));
+        let steps = parsed.places(span);
         steps.map(|step| outside_macros(parsed, step)).find(|step| step.file == self.file.id)
     }
 

@@ -1,10 +1,10 @@
 //! Semantic tokens. Keywords are contextual, so the tree says which words are keywords.
 
+use gglint_names::is_one_of;
 use gglint_source::Span;
 use gglint_syntax::{RawKind, raw_tokens};
 
 use super::cursor::{self, Item};
-use super::typing::is_any;
 use super::{View, meet};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,7 +52,7 @@ pub fn within(view: View, range: Span) -> Vec<(Span, Kind)> {
             (_, Some(&(_, kind))) => kind,
             (RawKind::QuotedName, _) => Kind::String,
             (RawKind::Number, _) => Kind::Number,
-            (RawKind::Word, _) if is_any(file.slice(token.span), &UNKEPT) => Kind::Keyword,
+            (RawKind::Word, _) if is_one_of(file.slice(token.span), &UNKEPT) => Kind::Keyword,
             _ => continue,
         };
         match all.last_mut() {

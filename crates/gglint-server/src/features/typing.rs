@@ -1,6 +1,7 @@
 //! The statement that is being typed, up to the cursor. It is seldom valid yet, so this goes by its
 //! words and not by its tree.
 
+use gglint_names::is_one_of;
 use gglint_source::{SourceFile, Span};
 use gglint_syntax::{RawKind, raw_tokens};
 
@@ -42,10 +43,11 @@ impl<'a> Typing<'a> {
             if !word.is_empty() && (!gap.is_empty() || is_apart) {
                 words.push(&text[std::mem::take(&mut word)]);
             }
-            let starts_with = |any: &[&str]| words.first().is_some_and(|first| is_any(first, any));
+            let starts_with =
+                |any: &[&str]| words.first().is_some_and(|first| is_one_of(first, any));
             let has_new_line = gap.contains(['\n', '\r']);
             let has_ended = match starts_with(&["MACRO"]) {
-                true => words.last().is_some_and(|last| is_any(last, &["BEGIN"])),
+                true => words.last().is_some_and(|last| is_one_of(last, &["BEGIN"])),
                 false => {
                     has_new_line && !is_continued && depth == 0 && !starts_with(&["MAP", "TABLE"])
                 }
@@ -93,10 +95,6 @@ impl<'a> Typing<'a> {
     pub fn owner(&self, open: &Open) -> &'a str {
         open.at.checked_sub(1).map_or("", |at| self.words[at])
     }
-}
-
-pub fn is_any(word: &str, keywords: &[&str]) -> bool {
-    keywords.iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
 }
 
 /// The start of the last statement on an earlier line, so that a large file is not read from its

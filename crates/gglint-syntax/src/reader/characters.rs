@@ -1,10 +1,12 @@
 //! Characters that an editor or a paste left behind: curly and open quotes, odd spaces, and bytes
 //! that are not text.
 
+use gglint_names::is_one_of;
+
 use super::splitting::Form;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
-use crate::text::{is_one_of, word_len};
+use crate::text::word_len;
 use crate::token::{Gap, Token};
 use crate::{SyntaxError, SyntaxErrorKind};
 

@@ -3,12 +3,13 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use gglint_names::is_one_of;
 use gglint_source::{OriginId, SourceFile, Span};
 use rustc_hash::FxHashMap;
 
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
-use crate::text::{is_one_of, word_len};
+use crate::text::word_len;
 use crate::token::{Gap, shown};
 use crate::{ExpansionKind, SyntaxError, SyntaxErrorKind, secrets};
 

@@ -1,11 +1,12 @@
 //! Finds where each statement begins and ends.
 
+use gglint_names::is_one_of;
 use gglint_source::Span;
 
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::options::Shape;
-use crate::text::{is_one_of, word_len};
+use crate::text::word_len;
 use crate::token::{Gap, Token};
 use crate::{BranchId, MAX_NESTING, MAX_STATEMENT_TOKENS};
 

@@ -1,8 +1,9 @@
 //! Text that belongs to no statement.
 
+use gglint_names::is_one_of;
+
 use super::{Frame, Reader};
 use crate::lexer::{BLANKS, Kind, Lexeme, Lexer};
-use crate::text::is_one_of;
 use crate::token::{Token, shown};
 use crate::{SyntaxError, SyntaxErrorKind};
 

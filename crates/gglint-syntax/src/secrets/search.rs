@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
+use gglint_names::is_one_of;
+
 use super::words::{self, is_option, is_variable};
 use crate::lexer::{BLANKS, Lexer, tag_len};
-use crate::text::{is_one_of, is_word_byte, line_len, word_len};
+use crate::text::{is_word_byte, line_len, word_len};
 
 const QUOTES: [char; 6] = ['"', '\'', '‘', '’', '“', '”'];
 

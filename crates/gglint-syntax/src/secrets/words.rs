@@ -1,6 +1,8 @@
 //! The words that announce a password, and those that may stand beside one.
 
-use crate::text::{ends_with_caseless, is_one_of, word_len};
+use gglint_names::is_one_of;
+
+use crate::text::{ends_with_caseless, word_len};
 
 const CIPHERS: &[&str] = &["AES128", "AES192", "AES256", "BLOWFISH"];
 

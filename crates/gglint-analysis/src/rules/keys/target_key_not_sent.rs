@@ -1,3 +1,4 @@
+use gglint_names::is_one_of;
 use gglint_syntax::{Expr, ExprKind};
 use gglint_tables::{Column, Format, Side, Table};
 
@@ -94,7 +95,10 @@ fn is_volatile(value: &Expr) -> bool {
         "LOGPOSITION",
         "FILERBA",
     ];
-    let is_per_change = |arg: &Expr| matches!(&arg.kind, ExprKind::String(key) if PER_CHANGE.iter().any(|it| key.eq_ignore_ascii_case(it)));
+    let is_per_change = |arg: &Expr| match &arg.kind {
+        ExprKind::String(key) => is_one_of(key, &PER_CHANGE),
+        _ => false,
+    };
     let mut is_volatile = false;
     value.walk(&mut |inner| {
         if let ExprKind::Call { function, args } = &inner.kind {

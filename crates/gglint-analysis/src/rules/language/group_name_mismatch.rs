@@ -1,4 +1,4 @@
-use gglint_names::same_ignoring_case;
+use gglint_names::{is_one_of, same_ignoring_case};
 
 use super::invalid_group_name::MAX_LENGTH;
 use crate::model::Model;
@@ -40,12 +40,12 @@ fn check(model: &Model, found: &mut Findings) {
     }
     let is_copy = stem.rsplit_once('_').is_some_and(|(group, ending)| {
         let endings = ["old", "bak", "bk", "bkp", "orig", "org", "new", "copy", "tmp"];
-        same_ignoring_case(group, name) && endings.iter().any(|it| it.eq_ignore_ascii_case(ending))
+        same_ignoring_case(group, name) && is_one_of(ending, &endings)
     });
     let could_be_group = !is_copy
         && stem.len() <= MAX_LENGTH
         && stem.chars().all(|it| it.is_ascii_alphanumeric() || it == '_')
-        && !["extract", "replicat", "pump"].iter().any(|role| role.eq_ignore_ascii_case(stem));
+        && !is_one_of(stem, &["extract", "replicat", "pump"]);
     if could_be_group {
         let message =
             format!("This file is read by group {stem}, which will abend because it names {name}");

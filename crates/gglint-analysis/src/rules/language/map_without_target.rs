@@ -42,7 +42,7 @@ fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
     }
     match map.clause("EVENTACTIONS").map(|clause| (clause, &clause.kind)) {
         Some((clause, ClauseKind::Other(args))) => {
-            let actions = args.first().and_then(Arg::group).unwrap_or(args);
+            let actions = Arg::inside(args);
             let drops = |action: &Arg| {
                 action.is("IGNORE") || action.is("DISCARD") || action.text().is_none()
             };

@@ -96,7 +96,7 @@ fn charset(model: &Model, at: usize, statement: &Statement, found: &mut Findings
 fn setenv(model: &Model, at: usize, statement: &Statement, found: &mut Findings) {
     let Some(login) = model.login.as_ref().filter(|login| login.statement < at) else { return };
     let login = model.statement(login.statement);
-    let args = statement.args().first().and_then(Arg::group).unwrap_or(statement.args());
+    let args = Arg::inside(statement.args());
     let is_set = |name: &&str| args.first().is_some_and(|first| first.is(name));
     let variable =
         ["ORACLE_SID", "ORACLE_HOME", "TWO_TASK", "TNS_ADMIN", "NLS_LANG"].into_iter().find(is_set);

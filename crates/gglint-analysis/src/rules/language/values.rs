@@ -103,7 +103,7 @@ pub(super) fn check_clause(
         }
         ("REPERROR", ClauseKind::Other(args)) => check_reperror(args, found),
         ("RESOLVECONFLICT", ClauseKind::Other(args)) => {
-            for resolution in inside(args).iter().filter_map(Arg::group) {
+            for resolution in Arg::inside(args).iter().filter_map(Arg::group) {
                 if let Some(name) = resolution.first().filter(|name| !name.is("DEFAULT"))
                     && !resolution.iter().any(|arg| arg.is("COLS"))
                 {
@@ -133,7 +133,7 @@ pub(super) fn check_clause(
 }
 
 fn check_reperror(args: &[Arg], found: &mut Findings) {
-    if let [error, response, ..] = inside(args)
+    if let [error, response, ..] = Arg::inside(args)
         && error.is("PROCEDURE")
         && response.text().is_some()
         && !["IGNORE", "ABEND", "DISCARD"].iter().any(|allowed| response.is(allowed))
@@ -212,10 +212,6 @@ fn time(statement: &Statement) -> Option<Vec<u32>> {
         .flat_map(|text| text.split(['-', ':', ' ', '.']).take(6))
         .map(|it| it.parse().ok())
         .collect()
-}
-
-fn inside(args: &[Arg]) -> &[Arg] {
-    args.first().and_then(Arg::group).unwrap_or(args)
 }
 
 #[cfg(test)]

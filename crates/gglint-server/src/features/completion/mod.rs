@@ -4,11 +4,11 @@ mod names;
 
 use gglint_analysis::rules;
 use gglint_catalog::{self as catalog, Entry, Expected, ProcessKind, ValueKind};
-use gglint_names::upper;
+use gglint_names::{is_one_of, upper};
 use gglint_source::Span;
 use gglint_tables::Side;
 
-use super::typing::{Typing, is_any};
+use super::typing::Typing;
 use super::{View, signature};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +77,7 @@ impl Completer<'_> {
             _ if self.last_part().starts_with(macro_char) => self.macros(),
             _ if prefix.starts_with('@') => self.offer(catalog::functions()),
             (_, None) => self.offer(catalog::parameters()),
-            (_, Some(first)) if is_any(first, &["MAP", "TABLE"]) => self.mapping(),
+            (_, Some(first)) if is_one_of(first, &["MAP", "TABLE"]) => self.mapping(),
             (_, Some(first)) => match catalog::parameter(&upper(first)) {
                 Some(parameter) => _ = self.arguments(parameter, &words[1..]),
                 // A macro's body may hold only an option.
@@ -180,15 +180,15 @@ impl Completer<'_> {
 
     fn mapping(&mut self) {
         let words = &self.typing.words;
-        let has_target = words.iter().any(|word| is_any(word, &["TARGET"]));
+        let has_target = words.iter().any(|word| is_one_of(word, &["TARGET"]));
         if words.len() == 1 {
             self.tables(Side::Source);
-        } else if words.last().is_some_and(|last| is_any(last, &["TARGET"])) {
+        } else if words.last().is_some_and(|last| is_one_of(last, &["TARGET"])) {
             self.tables(Side::Target);
         } else if !self.typing.open_parentheses().is_empty() {
             self.inside_option();
         } else if !has_target
-            && is_any(words[0], &["MAP"])
+            && is_one_of(words[0], &["MAP"])
             && !self.view.model.is(ProcessKind::Extract)
         {
             self.found.candidates.push(Candidate::new("TARGET", Kind::Keyword));

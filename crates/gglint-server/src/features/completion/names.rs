@@ -1,10 +1,9 @@
 //! Schemas, tables and columns, from the definitions.
 
-use gglint_names::{Database, Name, Pattern};
+use gglint_names::{Database, Name, Pattern, is_one_of};
 use gglint_tables::{Side, Table, TableId, TableSet};
 
 use super::{Candidate, Completer, Kind};
-use crate::features::typing::is_any;
 
 /// Past this, the editor asks again as more is typed.
 const MAX_TABLES: usize = 200;
@@ -52,8 +51,9 @@ impl Completer<'_> {
     /// The statement's table on a side. A wildcard's first table stands for the others.
     fn table(&self, side: Side) -> Option<&Table> {
         let (words, definitions) = (&self.typing.words, &self.view.model.definitions);
-        let after =
-            |keywords| Pattern::parse(words.iter().skip_while(|it| !is_any(it, keywords)).nth(1)?);
+        let after = |keywords| {
+            Pattern::parse(words.iter().skip_while(|it| !is_one_of(it, keywords)).nth(1)?)
+        };
         let source = after(&["MAP", "TABLE"])?;
         let target = after(&["TARGET"]).map(|target| target.receiving(&source));
         let find = |side, name: &Pattern| {
