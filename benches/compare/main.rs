@@ -212,16 +212,18 @@ impl Bench {
         };
         row("Edit to diagnostics", own_times);
         row("The same in `ruff server`", ruff_times);
+        let before = own.memory()?;
+        (0..10_000).try_for_each(|_| own.edit(pick(&maps, rng), " ").map(drop))?;
+        let after = own.memory()?;
         let methods = "hover completion signatureHelp definition references documentHighlight inlayHint codeAction foldingRange documentSymbol semanticTokens/full";
         for method in methods.split(' ') {
             let times = (0..100).map(|_| own.request(method, pick(&maps, rng), rng.usize(..60)));
             row(&format!("`{method}`"), times.collect::<Result<_>>()?);
         }
-        let before = own.memory()?;
-        (0..10_000).try_for_each(|_| own.edit(pick(&maps, rng), " ").map(drop))?;
+        let searched = own.memory()?;
         println!(
-            "\nResident memory: {before:.0} MB, and {:.0} MB after 10,000 more edits",
-            own.memory()?
+            "\nResident memory: {before:.0} MB, {after:.0} MB after 10,000 more edits, and \
+             {searched:.0} MB after a search for references"
         );
         Ok(())
     }

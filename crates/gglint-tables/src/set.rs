@@ -24,6 +24,7 @@ pub struct TableSet {
     by_name: FxHashMap<u64, Range<u32>>,
     schemas: Vec<Schema>,
     has_schemaless: bool,
+    has_containers: bool,
     problems: Vec<Problem>,
     files: Vec<Arc<DefinitionFile>>,
 }
@@ -58,6 +59,7 @@ impl TableSet {
 
         let (tables, undefined) = combine(&sources);
         let mut set = Self::index(tables);
+        set.has_containers = set.tables.iter().any(|table| table.name.container.is_some());
         set.add_logging(&sources);
         set.find_listed_schemas(
             &undefined,
@@ -184,7 +186,8 @@ impl TableSet {
             let name = &self.get(id).name;
             let later = self.tables[id.0 as usize + 1..].iter();
             let mut namesakes = later.take_while(|next| {
-                name.container.is_none()
+                self.has_containers
+                    && name.container.is_none()
                     && next.name.container.is_some()
                     && next.name.table == name.table
                     && next.name.schema == name.schema

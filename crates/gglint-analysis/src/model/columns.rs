@@ -63,13 +63,17 @@ impl<'a> Feeds<'a> {
             .map(move |(at, column)| (column, self.at(at, column)))
     }
 
-    /// Whether each column is simply copied from its twin.
-    pub fn is_plain_copy(&self) -> bool {
-        self.assigned.is_empty() && self.has_twin_for_each()
+    /// The same, less the columns that are known to be copied from an identical twin.
+    pub fn unlike_twins(self) -> impl Iterator<Item = (&'a Column, Feed<'a>)> {
+        let has_twins = self.has_twin_for_each();
+        let assigned = if has_twins { self.assigned } else { &[] };
+        let assigned = assigned.iter().filter_map(move |it| self.target.column(&it.target.name));
+        let all = (!has_twins).then(|| self.iter()).into_iter().flatten();
+        all.chain(assigned.map(move |column| (column, self.of(column))))
     }
 
     /// Whether every target column gets a value, since the source has the same ones.
-    pub fn has_twin_for_each(&self) -> bool {
+    fn has_twin_for_each(&self) -> bool {
         self.maps_by_name && self.source.has_columns_of(self.target)
     }
 

@@ -95,6 +95,7 @@ impl Workspace {
         let loaded = parallel::map(&missing, 1, |(file, folder)| {
             let is_ours = run.named.contains(file)
                 || !paths::is_parameter_file(file)
+                || paths::is_named(file, "mgr.prm")
                 || gglint_syntax::looks_like_parameters(&self.loader.file(file)?.text, |name| {
                     gglint_catalog::parameter(name).is_some()
                 });

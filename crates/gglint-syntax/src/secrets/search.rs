@@ -257,11 +257,27 @@ impl<'a> Search<'a> {
                 self.at += name.len() + 1;
                 self.hide(password.len() - 1);
             }
+            // `user@db/password`. With a port, or a password of its own, it is a host and a service.
+            Some((_, place)) if place.starts_with('@') && !self.has_password_after(value) => {
+                let place = place.split(',').next().unwrap_or_default();
+                let slash =
+                    place.find('/').filter(|&at| at > 1 && !place[..at].contains([':', '(']));
+                self.at += value.find('@').unwrap_or(0) + slash.map_or(place.len(), |at| at + 1);
+                if let Some(at) = slash {
+                    self.hide(place.len() - at - 1);
+                }
+            }
             // Not a name, but the start of other text.
             _ if is_option(&value[..word_len(value)]) => {}
             _ => self.at += value.find(',').unwrap_or(value.len()),
         }
         value
+    }
+
+    fn has_password_after(&self, user: &str) -> bool {
+        let after = &self.rest()[user.find(',').unwrap_or(user.len())..];
+        let next = after.trim_start_matches(|it: char| it.is_whitespace() || ",&".contains(it));
+        is_option(&next[..word_len(next)])
     }
 
     /// After a login's user name, whatever is not a known option may be a password.

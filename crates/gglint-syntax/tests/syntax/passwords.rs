@@ -38,6 +38,7 @@ fn no_password_is_shown() {
         "USERID gg, &\n %",
         "USRID gg, PASSWORD %",
         "USERID gg/%@db",
+        "USERID gg@db/zq%",
         "USERID gg/%",
         "USERID gg/%, SYSDBA",
         "USERID gg/zq@ZQ@%",

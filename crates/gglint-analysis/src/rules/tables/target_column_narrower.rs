@@ -66,11 +66,11 @@ fn loss(source: &DataType, target: &DataType) -> Option<Loss> {
 }
 
 fn check(mapping: &Mapping, found: &mut Findings) {
-    let Some(feeds) = mapping.feeds().filter(|it| !it.is_plain_copy()) else { return };
+    let Some(feeds) = mapping.feeds() else { return };
     if !feeds.source.has_constraints() || !feeds.target.has_constraints() {
         return;
     }
-    let narrower = feeds.iter().filter_map(|(target, feed)| {
+    let narrower = feeds.unlike_twins().filter_map(|(target, feed)| {
         let Feed::Column(source) = feed else { return None };
         let loss = loss(source.data_type(), target.data_type())?;
         (!target.is_computed()).then_some((loss, source, target))

@@ -33,9 +33,10 @@ MAP shop.item, TARGET shop_dw.item, COLMAP (USEDEFAULTS, title = label);
 };
 
 fn check(mapping: &Mapping, found: &mut Findings) {
-    let Some(feeds) = mapping.feeds().filter(|it| !it.has_twin_for_each()) else { return };
-    let unmapped =
-        feeds.iter().filter(|(it, feed)| matches!(feed, Feed::Nothing) && it.is_mandatory());
+    let Some(feeds) = mapping.feeds() else { return };
+    let unmapped = feeds
+        .unlike_twins()
+        .filter(|(it, feed)| matches!(feed, Feed::Nothing) && it.is_mandatory());
     let mut unmapped: Vec<_> = unmapped.map(|(column, _)| column).collect();
     let inserts = mapping.is_on(Switch::GetInserts) && !mapping.is_on(Switch::UpdateInserts);
     if unmapped.is_empty() || !inserts || !mapping.has_database_target() {
