@@ -61,11 +61,19 @@ fn binary_files_are_passed_over_unless_named() {
     assert_eq!(project.findings("noise.prm").len(), 1);
 }
 
+#[test]
+fn a_long_word_is_not_repeated_in_full() {
+    let project = Project::new(&format!("{HEAD}{}", "x".repeat(100_000)));
+    let run = project.run("check --output-format concise");
+    assert!(run.expect(1, "unknown-parameter").stdout.len() < 1000);
+}
+
 #[cfg(unix)]
 mod unix {
     use std::os::unix::fs::symlink;
 
     use super::*;
+    use crate::common::{BINARY, Run};
 
     #[test]
     fn a_fifo_is_never_opened() {
@@ -79,6 +87,29 @@ mod unix {
             .run("check")
             .expect(2, "pipe.prm: cannot be read: it is not a regular file")
             .expect(2, "include-not-found");
+    }
+
+    #[test]
+    fn a_write_that_fails_loses_nothing() {
+        let project = Project::new(OTHER);
+        project.run("check --write-baseline --baseline old.jsonl").expect(0, "old.jsonl");
+        project.write("bad.prm", format!("{HEAD}MAP a.t, TARGET b.t\n"));
+        let state = || {
+            let files = std::fs::read_dir(&project.root).unwrap().count();
+            (files, project.read("bad.prm"), project.read("old.jsonl"))
+        };
+        let before = state();
+        for (options, message) in [
+            ("--fix", "was not fixed"),
+            ("--write-baseline --baseline old.jsonl", "was not written"),
+        ] {
+            // With no room for a byte and the signal ignored, a write fails as on a full disk.
+            let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" check {options}");
+            let mut shell = std::process::Command::new("sh");
+            shell.args(["-c", &script, BINARY]).current_dir(&project.root);
+            Run::of(&mut shell).expect(2, message);
+            assert_eq!(state(), before);
+        }
     }
 
     #[test]

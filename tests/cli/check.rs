@@ -131,3 +131,18 @@ fn rules_and_completions_are_printed() {
         project.run(&format!("completions {shell}")).expect(0, "write-baseline");
     }
 }
+
+#[test]
+fn the_summary_names_text_that_is_not_known() {
+    for (body, line) in [
+        ("MACRO #load PARAMS (#name) BEGIN\nINCLUDE #name.inc\nEND;\n#load (maps)", 4),
+        ("{{ settings }}\nMAP a.t, TARGET b.t;", 3),
+        ("MAP a.t, TARGET b.t, {{ options }};", 3),
+    ] {
+        let project = Project::new(&replicat("r1", body));
+        project.run("check").expect(0, &format!("belongs at r1.prm:{line} is not known"));
+    }
+    let value = Project::new(&replicat("r1", "GROUPTRANSOPS {{ size }}\nMAP a.t, TARGET b.t;"));
+    let summary = &value.run("check --output-format json").json()["summary"];
+    assert_eq!(summary["lines_with_unknown_text"], 0);
+}

@@ -37,6 +37,8 @@ fn a_comment_covers_its_statement_or_the_next_one() {
 fn expired_and_misspelt_comments_accept_nothing() {
     for (comment, rule) in [
         ("ignore[handlecollisions-unbounded] until 2020-01-31", "expired"),
+        ("ignore[handlecollisions-unbounded] reload until 2020-01-31", "expired"),
+        ("ignore[handlecollisions-unbounded] reload until 01/02/2999", "invalid"),
         ("ignore[handlecollisions-unbounded] until 01/02/2999", "invalid"),
         ("ignore[handlecolisions-unbounded]", "invalid"),
         ("ignore", "invalid"),

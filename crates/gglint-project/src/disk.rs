@@ -84,7 +84,11 @@ impl Disk {
         self.watch(path);
         match fs::metadata(path)? {
             found if found.is_file() => Ok((File::open(path)?, found.len())),
-            _ => Err(io::Error::other("it is not a regular file")),
+            found => {
+                // A folder that cannot be listed has a better cause to give.
+                found.is_dir().then(|| fs::read_dir(path)).transpose()?;
+                Err(io::Error::other("it is not a regular file"))
+            }
         }
     }
 

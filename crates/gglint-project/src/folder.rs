@@ -82,7 +82,9 @@ impl Folder {
             let nested = folders.filter(|folder| folder.is_dir() && self.holds(folder));
             let nested = nested.flat_map(|folder| walk::definition_files(&folder, disk));
             let own = self.listing.iter().filter(|file| gglint_tables::is_candidate(file)).cloned();
-            Sources::found(own.chain(nested).filter(|file| file.is_file() && self.holds(file)))
+            let is_unlisted = |path: &Path| path.is_dir() && path.read_dir().is_err();
+            let found = own.chain(nested).filter(|path| path.is_file() || is_unlisted(path));
+            Sources::found(found.filter(|path| self.holds(path)))
         })
     }
 

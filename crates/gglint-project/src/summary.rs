@@ -1,12 +1,13 @@
 //! What a run covered, and what it could not check. Unknown is not clean.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_analysis::model::Model;
-use gglint_analysis::wording::{agree, count, list};
+use gglint_analysis::wording::{agree, count, list, list_at_most};
 use gglint_catalog::ProcessKind;
+use gglint_source::Span;
 use gglint_tables::{Side, TableSet};
 
 use crate::unit::Unit;
@@ -40,6 +41,8 @@ pub struct Summary {
     pub gone_from_baseline: usize,
     /// The definitions files that were used.
     pub definitions: BTreeSet<PathBuf>,
+    /// The files and lines, from 1, of what stands for statements or options that are not known.
+    pub unknown_text: BTreeSet<(Arc<Path>, u32)>,
     /// Definitions that could not be read or placed.
     pub problems: BTreeSet<Error>,
     /// Some definitions are still loading in the background.
@@ -74,12 +77,24 @@ impl Counts {
     }
 }
 
+/// Placeholders, includes and macro calls whose text is not known. A syntax error is a finding.
+pub(crate) fn unknown_text(model: &Model) -> Vec<Span> {
+    let may_hide = model.parsed.is_template || !model.gaps.is_empty();
+    let entries = model.entries.iter().filter(|entry| may_hide && model.hides_options(entry));
+    let positions = model.gaps.iter().copied().chain(entries.map(|entry| entry.statement));
+    positions.map(|at| model.statement(at)).filter(|it| !it.is_broken).map(|it| it.span).collect()
+}
+
 impl Summary {
     pub(crate) fn of<'a>(units: impl Iterator<Item = &'a Unit>) -> Self {
         let mut summary = Self::default();
         let mut seen: Vec<&Arc<TableSet>> = Vec::new();
         for unit in units {
             summary.counts.add(&unit.counts);
+            summary.unknown_text.extend(unit.unknown_text.iter().map(|span| {
+                let file = &unit.parsed().files[span.file];
+                (file.path.clone(), file.line_of(span.start) + 1)
+            }));
             summary.is_waiting |= unit.is_waiting();
             for loaded in unit.definitions.iter().flatten().filter(|it| {
                 !it.tables.files().is_empty()
@@ -117,6 +132,20 @@ impl Summary {
 
     /// A sentence for each kind of thing that went unchecked, with how to supply it.
     pub fn unchecked(&self) -> Vec<String> {
+        let mut notes = self.unchecked_tables();
+        if !self.unknown_text.is_empty() {
+            let lines = self.unknown_text.iter();
+            let lines = lines.map(|(path, line)| format!("{}:{line}", paths::display(path)));
+            notes.push(format!(
+                "The text that belongs at {} is not known, so it and what depends on it went unchecked. Supply the include, or check the rendered file.",
+                list_at_most(lines, 5)
+            ));
+        }
+        notes
+    }
+
+    /// Those of the sentences that are about tables.
+    pub fn unchecked_tables(&self) -> Vec<String> {
         let counts = &self.counts;
         let mappings =
             |number| format!("{} {}", count(number, "mapping"), agree(number, "has", "have"));

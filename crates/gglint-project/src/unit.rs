@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use gglint_analysis::model::{Definitions, Model, Process, SchemaBindings, SchemaUse};
 use gglint_analysis::{Finding, flow, parallel};
+use gglint_source::Span;
 use gglint_syntax::Parsed;
 use gglint_tables::Group;
 
@@ -13,7 +14,7 @@ use crate::definitions::Loaded;
 use crate::folder::Folder;
 use crate::loader::Loader;
 use crate::policy::Policy;
-use crate::summary::Counts;
+use crate::summary::{Counts, unknown_text};
 use crate::suppress::Suppressions;
 
 #[derive(Debug)]
@@ -29,6 +30,7 @@ pub(crate) struct Unit {
     pub summary: flow::Summary,
     pub suppressions: Suppressions,
     pub counts: Counts,
+    pub unknown_text: Vec<Span>,
     group: Option<Group>,
     kept: Kept,
 }
@@ -103,6 +105,7 @@ impl Unit {
             summary,
             suppressions: Suppressions::of(&model.parsed),
             counts,
+            unknown_text: unknown_text(&model),
             group,
             kept: Kept::of(model, is_kept),
             schemas: used.map(|used| (used, bindings)),

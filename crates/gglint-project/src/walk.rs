@@ -26,9 +26,13 @@ pub(crate) fn parameter_files(
 }
 
 /// Definitions are often generated and so ignored by git, but they are still wanted.
+/// A folder that cannot be listed is among them, so that the summary names it as not read.
 pub(crate) fn definition_files(folder: &Path, disk: &Disk) -> Vec<PathBuf> {
     let mut builder = WalkBuilder::new(folder);
-    files(builder.standard_filters(false).hidden(true), folder, gglint_tables::is_candidate, disk).0
+    builder.standard_filters(false).hidden(true);
+    let (mut found, failures) = files(&builder, folder, gglint_tables::is_candidate, disk);
+    found.extend(failures.into_iter().map(|it| it.path).filter(|path| path.is_dir()));
+    found
 }
 
 fn files(
@@ -52,6 +56,11 @@ fn files(
                 found.push(entry.into_path());
             }
             Ok(_) => {}
+            Err(ignore::Error::WithPath { path, err }) => {
+                let cause =
+                    err.io_error().map_or_else(|| err.to_string(), |it| it.kind().to_string());
+                failures.push(Error::new(&path, format!("cannot be read: {cause}")));
+            }
             Err(error) => failures.push(Error::new(folder, error)),
         }
     }

@@ -129,7 +129,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Some(table) => follow::rows(report, table),
         None => {
             let rows = report.models().flat_map(|model| Row::all_of(model));
-            (rows.collect(), report.summary.unchecked())
+            (rows.collect(), report.summary.unchecked_tables())
         }
     };
     rows.retain(|row| !args.keyless || row.is_keyless());

@@ -62,6 +62,7 @@ pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
         "mappings_with_assumed_target": summary.counts.assumed_targets,
         "uncertain_mappings": summary.counts.uncertain,
         "partly_known_wildcards": summary.counts.partly_known_wildcards,
+        "lines_with_unknown_text": summary.unknown_text.len(),
         "errors": view.count(Severity::Error),
         "warnings": view.count(Severity::Warning),
         "infos": view.count(Severity::Info),

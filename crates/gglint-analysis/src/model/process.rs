@@ -25,6 +25,8 @@ pub struct Process {
     /// Those of `modes` that only the look of the file suggests. They back a warning at most.
     pub guessed_modes: Modes,
     pub login: Option<Login>,
+    /// `BATCHSQL BATCHERRORMODE`, which abends without HANDLECOLLISIONS (OGG-01502).
+    pub batch_error_mode: Option<Span>,
     pub trails: Vec<Trail>,
     /// Every stretch over which a root switch is on or off, in order.
     pub scopes: Vec<Scope>,
@@ -131,7 +133,11 @@ impl Process {
 
     /// The name after EXTRACT or REPLICAT.
     pub fn group(&self) -> Option<&Arg> {
-        self.named("EXTRACT").chain(self.named("REPLICAT")).next()?.args().first()
+        self.parameters()
+            .find(|(_, it)| matches!(it.name(), "EXTRACT" | "REPLICAT"))?
+            .1
+            .args()
+            .first()
     }
 
     /// The parameter in the file that shows this mode, if one does.

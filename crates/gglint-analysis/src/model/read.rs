@@ -43,6 +43,7 @@ impl Process {
             modes: Modes::NONE,
             guessed_modes: Modes::NONE,
             login: None,
+            batch_error_mode: None,
             trails: Vec::new(),
             scopes: Vec::new(),
             error_rules: Vec::new(),
@@ -53,6 +54,7 @@ impl Process {
             applying: FxHashMap::default(),
         };
         identity::identify(&mut process);
+        process.batch_error_mode = process.option("BATCHSQL", "BATCHERRORMODE").map(|it| it.span);
 
         let mut position = Position::default();
         for at in 0..process.parsed.statements.len() {

@@ -44,8 +44,9 @@ impl FromStr for Day {
 
 /// The rest of `text` after a keyword and white space.
 fn after<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
-    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    word.eq_ignore_ascii_case(keyword).then(|| rest.trim_start())
+    let (word, rest) = text.split_at_checked(keyword.len())?;
+    let is_whole = rest.chars().next().is_none_or(char::is_whitespace);
+    (is_whole && word.eq_ignore_ascii_case(keyword)).then(|| rest.trim_start())
 }
 
 /// The first word, where quotes may hold spaces and commas, and the rest.
@@ -94,10 +95,24 @@ impl FromStr for Comment {
                 let (day, reason) = word(day);
                 (comment.until, rest) = (Some(day.parse()?), reason.trim_start_matches([',', ' ']));
             } else {
+                comment.until =
+                    comment.until.map(Ok).or_else(|| day_in_reason(rest)).transpose()?;
                 return Ok(comment);
             }
         }
     }
+}
+
+/// "Reload until 2027-02-01" must not hold for ever.
+fn day_in_reason(reason: &str) -> Option<Result<Day, String>> {
+    let words = reason.split([' ', '\t', '(', ')']).filter(|it| !it.is_empty());
+    let (_, day) =
+        words.clone().zip(words.skip(1).map(|it| word(it).0)).find(|(keyword, day)| {
+            keyword.eq_ignore_ascii_case("until")
+                && day.starts_with(|it: char| it.is_ascii_digit())
+                && day.split(['-', '/', '.']).count() == 3
+        })?;
+    Some(day.parse())
 }
 
 impl Comment {
@@ -139,6 +154,7 @@ mod tests {
     fn tables_and_the_day_come_in_either_order() {
         for text in [
             "ignore[suppression-unused] for a.b, c.\"x y\" until 2027-02-01 reload",
+            "ignore[suppression-unused] for a.b, c.d reload until 19c is in (until 2027-02-01).",
             "IGNORE [suppression-unused] UNTIL 2027-02-01, FOR a.b and c.\"x y\": reload",
         ] {
             let comment: Comment = text.parse().unwrap();

@@ -1,17 +1,21 @@
 //! Findings that a comment or `[[accept]]` accepts.
 
 mod comment;
+mod tables;
 
+use std::cell::LazyCell;
+
+use gglint_analysis::Finding;
 use gglint_analysis::rules::suppressions::{expired, invalid, unused};
 use gglint_analysis::wording::list;
-use gglint_analysis::{Finding, Rule};
-use gglint_names::{Database, Pattern, TableName};
+use gglint_names::TableName;
 use gglint_source::{FileId, SourceFile, Span};
 use gglint_syntax::Parsed;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::comment::Comment;
 pub use self::comment::Day;
+use self::tables::TableList;
 use crate::config::Accept;
 
 /// Each comment and rule that met a finding.
@@ -22,7 +26,14 @@ pub(crate) type Used = FxHashSet<(Span, &'static str)>;
 pub(crate) struct Suppressions {
     comments: Vec<(Span, Result<Comment, String>)>,
     /// The comments that cover each line, or with `None` the whole file.
-    by_line: FxHashMap<(FileId, Option<u32>), Vec<usize>>,
+    by_line: FxHashMap<(FileId, Option<u32>), Covering>,
+}
+
+/// Positions of comments.
+#[derive(Debug, Default)]
+struct Covering {
+    for_any_table: Vec<usize>,
+    for_some: TableList,
 }
 
 impl Suppressions {
@@ -38,13 +49,22 @@ impl Suppressions {
         for &span in &parsed.directives {
             let file = &parsed.files[span.file];
             let comment = file.slice(span).parse::<Comment>();
-            let lines: Vec<_> = match &comment {
-                Ok(comment) if comment.is_for_file => vec![None],
-                Ok(_) => covered_lines(file, span, &statements).map(Some).collect(),
-                Err(_) => Vec::new(),
-            };
-            for line in lines {
-                all.by_line.entry((span.file, line)).or_default().push(all.comments.len());
+            if let Ok(comment) = &comment {
+                let lines: Vec<_> = if comment.is_for_file {
+                    vec![None]
+                } else {
+                    covered_lines(file, span, &statements).map(Some).collect()
+                };
+                for line in lines {
+                    let covering = all.by_line.entry((span.file, line)).or_default();
+                    if comment.tables.is_empty() {
+                        covering.for_any_table.push(all.comments.len());
+                    }
+                    comment
+                        .tables
+                        .iter()
+                        .for_each(|it| covering.for_some.push(it, all.comments.len()));
+                }
             }
             all.comments.push((span.written(), comment));
         }
@@ -63,12 +83,24 @@ impl Suppressions {
         accepts: &[Accept],
         used: &mut Used,
     ) -> (Vec<Finding>, usize) {
-        let is_current =
-            |accept: &&Accept| accept.until.as_ref().is_none_or(|until| !until.0.is_past());
-        let accepts: Vec<_> = accepts.iter().filter(is_current).collect();
+        let listed = LazyCell::new(|| {
+            let mut list = TableList::default();
+            let current = accepts.iter().enumerate();
+            for (at, accept) in
+                current.filter(|(_, it)| it.until.as_ref().is_none_or(|day| !day.0.is_past()))
+            {
+                accept.tables.0.iter().for_each(|table| list.push(&table.0.0, at));
+            }
+            list
+        });
         let (mut kept, mut accepted) = (Vec::new(), 0);
         for mut finding in findings {
-            if self.accepts(&mut finding, parsed, &accepts, used) {
+            let rule = finding.rule;
+            let has_rule = |&at: &usize| accepts[at].rule.0.iter().any(|set| set.0.has(rule));
+            let is_listed = |table: &TableName| {
+                !accepts.is_empty() && listed.owners(table).iter().any(has_rule)
+            };
+            if self.accepts(&mut finding, parsed, is_listed, used) {
                 accepted += 1;
             } else {
                 kept.push(finding);
@@ -81,32 +113,30 @@ impl Suppressions {
         &self,
         finding: &mut Finding,
         parsed: &Parsed,
-        accepts: &[&Accept],
+        is_listed: impl Fn(&TableName) -> bool,
         used: &mut Used,
     ) -> bool {
-        let for_rule =
-            accepts.iter().filter(|accept| accept.rule.0.iter().any(|set| set.0.has(finding.rule)));
-        let mut tables: Vec<&Pattern> =
-            for_rule.flat_map(|accept| &accept.tables.0).map(|it| &it.0.0).collect();
-        let (mut accepts_any_table, mut partial) = (false, None);
-        for (span, comment) in self.covering(finding.span, finding.rule, parsed) {
-            let names_one = |table: &TableName| comment.tables.iter().any(|it| selects(it, table));
-            if !comment.tables.is_empty() && !finding.tables().any(names_one) {
-                continue;
-            }
-            used.insert((span, finding.rule.name));
-            if comment.until.is_none_or(|until| !until.is_past()) {
-                accepts_any_table |= comment.tables.is_empty();
-                tables.extend(&comment.tables);
-                partial = Some(span);
+        let (rule, covering) = (finding.rule, self.covering(finding.span, parsed));
+        // An expired comment is used too, or it would be reported twice.
+        let mut holds = |at: usize| {
+            let (span, comment) = &self.comments[at];
+            let comment = comment.as_ref().ok().filter(|it| it.rules.contains(&rule))?;
+            used.insert((*span, rule.name));
+            comment.until.is_none_or(|until| !until.is_past()).then_some(*span)
+        };
+        let for_any_table = covering.iter().flat_map(|it| &it.for_any_table);
+        let accepts_any_table = for_any_table.filter_map(|&at| holds(at)).max().is_some();
+        let (mut rest, mut partial) = (Vec::new(), None);
+        for table in finding.tables() {
+            let comments = covering.iter().flat_map(|it| it.for_some.owners(table));
+            match comments.filter_map(&mut holds).max() {
+                Some(span) => partial = Some(span),
+                None if is_listed(table) => {}
+                None => rest.push(table),
             }
         }
-        if accepts_any_table || tables.is_empty() {
-            return accepts_any_table;
-        }
-        let rest: Vec<_> =
-            finding.tables().filter(|table| !tables.iter().any(|it| selects(it, table))).collect();
-        let is_accepted = rest.is_empty() && finding.tables().next().is_some();
+        let is_accepted =
+            accepts_any_table || (rest.is_empty() && finding.tables().next().is_some());
         if let Some(span) = partial.filter(|_| !is_accepted) {
             let message = format!("this comment does not accept {}", list(rest));
             finding.related(span, message);
@@ -114,9 +144,8 @@ impl Suppressions {
         is_accepted
     }
 
-    /// The comments for a rule on the span's statement, or on a macro call or include that led to
-    /// it.
-    fn covering(&self, span: Span, rule: &Rule, parsed: &Parsed) -> Vec<(Span, &Comment)> {
+    /// The comments on the span's statement, or on a macro call or include that led to it.
+    fn covering(&self, span: Span, parsed: &Parsed) -> Vec<&Covering> {
         if self.comments.is_empty() {
             return Vec::new();
         }
@@ -124,10 +153,7 @@ impl Suppressions {
         let keys = places.flat_map(|at| {
             [(at.file, None), (at.file, Some(parsed.files[at.file].line_of(at.start)))]
         });
-        let found =
-            keys.filter_map(|key| self.by_line.get(&key)).flatten().map(|&at| &self.comments[at]);
-        let found = found.filter_map(|(span, comment)| Some((*span, comment.as_ref().ok()?)));
-        found.filter(|(_, comment)| comment.rules.contains(&rule)).collect()
+        keys.filter_map(|key| self.by_line.get(&key)).collect()
     }
 
     /// Findings about the comments themselves. While definitions load, none can be called unused.
@@ -148,12 +174,6 @@ impl Suppressions {
             }
         })
     }
-}
-
-/// In any letter case unless quoted, since the comment's author knows no database's folding.
-fn selects(pattern: &Pattern, table: &TableName) -> bool {
-    let is_quoted = pattern.parts().any(|part| part.quoted);
-    pattern.matches(table, if is_quoted { Database::Oracle } else { Database::MySql })
 }
 
 /// The lines of the statement that a comment stands on, or else of the next one.

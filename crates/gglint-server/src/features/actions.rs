@@ -104,10 +104,7 @@ fn close_scope(view: View<'_>, range: Span) -> Option<Action<'_>> {
     let statement = model.statement(entry.statement);
     let is_closed_here = scope.closed_by.is_some() && position + 1 == scope.entries.end;
     // BATCHERRORMODE abends without it. After a MAP that lacks its `;` it would be an option.
-    if is_closed_here
-        || model.option("BATCHSQL", "BATCHERRORMODE").is_some()
-        || model.map(entry).terminator.is_none()
-    {
+    if is_closed_here || model.batch_error_mode.is_some() || model.map(entry).terminator.is_none() {
         return None;
     }
     let mut edits = vec![edits::line_after(&model.parsed, statement.span, switch.keyword(false))];

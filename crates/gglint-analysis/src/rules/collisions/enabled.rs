@@ -61,7 +61,7 @@ fn check(model: &Model, found: &mut Findings) {
         let finding = found.add(&RULE, option.keyword.span, message).covers(tables);
         scope::advise(model, &[position], ADVICE, finding);
         let edit = edits::remove_option(&model.parsed, model.map(entry), option);
-        if let Some(edit) = edit.filter(|_| scope::batch_error_mode(model).is_none()) {
+        if let Some(edit) = edit.filter(|_| model.batch_error_mode.is_none()) {
             finding.unsafe_fix(FIX, vec![edit]);
         }
     }

@@ -34,7 +34,7 @@ fn check(model: &Model, found: &mut Findings) {
         };
         let message = format!("HANDLECOLLISIONS has no effect, because {cause}");
         let finding = found.add(&RULE, judged.span, message);
-        finding.help(match scope::batch_error_mode(model) {
+        finding.help(match model.batch_error_mode {
             Some(_) => "Move it above the MAPs: BATCHSQL BATCHERRORMODE needs it (OGG-01502).",
             None => {
                 "It reaches only the MAPs below it. Move it above those that are being reloaded, \

@@ -69,17 +69,12 @@ fn verdict(model: &Model, scope: &Scope, covered: &[usize]) -> Option<Verdict> {
     })
 }
 
-/// Removing the switch is then wrong advice: Replicat would abend (OGG-01502).
-pub fn batch_error_mode(model: &Model) -> Option<Span> {
-    model.option("BATCHSQL", "BATCHERRORMODE").map(|option| option.span)
-}
-
 impl Judged<'_> {
     /// Whether one edit of the root file removes the switch, and touches no other process.
     pub fn is_removable(&self, model: &Model) -> bool {
         self.span.origin == OriginId::ROOT
             && self.scope.repeats.is_empty()
-            && batch_error_mode(model).is_none()
+            && model.batch_error_mode.is_none()
     }
 
     pub fn relate(&self, model: &Model, finding: &mut Finding) {
@@ -112,7 +107,7 @@ pub fn describe(tables: &[TableName]) -> String {
 /// Sets the help: `advice`, then what bears on it in this file, then how to end it safely.
 pub fn advise(model: &Model, entries: &[usize], advice: &str, finding: &mut Finding) {
     let mut help = String::new();
-    if let Some(option) = batch_error_mode(model) {
+    if let Some(option) = model.batch_error_mode {
         help += "BATCHSQL BATCHERRORMODE needs HANDLECOLLISIONS (OGG-01502), so keep it for as \
                  long as that option is set.";
         finding.related(option, "this needs collision handling");

@@ -53,9 +53,8 @@ fn check(model: &Model, found: &mut Findings) {
         scope::advise(model, &judged.covered, advice, finding);
 
         // In a template the last MAP may be in a loop, and after a fragment more MAPs follow.
-        let can_close = !model.parsed.is_template
-            && !model.is_fragment
-            && scope::batch_error_mode(model).is_none();
+        let can_close =
+            !model.parsed.is_template && !model.is_fragment && model.batch_error_mode.is_none();
         let last = model
             .parsed
             .statements

@@ -39,13 +39,13 @@ pub(super) fn check(model: &Model, statement: &Statement, found: &mut Findings) 
         return;
     }
     if name.starts_with('_') {
-        let message = format!("{name} is not a published parameter, so it is not checked");
+        let message = format!("{name:.80} is not a published parameter, so it is not checked");
         let help = "Confirm with Oracle Support that this release still needs it.";
         found.add(&RULE, span, message).help(help).at_most(Severity::Info);
         return;
     }
 
-    let refused = format!("{name} is not a parameter, so the process will not start");
+    let refused = format!("{name:.80} is not a parameter, so the process will not start");
     if let Some((entry, last)) = split_in_two(statement) {
         respell(
             found.add(&RULE, span.to(last.span), refused).ogg("OGG-00016"),
@@ -66,7 +66,7 @@ pub(super) fn check(model: &Model, statement: &Statement, found: &mut Findings) 
         respell(found.add(&RULE, span, refused).ogg("OGG-00016"), entry.name(), Some(entry));
     } else {
         let message = format!(
-            "{name} is not a parameter that gglint knows. Unless this release has it, the process \
+            "{name:.80} is not a parameter that gglint knows. Unless this release has it, the process \
              will not start"
         );
         let finding = found.add(&RULE, span, message).at_most(Severity::Warning);

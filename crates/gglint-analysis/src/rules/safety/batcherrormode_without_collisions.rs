@@ -26,7 +26,7 @@ MAP shop.item, TARGET shop_dr.item;
 };
 
 fn check(model: &Model, found: &mut Findings) {
-    let Some(option) = model.option("BATCHSQL", "BATCHERRORMODE") else { return };
+    let Some(option) = model.batch_error_mode else { return };
     let may_have_it =
         |entry| model.is_on(entry, Switch::HandleCollisions) || model.hides_options(entry);
     if model.is_whole()
@@ -36,7 +36,7 @@ fn check(model: &Model, found: &mut Findings) {
         let message =
             "BATCHERRORMODE needs HANDLECOLLISIONS, so Replicat fails at the first collision";
         found
-            .add(&RULE, option.span, message)
+            .add(&RULE, option, message)
             .help("Remove BATCHERRORMODE, so that a failed batch is retried row by row.")
             .ogg("OGG-01502");
     }

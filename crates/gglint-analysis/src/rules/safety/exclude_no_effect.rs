@@ -1,6 +1,7 @@
 use gglint_names::{Name, Pattern, closest};
 use gglint_source::OriginId;
 use gglint_tables::Side;
+use rustc_hash::FxHashMap;
 
 use crate::model::{Exclude, MapEntry, Model, PatternIndex};
 use crate::{Check, Findings, Rule, Severity};
@@ -45,6 +46,11 @@ fn check(model: &Model, found: &mut Findings) {
     let (mut wildcard_index, mut exclude_index) =
         (PatternIndex::default(), PatternIndex::default());
     wildcards.iter().enumerate().for_each(|(id, entry)| wildcard_index.insert(&entry.source, id));
+    let schema_key = |it: &Pattern| it.schema.as_ref().filter(|it| it.is_exact()).map(Name::key);
+    let mut by_schema: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+    for (id, entry) in wildcards.iter().enumerate() {
+        by_schema.entry(schema_key(&entry.source)).or_default().push(id);
+    }
     let excludes = model.excludes();
     excludes.iter().enumerate().for_each(|(id, it)| exclude_index.insert(&it.pattern, id));
 
@@ -60,7 +66,13 @@ fn check(model: &Model, found: &mut Findings) {
     }
     for (exclude, named) in excludes.iter().zip(named).filter(|(it, _)| !it.pattern.has_unknown()) {
         let pattern = &exclude.pattern;
-        let all = if is_one(pattern) { 0..0 } else { 0..wildcards.len() };
+        // The index finds the wildcards that cover an exclude, but not those that only meet it.
+        let (schemas, all) = match schema_key(pattern) {
+            _ if is_one(pattern) => (Vec::new(), 0..0),
+            None => (Vec::new(), 0..wildcards.len()),
+            own => (vec![own, None], 0..0),
+        };
+        let all = schemas.iter().filter_map(|key| by_schema.get(key)).flatten().copied().chain(all);
         let mut elsewhere = None;
         let mut met = wildcard_index.candidates(pattern).chain(all).map(|id| wildcards[id]);
         let trims = met.any(|entry| {
@@ -204,6 +216,8 @@ mod tests {
     fn spares_an_exclude_that_may_match() {
         for body in [
             "TABLE a.*;\nTABLEEXCLUDE a.t",
+            "TABLEEXCLUDE A.*_tmp\nTABLE b.t*;\nTABLE a.t*;",
+            "TABLEEXCLUDE a.*_tmp\nTABLE a*.t*;",
             "TABLEEXCLUDE *.*_tmp\nTABLE pdb.a.t*;",
             "TABLEEXCLUDE a.t\nTABLE a.*;\nTABLE a.t, KEYCOLS (n);",
             "TABLEEXCLUDE a.t\nTABLE {{ schema }}.*;",

@@ -1,0 +1,32 @@
+//! Lists of accepted tables, which may be thousands long.
+
+use gglint_analysis::model::PatternIndex;
+use gglint_names::{Database, Name, Pattern, TableName};
+
+/// Patterns, each with the comment or `[[accept]]` that it came from.
+#[derive(Debug, Default)]
+pub(super) struct TableList {
+    patterns: Vec<(Pattern, usize)>,
+    index: PatternIndex,
+}
+
+impl TableList {
+    pub fn push(&mut self, pattern: &Pattern, owner: usize) {
+        // By the table alone, since a finding's table may lack a schema.
+        self.index.insert(&Pattern { schema: None, ..pattern.clone() }, self.patterns.len());
+        self.patterns.push((pattern.clone(), owner));
+    }
+
+    /// The owners of the patterns that select the table.
+    pub fn owners(&self, table: &TableName) -> Vec<usize> {
+        let name = Name::exact(&table.table, false);
+        let candidates = self.index.candidates_for(None, &name).map(|at| &self.patterns[at]);
+        candidates.filter(|(pattern, _)| selects(pattern, table)).map(|&(_, owner)| owner).collect()
+    }
+}
+
+/// In any letter case unless quoted, since the comment's author knows no database's folding.
+fn selects(pattern: &Pattern, table: &TableName) -> bool {
+    let is_quoted = pattern.parts().any(|part| part.quoted);
+    pattern.matches(table, if is_quoted { Database::Oracle } else { Database::MySql })
+}
