@@ -146,3 +146,14 @@ fn the_summary_names_text_that_is_not_known() {
     let summary = &value.run("check --output-format json").json()["summary"];
     assert_eq!(summary["lines_with_unknown_text"], 0);
 }
+
+#[test]
+fn the_summary_counts_a_definition_that_does_not_show_the_key() {
+    let project = Project::new(&replicat("r1", "MAP a.t, TARGET a.t;"));
+    let column = "N 64 50 0 0 0 1 0 50 50 0 0 0 0 0 1 0 1 0";
+    project.write(
+        "a.def",
+        format!("Definition for table A.T\nColumns: 1\n{column}\nEnd of definition"),
+    );
+    project.run("check").expect(0, "1 mapping has a definition that does not show the key");
+}

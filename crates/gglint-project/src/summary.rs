@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_analysis::model::Model;
+use gglint_analysis::model::{KeyChoice, Model};
 use gglint_analysis::wording::{agree, count, list, list_at_most};
 use gglint_catalog::ProcessKind;
 use gglint_source::Span;
@@ -20,6 +20,8 @@ pub struct Counts {
     pub without_definition: usize,
     /// A Replicat's source has one and its target has none.
     pub without_target: usize,
+    /// A definition is there but does not show the key, as a DEFGEN file may not.
+    pub unknown_keys: usize,
     /// One definition stood for both sides.
     pub assumed_targets: usize,
     /// Unknown text may take the table out of its wildcard.
@@ -56,7 +58,12 @@ impl Counts {
         for mapping in model.mappings() {
             counts.mappings += 1;
             counts.uncertain += usize::from(!mapping.is_certain);
-            match (mapping.table(Side::Source), mapping.table(Side::Target)) {
+            let (source, target) = (mapping.table(Side::Source), mapping.table(Side::Target));
+            if source.into_iter().chain(target).any(|table| !table.has_constraints()) {
+                let is_unknown = mapping.key_in_use().1.choice() == KeyChoice::Unknown;
+                counts.unknown_keys += usize::from(is_unknown);
+            }
+            match (source, target) {
                 (None, None) => counts.without_definition += 1,
                 (_, None) if model.is(ProcessKind::Replicat) => {
                     counts.without_target += usize::from(mapping.has_database_target());
@@ -71,6 +78,7 @@ impl Counts {
         self.mappings += other.mappings;
         self.without_definition += other.without_definition;
         self.without_target += other.without_target;
+        self.unknown_keys += other.unknown_keys;
         self.assumed_targets += other.assumed_targets;
         self.uncertain += other.uncertain;
         self.partly_known_wildcards += other.partly_known_wildcards;
@@ -164,6 +172,13 @@ impl Summary {
                     "{} no definition of the target, so only the source was checked. Supply one \
                      with --target-defs.",
                     mappings(counts.without_target)
+                ),
+            ),
+            (
+                counts.unknown_keys,
+                format!(
+                    "{} a definition that does not show the key, so keys were not checked there. Supply DDL with --defs, or run `gglint defs query`.",
+                    mappings(counts.unknown_keys)
                 ),
             ),
             (

@@ -126,13 +126,17 @@ impl Open {
         let place = table.place.clone();
         let is_whole = has_end && count == Some(columns.len());
         let viable = columns.iter().filter(|column| column.can_be_key()).count();
+        let may_be_lob = |column: &&Column| column.data_type().kind == TypeKind::Unknown;
+        let doubtful = columns.iter().filter(may_be_lob).filter(|it| it.can_be_key()).count();
+        // If those are LOBs the table has no key, and otherwise it has one.
+        let is_in_doubt = doubtful > 0 && key.len() + doubtful == viable;
         columns.shrink_to_fit();
         table.columns = Arc::new(columns);
         if let Err(cause) = table.check_limits() {
             table.make_unknown(&place, &cause);
         } else if !is_whole {
             table.make_unknown(&place, "its definition is cut short or damaged");
-        } else if key.len() > 1 || (key.len() == 1 && viable > 1) {
+        } else if !is_in_doubt && (key.len() > 1 || (key.len() == 1 && viable > 1)) {
             // A table without a key has every viable column marked. A single one is as likely to
             // be a primary key, so then the key stays unknown.
             let key = KeyInUse { all_columns: key.len() == viable, columns: key, time: 0, place };

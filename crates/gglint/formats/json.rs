@@ -59,6 +59,7 @@ pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
         "mappings": summary.counts.mappings,
         "mappings_without_definition": summary.counts.without_definition,
         "mappings_without_target_definition": summary.counts.without_target,
+        "mappings_with_unknown_key": summary.counts.unknown_keys,
         "mappings_with_assumed_target": summary.counts.assumed_targets,
         "uncertain_mappings": summary.counts.uncertain,
         "partly_known_wildcards": summary.counts.partly_known_wildcards,

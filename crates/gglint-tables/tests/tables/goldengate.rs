@@ -34,6 +34,18 @@ fn defgen_marks_every_column_of_a_keyless_table() {
 }
 
 #[test]
+fn a_wide_column_in_an_old_defgen_file_may_be_a_lob() {
+    for (flag, expected) in [(1, "S.T unknown"), (0, "S.T unique(A)")] {
+        let lines = [("A", 50, 1), ("B", 50, flag), ("C", 8000, 0)].map(|(name, length, key)| {
+            format!("{name} 64 {length} 0 0 0 1 0 50 50 0 0 0 0 0 1 0 {key} 0\n")
+        });
+        let text =
+            format!("Definition for table S.T\nColumns: 3\n{}End of definition", lines.concat());
+        assert_eq!(keys(&set(&[("a.def", &text)])), expected);
+    }
+}
+
+#[test]
 fn a_defgen_file_that_is_cut_short_is_unknown() {
     let whole = defgen(&[("A", 1, 0), ("B", 1, 0), ("C", 0, 0)]);
     let set = set(&[("a.def", &whole[..whole.find("C 64").unwrap()])]);
