@@ -149,7 +149,7 @@ impl Name {
     }
 
     /// The target name for a source name: a target's `*` receives the whole of it.
-    pub(crate) fn receiving(&self, source: &Name) -> Name {
+    pub fn receiving(&self, source: &Name) -> Name {
         if self.kind != NameKind::Wildcard {
             return self.clone();
         }

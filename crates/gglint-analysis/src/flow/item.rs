@@ -32,13 +32,13 @@ pub struct Item {
 #[derive(Debug, Default, PartialEq)]
 pub struct Options {
     /// TARGET as written, if the source is a wildcard.
-    pub target: Option<Pattern>,
+    pub target: Option<Box<Pattern>>,
     /// The SOURCECATALOG statement that gave the container.
     pub source_catalog: Option<Span>,
     pub keycols: Option<(Span, Vec<Text>)>,
     /// The target columns that COLMAP assigns.
     pub assigned: Vec<Text>,
-    pub slice: Option<Slice>,
+    pub slice: Option<Box<Slice>>,
     /// Whether anything but `slice` may leave rows out.
     pub is_filtered: bool,
     /// The threads of a coordinated Replicat, and the columns that spread rows over them.
@@ -79,7 +79,12 @@ impl Item {
             false => Named::new(target, last.map(Self::output)),
         });
         let mut options = Options {
-            target: entry.target.as_ref().filter(|_| !entry.source.is_exact()).cloned(),
+            target: entry
+                .target
+                .as_ref()
+                .filter(|_| !entry.source.is_exact())
+                .cloned()
+                .map(Box::new),
             source_catalog: entry.source_catalog.map(|at| model.statement(at).span),
             ..Options::default()
         };
@@ -129,7 +134,11 @@ impl Item {
         self.target.as_ref().unwrap_or(&self.source)
     }
 
-    /// The same for one of its tables.
+    pub(super) fn is_renamed(&self) -> bool {
+        self.target.is_some()
+    }
+
+    /// What [`Self::output`] is for one of its tables.
     pub fn output_for(&self, source: &Named) -> Named {
         match (&self.options().target, &self.target) {
             (Some(target), like) => Named::new(&target.receiving(&source.pattern()), like.as_ref()),
@@ -199,7 +208,7 @@ impl Options {
             }
             (_, ClauseKind::Filter { options, condition }) => match Slice::of(condition) {
                 Some(slice) if options.is_empty() && self.slice.is_none() => {
-                    self.slice = Some(slice);
+                    self.slice = Some(Box::new(slice));
                 }
                 _ => self.is_filtered = true,
             },

@@ -3,6 +3,7 @@
 //! Everything is worked out when it is first asked for, so that checking one process costs little
 //! in a large folder, and checking them all does nothing twice.
 
+mod alike;
 mod folder;
 mod index;
 mod item;
@@ -59,6 +60,7 @@ struct State<'a> {
     abroad: SmallVec<[usize; 1]>,
     feed: OnceLock<Option<Edge>>,
     readers: OnceLock<Vec<Edge>>,
+    runs: OnceLock<Vec<u32>>,
     alone: OnceLock<Box<Members<'a>>>,
 }
 

@@ -57,6 +57,17 @@ impl Named {
         self.owner.container.as_ref()
     }
 
+    /// Whether the two were made to share their container and schema.
+    #[inline]
+    pub(super) fn has_owner_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.owner, &other.owner)
+    }
+
+    pub(super) fn whole_schema(&self) -> Self {
+        let table = Name::part("*", false);
+        Self { key: table.key(), table, owner: self.owner.clone() }
+    }
+
     /// `None` unless it names one schema.
     #[inline]
     pub(super) fn schema_key(&self) -> Option<u64> {

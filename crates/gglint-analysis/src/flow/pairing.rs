@@ -141,7 +141,7 @@ impl Flows<'_> {
     fn by_tables(&self, to: usize, is_allowed: &dyn Fn(Source) -> bool) -> Option<Source> {
         let reader = self.processes[to];
         let (mut shares, mut telling) = (FxHashMap::<Source, usize>::default(), 0);
-        for item in reader.items.iter().filter(|item| item.is_ordinary) {
+        for item in self.alike_runs(to).map(|run| &run[0]) {
             let (mut sources, mut hits) = (SmallVec::<[Source; 4]>::new(), 0);
             let searched = self.each(Among::Folder(to), Role::Writes, &item.source, |hit| {
                 let source = (hit.process, hit.item.trail.map(|trail| trail as usize));

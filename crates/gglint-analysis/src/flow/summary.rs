@@ -183,20 +183,26 @@ impl Summary {
 
     /// Whether an exclude takes all of `name` out of the wildcards under a trail.
     pub fn excludes(&self, name: &Named, trail: Option<u32>) -> bool {
-        if self.excludes.is_empty() {
-            return false;
-        }
+        self.exclude_candidates(name).any(|exclude| {
+            exclude.trail.zip(trail).is_none_or(|(own, other)| own == other as usize)
+                && exclude.selects(&name.pattern(), self.database)
+        })
+    }
+
+    /// False only if no exclude takes `name`, under any trail or container.
+    #[inline]
+    pub(super) fn may_exclude(&self, name: &Named) -> bool {
+        !self.excludes.is_empty() && self.exclude_candidates(name).next().is_some()
+    }
+
+    #[inline]
+    fn exclude_candidates<'a>(&'a self, name: &'a Named) -> impl Iterator<Item = &'a Exclude> {
         let index = self.exclude_index.get_or_init(|| {
             let mut index = PatternIndex::default();
             self.excludes.iter().enumerate().for_each(|(id, it)| index.insert(&it.pattern, id));
             index
         });
-        index.candidates_for(name.schema_key(), &name.table).map(|id| &self.excludes[id]).any(
-            |exclude| {
-                exclude.trail.zip(trail).is_none_or(|(own, other)| own == other as usize)
-                    && exclude.selects(&name.pattern(), self.database)
-            },
-        )
+        index.candidates_for(name.schema_key(), &name.table).map(|id| &self.excludes[id])
     }
 
     /// Whether an exclude may take some of a wildcard's tables.

@@ -30,10 +30,12 @@ struct Probe<'a> {
     upper: Option<Text>,
     /// How many bytes at each end are no wildcard.
     fixed: (usize, usize),
+    /// Sets apart statements for one table, which may be thousands.
+    tag: u64,
 }
 
 impl<'a> Probe<'a> {
-    #[inline]
+    #[inline(always)]
     fn new(schema: Option<u64>, table: &'a Name) -> Self {
         let upper = (!table.text.is_ascii()).then(|| upper(&table.text));
         let text = upper.as_ref().unwrap_or(&table.text).as_bytes();
@@ -46,18 +48,19 @@ impl<'a> Probe<'a> {
                 text.iter().rev().take_while(is_fixed).count(),
             ),
         };
-        Self { schema, table, upper, fixed }
+        Self { schema, table, upper, fixed, tag: 0 }
     }
 
     /// `None` if no pattern of this shape can cover the name.
-    #[inline]
+    #[inline(always)]
     fn key(&self, shape: Shape) -> Option<u64> {
         let text = self.upper.as_ref().unwrap_or(&self.table.text).as_bytes();
         let schema = if shape.has_schema { self.schema? } else { 0 };
         let Some((before, after)) =
             shape.ends.map(|ends| (usize::from(ends.0), usize::from(ends.1)))
         else {
-            return self.table.is_exact().then(|| schema ^ ascii_caseless_hash(text));
+            let tag = if shape.has_schema { self.tag } else { 0 };
+            return self.table.is_exact().then(|| schema ^ tag ^ ascii_caseless_hash(text));
         };
         let hash = |end: &[u8]| if end.is_empty() { 0 } else { ascii_caseless_hash(end) };
         (before <= self.fixed.0 && after <= self.fixed.1).then(|| {
@@ -80,7 +83,12 @@ impl PatternIndex {
     }
 
     pub fn insert(&mut self, pattern: &Pattern, id: usize) {
-        let probe = Probe::new(schema_key(pattern), &pattern.table);
+        self.insert_tagged(pattern, 0, id);
+    }
+
+    /// If the pattern names one table, only a search with the same tag finds it.
+    pub(super) fn insert_tagged(&mut self, pattern: &Pattern, tag: u64, id: usize) {
+        let probe = Probe { tag, ..Probe::new(schema_key(pattern), &pattern.table) };
         let cut = |length: usize| length.min(LONGEST_END) as u8;
         let ends = (!pattern.table.is_exact()).then(|| (cut(probe.fixed.0), cut(probe.fixed.1)));
         let shape = Shape { has_schema: probe.schema.is_some(), ends };
@@ -99,6 +107,17 @@ impl PatternIndex {
             if self.shapes.is_empty() { None } else { schema_key(pattern) },
             &pattern.table,
         )
+    }
+
+    #[inline]
+    pub(super) fn candidates_tagged<'a>(
+        &'a self,
+        pattern: &'a Pattern,
+        tag: u64,
+    ) -> Candidates<'a> {
+        let mut candidates = self.candidates(pattern);
+        candidates.probe.iter_mut().for_each(|probe| probe.tag = tag);
+        candidates
     }
 
     /// `schema` is the key of an exact name.

@@ -1,6 +1,6 @@
 //! Which entry wins. It compares patterns, so it needs no definitions.
 
-use gglint_names::{Database, Pattern};
+use gglint_names::{Database, Name, Pattern};
 use gglint_tables::Side;
 
 use super::{Fate, MapEntry, PatternIndex, Process, Switch};
@@ -20,7 +20,7 @@ impl Process {
                     .applying
                     .entry(entry.trail)
                     .or_insert_with(|| PatternIndex::with_capacity(per_trail));
-                index.insert(&entry.source, position);
+                index.insert_tagged(&entry.source, target_tag(entry, &entry.source), position);
             }
         }
     }
@@ -82,11 +82,12 @@ impl Process {
         database: Database,
     ) -> impl Iterator<Item = usize> {
         let entry = &self.entries[position];
-        let index = self.applying.get(&entry.trail);
+        let (index, tag) = (self.applying.get(&entry.trail), target_tag(entry, source));
         let index = index.filter(|_| !self.is_on(entry, Switch::AllowDupTargetMap));
-        index.into_iter().flat_map(|index| index.candidates(source)).filter(move |&earlier| {
-            let other = &self.entries[earlier];
-            earlier < position
+        index.into_iter().flat_map(move |index| index.candidates_tagged(source, tag)).filter(
+            move |&earlier| {
+                let other = &self.entries[earlier];
+                earlier < position
                 && entry.competes
                 && other.competes
                 && other.source.covers(source, database)
@@ -98,7 +99,8 @@ impl Process {
                         self.statement(entry.statement).branch,
                         self.statement(other.statement).branch,
                     ))
-        })
+            },
+        )
     }
 
     fn same_target(&self, a: &MapEntry, b: &MapEntry, source: &Pattern) -> bool {
@@ -115,4 +117,18 @@ impl Process {
         let map = self.map(entry);
         map.clause("EXCEPTIONSONLY").or(map.clause("EVENTACTIONS")).is_none()
     }
+}
+
+/// The same for any two entries that send `source` to one target.
+#[inline]
+fn target_tag(entry: &MapEntry, source: &Pattern) -> u64 {
+    let key = |target: &Name, source: Option<&Name>| match source.filter(|_| !target.is_exact()) {
+        Some(source) if target.is_star() => source.key(),
+        Some(source) => target.receiving(source).key(),
+        None => target.key(),
+    };
+    entry.target.as_ref().map_or(0, |target| {
+        let schema: u64 = target.schema.as_ref().map_or(0, |it| key(it, source.schema.as_ref()));
+        schema.rotate_left(7) ^ key(&target.table, Some(&source.table)).rotate_left(13)
+    })
 }

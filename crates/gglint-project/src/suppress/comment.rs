@@ -97,6 +97,9 @@ impl FromStr for Comment {
             } else {
                 comment.until =
                     comment.until.map(Ok).or_else(|| day_in_reason(rest)).transpose()?;
+                if let Some(list) = tables_in_reason(rest).filter(|_| comment.tables.is_empty()) {
+                    comment.read_tables(list)?;
+                }
                 return Ok(comment);
             }
         }
@@ -113,6 +116,16 @@ fn day_in_reason(reason: &str) -> Option<Result<Day, String>> {
                 && day.split(['-', '/', '.']).count() == 3
         })?;
     Some(day.parse())
+}
+
+/// "Reload for hr.jobs" must not accept every table.
+fn tables_in_reason(reason: &str) -> Option<&str> {
+    let is_table = |name: &str| {
+        name.parse::<Tables>().is_ok()
+            && !name.split('.').any(|it| it.starts_with(char::is_numeric))
+    };
+    let words = reason.match_indices([' ', '\t', '(']).map(|(at, _)| &reason[at + 1..]);
+    words.filter_map(|rest| after(rest, "for")).find(|list| is_table(word(list).0))
 }
 
 impl Comment {
@@ -153,6 +166,7 @@ mod tests {
     #[test]
     fn tables_and_the_day_come_in_either_order() {
         for text in [
+            "ignore[suppression-unused] needed for v2.1, for a.b, c.d until 2027-02-01",
             "ignore[suppression-unused] for a.b, c.\"x y\" until 2027-02-01 reload",
             "ignore[suppression-unused] for a.b, c.d reload until 19c is in (until 2027-02-01).",
             "IGNORE [suppression-unused] UNTIL 2027-02-01, FOR a.b and c.\"x y\": reload",

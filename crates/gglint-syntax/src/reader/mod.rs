@@ -39,7 +39,8 @@ pub fn parse(root: Arc<SourceFile>, host: &mut dyn Host) -> Parsed {
         parsed: Parsed {
             root: root.clone(),
             files: SourceMap::default(),
-            statements: Vec::new(),
+            // About one for each hundred bytes, which spares a large list most of its moves.
+            statements: Vec::with_capacity(root.text.len() / 96),
             errors: Vec::new(),
             macros: Vec::new(),
             expansions: Vec::new(),

@@ -1,6 +1,6 @@
 use super::captured_not_applied::is_own_table;
 use super::container_mismatch;
-use crate::flow::{Basis, Flows, Role, Shortfall};
+use crate::flow::{Basis, Flows, Item, Role, Shortfall};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -42,7 +42,9 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
         return;
     }
     let mut mismatches = Vec::new();
-    for item in summary.items.iter().filter(|item| item.is_ordinary) {
+    let may_fall_short =
+        |run: &&[Item]| run.len() == 1 || flows.shortfall(edge, &run[0].source).is_some();
+    for item in flows.alike_runs(process).filter(may_fall_short).flatten() {
         let writer = match flows.shortfall(edge, &item.source) {
             Some(Shortfall::Missing(at)) if !is_own_table(&item.source) => flows.processes[at],
             Some(Shortfall::Container(written)) => {
@@ -82,6 +84,16 @@ mod tests {
     use crate::testing::{all, one, silent};
 
     const BOTH: &str = "MAP a.t, TARGET b.t;\nMAP a.u, TARGET b.u;";
+
+    #[test]
+    fn an_exclude_picks_one_map_out_of_many_alike() {
+        let maps = ["t", "u", "v", "w"].map(|it| format!("MAP a.{it}, TARGET b.{it};\n")).concat();
+        let project = format!(
+            "REPLICAT r\nUSERIDALIAS t\n{maps}=== e.prm\n\
+             EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLEEXCLUDE a.v\nTABLE a.*;"
+        );
+        assert_eq!(crate::testing::lines(&super::RULE, &project), [5]);
+    }
 
     #[test]
     fn anything_that_may_supply_the_table_is_enough() {

@@ -89,7 +89,7 @@ fn slices<'a>(
         let is_alike = is_beside && (!is_apply || hit.item.output().may_overlap(own.item.output()));
         let is_same_table =
             hit.item.source.covers(&own.item.source) && own.item.source.covers(&hit.item.source);
-        match &hit.item.options().slice {
+        match hit.item.options().slice.as_deref() {
             Some(slice) if is_alike && is_same_table && flows.is_sure(hit.process) => {
                 family.push((hit, slice))
             }

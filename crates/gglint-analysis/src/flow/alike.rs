@@ -1,0 +1,68 @@
+//! Statements that the writers in a folder cannot tell apart, so that one can stand for them all.
+//!
+//! Under Extracts and pumps that take whole schemas, every MAP of a schema has the same fate
+//! upstream, unless an exclude picks it out.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use smallvec::SmallVec;
+
+use super::{Among, Flows, Item, Role, Summary};
+
+impl<'a> Flows<'a> {
+    /// The ordinary statements of a reader, in runs that get the same from upstream.
+    pub fn alike_runs(&self, reader: usize) -> impl Iterator<Item = &'a [Item]> {
+        let items = &self.processes[reader].items;
+        let starts = self.states[reader].runs.get_or_init(|| self.run_starts(reader));
+        let runs = starts.windows(2).map(|pair| &items[pair[0] as usize..pair[1] as usize]);
+        runs.filter(|run| run[0].is_ordinary)
+    }
+
+    fn run_starts(&self, reader: usize) -> Vec<u32> {
+        let (mut starts, mut at) = (Vec::new(), 0);
+        let shares_schemas = |a: &Item, b: &Item| {
+            a.source.has_owner_of(&b.source) && a.output().has_owner_of(b.output())
+        };
+        for items in self.processes[reader].items.chunk_by(shares_schemas) {
+            let excluders =
+                (items.len() > 1).then(|| self.whole_schema_writers(reader, &items[0])).flatten();
+            let mut follows_plain = false;
+            for item in items {
+                let is_plain = excluders.as_ref().is_some_and(|excluders| {
+                    item.is_ordinary
+                        && item.source.is_exact()
+                        && item.output().is_exact()
+                        && !excluders.iter().any(|writer| writer.may_exclude(&item.source))
+                });
+                starts.extend((!is_plain || !follows_plain).then_some(at));
+                (follows_plain, at) = (is_plain, at + 1);
+            }
+        }
+        starts.push(at);
+        starts
+    }
+
+    /// The processes that write the item's schema, if each takes it whole and under its own name.
+    fn whole_schema_writers(
+        &self,
+        reader: usize,
+        item: &Item,
+    ) -> Option<SmallVec<[&'a Summary; 4]>> {
+        // A configured writer may be in another folder.
+        if !self.links.is_empty() || !item.source.is_exact() {
+            return None;
+        }
+        let mut writers = SmallVec::new();
+        let searched =
+            self.each(Among::Folder(reader), Role::Writes, &item.source.whole_schema(), |hit| {
+                writers.push(self.processes[hit.process]);
+                let is_whole = hit.item.source.table.is_star() && !hit.item.is_renamed();
+                if is_whole && writers.len() <= writers.inline_size() {
+                    Continue(())
+                } else {
+                    Break(())
+                }
+            });
+        searched.is_continue().then_some(writers)
+    }
+}
