@@ -26,23 +26,32 @@ pub fn is_one_of(word: &str, keywords: &[&str]) -> bool {
 /// the same too, so equal hashes prove nothing.
 #[inline]
 pub fn ascii_caseless_hash(bytes: &[u8]) -> u64 {
-    let mix = |hash: u64, word: u64| {
+    hash_and_bits(bytes).0
+}
+
+/// The hash, and every bit that is set in some byte.
+#[inline(always)]
+fn hash_and_bits(bytes: &[u8]) -> (u64, u64) {
+    let mix = |(hash, bits): (u64, u64), word: u64| {
         let product = u128::from(hash ^ (word | 0x2020_2020_2020_2020)) * 0x9E37_79B9_7F4A_7C15;
-        (product >> 64) as u64 ^ product as u64
+        ((product >> 64) as u64 ^ product as u64, bits | word)
     };
-    let last = match bytes.last_chunk() {
-        Some(&last) => u64::from_le_bytes(last),
-        None => bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
+    let half = |four: &[u8; 4]| u64::from(u32::from_le_bytes(*four));
+    let last = match (bytes.last_chunk(), bytes.first_chunk().zip(bytes.last_chunk())) {
+        (Some(&eight), _) => u64::from_le_bytes(eight),
+        (_, Some((first, last))) => half(first) << 32 | half(last),
+        _ => bytes.iter().fold(0, |word, &byte| word << 8 | u64::from(byte)),
     };
     let words = bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word));
-    mix(words.fold(mix(0, bytes.len() as u64 * 257), mix), last)
+    let start = (bytes.len() as u64).wrapping_mul(0xD1B5_4A32_D192_ED03);
+    mix(words.fold((start, 0), mix), last)
 }
 
 #[inline]
 pub(crate) fn caseless_hash(text: &str) -> u64 {
-    match text.is_ascii() {
-        true => ascii_caseless_hash(text.as_bytes()),
-        false => ascii_caseless_hash(upper(text).as_bytes()),
+    match hash_and_bits(text.as_bytes()) {
+        (hash, bits) if bits & 0x8080_8080_8080_8080 == 0 => hash,
+        _ => ascii_caseless_hash(upper(text).as_bytes()),
     }
 }
 
@@ -68,5 +77,19 @@ impl Hash for Caseless<'_> {
     #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         state.write_u64(caseless_hash(self.0));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hash_ignores_case_and_little_else() {
+        let names =
+            ["", "a", "ab", "abcd", "abcda", "abcdabcd", "abcdabcda", "t_1", "t_2", "größe", "é"];
+        let hashes: std::collections::BTreeSet<_> = names.map(caseless_hash).into();
+        assert_eq!(hashes.len(), names.len());
+        assert_eq!(names.map(|name| caseless_hash(&name.to_uppercase())), names.map(caseless_hash));
     }
 }

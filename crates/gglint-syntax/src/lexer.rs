@@ -222,6 +222,7 @@ impl Lexer<'_> {
             }
             Kind::Newline | Kind::Comma | Kind::Open | Kind::Close | Kind::Equal => true,
             Kind::Dot | Kind::Semicolon => true,
+            Kind::Function | Kind::Operator => bytes[start] != self.macro_char,
             _ => false,
         };
         let (kind, end) = if is_final { (kind, end) } else { self.refine(kind, start, end) };
