@@ -174,7 +174,8 @@ impl Store {
                     {
                         failures.push(Error::new(
                             &source.path,
-                            "holds no table definitions in a format that gglint reads",
+                            "holds no table definitions in a format that gglint reads, and no \
+                             report or log message about a key",
                         ));
                     }
                     Ok(file) => files.push((file, source.prefix.clone())),

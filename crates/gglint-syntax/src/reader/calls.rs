@@ -87,7 +87,7 @@ impl Reader<'_> {
             self.report(if given > wanted && wanted > 0 {
                 error.help("to pass a list as one argument, put it in braces: {a, b}")
             } else {
-                error
+                error.help("give one argument for each name in its PARAMS")
             });
         }
         self.unexpanded(frame, lexer, name);

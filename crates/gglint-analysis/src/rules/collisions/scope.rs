@@ -42,7 +42,15 @@ pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = Judged<'_>
     own.filter(|_| applies(model)).filter_map(move |(position, scope)| {
         let is_map =
             |&entry: &usize| model.statement(model.entries[entry].statement).name() == "MAP";
-        let covered: Vec<_> = model.governed_by(position).filter(is_map).collect();
+        // A MAP that repeats the switch as its option would stay on without it, so it counts.
+        let repeats_it = |&at: &usize| {
+            let entry = &model.entries[at];
+            let state = model.in_force(entry, Switch::HandleCollisions);
+            entry.is_live() && state.on && state.is_own_option()
+        };
+        let covered = model.governed_by(position).chain(scope.entries.clone().filter(repeats_it));
+        let mut covered: Vec<_> = covered.filter(is_map).collect();
+        covered.sort_unstable();
         let span = model.statement(scope.statement).keyword.span;
         (verdict(model, scope, &covered) == Some(wanted)).then_some(Judged { scope, span, covered })
     })

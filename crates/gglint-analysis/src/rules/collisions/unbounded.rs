@@ -89,6 +89,13 @@ mod tests {
     }
 
     #[test]
+    fn a_map_that_repeats_the_switch_is_still_under_it() {
+        let text = format!("{HEAD}HANDLECOLLISIONS\nMAP a.b, TARGET c.b, HANDLECOLLISIONS;");
+        assert_eq!(lines(&RULE, &text), [3]);
+        silent(&super::super::no_effect::RULE, &text);
+    }
+
+    #[test]
     fn a_repeat_is_the_same_scope() {
         assert_eq!(
             lines(

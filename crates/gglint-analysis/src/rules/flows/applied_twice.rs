@@ -61,10 +61,15 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
         );
         let finding = found.add(&RULE, item.span, message);
         finding.table(summary.table_name(name));
-        finding.help(match name.covers(&rival.item.source) {
+        let remedy = match name.covers(&rival.item.source) {
             true => "Remove one of the two MAP statements.".to_owned(),
             false => format!("Put MAPEXCLUDE {} in {other}, or remove this MAP.", name.pattern()),
-        });
+        };
+        // Removing a MAP would lose data if two sources feed the one target.
+        finding.help(format!(
+            "{remedy} But if the two read different source databases, keep both, and pair each \
+             with its Extract under [[flows]] in gglint.toml."
+        ));
         finding.related(rival.item.span, format!("{other} maps it here"));
     }
 }
@@ -106,6 +111,21 @@ mod tests {
 
     fn two(first: &str, second: &str) -> String {
         apply("q", "target", first) + &replicat(second)
+    }
+
+    #[test]
+    fn the_help_allows_for_two_sources_and_following_it_clears_the_finding() {
+        let files = |n| {
+            format!(
+                "=== r{n}.prm\nREPLICAT r{n}\nUSERIDALIAS t\nMAP s.x, TARGET d.x;\n\
+                 === {n}/e.prm\nEXTRACT e\nUSERIDALIAS s{n}\nEXTTRAIL aa\nTABLE s.x;\n"
+            )
+        };
+        let project = files("a") + &files("b");
+        assert!(crate::testing::one(&super::RULE, &project).text.contains("keep both"));
+        let flow = |n| format!("[[flows]]\nfrom = '{n}/e.prm'\nto = 'r{n}.prm'\n");
+        let paired = format!("{project}=== gglint.toml\n{}{}", flow("a"), flow("b"));
+        crate::testing::silent(&super::RULE, &paired);
     }
 
     #[test]
