@@ -17,6 +17,8 @@ pub struct Statement {
     pub branch: BranchId,
     /// A syntax error was reported for it, so parts may be missing. Rules add nothing to that.
     pub is_broken: bool,
+    /// A hash of its expanded text, less spacing and comments. Only [`crate::parse_edited`] sets it.
+    pub fingerprint: u64,
     pub body: Body,
 }
 

@@ -282,6 +282,12 @@ pub(crate) fn tag_len(text: &str) -> Option<usize> {
     (body[at] == closer[0]).then_some(at + 4)
 }
 
+/// Whether a Jinja tag opens in `text`, and only what follows `text` could close it.
+pub(crate) fn has_open_tag(text: &str) -> bool {
+    memchr::memchr_iter(b'{', text.as_bytes())
+        .any(|at| text[at + 1..].starts_with(['{', '%', '#']) && tag_len(&text[at..]).is_none())
+}
+
 /// The length of GoldenGate's `?NAME`, unless this `?` is a wildcard.
 fn substitution_len(before: &str, rest: &str) -> Option<usize> {
     let (name, after) = rest[1..].split_at(word_len(&rest[1..]));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gglint_names::Text;
 use gglint_source::{FileId, OriginId, SourceFile, SourceMap, Span};
 
-use crate::{Statement, SyntaxError};
+use crate::{Seams, Statement, SyntaxError};
 
 /// What the parser needs from outside. Disk, unsaved buffers and tests all come in through it.
 pub trait Host {
@@ -38,6 +38,8 @@ pub struct Parsed {
     pub secrets: Vec<Span>,
     /// Some placeholder or template tag was seen.
     pub is_template: bool,
+    /// Set by [`crate::parse_edited`], unless it met a limit.
+    pub seams: Option<Seams>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -49,6 +51,8 @@ pub struct MacroDefinition {
     /// From MACRO to `END;`.
     pub span: Span,
     pub body: Span,
+    /// False if it is broken, or if a template defines it in several ways.
+    pub(crate) is_known: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,7 +78,7 @@ impl BranchId {
     pub const ALWAYS: Self = Self(0);
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Branch {
     pub parent: BranchId,
     /// The first arm of the same `if`. Arms that share it exclude each other.

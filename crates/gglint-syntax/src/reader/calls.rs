@@ -62,7 +62,7 @@ impl Reader<'_> {
             (frame.span(name.range()), || shown(&frame.file.text[name.range()]));
         let definition = &self.parsed.macros[called.index];
         let (defined_at, body) = (definition.name_span, definition.body.range());
-        let wanted = definition.parameters.len();
+        let (wanted, is_known) = (definition.parameters.len(), definition.is_known);
         let Some(arguments) = self.call_arguments(frame, lexer, name, wanted) else {
             return self.unexpanded(frame, lexer, name);
         };
@@ -71,7 +71,7 @@ impl Reader<'_> {
         if callers.any(|call| call.index == called.index) {
             let message = format!("macro {} calls itself, so it never ends", shown());
             self.report(invalid(name_span, message));
-        } else if called.is_known && arguments.len() == wanted {
+        } else if is_known && arguments.len() == wanted {
             let file = self.texts.0[called.file as usize].clone();
             let origin = self.expansion(site, ExpansionKind::Macro(called.index));
             let call = Some(Call { index: called.index, arguments: &arguments, caller: frame });
@@ -79,7 +79,7 @@ impl Reader<'_> {
             self.descend(site, body.len(), |reader| reader.read(&inner, body));
             self.draft.last_call = Some((site, self.draft.tokens.len()));
             return;
-        } else if called.is_known && !holds_placeholder(lexer, site.range()) {
+        } else if is_known && !holds_placeholder(lexer, site.range()) {
             let (given, plural) = (arguments.len(), if wanted == 1 { "" } else { "s" });
             let message = format!("macro {} takes {wanted} argument{plural}, not {given}", shown());
             let error =

@@ -45,6 +45,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn unclosed_quote(&mut self, frame: &Frame, lexer: &mut Lexer, quote: Lexeme) {
+        self.note_irregular();
         let text = lexer.slice(quote);
         if self.gap == Gap::None
             && self.draft.form == Form::Line
@@ -93,6 +94,7 @@ impl Reader<'_> {
 
     /// Reads a pasted space or sign as its plain twin. One error covers all in a file.
     pub(super) fn stray_character(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
+        self.note_irregular();
         let (kind, plain) = match lexer.slice(lexeme) {
             "，" => (Kind::Comma, ","),
             "；" => (Kind::Semicolon, ";"),

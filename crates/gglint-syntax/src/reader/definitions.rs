@@ -20,8 +20,6 @@ pub(super) struct Macro {
     pub index: usize,
     pub file: u32,
     branch: BranchId,
-    /// False if it is broken, or if a template defines it in several ways.
-    pub is_known: bool,
 }
 
 enum End {
@@ -48,7 +46,7 @@ impl Reader<'_> {
                     let error = invalid(span, "MACROCHAR must come before the first MACRO".into());
                     self.report(error.related(first.name_span, "the first macro is defined here"));
                 }
-                (self.macro_char, lexer.macro_char) = (character, character);
+                self.macro_char = character;
             }
         }
     }
@@ -88,8 +86,9 @@ impl Reader<'_> {
             parameters,
             span: frame.span(keyword.start..lexer.at),
             body: frame.span(body),
+            is_known: fault.is_none(),
         };
-        self.register(definition, frame.index, fault.is_none());
+        self.register(definition, frame.index);
         if let Some(error) = fault.or(error) {
             self.report(error);
         }
@@ -200,7 +199,7 @@ impl Reader<'_> {
         lexer.peek_solid().is_some_and(|next| matches!(next.kind, Kind::Macro | Kind::Word))
     }
 
-    fn register(&mut self, definition: MacroDefinition, file: u32, mut is_known: bool) {
+    fn register(&mut self, mut definition: MacroDefinition, file: u32) {
         let (key, branch) = (upper(&definition.name), self.template.branch());
         if let Some(&earlier) = self.macros.get(&key) {
             let first = self.parsed.macros[earlier.index].name_span;
@@ -213,9 +212,9 @@ impl Reader<'_> {
                 let error = invalid(definition.name_span, message).help("rename or remove one");
                 return self.report(error.related(first, "first defined here"));
             }
-            is_known = false;
+            definition.is_known = false;
         }
-        self.macros.insert(key, Macro { index: self.parsed.macros.len(), file, branch, is_known });
+        self.macros.insert(key, Macro { index: self.parsed.macros.len(), file, branch });
         self.parsed.macros.push(definition);
     }
 }

@@ -32,6 +32,7 @@ impl Reader<'_> {
         let bytes = file.text.as_bytes();
         if index == next {
             self.includes.has_undecodable |= !bytes.is_ascii() && file.text.contains('\u{FFFD}');
+            self.reuse.iter_mut().for_each(|reuse| reuse.open(&file));
             self.parsed.files.insert(file.clone());
             self.texts.0.push(file.clone());
         }

@@ -7,6 +7,7 @@ mod comments;
 mod definitions;
 mod includes;
 mod passwords;
+mod reuse;
 mod splitting;
 mod statement;
 mod stray;
@@ -19,6 +20,8 @@ use gglint_names::Text;
 use gglint_source::{OriginId, SourceFile, SourceMap, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::reuse::Reuse;
+pub use self::reuse::Seams;
 use self::splitting::{Draft, Form};
 use crate::lexer::{DEFAULT_MACRO_CHAR, Kind, Lexeme, Lexer};
 use crate::text::ends_with_caseless;
@@ -30,6 +33,29 @@ use crate::{
 
 /// Reads a parameter file and all that it includes. It always gives a tree, and errors beside it.
 pub fn parse(root: Arc<SourceFile>, host: &mut dyn Host) -> Parsed {
+    read_root(root, host, None, Spent::default())
+}
+
+/// The same for a file in an editor. What an edit left alone is taken from `earlier`, the result of
+/// the last call.
+pub fn parse_edited(root: Arc<SourceFile>, host: &mut dyn Host, earlier: Option<Parsed>) -> Parsed {
+    let resumed = earlier.and_then(|mut earlier| {
+        let seams = earlier.seams.take()?;
+        let spent = seams.spent;
+        Some(read_root(root.clone(), host, Some(Reuse::after(earlier, seams)), spent))
+    });
+    // It counted too much against the limits, so only a fresh parse can tell that one is passed.
+    resumed
+        .filter(|parsed| parsed.seams.is_some())
+        .unwrap_or_else(|| read_root(root, host, Some(Reuse::default()), Spent::default()))
+}
+
+fn read_root(
+    root: Arc<SourceFile>,
+    host: &mut dyn Host,
+    reuse: Option<Reuse>,
+    spent: Spent,
+) -> Parsed {
     let is_fragment = ![".prm", ".prm.j2", "GLOBALS", "GLOBALS.j2"]
         .iter()
         .any(|tail| ends_with_caseless(root.name(), tail));
@@ -48,6 +74,7 @@ pub fn parse(root: Arc<SourceFile>, host: &mut dyn Host) -> Parsed {
             directives: Vec::new(),
             secrets: Vec::new(),
             is_template: ends_with_caseless(root.name(), ".j2"),
+            seams: None,
         },
         draft: Draft::default(),
         gap: Gap::Line,
@@ -60,14 +87,16 @@ pub fn parse(root: Arc<SourceFile>, host: &mut dyn Host) -> Parsed {
         reported: FxHashSet::default(),
         follows_unknown: is_fragment,
         depth: 0,
-        expanded_bytes: 0,
-        expanded_tokens: 0,
+        spent,
         is_halted: false,
+        reuse,
+        irregularities: 0,
     };
     reader.read_file(root, OriginId::ROOT);
     reader.finish();
     reader.hide_login_calls();
     let mut parsed = reader.parsed;
+    parsed.seams = reader.reuse.filter(|_| !reader.is_halted).map(|it| it.into_seams(reader.spent));
     for spans in [&mut parsed.directives, &mut parsed.secrets] {
         spans.sort_unstable();
         spans.dedup();
@@ -96,9 +125,18 @@ struct Reader<'h> {
     /// The last statement could not be understood, so what looks stray may belong to it.
     follows_unknown: bool,
     depth: usize,
-    expanded_bytes: usize,
-    expanded_tokens: usize,
+    spent: Spent,
     is_halted: bool,
+    /// Only for a file in an editor.
+    reuse: Option<Reuse>,
+    irregularities: usize,
+}
+
+/// What macros and includes have added.
+#[derive(Clone, Copy, Debug, Default)]
+struct Spent {
+    bytes: usize,
+    tokens: usize,
 }
 
 /// A file, a macro's body or an argument that is being read.
@@ -123,7 +161,9 @@ impl Reader<'_> {
     fn read(&mut self, frame: &Frame, range: Range<usize>) {
         let lexer = &mut Lexer::new(&frame.file.text, range, self.macro_char);
         while !self.is_halted {
-            let previous_end = lexer.at;
+            // MACROCHAR may have stood in an include.
+lexer.macro_char = self.macro_char;
+let previous_end = lexer.at;
             let Some(lexeme) = lexer.next_inline() else { break };
             if lexeme.start > previous_end {
                 self.widen(Gap::Space);
@@ -132,7 +172,12 @@ impl Reader<'_> {
                 continue;
             }
             match lexeme.kind {
-                Kind::Newline => self.widen(Gap::Line),
+                Kind::Newline => {
+                    if self.reuse.is_some() {
+                        self.cross_line(frame, lexer);
+                    }
+                    self.widen(Gap::Line);
+                }
                 Kind::Word if frame.call.is_some() && self.substitute(frame, lexer, lexeme) => {}
                 Kind::Word | Kind::Comma | Kind::Open | Kind::Close | Kind::Dot | Kind::Equal => {
                     self.accept(frame, lexer, lexeme);
@@ -205,14 +250,15 @@ impl Reader<'_> {
 
     /// Counts text that is read more than once, so that time stays linear in the file's size.
     fn spend(&mut self, site: Span, len: usize) {
-        self.expanded_bytes += len;
-        if self.expanded_bytes > MAX_EXPANDED_BYTES {
+        self.spent.bytes += len;
+        if self.spent.bytes > MAX_EXPANDED_BYTES {
             let limit = MAX_EXPANDED_BYTES >> 20;
             self.halt(site, format!("the file expands to more than {limit} MB of text"));
         }
     }
 
     fn report(&mut self, error: SyntaxError) {
+        self.note_irregular();
         if self.parsed.errors.len() == MAX_ERRORS {
             self.halt(error.span, format!("there are more than {MAX_ERRORS} syntax errors"));
         } else if !self.is_halted && self.reported.insert(error.span.written()) {

@@ -164,6 +164,7 @@ impl Reader<'_> {
         } else {
             return false;
         }
+        self.note_irregular();
         true
     }
 
@@ -231,6 +232,7 @@ impl Reader<'_> {
                 if self.draft.will_close || !self.is_parameter(lexer.slice(lexeme)) {
                     return true;
                 }
+                self.note_irregular();
                 self.draft.will_close = end_of_group(lexer, self.draft.depth).is_some();
                 self.draft.will_close
             }
@@ -272,6 +274,7 @@ impl Reader<'_> {
         if self.draft.will_close || self.draft.last_is(Kind::Comma) {
             return true;
         }
+        self.note_irregular();
         self.draft.will_close = self.semicolon_follows(frame, lexer);
         self.draft.will_close
     }
@@ -333,9 +336,11 @@ impl Reader<'_> {
             && self.draft.is_open()
             && self.gap == Gap::None
             && lexer.text[at.start..].starts_with("@(");
-        let Some(end) = is_descriptor.then(|| end_of_group(lexer, 0)).flatten() else {
+        if !is_descriptor {
             return false;
-        };
+        }
+        self.note_irregular();
+        let Some(end) = end_of_group(lexer, 0) else { return false };
         lexer.at = end;
         self.accept(frame, lexer, Lexeme { end, ..at });
         self.hide_in_last_token();

@@ -1,7 +1,10 @@
 //! Turns a finished draft into a statement, with at most one error.
 
+use std::hash::{Hash, Hasher};
+
 use gglint_names::Text;
 use gglint_source::{OriginId, Span};
+use rustc_hash::FxHasher;
 
 use super::Reader;
 use super::splitting::{Draft, Form};
@@ -34,9 +37,9 @@ impl Reader<'_> {
             return self.halt(first.span, format!("there are over {MAX_STATEMENTS} statements"));
         }
         if first.span.origin != OriginId::ROOT || draft.last_call.is_some() {
-            self.expanded_tokens += draft.tokens.len();
+            self.spent.tokens += draft.tokens.len();
         }
-        if self.expanded_tokens > MAX_EXPANDED_TOKENS {
+        if self.spent.tokens > MAX_EXPANDED_TOKENS {
             let reason = format!("the file expands to over {MAX_EXPANDED_TOKENS} words and signs");
             return self.halt(first.span, reason);
         }
@@ -84,8 +87,29 @@ impl Reader<'_> {
         }
         let is_broken = is_excused || (failure.is_some() && !is_unknown_word);
         self.follows_unknown = is_broken || is_unknown_word;
-        let branch = draft.branch;
-        self.parsed.statements.push(Statement { span, keyword, branch, is_broken, body });
+        if is_broken {
+            self.note_irregular();
+        }
+        let (branch, fingerprint) = (draft.branch, self.fingerprint(draft));
+        self.parsed.statements.push(Statement {
+            span,
+            keyword,
+            branch,
+            is_broken,
+            fingerprint,
+            body,
+        });
+    }
+
+    fn fingerprint(&self, draft: &Draft) -> u64 {
+        if self.reuse.is_none() {
+            return 0;
+        }
+        let mut hasher = FxHasher::default();
+        for token in &draft.tokens {
+            (self.texts.raw(token), token.kind as u8, token.gap == Gap::None).hash(&mut hasher);
+        }
+        hasher.finish()
     }
 
     fn missing_semicolon(&self, draft: &Draft, keyword: &Keyword) -> Option<SyntaxError> {
@@ -128,6 +152,7 @@ fn unknown(span: Span, draft: &Draft) -> Statement {
         keyword,
         branch: draft.branch,
         is_broken: draft.is_broken,
+        fingerprint: 0,
         body: Body::Unknown,
     }
 }

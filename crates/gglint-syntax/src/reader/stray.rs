@@ -9,6 +9,7 @@ use crate::{SyntaxError, SyntaxErrorKind};
 
 impl Reader<'_> {
     pub(super) fn early_semicolon(&mut self, semicolon: Token, lexer: &Lexer, next: Lexeme) {
+        self.note_irregular();
         let is_comma = next.kind == Kind::Comma;
         let option =
             if is_comma { "what follows".into() } else { lexer.slice(next).to_uppercase() };
@@ -26,6 +27,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn stray_option(&mut self, frame: &Frame, lexer: &Lexer, lexeme: Lexeme) {
+        self.note_irregular();
         if !self.follows_unknown {
             let option = shown(lexer.slice(lexeme));
             let message = format!("{option} belongs inside a TABLE or MAP statement");
@@ -67,6 +69,7 @@ impl Reader<'_> {
         first: Lexeme,
         after_semicolon: bool,
     ) {
+        self.note_irregular();
         lexer.at = lexer.line_end();
         let line = lexer.text[first.start..lexer.at].trim_end_matches(BLANKS);
         let span = frame.span(first.start..first.start + line.len());

@@ -41,6 +41,10 @@ impl Template {
         BranchId(first.0.max(self.branch().0))
     }
 
+    pub fn has_variants(&self) -> bool {
+        !self.variants.is_empty()
+    }
+
     /// The other forms of a statement that has ended.
     pub fn variants_of(&mut self, draft: &mut Draft) -> Vec<Draft> {
         let shared = self.shared.take();
@@ -67,6 +71,7 @@ fn tag_name(tag: &str) -> &str {
 
 impl Reader<'_> {
     pub(super) fn tag(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
+        self.note_irregular();
         self.parsed.is_template = true;
         let text = lexer.slice(lexeme);
         match tag_name(text) {

@@ -20,6 +20,12 @@ fn files_are_read_in_place() {
 }
 
 #[test]
+fn macrochar_in_a_library_holds_for_its_includer() {
+    let library = "MACROCHAR $\nMACRO $m PARAMS ($t) BEGIN TABLE a.$t; END;";
+    assert_eq!(with("INCLUDE a.inc\n$m (b)", library, ""), "TABLE a.b");
+}
+
+#[test]
 fn a_missing_file_is_one_error() {
     assert_eq!(
         with("INCLUDE c.inc\n#table (1);\nLIST", "", ""),

@@ -1,6 +1,7 @@
 //! Text in, text out: see `support` for the notation.
 
 mod editor;
+mod edits;
 mod includes;
 mod limits;
 mod macros;

@@ -19,7 +19,7 @@ pub fn is_parameter(name: &str) -> bool {
     PARAMETERS.split(' ').any(|known| known == name)
 }
 
-struct Files(Vec<Arc<SourceFile>>);
+pub struct Files(pub Vec<Arc<SourceFile>>);
 
 impl Host for Files {
     fn include(&mut self, _: &SourceFile, path: &str) -> Result<Arc<SourceFile>, String> {
