@@ -20,7 +20,7 @@ pub(crate) use checks;
 pub fn check(model: &Model) -> Vec<Finding> {
     let (mut found, on_tables) =
         parallel::join(model.entries.len(), || check_text(model), || check_mappings(model));
-    found.0.extend(on_tables.into_iter().flat_map(|share| share.0));
+    found.0.extend(on_tables.0);
     rules::language::classic_architecture::outweigh(model, &mut found);
     found.0
 }
@@ -41,15 +41,9 @@ fn check_text(model: &Model) -> Findings {
     found
 }
 
-fn check_mappings(model: &Model) -> Vec<Findings> {
+fn check_mappings(model: &Model) -> Findings {
     let checks = checks!(Mapping);
-    model.map_shares(|mappings| {
-        let mut found = Findings::default();
-        for mapping in mappings.filter(|mapping| mapping.is_checkable()) {
-            checks.iter().for_each(|check| check(&mapping, &mut found));
-        }
-        found
-    })
+    model.check_mappings(|mapping, found| checks.iter().for_each(|check| check(mapping, found)))
 }
 
 fn report_syntax(model: &Model, found: &mut Findings) {

@@ -26,3 +26,8 @@ pub fn join<A: Send, B: Send>(
 ) -> (A, B) {
     if size < 2 * SHARE { (a(), b()) } else { rayon::join(a, b) }
 }
+
+/// Frees something large while the caller goes on.
+pub fn discard(garbage: impl Send + 'static) {
+    rayon::spawn(move || drop(garbage));
+}

@@ -3,7 +3,7 @@ use gglint_names::{Database, Text};
 use gglint_syntax::Parsed;
 
 /// What is known about a process from outside its own file.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     /// If unset, the syntax of any release from 12.1 on is accepted, and keys are chosen as in 19.
     pub release: Option<Release>,
@@ -24,7 +24,7 @@ impl Settings {
 }
 
 /// The names of the parameters in the GLOBALS file of a process's installation.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Globals(Vec<Text>);
 
 impl Globals {

@@ -24,9 +24,17 @@ pub(crate) struct Policy<'a> {
 }
 
 impl Policy<'_> {
-    pub fn parse(&self, path: &Path) -> Result<Parsed, Error> {
-        let mut includes = Includes { loader: self.loader, folder: self.folder };
-        Ok(gglint_syntax::parse(self.loader.file(path)?, &mut includes))
+    /// `earlier` is the file's parse before an edit.
+    pub fn parse(&self, earlier: Option<Parsed>) -> Result<Parsed, Error> {
+        let (file, includes) = (self.loader.file(self.path)?, &mut self.includes());
+        Ok(match self.loader.options.live {
+            true => gglint_syntax::parse_edited(file, includes, earlier),
+            false => gglint_syntax::parse(file, includes),
+        })
+    }
+
+    fn includes(&self) -> Includes<'_> {
+        Includes { loader: self.loader, folder: self.folder }
     }
 
     /// What a command file beside it says about the group that reads this file.
@@ -71,7 +79,8 @@ impl Policy<'_> {
             ([], None) => group.map_or(Modes::NONE, added_modes),
             (modes, _) => modes.iter().copied().collect(),
         };
-        let globals = self.folder.globals.as_ref().and_then(|path| self.parse(path).ok());
+        let globals = self.folder.globals.as_ref().and_then(|path| self.loader.file(path).ok());
+        let globals = globals.map(|file| gglint_syntax::parse(file, &mut self.includes()));
         Settings {
             release: options.release.or(own()
                 .find_map(|it| it.release.clone())
@@ -132,7 +141,7 @@ impl Policy<'_> {
     }
 
     fn named_in_file(&self, process: &Process, parameter: &str) -> Vec<PathBuf> {
-        let includes = Includes { loader: self.loader, folder: self.folder };
+        let includes = self.includes();
         let found = process.named(parameter).filter_map(|statement| {
             let from: &Arc<Path> = &process.parsed.files[statement.span.file].path;
             includes.find(from, statement.args().first().and_then(Arg::text)?).ok()

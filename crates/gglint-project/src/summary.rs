@@ -54,7 +54,7 @@ pub struct Summary {
 impl Counts {
     pub(crate) fn of(model: &Model) -> Self {
         let mut counts =
-            Self { partly_known_wildcards: model.partly_known.len(), ..Self::default() };
+            Self { partly_known_wildcards: model.partly_known().count(), ..Self::default() };
         for mapping in model.mappings() {
             counts.mappings += 1;
             counts.uncertain += usize::from(!mapping.is_certain);
@@ -119,8 +119,7 @@ impl Summary {
                 let unread = loaded.tables.problems().iter().map(Error::from);
                 summary.problems.extend(unread.chain(loaded.failures.iter().cloned()));
             }
-            for (file, schemas) in
-                unit.schemas.iter().flat_map(|(_, bindings)| bindings.ambiguous())
+            for (file, schemas) in unit.model().iter().flat_map(|model| model.bindings.ambiguous())
             {
                 let example = format!(
                     "{}={}",

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use gglint_analysis::model::{Definitions, Model, Process, SchemaBindings, SchemaUse};
+use gglint_analysis::model::{Definitions, Earlier, Model, Process, SchemaBindings, SchemaUse};
 use gglint_analysis::{Finding, flow, parallel};
 use gglint_source::Span;
 use gglint_syntax::Parsed;
@@ -24,7 +24,7 @@ pub(crate) struct Unit {
     /// `None` for a side that is still loading in the background.
     pub definitions: [Option<Arc<Loaded>>; 2],
     /// Set if some definitions lack a schema, which the neighbours help to settle.
-    pub schemas: Option<(SchemaUse, SchemaBindings)>,
+    pub schemas: Option<SchemaUse>,
     /// Before suppressions and the choice of rules.
     pub findings: Vec<Finding>,
     pub summary: flow::Summary,
@@ -43,10 +43,17 @@ enum Kept {
 }
 
 impl Unit {
-    pub fn load(loader: &Loader, folder: Arc<Folder>, path: &Path) -> Result<Self, Error> {
+    /// `outdated` is the same file before an edit.
+    pub fn load(
+        loader: &Loader,
+        folder: Arc<Folder>,
+        path: &Path,
+        outdated: Option<Arc<Self>>,
+    ) -> Result<Self, Error> {
         let policy = Policy { loader, folder: &folder, path };
         let group = policy.group();
-        let mut process = Process::read(policy.parse(path)?, policy.settings(group.as_ref()));
+        let (parsed, earlier) = outdated.and_then(Self::retire).unzip();
+        let mut process = Process::read(policy.parse(parsed)?, policy.settings(group.as_ref()));
         if let Some(database) = policy.login_database(&process) {
             process.settings.database = Some(database);
             process = Process::read(process.parsed, process.settings);
@@ -55,43 +62,50 @@ impl Unit {
         // A MAP that is still being typed is no entry yet, but completion needs its tables.
         let has_tables =
             process.parsed.statements.iter().any(|it| matches!(it.name(), "MAP" | "TABLE"));
-        let definitions =
-            keys.map(
-                |key| if has_tables { loader.definitions.set(&key) } else { Some(Arc::default()) },
-            );
-        Ok(Self::check(loader, folder, Arc::new(process), group, definitions, None))
-    }
-
-    /// The same file checked again, now that its neighbours have settled the schemas.
-    pub fn with_bindings(&self, loader: &Loader, bindings: &SchemaBindings) -> Option<Self> {
-        let process = self
-            .model()
-            .filter(|_| self.schemas.as_ref().is_some_and(|(_, used)| used != bindings))?
-            .process
-            .clone();
-        let (folder, group, definitions) =
-            (self.folder.clone(), self.group.clone(), self.definitions.clone());
-        Some(Self::check(loader, folder, process, group, definitions, Some(bindings.clone())))
-    }
-
-    fn check(
-        loader: &Loader,
-        folder: Arc<Folder>,
-        process: Arc<Process>,
-        group: Option<Group>,
-        loaded: [Option<Arc<Loaded>>; 2],
-        bindings: Option<SchemaBindings>,
-    ) -> Self {
+        let loaded = keys.map(|key| match has_tables {
+            true => loader.definitions.set(&key),
+            false => Some(Arc::default()),
+        });
         let [source, target] = loaded
             .each_ref()
             .map(|side| side.as_ref().map(|it| it.tables.clone()).unwrap_or_default());
         let definitions = Definitions { source, target };
         let used = definitions.has_schemaless().then(|| SchemaUse::of(&process, &definitions));
-        let bindings = bindings.unwrap_or_else(|| SchemaBindings::of(&used));
-        let model = Model::new(process, definitions, &bindings);
+        let bindings = SchemaBindings::of(&used);
+        let model = Model::new(Arc::new(process), definitions, bindings, earlier.as_ref());
+        earlier.into_iter().for_each(parallel::discard);
+        Ok(Self::check(loader, folder, model, group, loaded, used))
+    }
+
+    /// What the next version of the file can use, if no report holds on to this one.
+    fn retire(unit: Arc<Self>) -> Option<(Parsed, Earlier)> {
+        let Self { kept, summary, findings, .. } = Arc::into_inner(unit)?;
+        parallel::discard((summary, findings));
+        let Kept::Model(model) = kept else { return None };
+        Arc::into_inner(model)?.retire()
+    }
+
+    /// The same file checked again, now that its neighbours have settled the schemas.
+    pub fn with_bindings(&self, loader: &Loader, bindings: &SchemaBindings) -> Option<Self> {
+        let model = self.model().filter(|it| self.schemas.is_some() && it.bindings != *bindings)?;
+        let (process, definitions) = (model.process.clone(), model.definitions.clone());
+        let model = Model::new(process, definitions, bindings.clone(), None);
+        let (folder, group, loaded) =
+            (self.folder.clone(), self.group.clone(), self.definitions.clone());
+        Some(Self::check(loader, folder, model, group, loaded, self.schemas.clone()))
+    }
+
+    fn check(
+        loader: &Loader,
+        folder: Arc<Folder>,
+        model: Model,
+        group: Option<Group>,
+        loaded: [Option<Arc<Loaded>>; 2],
+        schemas: Option<SchemaUse>,
+    ) -> Self {
         let options = &loader.options;
         let is_open = || model.parsed.files.iter().any(|file| loader.has_buffer(&file.path));
-        let is_kept = options.keep_models || used.is_some() || (options.live && is_open());
+        let is_kept = options.keep_models || schemas.is_some() || (options.live && is_open());
         let (findings, (summary, counts)) = parallel::join(
             model.entries.len(),
             || if options.skip_rules { Vec::new() } else { gglint_analysis::check(&model) },
@@ -108,7 +122,7 @@ impl Unit {
             unknown_text: unknown_text(&model),
             group,
             kept: Kept::of(model, is_kept),
-            schemas: used.map(|used| (used, bindings)),
+            schemas,
         }
     }
 
@@ -156,6 +170,6 @@ impl Kept {
             return Self::Model(Arc::new(model));
         }
         let process = Arc::into_inner(model.process).expect("the count was just seen to be one");
-        Self::Files(Box::new(Parsed { statements: Vec::new(), ..process.parsed }))
+        Self::Files(Box::new(Parsed { statements: Vec::new(), seams: None, ..process.parsed }))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 
 use gglint_analysis::model::Model;
 use gglint_project::paths;
-use gglint_source::{ColumnUnit, MAX_FILE_BYTES, SourceFile};
+use gglint_source::{ColumnUnit, FileId, MAX_FILE_BYTES, SourceFile};
 use ropey::Rope;
 use rustc_hash::FxBuildHasher;
 use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent, TextDocumentItem, Url};
@@ -19,8 +19,8 @@ pub struct Document {
     pub checked: Option<Arc<SourceFile>>,
     /// It has looked like a parameter file at some time, so a slip cannot end its checks.
     pub is_ours: bool,
-    /// The process that it was last seen as part of.
-    pub model: Weak<Model>,
+    /// The text that was last published for, and the process that it was part of.
+    pub seen: Option<(FileId, Weak<Model>)>,
     text: Rope,
 }
 
@@ -32,7 +32,7 @@ impl Document {
             version: item.version,
             checked: None,
             is_ours: false,
-            model: Weak::new(),
+            seen: None,
             text,
         }
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::mem;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use gglint_project::{Error, Options, Report, Workspace, config};
 use gglint_source::{MAX_FILE_BYTES, SourceFile};
@@ -109,8 +109,8 @@ impl Session {
         if !mem::take(&mut self.is_stale) {
             return;
         }
-        // Freeing the old trees takes time, so it waits until the diagnostics are out.
-        let _outdated = mem::take(&mut self.reports);
+        // The workspace can reuse only what no report holds.
+        self.reports.clear();
         self.unchecked.clear();
         self.take_edits();
         self.check();
@@ -177,10 +177,9 @@ impl Session {
             let Some(file) = &document.checked else { continue };
             let view = self.reports.iter().find_map(|report| View::of(file, report));
             let model = view.map(|view| Arc::downgrade(view.model)).unwrap_or_default();
-            let before = mem::replace(&mut document.model, model);
-            let is_same_text =
-                before.upgrade().is_some_and(|it| it.parsed.files.get(file.id).is_some());
-            has_changed |= is_same_text && !Weak::ptr_eq(&before, &document.model);
+            let before = document.seen.replace((file.id, model.clone()));
+            has_changed |=
+                before.is_some_and(|(id, before)| id == file.id && !before.ptr_eq(&model));
         }
         if has_changed && self.abilities.refreshes_hints {
             let client = self.client.clone();

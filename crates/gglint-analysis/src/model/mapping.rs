@@ -31,7 +31,7 @@ impl<'a> Mapping<'a> {
             position: resolved.entry,
             source: resolved.expanded.as_deref().unwrap_or(&entry.source),
             is_certain: resolved.is_certain,
-            ids: [resolved.source, resolved.target],
+            ids: resolved.ids,
         }
     }
 

@@ -6,6 +6,8 @@
 
 mod columns;
 mod ddl;
+mod definitions;
+mod earlier;
 mod error_rule;
 mod exclude;
 mod identity;
@@ -23,9 +25,12 @@ mod shadow;
 mod switch;
 mod threads;
 mod unknown;
+mod whole;
 
 pub use columns::{Feed, Feeds};
 pub use ddl::Ddl;
+pub use definitions::Definitions;
+pub use earlier::Earlier;
 pub use error_rule::ErrorRule;
 pub use exclude::Exclude;
 pub use identity::Login;
@@ -34,8 +39,8 @@ pub use key::{KeyChoice, MappingKey};
 pub use mapping::Mapping;
 pub use process::{Fate, MapEntry, Process, Trail};
 pub(crate) use resolve::narrowed;
-pub use resolve::{Definitions, Model};
 pub use schemas::{SchemaBindings, SchemaUse};
 pub use scope::{InForce, Scope};
 pub use switch::Switch;
 pub use threads::Threads;
+pub use whole::Model;

@@ -119,6 +119,8 @@ impl Process {
 
     /// The statements of the parameter with this upper-case name.
     pub fn named(&self, name: &str) -> impl DoubleEndedIterator<Item = &Statement> + Clone {
+        // An edit of any other word is taken to change nothing.
+        debug_assert!(gglint_catalog::parameter(name).is_some(), "{name} is no parameter");
         self.parameters().map(|(_, statement)| statement).filter(move |found| found.name() == name)
     }
 

@@ -120,7 +120,7 @@ fn modelled(text: &str, includes: Vec<String>) -> Outcome {
     let source = Arc::new(TableSet::build(&[(Arc::new(file), Default::default())]));
     let process = Arc::new(Process::read(parsed, Default::default()));
     let model =
-        Model::new(process, Definitions { source, ..Default::default() }, &Default::default());
+        Model::new(process, Definitions { source, ..Default::default() }, Default::default(), None);
 
     let mut outcome = Outcome::new();
     for mapping in model.mappings() {

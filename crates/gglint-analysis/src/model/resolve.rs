@@ -1,58 +1,25 @@
 //! Joins the entries to table definitions, and expands wildcards where tables are known.
 
-use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
-use gglint_names::{Name, Pattern, TableName, Text};
-use gglint_tables::{KeyRules, Side, Table, TableId, TableSet};
+use gglint_names::{Database, Name, Pattern, Text};
+use gglint_tables::{Side, Table, TableId};
 use rustc_hash::FxHashSet;
 
-use super::{MapEntry, Mapping, Process, SchemaBindings};
+use super::earlier::{Counterparts, Earlier, stamps};
+use super::{Definitions, Fate, MapEntry, Process, SchemaBindings};
 use crate::parallel::{self, SHARE};
 
-/// The tables of both sides. The two may be one set.
-#[derive(Clone, Debug, Default)]
-pub struct Definitions {
-    pub source: Arc<TableSet>,
-    pub target: Arc<TableSet>,
-}
-
-impl Definitions {
-    #[inline]
-    pub fn side(&self, side: Side) -> &TableSet {
-        match side {
-            Side::Source => &self.source,
-            Side::Target => &self.target,
-        }
-    }
-
-    /// Some of the tables in a name's schema that start as it does, to find what it misspells.
-    pub fn similar(&self, side: Side, name: &Pattern) -> Vec<&str> {
-        const MOST: usize = 200;
-        let start: String = name.table.text.chars().take(2).chain(['*']).collect();
-        let similar = Pattern { table: Name::part(&start, false), ..name.clone() };
-        let set = self.side(side);
-        set.matching(&similar).take(MOST).map(|id| &*set.get(id).name.table).collect()
-    }
-
-    pub fn has_schemaless(&self) -> bool {
-        self.source.has_schemaless() || self.target.has_schemaless()
-    }
-}
-
-/// A process together with its tables.
 #[derive(Debug)]
-pub struct Model {
-    pub process: Arc<Process>,
-    pub definitions: Definitions,
-    /// The positions of wildcard entries that expanded to some tables, but may select others that
-    /// the definitions do not list.
-    pub partly_known: Vec<usize>,
-    pub(crate) key_rules: KeyRules,
-    pub(super) has_java_target: bool,
-    /// COLMATCH, or unknown text that may hold it.
-    pub(super) may_match_other_names: bool,
-    resolved: Vec<Resolved>,
+pub(super) struct Resolution {
+    /// In statement order.
+    pub resolved: Vec<Resolved>,
+    /// Where each entry's part of `resolved` starts, and where the last one ends.
+    starts: Vec<u32>,
+    /// Those that select some known table, in order.
+    pub wildcards: Vec<Wildcard>,
+    pub stamps: Vec<u64>,
 }
 
 /// One table of an entry, or the entry as a whole if none of its tables is known.
@@ -60,89 +27,82 @@ pub struct Model {
 pub(super) struct Resolved {
     pub entry: usize,
     /// The table that a wildcard expanded to.
-    pub expanded: Option<Box<Pattern>>,
-    pub source: Option<TableId>,
-    pub target: Option<TableId>,
+    pub expanded: Option<Arc<Pattern>>,
+    /// By side.
+    pub ids: [Option<TableId>; 2],
     pub is_certain: bool,
+    /// The rules on mappings have found nothing in it.
+    pub is_clean: AtomicBool,
 }
 
-impl Deref for Model {
-    type Target = Process;
-
-    fn deref(&self) -> &Process {
-        &self.process
-    }
+#[derive(Debug)]
+pub(super) struct Wildcard {
+    pub entry: usize,
+    /// Whether the definitions list every table that it selects.
+    pub is_listed: bool,
+    tables: Vec<Selected>,
 }
 
-impl Model {
-    pub fn new(process: Arc<Process>, definitions: Definitions, bindings: &SchemaBindings) -> Self {
-        let resolver = Resolver {
-            process: &process,
-            definitions: &definitions,
-            bindings,
-            hidden: hidden_claims(&process),
-        };
-        let (mut resolved, mut partly_known) =
-            (Vec::with_capacity(process.entries.len()), Vec::new());
-        let live: Vec<_> =
-            process.entries.iter().enumerate().filter(|(_, it)| it.is_live()).collect();
-        for resolution in parallel::map(&live, SHARE, |&(at, entry)| resolver.resolve(at, entry)) {
-            match resolution {
-                Resolution::One(one) => resolved.push(one),
-                Resolution::Expanded { entry, tables, is_listed } => {
-                    resolved.extend(tables.into_iter().flatten());
-                    partly_known.extend((!is_listed).then_some(entry));
+/// A table that a wildcard selects, even if an exclude or an earlier entry takes it.
+#[derive(Clone, Copy, Debug)]
+struct Selected {
+    /// The definition that shows the table to exist.
+    shown_by: (Side, TableId),
+    target: Option<TableId>,
+    database: Database,
+    outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Outcome {
+    /// With its position in the wildcard's part of [`Resolution::resolved`].
+    Mapped(u32),
+    /// By the entry at this position.
+    Taken(u32),
+    /// An exclude removes it, or it is yet to be settled.
+    Other,
+}
+
+impl Resolution {
+    pub fn of(
+        process: &Process,
+        definitions: &Definitions,
+        bindings: &SchemaBindings,
+        earlier: Option<&Earlier>,
+    ) -> Self {
+        let stamps = stamps(process);
+        let earlier = earlier.and_then(|it| it.beside(process, &stamps, definitions, bindings));
+        let resolver = Resolver { process, definitions, bindings, earlier };
+        let hidden = std::cell::LazyCell::new(|| hidden_claims(process));
+        let count = process.entries.len();
+        let (mut resolved, mut starts, mut wildcards) =
+            (Vec::with_capacity(count), Vec::with_capacity(count + 1), Vec::new());
+        for (position, found) in resolver.find_all().into_iter().enumerate() {
+            starts.push(resolved.len() as u32);
+            match found {
+                Found::Nothing => {}
+                Found::One(one) => resolved.push(one),
+                Found::Many(mut wildcard) => {
+                    // Unknown text may hold an exclude, or an earlier statement for any table.
+                    let source = &process.entries[position].source;
+                    let is_certain =
+                        process.gaps.is_empty() && !hidden.iter().any(|it| it.may_overlap(source));
+                    resolver.settle(&mut wildcard, is_certain, &mut resolved);
+                    wildcards.push(wildcard);
                 }
             }
         }
-        let (key_rules, has_java_target) = (super::key::rules(&process), process.has_java_target());
-        let may_match_other_names =
-            !process.gaps.is_empty() || process.named("COLMATCH").next().is_some();
-        Self {
-            process,
-            definitions,
-            partly_known,
-            key_rules,
-            has_java_target,
-            may_match_other_names,
-            resolved,
-        }
+        starts.push(resolved.len() as u32);
+        Self { resolved, starts, wildcards, stamps }
     }
 
-    /// The mappings in effect, in statement order.
-    pub fn mappings(&self) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
-        self.resolved.iter().map(|resolved| Mapping::new(self, resolved))
+    #[inline]
+    pub fn of_entry(&self, entry: usize) -> &[Resolved] {
+        &self.resolved[self.starts[entry] as usize..self.starts[entry + 1] as usize]
     }
 
-    /// What `work` gives for each share of the mappings, in order.
-    pub(crate) fn map_shares<R: Send>(
-        &self,
-        work: impl Fn(&mut dyn Iterator<Item = Mapping>) -> R + Sync + Send,
-    ) -> Vec<R> {
-        let shares: Vec<_> = self.resolved.chunks(SHARE).collect();
-        parallel::map(&shares, 2, |share| work(&mut share.iter().map(|it| Mapping::new(self, it))))
-    }
-
-    /// The source tables of the entries at these positions.
-    pub fn source_names(
-        &self,
-        entries: impl IntoIterator<Item = usize>,
-    ) -> impl Iterator<Item = TableName> {
-        entries.into_iter().flat_map(|entry| self.mappings_of(entry)).map(|it| it.source_name())
-    }
-
-    /// The mappings of the entry at this position.
-    pub fn mappings_of(&self, entry: usize) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
-        let rest = &self.resolved[self.resolved.partition_point(|it| it.entry < entry)..];
-        let own = &rest[..rest.partition_point(|it| it.entry == entry)];
-        own.iter().map(|resolved| Mapping::new(self, resolved))
-    }
-
-    /// Whether the definitions list every table that the wildcard at this position selects.
-    pub fn lists_tables_of(&self, entry: usize) -> bool {
-        let is_expanded = self.mappings_of(entry).next().is_none_or(|first| first.is_expanded());
-        (is_expanded && self.partly_known.binary_search(&entry).is_err())
-            || self.definitions.source.lists_schema(&self.entries[entry].source)
+    pub fn wildcard(&self, entry: usize) -> Option<&Wildcard> {
+        Some(&self.wildcards[self.wildcards.binary_search_by_key(&entry, |it| it.entry).ok()?])
     }
 }
 
@@ -157,66 +117,125 @@ struct Resolver<'a> {
     process: &'a Process,
     definitions: &'a Definitions,
     bindings: &'a SchemaBindings,
-    hidden: Vec<&'a Pattern>,
+    earlier: Option<Counterparts<'a>>,
 }
 
-enum Resolution {
+/// The tables that an entry names.
+enum Found {
+    Nothing,
     One(Resolved),
-    /// `None` stands for a table that an exclude or an earlier entry takes.
-    Expanded {
-        entry: usize,
-        tables: Vec<Option<Resolved>>,
-        is_listed: bool,
-    },
+    Many(Wildcard),
 }
 
 impl Resolver<'_> {
-    fn resolve(&self, position: usize, entry: &MapEntry) -> Resolution {
-        let expanded = entry.source.has_wildcard().then(|| self.expand(position, entry));
-        expanded.flatten().unwrap_or_else(|| {
-            Resolution::One(Resolved {
-                entry: position,
-                expanded: None,
-                source: self.find(Side::Source, &entry.source),
-                target: self.find_target(entry, &entry.source),
-                is_certain: true,
-            })
+    fn find_all(&self) -> Vec<Found> {
+        let entries: Vec<_> = self.process.entries.iter().enumerate().collect();
+        parallel::map(&entries, SHARE, |&(position, entry)| match entry.is_live() {
+            true => self.found_before(position).unwrap_or_else(|| self.find_anew(position, entry)),
+            false => Found::Nothing,
+        })
+    }
+
+    fn found_before(&self, position: usize) -> Option<Found> {
+        let before = self.earlier.as_ref()?.of(position)?;
+        Some(match (before.resolved, before.wildcard()) {
+            (_, Some(&Wildcard { is_listed, ref tables, .. })) => {
+                Found::Many(Wildcard { entry: position, is_listed, tables: tables.clone() })
+            }
+            ([one], None) => {
+                Found::One(Resolved::whole(position, one.ids, before.keeps_clean(one)))
+            }
+            _ => return None,
+        })
+    }
+
+    fn find_anew(&self, position: usize, entry: &MapEntry) -> Found {
+        let wildcard = entry.source.has_wildcard().then(|| self.expand(position, entry)).flatten();
+        wildcard.map(Found::Many).unwrap_or_else(|| {
+            let source = self.find(Side::Source, &entry.source);
+            let ids = [source, self.find_target(entry, &entry.source)];
+            Found::One(Resolved::whole(position, ids, false))
         })
     }
 
     /// `None` if no table of the wildcard is known.
-    fn expand(&self, position: usize, entry: &MapEntry) -> Option<Resolution> {
+    fn expand(&self, position: usize, entry: &MapEntry) -> Option<Wildcard> {
         let sources = &*self.definitions.source;
-        let mut tables: Vec<_> =
-            self.matching(Side::Source, &entry.source).map(|id| (Side::Source, id)).collect();
+        let ids: Vec<_> = self.matching(Side::Source, &entry.source).collect();
+        let mut tables = parallel::map(&ids, SHARE, |&id| self.select(entry, Side::Source, id));
         let is_listed = (!tables.is_empty() && sources.lists_schema(&entry.source))
             || self.add_from_target(entry, &mut tables);
-        if tables.is_empty() {
-            return None;
+        (!tables.is_empty()).then_some(Wildcard { entry: position, is_listed, tables })
+    }
+
+    fn select(&self, entry: &MapEntry, side: Side, id: TableId) -> Selected {
+        let target = entry
+            .target
+            .as_ref()
+            .and_then(|_| self.find_target(entry, &self.source_name(entry, side, id)));
+        Selected {
+            shown_by: (side, id),
+            target,
+            database: self.definitions.side(side).get(id).database,
+            outcome: Outcome::Other,
         }
-        // Unknown text may hold an exclude, or an earlier statement for any of these tables.
-        let is_certain = self.process.gaps.is_empty()
-            && !self.hidden.iter().any(|hidden| hidden.may_overlap(&entry.source));
-        let tables = parallel::map(&tables, SHARE, |&(side, id)| {
-            let table = self.definitions.side(side).get(id);
-            let mut name = narrowed(&entry.source, table);
-            if side == Side::Target {
-                name.container.clone_from(&entry.source.container);
+    }
+
+    /// The source that a wildcard has for a table on either side.
+    fn source_name(&self, entry: &MapEntry, side: Side, id: TableId) -> Pattern {
+        let mut name = narrowed(&entry.source, self.definitions.side(side).get(id));
+        if side == Side::Target {
+            name.container.clone_from(&entry.source.container);
+        }
+        name
+    }
+
+    /// Adds the tables that no exclude and no earlier entry takes from the wildcard.
+    fn settle(&self, wildcard: &mut Wildcard, is_certain: bool, resolved: &mut Vec<Resolved>) {
+        let (position, start) = (wildcard.entry, resolved.len());
+        let before = self.earlier.as_ref().and_then(|it| it.of(position));
+        let still_taken = |table: &Selected| match table.outcome {
+            Outcome::Taken(winner) => before.as_ref()?.still_loses_to(winner as usize),
+            _ => None,
+        };
+        let mut open = Vec::new();
+        for table in &mut wildcard.tables {
+            match still_taken(table) {
+                Some(winner) => table.outcome = Outcome::Taken(winner as u32),
+                None => open.push(table),
             }
-            self.process.fate_for(position, &name, table.database).is_live().then(|| Resolved {
-                entry: position,
-                source: (side == Side::Source).then_some(id),
-                target: self.find_target(entry, &name),
-                expanded: Some(Box::new(name)),
-                is_certain,
-            })
+        }
+        let fates = parallel::map(&open, SHARE, |table| {
+            let ((side, id), entry) = (table.shown_by, &self.process.entries[position]);
+            let was = match (table.outcome, &before) {
+                (Outcome::Mapped(at), Some(before)) => {
+                    Some((before, &before.resolved[at as usize]))
+                }
+                _ => None,
+            };
+            let name = was.and_then(|(_, was)| was.expanded.clone());
+            let name = name.unwrap_or_else(|| Arc::new(self.source_name(entry, side, id)));
+            match self.process.fate_for(position, &name, table.database) {
+                Fate::Shadowed(winner) => Err(Outcome::Taken(winner as u32)),
+                Fate::Excluded(_) => Err(Outcome::Other),
+                Fate::Applies | Fate::Repeats(_) => Ok(Resolved {
+                    entry: position,
+                    expanded: Some(name),
+                    ids: [(side == Side::Source).then_some(id), table.target],
+                    is_certain,
+                    is_clean: was.is_some_and(|(before, was)| before.keeps_clean(was)).into(),
+                }),
+            }
         });
-        Some(Resolution::Expanded { entry: position, tables, is_listed })
+        for (table, fate) in open.into_iter().zip(fates) {
+            let at = (resolved.len() - start) as u32;
+            table.outcome = fate.map(|it| resolved.push(it)).err().unwrap_or(Outcome::Mapped(at));
+        }
     }
 
     /// Where a target takes its source's name, the target's tables show the source's. Gives
     /// whether they are all listed.
-    fn add_from_target(&self, entry: &MapEntry, tables: &mut Vec<(Side, TableId)>) -> bool {
+    fn add_from_target(&self, entry: &MapEntry, tables: &mut Vec<Selected>) -> bool {
         let keeps_name = |target: &&Pattern| {
             let is_fixed = entry.source.schema.as_ref().is_none_or(Name::is_exact);
             target.table.is_star()
@@ -224,11 +243,9 @@ impl Resolver<'_> {
         };
         let Some(target) = entry.target.as_ref().filter(keeps_name) else { return false };
         let (target, targets) = (target.receiving(&entry.source), &*self.definitions.target);
-        let names =
-            tables.iter().map(|&(_, id)| narrowed(&entry.source, self.definitions.source.get(id)));
-        let found: FxHashSet<_> = names.filter_map(|name| self.find_target(entry, &name)).collect();
+        let found: FxHashSet<_> = tables.iter().filter_map(|table| table.target).collect();
         let others = self.matching(Side::Target, &target).filter(|id| !found.contains(id));
-        tables.extend(others.map(|id| (Side::Target, id)));
+        tables.extend(others.map(|id| self.select(entry, Side::Target, id)));
         targets.lists_schema(&target)
     }
 
@@ -284,5 +301,11 @@ pub(crate) fn narrowed(wildcard: &Pattern, table: &Table) -> Pattern {
         container: fill(&wildcard.container, &table.name.container),
         schema: fill(&wildcard.schema, &table.name.schema),
         table: stored(&table.name.table),
+    }
+}
+
+impl Resolved {
+    fn whole(entry: usize, ids: [Option<TableId>; 2], is_clean: bool) -> Self {
+        Self { entry, expanded: None, ids, is_certain: true, is_clean: is_clean.into() }
     }
 }

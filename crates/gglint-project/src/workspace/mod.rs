@@ -9,6 +9,7 @@ use std::sync::Arc;
 use gglint_analysis::model::{Definitions, SchemaBindings};
 use gglint_analysis::parallel;
 use gglint_source::SourceFile;
+use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::run::Run;
@@ -24,11 +25,17 @@ pub struct Workspace {
     loader: Loader,
     /// `None` for a `.prm` file of another program.
     units: FxHashMap<PathBuf, Result<Option<Arc<Unit>>, Error>>,
+    /// The units that an edit has outdated, until they are loaded again.
+    outdated: Mutex<FxHashMap<PathBuf, Arc<Unit>>>,
 }
 
 impl Workspace {
     pub fn new(options: Options) -> Self {
-        Self { loader: Loader::new(options), units: FxHashMap::default() }
+        Self {
+            loader: Loader::new(options),
+            units: FxHashMap::default(),
+            outdated: Mutex::default(),
+        }
     }
 
     /// Checks files and folders. Their neighbours and includers are loaded too, but not reported
@@ -104,6 +111,7 @@ impl Workspace {
     pub fn close_buffer(&mut self, path: &Path) {
         self.loader.buffers.remove(path);
         self.buffer_changed(path, true);
+        self.outdated.get_mut().clear();
     }
 
     /// Looks for changes on disk, and forgets what they affect. Gives whether there were any.
@@ -143,15 +151,19 @@ impl Workspace {
             self.loader.forget(&[]);
             self.units.clear();
         }
-        self.units.remove(path);
-        self.units.retain(|_, unit| !matches!(unit, Ok(Some(unit)) if unit.depends_on(path)));
+        let outdated = self.units.extract_if(|own, unit| match unit {
+            Ok(Some(unit)) => unit.depends_on(path),
+            _ => own == path,
+        });
+        let outdated = outdated.filter_map(|(own, unit)| Some((own, unit.ok()??)));
+        self.outdated.get_mut().extend(outdated.filter(|(_, unit)| unit.parsed().seams.is_some()));
     }
 
     /// DDL without schema names is settled by all the processes of a folder together.
     fn settle_schemas(&mut self, units: &mut [Arc<Unit>]) {
         let mut uses = FxHashMap::<_, Vec<_>>::default();
         for unit in units.iter() {
-            if let Some((used, _)) = &unit.schemas {
+            if let Some(used) = &unit.schemas {
                 uses.entry(unit.folder.path.clone()).or_default().push(used);
             }
         }

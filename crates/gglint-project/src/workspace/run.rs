@@ -99,8 +99,9 @@ impl Workspace {
                 || gglint_syntax::looks_like_parameters(&self.loader.file(file)?.text, |name| {
                     gglint_catalog::parameter(name).is_some()
                 });
+            let outdated = self.outdated.lock().remove(file);
             is_ours
-                .then(|| Unit::load(&self.loader, folder.clone(), file).map(Arc::new))
+                .then(|| Unit::load(&self.loader, folder.clone(), file, outdated).map(Arc::new))
                 .transpose()
         });
         self.units.extend(missing.iter().map(|(file, _)| file.clone()).zip(loaded));

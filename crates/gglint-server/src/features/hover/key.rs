@@ -114,7 +114,7 @@ pub fn wildcard(view: View, position: usize, text: &mut Markup) {
         return;
     }
     text.say(format!("It maps {}", count(all.len(), "table")));
-    if view.model.partly_known.contains(&position) {
+    if view.model.partly_known().any(|entry| entry == position) {
         text.text(" that the definitions list, and perhaps others");
     }
     match all.partition_point(|(risk, _)| *risk <= Risk::NoKey) {

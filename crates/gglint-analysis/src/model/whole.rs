@@ -1,0 +1,114 @@
+//! A process together with its tables.
+
+use std::ops::Deref;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use gglint_names::TableName;
+use gglint_tables::KeyRules;
+
+use super::resolve::{Resolution, Resolved};
+use super::{Definitions, Earlier, Mapping, Process, SchemaBindings};
+use crate::Findings;
+use crate::parallel::{self, SHARE};
+
+#[derive(Debug)]
+pub struct Model {
+    pub process: Arc<Process>,
+    pub definitions: Definitions,
+    pub bindings: SchemaBindings,
+    pub(crate) key_rules: KeyRules,
+    pub(super) has_java_target: bool,
+    /// COLMATCH, or unknown text that may hold it.
+    pub(super) may_match_other_names: bool,
+    pub(super) resolution: Resolution,
+}
+
+impl Deref for Model {
+    type Target = Process;
+
+    fn deref(&self) -> &Process {
+        &self.process
+    }
+}
+
+impl Model {
+    /// `earlier` spares the work that an edit has not made void.
+    pub fn new(
+        process: Arc<Process>,
+        definitions: Definitions,
+        bindings: SchemaBindings,
+        earlier: Option<&Earlier>,
+    ) -> Self {
+        Self {
+            resolution: Resolution::of(&process, &definitions, &bindings, earlier),
+            key_rules: super::key::rules(&process),
+            has_java_target: process.has_java_target(),
+            may_match_other_names: !process.gaps.is_empty()
+                || process.named("COLMATCH").next().is_some(),
+            process,
+            definitions,
+            bindings,
+        }
+    }
+
+    /// The mappings in effect, in statement order.
+    pub fn mappings(&self) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
+        self.resolution.resolved.iter().map(|resolved| Mapping::new(self, resolved))
+    }
+
+    /// Runs `check` on each mapping that has something to go by, and that is not known to be clean.
+    pub(crate) fn check_mappings(
+        &self,
+        check: impl Fn(&Mapping, &mut Findings) + Sync,
+    ) -> Findings {
+        // A debug build checks them all, to prove that it need not.
+        let is_due = |it: &&Resolved| cfg!(debug_assertions) || !it.is_clean.load(Relaxed);
+        let has_tables = |it: &&Resolved| it.ids != [None; 2];
+        let due: Vec<_> =
+            self.resolution.resolved.iter().filter(has_tables).filter(is_due).collect();
+        let shares: Vec<_> = due.chunks(SHARE).collect();
+        let found = parallel::map(&shares, 1, |share| {
+            let mut found = Findings::default();
+            for resolved in *share {
+                let (mapping, before) = (Mapping::new(self, resolved), found.0.len());
+                if mapping.is_checkable() {
+                    check(&mapping, &mut found);
+                    let is_clean = found.0.len() == before;
+                    let was_clean = resolved.is_clean.swap(is_clean, Relaxed);
+                    debug_assert!(is_clean || !was_clean, "{:?}", found.0.last());
+                }
+            }
+            found.0
+        });
+        Findings(found.into_iter().flatten().collect())
+    }
+
+    /// The source tables of the entries at these positions.
+    pub fn source_names(
+        &self,
+        entries: impl IntoIterator<Item = usize>,
+    ) -> impl Iterator<Item = TableName> {
+        entries.into_iter().flat_map(|entry| self.mappings_of(entry)).map(|it| it.source_name())
+    }
+
+    /// The mappings of the entry at this position.
+    pub fn mappings_of(&self, entry: usize) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
+        self.resolution.of_entry(entry).iter().map(|resolved| Mapping::new(self, resolved))
+    }
+
+    /// The positions of the wildcards that expanded to some tables, but may select others that the
+    /// definitions do not list.
+    pub fn partly_known(&self) -> impl Iterator<Item = usize> {
+        self.resolution.wildcards.iter().filter(|it| !it.is_listed).map(|it| it.entry)
+    }
+
+    /// Whether the definitions list every table that the wildcard at this position selects.
+    pub fn lists_tables_of(&self, entry: usize) -> bool {
+        let is_listed = match self.resolution.wildcard(entry) {
+            Some(wildcard) => wildcard.is_listed,
+            None => self.mappings_of(entry).len() == 0,
+        };
+        is_listed || self.definitions.source.lists_schema(&self.entries[entry].source)
+    }
+}
