@@ -7,8 +7,8 @@ use gglint_tables::Place;
 
 pub use gglint_syntax::Repair as Fix;
 
-use crate::Rule;
 use crate::wording::{MAX_NAMED, count, list_at_most};
+use crate::{Covered, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
@@ -58,7 +58,7 @@ pub struct Finding {
     pub table: Option<TableName>,
     /// The source tables that a finding about a whole scope reaches. A suppression or a baseline
     /// holds only while it accepts them all.
-    pub covers: Vec<TableName>,
+    pub covers: Covered,
     pub ogg_code: Option<&'static str>,
     pub related: Vec<Related>,
     pub fix: Option<Fix>,
@@ -98,7 +98,7 @@ impl Finding {
             message: message.into(),
             help: None,
             table: None,
-            covers: Vec::new(),
+            covers: Covered::default(),
             ogg_code: None,
             related: Vec::new(),
             fix: None,
@@ -107,7 +107,7 @@ impl Finding {
 
     /// The tables that it is about, whether one or a scope's worth.
     pub fn tables(&self) -> impl Iterator<Item = &TableName> {
-        self.table.iter().chain(&self.covers)
+        self.table.iter().chain(self.covers.iter())
     }
 
     /// The message with its OGG code.
@@ -139,7 +139,7 @@ impl Finding {
     }
 
     pub(crate) fn covers(&mut self, tables: impl IntoIterator<Item = TableName>) -> &mut Self {
-        self.covers.extend(tables);
+        self.covers = tables.into_iter().collect();
         self
     }
 

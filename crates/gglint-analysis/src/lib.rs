@@ -2,6 +2,7 @@
 
 mod batch;
 mod check;
+mod covered;
 pub mod diff;
 pub mod edits;
 pub mod example;
@@ -17,6 +18,7 @@ pub mod wording;
 
 pub use batch::Batch;
 pub use check::check;
+pub use covered::Covered;
 pub use finding::{Edits, Finding, Findings, Fix, Related, Severity, Site};
 pub use rules::{Check, Rule};
 pub use settings::{Globals, Settings};

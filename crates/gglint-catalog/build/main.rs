@@ -88,8 +88,9 @@ impl Tables<'_> {
             table("STEPS", "Step", &steps),
             table("IDS", "u16", &ids),
             format!("static TEXT: &str = {:?};", String::from_utf8_lossy(&self.text.items)),
-            self.index("NAMES", None),
-            self.index("MAPPING_OPTIONS", Some(data.at("MAP")?)),
+            self.index("parameter", None, false),
+            self.index("function", None, true),
+            self.index("mapping_option", Some(data.at("MAP")?), false),
         ]
         .join("\n"))
     }
@@ -195,17 +196,20 @@ impl Tables<'_> {
         )
     }
 
-    /// A perfect hash from the names and aliases under `parent` to their entries.
-    fn index(&self, name: &str, parent: Option<usize>) -> String {
-        let mut map = phf_codegen::Map::new();
-        for (id, draft) in self.data.drafts.iter().enumerate() {
-            if draft.parent == parent {
-                for name in [draft.name.as_str()].into_iter().chain(draft.words("alias")) {
-                    map.entry(name, id.to_string());
-                }
-            }
-        }
-        format!("pub static {name}: phf::Map<&str, u16> = {};", map.build())
+    /// A function from the names and aliases under `parent` to their entries.
+    fn index(&self, function: &str, parent: Option<usize>, is_function: bool) -> String {
+        let drafts = self.data.drafts.iter().enumerate();
+        let own =
+            drafts.filter(|(_, it)| (it.parent, it.name.starts_with('@')) == (parent, is_function));
+        let arms = own.flat_map(|(id, draft)| {
+            let names = [draft.name.as_str()].into_iter().chain(draft.words("alias"));
+            names.map(move |name| format!("{name:?} => {id},\n"))
+        });
+        let arms: String = arms.collect();
+        format!(
+            "pub fn {function}(name: &str) -> Option<u16> {{\n\
+             Some(match name {{\n{arms}_ => return None,\n}})\n}}"
+        )
     }
 }
 

@@ -21,7 +21,7 @@ pub use fact::{Evidence, Fact, Repeat, ValueKind};
 pub use matcher::{Fault, FaultKind, Found, Match};
 pub use process::{Mode, Modes, ProcessKind};
 pub use release::Release;
-use tables::{ENTRIES, MAPPING_OPTIONS, NAMES};
+use tables::ENTRIES;
 
 pub type Parameter = Entry;
 
@@ -31,19 +31,19 @@ const CONTENTS: &str =
 /// The parameter with this upper-case name or alias.
 #[inline]
 pub fn parameter(name: &str) -> Option<&'static Parameter> {
-    NAMES.get(name).filter(|_| !name.starts_with('@')).copied().map(tables::entry)
+    tables::parameter(name).map(tables::entry)
 }
 
 /// The function with this upper-case name, which starts with `@`.
 #[inline]
 pub fn function(name: &str) -> Option<&'static Entry> {
-    NAMES.get(name).filter(|_| name.starts_with('@')).copied().map(tables::entry)
+    tables::function(name).map(tables::entry)
 }
 
 /// The option of TABLE or MAP with this upper-case name.
 #[inline]
 pub fn mapping_option(name: &str) -> Option<&'static Entry> {
-    MAPPING_OPTIONS.get(name).copied().map(tables::entry)
+    tables::mapping_option(name).map(tables::entry)
 }
 
 /// Every parameter, option and function.

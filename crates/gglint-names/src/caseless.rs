@@ -5,9 +5,11 @@ use crate::Text;
 #[inline]
 pub fn upper(text: &str) -> Text {
     // Most keywords are typed in upper case already.
-    if text.bytes().all(|byte| byte < b'a') {
-        return Text::new(text);
-    }
+    if text.bytes().all(|byte| byte < b'a') { Text::new(text) } else { changed_to_upper(text) }
+}
+
+#[inline(never)]
+fn changed_to_upper(text: &str) -> Text {
     let mut upper = Text::new(text);
     if text.is_ascii() {
         upper.make_ascii_uppercase();

@@ -141,7 +141,7 @@ fn merged(mut findings: Vec<Finding>, report: &Report) -> Vec<Finding> {
         let is_same = key(later) == key(first)
             && (&later.table, &later.message) == (&first.table, &first.message);
         if is_same {
-            first.covers.append(&mut later.covers);
+            first.covers.extend(later.covers.iter().cloned());
             for related in later.related.drain(..) {
                 if first.related.len() < MAX_NAMED
                     && !first.related.iter().any(|known| known.is_same_as(&related))

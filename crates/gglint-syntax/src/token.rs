@@ -58,7 +58,8 @@ impl Texts {
     #[inline]
     pub fn is(&self, token: &Token, keyword: &str) -> bool {
         (token.span.end - token.span.start) as usize == keyword.len()
-            && self.raw(token).eq_ignore_ascii_case(keyword)
+            && self.0[token.file as usize].text.as_bytes()[token.span.range()]
+                .eq_ignore_ascii_case(keyword.as_bytes())
     }
 
     /// As typed, with passwords masked.

@@ -3,16 +3,15 @@
 //! Each schema is indexed when it is first asked for, so that a keystroke pays only for the
 //! schemas of the edited file.
 
-use std::collections::BTreeSet;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 use std::sync::OnceLock;
 
-use gglint_names::{Name, NameKind, Pattern, upper};
+use gglint_names::{Name, Pattern};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Item, Named, Stage, Summary};
-use crate::model::PatternIndex;
+use crate::model::{OverlapIndex, PatternIndex};
 
 /// Which name of which processes' statements an index holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,25 +45,18 @@ impl Role {
     }
 }
 
-/// One process's statements, by schema. It lasts as long as the summary.
+/// One process's statements, in runs of one schema. It lasts as long as the summary.
 #[derive(Debug)]
-pub(super) struct Listing(Vec<(Option<u64>, Vec<Listed>)>);
-
-#[derive(Clone, Copy, Debug)]
-struct Listed {
-    key: u64,
-    item: u32,
-    is_exact: bool,
-}
+pub(super) struct Listing(Vec<(Option<u64>, Range<u32>)>);
 
 impl Listing {
     fn of(items: &[Item], role: Role) -> Self {
-        let mut schemas = FxHashMap::<_, Vec<_>>::default();
-        for (item, name) in (0..).zip(items.iter().map(|item| role.name(item))) {
-            let listed = Listed { key: name.key, item, is_exact: name.table.is_exact() };
-            schemas.entry(name.schema_key()).or_default().push(listed);
-        }
-        Self(schemas.into_iter().collect())
+        let schema = |item: &Item| role.name(item).schema_key();
+        let runs = items.chunk_by(|a, b| schema(a) == schema(b)).scan(0, |end, run| {
+            let start = std::mem::replace(end, *end + run.len() as u32);
+            Some((schema(&run[0]), start..*end))
+        });
+        Self(runs.collect())
     }
 }
 
@@ -79,35 +71,33 @@ pub(super) struct Index<'a> {
     role: Role,
     processes: &'a [&'a Summary],
     /// Under `None` stand the names that may be in any schema.
-    shelves: FxHashMap<Option<u64>, Shelf<'a>>,
+    shelves: FxHashMap<Option<u64>, Shelf>,
 }
 
 /// The statements of one schema.
 #[derive(Default)]
-struct Shelf<'a> {
-    lists: SmallVec<[(usize, &'a [Listed]); 2]>,
+struct Shelf {
+    /// Each process, with some of its items.
+    runs: SmallVec<[(u32, Range<u32>); 2]>,
     filed: OnceLock<Box<Filed>>,
 }
-
-type End = SmallVec<[u8; 24]>;
 
 #[derive(Default)]
 struct Filed {
     /// The process, the item, and the next slot with the same exact name.
     slots: Vec<(u32, u32, u32)>,
     exact: FxHashMap<u64, u32>,
-    wildcards: Option<PatternIndex>,
-    /// In the order of the names' fixed heads, and of their reversed tails.
-    sorted: [OnceLock<Sorted>; 2],
-}
-
-struct Sorted {
-    ends: Vec<(End, u32)>,
-    /// The lengths of the ends of wildcards.
-    lengths: BTreeSet<usize>,
+    wildcards: PatternIndex,
+    overlaps: OverlapIndex,
 }
 
 const NO_SLOT: u32 = u32::MAX;
+
+impl Shelf {
+    fn items(&self) -> impl Iterator<Item = (u32, u32)> {
+        self.runs.iter().flat_map(|(process, items)| items.clone().map(|item| (*process, item)))
+    }
+}
 
 impl<'a> Index<'a> {
     /// `members` are positions in `processes`.
@@ -120,8 +110,8 @@ impl<'a> Index<'a> {
         for process in members {
             let summary = processes[process];
             let listing = &summary.listings[role as usize];
-            for (schema, list) in &listing.get_or_init(|| Listing::of(&summary.items, role)).0 {
-                shelves.entry(*schema).or_default().lists.push((process, list));
+            for (schema, run) in &listing.get_or_init(|| Listing::of(&summary.items, role)).0 {
+                shelves.entry(*schema).or_default().runs.push((process as u32, run.clone()));
             }
         }
         Self { role, processes, shelves }
@@ -134,10 +124,9 @@ impl<'a> Index<'a> {
         name: &Named,
         mut visit: impl FnMut(Hit<'a>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        let mut search = |shelf: &Shelf<'a>| {
-            let filed = shelf.filed.get_or_init(|| self.file(shelf));
-            self.candidates(filed, name, |slot| {
-                let hit = self.hit(filed, slot);
+        let mut search = |shelf: &Shelf| {
+            self.candidates(shelf, name, |(process, item)| {
+                let hit = self.hit(process, item);
                 let overlaps = self.role.name(hit.item).overlaps_in_schema(name);
                 if overlaps { visit(hit) } else { ControlFlow::Continue(()) }
             })
@@ -152,27 +141,29 @@ impl<'a> Index<'a> {
     }
 
     #[inline]
-    fn hit(&self, filed: &Filed, slot: u32) -> Hit<'a> {
-        let (process, item, _) = filed.slots[slot as usize];
+    fn hit(&self, process: u32, item: u32) -> Hit<'a> {
         let process = process as usize;
         Hit { process, item: &self.processes[process].items[item as usize] }
     }
 
+    fn name(&self, process: u32, item: u32) -> &'a Named {
+        self.role.name(self.hit(process, item).item)
+    }
+
     fn file(&self, shelf: &Shelf) -> Box<Filed> {
         let mut filed = Box::<Filed>::default();
-        let count = shelf.lists.iter().map(|(_, list)| list.len()).sum();
+        let count = shelf.runs.iter().map(|(_, items)| items.len()).sum();
         filed.slots.reserve_exact(count);
         filed.exact.reserve(count);
-        for &(process, list) in &shelf.lists {
-            for &Listed { key, item, is_exact } in list {
-                let slot = filed.slots.len() as u32;
-                let next = if is_exact { filed.exact.insert(key, slot) } else { None };
-                filed.slots.push((process as u32, item, next.unwrap_or(NO_SLOT)));
-                if !is_exact {
-                    let table = alone(&self.role.name(self.hit(&filed, slot).item).table);
-                    filed.wildcards.get_or_insert_default().insert(&table, slot as usize);
-                }
-            }
+        for (slot, (process, item)) in (0..).zip(shelf.items()) {
+            let name = self.name(process, item);
+            let next = if name.table.is_exact() {
+                filed.exact.insert(name.key, slot)
+            } else {
+                filed.wildcards.insert(&alone(&name.table), slot as usize);
+                None
+            };
+            filed.slots.push((process, item, next.unwrap_or(NO_SLOT)));
         }
         filed
     }
@@ -180,68 +171,29 @@ impl<'a> Index<'a> {
     #[inline]
     fn candidates<B>(
         &self,
-        filed: &Filed,
+        shelf: &Shelf,
         name: &Named,
-        mut visit: impl FnMut(u32) -> ControlFlow<B>,
+        mut visit: impl FnMut((u32, u32)) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
+        if name.table.is_star() {
+            return shelf.items().try_for_each(visit);
+        }
+        let filed = shelf.filed.get_or_init(|| self.file(shelf));
+        let mut visit = |slot: usize| visit((filed.slots[slot].0, filed.slots[slot].1));
         if !name.table.is_exact() {
-            return self.wildcard_candidates(filed, &name.table, &mut visit);
+            let names =
+                filed.slots.iter().map(|&(process, item, _)| &self.name(process, item).table);
+            return filed.overlaps.candidates(names, &name.table).try_for_each(visit);
         }
         let mut slot = filed.exact.get(&name.key).copied().unwrap_or(NO_SLOT);
         while slot != NO_SLOT {
-            visit(slot)?;
+            visit(slot as usize)?;
             slot = filed.slots[slot as usize].2;
         }
-        let Some(wildcards) = &filed.wildcards else { return ControlFlow::Continue(()) };
-        wildcards.candidates_for(None, &name.table).try_for_each(|slot| visit(slot as u32))
-    }
-
-    /// Two names can share a table only if the fixed end of one begins the other's.
-    fn wildcard_candidates<B>(
-        &self,
-        filed: &Filed,
-        wildcard: &Name,
-        visit: &mut dyn FnMut(u32) -> ControlFlow<B>,
-    ) -> ControlFlow<B> {
-        let slots = 0..filed.slots.len() as u32;
-        let ends = [false, true].map(|is_tail| fixed_end(wildcard, is_tail));
-        let is_tail = ends[1].len() > ends[0].len();
-        let end = &ends[usize::from(is_tail)][..];
-        if end.is_empty() {
-            return slots.into_iter().try_for_each(visit);
-        }
-        let Sorted { ends, lengths } = filed.sorted[usize::from(is_tail)].get_or_init(|| {
-            let table = |slot| &self.role.name(self.hit(filed, slot).item).table;
-            let mut ends: Vec<_> = slots.map(|it| (fixed_end(table(it), is_tail), it)).collect();
-            ends.sort_unstable_by(|a, b| a.0[..].cmp(&b.0[..]));
-            let wildcards = ends.iter().filter(|(_, slot)| !table(*slot).is_exact());
-            Sorted { lengths: wildcards.map(|(end, _)| end.len()).collect(), ends }
-        });
-        [&end.len()].into_iter().chain(lengths.range(..end.len())).try_for_each(|&length| {
-            let start = &end[..length];
-            let rest = &ends[ends.partition_point(|(other, _)| other[..] < *start)..];
-            let found = rest.iter().take_while(|(other, _)| {
-                if length == end.len() { other.starts_with(end) } else { other[..] == *start }
-            });
-            found.map(|&(_, slot)| slot).try_for_each(&mut *visit)
-        })
+        filed.wildcards.candidates_for(None, &name.table).try_for_each(visit)
     }
 }
 
 fn alone(table: &Name) -> Pattern {
     Pattern { container: None, schema: None, table: table.clone() }
-}
-
-/// The text before the first wildcard, or backwards after the last.
-fn fixed_end(name: &Name, is_tail: bool) -> End {
-    let text = upper(&name.text);
-    let is_fixed = |byte: &u8| match name.kind {
-        NameKind::Exact => true,
-        NameKind::Wildcard => !matches!(byte, b'*' | b'?'),
-        NameKind::Unknown => false,
-    };
-    match is_tail {
-        true => text.bytes().rev().take_while(is_fixed).collect(),
-        false => text.bytes().take_while(is_fixed).collect(),
-    }
 }

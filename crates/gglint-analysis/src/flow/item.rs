@@ -89,7 +89,7 @@ impl Item {
             ..Options::default()
         };
         map.clauses.iter().for_each(|clause| options.read(clause));
-        let has = |option| map.clause(option).is_some();
+        let has = |option| model.rare_option(entry, option).is_some();
         let mut item = Self {
             target,
             trail: entry.trail.or((model.trails.len() == 1).then_some(0)).map(|it| it as u32),
@@ -260,7 +260,9 @@ impl Slice {
 
 /// Column names in the form in which they are compared.
 pub fn column_set<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Text> {
-    let mut set: Vec<_> = names.into_iter().map(upper).collect();
+    let names = names.into_iter();
+    let mut set = Vec::with_capacity(names.size_hint().1.unwrap_or(0));
+    set.extend(names.map(upper));
     set.sort_unstable();
     set.dedup();
     set

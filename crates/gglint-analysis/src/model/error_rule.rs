@@ -43,7 +43,7 @@ impl Process {
     /// The REPERROR options inside the entry at this position.
     pub fn own_error_rules(&self, position: usize) -> impl Iterator<Item = ErrorRule> + Clone {
         let entry: &MapEntry = &self.entries[position];
-        self.map(entry).clauses.iter().filter_map(move |clause| match &clause.kind {
+        self.rare_options(entry).filter_map(move |clause| match &clause.kind {
             ClauseKind::Other(args) if clause.keyword.text == "REPERROR" => {
                 ErrorRule::read(clause.span, args, position..position + 1)
             }
@@ -53,8 +53,8 @@ impl Process {
 
     /// Those at the root, then those inside the entries that apply.
     pub fn all_error_rules(&self) -> impl Iterator<Item = ErrorRule> {
-        let live = (0..self.entries.len()).filter(|&position| self.entries[position].is_live());
-        self.error_rules.iter().cloned().chain(live.flat_map(|at| self.own_error_rules(at)))
+        let live = self.with_rare_options().filter(|(_, entry)| entry.is_live());
+        self.error_rules.iter().cloned().chain(live.flat_map(|(at, _)| self.own_error_rules(at)))
     }
 
     /// The rules in force for the entry at this position. Its own replace the root's.

@@ -73,12 +73,15 @@ impl Process {
         source: &'a Pattern,
         database: Database,
     ) -> impl Iterator<Item = usize> {
-        let branch = self.statement(entry.statement).branch;
+        let statement = entry.statement;
         self.excludes.index.candidates(source).filter(move |&position| {
             let exclude = &self.excludes.list[position];
             exclude.reaches(entry)
                 && exclude.selects(source, database)
-                && !self.parsed.exclusive(self.statement(exclude.statement).branch, branch)
+                && !self.parsed.exclusive(
+                    self.statement(exclude.statement).branch,
+                    self.statement(statement).branch,
+                )
         })
     }
 }

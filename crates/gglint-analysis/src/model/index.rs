@@ -1,7 +1,7 @@
 //! Finds the patterns that could cover a name without trying them all.
 
 use gglint_names::{Name, NameKind, Pattern, Text, ascii_caseless_hash, upper};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// Files each pattern under its schema and the fixed ends of its table name.
@@ -30,8 +30,6 @@ struct Probe<'a> {
     upper: Option<Text>,
     /// How many bytes at each end are no wildcard.
     fixed: (usize, usize),
-    /// Sets apart statements for one table, which may be thousands.
-    tag: u64,
 }
 
 impl<'a> Probe<'a> {
@@ -48,7 +46,7 @@ impl<'a> Probe<'a> {
                 text.iter().rev().take_while(is_fixed).count(),
             ),
         };
-        Self { schema, table, upper, fixed, tag: 0 }
+        Self { schema, table, upper, fixed }
     }
 
     /// `None` if no pattern of this shape can cover the name.
@@ -59,8 +57,7 @@ impl<'a> Probe<'a> {
         let Some((before, after)) =
             shape.ends.map(|ends| (usize::from(ends.0), usize::from(ends.1)))
         else {
-            let tag = if shape.has_schema { self.tag } else { 0 };
-            return self.table.is_exact().then(|| schema ^ tag ^ ascii_caseless_hash(text));
+            return self.table.is_exact().then(|| schema ^ ascii_caseless_hash(text));
         };
         let hash = |end: &[u8]| if end.is_empty() { 0 } else { ascii_caseless_hash(end) };
         (before <= self.fixed.0 && after <= self.fixed.1).then(|| {
@@ -69,26 +66,15 @@ impl<'a> Probe<'a> {
     }
 }
 
+/// `None` unless it names one schema.
 #[inline]
-fn schema_key(pattern: &Pattern) -> Option<u64> {
+pub(crate) fn schema_key(pattern: &Pattern) -> Option<u64> {
     pattern.schema.as_ref().filter(|it| it.is_exact()).map(Name::key)
 }
 
 impl PatternIndex {
-    pub fn with_capacity(patterns: usize) -> Self {
-        Self {
-            buckets: FxHashMap::with_capacity_and_hasher(patterns, FxBuildHasher),
-            ..Self::default()
-        }
-    }
-
     pub fn insert(&mut self, pattern: &Pattern, id: usize) {
-        self.insert_tagged(pattern, 0, id);
-    }
-
-    /// If the pattern names one table, only a search with the same tag finds it.
-    pub(super) fn insert_tagged(&mut self, pattern: &Pattern, tag: u64, id: usize) {
-        let probe = Probe { tag, ..Probe::new(schema_key(pattern), &pattern.table) };
+        let probe = Probe::new(schema_key(pattern), &pattern.table);
         let cut = |length: usize| length.min(LONGEST_END) as u8;
         let ends = (!pattern.table.is_exact()).then(|| (cut(probe.fixed.0), cut(probe.fixed.1)));
         let shape = Shape { has_schema: probe.schema.is_some(), ends };
@@ -107,17 +93,6 @@ impl PatternIndex {
             if self.shapes.is_empty() { None } else { schema_key(pattern) },
             &pattern.table,
         )
-    }
-
-    #[inline]
-    pub(super) fn candidates_tagged<'a>(
-        &'a self,
-        pattern: &'a Pattern,
-        tag: u64,
-    ) -> Candidates<'a> {
-        let mut candidates = self.candidates(pattern);
-        candidates.probe.iter_mut().for_each(|probe| probe.tag = tag);
-        candidates
     }
 
     /// `schema` is the key of an exact name.

@@ -14,6 +14,7 @@ mod identity;
 mod index;
 mod key;
 mod mapping;
+mod overlap;
 mod process;
 #[cfg(test)]
 mod properties;
@@ -35,8 +36,10 @@ pub use error_rule::ErrorRule;
 pub use exclude::Exclude;
 pub use identity::Login;
 pub use index::PatternIndex;
+pub(crate) use index::schema_key;
 pub use key::{KeyChoice, MappingKey};
 pub use mapping::Mapping;
+pub(crate) use overlap::OverlapIndex;
 pub use process::{Fate, MapEntry, Process, Trail};
 pub(crate) use resolve::narrowed;
 pub use schemas::{SchemaBindings, SchemaUse};

@@ -1,13 +1,13 @@
 use gglint_catalog::{Mode, Modes, ProcessKind};
 use gglint_names::{Database, Pattern, Text};
 use gglint_source::Span;
-use gglint_syntax::{Arg, MapStatement, Parsed, Statement};
+use gglint_syntax::{Arg, Clause, ClauseKind, MapStatement, Parsed, Statement};
 use gglint_tables::Side;
-use rustc_hash::FxHashMap;
 
 use super::exclude::Excludes;
 use super::scope::{Setting, State};
-use super::{ErrorRule, Login, PatternIndex, Scope, Switch};
+use super::shadow::Applying;
+use super::{ErrorRule, Login, Scope, Switch};
 use crate::Settings;
 
 /// One root file, with its includes and macros expanded. Fields named `statement` are positions
@@ -40,8 +40,9 @@ pub struct Process {
     pub(super) excludes: Excludes,
     pub(super) switch_settings: Vec<Setting>,
     pub(super) states: Vec<State>,
-    /// For each trail, the entries that apply.
-    pub(super) applying: FxHashMap<Option<usize>, PatternIndex>,
+    pub(super) applying: Applying,
+    /// The positions of the entries that have [`Self::rare_options`].
+    pub(super) with_rare_options: Vec<usize>,
 }
 
 /// A TABLE or MAP statement, and what holds at its position.
@@ -57,8 +58,7 @@ pub struct MapEntry {
     pub trail: Option<usize>,
     pub fate: Fate,
     pub(super) state: usize,
-    /// Whether it can shadow another entry, or be shadowed. Each table of a wildcard asks.
-    pub(super) competes: bool,
+    pub(super) has_rare_options: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +105,27 @@ impl Process {
     #[inline]
     pub fn map(&self, entry: &MapEntry) -> &MapStatement {
         self.statement(entry.statement).mapping().expect("an entry is made from a TABLE or MAP")
+    }
+
+    /// The entry's options, less those that list columns or hold an expression. Few entries have
+    /// any, and for the rest the answer does not touch the tree.
+    #[inline]
+    pub fn rare_options(
+        &self,
+        entry: &MapEntry,
+    ) -> impl DoubleEndedIterator<Item = &Clause> + Clone + use<'_> {
+        let clauses = if entry.has_rare_options { &self.map(entry).clauses[..] } else { &[] };
+        clauses.iter().filter(|clause| is_rare(clause))
+    }
+
+    #[inline]
+    pub fn rare_option(&self, entry: &MapEntry, keyword: &str) -> Option<&Clause> {
+        self.rare_options(entry).find(|clause| clause.keyword.text == keyword)
+    }
+
+    /// The entries that have such options, with their positions.
+    pub fn with_rare_options(&self) -> impl Iterator<Item = (usize, &MapEntry)> + Clone {
+        self.with_rare_options.iter().map(|&position| (position, &self.entries[position]))
     }
 
     /// The entry's position in `entries`.
@@ -182,4 +203,11 @@ impl Process {
         let next = self.gaps.get(self.gaps.partition_point(|&gap| gap <= after));
         next.copied().filter(|&gap| gap < before)
     }
+}
+
+pub(super) fn is_rare(clause: &Clause) -> bool {
+    matches!(
+        clause.kind,
+        ClauseKind::Other(_) | ClauseKind::MapException { .. } | ClauseKind::Unknown
+    )
 }

@@ -5,6 +5,7 @@ use gglint_names::{Name, Pattern, Text};
 use gglint_syntax::{Arg, Body, Parsed};
 use rustc_hash::FxHashMap;
 
+use super::process::is_rare;
 use super::scope::{Setting, State};
 use super::{ErrorRule, Exclude, Fate, MapEntry, Process, Scope, Switch, Threads, Trail, identity};
 use crate::Settings;
@@ -51,7 +52,8 @@ impl Process {
             excludes: Default::default(),
             switch_settings: Vec::new(),
             states: Vec::new(),
-            applying: FxHashMap::default(),
+            applying: Default::default(),
+            with_rare_options: Vec::new(),
         };
         identity::identify(&mut process);
         process.batch_error_mode = process.option("BATCHSQL", "BATCHERRORMODE").map(|it| it.span);
@@ -77,19 +79,20 @@ impl Process {
         if self.states.last() != Some(&position.state) {
             self.states.push(position.state);
         }
-        let (source, source_catalog) = qualified(&map.source.pattern, &position.source_catalog);
-        let target =
-            map.target.as_ref().map(|name| qualified(&name.pattern, &position.target_catalog).0);
-        self.entries.push(MapEntry {
+        let has_rare_options = map.clauses.iter().any(is_rare);
+        self.with_rare_options.extend(has_rare_options.then_some(self.entries.len()));
+        let entry = self.entries.push_mut(MapEntry {
             statement: at,
-            source,
-            target,
-            source_catalog,
+            source: map.source.pattern.clone(),
+            target: map.target.as_ref().map(|name| name.pattern.clone()),
+            source_catalog: None,
             trail: position.trail,
             fate: Fate::Applies,
-            competes: true,
+            has_rare_options,
             state: self.states.len() - 1,
         });
+        entry.source_catalog = qualify(&mut entry.source, &position.source_catalog);
+        entry.target.as_mut().and_then(|target| qualify(target, &position.target_catalog));
     }
 
     fn read_parameter(&mut self, at: usize, position: &mut Position) {
@@ -107,8 +110,8 @@ impl Process {
             name => {
                 if let Some((switch, on)) = Switch::named(name) {
                     self.read_switch(at, switch, on, &mut position.state);
-                } else if let Some(pattern) = Exclude::pattern_of(statement) {
-                    let (pattern, _) = qualified(&pattern, &position.source_catalog);
+                } else if let Some(mut pattern) = Exclude::pattern_of(statement) {
+                    qualify(&mut pattern, &position.source_catalog);
                     self.excludes.push(Exclude { statement: at, pattern, trail: position.trail });
                 }
             }
@@ -192,12 +195,10 @@ impl Process {
     }
 }
 
-/// A two-part name with the default container, and the statement that supplied it.
-fn qualified(pattern: &Pattern, catalog: &Option<(Name, usize)>) -> (Pattern, Option<usize>) {
-    match catalog {
-        Some((container, at)) if pattern.container.is_none() && pattern.schema.is_some() => {
-            (Pattern { container: Some(container.clone()), ..pattern.clone() }, Some(*at))
-        }
-        _ => (pattern.clone(), None),
-    }
+/// Gives a two-part name the default container, and says which statement supplied it.
+fn qualify(pattern: &mut Pattern, catalog: &Option<(Name, usize)>) -> Option<usize> {
+    let (container, at) =
+        catalog.as_ref().filter(|_| pattern.container.is_none() && pattern.schema.is_some())?;
+    pattern.container = Some(container.clone());
+    Some(*at)
 }

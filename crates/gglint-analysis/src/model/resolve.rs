@@ -1,5 +1,6 @@
 //! Joins the entries to table definitions, and expands wildcards where tables are known.
 
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -98,7 +99,12 @@ impl Resolution {
 
     #[inline]
     pub fn of_entry(&self, entry: usize) -> &[Resolved] {
-        &self.resolved[self.starts[entry] as usize..self.starts[entry + 1] as usize]
+        &self.resolved[self.positions(entry..entry + 1)]
+    }
+
+    #[inline]
+    pub fn positions(&self, entries: Range<usize>) -> Range<usize> {
+        self.starts[entries.start] as usize..self.starts[entries.end] as usize
     }
 
     pub fn wildcard(&self, entry: usize) -> Option<&Wildcard> {

@@ -127,7 +127,7 @@ impl Process {
         if !switch.is_map_option() {
             return None;
         }
-        self.map(entry).clauses.iter().rev().find_map(|clause| {
+        self.rare_options(entry).rev().find_map(|clause| {
             let on = clause.keyword.text == switch.keyword(true);
             (on || clause.keyword.text == switch.keyword(false)).then_some((clause, on))
         })

@@ -2,30 +2,41 @@
 
 use gglint_names::{Database, Name, Pattern};
 use gglint_tables::Side;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::{Fate, MapEntry, PatternIndex, Process, Switch};
+use super::{Fate, MapEntry, PatternIndex, Process, Switch, schema_key};
+
+/// The entries that apply, and can take the place of a later one.
+#[derive(Debug, Default)]
+pub(super) struct Applying {
+    /// Those that name one table, by [`route`].
+    named: FxHashMap<u64, SmallVec<[u32; 4]>>,
+    /// The others, for each trail.
+    wide: FxHashMap<Option<usize>, PatternIndex>,
+}
 
 impl Process {
     pub(super) fn settle_fates(&mut self) {
         let spares_named = self.settings.globals.has("EXCLUDEWILDCARDOBJECTSONLY")
             || self.named("EXCLUDEWILDCARDOBJECTSONLY").next().is_some();
-        let per_trail = self.entries.len() / self.trails.len().max(1);
+        self.applying.named.reserve(self.entries.len());
         for position in 0..self.entries.len() {
-            self.entries[position].competes = self.competes(&self.entries[position]);
-            let fate = self.fate_of(position, spares_named);
-            let entry = &mut self.entries[position];
-            entry.fate = fate;
-            if fate == Fate::Applies && !entry.source.has_unknown() {
-                let index = self
-                    .applying
-                    .entry(entry.trail)
-                    .or_insert_with(|| PatternIndex::with_capacity(per_trail));
-                index.insert_tagged(&entry.source, target_tag(entry, &entry.source), position);
+            let entry = &self.entries[position];
+            let route = route(entry, &entry.source);
+            let fate = self.fate_of(position, route, spares_named);
+            if fate == Fate::Applies && self.competes(entry) && !entry.source.has_unknown() {
+                let Applying { named, wide } = &mut self.applying;
+                match route {
+                    Some(route) => named.entry(route).or_default().push(position as u32),
+                    None => wide.entry(entry.trail).or_default().insert(&entry.source, position),
+                }
             }
+            self.entries[position].fate = fate;
         }
     }
 
-    fn fate_of(&self, position: usize, spares_named: bool) -> Fate {
+    fn fate_of(&self, position: usize, route: Option<u64>, spares_named: bool) -> Fate {
         let entry = &self.entries[position];
         let database = self.database(Side::Source);
         let branch = self.statement(entry.statement).branch;
@@ -42,19 +53,10 @@ impl Process {
             }
             is_cut_from_wildcards = true;
         }
-        let winner = self
-            .earlier(position, &entry.source, database)
-            .filter(|&winner| !is_cut_from_wildcards || self.entries[winner].source.is_exact())
-            .filter(|&winner| {
-                self.parsed
-                    .always_with(self.statement(self.entries[winner].statement).branch, branch)
-            })
-            .min();
-        match winner {
-            None => Fate::Applies,
-            Some(winner) if self.is_on(entry, Switch::PassThru) => Fate::Repeats(winner),
-            Some(winner) => Fate::Shadowed(winner),
-        }
+        self.fate_among_earlier(position, (&entry.source, route), database, |winner| {
+            (!is_cut_from_wildcards || winner.source.is_exact())
+                && self.parsed.always_with(self.statement(winner.statement).branch, branch)
+        })
     }
 
     /// What becomes of `source`, some or one of the tables that the entry at `position` selects.
@@ -66,30 +68,32 @@ impl Process {
         if let Some(exclude) = self.excludes_of(entry, source, database).next() {
             return Fate::Excluded(exclude);
         }
-        match self.earlier(position, source, database).min() {
-            None => Fate::Applies,
-            Some(winner) if self.is_on(entry, Switch::PassThru) => Fate::Repeats(winner),
-            Some(winner) => Fate::Shadowed(winner),
-        }
+        self.fate_among_earlier(position, (source, route(entry, source)), database, |_| true)
     }
 
-    /// The earlier entries that send `source`, which is the source of the entry at `position` or
-    /// one of its tables, to the same target, and so take its place.
-    pub(super) fn earlier<'a>(
-        &'a self,
+    /// The first earlier entry that sends `source` to the same target takes the place of the one at
+    /// `position`.
+    #[inline]
+    fn fate_among_earlier(
+        &self,
         position: usize,
-        source: &'a Pattern,
+        (source, route): (&Pattern, Option<u64>),
         database: Database,
-    ) -> impl Iterator<Item = usize> {
+        may_win: impl Fn(&MapEntry) -> bool,
+    ) -> Fate {
         let entry = &self.entries[position];
-        let (index, tag) = (self.applying.get(&entry.trail), target_tag(entry, source));
-        let index = index.filter(|_| !self.is_on(entry, Switch::AllowDupTargetMap));
-        index.into_iter().flat_map(move |index| index.candidates_tagged(source, tag)).filter(
-            move |&earlier| {
-                let other = &self.entries[earlier];
-                earlier < position
-                && entry.competes
-                && other.competes
+        let named = route.and_then(|route| self.applying.named.get(&route));
+        let wide = self.applying.wide.get(&entry.trail);
+        if (named.is_none() && wide.is_none())
+            || self.is_on(entry, Switch::AllowDupTargetMap)
+            || !self.competes(entry)
+        {
+            return Fate::Applies;
+        }
+        let wins = |&earlier: &usize| {
+            let other = &self.entries[earlier];
+            earlier < position
+                && other.trail == entry.trail
                 && other.source.covers(source, database)
                 && self.same_target(entry, other, source)
                 // Unknown text may be ALLOWDUPTARGETMAP, or another template tool's `else`.
@@ -99,8 +103,15 @@ impl Process {
                         self.statement(entry.statement).branch,
                         self.statement(other.statement).branch,
                     ))
-            },
-        )
+                && may_win(other)
+        };
+        let named = named.and_then(|all| all.iter().map(|&at| at as usize).find(wins));
+        let wide = wide.and_then(|index| index.candidates(source).filter(wins).min());
+        match named.into_iter().chain(wide).min() {
+            None => Fate::Applies,
+            Some(winner) if self.is_on(entry, Switch::PassThru) => Fate::Repeats(winner),
+            Some(winner) => Fate::Shadowed(winner),
+        }
     }
 
     fn same_target(&self, a: &MapEntry, b: &MapEntry, source: &Pattern) -> bool {
@@ -114,21 +125,26 @@ impl Process {
 
     /// An exceptions map or an event marker stands beside a table's ordinary mapping.
     fn competes(&self, entry: &MapEntry) -> bool {
-        let map = self.map(entry);
-        map.clause("EXCEPTIONSONLY").or(map.clause("EVENTACTIONS")).is_none()
+        self.rare_option(entry, "EXCEPTIONSONLY")
+            .or(self.rare_option(entry, "EVENTACTIONS"))
+            .is_none()
     }
 }
 
-/// The same for any two entries that send `source` to one target.
+/// The same for any two entries that send `source` to one trail and target. `None` unless it names
+/// one table of one schema.
 #[inline]
-fn target_tag(entry: &MapEntry, source: &Pattern) -> u64 {
+fn route(entry: &MapEntry, source: &Pattern) -> Option<u64> {
+    let origin =
+        schema_key(source).filter(|_| source.table.is_exact())? ^ source.table.key().rotate_left(1);
     let key = |target: &Name, source: Option<&Name>| match source.filter(|_| !target.is_exact()) {
         Some(source) if target.is_star() => source.key(),
         Some(source) => target.receiving(source).key(),
         None => target.key(),
     };
-    entry.target.as_ref().map_or(0, |target| {
+    let target = entry.target.as_ref().map_or(0, |target| {
         let schema: u64 = target.schema.as_ref().map_or(0, |it| key(it, source.schema.as_ref()));
         schema.rotate_left(7) ^ key(&target.table, Some(&source.table)).rotate_left(13)
-    })
+    });
+    Some(origin ^ target ^ entry.trail.unwrap_or(0) as u64)
 }

@@ -20,6 +20,6 @@ impl Process {
     /// Whether the entry may have options that could not be read.
     pub fn hides_options(&self, entry: &MapEntry) -> bool {
         self.statement(entry.statement).is_broken
-            || self.map(entry).clauses.iter().any(|it| matches!(it.kind, ClauseKind::Unknown))
+            || self.rare_options(entry).any(|it| matches!(it.kind, ClauseKind::Unknown))
     }
 }

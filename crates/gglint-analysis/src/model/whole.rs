@@ -1,6 +1,6 @@
 //! A process together with its tables.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -90,6 +90,11 @@ impl Model {
         entries: impl IntoIterator<Item = usize>,
     ) -> impl Iterator<Item = TableName> {
         entries.into_iter().flat_map(|entry| self.mappings_of(entry)).map(|it| it.source_name())
+    }
+
+    /// Where the mappings of a run of entries stand among all.
+    pub(crate) fn positions_of_mappings(&self, entries: Range<usize>) -> Range<usize> {
+        self.resolution.positions(entries)
     }
 
     /// The mappings of the entry at this position.

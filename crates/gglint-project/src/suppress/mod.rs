@@ -97,9 +97,8 @@ impl Suppressions {
         for mut finding in findings {
             let rule = finding.rule;
             let has_rule = |&at: &usize| accepts[at].rule.0.iter().any(|set| set.0.has(rule));
-            let is_listed = |table: &TableName| {
-                !accepts.is_empty() && listed.owners(table).iter().any(has_rule)
-            };
+            let is_listed = |table: &TableName| listed.owners(table).iter().any(has_rule);
+            let is_listed = (!accepts.is_empty()).then_some(is_listed);
             if self.accepts(&mut finding, parsed, is_listed, used) {
                 accepted += 1;
             } else {
@@ -113,10 +112,13 @@ impl Suppressions {
         &self,
         finding: &mut Finding,
         parsed: &Parsed,
-        is_listed: impl Fn(&TableName) -> bool,
+        is_listed: Option<impl Fn(&TableName) -> bool>,
         used: &mut Used,
     ) -> bool {
         let (rule, covering) = (finding.rule, self.covering(finding.span, parsed));
+        if covering.is_empty() && is_listed.is_none() {
+            return false;
+        }
         // An expired comment is used too, or it would be reported twice.
         let mut holds = |at: usize| {
             let (span, comment) = &self.comments[at];
@@ -131,7 +133,7 @@ impl Suppressions {
             let comments = covering.iter().flat_map(|it| it.for_some.owners(table));
             match comments.filter_map(&mut holds).max() {
                 Some(span) => partial = Some(span),
-                None if is_listed(table) => {}
+                None if is_listed.as_ref().is_some_and(|is_listed| is_listed(table)) => {}
                 None => rest.push(table),
             }
         }

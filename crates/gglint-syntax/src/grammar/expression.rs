@@ -12,6 +12,10 @@ pub(super) fn expression<'a>() -> impl Rule<'a, Expr> {
 
 fn parse_chain(input: &mut Cursor<'_, '_>) -> Result<Expr, EmptyErr> {
     let first = parse_operand(input, MAX_PREFIXES)?;
+    // Most values are one operand.
+    if input.peek_ref().is_none_or(|next| matches!(next.kind, Kind::Comma | Kind::Close)) {
+        return Ok(first);
+    }
     let operand = required(custom(|input| parse_operand(input, MAX_PREFIXES)), Expected::Operand);
     let link = operator(|kind| kind != OperatorKind::Not).then(operand);
     let links: Vec<_> = input.parse(link.repeated().collect())?;

@@ -10,41 +10,54 @@ use crate::{Assignment, Clause, ClauseKind, ColumnName, Expr, ExprKind, MapState
 
 /// All after the keyword. Only an unreadable source makes it fail.
 pub(super) fn statement<'a>() -> impl Rule<'a, Box<MapStatement>> {
-    let source = word(&["TARGET"]).not().ignore_then(custom(parse_table_name));
-    commas()
-        .ignore_then(required(source, Expected::TableName))
-        .then(custom(parse_options))
-        .then_ignore(required(end(), Expected::Option).or_not())
-        .map(|(source, (target, clauses))| {
-            Box::new(MapStatement { source, target, clauses, terminator: None })
-        })
+    let mapping = custom(|input| {
+        input.parse(commas().then(required(word(&["TARGET"]).not(), Expected::TableName)))?;
+        let source = parse_table_name(input)?;
+        // It is large, so it is filled in where it will stay.
+        let mut map =
+            Box::new(MapStatement { source, target: None, clauses: Vec::new(), terminator: None });
+        parse_options(input, &mut map.target, &mut map.clauses)?;
+        Ok(map)
+    });
+    mapping.then_ignore(required(end(), Expected::Option).or_not())
 }
 
+#[inline(always)]
 fn parse_table_name(input: &mut Cursor<'_, '_>) -> Result<ObjectName, EmptyErr> {
     let texts = input.state().texts;
+    let tokens = parse_name_tokens(input)?;
+    let mut parts = tokens.rsplit(|token| token.kind == Kind::Dot);
+    let mut next = || parts.next().map(|part| name(texts, part, Name::part));
+    let table = next().ok_or_else(EmptyErr::default)?;
+    let pattern = Pattern { table, schema: next(), container: next() };
+    Ok(ObjectName { pattern, span: span_of(tokens) })
+}
+
+/// One to three parts, with dots between them.
+fn parse_name_tokens<'a>(input: &mut Cursor<'a, '_>) -> Result<Tokens<'a>, EmptyErr> {
     // IBM i names a member as `library/file(member)`.
     let member = parenthesised(value());
     let start = input.cursor();
-    let mut tokens = input.parse(value())?;
+    let mut tokens = input.parse(required(value(), Expected::TableName))?;
     if has(tokens, Kind::Slash) && input.parse(member.or_not())?.is_some() {
         tokens = input.slice_since(&start..);
     }
-    let parts = tokens.split(|token| token.kind == Kind::Dot);
-    if parts.clone().any(<[Token]>::is_empty) {
-        return fail(input, Expected::NamePart, tokens.len());
-    }
-    match Pattern::from_parts(parts.map(|part| name(texts, part, Name::part))) {
-        Some(pattern) => Ok(ObjectName { pattern, span: span_of(tokens) }),
-        None => fail(input, Expected::FewerParts, tokens.len()),
+    let mut parts = tokens.split(|token| token.kind == Kind::Dot);
+    match parts.try_fold(0, |count, part| (!part.is_empty()).then_some(count + 1)) {
+        None => fail(input, Expected::NamePart, tokens.len()),
+        Some(4..) => fail(input, Expected::FewerParts, tokens.len()),
+        Some(_) => Ok(tokens),
     }
 }
 
 /// TARGET and the other options, in any order, up to the first one that cannot be read.
 fn parse_options(
     input: &mut Cursor<'_, '_>,
-) -> Result<(Option<ObjectName>, Vec<Clause>), EmptyErr> {
+    target: &mut Option<ObjectName>,
+    clauses: &mut Vec<Clause>,
+) -> Result<(), EmptyErr> {
     let texts = input.state().texts;
-    let (mut target, mut clauses) = (None, Vec::new());
+
     let starts_option = |token: &Token| is_name_part(token.kind) || texts.is(token, "*");
     while input.parse(commas()).is_ok() && input.peek_ref().is_some_and(starts_option) {
         let start = input.cursor();
@@ -53,8 +66,8 @@ fn parse_options(
         let kind = match Shape::of_upper(&keyword.text) {
             Some(Shape::Target) if target.is_some() => fail(input, Expected::OneTarget, 1),
             Some(Shape::Target) => {
-                match input.parse(required(custom(parse_table_name), Expected::TableName)) {
-                    Ok(name) => target = Some(name),
+                match parse_table_name(input) {
+                    Ok(name) => *target = Some(name),
                     Err(_) => break,
                 }
                 continue;
@@ -71,9 +84,11 @@ fn parse_options(
             shape => parse_option(input, shape),
         };
         let Ok(kind) = kind else { break };
+        // Most statements have one option at most, and a list would start with room for four.
+        clauses.reserve_exact(usize::from(clauses.is_empty()));
         clauses.push(Clause { span: span_of(input.slice_since(&start..)), keyword, kind });
     }
-    Ok((target, clauses))
+    Ok(())
 }
 
 /// A word, or more if it is no option but a table or a placeholder. `TARGET"hr"` is two things.
@@ -102,10 +117,11 @@ fn parse_option(input: &mut Cursor<'_, '_>, shape: Option<Shape>) -> Result<Clau
             input.parse(body(required(expression(), Expected::Operand)).map(ClauseKind::Where))
         }
         Some(Shape::SqlExec) => input.parse(sql_exec()),
-        Some(Shape::MapException) => {
-            let (target, clauses) = input.parse(body(custom(parse_options)))?;
+        Some(Shape::MapException) => input.parse(body(custom(|input| {
+            let (mut target, mut clauses) = (None, Vec::new());
+            parse_options(input, &mut target, &mut clauses)?;
             Ok(ClauseKind::MapException { target, clauses })
-        }
+        }))),
         Some(Shape::ErrorRule) if input.peek_ref().is_some_and(|next| next.kind != Kind::Open) => {
             let pair = commas().ignore_then(argument()).repeated().at_most(2).collect();
             input.parse(pair.map(ClauseKind::Other))

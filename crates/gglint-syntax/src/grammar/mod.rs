@@ -174,12 +174,19 @@ fn has(tokens: &[Token], kind: Kind) -> bool {
 
 /// A column, or one part of a table's name. `known` builds it from its text and whether it is
 /// quoted.
-#[inline]
-fn name(texts: &Texts, tokens: &[Token], known: impl Fn(&str, bool) -> Name) -> Name {
+#[inline(always)]
+fn name(texts: &Texts, tokens: &[Token], known: fn(&str, bool) -> Name) -> Name {
     match tokens {
         [only] if only.kind == Kind::Word && only.secrecy == Secrecy::Public => {
             Name::exact(texts.raw(only), false)
         }
+        _ => compound_name(texts, tokens, known),
+    }
+}
+
+#[inline(never)]
+fn compound_name(texts: &Texts, tokens: &[Token], known: fn(&str, bool) -> Name) -> Name {
+    match tokens {
         _ if tokens
             .iter()
             .any(|token| token.kind == Kind::Placeholder || token.secrecy == Secrecy::Whole) =>

@@ -162,8 +162,8 @@ impl Reader<'_> {
         let lexer = &mut Lexer::new(&frame.file.text, range, self.macro_char);
         while !self.is_halted {
             // MACROCHAR may have stood in an include.
-lexer.macro_char = self.macro_char;
-let previous_end = lexer.at;
+            lexer.macro_char = self.macro_char;
+            let previous_end = lexer.at;
             let Some(lexeme) = lexer.next_inline() else { break };
             if lexeme.start > previous_end {
                 self.widen(Gap::Space);

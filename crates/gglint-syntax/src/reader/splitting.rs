@@ -115,18 +115,18 @@ impl Reader<'_> {
         draft.tokens.push(token);
         self.gap = Gap::None;
         if draft.depth > MAX_NESTING || draft.tokens.len() > MAX_STATEMENT_TOKENS {
-            self.refuse_statement(token);
+            self.refuse_statement();
         }
     }
 
     #[cold]
-    fn refuse_statement(&mut self, token: Token) {
+    fn refuse_statement(&mut self) {
         let reason = if self.draft.depth > MAX_NESTING {
             format!("parentheses nest more than {MAX_NESTING} deep")
         } else {
             format!("a statement has more than {MAX_STATEMENT_TOKENS} words and signs")
         };
-        self.halt(token.span, reason);
+        self.halt(self.draft.tokens[self.draft.tokens.len() - 1].span, reason);
     }
 
     /// Finishes the last statement and opens the next. False if the lexeme was dealt with here.

@@ -45,7 +45,7 @@ fn reparsed(files: &mut Files, earlier: Option<Parsed>) -> Parsed {
 fn assert_same(a: &Parsed, b: &Parsed) {
     let text = &a.root.text;
     a.statements.iter().zip(&b.statements).for_each(|(a, b)| assert_eq!(a, b, "{text}"));
-assert_eq!((a.statements.len(), &a.errors), (b.statements.len(), &b.errors), "{text}");
+    assert_eq!((a.statements.len(), &a.errors), (b.statements.len(), &b.errors), "{text}");
     assert_eq!((&a.macros, &a.expansions), (&b.macros, &b.expansions), "{text}");
     assert_eq!((&a.secrets, &a.directives), (&b.secrets, &b.directives), "{text}");
     assert_eq!((&a.branches, a.is_template), (&b.branches, b.is_template), "{text}");

@@ -49,7 +49,7 @@ fn check(model: &Model, found: &mut Findings) {
         }
     }
 
-    for (position, entry) in model.entries.iter().enumerate().filter(|_| scope::applies(model)) {
+    for (position, entry) in model.with_rare_options().filter(|_| scope::applies(model)) {
         let Some((option, true)) = model.own_option(entry, Switch::HandleCollisions) else {
             continue;
         };

@@ -39,21 +39,38 @@ pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = Judged<'_>
         .iter()
         .enumerate()
         .filter(|(_, it)| it.switch == Switch::HandleCollisions && it.on);
-    own.filter(|_| applies(model)).filter_map(move |(position, scope)| {
-        let is_map =
-            |&entry: &usize| model.statement(model.entries[entry].statement).name() == "MAP";
-        // A MAP that repeats the switch as its option would stay on without it, so it counts.
-        let repeats_it = |&at: &usize| {
-            let entry = &model.entries[at];
-            let state = model.in_force(entry, Switch::HandleCollisions);
-            entry.is_live() && state.on && state.is_own_option()
-        };
-        let covered = model.governed_by(position).chain(scope.entries.clone().filter(repeats_it));
-        let mut covered: Vec<_> = covered.filter(is_map).collect();
-        covered.sort_unstable();
-        let span = model.statement(scope.statement).keyword.span;
-        (verdict(model, scope, &covered) == Some(wanted)).then_some(Judged { scope, span, covered })
-    })
+    // Which MAPs a scope covers cannot turn one of these verdicts into the other.
+    let may_be = move |scope: &Scope| match wanted {
+        Verdict::Unbounded => scope.closed_by.is_none(),
+        Verdict::Enabled => scope.closed_by.is_some() || model.gap_in(scope).is_some(),
+        Verdict::NoEffect => true,
+    };
+    own.filter(move |(_, scope)| applies(model) && may_be(scope)).filter_map(
+        move |(position, scope)| {
+            let is_map =
+                |&entry: &usize| model.statement(model.entries[entry].statement).name() == "MAP";
+            // A MAP that repeats the switch as its option would stay on without it, so it counts.
+            let repeats_it = |&at: &usize| {
+                let entry = &model.entries[at];
+                model.own_option(entry, Switch::HandleCollisions).is_some() && entry.is_live() && {
+                    let state = model.in_force(entry, Switch::HandleCollisions);
+                    state.on && state.is_own_option()
+                }
+            };
+            let covered =
+                model.governed_by(position).chain(scope.entries.clone().filter(repeats_it));
+            // One MAP shows that it has an effect.
+            let needed = if wanted == Verdict::NoEffect { 1 } else { usize::MAX };
+            let mut covered: Vec<_> = covered.filter(is_map).take(needed).collect();
+            covered.sort_unstable();
+            let span = model.statement(scope.statement).keyword.span;
+            (verdict(model, scope, &covered) == Some(wanted)).then_some(Judged {
+                scope,
+                span,
+                covered,
+            })
+        },
+    )
 }
 
 fn verdict(model: &Model, scope: &Scope, covered: &[usize]) -> Option<Verdict> {

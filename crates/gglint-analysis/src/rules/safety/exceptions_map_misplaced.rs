@@ -29,7 +29,7 @@ MAP shop.item, TARGET ops.failed_item, EXCEPTIONSONLY, INSERTALLRECORDS;
 };
 
 fn check(model: &Model, found: &mut Findings) {
-    for (position, entry) in model.entries.iter().enumerate().filter(|(_, it)| it.is_live()) {
+    for (position, entry) in model.with_rare_options().filter(|(_, it)| it.is_live()) {
         let Some(clause) = model.map(entry).clause("EXCEPTIONSONLY") else { continue };
         let source = &entry.source;
         if source.has_wildcard() {

@@ -1,9 +1,12 @@
-use rustc_hash::FxHashSet;
+use std::borrow::Cow;
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::exceptions::{diverts, exceptions_clause, is_exceptions_only, raised_errors};
 use crate::model::{MapEntry, Model, PatternIndex};
 use crate::wording::list;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Covered, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "exceptions-map-missing",
@@ -36,9 +39,10 @@ fn check(model: &Model, found: &mut Findings) {
         return;
     }
     let mut exceptions_maps = PatternIndex::default();
-    let mut raised = FxHashSet::default();
+    let mut raisers = FxHashMap::<_, Vec<_>>::default();
     for (position, entry) in model.entries.iter().enumerate() {
-        raised.extend(raised_errors(model.map(entry)));
+        raised_errors(model.map(entry))
+            .for_each(|error| raisers.entry(error).or_default().push(position));
         if is_exceptions_only(model.map(entry)) || model.hides_options(entry) {
             exceptions_maps.insert(&entry.source, position);
         }
@@ -51,19 +55,38 @@ fn check(model: &Model, found: &mut Findings) {
             && exceptions_clause(model.map(entry)).is_none()
             && !exceptions_maps.candidates(&entry.source).any(serves)
     };
+    let lacking: Vec<_> =
+        (0..model.entries.len()).filter(|&at| lacks_one(&model.entries[at])).collect();
+    // Most rules stand over a run of these, and share one list of their tables.
+    let tables: Covered = model.source_names(lacking.iter().copied()).collect();
+    let mut starts = vec![0];
+    lacking
+        .iter()
+        .for_each(|&at| starts.push(starts[starts.len() - 1] + model.mappings_of(at).len()));
+    let own_rules = model.with_rare_options().flat_map(|(at, _)| model.own_error_rules(at));
+    let replaced: FxHashSet<_> = own_rules.map(|rule| rule.error).collect();
+
     for rule in rules {
-        let can_fail = |position: usize| {
-            let mut own = model.own_error_rules(position);
-            let mut raises = raised_errors(model.map(&model.entries[position]));
-            own.all(|own| own.error != rule.error || own.span == rule.span)
-                && (!raised.contains(&*rule.error) || raises.any(|number| number == rule.error))
+        let run = within(&lacking, &rule.entries);
+        let raisers = raisers.get(&*rule.error);
+        let (failing, covered) = if raisers.is_none() && !replaced.contains(&rule.error) {
+            (Cow::from(&lacking[run.clone()]), tables.part(starts[run.start]..starts[run.end]))
+        } else {
+            let can_fail = |&at: &usize| {
+                let mut own = model.own_error_rules(at);
+                own.all(|own| own.error != rule.error || own.span == rule.span)
+                    && lacking.binary_search(&at).is_ok()
+            };
+            let reached = raisers.map_or(&lacking[run], |all| &all[within(all, &rule.entries)]);
+            let mut failing: Vec<_> = reached.iter().copied().filter(can_fail).collect();
+            failing.dedup();
+            let covered = model.source_names(failing.iter().copied()).collect();
+            (Cow::from(failing), covered)
         };
-        let lacking =
-            rule.entries.clone().filter(|&at| lacks_one(&model.entries[at]) && can_fail(at));
-        if lacking.clone().next().is_none() {
+        if failing.is_empty() {
             continue;
         }
-        let sources = list(lacking.clone().map(|position| &model.entries[position].source));
+        let sources = list(failing.iter().map(|&position| &model.entries[position].source));
         let message = format!(
             "{} has no exceptions map to go to for {sources}, so a change that fails is not kept",
             rule.response
@@ -71,11 +94,16 @@ fn check(model: &Model, found: &mut Findings) {
         let finding = found.add(&RULE, rule.span, message);
         finding
             .help("Add MAPEXCEPTION, or an EXCEPTIONSONLY map below each MAP. Or else use ABEND.")
-            .covers(model.source_names(lacking));
+            .covers = covered;
         if rule.response == "TRANSEXCEPTION" {
             finding.ogg("OGG-06397");
         }
     }
+}
+
+/// The part of a sorted list of positions that lies in a range.
+fn within(sorted: &[usize], range: &Range<usize>) -> Range<usize> {
+    sorted.partition_point(|&at| at < range.start)..sorted.partition_point(|&at| at < range.end)
 }
 
 #[cfg(test)]

@@ -25,8 +25,9 @@ MAP shop.*, TARGET shop_dr.*, MAPEXCEPTION (TARGET ops.failed_row, INSERTALLRECO
 };
 
 fn check(model: &Model, found: &mut Findings) {
-    let clause_at = |position: usize| exceptions_clause(model.map(&model.entries[position]));
-    let mut maps = (0..model.entries.len()).filter_map(|at| Some((at, clause_at(at)?))).peekable();
+    let maps = model.with_rare_options();
+    let mut maps =
+        maps.filter_map(|(at, it)| Some((at, exceptions_clause(model.map(it))?))).peekable();
     if maps.peek().is_none()
         || !model.is_whole()
         || model.named("REPERROR").any(|it| it.has_placeholder())

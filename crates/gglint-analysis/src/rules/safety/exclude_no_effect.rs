@@ -3,7 +3,7 @@ use gglint_source::OriginId;
 use gglint_tables::Side;
 use rustc_hash::FxHashMap;
 
-use crate::model::{Exclude, MapEntry, Model, PatternIndex};
+use crate::model::{Exclude, MapEntry, Model, OverlapIndex, PatternIndex, schema_key};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -46,11 +46,12 @@ fn check(model: &Model, found: &mut Findings) {
     let (mut wildcard_index, mut exclude_index) =
         (PatternIndex::default(), PatternIndex::default());
     wildcards.iter().enumerate().for_each(|(id, entry)| wildcard_index.insert(&entry.source, id));
-    let schema_key = |it: &Pattern| it.schema.as_ref().filter(|it| it.is_exact()).map(Name::key);
-    let mut by_schema: FxHashMap<_, Vec<usize>> = FxHashMap::default();
-    for (id, entry) in wildcards.iter().enumerate() {
-        by_schema.entry(schema_key(&entry.source)).or_default().push(id);
+    // The wildcards of each schema, and under `None` those that may be in any.
+    let mut by_schema: FxHashMap<_, (Vec<&MapEntry>, OverlapIndex)> = FxHashMap::default();
+    for &entry in &wildcards {
+        by_schema.entry(schema_key(&entry.source)).or_default().0.push(entry);
     }
+    let in_all_schemas = (wildcards.clone(), OverlapIndex::default());
     let excludes = model.excludes();
     excludes.iter().enumerate().for_each(|(id, it)| exclude_index.insert(&it.pattern, id));
 
@@ -67,14 +68,17 @@ fn check(model: &Model, found: &mut Findings) {
     for (exclude, named) in excludes.iter().zip(named).filter(|(it, _)| !it.pattern.has_unknown()) {
         let pattern = &exclude.pattern;
         // The index finds the wildcards that cover an exclude, but not those that only meet it.
-        let (schemas, all) = match schema_key(pattern) {
-            _ if is_one(pattern) => (Vec::new(), 0..0),
-            None => (Vec::new(), 0..wildcards.len()),
-            own => (vec![own, None], 0..0),
+        let schemas = match schema_key(pattern) {
+            _ if is_one(pattern) => [None, None],
+            None => [Some(&in_all_schemas), None],
+            own => [by_schema.get(&own), by_schema.get(&None)],
         };
-        let all = schemas.iter().filter_map(|key| by_schema.get(key)).flatten().copied().chain(all);
+        let meeting = schemas.into_iter().flatten().flat_map(|(entries, index)| {
+            let names = entries.iter().map(|entry| &entry.source.table);
+            index.candidates(names, &pattern.table).map(|at| entries[at])
+        });
         let mut elsewhere = None;
-        let mut met = wildcard_index.candidates(pattern).chain(all).map(|id| wildcards[id]);
+        let mut met = wildcard_index.candidates(pattern).map(|id| wildcards[id]).chain(meeting);
         let trims = met.any(|entry| {
             let overlaps = pattern.may_overlap(&entry.source);
             elsewhere = elsewhere.or(overlaps.then_some(entry));

@@ -35,7 +35,7 @@ fn check(model: &Model, found: &mut Findings) {
         "HANDLECOLLISIONS" => among(statement.args()),
         _ => None,
     });
-    let clauses = model.entries.iter().flat_map(|entry| &model.map(entry).clauses);
+    let clauses = model.with_rare_options().flat_map(|(_, entry)| model.rare_options(entry));
     let in_maps = clauses.filter_map(|clause| match &clause.kind {
         ClauseKind::Other(_) if clause.keyword.text == NAME => Some(clause.span),
         ClauseKind::Other(args) => among(args),

@@ -1,8 +1,10 @@
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashSet;
 
 use super::exceptions::raised_errors;
 use crate::model::Model;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Covered, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "reperror-drops-changes",
@@ -33,6 +35,7 @@ MAP shop.item, TARGET shop_dr.item;
 
 fn check(model: &Model, found: &mut Findings) {
     let mut raised: Option<FxHashSet<&str>> = None;
+    let tables = LazyCell::new(|| model.mappings().map(|it| it.source_name()).collect::<Covered>());
     for rule in model.all_error_rules() {
         let fate = match &*rule.response {
             "IGNORE" => "is dropped without a trace",
@@ -57,9 +60,8 @@ fn check(model: &Model, found: &mut Findings) {
         };
         let message = format!("{change} {fate}, so the target drifts while Replicat keeps running");
         let finding = found.add(&RULE, rule.span, message);
-        finding
-            .help("Use ABEND and fix the cause, or EXCEPTION with an exceptions map.")
-            .covers(model.source_names(rule.entries.clone()));
+        finding.help("Use ABEND and fix the cause, or EXCEPTION with an exceptions map.").covers =
+            tables.part(model.positions_of_mappings(rule.entries.clone()));
         if !crate::edits::is_in_macro(&model.parsed, rule.response_span) {
             finding.unsafe_fix("Abend instead", vec![(rule.response_span, "ABEND".into())]);
         }

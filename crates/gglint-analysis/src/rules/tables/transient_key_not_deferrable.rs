@@ -36,9 +36,12 @@ fn check(model: &Model, found: &mut Findings) {
         return;
     }
     let root = model.named("HANDLETPKUPDATE").next().map(|statement| statement.span);
-    for mapping in model.mappings().filter(|mapping| mapping.is_checkable()) {
-        let own = mapping.map().clause("HANDLETPKUPDATE").map(|clause| clause.span);
-        let Some(setting) = own.or(root).filter(|_| mapping.needs_key()) else { continue };
+    for mapping in model.mappings() {
+        let own = model.rare_option(mapping.entry, "HANDLETPKUPDATE").map(|clause| clause.span);
+        let Some(setting) = own.or(root).filter(|_| mapping.is_checkable() && mapping.needs_key())
+        else {
+            continue;
+        };
         let Some(target) = mapping.own_target() else { continue };
         let key = mapping.key(Side::Target).index().or(target.primary_key());
         let Some(key) = key.filter(|key| key.enabled && !key.deferrable) else { continue };
