@@ -1,6 +1,6 @@
 //! Runs the rules over one process.
 
-use crate::model::Model;
+use crate::model::{Look, Model};
 use crate::rules::{self, Check};
 use crate::{Finding, Findings, Related, parallel};
 
@@ -20,7 +20,7 @@ pub(crate) use checks;
 pub fn check(model: &Model) -> Vec<Finding> {
     let (mut found, on_tables) =
         parallel::join(model.entries.len(), || check_text(model), || check_mappings(model));
-    found.0.extend(on_tables.0);
+    found.0.extend(on_tables);
     rules::language::classic_architecture::outweigh(model, &mut found);
     found.0
 }
@@ -41,9 +41,15 @@ fn check_text(model: &Model) -> Findings {
     found
 }
 
-fn check_mappings(model: &Model) -> Findings {
+fn check_mappings(model: &Model) -> Vec<Finding> {
     let checks = checks!(Mapping);
-    model.check_mappings(|mapping, found| checks.iter().for_each(|check| check(mapping, found)))
+    model.look(Look::Rules, |mapping, all| {
+        let mut found = Findings::default();
+        if mapping.is_checkable() {
+            checks.iter().for_each(|check| check(mapping, &mut found));
+        }
+        all.append(&mut found.0);
+    })
 }
 
 fn report_syntax(model: &Model, found: &mut Findings) {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_analysis::model::{KeyChoice, Model};
+use gglint_analysis::model::{KeyChoice, Look, Mapping, Model};
 use gglint_analysis::wording::{agree, count, list, list_at_most};
 use gglint_catalog::ProcessKind;
 use gglint_source::Span;
@@ -13,7 +13,7 @@ use gglint_tables::{Side, TableSet};
 use crate::unit::Unit;
 use crate::{Error, paths};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Counts {
     pub mappings: usize,
     /// Neither side has a definition that tells anything.
@@ -58,18 +58,30 @@ impl Counts {
         for mapping in model.mappings() {
             counts.mappings += 1;
             counts.uncertain += usize::from(!mapping.is_certain);
-            let (source, target) = (mapping.table(Side::Source), mapping.table(Side::Target));
-            if source.into_iter().chain(target).any(|table| !table.has_constraints()) {
-                let is_unknown = mapping.key_in_use().1.choice() == KeyChoice::Unknown;
-                counts.unknown_keys += usize::from(is_unknown);
+            let ids = [Side::Source, Side::Target].map(|side| mapping.table_id(side));
+            counts.without_definition += usize::from(ids == [None; 2]);
+        }
+        let gaps = model.look(Look::Coverage, |mapping, gaps| {
+            gaps.extend(Some(Self::of_definitions(mapping)).filter(|it| *it != Self::default()));
+        });
+        gaps.iter().for_each(|gap| counts.add(gap));
+        counts
+    }
+
+    /// What a mapping's definitions leave unchecked.
+    fn of_definitions(mapping: &Mapping) -> Self {
+        let mut counts = Self::default();
+        let (source, target) = (mapping.table(Side::Source), mapping.table(Side::Target));
+        if source.into_iter().chain(target).any(|table| !table.has_constraints()) {
+            counts.unknown_keys =
+                usize::from(mapping.key_in_use().1.choice() == KeyChoice::Unknown);
+        }
+        match (source, target) {
+            (None, None) => counts.without_definition = 1,
+            (_, None) if mapping.model.is(ProcessKind::Replicat) => {
+                counts.without_target = usize::from(mapping.has_database_target());
             }
-            match (source, target) {
-                (None, None) => counts.without_definition += 1,
-                (_, None) if model.is(ProcessKind::Replicat) => {
-                    counts.without_target += usize::from(mapping.has_database_target());
-                }
-                _ => counts.assumed_targets += usize::from(mapping.is_target_assumed()),
-            }
+            _ => counts.assumed_targets = usize::from(mapping.is_target_assumed()),
         }
         counts
     }

@@ -6,13 +6,13 @@
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
 
 use gglint_syntax::{Body, Parsed, Statement};
 use rustc_hash::{FxBuildHasher, FxHasher};
 
+use super::quiet::Quiet;
 use super::resolve::{Resolution, Resolved, Wildcard};
-use super::{Definitions, Fate, MapEntry, Model, Process, SchemaBindings};
+use super::{Definitions, MapEntry, Model, Process, SchemaBindings};
 use crate::Settings;
 
 #[derive(Debug)]
@@ -60,79 +60,75 @@ pub(super) fn stamps(process: &Process) -> Vec<u64> {
     stamps
 }
 
-/// Pairs the entries of a process with those that it had.
+/// Pairs the entries of a process with the earlier ones that had the same names.
 pub(super) struct Counterparts<'a> {
     earlier: &'a Earlier,
-    entries: &'a [MapEntry],
     stamps: &'a [u64],
-    has_same_settings: bool,
+    /// The earlier position of each entry, and the reverse.
+    then: Vec<Option<u32>>,
+    now: Vec<Option<u32>>,
 }
 
-/// The earlier entry that had the same names.
+/// What was known of one entry.
 pub(super) struct Counterpart<'a> {
-    all: &'a Counterparts<'a>,
-    now: usize,
-    then: usize,
     pub resolved: &'a [Resolved],
+    pub wildcard: Option<&'a Wildcard>,
+    is_unchanged: bool,
 }
 
 impl Earlier {
-    /// `None` if names now find other tables.
+    /// `None` if names may now mean other tables.
     pub(super) fn beside<'a>(
         &'a self,
-        process: &'a Process,
+        process: &Process,
         stamps: &'a [u64],
         definitions: &Definitions,
         bindings: &SchemaBindings,
     ) -> Option<Counterparts<'a>> {
-        (self.definitions.are(definitions) && self.bindings == *bindings).then(|| Counterparts {
-            earlier: self,
-            entries: &process.entries,
-            stamps,
-            has_same_settings: self.settings == process.settings,
+        if !self.definitions.are(definitions)
+            || (&self.bindings, &self.settings) != (bindings, &process.settings)
+        {
+            return None;
+        }
+        let mut now = vec![None; self.entries.len()];
+        let mut has_slid = false;
+        let then = process.entries.iter().enumerate().map(|(position, entry)| {
+            // An edit leaves the distance to the start of the list as it was, or that to its end.
+            let places =
+                [Some(position), self.entries.len().checked_sub(process.entries.len() - position)];
+            let has_names = |slid: &bool| {
+                let old = places[usize::from(*slid)].and_then(|then| self.entries.get(then));
+                old.is_some_and(|old| old.source == entry.source && old.target == entry.target)
+            };
+            has_slid = [has_slid, !has_slid].into_iter().find(has_names)?;
+            let then = places[usize::from(has_slid)]?;
+            now[then] = Some(position as u32);
+            Some(then as u32)
+        });
+        Some(Counterparts { earlier: self, stamps, then: then.collect(), now })
+    }
+}
+
+impl<'a> Counterparts<'a> {
+    pub fn of(&self, position: usize) -> Option<Counterpart<'a>> {
+        let (then, resolution) = (self.then[position]? as usize, &self.earlier.resolution);
+        let stamps = self.stamps.get(position).zip(resolution.stamps.get(then));
+        Some(Counterpart {
+            resolved: resolution.of_entry(then),
+            wildcard: resolution.wildcard(then),
+            is_unchanged: stamps.is_some_and(|(new, old)| new == old),
         })
     }
-}
 
-/// An edit leaves the distance to the start of a list as it was, or the distance to its end.
-fn aligned(position: usize, own_len: usize, other_len: usize) -> impl Iterator<Item = usize> {
-    let from_end = other_len.checked_sub(own_len - position);
-    [position].into_iter().chain(from_end).filter(move |&other| other < other_len)
-}
-
-impl Counterparts<'_> {
-    pub fn of(&self, now: usize) -> Option<Counterpart<'_>> {
-        let then = aligned(now, self.entries.len(), self.earlier.entries.len()).find(|&then| {
-            let (old, new) = (&self.earlier.entries[then], &self.entries[now]);
-            old.source == new.source && old.target == new.target
-        })?;
-        Some(Counterpart { all: self, now, then, resolved: self.earlier.resolution.of_entry(then) })
-    }
-
-    fn is_unchanged(&self, now: usize, then: usize) -> bool {
-        let stamps = self.stamps.get(now).zip(self.earlier.resolution.stamps.get(then));
-        self.has_same_settings && stamps.is_some_and(|(new, old)| new == old)
+    /// The position of the entry that has the names of an earlier one.
+    pub fn position_now(&self, then: u32) -> Option<u32> {
+        self.now[then as usize]
     }
 }
 
-impl<'a> Counterpart<'a> {
-    pub fn wildcard(&self) -> Option<&'a Wildcard> {
-        self.all.earlier.resolution.wildcard(self.then)
-    }
-
-    /// Whether one of its mappings was clean, and must be so still.
-    pub fn keeps_clean(&self, mapping: &Resolved) -> bool {
-        mapping.is_clean.load(Ordering::Relaxed) && self.all.is_unchanged(self.now, self.then)
-    }
-
-    /// The new position of an entry that took a table from this wildcard, if it must do so still.
-    pub fn still_loses_to(&self, winner: usize) -> Option<usize> {
-        let Counterparts { earlier, entries, .. } = self.all;
-        let mut places = aligned(winner, earlier.entries.len(), entries.len());
-        places.find(|&now| self.all.is_unchanged(now, winner)).filter(|&now| {
-            now < self.now
-                && entries[now].fate == Fate::Applies
-                && self.all.is_unchanged(self.now, self.then)
-        })
+impl Counterpart<'_> {
+    /// What still holds of one of its mappings.
+    pub fn quiet(&self, mapping: &Resolved) -> Quiet {
+        if self.is_unchanged { mapping.quiet.clone() } else { Quiet::default() }
     }
 }

@@ -18,6 +18,7 @@ mod overlap;
 mod process;
 #[cfg(test)]
 mod properties;
+mod quiet;
 mod read;
 mod resolve;
 mod schemas;
@@ -41,6 +42,7 @@ pub use key::{KeyChoice, MappingKey};
 pub use mapping::Mapping;
 pub(crate) use overlap::OverlapIndex;
 pub use process::{Fate, MapEntry, Process, Trail};
+pub use quiet::Look;
 pub(crate) use resolve::narrowed;
 pub use schemas::{SchemaBindings, SchemaUse};
 pub use scope::{InForce, Scope};

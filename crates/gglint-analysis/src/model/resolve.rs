@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
 
 use gglint_names::{Database, Name, Pattern, Text};
 use gglint_tables::{Side, Table, TableId};
 use rustc_hash::FxHashSet;
 
 use super::earlier::{Counterparts, Earlier, stamps};
+use super::quiet::Quiet;
 use super::{Definitions, Fate, MapEntry, Process, SchemaBindings};
 use crate::parallel::{self, SHARE};
 
@@ -32,8 +32,7 @@ pub(super) struct Resolved {
     /// By side.
     pub ids: [Option<TableId>; 2],
     pub is_certain: bool,
-    /// The rules on mappings have found nothing in it.
-    pub is_clean: AtomicBool,
+    pub quiet: Quiet,
 }
 
 #[derive(Debug)]
@@ -135,22 +134,31 @@ enum Found {
 
 impl Resolver<'_> {
     fn find_all(&self) -> Vec<Found> {
-        let entries: Vec<_> = self.process.entries.iter().enumerate().collect();
-        parallel::map(&entries, SHARE, |&(position, entry)| match entry.is_live() {
-            true => self.found_before(position).unwrap_or_else(|| self.find_anew(position, entry)),
+        let (entries, mut missing) = (&self.process.entries, Vec::new());
+        let known = (0..entries.len()).map(|position| match entries[position].is_live() {
+            true => self.known(position).unwrap_or_else(|| {
+                missing.push(position);
+                Found::Nothing
+            }),
             false => Found::Nothing,
-        })
+        });
+        let mut all: Vec<_> = known.collect();
+        let found = parallel::map(&missing, SHARE, |&at| self.find_anew(at, &entries[at]));
+        missing.into_iter().zip(found).for_each(|(position, found)| all[position] = found);
+        all
     }
 
-    fn found_before(&self, position: usize) -> Option<Found> {
+    /// What needs no search.
+    fn known(&self, position: usize) -> Option<Found> {
+        if self.definitions.source.is_empty() && self.definitions.target.is_empty() {
+            return Some(Found::One(Resolved::whole(position, [None; 2], Quiet::default())));
+        }
         let before = self.earlier.as_ref()?.of(position)?;
-        Some(match (before.resolved, before.wildcard()) {
+        Some(match (before.resolved, before.wildcard) {
             (_, Some(&Wildcard { is_listed, ref tables, .. })) => {
                 Found::Many(Wildcard { entry: position, is_listed, tables: tables.clone() })
             }
-            ([one], None) => {
-                Found::One(Resolved::whole(position, one.ids, before.keeps_clean(one)))
-            }
+            ([one], None) => Found::One(Resolved::whole(position, one.ids, before.quiet(one))),
             _ => return None,
         })
     }
@@ -160,7 +168,7 @@ impl Resolver<'_> {
         wildcard.map(Found::Many).unwrap_or_else(|| {
             let source = self.find(Side::Source, &entry.source);
             let ids = [source, self.find_target(entry, &entry.source)];
-            Found::One(Resolved::whole(position, ids, false))
+            Found::One(Resolved::whole(position, ids, Quiet::default()))
         })
     }
 
@@ -199,20 +207,25 @@ impl Resolver<'_> {
     /// Adds the tables that no exclude and no earlier entry takes from the wildcard.
     fn settle(&self, wildcard: &mut Wildcard, is_certain: bool, resolved: &mut Vec<Resolved>) {
         let (position, start) = (wildcard.entry, resolved.len());
+        let entry = &self.process.entries[position];
         let before = self.earlier.as_ref().and_then(|it| it.of(position));
         let still_taken = |table: &Selected| match table.outcome {
-            Outcome::Taken(winner) => before.as_ref()?.still_loses_to(winner as usize),
+            Outcome::Taken(winner) => {
+                self.earlier.as_ref()?.position_now(winner).filter(|&winner| {
+                    self.process.shadows(&self.process.entries[winner as usize], entry)
+                })
+            }
             _ => None,
         };
         let mut open = Vec::new();
         for table in &mut wildcard.tables {
             match still_taken(table) {
-                Some(winner) => table.outcome = Outcome::Taken(winner as u32),
+                Some(winner) => table.outcome = Outcome::Taken(winner),
                 None => open.push(table),
             }
         }
         let fates = parallel::map(&open, SHARE, |table| {
-            let ((side, id), entry) = (table.shown_by, &self.process.entries[position]);
+            let (side, id) = table.shown_by;
             let was = match (table.outcome, &before) {
                 (Outcome::Mapped(at), Some(before)) => {
                     Some((before, &before.resolved[at as usize]))
@@ -229,7 +242,10 @@ impl Resolver<'_> {
                     expanded: Some(name),
                     ids: [(side == Side::Source).then_some(id), table.target],
                     is_certain,
-                    is_clean: was.is_some_and(|(before, was)| before.keeps_clean(was)).into(),
+                    quiet: was
+                        .filter(|(_, was)| was.is_certain == is_certain)
+                        .map(|(before, was)| before.quiet(was))
+                        .unwrap_or_default(),
                 }),
             }
         });
@@ -311,7 +327,7 @@ pub(crate) fn narrowed(wildcard: &Pattern, table: &Table) -> Pattern {
 }
 
 impl Resolved {
-    fn whole(entry: usize, ids: [Option<TableId>; 2], is_clean: bool) -> Self {
-        Self { entry, expanded: None, ids, is_certain: true, is_clean: is_clean.into() }
+    fn whole(entry: usize, ids: [Option<TableId>; 2], quiet: Quiet) -> Self {
+        Self { entry, expanded: None, ids, is_certain: true, quiet }
     }
 }

@@ -22,17 +22,16 @@ impl Process {
             || self.named("EXCLUDEWILDCARDOBJECTSONLY").next().is_some();
         self.applying.named.reserve(self.entries.len());
         for position in 0..self.entries.len() {
+            let route = route(&self.entries[position], &self.entries[position].source);
+            self.entries[position].fate = self.fate_of(position, route, spares_named);
             let entry = &self.entries[position];
-            let route = route(entry, &entry.source);
-            let fate = self.fate_of(position, route, spares_named);
-            if fate == Fate::Applies && self.competes(entry) && !entry.source.has_unknown() {
+            if self.can_win(entry) {
                 let Applying { named, wide } = &mut self.applying;
                 match route {
                     Some(route) => named.entry(route).or_default().push(position as u32),
                     None => wide.entry(entry.trail).or_default().insert(&entry.source, position),
                 }
             }
-            self.entries[position].fate = fate;
         }
     }
 
@@ -84,25 +83,14 @@ impl Process {
         let entry = &self.entries[position];
         let named = route.and_then(|route| self.applying.named.get(&route));
         let wide = self.applying.wide.get(&entry.trail);
-        if (named.is_none() && wide.is_none())
-            || self.is_on(entry, Switch::AllowDupTargetMap)
-            || !self.competes(entry)
-        {
+        if (named.is_none() && wide.is_none()) || !self.can_lose(entry) {
             return Fate::Applies;
         }
         let wins = |&earlier: &usize| {
             let other = &self.entries[earlier];
-            earlier < position
-                && other.trail == entry.trail
+            self.stands_over(other, entry)
                 && other.source.covers(source, database)
                 && self.same_target(entry, other, source)
-                // Unknown text may be ALLOWDUPTARGETMAP, or another template tool's `else`.
-                && self.gap_between(other.statement, entry.statement).is_none()
-                && (self.parsed.branches.is_empty()
-                    || !self.parsed.exclusive(
-                        self.statement(entry.statement).branch,
-                        self.statement(other.statement).branch,
-                    ))
                 && may_win(other)
         };
         let named = named.and_then(|all| all.iter().map(|&at| at as usize).find(wins));
@@ -112,6 +100,31 @@ impl Process {
             Some(winner) if self.is_on(entry, Switch::PassThru) => Fate::Repeats(winner),
             Some(winner) => Fate::Shadowed(winner),
         }
+    }
+
+    /// Whether `earlier` takes from `entry` the tables that their names send to one target.
+    pub(super) fn shadows(&self, earlier: &MapEntry, entry: &MapEntry) -> bool {
+        self.can_win(earlier)
+            && self.stands_over(earlier, entry)
+            && self.can_lose(entry)
+            && !self.is_on(entry, Switch::PassThru)
+    }
+
+    fn can_win(&self, entry: &MapEntry) -> bool {
+        entry.fate == Fate::Applies && self.competes(entry) && !entry.source.has_unknown()
+    }
+
+    fn can_lose(&self, entry: &MapEntry) -> bool {
+        !self.is_on(entry, Switch::AllowDupTargetMap) && self.competes(entry)
+    }
+
+    fn stands_over(&self, earlier: &MapEntry, entry: &MapEntry) -> bool {
+        let branch = |entry: &MapEntry| self.statement(entry.statement).branch;
+        earlier.statement < entry.statement
+            && earlier.trail == entry.trail
+            // Unknown text may be ALLOWDUPTARGETMAP, or another template tool's `else`.
+            && self.gap_between(earlier.statement, entry.statement).is_none()
+            && (self.parsed.branches.is_empty() || !self.parsed.exclusive(branch(entry), branch(earlier)))
     }
 
     fn same_target(&self, a: &MapEntry, b: &MapEntry, source: &Pattern) -> bool {

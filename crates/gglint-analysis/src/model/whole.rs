@@ -2,14 +2,13 @@
 
 use std::ops::{Deref, Range};
 use std::sync::Arc;
-use std::sync::atomic::Ordering::Relaxed;
 
 use gglint_names::TableName;
 use gglint_tables::KeyRules;
 
 use super::resolve::{Resolution, Resolved};
-use super::{Definitions, Earlier, Mapping, Process, SchemaBindings};
-use crate::Findings;
+use super::{Definitions, Earlier, Look, Mapping, Process, SchemaBindings};
+
 use crate::parallel::{self, SHARE};
 
 #[derive(Debug)]
@@ -57,31 +56,22 @@ impl Model {
         self.resolution.resolved.iter().map(|resolved| Mapping::new(self, resolved))
     }
 
-    /// Runs `check` on each mapping that has something to go by, and that is not known to be clean.
-    pub(crate) fn check_mappings(
-        &self,
-        check: impl Fn(&Mapping, &mut Findings) + Sync,
-    ) -> Findings {
-        // A debug build checks them all, to prove that it need not.
-        let is_due = |it: &&Resolved| cfg!(debug_assertions) || !it.is_clean.load(Relaxed);
-        let has_tables = |it: &&Resolved| it.ids != [None; 2];
-        let due: Vec<_> =
-            self.resolution.resolved.iter().filter(has_tables).filter(is_due).collect();
+    /// What `find` adds to its list for the mappings that have a definition, in order. It is not
+    /// called again where it added nothing before an edit that left the mapping alone.
+    pub fn look<T: Send>(&self, look: Look, find: impl Fn(&Mapping, &mut Vec<T>) + Sync) -> Vec<T> {
+        let is_due = |it: &&Resolved| it.ids != [None; 2] && it.quiet.needs(look);
+        let due: Vec<_> = self.resolution.resolved.iter().filter(is_due).collect();
         let shares: Vec<_> = due.chunks(SHARE).collect();
         let found = parallel::map(&shares, 1, |share| {
-            let mut found = Findings::default();
+            let mut found = Vec::new();
             for resolved in *share {
-                let (mapping, before) = (Mapping::new(self, resolved), found.0.len());
-                if mapping.is_checkable() {
-                    check(&mapping, &mut found);
-                    let is_clean = found.0.len() == before;
-                    let was_clean = resolved.is_clean.swap(is_clean, Relaxed);
-                    debug_assert!(is_clean || !was_clean, "{:?}", found.0.last());
-                }
+                let before = found.len();
+                find(&Mapping::new(self, resolved), &mut found);
+                resolved.quiet.note(look, found.len() > before);
             }
-            found.0
+            found
         });
-        Findings(found.into_iter().flatten().collect())
+        found.into_iter().flatten().collect()
     }
 
     /// The source tables of the entries at these positions.

@@ -52,8 +52,8 @@ pub enum Check {
     Entry(fn(&Model, &MapEntry, &mut Findings)),
     /// Each option of such a statement.
     Clause(fn(&Model, &MapEntry, &Clause, &mut Findings)),
-    /// Each certain mapping of such a statement that has a definition on either side. After an
-    /// edit a clean one is not checked again, so the result must not depend on another TABLE or MAP.
+    /// Each certain mapping of such a statement that has a definition on either side. It is a
+    /// [`crate::model::Look`], so it must not read other statements of the kind.
     Mapping(fn(&Mapping, &mut Findings)),
     /// Each process, by its position among those around it. Findings stand in its own files.
     Flows(fn(&Flows, usize, &mut Findings)),

@@ -111,17 +111,21 @@ fn token<'a>(kind: Kind) -> impl Rule<'a, &'a Token> {
 
 /// One of these keywords, unless it is the start of a longer name or is given a value.
 fn word<'a>(keywords: &'static [&'static str]) -> impl Rule<'a, &'a Token> {
-    custom(move |input: &mut Cursor<'a, '_>| {
-        let (tokens, texts) = (rest(input), input.state().texts);
-        let is_keyword = |first: &&Token| keywords.iter().any(|keyword| texts.is(first, keyword));
-        let is_name = || {
-            tokens.get(1).is_some_and(|next| {
-                next.kind == Kind::Equal || (next.gap == Gap::None && is_name_part(next.kind))
-            })
-        };
-        let first = tokens.first().filter(is_keyword).filter(|_| !is_name());
-        first.inspect(|_| input.skip()).ok_or_else(EmptyErr::default)
-    })
+    custom(
+        #[inline(always)]
+        move |input: &mut Cursor<'a, '_>| {
+            let (tokens, texts) = (rest(input), input.state().texts);
+            let is_keyword =
+                |first: &&Token| keywords.iter().any(|keyword| texts.is(first, keyword));
+            let is_name = || {
+                tokens.get(1).is_some_and(|next| {
+                    next.kind == Kind::Equal || (next.gap == Gap::None && is_name_part(next.kind))
+                })
+            };
+            let first = tokens.first().filter(is_keyword).filter(|_| !is_name());
+            first.inspect(|_| input.skip()).ok_or_else(EmptyErr::default)
+        },
+    )
 }
 
 fn commas<'a>() -> impl Rule<'a, ()> {

@@ -12,7 +12,7 @@ use gglint_tables::{Column, Format, Place, Side, Table};
 use super::fetching::Fetching;
 use super::{filter_column_not_logged, keycols_not_logged, whole_rows};
 use crate::flow::{Flows, Stage};
-use crate::model::{Mapping, Model};
+use crate::model::{Look, Mapping, Model};
 use crate::rules::keys::target_key_not_sent;
 use crate::wording::joined;
 use crate::{Finding, Rule};
@@ -42,17 +42,20 @@ impl Unlogged {
     }
 
     pub fn of(model: &Model) -> Self {
-        let mut suspects = Vec::new();
         let fetches_all = model.option("FETCHOPTIONS", "MISSINGCOLS").is_some();
-        for mapping in model.mappings().filter(|it| it.is_checkable() && !fetches_all) {
-            let Some(source) = mapping.table(Side::Source) else { continue };
-            if source.logging().is_some() && !mapping.hides_options() {
-                suspects.extend(target_key_not_sent::suspect(&mapping, source));
-                suspects.extend(keycols_not_logged::suspect(&mapping, source));
-                suspects.extend(filter_column_not_logged::suspect(&mapping, source));
-                suspects.extend(whole_rows::suspects(&mapping, source));
+        let suspects = model.look(Look::Logging, |mapping, suspects| {
+            let Some(source) = mapping.table(Side::Source) else { return };
+            if source.logging().is_some()
+                && mapping.is_checkable()
+                && !mapping.hides_options()
+                && !fetches_all
+            {
+                suspects.extend(target_key_not_sent::suspect(mapping, source));
+                suspects.extend(keycols_not_logged::suspect(mapping, source));
+                suspects.extend(filter_column_not_logged::suspect(mapping, source));
+                suspects.extend(whole_rows::suspects(mapping, source));
             }
-        }
+        });
         let is_extract = model.is(ProcessKind::Extract) && !model.is_fragment;
         Self {
             suspects,
