@@ -8,6 +8,13 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+/// Replaces the text between two places, each a line and a column.
+pub struct Keystroke {
+    pub from: (usize, usize),
+    pub to: (usize, usize),
+    pub typed: String,
+}
+
 pub struct Editor {
     server: Child,
     output: BufReader<ChildStdout>,
@@ -50,13 +57,14 @@ impl Editor {
         Ok(editor)
     }
 
-    /// Milliseconds from typing at the start of a line to the new diagnostics.
-    pub fn edit(&mut self, line: usize, typed: &str) -> Result<f64> {
+    /// Milliseconds from an edit to the new diagnostics.
+    pub fn edit(&mut self, Keystroke { from, to, typed }: &Keystroke) -> Result<f64> {
         self.version += 1;
-        let at = json!({ "line": line, "character": 0 });
+        let [start, end] =
+            [from, to].map(|(line, character)| json!({ "line": line, "character": character }));
         let params = json!({
             "textDocument": { "uri": self.uri, "version": self.version },
-            "contentChanges": [{ "range": { "start": at, "end": at }, "text": typed }],
+            "contentChanges": [{ "range": { "start": start, "end": end }, "text": typed }],
         });
         let (start, version) = (Instant::now(), format!("\"version\":{}", self.version));
         self.send(json!({ "method": "textDocument/didChange", "params": params }))?;

@@ -5,16 +5,17 @@
 mod editor;
 mod estate;
 mod measure;
+mod server;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use editor::Editor;
+
 use estate::{Application, Dialect};
-use fastrand::Rng;
-use measure::{Run, percentile, side_by_side};
+
+use measure::{Run, side_by_side};
 
 const TYPICAL: Application = Application::TYPICAL;
 const CHECK: &str = "check --output-format concise";
@@ -30,7 +31,7 @@ type Section = fn(&Bench) -> Result<()>;
 fn main() -> Result<()> {
     let sections: [(&str, Section); 4] = [
         ("yardsticks", Bench::yardsticks),
-        ("server", Bench::server),
+        ("server", server::run),
         ("commands", Bench::commands),
         ("scaling", Bench::scaling),
     ];
@@ -159,77 +160,11 @@ impl Bench {
         Ok(())
     }
 
-    fn server(&self) -> Result<()> {
-        let mut applications = vec![TYPICAL; 91];
-        applications[3] = Application { tables: 5000, maps: 5000, ..TYPICAL };
-        let root = self.estate("editor", &applications, Dialect::Oracle)?;
-        let file = root.join("dirprm/r3.prm");
-        let text = fs::read_to_string(&file)?;
-
-        // As much Python, in whole modules.
-        let (library, folder, mut python) =
-            (python_library()?, self.scratch.join("editor-python"), String::new());
-        let mut modules: Vec<_> = fs::read_dir(library)?.flatten().map(|it| it.path()).collect();
-        modules.sort();
-        for module in modules
-            .iter()
-            .filter(|it| it.extension().is_some_and(|it| it == "py"))
-            .flat_map(fs::read_to_string)
-        {
-            python += if python.len() + module.len() <= text.len() { &module } else { "" };
-        }
-        fs::create_dir_all(&folder)?;
-        fs::write(folder.join("equal.py"), &python)?;
-
-        let mut own = Editor::open(&self.gglint, &root, &file, |diagnostics| {
-            diagnostics.contains("keyless-table")
-        })?;
-        let mut ruff =
-            Editor::open(Path::new("ruff"), &folder, &folder.join("equal.py"), |_| true)?;
-        let lines = |text: &str, start| {
-            text.lines()
-                .enumerate()
-                .filter(|(_, it)| it.starts_with(start))
-                .map(|(at, _)| at)
-                .collect::<Vec<_>>()
-        };
-        let (maps, comments, rng) =
-            (lines(&text, "MAP"), lines(&python, "#"), &mut Rng::with_seed(1));
-        let pick = |lines: &[usize], rng: &mut Rng| lines[rng.usize(..lines.len())];
-        let (mut own_times, mut ruff_times) = (Vec::new(), Vec::new());
-        for _ in 0..300 {
-            own_times.push(own.edit(pick(&maps, rng), " ")?);
-            ruff_times.push(ruff.edit(pick(&comments, rng), "#")?);
-        }
-        println!("{} kB of parameters, {} kB of Python\n", text.len() / 1000, python.len() / 1000);
-        println!("| Request | Median | 95th percentile |\n|---|---|---|");
-        let row = |name: &str, times: Vec<f64>| {
-            println!(
-                "| {name} | {:.1} ms | {:.1} ms |",
-                percentile(times.clone(), 50),
-                percentile(times, 95)
-            )
-        };
-        row("Edit to diagnostics", own_times);
-        row("The same in `ruff server`", ruff_times);
-        let before = own.memory()?;
-        (0..10_000).try_for_each(|_| own.edit(pick(&maps, rng), " ").map(drop))?;
-        let after = own.memory()?;
-        let methods = "hover completion signatureHelp definition references documentHighlight inlayHint codeAction foldingRange documentSymbol semanticTokens/full";
-        for method in methods.split(' ') {
-            let times = (0..100).map(|_| own.request(method, pick(&maps, rng), rng.usize(..60)));
-            row(&format!("`{method}`"), times.collect::<Result<_>>()?);
-        }
-        let searched = own.memory()?;
-        println!(
-            "\nResident memory: {before:.0} MB, {after:.0} MB after 10,000 more edits, and \
-             {searched:.0} MB after a search for references"
-        );
-        Ok(())
-    }
-
     fn commands(&self) -> Result<()> {
         let root = self.estate("estate100", &[TYPICAL; 100], Dialect::Oracle)?;
+        let mut changed = [TYPICAL; 100];
+        changed[50].maps -= 10;
+        self.estate("copy", &changed, Dialect::Oracle)?;
         let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
         let formats = |command: &str, formats: &str| {
             formats
@@ -240,11 +175,12 @@ impl Bench {
         let commands = [
             formats("check", "full concise json sarif github gitlab junit"),
             formats("explain", "text json csv mermaid"),
-            ["check --diff --unsafe-fixes", "diff . .", "defs show"].map(String::from).into(),
+            ["check --diff --unsafe-fixes", "defs show", "diff . ../copy"].map(String::from).into(),
         ];
         println!("| Command | `examples/` | Estate | CPU | Peak memory |\n|---|---|---|---|---|");
         for command in commands.concat() {
-            let [small] = side_by_side([run(&self.gglint, &examples, &command)], 21)?;
+            let in_examples = command.replace("../copy", ".");
+            let [small] = side_by_side([run(&self.gglint, &examples, &in_examples)], 21)?;
             let [large] = side_by_side([run(&self.gglint, &root, &command)], 3)?;
             println!(
                 "| `{command}` | {:.1} ms | {:.0} ms | {:.0} ms | {:.0} MB |",
