@@ -103,8 +103,8 @@ mod unix {
             ("--fix", "was not fixed"),
             ("--write-baseline --baseline old.jsonl", "was not written"),
         ] {
-            // With no room for a byte and the signal ignored, a write fails as on a full disk.
-            let script = format!("trap '' XFSZ; ulimit -f 0; exec \"$0\" check {options}");
+            // With no room for a byte, a write fails as on a full disk.
+            let script = format!("ulimit -f 0; exec \"$0\" check {options}");
             let mut shell = std::process::Command::new("sh");
             shell.args(["-c", &script, BINARY]).current_dir(&project.root);
             Run::of(&mut shell).expect(2, message);

@@ -188,3 +188,15 @@ fn no_answer_shows_a_password() {
     let leak = answers.to_lowercase().find("tiger");
     assert_eq!(leak.map(|at| &answers[answers.floor_char_boundary(at - 100)..at + 6]), None);
 }
+
+#[test]
+fn a_defgen_file_cannot_show_that_a_table_has_no_key() {
+    let column = |name| format!("{name} 64 50 0 0 0 1 0 50 50 50 0 0 0 0 1 0 1 2\n");
+    let mut editor = Editor::new(&format!(
+        "{HEAD}MAP a.t, TARGET a.t;\n=== a.def\nDefinition for table A.T\nColumns: 2\n{}{}\
+         End of definition\n",
+        column("X"),
+        column("Y"),
+    ));
+    assert_has(&hover(&mut editor, "MAP"), &["No key", "may have a primary key over every column"]);
+}

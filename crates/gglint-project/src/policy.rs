@@ -24,16 +24,15 @@ pub(crate) struct Policy<'a> {
 }
 
 impl Policy<'_> {
-    /// `earlier` is the file's parse before an edit.
-    pub fn parse(&self, earlier: Option<Parsed>) -> Result<Parsed, Error> {
-        let (file, includes) = (self.loader.file(self.path)?, &mut self.includes());
-        Ok(match self.loader.options.live {
-            true => gglint_syntax::parse_edited(file, includes, earlier),
-            false => gglint_syntax::parse(file, includes),
-        })
+    pub fn process(&self, parsed: Parsed, group: Option<&Group>) -> Process {
+        let process = Process::read(parsed, self.settings(group));
+        match self.login_database(&process) {
+            None => process,
+            database => Process::read(process.parsed, Settings { database, ..process.settings }),
+        }
     }
 
-    fn includes(&self) -> Includes<'_> {
+    pub fn includes(&self) -> Includes<'_> {
         Includes { loader: self.loader, folder: self.folder }
     }
 
@@ -104,7 +103,7 @@ impl Policy<'_> {
     }
 
     /// The database that the configuration gives to the process's alias.
-    pub fn login_database(&self, process: &Process) -> Option<Database> {
+    fn login_database(&self, process: &Process) -> Option<Database> {
         let login = self.folder.config.file.logins.values().nth(self.login(process)?)?;
         login.database.as_ref().map(|it| it.0).filter(|_| self.loader.options.database.is_none())
     }

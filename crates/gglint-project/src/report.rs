@@ -59,6 +59,11 @@ impl Report {
         self.units.iter().map(|unit| unit.parsed())
     }
 
+    /// What is kept of each process that was reported on, with or without its model.
+    pub fn summaries(&self) -> impl Iterator<Item = &flow::Summary> {
+        self.units[..self.reported].iter().map(|unit| &unit.summary)
+    }
+
     /// How the processes pair up. Positions are those of [`Self::models_and_neighbours`].
     pub fn with_flows<R>(&self, read: impl FnOnce(&flow::Flows) -> R) -> R {
         let summaries: Vec<_> = self.units.iter().map(|unit| &unit.summary).collect();

@@ -51,13 +51,15 @@ impl Unit {
         outdated: Option<Arc<Self>>,
     ) -> Result<Self, Error> {
         let policy = Policy { loader, folder: &folder, path };
+        let is_edited = loader.options.live && (outdated.is_some() || loader.has_buffer(path));
+        let (before, earlier) = outdated.and_then(Self::retire).unzip();
+        let (file, includes) = (loader.file(path)?, &mut policy.includes());
+        let parsed = match is_edited {
+            true => gglint_syntax::parse_edited(file, includes, before),
+            false => gglint_syntax::parse(file, includes),
+        };
         let group = policy.group();
-        let (parsed, earlier) = outdated.and_then(Self::retire).unzip();
-        let mut process = Process::read(policy.parse(parsed)?, policy.settings(group.as_ref()));
-        if let Some(database) = policy.login_database(&process) {
-            process.settings.database = Some(database);
-            process = Process::read(process.parsed, process.settings);
-        }
+        let process = policy.process(parsed, group.as_ref());
         let keys = policy.definitions(Some(&process))?;
         // A MAP that is still being typed is no entry yet, but completion needs its tables.
         let has_tables =
@@ -124,6 +126,15 @@ impl Unit {
             kept: Kept::of(model, is_kept),
             schemas,
         }
+    }
+
+    /// Its process, which is read again if it was not kept.
+    pub fn process(&self, loader: &Loader) -> Arc<Process> {
+        self.model().map(|model| model.process.clone()).unwrap_or_else(|| {
+            let policy = Policy { loader, folder: &self.folder, path: self.path() };
+            let parsed = gglint_syntax::parse(self.parsed().root.clone(), &mut policy.includes());
+            Arc::new(policy.process(parsed, self.group.as_ref()))
+        })
     }
 
     pub fn model(&self) -> Option<&Arc<Model>> {

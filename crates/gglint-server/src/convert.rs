@@ -23,7 +23,7 @@ pub const TOKEN_TYPES: [&str; 9] =
     ["comment", "keyword", "string", "number", "function", "macro", "type", "property", "variable"];
 
 pub struct Converter<'a> {
-    session: &'a Session,
+    pub session: &'a Session,
     report: &'a Report,
     unit: ColumnUnit,
     /// The file that a request is about, with the URI that the request gave.

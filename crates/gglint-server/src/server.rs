@@ -130,9 +130,9 @@ impl LanguageServer for Server {
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.worker.tell(Session::prepare_search);
         self.at_cursor(params.text_document_position, move |view, at, to| {
-            to.locations(navigation::references(view, at, params.context.include_declaration))
+            let with_declaration = params.context.include_declaration;
+            to.locations(navigation::references(view, &to.session.workspace, at, with_declaration))
         })
         .await
     }

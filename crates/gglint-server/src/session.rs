@@ -28,7 +28,7 @@ pub struct Session {
     pub reports: Vec<Report>,
     /// The open files that could not be checked, and why.
     pub unchecked: Vec<(PathBuf, Error)>,
-    workspace: Workspace,
+    pub workspace: Workspace,
     publisher: Publisher,
     is_stale: bool,
     is_disk_suspect: bool,
@@ -91,11 +91,6 @@ impl Session {
 
     pub fn suspect_disk(&mut self) {
         self.is_disk_suspect = true;
-    }
-
-    /// The trees of files that are not open take much memory, and only a search needs them.
-    pub fn prepare_search(&mut self) {
-        self.is_stale |= self.workspace.keep_all_models();
     }
 
     pub fn definitions_loaded(&mut self) {

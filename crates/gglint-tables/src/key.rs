@@ -37,6 +37,14 @@ pub struct KeyRules {
     pub integrated: bool,
 }
 
+impl KeyRules {
+    /// A process's rules on one side. Integrated apply bears only on the target.
+    #[inline]
+    pub fn on(self, side: Side) -> Self {
+        Self { side, integrated: self.integrated && side == Side::Target, ..self }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum KeyKind {
     Primary,
@@ -178,6 +186,12 @@ impl<'a> Key<'a> {
         let columns = self.table.columns();
         let positions = self.index.map_or(&self.positions, |index| &index.columns);
         positions.iter().map(|&position| &columns[usize::from(position)])
+    }
+
+    /// Whether the table may have a key after all. DEFGEN shows a primary key over every column
+    /// just as it shows none.
+    pub fn is_in_doubt(&self) -> bool {
+        self.kind == KeyKind::AllColumns && self.table.format == Format::Defgen
     }
 
     /// The columns that an all-column key cannot hold, as far as they are known.

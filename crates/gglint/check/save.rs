@@ -14,6 +14,8 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if old.as_ref().is_some_and(|old| old.permissions().readonly() || !old.is_file()) {
         return Err(io::Error::other("it is read-only"));
     }
+    #[cfg(unix)]
+    catch_size_signal();
     let mut builder = tempfile::Builder::new();
     let folder = path.parent().unwrap_or(&path);
     let mut new = match &old {
@@ -30,6 +32,16 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     new.as_file().sync_data()?;
     new.persist(&path)?;
     Ok(())
+}
+
+/// Past `ulimit -f`, the signal would end the process and leave the temporary file behind.
+#[cfg(unix)]
+fn catch_size_signal() {
+    use std::sync::{Arc, Once};
+
+    static CAUGHT: Once = Once::new();
+    let signal = signal_hook::consts::SIGXFSZ;
+    CAUGHT.call_once(|| _ = signal_hook::flag::register(signal, Arc::new(false.into())));
 }
 
 /// Gives the new file the old one's owner, access control list and other attributes.

@@ -50,10 +50,11 @@ impl Gathered {
 
     /// What the processes use, with the files that SOURCEDEFS or a login's entry names.
     fn add_in_use(&mut self, path: &Path, options: &Options) -> anyhow::Result<()> {
-        let report = listing::load(&[PathBuf::from(path)], options.clone())?;
-        for (model, side) in report.models().flat_map(|model| SIDES.map(|side| (model, side))) {
-            let set = [&model.definitions.source, &model.definitions.target][side as usize];
-            self.add(set, model.key_rules(side));
+        let options = Options { keep_models: false, ..listing::options(options.clone()) };
+        let report = listing::load(Workspace::new(options), &[PathBuf::from(path)])?.1;
+        for (process, side) in report.summaries().flat_map(|it| SIDES.map(|side| (it, side))) {
+            let set = [&process.definitions.source, &process.definitions.target][side as usize];
+            self.add(set, process.key_rules.on(side));
         }
         self.problems.extend(report.summary.problems.iter().chain(&report.failures).cloned());
         Ok(())
@@ -64,7 +65,7 @@ impl Gathered {
         let rules = workspace.settings_in(folder)?.key_rules();
         let (definitions, failures) = workspace.definitions_in(folder)?;
         for (set, side) in [definitions.source, definitions.target].iter().zip(SIDES) {
-            self.add(set, KeyRules { side, ..rules });
+            self.add(set, rules.on(side));
             self.problems.extend(set.problems().iter().map(Error::from));
         }
         self.problems.extend(failures);

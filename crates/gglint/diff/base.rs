@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 use gglint_analysis::wording::list_at_most;
-use gglint_project::{Options, Report, paths};
+use gglint_project::{Options, Report, Workspace, paths};
 
 use super::Versions;
 use super::git::Repository;
@@ -47,11 +47,11 @@ pub(super) fn load(
     let old_paths: Vec<_> =
         shown.iter().filter_map(|it| in_copy(it)).flat_map(with_neighbours).collect();
 
-    let new = listing::load(&new_paths, options.clone())?;
+    let (workspace, new) = listing::load(Workspace::new(options.clone()), &new_paths)?;
     let notes = lend_ignored(&repository, new, in_copy)?;
     let mut lines = Lines::default();
     lines.copy = Some([copy.clone(), root.clone()]);
-    let old = listing::load(&old_paths, options_in_copy(options, in_copy))
+    let (_, old) = listing::load(workspace.beside(options_in_copy(options, in_copy)), &old_paths)
         .map_err(|error| anyhow!("in {revision}, {}", lines.error(&error)))?;
     Ok(Versions { reports: [old, new], roots: [copy, root.clone()], shown, lines, notes })
 }

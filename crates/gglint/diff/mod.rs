@@ -13,7 +13,7 @@ use std::process::ExitCode;
 use anyhow::bail;
 use gglint_analysis::diff::{Comparison, Version};
 use gglint_analysis::model::Model;
-use gglint_project::{Options, Report, paths};
+use gglint_project::{Options, Report, Workspace, paths};
 
 use crate::listing::{self, Lines};
 use crate::options::ProjectOptions;
@@ -65,7 +65,7 @@ struct Diff<'a> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let options = args.project.options();
+    let options = listing::options(args.project.options());
     let versions = match (&args.base, &args.paths[..]) {
         (Some(revision), []) => base::load(revision, &[".".into()], options)?,
         (Some(revision), paths) => base::load(revision, paths, options)?,
@@ -102,8 +102,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn load(named: [&PathBuf; 2], options: Options) -> anyhow::Result<Versions> {
-    let [old, new] = named.map(|path| listing::load(std::slice::from_ref(path), options.clone()));
-    let reports = [old?, new?];
+    let [old, new] = named.map(std::slice::from_ref);
+    let (workspace, old) = listing::load(Workspace::new(options.clone()), old)?;
+    let reports = [old, listing::load(workspace.beside(options), new)?.1];
     if named[0].is_dir() != named[1].is_dir() {
         bail!("name two folders or two files, not one of each");
     }

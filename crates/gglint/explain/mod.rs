@@ -13,7 +13,7 @@ use anyhow::bail;
 use gglint_analysis::diff::Role;
 use gglint_analysis::model::{Fate, KeyChoice, Mapping, Model};
 use gglint_names::Pattern;
-use gglint_project::Report;
+use gglint_project::{Report, Workspace};
 use gglint_source::Span;
 
 use crate::listing::{self, Lines};
@@ -117,7 +117,8 @@ struct Explanation<'a> {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let report = listing::load(&args.paths, args.project.options())?;
+    let workspace = Workspace::new(listing::options(args.project.options()));
+    let (_, report) = listing::load(workspace, &args.paths)?;
     if report.files.is_empty() && report.failures.is_empty() {
         bail!(listing::NO_FILES);
     }
@@ -128,8 +129,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (mut rows, mut notes) = match &args.table {
         Some(table) => follow::rows(report, table),
         None => {
-            let rows = report.models().flat_map(|model| Row::all_of(model));
-            (rows.collect(), report.summary.unchecked_tables())
+            // A list that grew by doubling would set the peak of memory.
+            let all = || report.models().flat_map(|model| Row::all_of(model));
+            let mut rows = Vec::with_capacity(all().count());
+            rows.extend(all());
+            (rows, report.summary.unchecked_tables())
         }
     };
     rows.retain(|row| !args.keyless || row.is_keyless());

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use gglint_analysis::model::Process;
 use gglint_catalog::ProcessKind;
 use gglint_names::{Pattern, upper};
-use gglint_project::{Options, Report, Workspace, baseline};
+use gglint_project::{Error, Options, Report, Workspace, baseline};
 
 pub use key::{KeyFields, MAX_COLUMNS, short_key};
 pub use lines::{Line, Lines};
@@ -19,17 +19,19 @@ use crate::terminal;
 
 pub const NO_FILES: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)";
 
-/// The report is never freed: the process is about to end, and a large project takes a while.
-pub fn load(paths: &[PathBuf], options: Options) -> Result<&'static Report, gglint_project::Error> {
-    let options = Options {
-        keep_models: true,
-        skip_rules: true,
-        baseline: baseline::Choice::None,
-        ..options
-    };
-    let workspace = Box::leak(Box::new(Workspace::new(options)));
+/// The same options, for the models alone.
+pub fn options(options: Options) -> Options {
+    Options { keep_models: true, skip_rules: true, baseline: baseline::Choice::None, ..options }
+}
+
+/// Nothing is freed: the process is about to end, and a large project takes a while.
+pub fn load(
+    workspace: Workspace,
+    paths: &[PathBuf],
+) -> Result<(&'static Workspace, &'static Report), Error> {
+    let workspace = Box::leak(Box::new(workspace));
     let report = terminal::with_progress("Reading", || workspace.check(paths))?;
-    Ok(Box::leak(Box::new(report)))
+    Ok((workspace, Box::leak(Box::new(report))))
 }
 
 /// The path itself if it is a folder, or else the nearest one above it.

@@ -77,7 +77,7 @@ pub(super) struct Counterpart<'a> {
 }
 
 impl Earlier {
-    /// `None` if names may now mean other tables.
+    /// `None` if it was not being edited, or if names may now mean other tables.
     pub(super) fn beside<'a>(
         &'a self,
         process: &Process,
@@ -85,7 +85,8 @@ impl Earlier {
         definitions: &Definitions,
         bindings: &SchemaBindings,
     ) -> Option<Counterparts<'a>> {
-        if !self.definitions.are(definitions)
+        if self.resolution.stamps.is_empty()
+            || !self.definitions.are(definitions)
             || (&self.bindings, &self.settings) != (bindings, &process.settings)
         {
             return None;

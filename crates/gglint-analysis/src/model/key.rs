@@ -7,7 +7,7 @@ use gglint_tables::{
     Index, IndexKind, Key, KeyKind, KeyRules, Side, Table, choose_key, unique_key_on,
 };
 
-use super::{Mapping, Model, Process};
+use super::{Mapping, Process};
 use crate::Settings;
 use crate::wording::{MAX_NAMED, joined};
 
@@ -59,17 +59,9 @@ pub(super) fn rules(process: &Process) -> KeyRules {
     KeyRules { integrated, ..process.settings.key_rules() }
 }
 
-impl Model {
-    #[inline]
-    pub fn key_rules(&self, side: Side) -> KeyRules {
-        let integrated = self.key_rules.integrated && side == Side::Target;
-        KeyRules { side, integrated, ..self.key_rules }
-    }
-}
-
 impl<'a> Mapping<'a> {
     pub fn key(&self, side: Side) -> MappingKey<'a> {
-        let rules = self.model.key_rules(side);
+        let rules = self.model.key_rules.on(side);
         let table = self.definition(side);
         let natural = table.map(|table| choose_key(table, &rules));
         let keycols = self.map().columns("KEYCOLS").filter(|_| side == self.model.own_side());
@@ -91,8 +83,7 @@ impl<'a> Mapping<'a> {
         let side = self.model.own_side();
         let tells_key = |table: &Table| {
             table.has_constraints()
-                || choose_key(table, &KeyRules { side, ..self.model.key_rules }).kind
-                    != KeyKind::Unknown
+                || choose_key(table, &self.model.key_rules.on(side)).kind != KeyKind::Unknown
         };
         if self.definition(side).is_some_and(tells_key) { side } else { Side::Source }
     }

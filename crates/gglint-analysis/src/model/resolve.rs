@@ -88,11 +88,16 @@ impl Resolution {
                     let is_certain =
                         process.gaps.is_empty() && !hidden.iter().any(|it| it.may_overlap(source));
                     resolver.settle(&mut wildcard, is_certain, &mut resolved);
+                    // Only the model after an edit reads them.
+                    if stamps.is_empty() {
+                        wildcard.tables = Vec::new();
+                    }
                     wildcards.push(wildcard);
                 }
             }
         }
         starts.push(resolved.len() as u32);
+        resolved.shrink_to_fit();
         Self { resolved, starts, wildcards, stamps }
     }
 

@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_analysis::model::{Definitions, SchemaBindings};
+use gglint_analysis::model::{Definitions, Process, SchemaBindings};
 use gglint_analysis::parallel;
-use gglint_source::SourceFile;
+use gglint_source::{SourceFile, Span};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,6 +36,13 @@ impl Workspace {
             units: FxHashMap::default(),
             outdated: Mutex::default(),
         }
+    }
+
+    /// A second workspace, which does not read again the definitions files that this one has read.
+    pub fn beside(&self, options: Options) -> Self {
+        let mut other = Self::new(options);
+        other.loader.definitions = self.loader.definitions.clone();
+        other
     }
 
     /// Checks files and folders. Their neighbours and includers are loaded too, but not reported
@@ -133,13 +140,16 @@ impl Workspace {
         self.loader.definitions.take_pending()
     }
 
-    /// From now on the neighbours' models are kept too. Gives whether that is a change.
-    pub fn keep_all_models(&mut self) -> bool {
-        let is_new = !std::mem::replace(&mut self.loader.options.keep_models, true);
-        if is_new {
-            self.units.clear();
-        }
-        is_new
+    /// The spans that `find` gives for the processes of its latest report, and their neighbours.
+    /// Trees that were not kept are read again, which costs far less than keeping them.
+    pub fn search(
+        &self,
+        report: &Report,
+        find: impl Fn(&Process) -> Vec<Span> + Sync,
+    ) -> Vec<Span> {
+        let found = parallel::map(&report.units, 1, |unit| find(&unit.process(&self.loader)));
+        // An include may have appeared on disk since the report.
+        found.into_iter().flatten().filter(|span| report.sources.get(span.file).is_some()).collect()
     }
 
     pub fn definitions_loaded(&mut self) {
@@ -156,7 +166,7 @@ impl Workspace {
             _ => own == path,
         });
         let outdated = outdated.filter_map(|(own, unit)| Some((own, unit.ok()??)));
-        self.outdated.get_mut().extend(outdated.filter(|(_, unit)| unit.parsed().seams.is_some()));
+        self.outdated.get_mut().extend(outdated.filter(|_| self.loader.options.live));
     }
 
     /// DDL without schema names is settled by all the processes of a folder together.

@@ -2,10 +2,11 @@
 
 use gglint_analysis::Site;
 use gglint_analysis::edits::outside_macros;
-use gglint_analysis::model::{Model, Switch};
+use gglint_analysis::model::{Model, Process, Switch};
 use gglint_names::Pattern;
+use gglint_project::Workspace;
 use gglint_source::Span;
-use gglint_syntax::{ExpansionKind, MacroDefinition};
+use gglint_syntax::{ExpansionKind, MacroDefinition, Parsed};
 use gglint_tables::Side;
 
 use super::View;
@@ -61,7 +62,12 @@ fn defined_at(view: View, item: Item) -> Vec<Site> {
 }
 
 /// The uses of a macro or a table, in this process and its neighbours.
-pub fn references(view: View, offset: u32, with_declaration: bool) -> Vec<Site> {
+pub fn references(
+    view: View,
+    workspace: &Workspace,
+    offset: u32,
+    with_declaration: bool,
+) -> Vec<Site> {
     let Some((_, item)) = cursor::at(view, offset) else { return Vec::new() };
     let is_declared = with_declaration
         && match item {
@@ -72,8 +78,15 @@ pub fn references(view: View, offset: u32, with_declaration: bool) -> Vec<Site> 
     let declarations = if is_declared { defined_at(view, item) } else { Vec::new() };
     let is_wanted =
         |site: &Site| matches!((item, site), (Item::Macro { .. }, _) | (_, Site::Definition(_)));
-    let models = view.report.models_and_neighbours();
-    let spans = in_order(models.flat_map(|model| uses(view, item, model)));
+    let spans = match item {
+        Item::Macro { index, .. } => {
+            let definition = &view.model.parsed.macros[index];
+            view.report.parses().flat_map(|parsed| calls(parsed, definition)).collect()
+        }
+        Item::Table { .. } => workspace.search(view.report, |process| uses(view, item, process)),
+        _ => Vec::new(),
+    };
+    let spans = in_order(spans.into_iter());
     declarations.into_iter().filter(is_wanted).chain(spans.into_iter().map(Site::from)).collect()
 }
 
@@ -120,9 +133,9 @@ fn scope_spans(model: &Model, position: usize) -> Vec<Span> {
 }
 
 /// Where one process uses the macro or the table of `item`, which stands in `view`.
-fn uses(view: View, item: Item, model: &Model) -> Vec<Span> {
+fn uses(view: View, item: Item, model: &Process) -> Vec<Span> {
     match item {
-        Item::Macro { index, .. } => calls(model, &view.model.parsed.macros[index]),
+        Item::Macro { index, .. } => calls(&model.parsed, &view.model.parsed.macros[index]),
         Item::Table { entry, side } => {
             let entry = &view.model.entries[entry];
             match (side, &entry.target) {
@@ -134,15 +147,15 @@ fn uses(view: View, item: Item, model: &Model) -> Vec<Span> {
     }
 }
 
-fn calls(model: &Model, definition: &MacroDefinition) -> Vec<Span> {
+fn calls(parsed: &Parsed, definition: &MacroDefinition) -> Vec<Span> {
     let is_it = |own: &MacroDefinition| own.name_span.written() == definition.name_span.written();
-    let Some(index) = model.parsed.macros.iter().position(is_it) else { return Vec::new() };
-    let calls = model.parsed.expansions.iter().filter(|it| it.kind == ExpansionKind::Macro(index));
+    let Some(index) = parsed.macros.iter().position(is_it) else { return Vec::new() };
+    let calls = parsed.expansions.iter().filter(|it| it.kind == ExpansionKind::Macro(index));
     calls.map(|call| cursor::macro_name(call.site, definition)).collect()
 }
 
 /// The sources, targets and excludes that can select a table.
-fn mentions(model: &Model, table: &Pattern) -> Vec<Span> {
+fn mentions(model: &Process, table: &Pattern) -> Vec<Span> {
     let selects = |name: &Pattern| name.may_overlap(table) && !name.has_unknown();
     let mut spans = Vec::new();
     for entry in &model.entries {

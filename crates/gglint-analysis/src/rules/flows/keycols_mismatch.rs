@@ -50,7 +50,7 @@ impl End<'_> {
     }
 
     fn rules(&self) -> KeyRules {
-        KeyRules { side: self.side, ..self.summary.key_rules }
+        self.summary.key_rules.on(self.side)
     }
 
     /// Empty if the table has no key. `None` if that is not known.

@@ -1,7 +1,7 @@
 //! What the two rules on keyless tables share.
 
 use gglint_names::{Name, Pattern};
-use gglint_tables::{Format, Key, KeyKind, Side};
+use gglint_tables::{Key, KeyKind, Side};
 
 use crate::model::{Feed, Mapping, MappingKey};
 use crate::wording::joined;
@@ -27,8 +27,7 @@ impl<'a> Keyless<'a> {
         let name = mapping.name_on(self.side);
         let lack =
             if self.natural.passed_over().next().is_some() { "no usable key" } else { "no key" };
-        // DEFGEN shows a primary key over every column in the same way.
-        let has = if self.natural.table.format == Format::Defgen { "seems to have" } else { "has" };
+        let has = if self.natural.is_in_doubt() { "seems to have" } else { "has" };
         format!("{name} {has} {lack}")
     }
 

@@ -54,6 +54,9 @@ pub fn table(view: View, mapping: &Mapping, text: &mut Markup) {
         ));
     }
     let natural = key.natural.iter().filter(|_| key.choice() == KeyChoice::AllColumns);
+    if natural.clone().any(|it| it.is_in_doubt()) {
+        text.text(" It may have a primary key over every column, which a DEFGEN file shows alike.");
+    }
     for (index, why) in natural.flat_map(|it| it.passed_over()).take(3) {
         text.text(format!(" GoldenGate passes over the {index}, which {why}."));
     }
