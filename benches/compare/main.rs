@@ -118,7 +118,7 @@ impl Bench {
                 megabytes(fs::read_dir(root.join("dirprm"))?.flatten().map(|file| file.path()));
             let [own, ruff] = side_by_side(
                 [run(&self.gglint, &root, CHECK_WITHOUT_DEFS), run("ruff", &library, RUFF)],
-                9,
+                21,
             )?;
             let measure = format!("Parameter text per CPU-second, {files} files ({text:.1} MB)");
             row(&measure, "MB", text / own.cpu_ms * 1e3, "ruff", python / ruff.cpu_ms * 1e3);

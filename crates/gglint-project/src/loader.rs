@@ -14,10 +14,10 @@ use crate::definitions::{Sides, Sources, Store};
 use crate::disk::Disk;
 use crate::folder::Folder;
 use crate::includes::Includes;
-use crate::{Error, Options, paths, walk};
+use crate::walk::{self, Walked};
+use crate::{Error, Options, paths};
 
 type Cache<K, V> = Mutex<FxHashMap<K, V>>;
-type Walked = Arc<(Vec<PathBuf>, Vec<Error>)>;
 
 #[derive(Debug)]
 pub(crate) struct Loader {
@@ -36,7 +36,7 @@ struct Layout {
     folders: Cache<PathBuf, Result<Arc<Folder>, Error>>,
     configs: Cache<PathBuf, Result<Arc<Config>, Error>>,
     baselines: Cache<PathBuf, Result<Arc<Baseline>, Error>>,
-    walks: Cache<(PathBuf, Option<usize>), Walked>,
+    walks: Cache<(PathBuf, Option<usize>), Arc<Walked>>,
     includes: Cache<(PathBuf, PathBuf, String), Result<PathBuf, &'static str>>,
     option_defs: Cache<(), Result<Sides, Error>>,
 }
@@ -116,7 +116,7 @@ impl Loader {
         })
     }
 
-    pub fn walk(&self, folder: &Path, depth: Option<usize>) -> Walked {
+    pub fn walk(&self, folder: &Path, depth: Option<usize>) -> Arc<Walked> {
         cached(&self.layout.walks, (folder.to_owned(), depth), || {
             Arc::new(walk::parameter_files(folder, depth, self.options.no_ignore, &self.disk))
         })

@@ -3,17 +3,29 @@
 use std::path::{Path, PathBuf};
 
 use ignore::WalkBuilder;
+use rustc_hash::FxHashSet;
 
 use crate::disk::Disk;
 use crate::{Error, paths};
 
-/// The files with a parameter file's name, in order, and the folders that could not be read.
+/// What a walk found.
+#[derive(Debug, Default)]
+pub(crate) struct Walked {
+    /// In order.
+    pub files: Vec<PathBuf>,
+    /// Those of them that are symbolic links, which may lead out of the project.
+    pub links: FxHashSet<PathBuf>,
+    /// The folders that could not be read.
+    pub failures: Vec<Error>,
+}
+
+/// The files with a parameter file's name.
 pub(crate) fn parameter_files(
     folder: &Path,
     depth: Option<usize>,
     no_ignore: bool,
     disk: &Disk,
-) -> (Vec<PathBuf>, Vec<Error>) {
+) -> Walked {
     let mut builder = WalkBuilder::new(folder);
     // A user's own global ignore file would make their run differ from CI's.
     builder
@@ -30,18 +42,14 @@ pub(crate) fn parameter_files(
 pub(crate) fn definition_files(folder: &Path, disk: &Disk) -> Vec<PathBuf> {
     let mut builder = WalkBuilder::new(folder);
     builder.standard_filters(false).hidden(true);
-    let (mut found, failures) = files(&builder, folder, gglint_tables::is_candidate, disk);
+    let Walked { files: mut found, failures, .. } =
+        files(&builder, folder, gglint_tables::is_candidate, disk);
     found.extend(failures.into_iter().map(|it| it.path).filter(|path| path.is_dir()));
     found
 }
 
-fn files(
-    builder: &WalkBuilder,
-    folder: &Path,
-    wanted: fn(&Path) -> bool,
-    disk: &Disk,
-) -> (Vec<PathBuf>, Vec<Error>) {
-    let (mut found, mut failures) = (Vec::new(), Vec::new());
+fn files(builder: &WalkBuilder, folder: &Path, wanted: fn(&Path) -> bool, disk: &Disk) -> Walked {
+    let Walked { files: mut found, mut links, mut failures } = Walked::default();
     disk.watch(folder);
     for entry in builder.build() {
         match entry {
@@ -53,6 +61,7 @@ fn files(
             }
             Ok(entry) if wanted(entry.path()) => {
                 disk.watch(paths::folder_of(entry.path()));
+                links.extend(entry.path_is_symlink().then(|| entry.path().to_owned()));
                 found.push(entry.into_path());
             }
             Ok(_) => {}
@@ -65,5 +74,5 @@ fn files(
         }
     }
     found.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-    (found, failures)
+    Walked { files: found, links, failures }
 }

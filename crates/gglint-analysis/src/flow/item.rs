@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use gglint_names::{Name, Pattern, Text, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
+use smallvec::SmallVec;
 
 use super::Named;
 use crate::model::{MapEntry, Model, Switch, Threads};
@@ -36,8 +37,8 @@ pub struct Options {
     /// The SOURCECATALOG statement that gave the container.
     pub source_catalog: Option<Span>,
     pub keycols: Option<(Span, Vec<Text>)>,
-    /// The target columns that COLMAP assigns.
-    pub assigned: Vec<Text>,
+    /// The keys of the target columns that COLMAP gives another value than their namesake.
+    assigned: SmallVec<[u64; 3]>,
     pub slice: Option<Box<Slice>>,
     /// Whether anything but `slice` may leave rows out.
     pub is_filtered: bool,
@@ -61,7 +62,7 @@ static NO_OPTIONS: Options = Options {
     target: None,
     source_catalog: None,
     keycols: None,
-    assigned: Vec::new(),
+    assigned: SmallVec::new_const(),
     slice: None,
     is_filtered: false,
     threads: None,
@@ -194,6 +195,14 @@ impl Item {
 }
 
 impl Options {
+    pub fn assigns(&self, column: &str) -> bool {
+        self.assigned.contains(&Name::exact(column, false).key())
+    }
+
+    pub fn assigns_any(&self) -> bool {
+        !self.assigned.is_empty()
+    }
+
     fn read(&mut self, clause: &Clause) {
         match (clause.keyword.text.as_str(), &clause.kind) {
             ("KEYCOLS", ClauseKind::Columns(columns)) => {
@@ -204,7 +213,7 @@ impl Options {
                 let renames = entries.iter().filter(|entry| {
                     !matches!(&entry.value.kind, ExprKind::Name(name) if *name == entry.target.name)
                 });
-                self.assigned = column_set(renames.map(|entry| entry.target.name.text.as_str()));
+                self.assigned = renames.map(|entry| entry.target.name.key()).collect();
             }
             (_, ClauseKind::Filter { options, condition }) => match Slice::of(condition) {
                 Some(slice) if options.is_empty() && self.slice.is_none() => {
@@ -260,9 +269,7 @@ impl Slice {
 
 /// Column names in the form in which they are compared.
 pub fn column_set<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Text> {
-    let names = names.into_iter();
-    let mut set = Vec::with_capacity(names.size_hint().1.unwrap_or(0));
-    set.extend(names.map(upper));
+    let mut set: Vec<_> = names.into_iter().map(upper).collect();
     set.sort_unstable();
     set.dedup();
     set

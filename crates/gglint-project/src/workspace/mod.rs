@@ -52,7 +52,9 @@ impl Workspace {
         for path in paths.iter().map(|path| paths::absolute(path)) {
             self.ask(path, &mut run)?;
         }
-        let asked: Vec<_> = run.asked.iter().cloned().collect();
+        let mut asked: Vec<_> = run.asked.iter().cloned().collect();
+        // Of several broken configurations, the same one must be reported each time.
+        asked.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         self.load(asked, &mut run)?;
         self.load(self.possible_includers(&run)?, &mut run)?;
 

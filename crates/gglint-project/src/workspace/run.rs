@@ -1,7 +1,7 @@
 //! Which files one check loads: those asked for, their neighbours and their includers.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_analysis::parallel;
@@ -17,7 +17,7 @@ use crate::{Error, paths};
 #[derive(Default)]
 pub(super) struct Run {
     /// Those that it reports on.
-    pub asked: BTreeSet<PathBuf>,
+    pub asked: FxHashSet<PathBuf>,
     /// Those that the user named, which are checked whatever they look like.
     named: FxHashSet<PathBuf>,
     /// All that it loads.
@@ -34,11 +34,12 @@ impl Workspace {
         {
             self.loader.folder(&path)?;
             let walked = self.loader.walk(&path, None);
-            run.failures.extend(walked.1.iter().cloned());
-            run.folders.extend(walked.0.iter().map(|file| paths::folder_of(file).to_owned()));
-            run.asked.extend(self.admitted(&walked.0)?);
+            run.failures.extend(walked.failures.iter().cloned());
+            run.folders.extend(by_folder(&walked.files).map(|(folder, _)| folder.to_owned()));
+            run.asked.extend(self.admitted(&walked.files, &walked.links)?);
         } else if self.loader.options.force_exclude {
-            run.asked.extend(self.admitted(&[path])?);
+            let links = path.is_symlink().then(|| path.clone()).into_iter().collect();
+            run.asked.extend(self.admitted(&[path], &links)?);
         } else {
             run.named.insert(path.clone());
             run.asked.insert(path);
@@ -47,13 +48,16 @@ impl Workspace {
     }
 
     /// Those of the files that are neither excluded nor links to somewhere outside the project.
-    fn admitted(&self, files: &[PathBuf]) -> Result<Vec<PathBuf>, Error> {
+    fn admitted(
+        &self,
+        files: &[PathBuf],
+        links: &FxHashSet<PathBuf>,
+    ) -> Result<Vec<PathBuf>, Error> {
         let mut admitted = Vec::new();
-        for files in files.chunk_by(|a, b| a.parent() == b.parent()) {
-            let folder = self.loader.folder(paths::folder_of(&files[0]))?;
+        for (folder, files) in by_folder(files) {
+            let folder = self.loader.folder(folder)?;
             let is_admitted = |file: &&PathBuf| {
-                !folder.config.excludes(file)
-                    && (self.units.contains_key(*file) || !file.is_symlink() || folder.holds(file))
+                !folder.config.excludes(file) && (!links.contains(*file) || folder.holds(file))
             };
             admitted.extend(files.iter().filter(is_admitted).cloned());
         }
@@ -72,7 +76,8 @@ impl Workspace {
                 folder.listing.iter().any(|other| *other != file && paths::is_parameter_file(other))
             };
             if run.folders.insert(folder.path.clone()) && has_neighbours() {
-                files.extend(self.admitted(&self.loader.walk(&folder.path, Some(1)).0)?);
+                let walked = self.loader.walk(&folder.path, Some(1));
+                files.extend(self.admitted(&walked.files, &walked.links)?);
             }
             if !folder.config.links.is_empty() && configs.insert(folder.config.path.clone()) {
                 files.extend(
@@ -141,10 +146,16 @@ impl Workspace {
             // A root that is only a folder's parent may be a whole disk.
             let walked = self.loader.walk(root, (!is_known).then_some(1));
             let is_readable = |file: &&PathBuf| self.loader.folder(paths::folder_of(file)).is_ok();
-            files.extend(
-                self.admitted(&walked.0.iter().filter(is_readable).cloned().collect::<Vec<_>>())?,
-            );
+            let readable: Vec<_> = walked.files.iter().filter(is_readable).cloned().collect();
+            files.extend(self.admitted(&readable, &walked.links)?);
         }
         Ok(files)
     }
+}
+
+/// The runs of files that share a folder.
+fn by_folder(files: &[PathBuf]) -> impl Iterator<Item = (&Path, &[PathBuf])> {
+    let runs =
+        files.chunk_by(|a, b| paths::folder_of(a).as_os_str() == paths::folder_of(b).as_os_str());
+    runs.map(|files| (paths::folder_of(&files[0]), files))
 }

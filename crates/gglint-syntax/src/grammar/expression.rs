@@ -47,7 +47,10 @@ fn parse_operand(input: &mut Cursor<'_, '_>, prefixes: usize) -> Result<Expr, Em
                 input.parse(prefix.then(required(inner, Expected::Operand)))?;
             ExprKind::Prefix(operator, Box::new(operand))
         }
-        _ => input.parse(row_image().or(reference()))?,
+        token if texts.is(token, "BEFORE") || texts.is(token, "AFTER") => {
+            input.parse(row_image().or(reference()))?
+        }
+        _ => input.parse(reference())?,
     };
     Ok(Expr { span: span_of(input.slice_since(&start..)), kind })
 }

@@ -62,16 +62,14 @@ fn parse_options(
     while input.parse(commas()).is_ok() && input.peek_ref().is_some_and(starts_option) {
         let start = input.cursor();
         let name = input.parse(option_name())?;
+        if target.is_none() && is_target(texts, name) {
+            let Ok(name) = parse_table_name(input) else { break };
+            *target = Some(name);
+            continue;
+        }
         let keyword = keyword(texts, name);
         let kind = match Shape::of_upper(&keyword.text) {
-            Some(Shape::Target) if target.is_some() => fail(input, Expected::OneTarget, 1),
-            Some(Shape::Target) => {
-                match parse_table_name(input) {
-                    Ok(name) => *target = Some(name),
-                    Err(_) => break,
-                }
-                continue;
-            }
+            Some(Shape::Target) => fail(input, Expected::OneTarget, 1),
             None if name[0].kind == Kind::Dot => fail(input, Expected::NamePart, name.len()),
             None if has(name, Kind::Dot) && target.is_none() => {
                 fail(input, Expected::TargetKeyword, name.len())
@@ -89,6 +87,15 @@ fn parse_options(
         clauses.push(Clause { span: span_of(input.slice_since(&start..)), keyword, kind });
     }
     Ok(())
+}
+
+#[inline]
+fn is_target(texts: &Texts, name: &[Token]) -> bool {
+    match name {
+        [only] => only.secrecy == Secrecy::Public && texts.is(only, "TARGET"),
+        // A macro's argument may complete a word.
+        _ => keyword(texts, name).text == "TARGET",
+    }
 }
 
 /// A word, or more if it is no option but a table or a placeholder. `TARGET"hr"` is two things.

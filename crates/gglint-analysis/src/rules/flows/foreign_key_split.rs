@@ -148,7 +148,7 @@ impl Child<'_> {
             // A renamed column cannot be followed.
             _ => {
                 columns.iter().all(is_foreign)
-                    || foreign.iter().any(|it| self.item.options().assigned.contains(it))
+                    || foreign.iter().any(|it| self.item.options().assigns(it))
             }
         }
     }

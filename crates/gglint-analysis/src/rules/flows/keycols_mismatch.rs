@@ -107,7 +107,7 @@ fn report(source: &End, target: &End, name: &Named, found: &mut Findings) {
         return;
     }
     let (sent, needed) = (source.key(), target.key());
-    let is_assigned = |column: &Text| options.assigned.contains(column);
+    let is_assigned = |column: &Text| options.assigns(column);
     if [&sent, &needed]
         .into_iter()
         .flatten()
