@@ -12,9 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result};
-
 use estate::{Application, Dialect};
-
 use measure::{Run, side_by_side};
 
 const TYPICAL: Application = Application::TYPICAL;

@@ -3,9 +3,8 @@ use std::str::FromStr;
 
 use gglint_names::TableName;
 use gglint_source::Span;
-use gglint_tables::Place;
-
 pub use gglint_syntax::Repair as Fix;
+use gglint_tables::Place;
 
 use crate::wording::{MAX_NAMED, count, list_at_most};
 use crate::{Covered, Rule};

@@ -49,8 +49,9 @@ fn hash_and_bits(bytes: &[u8]) -> (u64, u64) {
     mix(words.fold((start, 0), mix), last)
 }
 
+/// The same for any text.
 #[inline]
-pub(crate) fn caseless_hash(text: &str) -> u64 {
+pub fn caseless_hash(text: &str) -> u64 {
     match hash_and_bits(text.as_bytes()) {
         (hash, bits) if bits & 0x8080_8080_8080_8080 == 0 => hash,
         _ => ascii_caseless_hash(upper(text).as_bytes()),

@@ -7,7 +7,9 @@ mod pattern;
 mod suggest;
 mod table_name;
 
-pub use caseless::{Caseless, ascii_caseless_hash, is_one_of, same_ignoring_case, upper};
+pub use caseless::{
+    Caseless, ascii_caseless_hash, caseless_hash, is_one_of, same_ignoring_case, upper,
+};
 pub use database::Database;
 pub use name::{Name, NameKind};
 pub use pattern::Pattern;

@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use gglint_source::MAX_FILE_BYTES;
+use gglint_source::{MAX_FILE_BYTES, too_large};
 use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -100,10 +100,7 @@ impl Disk {
             file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
             return Ok(bytes);
         }
-        Err(io::Error::other(format!(
-            "it is larger than the limit of {} MiB",
-            MAX_FILE_BYTES >> 20
-        )))
+        Err(io::Error::other(format!("it is {}", too_large())))
     }
 
     /// What a path or a glob that the user wrote stands for. Matching nothing is an error.

@@ -5,6 +5,7 @@
 
 pub mod baseline;
 pub mod config;
+mod counts;
 mod definitions;
 mod disk;
 mod error;

@@ -45,27 +45,14 @@ impl Policy<'_> {
             .iter()
             .filter_map(|path| self.loader.definitions.file(path, None).ok());
         let files: Vec<_> = files.collect();
-        let mut own =
-            files.iter().flat_map(|file| file.groups()).filter(|group| match &group.params {
-                Some(params) => params
-                    .rsplit(['/', '\\'])
-                    .next()
-                    .is_some_and(|name| paths::is_named(self.path, name)),
-                None => same_ignoring_case(&group.name, stem),
-            });
-        let mut group = own.next()?.clone();
-        for more in own {
-            if group.mode.is_none() {
-                group = Group {
-                    local_trails: group.local_trails,
-                    remote_trails: group.remote_trails,
-                    ..more.clone()
-                };
-            }
-            group.local_trails.extend(more.local_trails.iter().cloned());
-            group.remote_trails.extend(more.remote_trails.iter().cloned());
-        }
-        Some(group)
+        let is_own = |group: &&Group| match &group.params {
+            Some(params) => params
+                .rsplit(['/', '\\'])
+                .next()
+                .is_some_and(|name| paths::is_named(self.path, name)),
+            None => same_ignoring_case(&group.name, stem),
+        };
+        files.iter().flat_map(|file| file.groups()).find(is_own).cloned()
     }
 
     pub fn settings(&self, group: Option<&Group>) -> Settings {
@@ -150,15 +137,15 @@ impl Policy<'_> {
 }
 
 fn added_modes(group: &Group) -> Modes {
-    let mode = group.mode.map(|mode| match mode {
+    let mode = match group.mode {
         GroupMode::Classic => Mode::Classic,
         GroupMode::Integrated => Mode::Integrated,
         GroupMode::Parallel => Mode::Parallel,
         GroupMode::Coordinated => Mode::Coordinated,
         GroupMode::Pump => Mode::Pump,
         GroupMode::InitialLoad => Mode::InitialLoad,
-    });
-    mode.into_iter().chain(group.integrated.then_some(Mode::Integrated)).collect()
+    };
+    [mode].into_iter().chain(group.integrated.then_some(Mode::Integrated)).collect()
 }
 
 /// Whether a rule is reported. `--select` replaces both of the configuration's lists.

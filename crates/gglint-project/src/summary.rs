@@ -4,31 +4,14 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_analysis::model::{KeyChoice, Look, Mapping, Model};
+use gglint_analysis::model::Model;
 use gglint_analysis::wording::{agree, count, list, list_at_most};
-use gglint_catalog::ProcessKind;
 use gglint_source::Span;
-use gglint_tables::{Side, TableSet};
+use gglint_tables::TableSet;
 
+use crate::counts::Counts;
 use crate::unit::Unit;
 use crate::{Error, paths};
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Counts {
-    pub mappings: usize,
-    /// Neither side has a definition that tells anything.
-    pub without_definition: usize,
-    /// A Replicat's source has one and its target has none.
-    pub without_target: usize,
-    /// A definition is there but does not show the key, as a DEFGEN file may not.
-    pub unknown_keys: usize,
-    /// One definition stood for both sides.
-    pub assumed_targets: usize,
-    /// Unknown text may take the table out of its wildcard.
-    pub uncertain: usize,
-    /// Wildcards that may select tables that the definitions do not list.
-    pub partly_known_wildcards: usize,
-}
 
 #[derive(Debug, Default)]
 pub struct Summary {
@@ -49,52 +32,6 @@ pub struct Summary {
     pub problems: BTreeSet<Error>,
     /// Some definitions are still loading in the background.
     pub is_waiting: bool,
-}
-
-impl Counts {
-    pub(crate) fn of(model: &Model) -> Self {
-        let mut counts =
-            Self { partly_known_wildcards: model.partly_known().count(), ..Self::default() };
-        for mapping in model.mappings() {
-            counts.mappings += 1;
-            counts.uncertain += usize::from(!mapping.is_certain);
-            let ids = [Side::Source, Side::Target].map(|side| mapping.table_id(side));
-            counts.without_definition += usize::from(ids == [None; 2]);
-        }
-        let gaps = model.look(Look::Coverage, |mapping, gaps| {
-            gaps.extend(Some(Self::of_definitions(mapping)).filter(|it| *it != Self::default()));
-        });
-        gaps.iter().for_each(|gap| counts.add(gap));
-        counts
-    }
-
-    /// What a mapping's definitions leave unchecked.
-    fn of_definitions(mapping: &Mapping) -> Self {
-        let mut counts = Self::default();
-        let (source, target) = (mapping.table(Side::Source), mapping.table(Side::Target));
-        if source.into_iter().chain(target).any(|table| !table.has_constraints()) {
-            counts.unknown_keys =
-                usize::from(mapping.key_in_use().1.choice() == KeyChoice::Unknown);
-        }
-        match (source, target) {
-            (None, None) => counts.without_definition = 1,
-            (_, None) if mapping.model.is(ProcessKind::Replicat) => {
-                counts.without_target = usize::from(mapping.has_database_target());
-            }
-            _ => counts.assumed_targets = usize::from(mapping.is_target_assumed()),
-        }
-        counts
-    }
-
-    fn add(&mut self, other: &Self) {
-        self.mappings += other.mappings;
-        self.without_definition += other.without_definition;
-        self.without_target += other.without_target;
-        self.unknown_keys += other.unknown_keys;
-        self.assumed_targets += other.assumed_targets;
-        self.uncertain += other.uncertain;
-        self.partly_known_wildcards += other.partly_known_wildcards;
-    }
 }
 
 /// Placeholders, includes and macro calls whose text is not known. A syntax error is a finding.

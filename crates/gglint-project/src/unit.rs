@@ -10,11 +10,12 @@ use gglint_syntax::Parsed;
 use gglint_tables::Group;
 
 use crate::Error;
+use crate::counts::Counts;
 use crate::definitions::Loaded;
 use crate::folder::Folder;
 use crate::loader::Loader;
 use crate::policy::Policy;
-use crate::summary::{Counts, unknown_text};
+use crate::summary::unknown_text;
 use crate::suppress::Suppressions;
 
 #[derive(Debug)]

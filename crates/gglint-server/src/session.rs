@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_project::{Error, Options, Report, Workspace, config};
-use gglint_source::{MAX_FILE_BYTES, SourceFile};
+use gglint_source::{SourceFile, too_large};
 use gglint_syntax::looks_like_parameters;
 use tokio::runtime::Handle;
 use tower_lsp::Client;
@@ -127,8 +127,7 @@ impl Session {
                     self.workspace.set_buffer(file.clone());
                 }
                 None => {
-                    let reason =
-                        format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20);
+                    let reason = format!("it is {}", too_large());
                     self.unchecked.push((path.clone(), Error::new(path, reason)));
                 }
             }

@@ -11,6 +11,11 @@ use crate::{ColumnUnit, FileId, Position, Span};
 /// The largest parameter file that gglint reads.
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
 
+/// Completes "it is …", for text past [`MAX_FILE_BYTES`].
+pub fn too_large() -> String {
+    format!("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
+}
+
 /// The decoded text of a parameter file.
 #[derive(Debug)]
 pub struct SourceFile {

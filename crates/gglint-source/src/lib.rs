@@ -6,7 +6,7 @@ mod lines;
 mod map;
 mod span;
 
-pub use file::{MAX_FILE_BYTES, SourceFile};
+pub use file::{MAX_FILE_BYTES, SourceFile, too_large};
 pub use lines::{ColumnUnit, Position};
 pub use map::SourceMap;
 pub use span::{FileId, OriginId, Span};

@@ -6,36 +6,24 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gglint_names::{Database, Pattern, Text, upper};
-use rustc_hash::FxHashMap;
 
 use crate::file::Content;
 use crate::input::Input;
 use crate::logging::{LogGroup, LoggingCommand, Logs};
 use crate::{Format, Place};
 
-/// What ADD EXTRACT or ADD REPLICAT, and the ADD EXTTRAIL and ADD RMTTRAIL after it, say.
+/// What ADD EXTRACT or ADD REPLICAT says.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Group {
     /// In upper case.
     pub name: Text,
-    pub process: GroupProcess,
-    /// `None` if the file only adds a trail to the group.
-    pub mode: Option<GroupMode>,
+    pub mode: GroupMode,
     /// INTEGRATED, which PARALLEL can also be.
     pub integrated: bool,
     /// The trail that it reads, as written.
     pub reads: Option<Text>,
-    pub local_trails: Vec<Text>,
-    pub remote_trails: Vec<Text>,
     /// The PARAMS path, as written.
     pub params: Option<Text>,
-    pub place: Place,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum GroupProcess {
-    Extract,
-    Replicat,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,16 +36,7 @@ pub enum GroupMode {
     InitialLoad,
 }
 
-const OBJECTS: [&str; 8] = [
-    "EXTRACT",
-    "REPLICAT",
-    "EXTTRAIL",
-    "RMTTRAIL",
-    "EXTFILE",
-    "RMTFILE",
-    "TRANDATA",
-    "SCHEMATRANDATA",
-];
+const OBJECTS: [&str; 4] = ["EXTRACT", "REPLICAT", "TRANDATA", "SCHEMATRANDATA"];
 
 pub(crate) fn recognises(head: &str) -> bool {
     head.lines().any(|line| added(line).is_some())
@@ -65,7 +44,7 @@ pub(crate) fn recognises(head: &str) -> bool {
 
 pub(crate) fn read(path: &Arc<Path>, input: &mut Input<'_>) -> io::Result<Content> {
     let mut content = Content::new(Format::Commands, Database::Oracle);
-    let mut positions = FxHashMap::default();
+
     let (mut command, mut first_line) = (String::new(), 1);
     input.each_line(|line, number| {
         if command.is_empty() {
@@ -78,11 +57,10 @@ pub(crate) fn read(path: &Arc<Path>, input: &mut Input<'_>) -> io::Result<Conten
         }
         if let Some((object, rest)) = added(&command) {
             let words: Vec<_> = words(rest).collect();
-            let place = Place::line(path, first_line);
             if object.ends_with("TRANDATA") {
-                content.logging.extend(logging(object, &words, place));
+                content.logging.extend(logging(object, &words, Place::line(path, first_line)));
             } else {
-                add_group(object, &words, place, &mut content.groups, &mut positions);
+                content.groups.extend(group(object == "EXTRACT", &words));
             }
         }
         command.clear();
@@ -125,57 +103,23 @@ fn after<'w>(words: &'w [&'w str], option: &str) -> Option<&'w [&'w str]> {
     Some(&words[at + 2..])
 }
 
-fn add_group(
-    object: &str,
-    words: &[&str],
-    place: Place,
-    groups: &mut Vec<Group>,
-    positions: &mut FxHashMap<Text, usize>,
-) -> Option<()> {
+fn group(is_extract: bool, words: &[&str]) -> Option<Group> {
     let text = |word: &&str| Text::new(word.trim_matches(['"', '\'']));
     let has = |option| after(words, option).is_some();
     let value = |option| after(words, option)?.first().map(text);
-    let first = text(words.first()?);
-    let is_group = matches!(object, "EXTRACT" | "REPLICAT");
-    let name = upper(&if is_group { first.clone() } else { value("EXTRACT")? });
-    let process = if object == "REPLICAT" { GroupProcess::Replicat } else { GroupProcess::Extract };
-    let mut group = Group {
-        name: name.clone(),
-        process,
-        mode: None,
-        integrated: false,
-        reads: None,
-        local_trails: Vec::new(),
-        remote_trails: Vec::new(),
-        params: None,
-        place,
+    let inputs =
+        if is_extract { ["EXTTRAILSOURCE", "EXTFILESOURCE"] } else { ["EXTTRAIL", "EXTFILE"] };
+    let (reads, integrated) = (inputs.into_iter().find_map(value), has("INTEGRATED"));
+    let mode = match is_extract {
+        _ if has("SOURCEISTABLE") || has("SPECIALRUN") => GroupMode::InitialLoad,
+        true if reads.is_some() => GroupMode::Pump,
+        false if has("PARALLEL") => GroupMode::Parallel,
+        false if has("COORDINATED") => GroupMode::Coordinated,
+        _ if integrated => GroupMode::Integrated,
+        _ => GroupMode::Classic,
     };
-    if is_group {
-        let reads = ["EXTTRAILSOURCE", "EXTFILESOURCE", "EXTTRAIL", "EXTFILE"];
-        let reads = if process == GroupProcess::Extract { &reads[..2] } else { &reads[2..] };
-        group.reads = reads.iter().find_map(|option| value(option));
-        group.params = value("PARAMS");
-        group.integrated = has("INTEGRATED");
-        group.mode = Some(match process {
-            _ if has("SOURCEISTABLE") || has("SPECIALRUN") => GroupMode::InitialLoad,
-            GroupProcess::Extract if group.reads.is_some() => GroupMode::Pump,
-            GroupProcess::Replicat if has("PARALLEL") => GroupMode::Parallel,
-            GroupProcess::Replicat if has("COORDINATED") => GroupMode::Coordinated,
-            _ if group.integrated => GroupMode::Integrated,
-            _ => GroupMode::Classic,
-        });
-    }
-    if is_group || !positions.contains_key(&name) {
-        positions.insert(name.clone(), groups.len());
-        groups.push(group);
-    }
-    let group = &mut groups[positions[&name]];
-    match object {
-        "EXTTRAIL" | "EXTFILE" => group.local_trails.push(first),
-        "RMTTRAIL" | "RMTFILE" => group.remote_trails.push(first),
-        _ => {}
-    }
-    Some(())
+    let name = upper(&text(words.first()?));
+    Some(Group { name, mode, integrated, reads, params: value("PARAMS") })
 }
 
 fn logging(object: &str, words: &[&str], place: Place) -> Option<LoggingCommand> {

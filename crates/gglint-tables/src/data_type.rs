@@ -9,8 +9,7 @@ pub struct DataType {
     pub text: Text,
     /// Of a character or binary type, if it is bounded.
     pub length: Option<u32>,
-    /// Whether `length` counts characters or bytes. `None` where a database setting decides.
-    pub length_in_characters: Option<bool>,
+
     /// Decimal digits of a number, if it is bounded.
     pub precision: Option<u16>,
     /// Digits after the point, of a number or of a timestamp's seconds.
@@ -78,13 +77,6 @@ impl DataType {
             TypeKind::Character | TypeKind::Binary | TypeKind::Extended => {
                 let is_one = matches!(name, "CHAR" | "CHARACTER" | "NCHAR") && second.is_empty();
                 data_type.length = size.or((is_one && first.is_none()).then_some(1));
-                data_type.length_in_characters = match database {
-                    _ if kind == TypeKind::Binary || name == "RAW" => Some(false),
-                    _ if arguments.contains("BYTE") => Some(false),
-                    _ if arguments.contains("CHAR") || name.starts_with('N') => Some(true),
-                    Database::PostgreSql | Database::MySql => Some(true),
-                    _ => None,
-                };
             }
             // The size of an integer type is only a display width.
             TypeKind::Number if name.contains("INT") || name.contains("SERIAL") => {

@@ -1,10 +1,9 @@
 //! Tables under construction, within one file or across files.
 
-use std::hash::Hasher;
 use std::sync::Arc;
 
-use gglint_names::{Database, TableName, Text, same_ignoring_case, upper};
-use rustc_hash::{FxHashMap, FxHasher};
+use gglint_names::{Database, TableName, Text, caseless_hash, same_ignoring_case};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::apply::is_named;
@@ -45,18 +44,10 @@ pub(crate) struct Draft {
     by_index: Option<FxHashMap<u64, Slots>>,
 }
 
-/// Ignores letter case, and allocates nothing for ASCII.
+/// Ignores letter case.
 #[inline]
 pub(crate) fn name_hash(schema: Option<&str>, table: &str) -> u64 {
-    let mut hasher = FxHasher::default();
-    for part in [schema.unwrap_or_default(), table] {
-        let folded = (!part.is_ascii()).then(|| upper(part));
-        for chunk in folded.as_deref().unwrap_or(part).as_bytes().chunks(8) {
-            let word = chunk.iter().fold(0, |word, byte| word << 8 | u64::from(byte | 0x20));
-            hasher.write_u64(word);
-        }
-    }
-    hasher.finish()
+    caseless_hash(schema.unwrap_or_default()).rotate_left(1) ^ caseless_hash(table)
 }
 
 /// Whether two parts of a name can be the same. One that is left out matches any.

@@ -32,7 +32,7 @@ mod source;
 mod table;
 
 pub use column::{Column, LeftOut};
-pub use commands::{Group, GroupMode, GroupProcess};
+pub use commands::{Group, GroupMode};
 pub use data_type::{DataType, TypeKind};
 pub use export::dictionary_query;
 pub use file::{DefinitionFile, Format, is_candidate, read};

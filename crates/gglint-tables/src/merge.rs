@@ -1,8 +1,7 @@
 //! Settles what is known about a table that several files define.
 
-use std::path::PathBuf;
-
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use gglint_names::TableName;

@@ -14,7 +14,7 @@ use gglint_analysis::Severity;
 use gglint_analysis::wording::agree;
 use gglint_project::baseline::{Choice, Update};
 use gglint_project::{Options, Report, RuleSet, Workspace, paths};
-use gglint_source::{MAX_FILE_BYTES, SourceFile};
+use gglint_source::{MAX_FILE_BYTES, SourceFile, too_large};
 
 use self::fix::Fixer;
 use crate::formats::{Format, View};
@@ -102,11 +102,7 @@ impl Args {
                 let mut bytes = Vec::new();
                 let mut input = io::stdin().take(MAX_FILE_BYTES + 1);
                 input.read_to_end(&mut bytes).context("cannot read standard input")?;
-                let limit = MAX_FILE_BYTES >> 20;
-                ensure!(
-                    input.limit() > 0,
-                    "standard input is larger than the limit of {limit} MiB"
-                );
+                ensure!(input.limit() > 0, "standard input is {}", too_large());
                 workspace.set_buffer(Arc::new(SourceFile::decode(paths::absolute(name), &bytes)));
                 paths.push(name.clone());
             }

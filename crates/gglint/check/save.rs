@@ -48,6 +48,7 @@ fn catch_size_signal() {
 #[cfg(unix)]
 fn keep_identity(path: &Path, old: &Metadata, new: &File) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, fchown};
+
     use xattr::FileExt;
 
     if old.nlink() > 1 {

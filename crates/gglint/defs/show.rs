@@ -10,7 +10,7 @@ use gglint_analysis::wording::{count, joined, list};
 use gglint_names::Pattern;
 use gglint_project::paths;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::gather::{Gathered, Row};
 use crate::listing::{self, KeyFields, Line, Lines, MAX_COLUMNS, Streamed, short_key};
@@ -89,9 +89,7 @@ pub(super) fn run(args: Args) -> anyhow::Result<ExitCode> {
     match args.output_format {
         Format::Text => terminal::print(|out| write_text(out, &all, &rows, &lines))?,
         Format::Json => {
-            let problems = all.problems.iter().map(|it| {
-                json!({"file": paths::display(&it.path), "line": it.line, "message": it.message})
-            });
+            let problems = all.problems.iter().map(listing::problem);
             terminal::print_json(&Document {
                 version: 1,
                 tables: Streamed(entries),

@@ -3,13 +3,13 @@
 use std::io;
 
 use gglint_analysis::{Finding, Severity};
-use gglint_project::{Error, paths};
+use gglint_project::paths;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::View;
 use super::view::Place;
-use crate::listing::Streamed;
+use crate::listing::{Streamed, problem};
 use crate::terminal::{Out, write_json};
 
 #[derive(Serialize)]
@@ -50,10 +50,7 @@ struct Fix<'a> {
 
 pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
     let (report, summary) = (view.report, &view.report.summary);
-    let problem = |it: &Error| {
-        let file = paths::display(&it.path);
-        json!({"file": file, "line": it.line, "message": it.message})
-    };
+
     let summary = json!({
         "files": summary.files,
         "mappings": summary.counts.mappings,

@@ -1,4 +1,4 @@
-//! What `explain`, `diff` and `defs show` share.
+//! What the commands that list things share.
 
 mod key;
 mod lines;
@@ -9,8 +9,7 @@ use std::path::{Path, PathBuf};
 use gglint_analysis::model::Process;
 use gglint_catalog::ProcessKind;
 use gglint_names::{Pattern, upper};
-use gglint_project::{Error, Options, Report, Workspace, baseline};
-
+use gglint_project::{Error, Options, Report, Workspace};
 pub use key::{KeyFields, MAX_COLUMNS, short_key};
 pub use lines::{Line, Lines};
 pub use rows::{Streamed, write_columns, write_csv};
@@ -21,7 +20,7 @@ pub const NO_FILES: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)
 
 /// The same options, for the models alone.
 pub fn options(options: Options) -> Options {
-    Options { keep_models: true, skip_rules: true, baseline: baseline::Choice::None, ..options }
+    Options { keep_models: true, skip_rules: true, ..options }
 }
 
 /// Nothing is freed: the process is about to end, and a large project takes a while.
@@ -60,4 +59,10 @@ pub fn title(process: &Process) -> String {
         None => "Fragment".to_owned(),
     };
     group(process).map_or_else(|| kind.clone(), |group| format!("{kind} {group}"))
+}
+
+/// What could not be read, in JSON.
+pub fn problem(error: &Error) -> serde_json::Value {
+    let file = gglint_project::paths::display(&error.path);
+    serde_json::json!({"file": file, "line": error.line, "message": error.message})
 }

@@ -14,10 +14,9 @@ mod written;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+pub use change::{Change, Effect, End, headline};
 use gglint_catalog::ProcessKind;
 use gglint_source::Span;
-
-pub use change::{Change, Effect, End, headline};
 pub use key::Key;
 pub use setting::{Aspect, Role, Setting, settings};
 pub use unread::{Obstacle, obstacles};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use gglint_names::{Name, Pattern, Text, upper};
+use gglint_names::{Name, Pattern, Text, caseless_hash, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
 use smallvec::SmallVec;
@@ -196,7 +196,7 @@ impl Item {
 
 impl Options {
     pub fn assigns(&self, column: &str) -> bool {
-        self.assigned.contains(&Name::exact(column, false).key())
+        self.assigned.contains(&caseless_hash(column))
     }
 
     pub fn assigns_any(&self) -> bool {

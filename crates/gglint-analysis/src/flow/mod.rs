@@ -5,9 +5,11 @@
 
 mod alike;
 mod folder;
+mod habits;
 mod index;
 mod item;
 mod named;
+mod outlet;
 mod pairing;
 mod summary;
 mod trace;
@@ -19,12 +21,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use self::folder::{Census, Folder, Members};
+pub use self::habits::Habits;
 pub use self::index::{Hit, Role};
 pub use self::item::{Item, Options, Slice, column_set};
 pub use self::named::Named;
+pub use self::outlet::Outlet;
 use self::pairing::CROWD;
 pub use self::pairing::{Basis, Edge};
-pub use self::summary::{Defined, Habits, Outlet, Stage, Summary};
+pub use self::summary::{Defined, Stage, Summary};
 pub use self::trace::Shortfall;
 use crate::check::checks;
 use crate::rules::{self, Check};

@@ -4,16 +4,16 @@ use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use gglint_catalog::{Mode, ProcessKind, Release};
+use gglint_catalog::{Mode, ProcessKind};
 use gglint_names::{Database, TableName, Text, upper};
 use gglint_source::Span;
-use gglint_syntax::{Arg, ArgKind, Body, ClauseKind, Statement};
+use gglint_syntax::{Arg, Body, ClauseKind, Statement};
 use gglint_tables::{Group, GroupMode, KeyRules, Side, Table, TableId};
 use rustc_hash::FxBuildHasher;
 
 use super::index::{Listing, Role};
-use super::{Item, Named};
-use crate::model::{Definitions, Exclude, Model, PatternIndex, Switch, Trail, narrowed};
+use super::{Habits, Item, Named, Outlet};
+use crate::model::{Definitions, Exclude, Model, PatternIndex, narrowed};
 use crate::rules::tables::Unlogged;
 
 /// It outlives the syntax tree.
@@ -61,47 +61,10 @@ pub enum Stage {
     Apply,
 }
 
-/// A trail that the process writes.
-#[derive(Debug)]
-pub struct Outlet {
-    pub span: Span,
-    pub name: Option<Text>,
-    pub is_remote: bool,
-    /// Equal for two trails of one folder that are certain to be the same files.
-    pub(super) identity: Option<u64>,
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Defined {
     pub item: u32,
     ids: [Option<TableId>; 2],
-}
-
-/// What holds for the whole process.
-#[derive(Debug, Default)]
-pub struct Habits {
-    /// The first GETTRUNCATES.
-    pub gets_truncates: Option<Span>,
-    pub captures_ddl: bool,
-    pub has_keycols: bool,
-    pub has_slices: bool,
-    pub has_threads: bool,
-    /// Whether it is known to run without threads.
-    pub ignores_threads: bool,
-    /// What keeps an Extract from writing before images by default.
-    pub omits_befores: Option<Span>,
-    pub is_oracle: bool,
-    pub has_java_target: bool,
-    /// The values of EXCLUDETAG.
-    pub skipped_tags: Vec<Text>,
-    /// Whether anything else may keep it from passing on a Replicat's changes.
-    pub skips_otherwise: bool,
-    /// The tag on a Replicat's changes, if it is known.
-    pub tag: Option<Text>,
-}
-
-fn hash(value: impl std::hash::Hash) -> u64 {
-    FxBuildHasher.hash_one(value)
 }
 
 impl Summary {
@@ -120,10 +83,10 @@ impl Summary {
             stage,
             span: model.group().map_or(Span::new(root.id, 0..0), |group| group.span),
             login: model.login.as_ref().and_then(|login| login.identity.as_ref()).map(hash),
-            is_whole: is_whole(model),
+            is_whole: shows_all_tables(model),
             is_fragment: model.is_fragment,
             is_load: model.modes.has(Mode::InitialLoad)
-                || group.is_some_and(|group| group.mode == Some(GroupMode::InitialLoad))
+                || group.is_some_and(|group| group.mode == GroupMode::InitialLoad)
                 || reads_file,
             task: task.map(|group| hash(upper(group))),
             outlets: model.trails.iter().map(|trail| Outlet::of(model, trail)).collect(),
@@ -279,7 +242,7 @@ fn stage(model: &Model) -> Option<Stage> {
     }
 }
 
-fn is_whole(model: &Model) -> bool {
+fn shows_all_tables(model: &Model) -> bool {
     let hides_tables = |statement: &Statement| match &statement.body {
         Body::Mapping(map) => {
             statement.is_broken || map.clauses.iter().any(|it| it.kind == ClauseKind::Unknown)
@@ -300,82 +263,6 @@ fn is_whole(model: &Model) -> bool {
         && !names.any(|name| name.has_unknown())
 }
 
-impl Outlet {
-    fn of(model: &Model, trail: &Trail) -> Self {
-        let statement = model.statement(trail.statement);
-        let host = trail.host.map(|at| model.statement(at)).and_then(|host| {
-            let port = host.value_of("MGRPORT").or(host.value_of("PORT"));
-            let port = port.map_or(Some(""), Arg::text)?;
-            Some(upper(&format!("{}:{port}", host.args().first()?.text()?)))
-        });
-        let span = statement.args().first().map_or(statement.span, |name| name.span);
-        let login = model.login.as_ref().and_then(|login| login.identity.as_deref());
-        let machine = if trail.is_remote { host.as_deref() } else { login };
-        let path = trail.name.as_deref().map(|name| name.trim_start_matches("./"));
-        let identity = machine.zip(path).map(|it| hash((trail.is_remote, it)));
-        Self { span, name: trail.name.clone(), is_remote: trail.is_remote, identity }
-    }
-}
-
-impl Habits {
-    fn of(model: &Model) -> Self {
-        let release = model.settings.release;
-        let mut habits = Self {
-            has_java_target: model.has_java_target() || model.login.is_none(),
-            is_oracle: model.settings.database.is_none_or(|it| it == Database::Oracle),
-            ignores_threads: [Mode::Classic, Mode::Integrated, Mode::Parallel]
-                .into_iter()
-                .any(|mode| model.modes.has(mode)),
-            tag: Some(Text::new("00")),
-            // LOGALLSUPCOLS became the default in 12.2.
-            omits_befores: release
-                .filter(|&release| release < Release::V12_2)
-                .and(model.group().map(|group| group.span)),
-            ..Self::default()
-        };
-        model.parameters().for_each(|(_, statement)| habits.read(statement));
-        habits
-    }
-
-    fn read(&mut self, statement: &Statement) {
-        let args = statement.args();
-        match statement.name() {
-            "DDL" => self.captures_ddl = true,
-            "LOGALLSUPCOLS" => self.omits_befores = None,
-            "NOLOGALLSUPCOLS" => self.omits_befores = Some(statement.span),
-            "SOURCEDB" | "TARGETDB" => self.is_oracle = false,
-            "TRACETABLE" | "IGNOREREPLICATES" => self.skips_otherwise = true,
-            "EXCLUDETAG" => self.skip_tags(args),
-            "DBOPTIONS" => {
-                if let Some(tag) = statement.value_of("SETTAG") {
-                    self.tag = tag.text().map(upper);
-                }
-            }
-            "TRANLOGOPTIONS" => {
-                const GUARDS: [&str; 7] = [
-                    "EXCLUDEUSER",
-                    "EXCLUDEUSERID",
-                    "EXCLUDETRANS",
-                    "FILTERTABLE",
-                    "EXCLUDEFILTERTABLE",
-                    "IGNOREREPLICATES",
-                    "INCLUDETAG",
-                ];
-                self.skips_otherwise |= args.iter().any(|arg| {
-                    matches!(arg.kind, ArgKind::Unknown(_)) || GUARDS.iter().any(|it| arg.is(it))
-                });
-                if let Some(at) = args.iter().position(|arg| arg.is("EXCLUDETAG")) {
-                    self.skip_tags(&args[at + 1..]);
-                }
-            }
-            name if name == Switch::GetTruncates.keyword(true) => {
-                self.gets_truncates.get_or_insert(statement.span);
-            }
-            _ => {}
-        }
-    }
-
-    fn skip_tags(&mut self, tags: &[Arg]) {
-        self.skipped_tags.extend(tags.iter().map(|tag| upper(tag.text().unwrap_or("+"))));
-    }
+pub(super) fn hash(value: impl std::hash::Hash) -> u64 {
+    FxBuildHasher.hash_one(value)
 }

@@ -1,14 +1,14 @@
-//! Joins the entries to table definitions, and expands wildcards where tables are known.
+//! Gives each entry its tables: one, or those of a wildcard that nothing else takes.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use gglint_names::{Database, Name, Pattern, Text};
-use gglint_tables::{Side, Table, TableId};
-use rustc_hash::FxHashSet;
+use gglint_names::{Database, Pattern};
+use gglint_tables::{Side, TableId};
 
 use super::earlier::{Counterparts, Earlier, stamps};
 use super::quiet::Quiet;
+use super::search::Search;
 use super::{Definitions, Fate, MapEntry, Process, SchemaBindings};
 use crate::parallel::{self, SHARE};
 
@@ -40,26 +40,27 @@ pub(super) struct Wildcard {
     pub entry: usize,
     /// Whether the definitions list every table that it selects.
     pub is_listed: bool,
-    tables: Vec<Selected>,
+    pub tables: Vec<Selected>,
 }
 
 /// A table that a wildcard selects, even if an exclude or an earlier entry takes it.
 #[derive(Clone, Copy, Debug)]
-struct Selected {
+pub(super) struct Selected {
     /// The definition that shows the table to exist.
-    shown_by: (Side, TableId),
-    target: Option<TableId>,
-    database: Database,
-    outcome: Outcome,
+    pub shown_by: (Side, TableId),
+    pub target: Option<TableId>,
+    pub database: Database,
+    pub outcome: Outcome,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Outcome {
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum Outcome {
     /// With its position in the wildcard's part of [`Resolution::resolved`].
     Mapped(u32),
     /// By the entry at this position.
     Taken(u32),
     /// An exclude removes it, or it is yet to be settled.
+    #[default]
     Other,
 }
 
@@ -72,7 +73,7 @@ impl Resolution {
     ) -> Self {
         let stamps = stamps(process);
         let earlier = earlier.and_then(|it| it.beside(process, &stamps, definitions, bindings));
-        let resolver = Resolver { process, definitions, bindings, earlier };
+        let resolver = Resolver { process, search: Search { definitions, bindings }, earlier };
         let hidden = std::cell::LazyCell::new(|| hidden_claims(process));
         let count = process.entries.len();
         let (mut resolved, mut starts, mut wildcards) =
@@ -125,8 +126,7 @@ fn hidden_claims(process: &Process) -> Vec<&Pattern> {
 
 struct Resolver<'a> {
     process: &'a Process,
-    definitions: &'a Definitions,
-    bindings: &'a SchemaBindings,
+    search: Search<'a>,
     earlier: Option<Counterparts<'a>>,
 }
 
@@ -155,7 +155,7 @@ impl Resolver<'_> {
 
     /// What needs no search.
     fn known(&self, position: usize) -> Option<Found> {
-        if self.definitions.source.is_empty() && self.definitions.target.is_empty() {
+        if self.search.definitions.source.is_empty() && self.search.definitions.target.is_empty() {
             return Some(Found::One(Resolved::whole(position, [None; 2], Quiet::default())));
         }
         let before = self.earlier.as_ref()?.of(position)?;
@@ -169,44 +169,13 @@ impl Resolver<'_> {
     }
 
     fn find_anew(&self, position: usize, entry: &MapEntry) -> Found {
-        let wildcard = entry.source.has_wildcard().then(|| self.expand(position, entry)).flatten();
+        let wildcard =
+            entry.source.has_wildcard().then(|| self.search.expand(position, entry)).flatten();
         wildcard.map(Found::Many).unwrap_or_else(|| {
-            let source = self.find(Side::Source, &entry.source);
-            let ids = [source, self.find_target(entry, &entry.source)];
+            let source = self.search.find(Side::Source, &entry.source);
+            let ids = [source, self.search.find_target(entry, &entry.source)];
             Found::One(Resolved::whole(position, ids, Quiet::default()))
         })
-    }
-
-    /// `None` if no table of the wildcard is known.
-    fn expand(&self, position: usize, entry: &MapEntry) -> Option<Wildcard> {
-        let sources = &*self.definitions.source;
-        let ids: Vec<_> = self.matching(Side::Source, &entry.source).collect();
-        let mut tables = parallel::map(&ids, SHARE, |&id| self.select(entry, Side::Source, id));
-        let is_listed = (!tables.is_empty() && sources.lists_schema(&entry.source))
-            || self.add_from_target(entry, &mut tables);
-        (!tables.is_empty()).then_some(Wildcard { entry: position, is_listed, tables })
-    }
-
-    fn select(&self, entry: &MapEntry, side: Side, id: TableId) -> Selected {
-        let target = entry
-            .target
-            .as_ref()
-            .and_then(|_| self.find_target(entry, &self.source_name(entry, side, id)));
-        Selected {
-            shown_by: (side, id),
-            target,
-            database: self.definitions.side(side).get(id).database,
-            outcome: Outcome::Other,
-        }
-    }
-
-    /// The source that a wildcard has for a table on either side.
-    fn source_name(&self, entry: &MapEntry, side: Side, id: TableId) -> Pattern {
-        let mut name = narrowed(&entry.source, self.definitions.side(side).get(id));
-        if side == Side::Target {
-            name.container.clone_from(&entry.source.container);
-        }
-        name
     }
 
     /// Adds the tables that no exclude and no earlier entry takes from the wildcard.
@@ -238,7 +207,7 @@ impl Resolver<'_> {
                 _ => None,
             };
             let name = was.and_then(|(_, was)| was.expanded.clone());
-            let name = name.unwrap_or_else(|| Arc::new(self.source_name(entry, side, id)));
+            let name = name.unwrap_or_else(|| Arc::new(self.search.source_name(entry, side, id)));
             match self.process.fate_for(position, &name, table.database) {
                 Fate::Shadowed(winner) => Err(Outcome::Taken(winner as u32)),
                 Fate::Excluded(_) => Err(Outcome::Other),
@@ -258,76 +227,6 @@ impl Resolver<'_> {
             let at = (resolved.len() - start) as u32;
             table.outcome = fate.map(|it| resolved.push(it)).err().unwrap_or(Outcome::Mapped(at));
         }
-    }
-
-    /// Where a target takes its source's name, the target's tables show the source's. Gives
-    /// whether they are all listed.
-    fn add_from_target(&self, entry: &MapEntry, tables: &mut Vec<Selected>) -> bool {
-        let keeps_name = |target: &&Pattern| {
-            let is_fixed = entry.source.schema.as_ref().is_none_or(Name::is_exact);
-            target.table.is_star()
-                && (is_fixed || target.schema.as_ref().is_some_and(Name::is_star))
-        };
-        let Some(target) = entry.target.as_ref().filter(keeps_name) else { return false };
-        let (target, targets) = (target.receiving(&entry.source), &*self.definitions.target);
-        let found: FxHashSet<_> = tables.iter().filter_map(|table| table.target).collect();
-        let others = self.matching(Side::Target, &target).filter(|id| !found.contains(id));
-        tables.extend(others.map(|id| self.select(entry, Side::Target, id)));
-        targets.lists_schema(&target)
-    }
-
-    fn matching(&self, side: Side, pattern: &Pattern) -> impl Iterator<Item = TableId> {
-        let set = self.definitions.side(side);
-        set.matching(pattern).filter(move |&id| {
-            let table = set.get(id);
-            table.name.schema.is_some()
-                || self.bindings.serves(table, side, pattern.schema.as_ref())
-        })
-    }
-
-    /// The definition of one table. A name that fits several, as in two containers, has none.
-    fn find(&self, side: Side, name: &Pattern) -> Option<TableId> {
-        let set = self.definitions.side(side);
-        if set.is_empty()
-            || !name.table.is_exact()
-            || name.schema.as_ref().is_some_and(|it| !it.is_exact())
-        {
-            return None;
-        }
-        let parts = |id| {
-            let Table { name, format, .. } = set.get(id);
-            (std::cmp::Reverse(*format), name.schema.is_some(), name.container.is_some())
-        };
-        let mut matching = self.matching(side, name);
-        let (mut best, mut is_tied) = (matching.next()?, false);
-        for id in matching {
-            is_tied = parts(id) == parts(best) || (is_tied && parts(id) < parts(best));
-            best = if parts(id) > parts(best) { id } else { best };
-        }
-        (!is_tied).then_some(best)
-    }
-
-    fn find_target(&self, entry: &MapEntry, source: &Pattern) -> Option<TableId> {
-        let target = entry.target.as_ref().filter(|_| !self.definitions.target.is_empty())?;
-        if target.has_wildcard() {
-            self.find(Side::Target, &target.receiving(source))
-        } else {
-            self.find(Side::Target, target)
-        }
-    }
-}
-
-/// A wildcard with its open parts filled in from a table that it selects.
-pub(crate) fn narrowed(wildcard: &Pattern, table: &Table) -> Pattern {
-    let stored = |text: &Text| Name::stored(text, table.database);
-    let fill = |own: &Option<Name>, found: &Option<Text>| match (own, found) {
-        (Some(own), Some(found)) if !own.is_exact() => Some(stored(found)),
-        _ => own.clone(),
-    };
-    Pattern {
-        container: fill(&wildcard.container, &table.name.container),
-        schema: fill(&wildcard.schema, &table.name.schema),
-        table: stored(&table.name.table),
     }
 }
 

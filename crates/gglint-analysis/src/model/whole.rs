@@ -8,7 +8,6 @@ use gglint_tables::KeyRules;
 
 use super::resolve::{Resolution, Resolved};
 use super::{Definitions, Earlier, Look, Mapping, Process, SchemaBindings};
-
 use crate::parallel::{self, SHARE};
 
 #[derive(Debug)]

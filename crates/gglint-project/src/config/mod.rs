@@ -5,11 +5,10 @@ mod value;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use file::{Accept, File, Files};
 use gglint_analysis::Severity;
 use gglint_source::SourceFile;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
-
-pub(crate) use file::{Accept, File, Files};
 pub(crate) use value::Tables;
 
 use crate::definitions::{Sides, Sources};

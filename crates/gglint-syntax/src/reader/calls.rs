@@ -6,7 +6,7 @@ use gglint_names::{Text, closest, upper};
 use gglint_source::Span;
 
 use super::definitions::invalid;
-use super::splitting::Form;
+use super::draft::Form;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::options::Shape;

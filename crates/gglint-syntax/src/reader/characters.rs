@@ -3,7 +3,7 @@
 
 use gglint_names::is_one_of;
 
-use super::splitting::Form;
+use super::draft::Form;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::text::word_len;

@@ -1,6 +1,6 @@
 //! Comments: gglint's directives in them, and those written as in other languages.
 
-use super::splitting::Form;
+use super::draft::Form;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::text::line_len;

@@ -4,7 +4,9 @@
 mod calls;
 mod characters;
 mod comments;
+mod continuing;
 mod definitions;
+mod draft;
 mod includes;
 mod passwords;
 mod reuse;
@@ -20,9 +22,9 @@ use gglint_names::Text;
 use gglint_source::{OriginId, SourceFile, SourceMap, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::draft::{Draft, Form};
 use self::reuse::Reuse;
 pub use self::reuse::Seams;
-use self::splitting::{Draft, Form};
 use crate::lexer::{DEFAULT_MACRO_CHAR, Kind, Lexeme, Lexer};
 use crate::text::ends_with_caseless;
 use crate::token::{Gap, Secrecy, Texts, Token};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use gglint_names::upper;
 use rustc_hash::FxHashSet;
 
-use super::splitting::Form;
+use super::draft::Form;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::text::word_len;

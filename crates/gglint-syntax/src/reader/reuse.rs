@@ -13,7 +13,7 @@ use std::vec;
 use gglint_source::{FileId, OriginId, SourceFile, Span};
 use rustc_hash::FxHashMap;
 
-use super::splitting::Form;
+use super::draft::Form;
 use super::{Frame, Reader, Spent};
 use crate::lexer::{Lexer, has_open_tag};
 use crate::relocate::{Edit, each_span};

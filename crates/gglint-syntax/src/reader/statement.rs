@@ -7,7 +7,7 @@ use gglint_source::{OriginId, Span};
 use rustc_hash::FxHasher;
 
 use super::Reader;
-use super::splitting::{Draft, Form};
+use super::draft::{Draft, Form};
 use crate::diagnose::diagnose;
 use crate::lexer::Kind;
 use crate::token::{Gap, span_of};

@@ -1,6 +1,6 @@
 //! Jinja's tags: which branch a statement stands in, and statements that differ between branches.
 
-use super::splitting::{Draft, Form};
+use super::draft::{Draft, Form};
 use super::{Frame, Reader};
 use crate::lexer::{BLANKS, Kind, Lexeme, Lexer, tag_len};
 use crate::text::word_len;

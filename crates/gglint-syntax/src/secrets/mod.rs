@@ -1,5 +1,6 @@
 //! Finds passwords in plain text. It needs no valid syntax, and when in doubt it masks.
 
+mod login;
 mod search;
 mod words;
 

@@ -53,33 +53,33 @@ pub(crate) fn value_len(text: &str, in_parentheses: bool) -> usize {
     value.strip_suffix(')').filter(|_| in_parentheses).unwrap_or(value).len()
 }
 
-struct Search<'a> {
+pub(super) struct Search<'a> {
     text: &'a str,
-    at: usize,
+    pub at: usize,
     found: Vec<Range<usize>>,
-    line: Line,
+    pub line: Line,
 }
 
 /// What has been seen on the current line.
 #[derive(Default)]
-struct Line {
-    is_comment: bool,
+pub(super) struct Line {
+    pub is_comment: bool,
     has_secret: bool,
     /// A word such as `expdp` that `user/password` may follow, though not at once.
-    has_client: bool,
-    depth: usize,
+    pub has_client: bool,
+    pub depth: usize,
 }
 
 impl<'a> Search<'a> {
-    fn rest(&self) -> &'a str {
+    pub(super) fn rest(&self) -> &'a str {
         &self.text[self.at..]
     }
 
-    fn skip(&mut self, is_skipped: impl Fn(char) -> bool) {
+    pub(super) fn skip(&mut self, is_skipped: impl Fn(char) -> bool) {
         self.at = self.text.len() - self.rest().trim_start_matches(is_skipped).len();
     }
 
-    fn hide(&mut self, len: usize) {
+    pub(super) fn hide(&mut self, len: usize) {
         if len > 0 {
             self.found.push(self.at..self.at + len);
             self.at += len;
@@ -186,7 +186,12 @@ impl<'a> Search<'a> {
     }
 
     fn keyword(&mut self, word: &str) {
-        if is_option(word) || (self.line.is_comment && word.len() > 4 && is_variable(word)) {
+        // PASS is an everyday word in a comment, and may name a column in a list.
+        let is_loose = match self.line.is_comment {
+            true => word.len() > 4 && is_variable(word),
+            false => self.line.depth == 0 && word.eq_ignore_ascii_case("PASS"),
+        };
+        if is_option(word) || is_loose {
             self.password();
         } else if is_one_of(word, &["USERID", "FETCHUSERID"]) {
             self.user();
@@ -209,7 +214,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn password(&mut self) {
+    pub(super) fn password(&mut self) {
         self.skip(|next| BLANKS.contains(&next));
         if self.line.is_comment || words::starts_as_prose(self.rest()) {
             if self.rest().starts_with('&') {
@@ -218,96 +223,6 @@ impl<'a> Search<'a> {
             self.hide_line();
         } else if !words::starts_with_cipher(self.rest()) {
             self.hide_value();
-        }
-    }
-
-    /// `user/password@service`, or `//user:password@host` in a URL. The service is masked too,
-    /// since `user/a@b` may have none.
-    fn connect_string(&mut self, before: &str) {
-        let rest = self.rest();
-        let is_url = rest.starts_with(':')
-            && before.trim_end_matches(|last: char| !":/ ".contains(last)).ends_with("//");
-        let is_user = rest.starts_with('/') && !before.ends_with(['/', '\\', '@']);
-        if self.line.has_client
-            && before.ends_with([' ', '\t', '"', '\'', '=', '#', '-'])
-            && !rest.starts_with("://")
-        {
-            self.at += 1;
-            return self.hide(value_len(self.rest(), self.line.depth > 0));
-        }
-        let near = &rest[..rest.floor_char_boundary(200)];
-        if (is_url || is_user) && memchr::memchr(b'@', near.as_bytes()).is_some() {
-            let value = near.split_ascii_whitespace().next().unwrap_or_default();
-            if let Some(at) = value.rfind('@').filter(|&at| at > 1) {
-                let service = value[at..].split(['"', '\'', ',', ';', '(', ')']).next();
-                self.at += 1;
-                self.hide(at - 1 + service.filter(|_| is_user).map_or(0, str::len));
-            }
-        }
-    }
-
-    /// A user name, perhaps with `/password` after it.
-    fn user(&mut self) -> &'a str {
-        self.skip(|next| next.is_whitespace() || next == '&');
-        let value = &self.rest()[..value_len(self.rest(), false)];
-        match value.find(['/', '@', ',']).map(|len| value.split_at(len)) {
-            Some((name, password))
-                if password.starts_with('/') && !name.is_empty() && !name.ends_with(':') =>
-            {
-                self.at += name.len() + 1;
-                self.hide(password.len() - 1);
-            }
-            // `user@db/password`. With a port, or a password of its own, it is a host and a service.
-            Some((_, place)) if place.starts_with('@') && !self.has_password_after(value) => {
-                let place = place.split(',').next().unwrap_or_default();
-                let slash =
-                    place.find('/').filter(|&at| at > 1 && !place[..at].contains([':', '(']));
-                self.at += value.find('@').unwrap_or(0) + slash.map_or(place.len(), |at| at + 1);
-                if let Some(at) = slash {
-                    self.hide(place.len() - at - 1);
-                }
-            }
-            // Not a name, but the start of other text.
-            _ if is_option(&value[..word_len(value)]) => {}
-            _ => self.at += value.find(',').unwrap_or(value.len()),
-        }
-        value
-    }
-
-    fn has_password_after(&self, user: &str) -> bool {
-        let after = &self.rest()[user.find(',').unwrap_or(user.len())..];
-        let next = after.trim_start_matches(|it: char| it.is_whitespace() || ",&".contains(it));
-        is_option(&next[..word_len(next)])
-    }
-
-    /// After a login's user name, whatever is not a known option may be a password.
-    fn login_options(&mut self) {
-        loop {
-            self.skip(|next| next == ',' || (next.is_whitespace() && !"\r\n".contains(next)));
-            let rest = self.rest();
-            let word = &rest[..word_len(rest)];
-            let len = value_len(rest, false);
-            if rest.starts_with('&') && !self.line.is_comment {
-                self.skip(|next| next == '&' || next.is_whitespace());
-            } else if len == 0
-                || ["--", "{%", "# ", "(", ";"].iter().any(|end| rest.starts_with(end))
-            {
-                return;
-            } else if is_option(word) && !words::is_glued(word) {
-                self.at += word.len();
-                self.skip(|next| " \t:=".contains(next));
-                self.password();
-            } else if words::is_login_flag(word) {
-                self.at += word.len();
-            } else if is_one_of(word, words::LOGIN_SETTINGS) {
-                self.at += word.len();
-                self.skip(|next| BLANKS.contains(&next));
-                if !self.rest().starts_with('(') {
-                    self.skip(|next| !next.is_whitespace() && next != ',');
-                }
-            } else {
-                self.hide(len);
-            }
         }
     }
 

@@ -27,6 +27,7 @@ fn no_password_is_shown() {
         "USERID gg, &\n PASSWORD & -- why\n %",
         "USERID gg\nPASSWORD %",
         "USERID gg, PASWORD %",
+        "USERNAME gg, PASS %",
         "USERID gg, PASSOWRD %",
         "USERID gg, PASS %",
         "USERID gg, PASSWORDzq%",

@@ -1,8 +1,8 @@
 //! One tolerant reader for the DDL of every database.
 //!
-//! `script` finds the statements among client commands, data and procedural code. `statement`,
-//! `create`, `alter`, `column` and `constraint` read them. A function that returns `None` has met
-//! something that it cannot read, which makes the table unknown.
+//! `script` finds the statements, `session` reads what stands between them and `dynamic` what stands
+//! in strings. `statement`, `create`, `alter`, `column` and `constraint` read the statements. A
+//! function that returns `None` has met something that it cannot read, which makes the table unknown.
 
 mod alter;
 mod column;
@@ -10,9 +10,11 @@ mod constraint;
 mod create;
 mod cursor;
 mod dialect;
+mod dynamic;
 mod lexer;
 mod names;
 mod script;
+mod session;
 mod statement;
 
 use std::io;

@@ -1,6 +1,6 @@
 //! The files that GoldenGate itself writes or runs.
 
-use gglint_tables::{GroupMode, GroupProcess, KeyRules, Side};
+use gglint_tables::{GroupMode, KeyRules, Side};
 
 use crate::{file, key_with, keys, logged, set, table};
 
@@ -158,12 +158,12 @@ GGSCI (host) 3> add replicat r1, parallel integrated, &
     );
     let groups = file.groups();
     use GroupMode::*;
-    let modes: Vec<_> = groups.iter().filter_map(|group| group.mode).collect();
-    assert_eq!((modes, groups.len()), (vec![Integrated, Pump, Parallel, Classic, InitialLoad], 6));
-    assert_eq!((groups[0].params.as_deref(), groups[0].place.line), (Some("my dir/e.prm"), 3));
-    assert_eq!(groups[0].local_trails, [groups[1].reads.clone().unwrap()]);
-    assert_eq!(groups[1].remote_trails, [groups[2].reads.clone().unwrap()]);
-    assert!(groups[2].integrated && groups[2].process == GroupProcess::Replicat);
+    let modes: Vec<_> = groups.iter().map(|group| group.mode).collect();
+    assert_eq!(modes, [Integrated, Pump, Parallel, Classic, InitialLoad]);
+    assert_eq!(groups[0].params.as_deref(), Some("my dir/e.prm"));
+    let reads: Vec<_> = groups.iter().filter_map(|group| group.reads.as_deref()).collect();
+    assert_eq!(reads, ["./dirdat/aa", "./dirdat/bb", "cc"]);
+    assert!(groups[2].integrated);
     assert!(!format!("{file:?}").contains("Tiger9"));
 }
 

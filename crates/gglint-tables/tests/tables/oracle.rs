@@ -39,11 +39,10 @@ fn sizes_and_kinds_of_types() {
          f long raw, g varchar2(4001), h raw(2001), i shop.address_t, j &type, k nvarchar2(9))",
     );
     let types: Vec<_> = table(&set, "t").columns().iter().map(|c| c.data_type()).collect();
-    assert_eq!((types[0].length, types[0].length_in_characters), (Some(30), Some(true)));
-    assert_eq!((types[1].length, types[1].length_in_characters), (Some(30), None));
+    assert_eq!([0, 1, 4].map(|at| types[at].length), [Some(30), Some(30), Some(1)]);
     assert_eq!((types[2].precision, types[2].scale), (Some(8), Some(2)));
     assert_eq!((types[3].precision, types[3].scale), (Some(5), Some(0)));
-    assert_eq!((types[4].length, types[10].length_in_characters), (Some(1), Some(true)));
+
     use TypeKind::*;
     let kinds: Vec<_> = types[5..10].iter().map(|data_type| data_type.kind).collect();
     assert_eq!(kinds, [Lob, Extended, Extended, UserDefined, Unknown]);

@@ -37,7 +37,6 @@ pub mod wrong_process;
 
 use gglint_catalog::{Entry, Evidence, Fault, ProcessKind};
 use gglint_source::Span;
-
 pub(crate) use target_wildcard_repeats::repeated_part;
 pub(crate) use walk::check;
 

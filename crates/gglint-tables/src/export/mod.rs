@@ -1,6 +1,8 @@
 //! The result of our own dictionary query. docs/definitions.md describes its rows, and every
 //! version of it must stay readable.
 
+mod gathered;
+
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
@@ -8,13 +10,14 @@ use std::sync::Arc;
 use gglint_names::{Database, TableName, Text};
 use rustc_hash::FxHashMap;
 
+use self::gathered::Gathered;
 use crate::change::{Change, Names};
 use crate::column::{Types, flag};
 use crate::file::Content;
 use crate::input::Input;
 use crate::logging::{LogGroup, Logs};
 use crate::rows::Header;
-use crate::{Column, ForeignKey, Format, Index, IndexKind, Place, SupportMode, Table};
+use crate::{Column, ForeignKey, Format, Index, IndexKind, Place, Table};
 
 const VERSION: &str = "1";
 
@@ -38,9 +41,9 @@ pub(crate) const NO_HEADER: &str = "the dictionary export has no header line; ex
 /// The read-only query whose result [`crate::read`] takes as a dictionary export.
 pub fn dictionary_query(database: Database) -> Option<&'static str> {
     match database {
-        Database::Oracle => Some(include_str!("../queries/oracle.sql")),
-        Database::PostgreSql => Some(include_str!("../queries/postgresql.sql")),
-        Database::MySql => Some(include_str!("../queries/mysql.sql")),
+        Database::Oracle => Some(include_str!("../../queries/oracle.sql")),
+        Database::PostgreSql => Some(include_str!("../../queries/postgresql.sql")),
+        Database::MySql => Some(include_str!("../../queries/mysql.sql")),
         _ => None,
     }
 }
@@ -71,16 +74,6 @@ impl Row<'_> {
     fn has(&self, flag: &str) -> bool {
         self.flags.split_ascii_whitespace().any(|own| own.eq_ignore_ascii_case(flag))
     }
-}
-
-/// The rows of one table, which can come in any order.
-struct Gathered {
-    table: Table,
-    /// Each has its number in `offset` until all have come.
-    columns: Vec<Column>,
-    /// A key or a log group for each of its columns, with the column's number.
-    parts: Vec<(u16, Change)>,
-    has_own_row: bool,
 }
 
 struct Export<'a> {
@@ -279,81 +272,4 @@ fn log_group(row: &Row<'_>) -> LogGroup {
         _ => Logs::Sometimes,
     };
     LogGroup { name: None, logs }
-}
-
-impl Gathered {
-    fn own_row(&mut self, row: &Row<'_>, place: Place) {
-        self.has_own_row = true;
-        self.table.place = place;
-        self.table.partitioned = row.has("partitioned");
-        let modes = [
-            SupportMode::Full,
-            SupportMode::IdKey,
-            SupportMode::PlSql,
-            SupportMode::Internal,
-            SupportMode::None,
-        ];
-        let mode = modes
-            .into_iter()
-            .filter(|_| !row.detail.is_empty())
-            .find(|mode| mode.to_string() == row.detail);
-        if mode.is_some() {
-            self.table.notes_mut().support_mode = mode;
-        }
-        if row.kind == "VIEW" {
-            self.table.make_other_object("it is a view, or another object that no log covers");
-        }
-    }
-
-    fn finish(mut self) -> Table {
-        let (mut table, place) = (self.table.clone(), self.table.place);
-        self.columns.sort_by_key(|column| column.offset);
-        self.columns.dedup_by(|a, b| a.name == b.name);
-        self.columns.iter_mut().for_each(|column| column.offset = 1);
-        if !self.has_own_row || self.columns.is_empty() {
-            table.make_unknown(&place, "the export lacks some of its rows");
-        } else if table.is_known() {
-            table.columns = Arc::new(self.columns);
-            table.check_limits().unwrap_or_else(|cause| table.make_unknown(&place, &cause));
-        }
-        self.parts.sort_by(|a, b| (identity(&a.1), a.0).cmp(&(identity(&b.1), b.0)));
-        self.parts.dedup_by(|(seq, next), (last_seq, first)| {
-            identity(next) == identity(first)
-                && join(first, next, std::mem::replace(last_seq, *seq) == *seq)
-        });
-        for (_, change) in &self.parts {
-            match change {
-                Change::Log(group, place) => {
-                    table.log(std::slice::from_ref(group), Format::Export, place)
-                }
-                _ => table.apply(change, &place),
-            }
-        }
-        table
-    }
-}
-
-/// What the rows of one key have in common.
-fn identity(change: &Change) -> (Option<IndexKind>, Option<&Text>) {
-    match change {
-        Change::AddIndex(index, _) => (Some(index.kind), index.name.as_ref()),
-        Change::AddForeignKey(key, _) => (None, key.name.as_ref()),
-        _ => (None, None),
-    }
-}
-
-/// Moves a row's column into the first row of its key, if the two are rows of a key.
-fn join(first: &mut Change, next: &mut Change, is_repeat: bool) -> bool {
-    let (names, more) = match (first, next) {
-        (Change::AddIndex(index, names), Change::AddIndex(next, more)) => {
-            index.function_based |= next.function_based;
-            (names, more)
-        }
-        (Change::AddForeignKey(_, names), Change::AddForeignKey(_, more)) => (names, more),
-        _ => return false,
-    };
-    if !is_repeat {
-        names.append(more);
-    }
-    true
 }

@@ -1,0 +1,199 @@
+//! Cuts text into lexemes, with no knowledge of the statement that they stand in.
+
+mod refine;
+
+use std::ops::Range;
+
+use logos::Logos;
+
+pub(crate) use self::refine::{has_open_tag, tag_len};
+use crate::text::line_len;
+
+#[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
+#[logos(skip r"[ \t\x0B\x0C\x1A]+")]
+#[logos(
+    subpattern letter = r"[A-Za-z0-9_\u{A1}-\u{1FFF}\u{3003}-\u{FEFE}\u{FF21}-\u{FFFD}\u{10000}-\u{10FFFF}]"
+)]
+#[logos(subpattern variable = r"[A-Z][A-Z0-9_]*[A-Z0-9]")]
+pub(crate) enum Kind {
+    #[regex(r"[\r\n][ \t\r\n]*")]
+    Newline,
+    #[token("--")]
+    Comment,
+    /// A name, a keyword or a whole number.
+    #[regex(r"(?&letter)((?&letter)|[#$])*")]
+    Word,
+    #[regex(r"@[A-Za-z0-9_]+")]
+    Function,
+    /// `'text'`
+    #[token("'")]
+    String,
+    /// `"text"`
+    #[token("\"")]
+    Quoted,
+    /// Text with a curly quote at either end.
+    #[regex("[‘’“”]")]
+    Curly,
+    /// A quote with no partner on its line.
+    Unclosed,
+    /// The macro character, with the name after it if there is one.
+    Macro,
+    /// An unknown value, or a quoted text that holds one.
+    #[regex(r"[$#%]\{[^{}\r\n]*\}|\$[A-Za-z0-9_]+|\$\([A-Za-z0-9_.]+\)")]
+    #[regex(
+        r"<[A-Za-z\u{C0}-\u{D7FF}][^<>\r\n,;()='\x22]*>|<%[^<>\r\n]*%>|\{[A-Za-z][A-Za-z0-9_]*\}"
+    )]
+    #[regex(r"%%?(?&variable)%%?|@@?(?&variable)@@?|##(?&variable)##")]
+    #[regex(r"__(?&variable)__", priority = 20)]
+    Placeholder,
+    /// Jinja's `{% … %}` or `{# … #}`.
+    #[regex(r"\{[{%#]")]
+    Tag,
+    #[token(",")]
+    Comma,
+    #[token(";")]
+    Semicolon,
+    #[token("(")]
+    Open,
+    #[token(")")]
+    Close,
+    #[token(".")]
+    Dot,
+    #[token("=")]
+    Equal,
+    #[regex(r"[-+*\\<>]|<>|!=|<=|>=")]
+    Operator,
+    #[token("/")]
+    Slash,
+    #[token("?")]
+    Question,
+    #[token("&")]
+    Ampersand,
+    /// A no-break, wide or invisible space.
+    #[regex(r"[\u{A0}\u{2000}-\u{200D}\u{202F}\u{2060}\u{3000}\u{FEFF}]+")]
+    OddSpace,
+    /// Punctuation as an East Asian keyboard types it.
+    #[regex("[，；（）＝]")]
+    FullWidth,
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lexeme {
+    pub kind: Kind,
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Lexeme {
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+/// A copy looks ahead, and a change of `at` skips text or reads it again.
+#[derive(Clone)]
+pub(crate) struct Lexer<'a> {
+    pub text: &'a str,
+    pub at: usize,
+    pub macro_char: u8,
+}
+
+pub(crate) const DEFAULT_MACRO_CHAR: u8 = b'#';
+pub(crate) const BLANKS: [char; 2] = [' ', '\t'];
+
+impl<'a> Lexer<'a> {
+    pub fn new(text: &'a str, range: Range<usize>, macro_char: u8) -> Self {
+        Self { text: &text[..range.end], at: range.start, macro_char }
+    }
+
+    pub fn whole(text: &'a str) -> Self {
+        Self::new(text, 0..text.len(), DEFAULT_MACRO_CHAR)
+    }
+
+    #[inline]
+    pub fn slice(&self, lexeme: Lexeme) -> &'a str {
+        &self.text[lexeme.range()]
+    }
+
+    #[inline]
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    /// Whether `lexeme` is this keyword, in any letter case.
+    #[inline]
+    pub fn is(&self, lexeme: Lexeme, keyword: &str) -> bool {
+        self.text.as_bytes()[lexeme.range()].eq_ignore_ascii_case(keyword.as_bytes())
+    }
+
+    /// The next lexeme that is not a line end, a comment or `&`.
+    pub fn next_solid(&mut self) -> Option<Lexeme> {
+        use Kind::{Ampersand, Comment, Newline, OddSpace};
+        self.find(|lexeme| !matches!(lexeme.kind, Newline | Comment | Ampersand | OddSpace))
+    }
+
+    pub fn peek_solid(&self) -> Option<Lexeme> {
+        self.clone().next_solid()
+    }
+
+    /// Takes the next solid lexeme if it is wanted.
+    pub fn eat(&mut self, wanted: impl FnOnce(&Self, Lexeme) -> bool) -> Option<Lexeme> {
+        let lexeme = self.peek_solid().filter(|&lexeme| wanted(self, lexeme))?;
+        self.at = lexeme.end;
+        Some(lexeme)
+    }
+
+    /// The character after MACROCHAR.
+    pub fn declared_macro_char(&self) -> Option<u8> {
+        let value = self.rest().trim_start_matches([' ', '\t', '\'', '"']);
+        value.bytes().next().filter(u8::is_ascii_graphic)
+    }
+
+    /// Whether nothing but a comment is left on the line.
+    pub fn is_at_line_end(&self) -> bool {
+        self.clone().next().is_none_or(|next| matches!(next.kind, Kind::Newline | Kind::Comment))
+    }
+
+    /// Skips text that cannot be understood, but not a `;` or `&` at the end of the line.
+    pub fn skip_line(&mut self) {
+        self.at +=
+            self.text[self.at..self.line_end()].trim_end().trim_end_matches([';', '&']).len();
+    }
+
+    pub fn line_end(&self) -> usize {
+        self.at + line_len(self.rest())
+    }
+}
+
+impl Iterator for Lexer<'_> {
+    type Item = Lexeme;
+
+    fn next(&mut self) -> Option<Lexeme> {
+        self.next_inline()
+    }
+}
+
+impl Lexer<'_> {
+    /// For the one loop that reads every lexeme.
+    #[inline(always)]
+    pub fn next_inline(&mut self) -> Option<Lexeme> {
+        let mut logos = Kind::lexer(self.rest());
+        let kind = logos.next()?.unwrap_or(Kind::Other);
+        let (start, end) = (self.at + logos.span().start, self.at + logos.span().end);
+        let bytes = self.text.as_bytes();
+        let is_final = match kind {
+            Kind::Word => {
+                let may_be_comment = end - start == "COMMENT".len() && bytes[start] | 0x20 == b'c';
+                !may_be_comment && bytes[end - 1] != b'$'
+            }
+            Kind::Newline | Kind::Comma | Kind::Open | Kind::Close | Kind::Equal => true,
+            Kind::Dot | Kind::Semicolon => true,
+            Kind::Function | Kind::Operator => bytes[start] != self.macro_char,
+            _ => false,
+        };
+        let (kind, end) = if is_final { (kind, end) } else { self.refine(kind, start, end) };
+        self.at = end;
+        Some(Lexeme { kind, start, end })
+    }
+}

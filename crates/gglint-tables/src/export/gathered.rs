@@ -1,0 +1,96 @@
+//! Puts one table together from its rows.
+
+use std::sync::Arc;
+
+use gglint_names::Text;
+
+use super::Row;
+use crate::change::Change;
+use crate::{Column, Format, IndexKind, Place, SupportMode, Table};
+
+/// The rows of one table, which can come in any order.
+pub(super) struct Gathered {
+    pub table: Table,
+    /// Each has its number in `offset` until all have come.
+    pub columns: Vec<Column>,
+    /// A key or a log group for each of its columns, with the column's number.
+    pub parts: Vec<(u16, Change)>,
+    pub has_own_row: bool,
+}
+
+impl Gathered {
+    pub(super) fn own_row(&mut self, row: &Row<'_>, place: Place) {
+        self.has_own_row = true;
+        self.table.place = place;
+        self.table.partitioned = row.has("partitioned");
+        let modes = [
+            SupportMode::Full,
+            SupportMode::IdKey,
+            SupportMode::PlSql,
+            SupportMode::Internal,
+            SupportMode::None,
+        ];
+        let mode = modes
+            .into_iter()
+            .filter(|_| !row.detail.is_empty())
+            .find(|mode| mode.to_string() == row.detail);
+        if mode.is_some() {
+            self.table.notes_mut().support_mode = mode;
+        }
+        if row.kind == "VIEW" {
+            self.table.make_other_object("it is a view, or another object that no log covers");
+        }
+    }
+
+    pub(super) fn finish(mut self) -> Table {
+        let (mut table, place) = (self.table.clone(), self.table.place);
+        self.columns.sort_by_key(|column| column.offset);
+        self.columns.dedup_by(|a, b| a.name == b.name);
+        self.columns.iter_mut().for_each(|column| column.offset = 1);
+        if !self.has_own_row || self.columns.is_empty() {
+            table.make_unknown(&place, "the export lacks some of its rows");
+        } else if table.is_known() {
+            table.columns = Arc::new(self.columns);
+            table.check_limits().unwrap_or_else(|cause| table.make_unknown(&place, &cause));
+        }
+        self.parts.sort_by(|a, b| (identity(&a.1), a.0).cmp(&(identity(&b.1), b.0)));
+        self.parts.dedup_by(|(seq, next), (last_seq, first)| {
+            identity(next) == identity(first)
+                && join(first, next, std::mem::replace(last_seq, *seq) == *seq)
+        });
+        for (_, change) in &self.parts {
+            match change {
+                Change::Log(group, place) => {
+                    table.log(std::slice::from_ref(group), Format::Export, place)
+                }
+                _ => table.apply(change, &place),
+            }
+        }
+        table
+    }
+}
+
+/// What the rows of one key have in common.
+fn identity(change: &Change) -> (Option<IndexKind>, Option<&Text>) {
+    match change {
+        Change::AddIndex(index, _) => (Some(index.kind), index.name.as_ref()),
+        Change::AddForeignKey(key, _) => (None, key.name.as_ref()),
+        _ => (None, None),
+    }
+}
+
+/// Moves a row's column into the first row of its key, if the two are rows of a key.
+fn join(first: &mut Change, next: &mut Change, is_repeat: bool) -> bool {
+    let (names, more) = match (first, next) {
+        (Change::AddIndex(index, names), Change::AddIndex(next, more)) => {
+            index.function_based |= next.function_based;
+            (names, more)
+        }
+        (Change::AddForeignKey(_, names), Change::AddForeignKey(_, more)) => (names, more),
+        _ => return false,
+    };
+    if !is_repeat {
+        names.append(more);
+    }
+    true
+}
