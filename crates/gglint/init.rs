@@ -1,7 +1,7 @@
 //! `gglint init`: a first `gglint.toml`, from what the working folder holds.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -13,7 +13,7 @@ use gglint_names::{Database, is_one_of};
 use gglint_project::{Options, Report, Workspace, config, paths};
 use gglint_tables::Format;
 
-use crate::terminal;
+use crate::{save, terminal};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -47,9 +47,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let path = folder.join(config::FILE_NAME);
     let text = settings(&args) + &definitions(&folder, &report)? + &logins(&report);
     let name = paths::display(&path);
-    File::create_new(&path)
-        .and_then(|mut file| file.write_all(text.as_bytes()))
-        .with_context(|| format!("{name} was not written"))?;
+    ensure!(path.symlink_metadata().is_err(), "{name} is there already");
+    save::replace(&path, text.as_bytes()).with_context(|| format!("{name} was not written"))?;
     terminal::print(|out| {
         writeln!(
             out,

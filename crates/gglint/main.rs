@@ -9,6 +9,7 @@ mod init;
 mod listing;
 mod options;
 mod rule;
+mod save;
 mod terminal;
 
 use std::io::Write;

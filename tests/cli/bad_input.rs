@@ -99,12 +99,13 @@ mod unix {
             (files, project.read("bad.prm"), project.read("old.jsonl"))
         };
         let before = state();
-        for (options, message) in [
-            ("--fix", "was not fixed"),
-            ("--write-baseline --baseline old.jsonl", "was not written"),
+        for (command, message) in [
+            ("check --fix", "was not fixed"),
+            ("check --write-baseline --baseline old.jsonl", "was not written"),
+            ("init", "was not written"),
         ] {
             // With no room for a byte, a write fails as on a full disk.
-            let script = format!("ulimit -f 0; exec \"$0\" check {options}");
+            let script = format!("ulimit -f 0; exec \"$0\" {command}");
             let mut shell = std::process::Command::new("sh");
             shell.args(["-c", &script, BINARY]).current_dir(&project.root);
             Run::of(&mut shell).expect(2, message);

@@ -13,7 +13,8 @@ use gglint_project::{Error, Report, Workspace, paths};
 use gglint_source::{FileId, SourceFile};
 use similar::{ChangeTag, TextDiff};
 
-use super::{rewrite, save};
+use super::rewrite;
+use crate::save;
 use crate::terminal::{self, Style, paint, plain};
 
 const MAX_ROUNDS: usize = 100;

@@ -2,7 +2,6 @@
 
 mod fix;
 mod rewrite;
-mod save;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -152,7 +151,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 fn save_baselines(report: &Report) -> anyhow::Result<()> {
     for baseline in &report.baselines {
         let (name, entries) = (paths::display(&baseline.path), baseline.entries);
-        save::replace(&baseline.path, baseline.text.as_bytes())
+        crate::save::replace(&baseline.path, baseline.text.as_bytes())
             .with_context(|| format!("{name} was not written"))?;
         terminal::note(format_args!(
             "Wrote {name}, with {entries} {}.",

@@ -23,7 +23,8 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Some(_) => builder.prefix(".gglint").tempfile_in(folder)?,
         None => builder.prefix(".gglint").make_in(folder, |path| File::create_new(path))?,
     };
-    new.write_all(bytes)?;
+    // Through the file itself, so that an error does not name the temporary one.
+    new.as_file_mut().write_all(bytes)?;
     if let Some(old) = old {
         File::options().write(true).open(&path)?;
         keep_identity(&path, &old, new.as_file())?;
