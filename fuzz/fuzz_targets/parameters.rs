@@ -2,32 +2,16 @@
 
 #![no_main]
 
-use std::path::Path;
-use std::sync::Arc;
+mod files;
 
-use gglint_source::{OriginId, SourceFile, Span};
+use gglint_source::{OriginId, Span};
 use gglint_syntax::{Host, expansion_text, looks_like_parameters, masked, parse, raw_tokens};
 
-/// The input is cut at each 0x01 byte into the root file and `a.inc`, `b.inc` and so on.
-struct Files(Vec<Arc<SourceFile>>);
-
-impl Host for Files {
-    fn include(&mut self, _: &SourceFile, path: &str) -> Result<Arc<SourceFile>, String> {
-        let file = self.0.iter().find(|file| file.name().bytes().next() == path.bytes().next());
-        file.cloned().ok_or_else(|| "was not found".to_owned())
-    }
-
-    fn is_parameter(&self, name: &str) -> bool {
-        ["REPLICAT", "USERID", "SETENV", "DDL", "HANDLECOLLISIONS", "SQLEXEC"].contains(&name)
-    }
-}
+use files::Files;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let names = ["root.prm", "a.inc", "b.inc", "c.inc"];
-    let files = names.iter().zip(bytes.split(|&byte| byte == 1));
-    let files = files.map(|(name, bytes)| Arc::new(SourceFile::decode(Path::new(name), bytes)));
-    let mut host = Files(files.collect());
-    let root = host.0[0].clone();
+    let mut host = Files::cut(bytes);
+    let root = host.root();
     let parsed = parse(root.clone(), &mut host);
 
     let check = |span: Span| assert!(parsed.files[span.file].text.get(span.range()).is_some());
