@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use gglint_names::{Database, Pattern};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::route::{Presence, Route};
+use super::route::{Presence, Route, value};
 use super::tables::{Process, Routes, is_only_named};
 use super::{Aspect, Change, Comparison, Effect, End};
 use crate::model::{KeyChoice, PatternIndex};
@@ -140,9 +140,9 @@ impl<'a> Comparer<'_, 'a> {
             changes.push((Aspect::Key, keys[0].to_string(), keys[1].to_string()));
         }
         if !before.has_settings_of(after) {
-            let set = before.settings().iter().chain(after.settings());
-            for aspect in set.map(|it| it.aspect).collect::<FxHashSet<_>>() {
-                let (old, new) = (before.value(aspect), after.value(aspect));
+            let set = [before.settings(), after.settings()];
+            for aspect in set.iter().flatten().map(|it| it.aspect).collect::<FxHashSet<_>>() {
+                let (old, new) = (value(&set[0], aspect), value(&set[1], aspect));
                 // Without an alias on both sides, nothing tells whether the database differs.
                 let is_unknown = aspect == Aspect::Login && (old.is_empty() || new.is_empty());
                 if old != new && !is_unknown {

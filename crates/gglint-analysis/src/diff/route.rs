@@ -1,6 +1,7 @@
 //! The ways that one version sends a table, or a piece of a wildcard, to its targets.
 
 use std::cell::OnceCell;
+use std::hash::{DefaultHasher, Hash, Hasher};
 
 use gglint_names::{Database, Pattern};
 use gglint_tables::Side;
@@ -18,14 +19,15 @@ pub(super) struct Statement<'a> {
     /// The position of its process among the pairs.
     pub process: usize,
     pub role: Role,
-    settings: OnceCell<Vec<Setting>>,
+    /// A hash of its settings, which would be too many to keep where long lists stand over all.
+    fingerprint: OnceCell<u64>,
 }
 
 impl<'a> Statement<'a> {
     pub fn new(model: &'a Model, position: usize, process: usize) -> Option<Self> {
         let entry = &model.entries[position];
         let role = Role::of(model, entry).filter(|_| entry.is_live())?;
-        Some(Self { model, position, process, role, settings: OnceCell::new() })
+        Some(Self { model, position, process, role, fingerprint: OnceCell::new() })
     }
 
     pub fn entry(&self) -> &'a MapEntry {
@@ -37,25 +39,31 @@ impl<'a> Statement<'a> {
     }
 
     /// Without the switches that are set to their default.
-    pub fn settings(&self) -> &[Setting] {
-        self.settings.get_or_init(|| {
-            let mut all = settings(self.model, self.position);
-            all.retain(|it| !matches!(it.aspect, Aspect::Switch(own) if it.text == default(own)));
-            all
-        })
+    pub fn settings(&self) -> Vec<Setting> {
+        let mut all = settings(self.model, self.position);
+        all.retain(|it| !matches!(it.aspect, Aspect::Switch(own) if it.text == default(own)));
+        all
     }
 
     pub fn has_settings_of(&self, other: &Self) -> bool {
-        self.settings().iter().map(|it| &it.text).eq(other.settings().iter().map(|it| &it.text))
+        self.fingerprint() == other.fingerprint()
     }
 
-    /// Empty if nothing is set.
-    pub fn value(&self, aspect: Aspect) -> String {
-        let own = self.settings().iter().filter(|it| it.aspect == aspect);
-        match (joined(own.map(|it| &it.text), ", "), aspect) {
-            (text, Aspect::Switch(switch)) if text.is_empty() => default(switch).to_owned(),
-            (text, _) => text,
-        }
+    fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| {
+            let mut hasher = DefaultHasher::new();
+            self.settings().iter().for_each(|it| it.text.hash(&mut hasher));
+            hasher.finish()
+        })
+    }
+}
+
+/// Empty if nothing is set.
+pub(super) fn value(settings: &[Setting], aspect: Aspect) -> String {
+    let own = settings.iter().filter(|it| it.aspect == aspect);
+    match (joined(own.map(|it| &it.text), ", "), aspect) {
+        (text, Aspect::Switch(switch)) if text.is_empty() => default(switch).to_owned(),
+        (text, _) => text,
     }
 }
 

@@ -60,10 +60,24 @@ impl Process {
     /// The rules in force for the entry at this position. Its own replace the root's.
     pub fn error_rules_for(&self, position: usize) -> impl Iterator<Item = ErrorRule> {
         let own = self.own_error_rules(position);
-        let replaced = own.clone();
-        let root = self.error_rules.iter().filter(move |rule| {
-            rule.entries.contains(&position) && replaced.clone().all(|own| own.error != rule.error)
-        });
-        own.chain(root.cloned())
+        let mut root: Vec<_> = (self.rules_by_error.keys())
+            .filter(|&error| own.clone().all(|own| own.error != *error))
+            .filter_map(|error| self.root_rule(position, error))
+            .collect();
+        root.sort_unstable();
+        own.chain(root.into_iter().map(|at| self.error_rules[at].clone()))
+    }
+
+    /// The one of those that is for this error.
+    pub fn error_rule_for(&self, position: usize, error: &str) -> Option<ErrorRule> {
+        let own = self.own_error_rules(position).find(|rule| rule.error == error);
+        own.or_else(|| Some(self.error_rules[self.root_rule(position, error)?].clone()))
+    }
+
+    fn root_rule(&self, position: usize, error: &str) -> Option<usize> {
+        let (rules, reach) =
+            (self.rules_by_error.get(error)?, |at: usize| &self.error_rules[at].entries);
+        let above = &rules[..rules.partition_point(|&at| reach(at).start <= position)];
+        above.last().copied().filter(|&at| reach(at).contains(&position))
     }
 }

@@ -23,8 +23,11 @@ pub(super) fn identify(process: &mut Process) {
     process.is_fragment = declared.is_none();
     process.kind = declared.or_else(|| guessed_kind(process));
     process.login = login(process);
-    process.modes =
-        process.settings.modes.iter().chain(mode_signs(process).map(|sign| sign.0)).collect();
+    process.mode_signs = mode_signs(process).collect();
+    process.mode_signs.sort_by_key(|&(mode, _)| mode as u8);
+    process.mode_signs.dedup_by_key(|&mut (mode, _)| mode);
+    let shown = process.mode_signs.iter().map(|&(mode, _)| mode);
+    process.modes = process.settings.modes.iter().chain(shown).collect();
 
     // An Extract that does not log in cannot be reading a database.
     let is_pump = declared == Some(ProcessKind::Extract)
@@ -73,7 +76,7 @@ fn guessed_kind(process: &Process) -> Option<ProcessKind> {
 }
 
 /// The parameters that only one mode takes.
-pub(super) fn mode_signs(process: &Process) -> impl Iterator<Item = (Mode, Span)> {
+fn mode_signs(process: &Process) -> impl Iterator<Item = (Mode, Span)> {
     let is_replicat = process.is(ProcessKind::Replicat);
     process.parameters().filter_map(move |(_, statement)| {
         let mode = match statement.name() {

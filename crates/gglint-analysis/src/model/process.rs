@@ -3,6 +3,7 @@ use gglint_names::{Database, Pattern, Text};
 use gglint_source::Span;
 use gglint_syntax::{Arg, Clause, ClauseKind, MapStatement, Parsed, Statement};
 use gglint_tables::Side;
+use rustc_hash::FxHashMap;
 
 use super::exclude::Excludes;
 use super::scope::{Setting, State};
@@ -37,6 +38,12 @@ pub struct Process {
     /// The statements that may stand for any others, such as an include that was not found.
     pub gaps: Vec<usize>,
     pub(super) parameters: Vec<usize>,
+    /// The same, in the order of their names.
+    pub(super) by_name: Vec<usize>,
+    /// The first parameter that shows each mode.
+    pub(super) mode_signs: Vec<(Mode, Span)>,
+    /// For each error, its rules among `error_rules`. They stand over runs that do not overlap.
+    pub(super) rules_by_error: FxHashMap<Text, Vec<usize>>,
     pub(super) excludes: Excludes,
     pub(super) switch_settings: Vec<Setting>,
     pub(super) states: Vec<State>,
@@ -140,9 +147,15 @@ impl Process {
 
     /// The statements of the parameter with this upper-case name.
     pub fn named(&self, name: &str) -> impl DoubleEndedIterator<Item = &Statement> + Clone {
+        self.positions_named(name).iter().map(|&position| self.statement(position))
+    }
+
+    fn positions_named(&self, name: &str) -> &[usize] {
         // An edit of any other word is taken to change nothing.
         debug_assert!(gglint_catalog::parameter(name).is_some(), "{name} is no parameter");
-        self.parameters().map(|(_, statement)| statement).filter(move |found| found.name() == name)
+        let name_at = |&position: &usize| self.statement(position).name();
+        let rest = &self.by_name[self.by_name.partition_point(|at| name_at(at) < name)..];
+        &rest[..rest.partition_point(|at| name_at(at) == name)]
     }
 
     /// The first use of a parameter's option, such as `BATCHSQL BATCHERRORMODE`.
@@ -156,16 +169,13 @@ impl Process {
 
     /// The name after EXTRACT or REPLICAT.
     pub fn group(&self) -> Option<&Arg> {
-        self.parameters()
-            .find(|(_, it)| matches!(it.name(), "EXTRACT" | "REPLICAT"))?
-            .1
-            .args()
-            .first()
+        let firsts = ["EXTRACT", "REPLICAT"].map(|name| self.positions_named(name).first());
+        self.statement(*firsts.into_iter().flatten().min()?).args().first()
     }
 
     /// The parameter in the file that shows this mode, if one does.
     pub fn mode_shown_at(&self, mode: Mode) -> Option<Span> {
-        super::identity::mode_signs(self).find(|&(shown, _)| shown == mode).map(|(_, span)| span)
+        self.mode_signs.iter().find(|(shown, _)| *shown == mode).map(|&(_, span)| span)
     }
 
     /// The side that the process logs in to, and that KEYCOLS speaks of.

@@ -33,12 +33,17 @@ impl Process {
             statements.filter(|(_, it)| wanted(&it.body, it.name())).map(|(at, _)| at).collect()
         };
         let parameters: Vec<_> = positions(|body, _| matches!(body, Body::Parameter(_)));
+        let mut by_name = parameters.clone();
+        by_name.sort_by_key(|&at: &usize| parsed.statements[at].name());
         let mut process = Self {
             gaps: positions(|body, name| matches!(body, Body::Unknown) && name.is_empty()),
             entries: Vec::with_capacity(parsed.statements.len() - parameters.len()),
             parameters,
+            by_name,
             parsed,
             settings,
+            mode_signs: Vec::new(),
+            rules_by_error: FxHashMap::default(),
             kind: None,
             is_fragment: false,
             modes: Modes::NONE,
@@ -171,6 +176,7 @@ impl Process {
             {
                 rules[replaced].entries.end = here;
             }
+            self.rules_by_error.entry(rule.error.clone()).or_default().push(rules.len());
             rules.push(rule);
         }
     }

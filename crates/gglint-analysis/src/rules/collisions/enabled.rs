@@ -70,7 +70,7 @@ fn check(model: &Model, found: &mut Findings) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::testing::{fixed, lines, silent};
+    use crate::testing::{fixed, lines, one, silent};
 
     const HEAD: &str = "REPLICAT r\nUSERIDALIAS t\n";
 
@@ -104,6 +104,23 @@ mod tests {
         let map = "MAP a.x, TARGET b.x;\n";
         let text = format!("{HEAD}HANDLECOLLISIONS\n{map}NOHANDLECOLLISIONS\n");
         assert_eq!(fixed(&RULE, &text), format!("{HEAD}{map}"));
+    }
+
+    #[test]
+    fn the_help_names_the_reperror_that_is_in_force_there() {
+        let named = |above: &str, own: &str| {
+            let scope = format!("HANDLECOLLISIONS\nMAP a.x, TARGET b.x{own};\nNOHANDLECOLLISIONS");
+            let text = one(&RULE, &format!("{HEAD}{above}\n{scope}\nREPERROR (1, IGNORE)")).text;
+            Some(text.split_once("before REPERROR (")?.1.split_once(')')?.0.to_owned())
+        };
+        let replaced = "REPERROR (1403, ABEND)\nMAP a.w, TARGET b.w;\nREPERROR (-1403, DISCARD)";
+        assert_eq!(named(replaced, "").unwrap(), "1403, DISCARD");
+        assert_eq!(named(replaced, ", REPERROR (1403, IGNORE)").unwrap(), "1403, IGNORE");
+        assert_eq!(
+            named("REPERROR (DEFAULT, ABEND)\nREPERROR (1, ABEND)", "").unwrap(),
+            "1, ABEND"
+        );
+        assert_eq!(named(&format!("{replaced}\nREPERROR RESET\nREPERROR (60, ABEND)"), ""), None);
     }
 
     #[test]

@@ -155,16 +155,11 @@ pub fn advise(model: &Model, entries: &[usize], advice: &str, finding: &mut Find
         }
     }
     // Duplicate key, row not found, and the rule that would otherwise take both.
-    let is_for_collisions = |error: &str| ["1", "1403", "DEFAULT"].contains(&error);
-    let rules = entries
-        .first()
-        .into_iter()
-        .chain(entries.last())
-        .flat_map(|&entry| model.error_rules_for(entry));
-    if let Some(rule) = rules
-        .filter(|rule| is_for_collisions(&rule.error))
-        .min_by_key(|rule| rule.error == "DEFAULT")
-    {
+    let rule_for = |error| {
+        let mut ends = entries.first().into_iter().chain(entries.last());
+        ends.find_map(|&entry| model.error_rule_for(entry, error))
+    };
+    if let Some(rule) = ["1", "1403", "DEFAULT"].into_iter().find_map(rule_for) {
         help += &format!(
             " Collisions are settled before REPERROR ({}, {}) sees them.",
             rule.error, rule.response

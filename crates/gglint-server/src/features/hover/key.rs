@@ -108,7 +108,8 @@ fn unknown(view: View, mapping: &Mapping, text: &mut Markup) {
 
 /// The tables of a wildcard, the risky ones first.
 pub fn wildcard(view: View, position: usize, text: &mut Markup) {
-    let mut all: Vec<_> = view.model.mappings_of(position).map(|it| (Risk::of(&it), it)).collect();
+    let mappings = view.model.mappings_of(position);
+    let mut all: Vec<_> = mappings.clone().map(|it| Risk::of(&it)).zip(0_u32..).collect();
     all.sort_by_key(|(risk, _)| *risk);
     if all.is_empty() {
         text.say(
@@ -124,8 +125,9 @@ pub fn wildcard(view: View, position: usize, text: &mut Markup) {
         0 => text.text(":"),
         keyless => text.text(", ").strong(format!("{keyless} without a key")).text(":"),
     };
-    for (risk, mapping) in all.iter().take(MAX_NAMED) {
-        let key = mapping.key(deciding_side(mapping));
+    for &(risk, at) in all.iter().take(MAX_NAMED) {
+        let Some(mapping) = mappings.clone().nth(at as usize) else { continue };
+        let key = mapping.key(deciding_side(&mapping));
         text.item().text(mapping.source_name());
         match (risk, key.choice()) {
             (Risk::WrongRow | Risk::NoKey, _) => text.text(": ").strong(risk.label()),
