@@ -213,7 +213,7 @@ impl Bench {
             ("The whole estate", CHECK, |n| vec![TYPICAL; 100 * n]),
         ];
         println!(
-            "| Ten times the | CPU time | Ratio | Peak memory | Ratio |\n|---|---|---|---|---|"
+            "| Ten times the | CPU time | Ratio | Of user time | Peak memory | Ratio |\n|---|---|---|---|---|---|"
         );
         for (name, command, grow) in dimensions {
             let (small, large) = (
@@ -222,13 +222,14 @@ impl Bench {
             );
             let [small, large] = side_by_side(
                 [run(&self.gglint, &small, command), run(&self.gglint, &large, command)],
-                5,
+                15,
             )?;
             println!(
-                "| {name} | {:.0} to {:.0} ms | {:.1} | {:.0} to {:.0} MB | {:.1} |",
+                "| {name} | {:.0} to {:.0} ms | {:.1} | {:.1} | {:.0} to {:.0} MB | {:.1} |",
                 small.cpu_ms,
                 large.cpu_ms,
                 large.cpu_ms / small.cpu_ms,
+                large.user_ms / small.user_ms,
                 small.peak_mb,
                 large.peak_mb,
                 large.peak_mb / small.peak_mb

@@ -11,6 +11,7 @@ use wait4::Wait4;
 pub struct Cost {
     /// User and system time, on all cores.
     pub cpu_ms: f64,
+    pub user_ms: f64,
     pub wall_ms: f64,
     pub peak_mb: f64,
 }
@@ -38,6 +39,7 @@ impl Run<'_> {
         ensure!(matches!(used.status.code(), Some(0 | 1)), "{command:?} failed");
         Ok(Cost {
             cpu_ms: (used.rusage.utime + used.rusage.stime).as_secs_f64() * 1e3,
+            user_ms: used.rusage.utime.as_secs_f64() * 1e3,
             wall_ms: start.elapsed().as_secs_f64() * 1e3,
             peak_mb: used.rusage.maxrss as f64 / 1e6,
         })
@@ -56,6 +58,7 @@ pub fn side_by_side<const N: usize>(runs: [Run; N], times: usize) -> Result<[Cos
         let median = |of: fn(&Cost) -> f64| percentile(costs.iter().map(of).collect(), 50);
         Cost {
             cpu_ms: median(|it| it.cpu_ms),
+            user_ms: median(|it| it.user_ms),
             wall_ms: median(|it| it.wall_ms),
             peak_mb: median(|it| it.peak_mb),
         }

@@ -28,7 +28,7 @@ pub(crate) fn combine(sources: &[Source<'_>]) -> (Vec<Arc<Table>>, Vec<TableName
         };
         doubt_keyless(&mut tables, rank);
         // Copies of one rank are compared before they meet a higher rank.
-        let mut own = Draft::default();
+        let mut own = Draft::with_capacity(tables.len());
         tables.into_iter().for_each(|table| merge(&mut own, table));
         if merged.len() == 0 {
             merged = own;
@@ -70,7 +70,8 @@ fn run_ddl(sources: &[Source<'_>]) -> (Draft, Vec<TableName>) {
     migrations.sort_by_cached_key(|(migration, source)| {
         (source.prefix.to_string(), migration.folder, migration.version.clone())
     });
-    let mut draft = Draft::default();
+    let mut draft =
+        Draft::with_capacity(sources.iter().map(|it| it.file.content.tables.len()).sum());
     others.iter().flat_map(|source| source.tables()).for_each(|table| draft.insert(table));
 
     // A folder runs on its own first, because a snapshot beside it may define the same tables.

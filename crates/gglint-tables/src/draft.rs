@@ -38,8 +38,8 @@ pub(crate) enum Action {
 #[derive(Default)]
 pub(crate) struct Draft {
     tables: Vec<Option<Arc<Table>>>,
-    by_schema_and_table: FxHashMap<u64, Slots>,
-    /// Made when first needed, as is the next.
+    /// Each is made when first needed.
+    by_schema_and_table: Option<FxHashMap<u64, Slots>>,
     by_table: Option<FxHashMap<u64, Slots>>,
     by_index: Option<FxHashMap<u64, Slots>>,
 }
@@ -48,6 +48,10 @@ pub(crate) struct Draft {
 #[inline]
 pub(crate) fn name_hash(schema: Option<&str>, table: &str) -> u64 {
     caseless_hash(schema.unwrap_or_default()).rotate_left(1) ^ caseless_hash(table)
+}
+
+fn full_hash(name: &TableName) -> u64 {
+    name_hash(name.schema.as_deref(), &name.table)
 }
 
 /// Whether two parts of a name can be the same. One that is left out matches any.
@@ -67,6 +71,16 @@ fn link(map: &mut FxHashMap<u64, Slots>, hash: u64, slot: usize) {
     }
 }
 
+fn index(
+    tables: &[Option<Arc<Table>>],
+    room: usize,
+    hash: fn(&TableName) -> u64,
+) -> FxHashMap<u64, Slots> {
+    let mut map = FxHashMap::with_capacity_and_hasher(room, Default::default());
+    occupied(tables).for_each(|(slot, table)| link(&mut map, hash(&table.name), slot));
+    map
+}
+
 fn link_indexes(map: &mut FxHashMap<u64, Slots>, table: &Table, slot: usize) {
     for name in table.indexes.iter().filter_map(|index| index.name.as_ref()) {
         link(map, name_hash(None, name), slot);
@@ -74,9 +88,15 @@ fn link_indexes(map: &mut FxHashMap<u64, Slots>, table: &Table, slot: usize) {
 }
 
 impl Draft {
+    pub fn with_capacity(tables: usize) -> Self {
+        Self { tables: Vec::with_capacity(tables), ..Self::default() }
+    }
+
     pub fn insert(&mut self, table: Arc<Table>) {
         let (slot, name) = (self.tables.len(), &table.name);
-        link(&mut self.by_schema_and_table, name_hash(name.schema.as_deref(), &name.table), slot);
+        if let Some(by_both) = &mut self.by_schema_and_table {
+            link(by_both, full_hash(name), slot);
+        }
         if let Some(by_table) = &mut self.by_table {
             link(by_table, name_hash(None, &name.table), slot);
         }
@@ -101,9 +121,11 @@ impl Draft {
 
     pub fn take(&mut self, slot: usize) -> Option<Arc<Table>> {
         let table = self.tables[slot].take()?;
-        let (schema, name) = (table.name.schema.as_deref(), &table.name.table);
-        let by_table = self.by_table.as_mut().and_then(|map| map.get_mut(&name_hash(None, name)));
-        let by_both = self.by_schema_and_table.get_mut(&name_hash(schema, name));
+        let name = &table.name;
+        let by_table =
+            self.by_table.as_mut().and_then(|map| map.get_mut(&name_hash(None, &name.table)));
+        let by_both =
+            self.by_schema_and_table.as_mut().and_then(|map| map.get_mut(&full_hash(name)));
         by_table.into_iter().chain(by_both).for_each(|slots| slots.retain(|other| *other != slot));
         Some(table)
     }
@@ -118,9 +140,12 @@ impl Draft {
     }
 
     /// The tables of this schema and name, in any letter case and any container that can agree.
-    pub fn in_schema(&self, name: &TableName) -> Slots {
-        let slots = self.by_schema_and_table.get(&name_hash(name.schema.as_deref(), &name.table));
-        self.among(slots, |table| {
+    pub fn in_schema(&mut self, name: &TableName) -> Slots {
+        let by_both = self
+            .by_schema_and_table
+            .get_or_insert_with(|| index(&self.tables, self.tables.capacity(), full_hash));
+        let all = by_both.get(&full_hash(name)).cloned();
+        self.among(all.as_ref(), |table| {
             same_ignoring_case(&table.name.table, &name.table)
                 && agree(&table.name.schema, &name.schema)
                 && may_agree(&table.name.container, &name.container)
@@ -134,11 +159,7 @@ impl Draft {
             slots = self.in_schema(&TableName { schema: None, ..name.clone() });
         } else if slots.is_empty() {
             let by_table = self.by_table.get_or_insert_with(|| {
-                let mut map = FxHashMap::default();
-                for (slot, table) in occupied(&self.tables) {
-                    link(&mut map, name_hash(None, &table.name.table), slot);
-                }
-                map
+                index(&self.tables, self.tables.len(), |name| name_hash(None, &name.table))
             });
             let all = by_table.get(&name_hash(None, &name.table)).cloned();
             slots = self.among(all.as_ref(), |table| {

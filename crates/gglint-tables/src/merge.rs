@@ -43,7 +43,7 @@ pub(crate) fn merge(draft: &mut Draft, new: Arc<Table>) {
 
 /// DDL without schema names may be about another schema. But if its all-column key is just the one
 /// that a report shows, it is this table, and tells which columns the report leaves out.
-fn with_schemaless_columns(draft: &Draft, reported: &Table) -> Option<Table> {
+fn with_schemaless_columns(draft: &mut Draft, reported: &Table) -> Option<Table> {
     if reported.format != Format::Report {
         return None;
     }

@@ -59,7 +59,7 @@ impl TableSet {
 
         let (tables, undefined) = combine(&sources);
         let mut set = Self::index(tables);
-        set.has_containers = set.tables.iter().any(|table| table.name.container.is_some());
+
         set.add_logging(&sources);
         set.find_listed_schemas(
             &undefined,
@@ -92,6 +92,7 @@ impl TableSet {
             let hash = name_hash(table.name.schema.as_deref(), &table.name.table);
             set.by_name.entry(hash).or_insert(id..id).end = id + 1;
             set.has_schemaless |= table.name.schema.is_none() && table.is_table();
+            set.has_containers |= table.name.container.is_some();
             let name = schema_key(&table.name);
             match set.schemas.last_mut() {
                 Some(schema) if schema.name == name => schema.ids.end = id + 1,
