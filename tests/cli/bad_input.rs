@@ -29,6 +29,18 @@ fn text_past_a_limit_is_refused() {
 }
 
 #[test]
+fn a_finding_that_nested_macros_repeat_is_one_with_a_short_trace() {
+    let doubling = (1..=12)
+        .map(|n| format!("MACRO #m{n} BEGIN\n#m{0} ()\n#m{0} ()\nEND;\n", n - 1))
+        .collect::<String>();
+    let text = format!("{HEAD}MACRO #m0 BEGIN\nMAP a.t, TARGET b.t;\nEND;\n{doubling}#m12 ()");
+    let output = Project::new(&text).run("check --output-format json").stdout;
+    let output: serde_json::Value = serde_json::from_str(&output).unwrap();
+    let [finding] = &output["findings"].as_array().unwrap()[..] else { panic!("{output}") };
+    assert_eq!(finding["related"].as_array().unwrap().len(), 20);
+}
+
+#[test]
 fn a_long_chain_and_a_backtracking_wildcard_are_simply_read() {
     let (wildcard, name) = ("*a".repeat(60) + "b", "a".repeat(120));
     let project = Project::new(&format!(

@@ -157,3 +157,12 @@ fn the_summary_counts_a_definition_that_does_not_show_the_key() {
     );
     project.run("check").expect(0, "1 mapping has a definition that does not show the key");
 }
+
+#[test]
+fn a_group_a_host_or_a_file_may_be_named_pass() {
+    let project = Project::new(
+        "=== pass.prm\nEXTRACT pass\nUSERIDALIAS pass DOMAIN pass\nDISCARDFILE ./dirrpt/pass, APPEND
+RMTHOST pass, MGRPORT 7809\nRMTTRAIL aa\nTABLE pass.t;",
+    );
+    project.run("check").expect(0, "nothing to report");
+}

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use gglint_analysis::parallel;
 use gglint_analysis::wording::MAX_NAMED;
 use gglint_analysis::{Finding, flow};
+use gglint_names::TableName;
 use gglint_source::FileId;
 use gglint_syntax::{ExpansionKind, Parsed};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -70,8 +71,7 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, loader: &L
         baselines.apply(unit, &mut kept, is_asked);
         for mut finding in kept.into_iter().filter(is_asked) {
             finding.severity = severity(finding.rule, config).unwrap_or(finding.severity);
-            add_trace(&mut finding, parsed);
-            findings.push(finding);
+            findings.push(Reported { finding, untraced: Some(parsed) });
         }
     }
 
@@ -113,44 +113,65 @@ fn links(units: &[Arc<Unit>]) -> Vec<flow::Link> {
         .collect()
 }
 
-/// Shows how the text was reached, where it does not stand in the root file itself.
-fn add_trace(finding: &mut Finding, parsed: &Parsed) {
-    for step in parsed.trace(finding.span) {
-        let message = match step.kind {
-            ExpansionKind::Macro(_) => "through this macro call",
-            ExpansionKind::Include(_) => "included here",
-        };
-        finding.related(step.site, message);
+struct Reported<'a> {
+    finding: Finding,
+    /// Nested macros can repeat a finding very often, so a trace is made only once it is needed.
+    untraced: Option<&'a Parsed>,
+}
+
+impl Reported<'_> {
+    /// Shows how the text was reached, where it does not stand in the root file itself.
+    fn add_trace(&mut self) {
+        let Some(parsed) = self.untraced.take() else { return };
+        for step in parsed.trace(self.finding.span) {
+            let message = match step.kind {
+                ExpansionKind::Macro(_) => "through this macro call",
+                ExpansionKind::Include(_) => "included here",
+            };
+            self.finding.related(step.site, message);
+        }
+    }
+
+    fn subject(&self) -> (&Option<TableName>, &str) {
+        (&self.finding.table, &self.finding.message)
+    }
+
+    fn absorb(&mut self, same: &mut Self) {
+        self.add_trace();
+        self.finding.covers.extend(same.finding.covers.iter().cloned());
+        let known = &mut self.finding.related;
+        if known.len() < MAX_NAMED {
+            same.add_trace();
+        }
+        for related in same.finding.related.drain(..) {
+            if known.len() < MAX_NAMED && !known.iter().any(|it| it.is_same_as(&related)) {
+                known.push(related);
+            }
+        }
     }
 }
 
 /// In order, with the identical findings from a shared include or a macro body made one.
-fn merged(mut findings: Vec<Finding>, report: &Report) -> Vec<Finding> {
-    let files: FxHashSet<FileId> = findings.iter().map(|finding| finding.span.file).collect();
+fn merged(mut findings: Vec<Reported>, report: &Report) -> Vec<Finding> {
+    let files: FxHashSet<FileId> = findings.iter().map(|it| it.finding.span.file).collect();
     let mut files: Vec<_> = files.into_iter().collect();
     files.sort_unstable_by_key(|&file| &report.sources[file].path);
     let rank: FxHashMap<FileId, usize> = files.into_iter().zip(0..).collect();
     // Findings are large, so their positions are sorted and each is moved once.
-    let key =
-        |it: &Finding| (rank[&it.span.file], it.span.start, it.span.end, it.rule.name, it.severity);
+    let key = |Reported { finding: it, .. }: &Reported| {
+        (rank[&it.span.file], it.span.start, it.span.end, it.rule.name, it.severity)
+    };
     findings.sort_by_cached_key(key);
     for run in findings.chunk_by_mut(|a, b| key(a) == key(b)) {
-        run.sort_by(|a, b| (&a.table, &a.message).cmp(&(&b.table, &b.message)));
+        run.sort_by(|a, b| a.subject().cmp(&b.subject()));
     }
     findings.dedup_by(|later, first| {
-        let is_same = key(later) == key(first)
-            && (&later.table, &later.message) == (&first.table, &first.message);
+        let is_same = key(later) == key(first) && later.subject() == first.subject();
         if is_same {
-            first.covers.extend(later.covers.iter().cloned());
-            for related in later.related.drain(..) {
-                if first.related.len() < MAX_NAMED
-                    && !first.related.iter().any(|known| known.is_same_as(&related))
-                {
-                    first.related.push(related);
-                }
-            }
+            first.absorb(later);
         }
         is_same
     });
-    findings
+    findings.iter_mut().for_each(Reported::add_trace);
+    findings.into_iter().map(|it| it.finding).collect()
 }

@@ -93,7 +93,7 @@ impl Summary {
             let lines = self.unknown_text.iter();
             let lines = lines.map(|(path, line)| format!("{}:{line}", paths::display(path)));
             notes.push(format!(
-                "The text that belongs at {} is not known, so it and what depends on it went unchecked. Supply the include, or check the rendered file.",
+                "The text that belongs at {} is not known, so it and what depends on it went unchecked. Supply the include, mend any error there, or check the rendered file.",
                 list_at_most(lines, 5)
             ));
         }

@@ -164,7 +164,7 @@ impl<'a> Search<'a> {
         } else if after.starts_with(['/', ':']) {
             self.connect_string(before);
         } else if !before.ends_with('.') && self.is_keyword(before, after) {
-            self.keyword(word);
+            self.keyword(before, word);
         }
     }
 
@@ -185,11 +185,15 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn keyword(&mut self, word: &str) {
-        // PASS is an everyday word in a comment, and may name a column in a list.
+    fn keyword(&mut self, before: &str, word: &str) {
+        // PASS is an everyday word in a comment, and may name a column, a group, a host or a file.
         let is_loose = match self.line.is_comment {
             true => word.len() > 4 && is_variable(word),
-            false => self.line.depth == 0 && word.eq_ignore_ascii_case("PASS"),
+            false => {
+                self.line.depth == 0
+                    && word.eq_ignore_ascii_case("PASS")
+                    && words::option_may_follow(before)
+            }
         };
         if is_option(word) || is_loose {
             self.password();

@@ -2,6 +2,7 @@
 
 use gglint_names::is_one_of;
 
+use crate::lexer::BLANKS;
 use crate::text::{ends_with_caseless, word_len};
 
 const CIPHERS: &[&str] = &["AES128", "AES192", "AES256", "BLOWFISH"];
@@ -79,6 +80,14 @@ pub(crate) fn is_option(word: &str) -> bool {
             && tail != "passport");
     let is_other = ["REPLICATEPASSWORD", "ALIAS"].iter().any(|tail| ends_with_caseless(word, tail));
     is_near && !is_other && !word.contains('_')
+}
+
+/// Whether the word after this text stands where an option does, and not a value.
+pub(super) fn option_may_follow(before: &str) -> bool {
+    let mut words = before.split_ascii_whitespace().rev();
+    let last = before.trim_end_matches(BLANKS).chars().next_back();
+    last.is_none_or(|last| ",\r\n".contains(last))
+        || words.nth(1).is_some_and(|it| is_one_of(it, &["USER", "USERNAME", "LOGIN"]))
 }
 
 /// As in `PASSWORDsecret`, which has lost its space.
