@@ -150,6 +150,7 @@ impl Tables<'_> {
             ("deprecated", release("deprecated")?),
             ("removed", release("removed")?),
             ("repeat", format!("Repeat::{repeat:?}")),
+            ("is_harmless", draft.get("harmless").is_some().to_string()),
             ("evidence", format!("[{}]", evidence.join(", "))),
         ];
         Ok(format!(

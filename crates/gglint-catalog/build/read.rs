@@ -5,8 +5,10 @@ use std::collections::HashMap;
 use crate::Result;
 use crate::fact::{Evidence, Fact};
 
-const OTHER_KEYS: [&str; 10] =
-    ["alias", "opposite", "switch", "never", "use", "link", "example", "doc", "seen", "text"];
+const OTHER_KEYS: [&str; 11] = [
+    "alias", "harmless", "opposite", "switch", "never", "use", "link", "example", "doc", "seen",
+    "text",
+];
 
 type Facts = HashMap<String, String>;
 

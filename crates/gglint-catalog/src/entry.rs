@@ -31,6 +31,8 @@ pub struct Entry {
     pub(crate) deprecated: Option<Release>,
     pub(crate) removed: Option<Release>,
     pub(crate) repeat: Repeat,
+    /// Whether its own name and values leave the data alone. Each option has a mark of its own.
+    pub(crate) is_harmless: bool,
     pub(crate) evidence: [Evidence; Fact::KEYS.len()],
 }
 

@@ -69,6 +69,18 @@ impl Entry {
         Match::new(self, self.start, name, args)
     }
 
+    /// Whether a statement of this parameter only reports or tunes, and so cannot change what
+    /// happens to the data. An argument that is unknown, hidden or at fault could do anything.
+    pub fn is_harmless(&'static self, name: Span, args: &[Arg]) -> bool {
+        if !self.is_harmless || args.iter().any(Arg::has_placeholder) {
+            return false;
+        }
+        let matched = self.check(name, args);
+        let is_harmless =
+            |found: &Found| !found.is_hidden && found.option.is_none_or(|it| it.is_harmless);
+        matched.fault.is_none() && matched.keywords.iter().all(is_harmless)
+    }
+
     /// Checks an option of TABLE or MAP. Its columns and expressions are the parser's business.
     pub fn check_clause<'a>(&'static self, clause: &'a Clause) -> Match<'a> {
         match &clause.kind {

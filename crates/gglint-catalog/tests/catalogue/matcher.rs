@@ -185,3 +185,25 @@ fn a_bar_on_integrated_apply_does_not_bind_extract() {
     assert!(entry.barred_modes(ProcessKind::Replicat).has(Mode::Integrated));
     assert!(!entry.barred_modes(ProcessKind::Extract).has(Mode::Integrated));
 }
+
+#[test]
+fn a_statement_is_harmless_only_if_all_of_it_is() {
+    for (text, expected) in [
+        ("REPORTCOUNT EVERY 5 MINUTES, RATE", true),
+        ("WARNLONGTRANS 2h, CHECKINTERVAL 10m", true),
+        ("DDLOPTIONS NOREPORT", true),
+        ("TRANLOGOPTIONS BUFSIZE 4096000 INTEGRATEDPARAMS (max_sga_size 256)", true),
+        ("TRANLOGOPTIONS BUFSIZE 4096000, EXCLUDEUSER ogg", false),
+        ("TRANLOGOPTIONS BUFSIZE 4096000, NEWOPTION", false),
+        ("TRANLOGOPTIONS _SECRET 1", false),
+        ("TRANLOGOPTIONS INTEGRATEDPARAMS (${MORE})", false),
+        ("DBOPTIONS INTEGRATEDPARAMS (PARALLELISM 4)", false),
+        ("REPORTCOUNT EVERY 5 MINUTES IGNOREDELETES", false),
+        ("GROUPTRANSOPS 1000", false),
+    ] {
+        let parsed = parse(text);
+        let statement = &parsed.statements[0];
+        let entry = catalog::parameter(statement.name()).unwrap();
+        assert_eq!(entry.is_harmless(statement.keyword.span, statement.args()), expected, "{text}");
+    }
+}
