@@ -1,12 +1,13 @@
 //! The statements of a parameter file, after macros and includes are expanded.
 //!
-//! No node holds a password: its text is masked before the tree is built.
+//! No text in a node holds a password. The text has a mask in its place, and the node has a
+//! [`Secret`], so code that compares two nodes must compare their secrets too.
 
 use gglint_names::{Name, Pattern, Text};
 use gglint_source::Span;
 
-use crate::BranchId;
 use crate::lexer::{Kind, Lexeme, Lexer};
+use crate::{BranchId, Secret};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Statement {
@@ -19,6 +20,8 @@ pub struct Statement {
     pub is_broken: bool,
     /// A hash of its expanded text, less spacing and comments. Only [`crate::parse_edited`] sets it.
     pub fingerprint: u64,
+    /// All that is masked in it, even in a part that could not be parsed.
+    pub secret: Option<Secret>,
     pub body: Body,
 }
 
@@ -46,6 +49,8 @@ pub struct Keyword {
 pub struct Arg {
     pub span: Span,
     pub kind: ArgKind,
+    /// What is masked in it, or anywhere in a group.
+    pub secret: Option<Secret>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -135,6 +140,8 @@ pub struct Assignment {
 pub struct Expr {
     pub span: Span,
     pub kind: ExprKind,
+    /// What is masked in a literal, a name or a placeholder. Inner expressions hold their own.
+    pub secret: Option<Secret>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -59,7 +59,8 @@ impl Edit {
 
 /// Visits every span in a statement. The patterns name each field, so that none can be missed.
 pub(crate) fn each_span(statement: &mut Statement, visit: &impl Fn(&mut Span)) {
-    let Statement { span, keyword, body, branch: _, is_broken: _, fingerprint: _ } = statement;
+    let Statement { span, keyword, body, branch: _, is_broken: _, fingerprint: _, secret: _ } =
+        statement;
     visit(span);
     visit(&mut keyword.span);
     match body {
@@ -76,7 +77,7 @@ pub(crate) fn each_span(statement: &mut Statement, visit: &impl Fn(&mut Span)) {
 }
 
 fn in_args(args: &mut [Arg], visit: &impl Fn(&mut Span)) {
-    for Arg { span, kind } in args {
+    for Arg { span, kind, secret: _ } in args {
         visit(span);
         if let ArgKind::Group(inside) = kind {
             in_args(inside, visit);
@@ -121,7 +122,7 @@ fn in_assignments(entries: &mut [Assignment], visit: &impl Fn(&mut Span)) {
     }
 }
 
-fn in_expression(Expr { span, kind }: &mut Expr, visit: &impl Fn(&mut Span)) {
+fn in_expression(Expr { span, kind, secret: _ }: &mut Expr, visit: &impl Fn(&mut Span)) {
     visit(span);
     match kind {
         ExprKind::Call { function, args } => {

@@ -1,7 +1,7 @@
 //! The arguments of a parameter or an option: values, strings, `=` and groups.
 
 use super::*;
-use crate::{Arg, ArgKind};
+use crate::{Arg, ArgKind, Secret};
 
 pub(super) fn statement<'a>() -> impl Rule<'a, Vec<Arg>> {
     items(argument(), commas()).then_ignore(required(end(), Expected::Close).or_not())
@@ -24,5 +24,9 @@ fn parse_argument(input: &mut Cursor<'_, '_>) -> Result<Arg, EmptyErr> {
         token(Kind::Equal).map(|_| ArgKind::Equals),
         parenthesised(items(argument(), commas())).map(ArgKind::Group),
     ));
-    input.parse(kind.map_with(|kind, extra| Arg { span: span_of(extra.slice()), kind }))
+    input.parse(kind.map_with(|kind, extra| Arg {
+        span: span_of(extra.slice()),
+        kind,
+        secret: Secret::among(extra.slice(), texts),
+    }))
 }

@@ -1,7 +1,7 @@
 //! The expressions of COLMAP, TOKENS, FILTER, WHERE and SQLEXEC.
 
 use super::*;
-use crate::{Expr, ExprKind, Operator, OperatorKind};
+use crate::{Expr, ExprKind, Operator, OperatorKind, Secret};
 
 /// Signs and NOTs before one operand. Each adds a level to the tree, so they need a bound.
 const MAX_PREFIXES: usize = 4;
@@ -21,7 +21,8 @@ fn parse_chain(input: &mut Cursor<'_, '_>) -> Result<Expr, EmptyErr> {
     let links: Vec<_> = input.parse(link.repeated().collect())?;
     Ok(match links.last() {
         Some((_, last)) => {
-            Expr { span: first.span.to(last.span), kind: ExprKind::Chain(Box::new(first), links) }
+            let span = first.span.to(last.span);
+            Expr { span, kind: ExprKind::Chain(Box::new(first), links), secret: None }
         }
         None => first,
     })
@@ -52,7 +53,12 @@ fn parse_operand(input: &mut Cursor<'_, '_>, prefixes: usize) -> Result<Expr, Em
         }
         _ => input.parse(reference())?,
     };
-    Ok(Expr { span: span_of(input.slice_since(&start..)), kind })
+    let tokens = input.slice_since(&start..);
+    let secret = match kind {
+        ExprKind::Call { .. } | ExprKind::Parenthesized(_) | ExprKind::Prefix(..) => None,
+        _ => Secret::among(tokens, texts),
+    };
+    Ok(Expr { span: span_of(tokens), kind, secret })
 }
 
 fn call<'a>() -> impl Rule<'a, ExprKind> {

@@ -182,7 +182,7 @@ fn parse_assignment(input: &mut Cursor<'_, '_>) -> Result<Assignment, EmptyErr> 
     let stands_for_entries = target.name.kind == gglint_names::NameKind::Unknown
         && input.peek_ref().is_none_or(|next| next.kind != Kind::Equal);
     let value = if stands_for_entries {
-        Expr { span: target.span, kind: ExprKind::Unknown }
+        Expr { span: target.span, kind: ExprKind::Unknown, secret: None }
     } else {
         let equals = required(token(Kind::Equal), Expected::Equals);
         input.parse(equals.ignore_then(required(expression(), Expected::Operand)))?
@@ -198,7 +198,7 @@ fn filter<'a>() -> impl Rule<'a, ClauseKind> {
     let inside = some.ignore_then(options).then(expression().or_not()).then(options);
     body(inside).map_with(|((before, condition), after), extra| {
         let options = before.into_iter().chain(after).flat_map(<[_; 2]>::from).collect();
-        let unknown = Expr { span: span_of(extra.slice()), kind: ExprKind::Unknown };
+        let unknown = Expr { span: span_of(extra.slice()), kind: ExprKind::Unknown, secret: None };
         ClauseKind::Filter { options, condition: condition.unwrap_or(unknown) }
     })
 }

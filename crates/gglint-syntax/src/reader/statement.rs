@@ -12,8 +12,8 @@ use crate::diagnose::diagnose;
 use crate::lexer::Kind;
 use crate::token::{Gap, span_of};
 use crate::{
-    Body, Clause, ClauseKind, Keyword, MAX_EXPANDED_TOKENS, MAX_STATEMENTS, Statement, SyntaxError,
-    SyntaxErrorKind, grammar,
+    Body, Clause, ClauseKind, Keyword, MAX_EXPANDED_TOKENS, MAX_STATEMENTS, Secret, Statement,
+    SyntaxError, SyntaxErrorKind, grammar,
 };
 
 impl Reader<'_> {
@@ -54,7 +54,8 @@ impl Reader<'_> {
             self.has_unseen_macros |=
                 !self.texts.raw(&first).starts_with(char::from(self.macro_char));
             self.follows_unknown = true;
-            let statement = unknown(span, draft);
+            let secret = Secret::among(&draft.tokens, &self.texts);
+            let statement = Statement { secret, ..unknown(span, draft) };
             return self.parsed.statements.push(statement);
         }
 
@@ -97,6 +98,7 @@ impl Reader<'_> {
             branch,
             is_broken,
             fingerprint,
+            secret: Secret::among(&draft.tokens, &self.texts),
             body,
         });
     }
@@ -153,6 +155,7 @@ fn unknown(span: Span, draft: &Draft) -> Statement {
         branch: draft.branch,
         is_broken: draft.is_broken,
         fingerprint: 0,
+        secret: None,
         body: Body::Unknown,
     }
 }

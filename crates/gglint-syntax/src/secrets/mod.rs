@@ -2,6 +2,7 @@
 
 mod login;
 mod search;
+mod secret;
 mod words;
 
 use std::ops::Range;
@@ -9,6 +10,7 @@ use std::ops::Range;
 use gglint_source::{SourceFile, Span};
 
 pub(crate) use self::search::{find, value_len};
+pub use self::secret::Secret;
 pub(crate) use self::words::{is_option, is_variable, starts_as_prose, starts_with_cipher};
 use crate::lexer::{BLANKS, DEFAULT_MACRO_CHAR, Lexer};
 use crate::text::{ends_with_caseless, is_word_byte};

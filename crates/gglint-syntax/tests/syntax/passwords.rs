@@ -184,3 +184,33 @@ fn what_is_no_password_is_left_alone() {
         assert!(!summary(&parsed).contains(['*', '!']), "{}", summary(&parsed));
     }
 }
+
+#[test]
+fn masked_values_are_compared() {
+    let secret = |text: String| parsed(&text).statements.pop().unwrap().secret;
+    for place in [
+        "USERID gg, PASSWORD %",
+        "USERID gg/x@%",
+        "SETENV (DB_PASS = '%')",
+        "SQLEXEC 'alter user a identified by %'",
+        "MAP a.b, TARGET c.d, WHERE (qc_pass = '%');",
+        "MAP a.b, TARGET c.d, WHERE (= qc_pass = '%');",
+        "~#db (gg, %)",
+    ] {
+        let with = |value| secret(place.replace('%', value).replace('~', LOGIN));
+        assert_eq!(with("zq"), with("zq"), "{place}");
+        assert_ne!(with("zq"), with("Zq"), "{place}");
+        assert_eq!(format!("{0} {0:?}", with("zq").unwrap()), "******** ********");
+    }
+}
+
+#[test]
+fn the_secrets_of_a_colmap_follow_their_columns() {
+    let secrets = |entries: &str| {
+        let parsed = parsed(&format!("MAP a.b, TARGET c.d, COLMAP ({entries});"));
+        parsed.statements[0].mapping().unwrap().clauses[0].secrets()
+    };
+    let original = secrets("a_pwd = 'one', b_pwd = 'two'");
+    assert_eq!(original, secrets("B_PWD = 'two', a_pwd = 'one'"));
+    assert_ne!(original, secrets("b_pwd = 'one', a_pwd = 'two'"));
+}
