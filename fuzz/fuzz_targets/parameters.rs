@@ -33,7 +33,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     parsed.secrets.iter().chain(&parsed.directives).copied().for_each(check);
     parsed.macros.iter().for_each(|definition| check(definition.body));
     raw_tokens(&root).for_each(|token| check(token.span));
-    assert_eq!(masked(&root, &parsed.secrets).len(), root.text.len());
+    let line_ends = |text: &str| text.matches(['\r', '\n']).count();
+    assert_eq!(line_ends(&masked(&root, &parsed.secrets)), line_ends(&root.text));
     looks_like_parameters(&root.text, |name| host.is_parameter(name));
     for origin in 1..4 {
         expansion_text(&parsed, OriginId(origin));

@@ -102,10 +102,11 @@ impl<'a> Writer<'a> {
                 let is_secret = self.parsed.secrets.iter().any(|secret| {
                     secret.file == span.file && secret.start < span.end && span.start < secret.end
                 });
-                result.extend([
-                    &file.text[from..lexeme.start],
-                    if is_secret { crate::MASK } else { lexer.slice(lexeme) },
-                ]);
+                result.push_str(&file.text[from..lexeme.start]);
+                // One password can be several lexemes, and it gets one mask.
+                if !is_secret || !result.ends_with(crate::MASK) {
+                    result.push_str(if is_secret { crate::MASK } else { lexer.slice(lexeme) });
+                }
             }
             self.budget = self.budget.saturating_sub(1 + result.len() - before);
         }

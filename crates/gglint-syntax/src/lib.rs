@@ -30,4 +30,4 @@ pub use parsed::*;
 pub use raw::{RawKind, RawToken, raw_tokens};
 pub use reader::{Seams, parse, parse_edited};
 pub use recognise::looks_like_parameters;
-pub use secrets::{MASK, Secret, masked};
+pub use secrets::{CommentedLogin, MASK, Masked, Secret, commented_logins, is_stand_in, masked};

@@ -17,14 +17,38 @@ impl Reader<'_> {
     pub(super) fn expect_password(&mut self) {
         self.draft.awaits_password = match self.draft.tokens[..] {
             [.., before, last] if before.kind == Kind::Dot && last.gap == Gap::None => false,
-            [.., last] => last.kind == Kind::Word && secrets::is_option(self.texts.raw(&last)),
-            [] => false,
+            [.., last] if last.kind == Kind::Word && secrets::is_option(self.texts.raw(&last)) => {
+                !secrets::is_name(self.keyword_before_last_value(), self.texts.raw(&last))
+            }
+            _ => self.awaits_secret_value(),
         };
+    }
+
+    fn keyword_before_last_value(&self) -> &str {
+        // A value has few tokens, and a long run of them must not be walked for each one.
+        let pairs = self.draft.tokens.windows(2).rev().take(32);
+        let mut pairs = pairs.take_while(|pair| pair[0].kind != Kind::Comma);
+        pairs.find(|pair| pair[1].gap != Gap::None).map_or("", |pair| self.texts.raw(&pair[0]))
+    }
+
+    /// Whether SETENV has named a secret variable, and its value is still to come.
+    fn awaits_secret_value(&self) -> bool {
+        let [first, rest @ ..] = &self.draft.tokens[..] else { return false };
+        let is_sign = |token: &&Token| matches!(token.kind, Kind::Open | Kind::Equal);
+        let mut words = rest.iter().filter(|token| !is_sign(token));
+        rest.len() <= 3
+            && secrets::is_setenv(self.texts.raw(first))
+            && words.next().is_some_and(|name| secrets::is_secret_variable(self.texts.raw(name)))
+            && words.next().is_none()
     }
 
     /// Takes a password as one token, whatever signs it holds. False if none starts here.
     pub(super) fn password(&mut self, frame: &Frame, lexer: &mut Lexer, first: Lexeme) -> bool {
         if self.gap == Gap::None || !self.draft.is_open() {
+            return false;
+        }
+        // The search for `name = value` masks this one, and keeps the kind of its tokens.
+        if self.draft.last_is(Kind::Equal) && self.gap < Gap::Line {
             return false;
         }
         let text = &lexer.text[first.start..];
@@ -110,9 +134,13 @@ impl Reader<'_> {
 
     /// Masks the passwords in a statement's expanded text. False if it has none.
     pub(super) fn hide_passwords(&mut self, tokens: &mut [Token]) -> bool {
+        // SETENV's variable may be in quotes, with or without its value.
+        let is_setenv = |token: &Token| secrets::is_setenv(self.texts.raw(token));
+        let reads_quoted = tokens.iter().any(is_setenv);
         let piece = |token: &Token| match token.kind {
             // These were searched on their own.
             _ if token.secrecy != Secrecy::Public => "x",
+            Kind::String | Kind::Quoted if reads_quoted => self.texts.raw(token),
             Kind::String | Kind::Quoted | Kind::Placeholder => "'x'",
             _ => self.texts.raw(token),
         };

@@ -55,7 +55,7 @@ impl<'a> Search<'a> {
                 }
             }
             // Not a name, but the start of other text.
-            _ if is_option(&value[..word_len(value)]) => {}
+            _ if is_option(&value[..word_len(value)]) && !self.has_password_after(value) => {}
             _ => self.at += value.find(',').unwrap_or(value.len()),
         }
         value

@@ -1,37 +1,28 @@
 //! Finds passwords in plain text. It needs no valid syntax, and when in doubt it masks.
 
+mod commented;
+mod environment;
 mod login;
+mod masked;
 mod search;
 mod secret;
 mod words;
 
 use std::ops::Range;
 
-use gglint_source::{SourceFile, Span};
-
+pub use self::commented::{CommentedLogin, commented_logins, is_stand_in};
+pub(crate) use self::environment::{is_secret_variable, is_setenv};
+pub use self::masked::{Masked, masked};
 pub(crate) use self::search::{find, value_len};
 pub use self::secret::Secret;
-pub(crate) use self::words::{is_option, is_variable, starts_as_prose, starts_with_cipher};
-use crate::lexer::{BLANKS, DEFAULT_MACRO_CHAR, Lexer};
+pub(crate) use self::words::{
+    is_name, is_option, is_variable, starts_as_prose, starts_with_cipher,
+};
+use crate::lexer::{BLANKS, Lexer};
 use crate::text::{ends_with_caseless, is_word_byte};
 
 /// What the tree and all messages hold in place of a password.
 pub const MASK: &str = "********";
-
-/// The file's text with each byte of every password replaced by `*`, so that offsets stay valid.
-/// `secrets` adds those that only expansion shows: pass [`crate::Parsed::secrets`].
-pub fn masked(file: &SourceFile, secrets: &[Span]) -> String {
-    let text = &file.text;
-    let given = secrets.iter().filter(|span| span.file == file.id).map(|span| span.range());
-    let calls = calls(text, DEFAULT_MACRO_CHAR, |name, _| words::is_login_macro(name));
-    let mut bytes = text.clone().into_bytes();
-    for range in find(text).into_iter().chain(given).chain(calls) {
-        let range = text.floor_char_boundary(range.start)..text.ceil_char_boundary(range.end);
-        let secret = bytes.get_mut(range).unwrap_or_default().iter_mut();
-        secret.filter(|byte| !matches!(byte, b'\r' | b'\n')).for_each(|byte| *byte = b'*');
-    }
-    String::from_utf8(bytes).unwrap_or_default()
-}
 
 /// The text with [`MASK`] in place of each password.
 pub(crate) fn redacted(text: &str) -> String {

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use gglint_names::is_one_of;
 
+use super::environment::{is_secret_variable, is_setenv};
 use super::words::{self, is_option, is_variable};
 use crate::lexer::{BLANKS, Lexer, tag_len};
-use crate::text::{is_word_byte, line_len, word_len};
+use crate::text::{ends_with_caseless, is_word_byte, line_len, word_len};
 
-const QUOTES: [char; 6] = ['"', '\'', '‘', '’', '“', '”'];
+pub(super) const QUOTES: [char; 6] = ['"', '\'', '‘', '’', '“', '”'];
 
 /// Where the passwords are, in order.
 pub(crate) fn find(text: &str) -> Vec<Range<usize>> {
@@ -67,6 +68,8 @@ pub(super) struct Line {
     has_secret: bool,
     /// A word such as `expdp` that `user/password` may follow, though not at once.
     pub has_client: bool,
+    /// SETENV or the like, after which more names count as those of secrets.
+    pub sets_variables: bool,
     pub depth: usize,
 }
 
@@ -94,7 +97,7 @@ impl<'a> Search<'a> {
     }
 
     /// The next value, which may be on a later line or in the arms of a template's `if`.
-    fn hide_value(&mut self) {
+    pub(super) fn hide_value(&mut self) {
         loop {
             self.skip(|next| next.is_whitespace() || next == ',');
             match self.rest().as_bytes() {
@@ -151,9 +154,15 @@ impl<'a> Search<'a> {
         let (word, after) = self.rest().split_at(word_len(self.rest()));
         self.at += word.len();
         let next = after.trim_start_matches([' ', '\t', '"', '\'']);
+        let sets_variables = self.line.sets_variables;
         let is_secret =
-            || is_variable(word) || is_option(word) || words::is_secret_setting(before, word);
-        if next.starts_with(['=', ':', '：']) && is_secret() {
+            || is_variable(word) || is_option(word) || (sets_variables && is_secret_variable(word));
+        if is_setenv(word) || (is_one_of(word, &["ENV"]) && ends_with_caseless(before, "SET ")) {
+            self.line.sets_variables = true;
+            self.environment_variable(false);
+        } else if is_one_of(word, &["EXPORT"]) && after.starts_with(' ') {
+            self.environment_variable(true);
+        } else if next.starts_with(['=', ':', '：']) && is_secret() {
             self.at = self.text.len() - next.len();
             self.skip(|next| " \t:=>：".contains(next));
             self.password();
@@ -196,7 +205,9 @@ impl<'a> Search<'a> {
             }
         };
         if is_option(word) || is_loose {
-            self.password();
+            if self.line.is_comment || !words::is_name(words::keyword_before(before), word) {
+                self.password();
+            }
         } else if is_one_of(word, &["USERID", "FETCHUSERID"]) {
             self.user();
             self.login_options();

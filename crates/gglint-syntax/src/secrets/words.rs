@@ -82,6 +82,47 @@ pub(crate) fn is_option(word: &str) -> bool {
     is_near && !is_other && !word.contains('_')
 }
 
+/// Whether a word that looks like a password's keyword is only a name, as in `RMTHOST pwd`.
+/// `keyword` is the word before the value that holds it.
+pub(crate) fn is_name(keyword: &str, word: &str) -> bool {
+    const TAKE_A_NAME: &[&str] = &[
+        "RMTHOST",
+        "EXTRACT",
+        "REPLICAT",
+        "GROUP",
+        "SOURCEDB",
+        "TARGETDB",
+        "USERIDALIAS",
+        "DOMAIN",
+        "EXTTRAIL",
+        "RMTTRAIL",
+        "EXTFILE",
+        "RMTFILE",
+        "DISCARDFILE",
+        "GGSCHEMA",
+        "SOURCECATALOG",
+        "SCHEMAEXCLUDE",
+        "EXCLUDEUSER",
+        "ENCRYPTKEY",
+        "KEYNAME",
+        "IPADDR",
+        "MAP",
+        "TABLE",
+        "TARGET",
+    ];
+    // Before PASSWORD itself, it is likelier that the name was left out.
+    is_one_of(keyword, TAKE_A_NAME) && !ends_with_caseless(word, "PASSWORD")
+}
+
+/// The word before the value that `before` ends in or leads to, if they are on one line.
+pub(super) fn keyword_before(before: &str) -> &str {
+    let near = &before[before.ceil_char_boundary(before.len().saturating_sub(200))..];
+    let near = near.trim_end_matches(|last: char| !last.is_whitespace() && last != ',');
+    let mut words =
+        near.trim_end_matches(BLANKS).rsplit(|it: char| it.is_whitespace() || it == ',');
+    words.next().unwrap_or_default()
+}
+
 /// Whether the word after this text stands where an option does, and not a value.
 pub(super) fn option_may_follow(before: &str) -> bool {
     let mut words = before.split_ascii_whitespace().rev();
@@ -100,15 +141,10 @@ pub(super) fn is_glued(word: &str) -> bool {
 pub(crate) fn is_variable(name: &str) -> bool {
     let name = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '"');
     let endings = ["PASSWORD", "PASSWD", "PWD", "PASSPHRASE", "SECRET", "_PASS", "DBPASS", "_PW"];
-    let keys = ["SECRET_KEY", "SECRETKEY", "ACCESS_KEY", "API_KEY"];
-    endings.iter().chain(&keys).any(|ending| ends_with_caseless(name, ending))
+    let keys = ["SECRET_KEY", "SECRETKEY", "ACCESS_KEY", "API_KEY", "APIKEY", "PRIVATE_KEY"];
+    let tokens = ["API_TOKEN", "ACCESS_TOKEN", "AUTH_TOKEN"];
+    endings.iter().chain(&keys).chain(&tokens).any(|ending| ends_with_caseless(name, ending))
         || is_one_of(name.trim_start_matches(['#', '$']), &["PASS", "PW"])
-}
-
-/// As in `SETENV (DB_PASSWORD_PROD = …)`. A column of that name is left alone.
-pub(super) fn is_secret_setting(before: &str, name: &str) -> bool {
-    ends_with_caseless(before.trim_end_matches([' ', '\t', '(']), "SETENV")
-        && name.split('_').any(is_variable)
 }
 
 pub(super) fn is_login_macro(name: &str) -> bool {

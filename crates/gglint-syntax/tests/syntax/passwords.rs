@@ -1,5 +1,5 @@
 use gglint_source::OriginId;
-use gglint_syntax::{expansion_text, masked};
+use gglint_syntax::{Masked, expansion_text, masked};
 
 use crate::support::*;
 
@@ -9,7 +9,6 @@ const LOGIN: &str = "MACRO #db PARAMS (#a, #b) BEGIN USERID #a, PASSWORD #b END;
 fn leaks(text: &str) -> bool {
     let parsed = parsed(text);
     let file = masked(&parsed.root, &parsed.secrets);
-    assert_eq!(file.len(), text.len());
     let calls = (1..=parsed.expansions.len()).map(|n| expansion_text(&parsed, OriginId(n as u32)));
     let calls: String = calls.collect();
     let all = format!("{file} {calls} {:?} {:?}", parsed.statements, parsed.errors);
@@ -73,6 +72,39 @@ fn no_password_is_shown() {
         "SETENV (MYSQL_PWD = \"%\")",
         "SETENV (DB_PASS='%')",
         "SETENV (DB_PASSWORD_PROD='%')",
+        "SETENV (API_TOKEN = '%')",
+        "SETENV (VAULT_TOKEN = %)",
+        "SETENV(STORAGE_KEY=%)",
+        "setenv (gh_token_prod = \"% %\")",
+        "SETENV (X_KEY = Bearer %)",
+        "SETENV ORAPWD %",
+        "SETENV X_TOKEN=%",
+        "SETENV (X_TOKEN %)",
+        "SETENV (X_TOKEN, '%')",
+        "SETENV (X_TOKEN: %)",
+        "SETENV (X_TOKEN == %",
+        "SETENV (X_TOKEN = '%)",
+        "SETENV (X_TOKEN\"%\")",
+        "SETENV (\"X_TOKEN\" = \"%\")",
+        "SETENV (\"X_TOKEN=%\")",
+        "SETENV (X_KEY = ‘%’)",
+        "SETENV (X_KEY = &\n  %)",
+        "SETENV X_KEY =\n  %",
+        "SETENV &\n (X_KEY =\n '%')",
+        "SETNV (X_KEY = '%')",
+        "SET ENV (X_KEY = '%')",
+        "export X_KEY=%",
+        "API_TOKEN=%",
+        "-- SETENV (X_KEY = '%')",
+        "-- SETENV X_KEY %",
+        "TABLE a.b, COLS (x\nSETENV (X_KEY = '%')\nTABLE a.c;",
+        "SETENV (A = 'b', X_KEY = '%')",
+        "SETENV (A = 'b') (X_KEY = '%')",
+        "MACRO #m PARAMS (#v) BEGIN SETENV (X_KEY = #v) END;\n#m (%)",
+        "RMTHOST pwd, USER gg, PASSWORD %",
+        "USERID pwd, PASSWORD %",
+        "USERIDALIAS PASSWORD %",
+        "USERIDALIAS a PWD %",
         "SETENV (C = 'DSN=a;UID=b;PWD=%')",
         "TARGETDB DSN=a;UID=b;PWD=%;",
         "SOURCEDB mongodb://gg:%@host/db",
@@ -176,6 +208,11 @@ fn what_is_no_password_is_left_alone() {
         "MAP hr.password, TARGET hr.passwords, KEYCOLS (userid, password, id);",
         "MAP a.b, TARGET c.d, COLMAP (userid = id, password_age = a/@COMPUTE (b));",
         "-- gglint: ignore[clear-text-password] for now\nPASSTHRU",
+        "RMTHOST pwd, MGRPORT 7809\nRMTHOST db-passwd MGRPORT 7809",
+        "EXTRACT pwd\nUSERIDALIAS pwd DOMAIN pswd\nEXTTRAIL ./dirdat/pwd, FORMAT RELEASE 19.1",
+        "SETENV (ORACLE_SID = 'shop')\nSETENV (NLS_LANG = \"AMERICAN_AMERICA.AL32UTF8\")",
+        "MAP a.b, TARGET c.d, COLMAP (order_key = 'a',\nx_token = @GETENV ('TOKEN', 'key'));",
+        "-- export key columns first",
         "-- change #123 (urgent)",
         "-- a pass-through pump\nTABLE 用户.密码;",
     ] {
@@ -213,4 +250,18 @@ fn the_secrets_of_a_colmap_follow_their_columns() {
     let original = secrets("a_pwd = 'one', b_pwd = 'two'");
     assert_eq!(original, secrets("B_PWD = 'two', a_pwd = 'one'"));
     assert_ne!(original, secrets("b_pwd = 'one', a_pwd = 'two'"));
+}
+
+#[test]
+fn a_mask_shows_no_length_and_keeps_the_places_around_it() {
+    for password in ["z", "zq#zq", "\"zq zq zq zq zq\"", "zq zq"] {
+        let text = format!("USERID gg, PASSWORD {password}, SYSDBA\nLIST");
+        let parsed = parsed(&text);
+        let masked = Masked::new(&parsed.root, &parsed.secrets);
+        assert_eq!(masked.text, "USERID gg, PASSWORD ********, SYSDBA\nLIST");
+        for (part, shown) in [("PASSWORD", "PASSWORD"), ("z", "********"), ("SYSDBA", "SYSDBA")] {
+            let start = text.find(part).unwrap();
+            assert_eq!(masked.slice(start..start + part.len()), shown);
+        }
+    }
 }

@@ -65,7 +65,8 @@ fn exercise(text: &str) {
     for span in spans.iter().chain(&parsed.secrets) {
         assert!(parsed.files[span.file].text.get(span.range()).is_some(), "{text:?} {span:?}");
     }
-    assert_eq!(masked(&parsed.root, &parsed.secrets).len(), text.len());
+    let line_ends = |text: &str| text.matches(['\r', '\n']).collect::<String>();
+    assert_eq!(line_ends(&masked(&parsed.root, &parsed.secrets)), line_ends(text));
     expansion_text(&parsed, OriginId(1));
 }
 

@@ -1,6 +1,7 @@
 use gglint_names::upper;
-use gglint_source::Span;
-use gglint_syntax::{Arg, ArgKind, MASK};
+use gglint_source::{OriginId, Span};
+use gglint_syntax::{Arg, ArgKind, ExpansionKind, MASK, commented_logins, is_stand_in};
+use rustc_hash::FxHashSet;
 
 use crate::model::Model;
 use crate::{Check, Findings, Rule, Severity};
@@ -11,7 +12,8 @@ pub static RULE: Rule = Rule {
     summary: "A password that anyone who reads the file can use",
     explanation: "\
 A GoldenGate user can read or change every replicated table. Its password in a parameter file \
-reaches everyone who can read the file, its backups or its history.
+reaches everyone who can read the file, its backups or its history. That holds for a login \
+that is commented out, too.
 
 Put the login in the credential store and name it with USERIDALIAS, then change the password. An \
 encrypted password and a template's placeholder are not reported. ENCRYPTKEY DEFAULT is info, \
@@ -29,7 +31,13 @@ MAP shop.item, TARGET shop_dr.item;
     check: Check::Process(check),
 };
 
+const READABLE: (Severity, &str) =
+    (Severity::Warning, "Anyone who can read this file can read the password");
+const DEFAULT_KEY: (Severity, &str) =
+    (Severity::Info, "The password is encrypted with the key that every installation has");
+
 fn check(model: &Model, found: &mut Findings) {
+    check_comments(model, found);
     if model.parsed.secrets.is_empty() {
         return;
     }
@@ -37,6 +45,26 @@ fn check(model: &Model, found: &mut Findings) {
         let args = statement.args();
         for args in args.iter().filter_map(Arg::group).chain([args]) {
             check_args(model, (statement.name(), statement.keyword.span), args, found);
+        }
+    }
+}
+
+fn check_comments(model: &Model, found: &mut Findings) {
+    let parsed = &model.parsed;
+    let included = parsed.expansions.iter().zip(1..).filter_map(|(expansion, number)| {
+        let ExpansionKind::Include(file) = expansion.kind else { return None };
+        Some((file, OriginId(number)))
+    });
+    let mut seen = FxHashSet::default();
+    let files = [(parsed.root.id, OriginId::ROOT)].into_iter().chain(included);
+    for (file, origin) in files.filter(|(file, _)| seen.insert(*file)) {
+        for login in commented_logins(&parsed.files[file]) {
+            let (severity, message) = if login.has_default_key { DEFAULT_KEY } else { READABLE };
+            let message = format!("{message}, even though the login is commented out");
+            found
+                .add(&RULE, Span { origin, ..login.span }, message)
+                .help("Change the password if it is still in use, and delete it from the comment.")
+                .at_most(severity);
         }
     }
 }
@@ -51,7 +79,10 @@ fn check_args<'a>(
     for (position, arg) in args.iter().enumerate().filter(|(_, arg)| arg.kind != ArgKind::Equals) {
         let text = arg.text().unwrap_or_default();
         let (name, span) = std::mem::replace(&mut before, (text, arg.span));
-        if !text.contains(MASK) || is_stand_in(model, arg) {
+        if arg.secret.is_none()
+            || text.is_empty()
+            || is_stand_in(model.parsed.files[arg.span.file].slice(arg.span))
+        {
             continue;
         }
         // More is masked than is certain to be a password.
@@ -66,11 +97,8 @@ fn check_args<'a>(
         let may_be_key =
             |arg: &Arg| arg.is("ENCRYPTKEY") || matches!(arg.kind, ArgKind::Unknown(_));
         let (severity, message) = match after.iter().take(2).position(may_be_key) {
-            None => (Severity::Warning, "Anyone who can read this file can read the password"),
-            Some(at) if after.get(at + 1).is_some_and(|key| key.is("DEFAULT")) => (
-                Severity::Info,
-                "The password is encrypted with the key that every installation has",
-            ),
+            None => READABLE,
+            Some(at) if after.get(at + 1).is_some_and(|key| key.is("DEFAULT")) => DEFAULT_KEY,
             _ => continue,
         };
         let remedy = match &*name {
@@ -87,19 +115,6 @@ fn check_args<'a>(
     }
 }
 
-/// Whether the file has `<password>`, `$NAME`, `%NAME%` or stars, for a script or a person to
-/// replace.
-fn is_stand_in(model: &Model, arg: &Arg) -> bool {
-    let text = model.parsed.files[arg.span.file].slice(arg.span).trim_matches(['"', '\'']);
-    let is_variable = |name: &str| name.chars().all(|it| it.is_ascii_uppercase() || it == '_');
-    let inside = |open, close| text.strip_prefix(open)?.strip_suffix(close);
-    text.chars().all(|it| it == '*')
-        || inside("<", ">").is_some()
-        || [("$", ""), ("%", "%"), ("@", "@"), ("__", "__")]
-            .into_iter()
-            .any(|(open, close)| inside(open, close).is_some_and(is_variable))
-}
-
 #[cfg(test)]
 mod tests {
     use super::RULE;
@@ -114,6 +129,19 @@ mod tests {
             "SOURCEDB shop, USERID gg, PASSWORD Xyzzy9",
             "TRANLOGOPTIONS ASMUSER sys@asm, ASMPASSWORD Xyzzy9",
             "SETENV (PGPASSWORD = 'Xyzzy9')",
+            "USERID pwd, PASSWORD Xyzzy9",
+            "--userid gg, password Xyzzy9",
+            "-- USERID gg@db,PASSWORD Xyzzy",
+            "-- USERID gg, PASSWORD \"Xyzzy\", SYSDBA",
+            "-- old: dblogin userid gg password Xyzzy9 until the move",
+            "COMMENT USERID gg, PASSWORD Xyzzy9",
+            "-- USERID gg, &\n--   PASSWORD Xyzzy9",
+            "-- USERID gg/Xyzzy@db",
+            "-- sqlplus gg/Xyzzy@db",
+            "-- TRANLOGOPTIONS ASMUSER sys@asm, ASMPASSWORD Xyzzy",
+            "-- ALTER CREDENTIALSTORE ADD USER gg PASSWORD Xyzzy ALIAS a",
+            "-- CONNECT https://host AS admin PASSWORD Xyzzy9!",
+            "USERIDALIAS a --, password Xyzzy9",
         ] {
             let found = one(&RULE, &format!("EXTRACT e\n{line}\n"));
             assert!(found.severity == "warning" && !found.text.contains("Xyzzy"), "{found:?}");
@@ -134,7 +162,29 @@ mod tests {
             "USERID /",
             "DDLOPTIONS PASSWORD AES128 ENCRYPTKEY k1",
             "SETENV (PWD = '/u01/ogg')",
-            "-- USERID gg, PASSWORD old",
+            "RMTHOST pwd, MGRPORT 7809",
+            "-- The password is in the credential store.",
+            "-- userid and password required",
+            "-- USERID or PASSWORD changes need a restart",
+            "-- userid and/or password",
+            "-- USERID ggadmin password expired.",
+            "-- USERID ggadmin, password comes from the wallet",
+            "-- use USERIDALIAS, not USERID / PASSWORD",
+            "-- connect source/target first",
+            "-- password rotation",
+            "-- password 2027-01-01",
+            "-- PASSWORD AES256",
+            "-- USERID user/password@db",
+            "-- USERID gg, PASSWORD",
+            "-- USERID gg, PASSWORD xxxxxx",
+            "-- USERID gg, PASSWORD ******",
+            "-- USERID gg, PASSWORD ...",
+            "-- USERID gg, PASSWORD <your password>",
+            "-- USERID gg, PASSWORD your_password",
+            "-- USERID {{ user }}, PASSWORD {{ secret }}",
+            "-- USERID gg, PASSWORD ${GG_PW}",
+            "-- USERID gg, PASSWORD #secret",
+            "-- USERID gg, PASSWORD AACAAAB, AES256, ENCRYPTKEY k1",
         ] {
             silent(&RULE, &format!("EXTRACT e\n{line}\n"));
         }

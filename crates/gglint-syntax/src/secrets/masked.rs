@@ -1,0 +1,85 @@
+//! A file's text as it may be shown.
+
+use std::ops::Range;
+
+use gglint_source::{SourceFile, Span};
+
+use super::{MASK, calls, find, words};
+use crate::lexer::DEFAULT_MACRO_CHAR;
+
+/// Text with one [`MASK`] for each secret, whatever its length. It has the same lines as the file.
+#[derive(Debug)]
+pub struct Masked {
+    pub text: String,
+    /// What each mask hides in the file, and where the mask starts in `text`.
+    masks: Vec<(Range<usize>, usize)>,
+}
+
+impl Masked {
+    /// `secrets` adds those that only expansion shows: pass [`crate::Parsed::secrets`].
+    pub fn new(file: &SourceFile, secrets: &[Span]) -> Self {
+        let (mut text, mut masks, mut done) = (String::new(), Vec::new(), 0);
+        for secret in hidden(file, secrets) {
+            let mut start = secret.start;
+            for line in file.text[secret].split(['\r', '\n']) {
+                if !line.is_empty() {
+                    text += &file.text[done..start];
+                    done = start + line.len();
+                    masks.push((start..done, text.len()));
+                    text += MASK;
+                }
+                start += line.len() + 1;
+            }
+        }
+        Self { text: text + &file.text[done..], masks }
+    }
+
+    /// Where a part of the file stands in the masked text. It takes the whole of a mask or none.
+    pub fn range(&self, in_file: Range<usize>) -> Range<usize> {
+        let end_in_mask = if in_file.is_empty() { 0 } else { MASK.len() };
+        self.offset(in_file.start, 0)..self.offset(in_file.end, end_in_mask)
+    }
+
+    /// The masked text of a part of the file.
+    pub fn slice(&self, in_file: Range<usize>) -> &str {
+        self.text.get(self.range(in_file)).unwrap_or_default()
+    }
+
+    fn offset(&self, at: usize, in_mask: usize) -> usize {
+        match self.masks[..self.masks.partition_point(|(secret, _)| secret.start < at)].last() {
+            None => at,
+            Some((secret, start)) if at < secret.end => start + in_mask,
+            Some((secret, start)) => start + MASK.len() + (at - secret.end),
+        }
+    }
+}
+
+/// The file's text with each byte of every password replaced by `*`, so that offsets stay valid.
+pub fn masked(file: &SourceFile, secrets: &[Span]) -> String {
+    let mut bytes = file.text.clone().into_bytes();
+    for range in hidden(file, secrets) {
+        let secret = bytes[range].iter_mut();
+        secret.filter(|byte| !matches!(byte, b'\r' | b'\n')).for_each(|byte| *byte = b'*');
+    }
+    String::from_utf8(bytes).unwrap_or_default()
+}
+
+/// In order. Secrets with only blanks between them become one, so that no mask counts words.
+fn hidden(file: &SourceFile, secrets: &[Span]) -> Vec<Range<usize>> {
+    let text = &file.text;
+    let given = secrets.iter().filter(|span| span.file == file.id).map(|span| span.range());
+    let calls = calls(text, DEFAULT_MACRO_CHAR, |name, _| words::is_login_macro(name));
+    let all = find(text).into_iter().chain(given).chain(calls).filter(|range| !range.is_empty());
+    let mut all: Vec<_> =
+        all.map(|it| text.floor_char_boundary(it.start)..text.ceil_char_boundary(it.end)).collect();
+    all.sort_unstable_by_key(|range| range.start);
+    all.dedup_by(|next, last| {
+        let joins =
+            next.start <= last.end || text[last.end..next.start].bytes().all(|it| it == b' ');
+        if joins {
+            last.end = last.end.max(next.end);
+        }
+        joins
+    });
+    all
+}
