@@ -7,6 +7,8 @@ pub struct SyntaxError {
     pub span: Span,
     pub message: String,
     pub help: Option<String>,
+    /// No source shows that GoldenGate refuses the text, so it backs a warning at most.
+    pub is_inferred: bool,
     pub ogg_code: Option<&'static str>,
     pub related: Vec<(Span, String)>,
     pub repair: Option<Repair>,
@@ -45,7 +47,16 @@ pub struct Repair {
 impl SyntaxError {
     pub(crate) fn new(kind: SyntaxErrorKind, span: Span, message: impl Into<String>) -> Self {
         let message = message.into();
-        Self { kind, span, message, help: None, ogg_code: None, related: Vec::new(), repair: None }
+        Self {
+            kind,
+            span,
+            message,
+            help: None,
+            is_inferred: false,
+            ogg_code: None,
+            related: Vec::new(),
+            repair: None,
+        }
     }
 
     pub(crate) fn syntax(span: Span, message: impl Into<String>) -> Self {

@@ -26,7 +26,8 @@ pub(super) fn statement<'a>() -> impl Rule<'a, Box<MapStatement>> {
 fn parse_table_name(input: &mut Cursor<'_, '_>) -> Result<ObjectName, EmptyErr> {
     let texts = input.state().texts;
     let tokens = parse_name_tokens(input)?;
-    let mut parts = tokens.rsplit(|token| token.kind == Kind::Dot);
+    // The node and the volume of a NonStop name stay together.
+    let mut parts = tokens.rsplitn(3, |token| token.kind == Kind::Dot);
     let mut next = || parts.next().map(|part| name(texts, part, Name::part));
     let table = next().ok_or_else(EmptyErr::default)?;
     let pattern = Pattern { table, schema: next(), container: next() };
@@ -45,6 +46,8 @@ fn parse_name_tokens<'a>(input: &mut Cursor<'a, '_>) -> Result<Tokens<'a>, Empty
     let mut parts = tokens.split(|token| token.kind == Kind::Dot);
     match parts.try_fold(0, |count, part| (!part.is_empty()).then_some(count + 1)) {
         None => fail(input, Expected::NamePart, tokens.len()),
+        // A NonStop source is `\NODE.$VOLUME.SUBVOLUME.FILE`.
+        Some(4) if input.state().texts.is(&tokens[0], "\\") => Ok(tokens),
         Some(4..) => fail(input, Expected::FewerParts, tokens.len()),
         Some(_) => Ok(tokens),
     }

@@ -43,7 +43,7 @@ pub(crate) enum Kind {
     #[regex(
         r"<[A-Za-z\u{C0}-\u{D7FF}][^<>\r\n,;()='\x22]*>|<%[^<>\r\n]*%>|\{[A-Za-z][A-Za-z0-9_]*\}"
     )]
-    #[regex(r"%%?(?&variable)%%?|@@?(?&variable)@@?|##(?&variable)##")]
+    #[regex(r"%%?(?&variable)%%?|@@?(?&variable)@@?|##(?&variable)##|#(?&variable)#")]
     #[regex(r"__(?&variable)__", priority = 20)]
     Placeholder,
     /// Jinja's `{% … %}` or `{# … #}`.

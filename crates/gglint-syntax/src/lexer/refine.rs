@@ -16,7 +16,9 @@ impl Lexer<'_> {
             Kind::Placeholder if is_false_placeholder(before, &rest[..end - start]) => {
                 one_character(if rest.starts_with('<') { Kind::Operator } else { Kind::Other })
             }
-            Kind::Placeholder if rest.starts_with('#') => (kind, end - start),
+            Kind::Placeholder if rest.starts_with('#') && !is_macro_pair(rest, end - start) => {
+                (kind, end - start)
+            }
             _ if rest.as_bytes()[0] == self.macro_char && !rest.starts_with("${") => {
                 (Kind::Macro, 1 + macro_name_len(&rest[1..]))
             }
@@ -40,6 +42,14 @@ impl Lexer<'_> {
         };
         (kind, start + len)
     }
+}
+
+/// Whether the `#` that closes a `#NAME#` of this length opens another name, as when a macro joins
+/// two parameters in `#SITE#TABLE`.
+fn is_macro_pair(text: &str, len: usize) -> bool {
+    !text.starts_with("##")
+        && !text.starts_with("#{")
+        && text[len..].starts_with(char::is_alphanumeric)
 }
 
 /// As in `user/pass@WORD@db` and `a<b AND c>d`.

@@ -60,6 +60,7 @@ impl Reader<'_> {
             format!("`{}` does not start a comment", &marker[..marker.floor_char_boundary(3)]);
         let mut error = SyntaxError::new(SyntaxErrorKind::InvalidComment, span, message)
             .help("GoldenGate reads the text as parameters; start a comment with `--`");
+        error.is_inferred = marker == "/*";
         let title = "Make it a `--` comment";
         lexer.at = span.end as usize;
         match (marker == "/*").then(|| after.find("*/")).flatten() {

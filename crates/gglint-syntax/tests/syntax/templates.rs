@@ -9,6 +9,7 @@ fn other_tools_placeholders_are_unknown_values() {
         "<source schema>",
         "<用户/schema #>",
         "##SCHEMA##",
+        "#SCHEMA#",
         "%SCHEMA%",
         "%%SCHEMA%%",
         "@SCHEMA@",
@@ -25,6 +26,7 @@ fn other_tools_placeholders_are_unknown_values() {
         "TABLE a.b, WHERE (a<b AND c>d);",
         "TABLE a.b, FILTER (@IF (a<b, c>d, 0));",
         "TABLE c##a.__history;",
+        "MACRO #M PARAMS (#SITE, #TAB) BEGIN TABLE a.#SITE#TAB; END;\n#M (x, y)",
         "TABLE a.b, WHERE (a<b -- or c>d\n);",
         "TRANLOGOPTIONS ALTARCHIVEDLOGFORMAT %T_%S_%r.arc",
     ] {
