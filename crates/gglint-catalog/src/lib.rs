@@ -9,6 +9,7 @@ mod entry;
 mod fact;
 mod matcher;
 mod process;
+mod recovery;
 mod release;
 mod state;
 mod tables;

@@ -5,16 +5,21 @@ use gglint_syntax::{Arg, Clause, ClauseKind, Expr};
 use smallvec::SmallVec;
 
 use crate::argument::{Argument, Shape};
+use crate::recovery::Footing;
 use crate::state::State;
 use crate::tables::{self, Ids, Step, Token};
 use crate::{Entry, Evidence, Expected, Fact};
 
-/// What was recognised, up to the first fault.
+/// Past this many, a statement is more likely some other text than a list of slips.
+const MAX_FAULTS: usize = 8;
+
+/// What was recognised, and what was not.
 #[derive(Debug)]
 pub struct Match<'a, A = Arg> {
     /// In the order written, those inside parentheses included.
     pub keywords: SmallVec<[Found<'a, A>; 8]>,
-    pub fault: Option<Box<Fault<'a>>>,
+    /// In the order written. One cause gives one fault.
+    pub faults: Vec<Fault<'a>>,
 }
 
 #[derive(Debug)]
@@ -53,6 +58,12 @@ pub enum FaultKind {
 }
 
 impl Fault<'_> {
+    /// The keyword that an unknown option probably misspells.
+    pub fn meant(&self) -> Option<&'static str> {
+        let word = self.text.filter(|_| self.kind == FaultKind::UnknownOption)?;
+        gglint_names::closest(word, self.expected.iter().filter_map(Expected::keyword))
+    }
+
     /// The entry's own OGG code for this fault, if it has one.
     pub fn code(&self) -> Option<&'static str> {
         self.entry.code(match self.kind {
@@ -78,7 +89,7 @@ impl Entry {
         let matched = self.check(name, args);
         let is_harmless =
             |found: &Found| !found.is_hidden && found.option.is_none_or(|it| it.is_harmless);
-        matched.fault.is_none() && matched.keywords.iter().all(is_harmless)
+        matched.faults.is_empty() && matched.keywords.iter().all(is_harmless)
     }
 
     /// Checks an option of TABLE or MAP. Its columns and expressions are the parser's business.
@@ -88,7 +99,7 @@ impl Entry {
             ClauseKind::Filter { options, .. } | ClauseKind::SqlExec { options, .. } => {
                 Match::new(self, self.inside(), clause.keyword.span, options)
             }
-            _ => Match { keywords: SmallVec::new(), fault: None },
+            _ => Match { keywords: SmallVec::new(), faults: Vec::new() },
         }
     }
 
@@ -115,38 +126,40 @@ impl<'a, A> Match<'a, A> {
 
 impl<'a, A: Argument> Match<'a, A> {
     fn new(entry: &'static Entry, start: Ids, name: Span, args: &'a [A]) -> Self {
-        let mut matched = Self { keywords: SmallVec::new(), fault: None };
-        matched.fault = matched.list(entry, start, name, args).err();
+        let mut matched = Self { keywords: SmallVec::new(), faults: Vec::new() };
+        matched.list(entry, start, name, args);
         matched
     }
 
     /// It recurses only as deep as the grammar nests parentheses.
-    fn list(
-        &mut self,
-        entry: &'static Entry,
-        start: Ids,
-        before: Span,
-        args: &'a [A],
-    ) -> Result<(), Box<Fault<'a>>> {
+    fn list(&mut self, entry: &'static Entry, start: Ids, before: Span, args: &'a [A]) {
+        let mut footing = Footing::Sure;
         let mut place = Place { state: State::new(start), entry, option: None };
         // A hidden option takes whatever follows it, up to the next keyword.
         let mut after_hidden = false;
         // After a placeholder, a misspelt keyword can pass as a value until its own value fails.
         let (mut after_placeholder, mut suspect) = (false, None);
         for (index, arg) in args.iter().enumerate() {
+            if self.faults.len() >= MAX_FAULTS {
+                return;
+            }
             let shape = arg.shape();
+            if footing == Footing::Lost && !place.state.knows_option(&shape) {
+                self.faults.extend(place.misspelt_option(arg));
+                continue;
+            }
             let is_hidden = matches!(shape, Shape::Word(word) if word.starts_with('_'));
             let found =
                 |option| Found { option, span: arg.span(), is_hidden, rest: &args[index + 1..] };
             match shape {
                 // It can stand for whatever is still missing.
-                Shape::Placeholder if index + 1 == args.len() => return Ok(()),
+                Shape::Placeholder if index + 1 == args.len() => return,
                 Shape::Placeholder => {
                     place.state.skip_any();
                     after_placeholder = true;
                     continue;
                 }
-                Shape::Group(inner) if self.group(&mut place, arg.span(), inner)? => continue,
+                Shape::Group(inner) if self.group(&mut place, arg.span(), inner) => continue,
                 _ => {}
             }
             match place.state.read(&shape).map(|step| &step.token) {
@@ -155,6 +168,7 @@ impl<'a, A: Argument> Match<'a, A> {
                     place.option = option.or(place.option);
                     self.keywords.push(found(option));
                     (after_hidden, after_placeholder, suspect) = (false, false, None);
+                    footing = Footing::Sure;
                 }
                 Some(_) if after_placeholder => suspect = suspect.or(Some(arg)),
                 Some(_) => {}
@@ -163,35 +177,45 @@ impl<'a, A: Argument> Match<'a, A> {
                     after_hidden = true;
                 }
                 None if after_hidden => {}
-                None => return Err(place.refuse(suspect.unwrap_or(arg))),
+                None => {
+                    let fault = place.refuse(suspect.take().unwrap_or(arg));
+                    let is_new = footing.shows(&fault, &place.state);
+                    footing = Footing::after(&fault, arg, &mut place.state);
+                    self.faults.extend(is_new.then_some(fault));
+                    after_placeholder = false;
+                    // A wrong word at the end may have been meant for all that is missing.
+                    if index + 1 == args.len() {
+                        return;
+                    }
+                }
             }
         }
-        if after_hidden || place.state.may_end() {
-            return Ok(());
+        let is_in_step = matches!(footing, Footing::Sure | Footing::GuessedKeyword);
+        if !after_hidden && is_in_step && !place.state.may_end() {
+            let fault = place.fault(FaultKind::Missing, args.last().map_or(before, A::span), None);
+            self.faults.push(fault);
         }
-        Err(place.fault(FaultKind::Missing, args.last().map_or(before, A::span), None))
     }
 
     /// Whether the grammar has parentheses here, and if so reads them.
-    fn group(
-        &mut self,
-        place: &mut Place,
-        span: Span,
-        args: &'a [A],
-    ) -> Result<bool, Box<Fault<'a>>> {
-        let (entry, mut kept, mut fault) = (place.subject(), None, None);
+    fn group(&mut self, place: &mut Place, span: Span, args: &'a [A]) -> bool {
+        let (entry, known) = (place.subject(), self.faults.len());
+        let (mut kept, mut first_faults) = (None, None);
         let taken = place.state.take(|step| {
             let Some(start) = step.inside() else { return false };
-            let result = self.list(entry, start, span, args);
-            // Where several lists could stand, the keywords are those of the first.
+            self.list(entry, start, span, args);
+            // Where several lists could stand, the keywords and faults are those of the first.
             let length = *kept.get_or_insert(self.keywords.len());
             self.keywords.truncate(length);
-            result.map_err(|error| fault.get_or_insert(error)).is_ok()
+            let fits = self.faults.len() == known;
+            first_faults.get_or_insert(self.faults.split_off(known));
+            fits
         });
-        match (taken, fault) {
-            (None, Some(fault)) => Err(fault),
-            _ => Ok(taken.is_some()),
+        if taken.is_some() {
+            return true;
         }
+        self.faults.extend(first_faults.into_iter().flatten());
+        place.state.take(|step| step.inside().is_some()).is_some()
     }
 }
 
@@ -216,7 +240,7 @@ impl Place {
     }
 
     #[cold]
-    fn refuse<'a, A: Argument>(&self, arg: &'a A) -> Box<Fault<'a>> {
+    fn refuse<'a, A: Argument>(&self, arg: &'a A) -> Fault<'a> {
         let shape = arg.shape();
         let offers = |test: &dyn Fn(&Token) -> bool| self.choices().any(|step| test(&step.token));
         let is_name = matches!(shape, Shape::Word(word) if word.starts_with(char::is_alphabetic));
@@ -245,8 +269,23 @@ impl Place {
         fault
     }
 
+    /// The fault of an argument that is being skipped, if it is plainly a slip and no value.
     #[cold]
-    fn fault<'a>(&self, kind: FaultKind, span: Span, text: Option<&'a str>) -> Box<Fault<'a>> {
+    fn misspelt_option<'a, A: Argument>(&self, arg: &'a A) -> Option<Fault<'a>> {
+        const SHORTEST: usize = 7;
+        let Shape::Word(word) = arg.shape() else { return None };
+        let is_meant = |step: &Step| match step.token {
+            Token::Keyword { text, option: Some(_), .. } => {
+                gglint_names::is_one_slip_from(word, text.get())
+            }
+            _ => false,
+        };
+        (word.len() >= SHORTEST && self.choices().any(is_meant))
+            .then(|| self.fault(FaultKind::UnknownOption, arg.span(), Some(word)))
+    }
+
+    #[cold]
+    fn fault<'a>(&self, kind: FaultKind, span: Span, text: Option<&'a str>) -> Fault<'a> {
         let is_extra = matches!(kind, FaultKind::UnknownOption | FaultKind::Surplus);
         let entry = if is_extra && self.state.may_end() { self.entry } else { self.subject() };
         let evidence = self
@@ -262,6 +301,6 @@ impl Place {
             .chain(self.option.map(|option| option.evidence(Fact::Arguments)))
             .fold(entry.evidence(Fact::Arguments), Evidence::min);
         let expected = Expected::of(self.state.steps());
-        Box::new(Fault { kind, span, text, entry, expected, evidence })
+        Fault { kind, span, text, entry, expected, evidence }
     }
 }

@@ -75,7 +75,15 @@ impl State {
         }
     }
 
-    fn keyword(&mut self, word: &str) -> Option<&'static Step> {
+    /// Whether the argument is an option that may come next.
+    pub fn knows_option<A>(&self, shape: &Shape<'_, A>) -> bool {
+        let Shape::Word(word) = shape else { return false };
+        self.steps().any(|step| {
+            matches!(step.token, Token::Keyword { text, option: Some(_), .. } if text.is(word))
+        })
+    }
+
+    pub fn keyword(&mut self, word: &str) -> Option<&'static Step> {
         self.take(|step| matches!(step.token, Token::Keyword { text, .. } if text.is(word)))
     }
 

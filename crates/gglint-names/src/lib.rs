@@ -13,7 +13,7 @@ pub use caseless::{
 pub use database::Database;
 pub use name::{Name, NameKind};
 pub use pattern::Pattern;
-pub use suggest::closest;
+pub use suggest::{closest, is_one_slip_from};
 pub use table_name::TableName;
 
 /// A string that needs no allocation up to 24 bytes, which fits most names.

@@ -16,6 +16,12 @@ pub fn closest<'a>(
         .map(|(_, candidate)| candidate)
 }
 
+/// Whether one character was added, lost or changed, or two were swapped. Letter case is ignored.
+pub fn is_one_slip_from(written: &str, name: &str) -> bool {
+    written.len().abs_diff(name.len()) <= 1
+        && strsim::osa_distance(&upper(written), &upper(name)) == 1
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

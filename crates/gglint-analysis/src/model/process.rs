@@ -196,6 +196,25 @@ impl Process {
             || self.option("TARGETDB", "LIBFILE").is_some()
     }
 
+    /// Whether the database chooses tables for this Extract, beyond those of any TABLE.
+    pub fn has_auto_capture(&self) -> bool {
+        let lists = self.named("TRANLOGOPTIONS").flat_map(|statement| {
+            let nested = statement.value_of("INTEGRATEDPARAMS").and_then(Arg::group);
+            [statement.args()].into_iter().chain(nested)
+        });
+        let mut is_on = false;
+        for list in lists {
+            for (at, arg) in list.iter().enumerate() {
+                let next = list.get(at + 1).and_then(Arg::text);
+                let is_denied = next.is_some_and(|it| gglint_names::is_one_of(it, &["N", "NO"]));
+                if arg.is("ENABLE_AUTO_CAPTURE") || arg.is("DISABLE_AUTO_CAPTURE") {
+                    is_on = arg.is("ENABLE_AUTO_CAPTURE") != is_denied;
+                }
+            }
+        }
+        is_on
+    }
+
     /// Whether an Extract only forwards the entry's records from one trail to another.
     pub fn forwards(&self, entry: &MapEntry) -> bool {
         self.modes.has(Mode::Pump) || self.is_on(entry, Switch::PassThru)

@@ -86,8 +86,8 @@ impl Outcome {
 
     fn add<A>(&mut self, text: &str, matched: Match<A>) {
         self.entries.extend(matched.options().map(|(option, _)| option));
-        self.faults.extend(matched.fault.map(|fault| {
-            let Fault { kind, entry, evidence, span, .. } = *fault;
+        self.faults.extend(matched.faults.into_iter().map(|fault| {
+            let Fault { kind, entry, evidence, span, .. } = fault;
             let at = text.get(span.start as usize..span.end as usize).unwrap_or_default();
             format!("{kind:?} at {at} in {entry}, {evidence:?}")
         }));

@@ -59,6 +59,7 @@ fn accepts_statements_as_people_write_them() {
         TRANLOGOPTIONS ASMUSER sys@asm, ASMPASSWORD x, ENCRYPTKEY DEFAULT
         TRANLOGOPTIONS ALTARCHIVELOGDEST PRIMARY INSTANCE a1 +ARCH, ALTARCHIVELOGDEST INSTANCE a2 /b
         TRANLOGOPTIONS SOURCE_OS_TIMEZONE GMT-05:00
+        DBOPTIONS FETCHTIMEOUT, FETCHCHECKFREQ
         DBOPTIONS SETTAG NOSUPPRESSTRIGGERS;
         DBOPTIONS INTEGRATEDPARAMS(parallelism 4, disable_on_error 'N')
         FETCHOPTIONS, NOUSESNAPSHOT, MISSINGROW REPORT
@@ -110,6 +111,29 @@ fn names_the_fault_and_what_it_rests_on() {
 }
 
 #[test]
+fn goes_on_after_a_fault() {
+    check("
+        DISCARDFILE r.dsc, APEND, MEGABYTES 5000 => UnknownOption at APEND in DISCARDFILE, Documented; OutOfRange at 5000 in DISCARDFILE MEGABYTES, Documented
+        DISCARDFILE r.dsc, MEGABYTES lots, KEEP => WrongType at lots in DISCARDFILE MEGABYTES, Documented; UnknownOption at KEEP in DISCARDFILE, Documented
+        REPORTCOUNT EVERY many MINUTS => WrongType at many in REPORTCOUNT, Documented; UnknownOption at MINUTS in REPORTCOUNT, Documented
+        TRANLOGOPTIONS NEWOPTION 1 two, BUFSIZE big => UnknownOption at NEWOPTION in TRANLOGOPTIONS, Recalled; WrongType at big in TRANLOGOPTIONS BUFSIZE, Documented
+        TRANLOGOPTIONS NEWOPTION 1, EXCLUDEUSR gg => UnknownOption at NEWOPTION in TRANLOGOPTIONS, Recalled; UnknownOption at EXCLUDEUSR in TRANLOGOPTIONS, Recalled
+        DBOPTIONS INTEGRATEDPARAMS (PARALLELISM) FETCHBATCHSIZE x => Missing at PARALLELISM in DBOPTIONS INTEGRATEDPARAMS PARALLELISM, Documented; WrongType at x in DBOPTIONS FETCHBATCHSIZE, Documented
+    ");
+}
+
+#[test]
+fn one_cause_is_one_fault() {
+    check("
+        REPORTCOUNT EVERY MINUTES, RATE => WrongType at MINUTES in REPORTCOUNT, Documented
+        REPORTCOUNT EVERY 5MINUTS, RATE => WrongType at 5MINUTS in REPORTCOUNT, Documented
+        DISCARDFILE r.dsc, MEGABYTS 50, APPEND => UnknownOption at MEGABYTS in DISCARDFILE, Documented
+        DISCARDFILE r.dsc, MEGABYTES = 50 => WrongType at = in DISCARDFILE MEGABYTES, Documented
+        GETINSERTS for all tables => Surplus at for in GETINSERTS, Documented
+    ");
+}
+
+#[test]
 fn a_placeholder_silences_only_what_it_could_stand_for() {
     check("
         REPORTCOUNT {{ interval }}
@@ -154,7 +178,7 @@ fn a_fault_carries_its_candidates_and_its_code() {
     let parsed = parse("AUTOSTART EXTRAKT *");
     let statement = &parsed.statements[0];
     let entry = catalog::parameter("AUTOSTART").unwrap();
-    let fault = entry.check(statement.keyword.span, statement.args()).fault.unwrap();
+    let fault = entry.check(statement.keyword.span, statement.args()).faults.remove(0);
     assert!(fault.expected.iter().any(|expected| expected.keyword() == Some("EXTRACT")));
     assert_eq!((fault.text, fault.code()), (Some("EXTRAKT"), Some("OGG-01966")));
 }
@@ -192,9 +216,10 @@ fn a_statement_is_harmless_only_if_all_of_it_is() {
         ("REPORTCOUNT EVERY 5 MINUTES, RATE", true),
         ("WARNLONGTRANS 2h, CHECKINTERVAL 10m", true),
         ("DDLOPTIONS NOREPORT", true),
-        ("TRANLOGOPTIONS BUFSIZE 4096000 INTEGRATEDPARAMS (max_sga_size 256)", true),
-        ("TRANLOGOPTIONS BUFSIZE 4096000, EXCLUDEUSER ogg", false),
-        ("TRANLOGOPTIONS BUFSIZE 4096000, NEWOPTION", false),
+        ("TRANLOGOPTIONS BUFSIZE 4096000", false),
+        ("TRANLOGOPTIONS READQUEUESIZE 64 INTEGRATEDPARAMS (max_sga_size 256)", true),
+        ("TRANLOGOPTIONS READQUEUESIZE 64, EXCLUDEUSER ogg", false),
+        ("TRANLOGOPTIONS READQUEUESIZE 64, NEWOPTION", false),
         ("TRANLOGOPTIONS _SECRET 1", false),
         ("TRANLOGOPTIONS INTEGRATEDPARAMS (${MORE})", false),
         ("DBOPTIONS INTEGRATEDPARAMS (PARALLELISM 4)", false),

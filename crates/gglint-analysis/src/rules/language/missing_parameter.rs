@@ -13,7 +13,8 @@ pub static RULE: Rule = Rule {
     summary: "A parameter or option that the file or another parameter needs, left out",
     explanation: "\
 A file needs the name of its process and a TABLE or MAP, and an Extract needs a trail. Some \
-parameters and options need others: RMTHOST a port, QUERY an ID, INSERTAPPEND a BATCHSQL.
+parameters and options need others: RMTHOST a port, QUERY an ID, INSERTAPPEND a BATCHSQL. An \
+Extract with auto capture needs no TABLE.
 
 The rule is silent in a fragment, and where a placeholder or an include that was not found could \
 supply what is missing.",
@@ -66,7 +67,9 @@ pub(super) fn check_file(given: &Given, found: &mut Findings) {
             let help = "Start it with EXTRACT or REPLICAT and the group's name, or with DEFSFILE.";
             ("does not name its process", help, Some("OGG-15434"), Evidence::Recalled)
         }
-        Some(ProcessKind::Extract | ProcessKind::Replicat) if model.entries.is_empty() => {
+        Some(ProcessKind::Extract | ProcessKind::Replicat)
+            if model.entries.is_empty() && !model.has_auto_capture() =>
+        {
             if !lacks(&["TABLE", "MAP", "SEQUENCE", "FILE", "PROCEDURE", "DDL"]) {
                 return;
             }
@@ -137,6 +140,9 @@ mod tests {
         );
         one(&RULE, &replicat("INSERTAPPEND"));
         silent(&RULE, &replicat("INSERTAPPEND\nBATCHSQL"));
+        one(&RULE, &replicat("MAP a.b, TARGET c.d, INSERTAPPEND;"));
+        silent(&RULE, &replicat("BATCHSQL\nMAP a.b, TARGET c.d, INSERTAPPEND;"));
+        silent(&RULE, &replicat("MAP a.b, TARGET c.d, NOINSERTAPPEND;"));
     }
 
     #[test]
@@ -156,5 +162,16 @@ mod tests {
             rules_in("EXTRACT e\nUSERIDALIAS gg\nEXTRAIL sh\nTABLE a.b;\n"),
             ["unknown-parameter"]
         );
+    }
+
+    #[test]
+    fn auto_capture_needs_a_trail_but_no_table() {
+        let file = |options| crate::testing::extract(&format!("TRANLOGOPTIONS {options}"));
+        silent(&RULE, &file("ENABLE_AUTO_CAPTURE"));
+        silent(&RULE, &file("INTEGRATEDPARAMS (ENABLE_AUTO_CAPTURE Y)"));
+        one(&RULE, &file("INTEGRATEDPARAMS (ENABLE_AUTO_CAPTURE N)"));
+        one(&RULE, &file("DISABLE_AUTO_CAPTURE"));
+        let no_trail = file("ENABLE_AUTO_CAPTURE").replace("EXTTRAIL aa", "");
+        assert!(one(&RULE, &no_trail).text.contains("no trail"));
     }
 }

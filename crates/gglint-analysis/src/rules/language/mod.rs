@@ -21,9 +21,11 @@ pub mod invalid_trail_name;
 pub mod map_without_target;
 pub mod missing_parameter;
 pub mod missing_schema;
+pub mod misspelt_variable;
 pub mod multi_container_extract;
 pub mod parameter_order;
 pub mod parameter_too_new;
+pub mod percent_wildcard;
 pub mod removed_parameter;
 pub mod repeated_parameter;
 pub mod target_wildcard_repeats;
@@ -49,6 +51,7 @@ pub(super) static RULES: &[&crate::Rule] = &[
     &unknown_function::RULE,
     &ggsci_command::RULE,
     &invalid_argument::RULE,
+    &misspelt_variable::RULE,
     &wrong_process::RULE,
     &wrong_mode::RULE,
     &wrong_database::RULE,
@@ -65,6 +68,7 @@ pub(super) static RULES: &[&crate::Rule] = &[
     &map_without_target::RULE,
     &missing_schema::RULE,
     &container_wildcard::RULE,
+    &percent_wildcard::RULE,
     &target_wildcard_repeats::RULE,
     &invalid_condition::RULE,
     &removed_parameter::RULE,

@@ -56,15 +56,25 @@ fn follows(given: &Given, at: usize, Use { entry, span }: Use, found: &mut Findi
     let evidence = if later.is_some() { entry.evidence(Fact::Follows) } else { Evidence::Recalled };
     let name =
         later.map(Statement::name).or(entry.follows().next().map(Entry::name)).unwrap_or_default();
-    let message =
-        format!("{entry} must come after {name}, so {}", refuses(given.model.kind, evidence));
+    let effect = refuses(given.model.kind, evidence);
+    let message = if entry.follows().any(|other| given.has(other.name())) {
+        format!("{entry} must come after {name}, so {effect}")
+    } else {
+        format!("{entry} needs {name} and this file has none, so {effect}")
+    };
     let finding = found.add(&RULE, span, message).at_most(backed_by(evidence));
     finding.ogg_code = entry.code(Fact::Follows);
     match later {
         Some(later) => {
             finding.related(later.span, "It comes here").help(format!("Move {name} above it."))
         }
-        None => finding.help(format!("Add {name} above it.")),
+        None => finding.help(match entry.name() {
+            "RMTTRAIL" => {
+                "Add RMTHOST above it or, for a trail on this host, write EXTTRAIL.".into()
+            }
+            "RMTFILE" => "Add RMTHOST above it or, for a file on this host, write EXTFILE.".into(),
+            _ => format!("Add {name} above it."),
+        }),
     };
 }
 
@@ -205,7 +215,8 @@ mod tests {
     #[test]
     fn a_missing_host_may_be_a_passive_extract() {
         assert_eq!(one(&RULE, &extract("RMTTRAIL ab\nRMTHOST b, MGRPORT 7809")).severity, "error");
-        assert_eq!(one(&RULE, &extract("RMTTRAIL ab")).severity, "warning");
+        let alone = one(&RULE, &extract("RMTTRAIL ab"));
+        assert!(alone.severity == "warning" && alone.text.contains("has none"), "{alone:?}");
         let misspelt = "EXTRACT p\nRMHOST b, MGRPORT 7809\nRMTTRAIL ab\nTABLE a.b;\n";
         assert_eq!(rules_in(misspelt), ["unknown-parameter"]);
     }

@@ -37,6 +37,7 @@ fn check(model: &Model, found: &mut Findings) {
         || !starts_with_trail
         || !model.is(ProcessKind::Extract)
         || !model.is_whole()
+        || model.has_auto_capture()
     {
         return;
     }

@@ -46,7 +46,7 @@ pub(super) fn report(model: &Model, fault: &Fault, word: &str, found: &mut Findi
     let keywords = fault.expected.iter().filter_map(Expected::keyword);
     if gglint_catalog::parameter(&upper(word)).is_some() && entry.parent().is_none() {
         finding.help(format!("{word} is a parameter: give it a line of its own."));
-    } else if let Some(name) = closest(word, keywords.clone()) {
+    } else if let Some(name) = fault.meant() {
         let meant = fault.expected.iter().find(|it| it.keyword() == Some(name));
         respell(finding, &joined(meant, ""), Some(entry));
     } else if keywords.count() <= MAX_LISTED {

@@ -1,8 +1,8 @@
-use gglint_catalog::{Entry, Evidence, Fact};
+use gglint_catalog::{Entry, Evidence, Fact, FaultKind};
 use gglint_names::{closest, upper};
 use gglint_syntax::{Arg, Statement};
 
-use super::{ggsci_command, is_declared, respell};
+use super::{ggsci_command, invalid_argument, is_declared, respell};
 use crate::model::Model;
 use crate::wording::list_at_most;
 use crate::{Check, Findings, Rule, Severity};
@@ -64,6 +64,7 @@ pub(super) fn check(model: &Model, statement: &Statement, found: &mut Findings) 
         found.add(&RULE, span, message).help(help).at_most(Severity::Warning);
     } else if let Some(entry) = misspelt(model, name).filter(|entry| is_slip(name, entry)) {
         respell(found.add(&RULE, span, refused).ogg("OGG-00016"), entry.name(), Some(entry));
+        check_arguments(model, statement, entry, found);
     } else {
         let message = format!(
             "{name:.80} is not a parameter that gglint knows. Unless this release has it, the process \
@@ -76,6 +77,26 @@ pub(super) fn check(model: &Model, statement: &Statement, found: &mut Findings) 
                 finding.help("Remove it or, if it is real, add it to `parameters` in gglint.toml.")
             }
         };
+    }
+}
+
+/// Reports what would still be wrong under the right name.
+fn check_arguments(
+    model: &Model,
+    statement: &Statement,
+    meant: &'static Entry,
+    found: &mut Findings,
+) {
+    // The parser reads these by a grammar of their own, and only under their own names.
+    if matches!(meant.name(), "TABLE" | "MAP" | "MACRO" | "COMMENT") {
+        return;
+    }
+    for fault in meant.check(statement.keyword.span, statement.args()).faults {
+        // A word that fits nowhere may be a password that the misspelt name left unmasked.
+        let is_stray = matches!(fault.kind, FaultKind::Surplus | FaultKind::UnknownOption);
+        if !is_stray || fault.meant().is_some() {
+            invalid_argument::report(model, &fault, found);
+        }
     }
 }
 

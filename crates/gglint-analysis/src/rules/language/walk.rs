@@ -1,8 +1,10 @@
 //! Matches each statement against the catalogue once, and hands the result to the rules.
 //!
-//! The first rule that refuses a name ends its checks, so that one cause gives one finding.
+//! The first rule that refuses a name ends its checks, so that one cause gives one finding. Any
+//! other fault leaves the rest of the statement to be checked.
 
 use gglint_catalog::{Entry, FaultKind, Match, ProcessKind};
+use gglint_names::is_one_slip_from;
 use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind, Statement};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -74,15 +76,15 @@ impl<'a> Walk<'a> {
             return unknown_parameter::check(self.model, statement, self.found);
         };
         let used = Use { entry, span: statement.keyword.span };
-        if !self.is_available(used)
-            || repeated_parameter::check(&self.given, self.at, entry, self.found)
-        {
+        if !self.is_available(used) {
             return;
         }
-        parameter_order::check(&self.given, self.at, used, self.found);
+        if !repeated_parameter::check(&self.given, self.at, entry, self.found) {
+            parameter_order::check(&self.given, self.at, used, self.found);
+        }
         let mut matched = entry.check(used.span, statement.args());
         let is_cut_short = self.is_cut_short(entry);
-        matched.fault.take_if(|fault| is_cut_short && fault.kind == FaultKind::Missing);
+        matched.faults.retain(|fault| !is_cut_short || fault.kind != FaultKind::Missing);
         if self.arguments(used, &matched, !is_cut_short && !statement.has_placeholder()) {
             values::check_parameter(&self.given, self.at, used, self.found);
         }
@@ -96,10 +98,37 @@ impl<'a> Walk<'a> {
     }
 
     fn mapping(&mut self, statement: &'a Statement, is_first: bool) {
-        let Some(map) = statement.mapping().filter(|_| !statement.is_broken) else { return };
+        let Some(map) = statement.mapping() else { return };
+        if statement.is_broken {
+            return self.broken_mapping(statement, &map.clauses);
+        }
+        wrong_process::check_table(self.model, statement, self.found);
         let verb = is_first.then(|| gglint_catalog::parameter(statement.name())).flatten();
         if verb.is_none_or(|entry| self.is_available(Use { entry, span: statement.keyword.span })) {
             self.clauses(statement, &map.clauses);
+        }
+    }
+
+    /// Checks the options that were read before a syntax error.
+    #[cold]
+    fn broken_mapping(&mut self, statement: &Statement, clauses: &'a [Clause]) {
+        let read = clauses.iter().take_while(|clause| clause.kind != ClauseKind::Unknown).count();
+        for (position, clause) in clauses[..read].iter().enumerate() {
+            let name = &clause.keyword.text;
+            if gglint_catalog::mapping_option(name).is_none() {
+                // Any other word may be a column that a stray `)` has cut off from its list.
+                let mut options = gglint_catalog::mapping_options();
+                if name.len() > 4 && options.any(|option| is_one_slip_from(name, option.name())) {
+                    unknown_option::report_clause(self.model, statement.name(), clause, self.found);
+                }
+                return;
+            }
+            // Such a `)` may have cut this option short, unless a known one follows it.
+            let next = clauses[..read].get(position + 1);
+            if next.is_some_and(|next| gglint_catalog::mapping_option(&next.keyword.text).is_some())
+            {
+                self.clauses(statement, std::slice::from_ref(clause));
+            }
         }
     }
 
@@ -167,8 +196,11 @@ impl<'a> Walk<'a> {
         if keys.is_some_and(|keys| self.good_keys.contains(&keys)) {
             return;
         }
-        if let Some(fault) = entry.check_call(function.span, args.as_deref()).fault {
-            return invalid_argument::report(self.model, &fault, self.found);
+        let faults = entry.check_call(function.span, args.as_deref()).faults;
+        if !faults.is_empty() {
+            return faults
+                .iter()
+                .for_each(|it| invalid_argument::report(self.model, it, self.found));
         }
         let args = args.as_deref().unwrap_or_default();
         match function.text.as_str() {
@@ -195,17 +227,17 @@ impl<'a> Walk<'a> {
                 }
             }
         }
-        if let Some(fault) = &matched.fault {
+        for fault in &matched.faults {
             invalid_argument::report(self.model, fault, self.found);
-            return false;
         }
         if !self.has_conditions {
             conflicting_parameters::check(&self.given, self.at, &uses, self.found);
         }
-        if is_whole {
+        // Any other word at fault may be the option that is needed.
+        if is_whole && matched.faults.iter().all(|fault| fault.kind == FaultKind::OutOfRange) {
             missing_parameter::check_needs(&self.given, &uses, self.found);
         }
-        true
+        matched.faults.is_empty()
     }
 
     /// Whether this process, in its mode, release and database, has the name at all.
@@ -241,5 +273,38 @@ fn keys(args: &[Expr]) -> Option<[&str; 2]> {
     match (&first.kind, &second.kind) {
         (ExprKind::String(first), ExprKind::String(second)) => Some([first, second]),
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{replicat, rules_in};
+
+    #[test]
+    fn a_statement_with_two_faults_reports_both() {
+        for (line, rules) in [
+            ("DISCARDFILE a, APEND, MEGABYTES 5000", ["unknown-option", "invalid-argument"]),
+            (
+                "DISCARDFILE a, MAXBYTES x, APPEND, PURGE",
+                ["invalid-argument", "conflicting-parameters"],
+            ),
+            ("DDL\nDDL INCLUDE MAPED", ["repeated-parameter", "unknown-option"]),
+            ("REPORTCOUNTS EVERY 30", ["unknown-parameter", "invalid-argument"]),
+            ("MAP a.b, TARGET c.d, KEYCOL (x), COLMAP (y = );", ["unknown-option", "syntax-error"]),
+        ] {
+            assert_eq!(rules_in(&replicat(line)), rules, "{line}");
+        }
+    }
+
+    #[test]
+    fn a_stray_parenthesis_is_one_finding() {
+        let line = "MAP a.b, TARGET c.d, COLMAP (x = @IF (y, 1)), other = 2);";
+        assert_eq!(rules_in(&replicat(line)), ["syntax-error"]);
+    }
+
+    #[test]
+    fn a_nonstop_source_has_four_parts() {
+        assert_eq!(rules_in(&replicat("MAP \\EAST.$DATA1.SHOP.ITEM, TARGET c.d;")), [""; 0]);
+        assert_eq!(rules_in(&replicat("MAP east.data1.shop.item, TARGET c.d;")), ["syntax-error"]);
     }
 }

@@ -1,4 +1,5 @@
-use gglint_catalog::{Evidence, Fact, Mode, Modes, ProcessKind};
+use gglint_catalog::{Evidence, Fact, Mode, Modes, ProcessKind, Release};
+use gglint_names::Database;
 
 use super::{Use, backed_by, refuses};
 use crate::model::Model;
@@ -12,7 +13,7 @@ pub static RULE: Rule = Rule {
     explanation: "\
 Some parameters are only for an integrated, parallel or coordinated process, a pump or an \
 initial load, and some are barred there: DDL in a pump, PASSTHRU in a primary Extract, \
-ALLOWDUPTARGETMAP in an integrated Replicat.
+ALLOWDUPTARGETMAP in an integrated or parallel Replicat on Oracle.
 
 The mode comes from `mode` in `gglint.toml`, from an ADD command in an obey file, or from \
 parameters such as INTEGRATEDPARAMS. The rule is silent where the mode is not known, and a \
@@ -44,6 +45,11 @@ pub(super) fn check(model: &Model, used: Use, found: &mut Findings) -> bool {
 }
 
 fn judge(model: &Model, kind: ProcessKind, Use { entry, span }: Use, found: &mut Findings) -> bool {
+    let backing = match entry.name() {
+        "ALLOWDUPTARGETMAP" => bar_on_duplicate_maps(model),
+        _ => Some(entry.evidence(Fact::Modes)),
+    };
+    let Some(backing) = backing else { return false };
     let mut known = model.modes.iter().filter(|&mode| is_believed(model, mode));
     let Some(mode) = known.find(|&mode| {
         entry.barred_modes(kind).has(mode)
@@ -56,7 +62,7 @@ fn judge(model: &Model, kind: ProcessKind, Use { entry, span }: Use, found: &mut
         return false;
     };
     let is_guess = model.guessed_modes.has(mode);
-    let evidence = if is_guess { Evidence::Recalled } else { entry.evidence(Fact::Modes) };
+    let evidence = if is_guess { Evidence::Recalled } else { backing };
     let effect = match evidence {
         Evidence::Documented => refuses(Some(kind), evidence),
         _ => "it is refused or has no effect".to_owned(),
@@ -75,6 +81,29 @@ fn judge(model: &Model, kind: ProcessKind, Use { entry, span }: Use, found: &mut
         finding.related(sign, "This shows the mode");
     }
     true
+}
+
+/// What a bar on ALLOWDUPTARGETMAP in this process rests on, if there is one. It holds only on
+/// Oracle, and has widened from release to release.
+fn bar_on_duplicate_maps(model: &Model) -> Option<Evidence> {
+    let (is_integrated, is_parallel) =
+        (model.modes.has(Mode::Integrated), model.modes.has(Mode::Parallel));
+    let (database, release) = (model.settings.database, model.settings.release);
+    // Only other databases are named with TARGETDB.
+    let may_be_oracle =
+        database.map_or(model.named("TARGETDB").next().is_none(), |it| it == Database::Oracle);
+    let is_barred = match release {
+        Some(Release::V11_2 | Release::V12_1 | Release::V12_2) => false,
+        Some(Release::V12_3) => is_integrated && is_parallel,
+        Some(Release::V18) => is_integrated,
+        _ => true,
+    };
+    let is_sure = is_integrated || database.is_some() && release >= Some(Release::V21);
+    (may_be_oracle && is_barred).then_some(if is_sure {
+        Evidence::Documented
+    } else {
+        Evidence::Recalled
+    })
 }
 
 /// Beside the signs of a primary Extract, PASSTHRU is the mistake and shows no pump.
@@ -108,9 +137,9 @@ fn named(mode: Mode, kind: ProcessKind) -> String {
 
 #[cfg(test)]
 mod tests {
-    use super::super::tests::{extract, replicat};
+    use super::super::tests::{extract, on, replicat};
     use super::RULE;
-    use crate::testing::{lines, one, silent};
+    use crate::testing::{found, lines, one, silent};
 
     #[test]
     fn a_bar_on_integrated_mode_is_about_replicat() {
@@ -133,5 +162,22 @@ mod tests {
     fn passthru_in_a_primary_extract_is_one_finding() {
         let file = extract("TRANLOGOPTIONS INTEGRATEDPARAMS (PARALLELISM 2)\nDDL\nPASSTHRU");
         assert_eq!(lines(&RULE, &file), [6]);
+    }
+
+    #[test]
+    fn the_bar_on_duplicate_maps_follows_the_database_and_the_release() {
+        let (parallel, integrated) =
+            ("MAP_PARALLELISM 2", "DBOPTIONS INTEGRATEDPARAMS (PARALLELISM 2)");
+        for (sign, release, database, severity) in [
+            (parallel, "23", "database = 'oracle'", Some("error")),
+            (parallel, "23", "", Some("warning")),
+            (parallel, "23", "database = 'postgresql'", None),
+            (parallel, "12.3", "database = 'oracle'", None),
+            (integrated, "12.3", "", None),
+            (integrated, "19", "", Some("error")),
+        ] {
+            let project = on(release, &replicat(&format!("{sign}\nALLOWDUPTARGETMAP"))) + database;
+            assert_eq!(found(&RULE, &project).first().map(|it| it.severity), severity, "{project}");
+        }
     }
 }

@@ -1,6 +1,7 @@
 use gglint_catalog::{Entry, Evidence, Fact, ProcessKind};
+use gglint_syntax::{Clause, ClauseKind, Statement};
 
-use super::{Use, backed_by, refuses};
+use super::{Use, backed_by, refuses, respell};
 use crate::model::Model;
 use crate::wording::list;
 use crate::{Check, Findings, Rule, Severity};
@@ -12,7 +13,8 @@ pub static RULE: Rule = Rule {
     explanation: "\
 Each parameter is valid for some of Extract, Replicat, Manager, DEFGEN and the GLOBALS file, and \
 any other refuses it. HANDLECOLLISIONS in an Extract and CHECKPOINTTABLE in a Replicat are \
-typical.
+typical. A Replicat takes TABLE only to carry EVENTACTIONS, so one that has a TARGET and no \
+EVENTACTIONS is a MAP under the wrong name.
 
 The rule is silent in a fragment, where nothing says which process reads the file.",
     bad: "
@@ -59,6 +61,26 @@ pub(super) fn report(kind: ProcessKind, Use { entry, span }: Use, found: &mut Fi
     });
 }
 
+/// A Replicat takes TABLE only for EVENTACTIONS. One with no TARGET is `map-without-target`'s.
+#[inline]
+pub(super) fn check_table(model: &Model, statement: &Statement, found: &mut Findings) {
+    if !model.is(ProcessKind::Replicat) || model.is_fragment || statement.name() != "TABLE" {
+        return;
+    }
+    let Some(map) = statement.mapping().filter(|map| map.target.is_some()) else { return };
+    let may_be_actions =
+        |it: &Clause| it.kind == ClauseKind::Unknown || it.keyword.text == "EVENTACTIONS";
+    if !map.clauses.iter().any(may_be_actions) {
+        let message = format!(
+            "Replicat takes TABLE only with EVENTACTIONS, so it will probably not start, or not \
+             apply {}",
+            map.source.pattern
+        );
+        let finding = found.add(&RULE, statement.keyword.span, message);
+        respell(finding.at_most(Severity::Warning), "MAP", None);
+    }
+}
+
 /// What does the same job in this process.
 fn counterpart(entry: &Entry, kind: ProcessKind) -> Option<&'static str> {
     Some(match (entry.name(), kind) {
@@ -75,7 +97,7 @@ fn counterpart(entry: &Entry, kind: ProcessKind) -> Option<&'static str> {
 mod tests {
     use super::super::tests::{extract, replicat};
     use super::RULE;
-    use crate::testing::{one, silent};
+    use crate::testing::{fixed, one, silent};
 
     #[test]
     fn names_the_processes_that_take_it() {
@@ -98,5 +120,13 @@ mod tests {
     #[test]
     fn a_fragment_may_be_for_any_process() {
         silent(&RULE, "TABLEEXCLUDE shop.log\nMAP shop.*, TARGET shop_dr.*;\n");
+    }
+
+    #[test]
+    fn a_replicat_takes_table_only_for_events() {
+        let file = |verb| replicat(&format!("{verb} a.b, TARGET c.d;"));
+        assert_eq!(fixed(&RULE, &file("table")), file("MAP"));
+        silent(&RULE, &replicat("TABLE a.b, TARGET c.d, EVENTACTIONS (IGNORE);"));
+        silent(&RULE, &extract("TABLE a.b, TARGET c.d;"));
     }
 }

@@ -41,6 +41,10 @@ fn check(model: &Model, found: &mut Findings) {
     if model.excludes().is_empty() || model.entries.is_empty() || !model.is_whole() {
         return;
     }
+    // An exclude also holds for the tables that the database chooses.
+    if model.has_auto_capture() {
+        return;
+    }
     let is_one = |pattern: &Pattern| pattern.is_exact() && pattern.schema.is_some();
     let wildcards: Vec<_> = model.entries.iter().filter(|entry| !is_one(&entry.source)).collect();
     let (mut wildcard_index, mut exclude_index) =
@@ -220,6 +224,7 @@ mod tests {
     fn spares_an_exclude_that_may_match() {
         for body in [
             "TABLE a.*;\nTABLEEXCLUDE a.t",
+            "TRANLOGOPTIONS ENABLE_AUTO_CAPTURE\nTABLEEXCLUDE b.t\nTABLE a.*;",
             "TABLEEXCLUDE A.*_tmp\nTABLE b.t*;\nTABLE a.t*;",
             "TABLEEXCLUDE a.*_tmp\nTABLE a*.t*;",
             "TABLEEXCLUDE *.*_tmp\nTABLE pdb.a.t*;",

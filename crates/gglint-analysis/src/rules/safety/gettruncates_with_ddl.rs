@@ -12,7 +12,8 @@ pub static RULE: Rule = Rule {
 DDL replication carries truncates. With GETTRUNCATES as well, one truncate is processed twice, and \
 Oracle says to use only one of the two for a table.
 
-Keep GETTRUNCATES for the tables that the DDL parameter leaves out.",
+Keep GETTRUNCATES for the tables that the DDL parameter leaves out. The Replicat of a Java \
+adapter is not checked.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source
@@ -32,7 +33,8 @@ TABLE shop.*;
 };
 
 fn check(model: &Model, found: &mut Findings) {
-    let Some(ddl) = model.ddl() else { return };
+    // A Java adapter hands DDL on as an event, and does not run it.
+    let Some(ddl) = model.ddl().filter(|_| !model.has_java_target()) else { return };
     for (id, scope) in model.scopes.iter().enumerate() {
         let statement = model.statement(scope.statement);
         if scope.switch != Switch::GetTruncates
@@ -100,5 +102,12 @@ mod tests {
         ] {
             silent(&RULE, &project(ddl));
         }
+    }
+
+    #[test]
+    fn spares_a_java_adapter() {
+        let body = "DDL INCLUDE ALL\nGETTRUNCATES\nMAP a.t, TARGET b.t;";
+        one(&RULE, &replicat(body));
+        silent(&RULE, &format!("REPLICAT r\nTARGETDB LIBFILE libggjava.so\n{body}"));
     }
 }

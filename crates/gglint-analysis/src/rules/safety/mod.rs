@@ -16,6 +16,7 @@ pub mod exclude_no_effect;
 pub mod gettruncates_with_ddl;
 pub mod missing_key_updates_skipped;
 pub mod purge_ignores_checkpoints;
+pub mod purge_matches_nothing;
 pub mod reperror_drops_changes;
 pub mod switch_leaks;
 pub mod switch_no_effect;
@@ -35,6 +36,7 @@ pub(super) static RULES: &[&crate::Rule] = &[
     &batcherrormode_without_collisions::RULE,
     &missing_key_updates_skipped::RULE,
     &purge_ignores_checkpoints::RULE,
+    &purge_matches_nothing::RULE,
     &clear_text_password::RULE,
     &accessrule_open::RULE,
 ];

@@ -1,5 +1,8 @@
+use gglint_catalog::ProcessKind;
+
+use super::exceptions::{diverts, exceptions_clause};
 use super::switches::{departures, effect};
-use crate::model::{Model, Switch};
+use crate::model::{ErrorRule, Model, Switch};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -9,7 +12,8 @@ pub static RULE: Rule = Rule {
     explanation: "\
 GETTRUNCATES, IGNOREDELETES and the like hold only for the statements below them. At the end of \
 the file, or just above their opposite, they do nothing: truncates are still lost, and the archive \
-still loses its deleted rows.
+still loses its deleted rows. The same goes for a REPERROR below the last MAP, and for an \
+ENCRYPTTRAIL below the last trail.
 
 A switch that restores a setting from higher up is not reported.",
     bad: "
@@ -30,6 +34,56 @@ TABLE shop.basket;
 };
 
 fn check(model: &Model, found: &mut Findings) {
+    check_switches(model, found);
+    if !model.entries.is_empty() && model.is_whole() {
+        check_error_rules(model, found);
+        check_encryption(model, found);
+    }
+}
+
+fn check_error_rules(model: &Model, found: &mut Findings) {
+    let is_last = |rule: &ErrorRule| rule.entries.start == model.entries.len();
+    if !model.is(ProcessKind::Replicat) || !model.error_rules.last().is_some_and(is_last) {
+        return;
+    }
+    // An exceptions map that nothing feeds has a finding of its own, with the same remedy.
+    let has_unused_map = model.entries.iter().any(|it| exceptions_clause(model.map(it)).is_some())
+        && !model.all_error_rules().any(|rule| diverts(&rule) && !is_last(&rule));
+    for rule in model.error_rules.iter().filter(|rule| is_last(rule)) {
+        let above = model.error_rule_for(model.entries.len() - 1, &rule.error);
+        let outcome = match &*rule.response {
+            _ if above.is_some_and(|above| above.response == rule.response) => continue,
+            _ if diverts(rule) && !has_unused_map => "it sends no failure to an exceptions map",
+            "RETRYOP" | "TRANSABORT" => "it retries nothing",
+            // ABEND only restores the default, and `reperror-drops-changes` has the rest.
+            _ => continue,
+        };
+        let message = format!(
+            "REPERROR holds only for the MAP statements below it and covers none, so {outcome}"
+        );
+        found
+            .add(&RULE, rule.span, message)
+            .help("Move it above the MAP statements that it is meant for.");
+    }
+}
+
+fn check_encryption(model: &Model, found: &mut Findings) {
+    let Some(first) = model.named("ENCRYPTTRAIL").next() else { return };
+    let mut below = model.parameters().map(|(_, it)| it).skip_while(|it| !std::ptr::eq(*it, first));
+    let is_output =
+        |name| matches!(name, "EXTTRAIL" | "RMTTRAIL" | "EXTFILE" | "RMTFILE" | "RMTTASK");
+    if let Some(trail) = model.trails.first()
+        && !below.any(|it| is_output(it.name()))
+    {
+        let message = "ENCRYPTTRAIL holds only for the trails below it and covers none, so it encrypts nothing";
+        found
+            .add(&RULE, first.keyword.span, message)
+            .related(model.statement(trail.statement).span, "The first trail")
+            .help("Move it above the trails that it is meant for.");
+    }
+}
+
+fn check_switches(model: &Model, found: &mut Findings) {
     let has_befores = model.named("LOGALLSUPCOLS").next().is_some();
     let mut has_served = [false; Switch::ALL.len()];
     for (_, scope) in departures(model) {
@@ -89,5 +143,16 @@ mod tests {
             silent(&RULE, &extract(body));
         }
         silent(&RULE, "=== part.prm\nTABLE a.t;\nGETTRUNCATES");
+    }
+
+    #[test]
+    fn reports_an_error_rule_or_encryption_that_comes_too_late() {
+        let below = |rule| replicat(&format!("MAP a.t, TARGET b.t;\nREPERROR ({rule})"));
+        assert_eq!(lines(&RULE, &below("DEFAULT, EXCEPTION")), [4]);
+        assert_eq!(lines(&RULE, &below("60, RETRYOP")), [4]);
+        silent(&RULE, &below("DEFAULT, ABEND"));
+        silent(&RULE, &(below("60, RETRYOP") + "INCLUDE elsewhere.inc"));
+        assert_eq!(lines(&RULE, &extract("ENCRYPTTRAIL\nTABLE a.t;")), [4]);
+        silent(&RULE, &extract("TABLE a.t;\nENCRYPTTRAIL\nEXTTRAIL bb\nTABLE a.u;"));
     }
 }

@@ -45,9 +45,11 @@ fn check(model: &Model, found: &mut Findings) {
         return;
     }
     let ddl = model.ddl();
-    for mapping in
-        model.mappings().filter(|it| it.is_certain && it.table_id(Side::Target).is_none())
-    {
+    // A wildcard that doubles its prefix by mistake has one finding, not one for each table.
+    let entries = model.entries.iter().enumerate();
+    let sound = entries.filter(|(_, entry)| repeated_part(model, entry).is_none());
+    let mappings = sound.flat_map(|(position, _)| model.mappings_of(position));
+    for mapping in mappings.filter(|it| it.is_certain && it.table_id(Side::Target).is_none()) {
         let Some(target) = mapping.target().filter(Pattern::is_exact) else { continue };
         // DDL replication maps a new table's name only under a wildcard or to the same name.
         let keeps_name = same_ignoring_case(&target.table.text, &mapping.source.table.text);
@@ -62,7 +64,6 @@ fn check(model: &Model, found: &mut Findings) {
 fn is_missing(mapping: &Mapping, target: &Pattern) -> bool {
     let (sources, targets) = (&mapping.model.definitions.source, &mapping.model.definitions.target);
     if mapping.statement().is_broken
-        || repeated_part(mapping.entry).is_some()
         || !mapping.has_database_target()
         || !targets.lists_schema(target)
         || targets.matching(target).next().is_some()
