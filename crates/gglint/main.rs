@@ -55,6 +55,9 @@ enum Command {
         /// Has no effect; some editors pass it
         #[arg(long, hide = true)]
         stdio: bool,
+        /// Has no effect, since the server ends when its input does; some editors pass it
+        #[arg(long = "clientProcessId", hide = true)]
+        client_process_id: Option<String>,
     },
 }
 

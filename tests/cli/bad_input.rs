@@ -59,7 +59,7 @@ fn a_file_past_the_size_limit_is_refused() {
 }
 
 #[test]
-fn binary_files_are_passed_over_unless_named() {
+fn binary_files_are_passed_over_or_refused() {
     let project = Project::new(OTHER);
     let noise: Vec<u8> = std::iter::repeat_with({
         let mut rng = fastrand::Rng::with_seed(7);
@@ -70,7 +70,7 @@ fn binary_files_are_passed_over_unless_named() {
     project.write("noise.prm", &noise);
     project.write("noise.sql", &noise);
     assert_eq!(project.findings(""), ["other.prm:3 handlecollisions-unbounded"]);
-    assert_eq!(project.findings("noise.prm").len(), 1);
+    project.run("check noise.prm").expect(2, "noise.prm: holds no GoldenGate parameters");
 }
 
 #[test]

@@ -48,8 +48,13 @@ impl Editor {
         editor
     }
 
-    pub fn start(project: Project, capabilities: Value) -> Self {
-        let mut command = project.command("server --stdio");
+    /// It takes code action literals, as every common editor does, unless `capabilities` says.
+    pub fn start(project: Project, mut capabilities: Value) -> Self {
+        let actions = &mut capabilities["textDocument"]["codeAction"];
+        if actions.is_null() {
+            *actions = json!({"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}});
+        }
+        let mut command = project.command("server --stdio --clientProcessId=1");
         let mut server = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (sender, output) = mpsc::channel();
         let mut reader = BufReader::new(server.stdout.take().unwrap());

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 use crate::disk::Disk;
-use crate::{Error, walk};
+use crate::{Error, Reason, walk};
 
 /// A live workspace reads more than this in the background.
 const BACKGROUND_BYTES: u64 = 1 << 20;
@@ -28,6 +28,14 @@ struct Source {
     prefix: Prefix,
     /// The user named this very file, so it is a fault if it holds no definitions.
     is_named: bool,
+    /// Why it must not be opened.
+    refusal: Option<&'static str>,
+}
+
+impl Source {
+    fn found(path: PathBuf) -> Self {
+        Self { path, prefix: Prefix::default(), is_named: false, refusal: None }
+    }
 }
 
 /// What is named for the source and for the target.
@@ -62,6 +70,7 @@ impl Sources {
                     path,
                     prefix: prefix.clone(),
                     is_named,
+                    refusal: None,
                 }));
             }
         }
@@ -72,8 +81,23 @@ impl Sources {
         let mut paths: Vec<_> = paths.collect();
         paths.sort_unstable();
         paths.dedup();
-        let source = |path| Source { path, prefix: Prefix::default(), is_named: false };
-        Self(Arc::new(paths.into_iter().map(source).collect()))
+        Self(Arc::new(paths.into_iter().map(Source::found).collect()))
+    }
+
+    /// With the links that discovery does not follow, so that the summary names them as not read.
+    pub fn with_stray_links(mut self, links: Vec<(PathBuf, Reason)>) -> Self {
+        Arc::make_mut(&mut self.0).extend(links.into_iter().map(|(path, reason)| {
+            let refusal = match reason {
+                Reason::DanglingLink => "is a link to nothing",
+                _ => "is a link out of the project; name it with --defs to have it read",
+            };
+            Source { refusal: Some(refusal), ..Source::found(path) }
+        }));
+        self
+    }
+
+    fn readable(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.iter().filter(|source| source.refusal.is_none()).map(|source| &source.path)
     }
 
     /// With more files, where it does not have them yet.
@@ -81,9 +105,7 @@ impl Sources {
         let mut all = self.clone();
         for path in paths {
             if all.0.iter().all(|source| source.path.as_os_str() != path.as_os_str()) {
-                let source =
-                    Source { path: path.clone(), prefix: Prefix::default(), is_named: false };
-                Arc::make_mut(&mut all.0).push(source);
+                Arc::make_mut(&mut all.0).push(Source::found(path.clone()));
             }
         }
         all
@@ -143,7 +165,7 @@ impl Store {
     pub fn read_ahead(&self, keys: &[SetKey]) {
         let files: Vec<_> = keys
             .iter()
-            .flat_map(|(sources, database)| sources.0.iter().map(move |it| (&it.path, *database)))
+            .flat_map(|(sources, database)| sources.readable().map(move |path| (path, *database)))
             .collect();
         parallel::map(&files, 1, |&(path, database)| drop(self.file(path, database)));
     }
@@ -166,6 +188,10 @@ impl Store {
         let build = || {
             let (mut files, mut failures) = (Vec::new(), Vec::new());
             for source in key.0.0.iter() {
+                if let Some(refusal) = source.refusal {
+                    failures.push(Error::new(&source.path, refusal));
+                    continue;
+                }
                 match self.file(&source.path, key.1) {
                     Ok(file)
                         if source.is_named
@@ -213,7 +239,7 @@ impl Store {
 }
 
 fn size((sources, _): &SetKey) -> u64 {
-    sources.0.iter().filter_map(|source| source.path.metadata().ok()).map(|found| found.len()).sum()
+    sources.readable().filter_map(|path| path.metadata().ok()).map(|found| found.len()).sum()
 }
 
 /// Definitions that a live workspace needs and will not wait for.

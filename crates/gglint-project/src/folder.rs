@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::config::Config;
 use crate::definitions::Sources;
 use crate::disk::Disk;
-use crate::{paths, walk};
+use crate::{Reason, paths, walk};
 
 const DEFINITION_FOLDERS: [&str; 4] = ["schema", "dirdef", "dirsql", "dirrpt"];
 
@@ -40,10 +40,7 @@ impl Folder {
             _ if folder.ends_with("etc/conf/ogg") => folder.ancestors().nth(3),
             _ => None,
         });
-        let root = nearest_config
-            .and_then(Path::parent)
-            .or_else(|| path.ancestors().find(|folder| folder.join(".git").exists()))
-            .or(home);
+        let root = nearest_config.and_then(Path::parent).or_else(|| paths::git_root(path)).or(home);
         let mut folder = Self {
             path: path.to_owned(),
             config,
@@ -71,6 +68,15 @@ impl Folder {
         path.canonicalize().is_ok_and(|real| real.starts_with(root))
     }
 
+    /// Why a path cannot be read as part of the project, if a link leads it astray.
+    pub fn link_fault(&self, path: &Path) -> Option<Reason> {
+        match self.holds(path) {
+            true => None,
+            false if path.exists() => Some(Reason::OutsideLink),
+            false => path.is_symlink().then_some(Reason::DanglingLink),
+        }
+    }
+
     /// The definitions that serve when no option and no configuration names any.
     pub fn discovered(&self, disk: &Disk) -> &Sources {
         self.discovered.get_or_init(|| {
@@ -79,12 +85,19 @@ impl Folder {
                 around.iter().flat_map(|base| DEFINITION_FOLDERS.map(|name| base.join(name)));
             let reports = self.home.iter().map(|home| home.join("var/lib/report"));
             let folders = folders.chain(reports).inspect(|folder| disk.watch(folder));
-            let nested = folders.filter(|folder| folder.is_dir() && self.holds(folder));
-            let nested = nested.flat_map(|folder| walk::definition_files(&folder, disk));
+            let mut stray_links = Vec::new();
+            let mut is_readable = |path: &PathBuf| {
+                let fault = self.link_fault(path);
+                stray_links.extend(fault.map(|reason| (path.clone(), reason)));
+                fault.is_none()
+            };
+            let folders: Vec<_> = folders.filter(|it| is_readable(it) && it.is_dir()).collect();
+            let nested = folders.iter().flat_map(|folder| walk::definition_files(folder, disk));
             let own = self.listing.iter().filter(|file| gglint_tables::is_candidate(file)).cloned();
             let is_unlisted = |path: &Path| path.is_dir() && path.read_dir().is_err();
-            let found = own.chain(nested).filter(|path| path.is_file() || is_unlisted(path));
-            Sources::found(found.filter(|path| self.holds(path)))
+            let found = own.chain(nested).filter(is_readable);
+            let found = Sources::found(found.filter(|path| path.is_file() || is_unlisted(path)));
+            found.with_stray_links(stray_links)
         })
     }
 

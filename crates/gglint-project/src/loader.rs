@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_source::SourceFile;
+use gglint_source::{LFS_POINTER, SourceFile, is_lfs_pointer};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -90,7 +90,8 @@ impl Loader {
         let asker = if may_be_itself { from } else { paths::folder_of(from) };
         let key = (includes.folder.path.clone(), asker.to_owned(), written.to_owned());
         let path = cached(&self.layout.includes, key, || includes.find(from, written))?;
-        self.file(&path).map_err(|error| error.message)
+        let file = self.file(&path).map_err(|error| error.message)?;
+        if is_lfs_pointer(&file.text) { Err(format!("is {LFS_POINTER}")) } else { Ok(file) }
     }
 
     pub fn folder(&self, path: &Path) -> Result<Arc<Folder>, Error> {

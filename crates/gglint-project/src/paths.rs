@@ -15,6 +15,23 @@ pub fn display(path: &Path) -> String {
     relative(path, &WORKING_FOLDER)
 }
 
+/// The root of the checkout that holds a path.
+pub(crate) fn git_root(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| folder.join(".git").exists())
+}
+
+/// Relative to the root of the checkout, from which CI services resolve paths wherever a job runs.
+pub fn in_checkout(path: &Path) -> String {
+    static OWN_CHECKOUT: LazyLock<Option<&Path>> = LazyLock::new(|| git_root(&WORKING_FOLDER));
+    // A runner without git unpacks an archive, and only names its folder.
+    static NAMED: LazyLock<Option<PathBuf>> = LazyLock::new(|| {
+        let named = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"].into_iter().filter_map(std::env::var_os);
+        named.map(PathBuf::from).find(|root| root.is_absolute() && WORKING_FOLDER.starts_with(root))
+    });
+    let root = OWN_CHECKOUT.filter(|root| path.starts_with(root)).or_else(|| git_root(path));
+    relative(path, root.or(NAMED.as_deref()).unwrap_or(&WORKING_FOLDER))
+}
+
 /// With `/` on every system.
 pub fn relative(path: &Path, base: &Path) -> String {
     let relative = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned());

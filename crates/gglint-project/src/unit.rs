@@ -5,18 +5,17 @@ use std::sync::Arc;
 
 use gglint_analysis::model::{Definitions, Earlier, Model, Process, SchemaBindings, SchemaUse};
 use gglint_analysis::{Finding, flow, parallel};
-use gglint_source::Span;
 use gglint_syntax::Parsed;
 use gglint_tables::Group;
 
-use crate::Error;
 use crate::counts::Counts;
 use crate::definitions::Loaded;
 use crate::folder::Folder;
 use crate::loader::Loader;
 use crate::policy::Policy;
-use crate::summary::unknown_text;
+use crate::recognise::reason_to_refuse;
 use crate::suppress::Suppressions;
+use crate::{Error, Gap, Reason};
 
 #[derive(Debug)]
 pub(crate) struct Unit {
@@ -31,7 +30,9 @@ pub(crate) struct Unit {
     pub summary: flow::Summary,
     pub suppressions: Suppressions,
     pub counts: Counts,
-    pub unknown_text: Vec<Span>,
+    pub gaps: Vec<Gap>,
+    /// Set if the file holds no parameters when it is read by itself.
+    pub refusal: Option<Reason>,
     group: Option<Group>,
     kept: Kept,
 }
@@ -109,10 +110,17 @@ impl Unit {
         let options = &loader.options;
         let is_open = || model.parsed.files.iter().any(|file| loader.has_buffer(&file.path));
         let is_kept = options.keep_models || schemas.is_some() || (options.live && is_open());
-        let (findings, (summary, counts)) = parallel::join(
+        let (findings, (summary, counts, gaps)) = parallel::join(
             model.entries.len(),
             || if options.skip_rules { Vec::new() } else { gglint_analysis::check(&model) },
-            || (flow::Summary::of(&model, group.as_ref()), Counts::of(&model)),
+            || {
+                let counts = Counts::of(&model);
+                (
+                    flow::Summary::of(&model, group.as_ref()),
+                    counts,
+                    Gap::in_process(&model, &counts),
+                )
+            },
         );
         Self {
             folder,
@@ -122,7 +130,8 @@ impl Unit {
             summary,
             suppressions: Suppressions::of(&model.parsed),
             counts,
-            unknown_text: unknown_text(&model),
+            gaps,
+            refusal: reason_to_refuse(&model.parsed),
             group,
             kept: Kept::of(model, is_kept),
             schemas,

@@ -6,7 +6,7 @@ use ignore::WalkBuilder;
 use rustc_hash::FxHashSet;
 
 use crate::disk::Disk;
-use crate::{Error, paths};
+use crate::{Error, ignored, paths};
 
 /// What a walk found.
 #[derive(Debug, Default)]
@@ -15,6 +15,12 @@ pub(crate) struct Walked {
     pub files: Vec<PathBuf>,
     /// Those of them that are symbolic links, which may lead out of the project.
     pub links: FxHashSet<PathBuf>,
+    /// The links that lead, or may once have led, to a folder which the walk does not reach.
+    pub folder_links: Vec<PathBuf>,
+    /// The parameter files that git tracks and an ignore file lists.
+    pub ignored: Vec<PathBuf>,
+    /// The folders that it entered.
+    folders: Vec<PathBuf>,
     /// The folders that could not be read.
     pub failures: Vec<Error>,
 }
@@ -34,7 +40,18 @@ pub(crate) fn parameter_files(
         .git_global(false)
         .require_git(false)
         .max_depth(depth);
-    files(&builder, folder, paths::is_parameter_file, disk)
+    let mut walked = files(&builder, folder, paths::is_parameter_file, disk);
+    // A walk of limited depth only looks for neighbours, which are not reported on.
+    let mut searched =
+        folder.ancestors().skip(1).chain(walked.folders.iter().map(PathBuf::as_path));
+    if !no_ignore && depth.is_none() && searched.any(ignored::has_patterns) {
+        let all = ignored::tracked_parameter_files(folder)
+            .unwrap_or_else(|| parameter_files(folder, depth, true, disk).files);
+        let found: FxHashSet<_> = walked.files.iter().collect();
+        let is_hidden = |file: &PathBuf| !found.contains(file) && file.symlink_metadata().is_ok();
+        walked.ignored = all.into_iter().filter(is_hidden).collect();
+    }
+    walked
 }
 
 /// Definitions are often generated and so ignored by git, but they are still wanted.
@@ -49,7 +66,8 @@ pub(crate) fn definition_files(folder: &Path, disk: &Disk) -> Vec<PathBuf> {
 }
 
 fn files(builder: &WalkBuilder, folder: &Path, wanted: fn(&Path) -> bool, disk: &Disk) -> Walked {
-    let Walked { files: mut found, mut links, mut failures } = Walked::default();
+    let mut walked = Walked::default();
+    let Walked { files: found, links, folder_links, folders, failures, .. } = &mut walked;
     disk.watch(folder);
     for entry in builder.build() {
         match entry {
@@ -58,11 +76,15 @@ fn files(builder: &WalkBuilder, folder: &Path, wanted: fn(&Path) -> bool, disk: 
                 if entry.depth() == 1 {
                     disk.watch(entry.path());
                 }
+                folders.push(entry.into_path());
             }
             Ok(entry) if wanted(entry.path()) => {
                 disk.watch(paths::folder_of(entry.path()));
                 links.extend(entry.path_is_symlink().then(|| entry.path().to_owned()));
                 found.push(entry.into_path());
+            }
+            Ok(entry) if entry.path_is_symlink() && may_hide_folder(entry.path(), folder) => {
+                folder_links.push(entry.into_path());
             }
             Ok(_) => {}
             Err(ignore::Error::WithPath { path, err }) => {
@@ -74,5 +96,12 @@ fn files(builder: &WalkBuilder, folder: &Path, wanted: fn(&Path) -> bool, disk: 
         }
     }
     found.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
-    Walked { files: found, links, failures }
+    walked
+}
+
+fn may_hide_folder(link: &Path, walked: &Path) -> bool {
+    match link.canonicalize() {
+        Ok(real) => real.is_dir() && !walked.canonicalize().is_ok_and(|it| real.starts_with(it)),
+        Err(_) => link.extension().is_none(),
+    }
 }

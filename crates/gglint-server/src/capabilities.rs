@@ -4,7 +4,7 @@ use gglint_source::ColumnUnit;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{ClientCapabilities, Registration, ServerCapabilities};
 
-use crate::convert::{ACTION_KINDS, TOKEN_TYPES};
+use crate::convert::{ACTION_KINDS, APPLY_EDIT, TOKEN_TYPES};
 
 /// The files whose changes are worth an event. The poll finds changes to any others.
 const WATCHED: &str = "**/{*.prm,*.PRM,*.j2,*.inc,*.mac,*.oby,*.sql,*.SQL,*.ddl,*.def,*.defs,*.csv,*.rpt,GLOBALS,gglint.toml,gglint-baseline.jsonl}";
@@ -17,6 +17,8 @@ pub struct Abilities {
     pub shows_progress: bool,
     pub refreshes_hints: bool,
     pub nests_symbols: bool,
+    /// A client without this takes only commands as code actions.
+    pub takes_action_literals: bool,
 }
 
 impl Abilities {
@@ -36,12 +38,15 @@ impl Abilities {
             shows_progress: has("/window/workDoneProgress"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             nests_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            takes_action_literals: client
+                .pointer("/textDocument/codeAction/codeActionLiteralSupport")
+                .is_some_and(Value::is_object),
         }
     }
 
     pub fn offer(self) -> ServerCapabilities {
         let any_file = json!({"filters": [{"scheme": "file", "pattern": {"glob": "**"}}]});
-        let offer = json!({
+        let mut offer = json!({
             "positionEncoding": if self.unit == ColumnUnit::Utf8 { "utf-8" } else { "utf-16" },
             "textDocumentSync": {"openClose": true, "change": 2, "save": true},
             "hoverProvider": true,
@@ -63,6 +68,10 @@ impl Abilities {
                 "didCreate": any_file, "didRename": any_file, "didDelete": any_file,
             }},
         });
+        if !self.takes_action_literals {
+            offer["codeActionProvider"] = json!(true);
+            offer["executeCommandProvider"] = json!({"commands": [APPLY_EDIT]});
+        }
         serde_json::from_value(offer).expect("the offer is written in the protocol's terms")
     }
 }

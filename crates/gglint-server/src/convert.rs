@@ -16,6 +16,8 @@ use crate::features::{View, completion, diagnostics, outline, tokens};
 use crate::session::Session;
 
 pub const SOURCE: &str = "gglint";
+/// The command that stands for a code action. Its one argument is a `WorkspaceEdit`.
+pub const APPLY_EDIT: &str = "gglint.applyEdit";
 /// By [`ActionKind`].
 pub const ACTION_KINDS: [&str; 2] = ["quickfix", "source.fixAll.gglint"];
 /// By [`tokens::Kind`].
@@ -111,11 +113,16 @@ impl<'a> Converter<'a> {
             let at = self.location(&span.into())?;
             changes.entry(at.uri).or_default().push(TextEdit::new(at.range, text));
         }
+        let edit = WorkspaceEdit::new(changes);
+        if !self.session.abilities.takes_action_literals {
+            let arguments = Some(vec![serde_json::json!(edit)]);
+            return Some(Command::new(action.title, APPLY_EDIT.to_owned(), arguments).into());
+        }
         let action = CodeAction {
             title: action.title,
             kind: Some(ACTION_KINDS[action.kind as usize].into()),
             diagnostics: action.answers.map(|group| vec![self.diagnostic(group)]),
-            edit: Some(WorkspaceEdit::new(changes)),
+            edit: Some(edit),
             is_preferred: (action.is_safe && action.kind == ActionKind::QuickFix).then_some(true),
             ..CodeAction::default()
         };
@@ -152,9 +159,9 @@ impl<'a> Converter<'a> {
             label: ParameterLabel::Simple(found.label[range].to_owned()),
             documentation: None,
         });
-        let parameters: Vec<_> = parameters.collect();
-        // A number past the last parameter marks none. To leave it out would mark the first.
-        let active_parameter = Some(found.active.unwrap_or(parameters.len()) as u32);
+        // A client marks the first parameter if none is active, so then it is given none.
+        let parameters = parameters.filter(|_| found.active.is_some()).collect();
+        let active_parameter = found.active.map(|active| active as u32);
         let signature = SignatureInformation {
             label: found.label,
             documentation: found.explanation.map(|text| Documentation::String(text.to_owned())),

@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use gglint_project::{Error, config};
+use gglint_project::{Error, Gap, Reason, config};
 use serde::Serialize;
 use serde_json::json;
 use tower_lsp::lsp_types::notification::{LogMessage, PublishDiagnostics, ShowMessage};
@@ -13,8 +14,11 @@ use crate::convert::{Converter, SOURCE};
 use crate::session::Session;
 use crate::transport::notify;
 
-/// `gglint defs show` lists them all.
+/// For each reason. The JSON output of `check` lists them all.
 const MAX_LOGGED: usize = 100;
+
+/// Without a line or a count, which change as the user types and would repeat the note.
+type NoteKey = (Reason, Arc<Path>, Option<String>);
 
 /// It holds what the client has been sent.
 #[derive(Default)]
@@ -25,8 +29,8 @@ pub struct State {
     shown: BTreeMap<PathBuf, Shown>,
     /// Each gets one message, however long it lasts.
     faults: BTreeSet<Error>,
-    /// The definitions that could not be read, for the log.
-    problems: BTreeSet<Error>,
+    /// What was not checked, for the log.
+    notes: BTreeMap<NoteKey, String>,
 }
 
 #[derive(PartialEq, Serialize)]
@@ -45,7 +49,7 @@ impl Publisher {
         }
     }
 
-    pub fn publish(&mut self, State { shown, faults, problems }: State) {
+    pub fn publish(&mut self, State { shown, faults, notes }: State) {
         for (path, old) in &self.0.shown {
             if shown.get(path).is_none_or(|new| new.uri != old.uri) {
                 notify::<PublishDiagnostics>(&json!({"uri": old.uri, "diagnostics": []}));
@@ -59,11 +63,10 @@ impl Publisher {
             let message = format!("gglint: {fault}").replace("](", "] (");
             notify::<ShowMessage>(&json!({"type": MessageType::ERROR, "message": message}));
         }
-        for problem in problems.difference(&self.0.problems) {
-            let message = problem.to_string();
+        for (_, message) in notes.iter().filter(|(key, _)| !self.0.notes.contains_key(*key)) {
             notify::<LogMessage>(&json!({"type": MessageType::WARNING, "message": message}));
         }
-        self.0 = State { shown, faults, problems };
+        self.0 = State { shown, faults, notes };
     }
 }
 
@@ -73,13 +76,26 @@ impl State {
             let version = session.documents.get(path).map(|document| document.version);
             Some((path.to_owned(), Shown { uri: session.uri_of(path)?, version, diagnostics }))
         });
-        let problems = session.reports.iter().flat_map(|report| &report.summary.problems);
+        let gaps = session.reports.iter().map(|report| report.summary.coverage.gaps());
+        let alike = gaps.flat_map(|gaps| gaps.chunk_by(|a, b| a.reason == b.reason));
+        // Until the definitions have loaded, every mapping lacks one.
+        let is_waiting = session.reports.iter().any(|report| report.summary.is_waiting);
+        let gaps = alike.filter(|_| !is_waiting).flat_map(|gaps| gaps.iter().take(MAX_LOGGED));
+        let mut notes = BTreeMap::new();
+        for gap in gaps.chain(&session.skipped) {
+            notes.entry(note_key(gap)).or_insert_with(|| gap.note());
+        }
         Self {
             shown: shown.collect(),
             faults: session.unchecked.iter().map(|(_, fault)| fault.clone()).collect(),
-            problems: problems.take(MAX_LOGGED).cloned().collect(),
+            notes,
         }
     }
+}
+
+fn note_key(gap: &Gap) -> NoteKey {
+    let problem = gap.detail.clone().filter(|_| gap.reason == Reason::UnreadDefinitions);
+    (gap.reason, gap.path.clone(), problem)
 }
 
 /// Those of every open file, and of any other file that has some.

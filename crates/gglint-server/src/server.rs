@@ -1,11 +1,12 @@
 //! The protocol's methods. Each hands its work to the session's thread.
 
-use tower_lsp::jsonrpc::Result;
+use serde_json::Value;
+use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use crate::capabilities::{self, Abilities};
-use crate::convert::{Converter, SOURCE};
+use crate::convert::{APPLY_EDIT, Converter, SOURCE};
 use crate::features::{
     View, actions, completion, hints, hover, navigation, outline, signature, tokens,
 };
@@ -106,6 +107,17 @@ impl LanguageServer for Server {
             Some(to.actions(found, params.context.only.as_deref()))
         })
         .await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        let argument = params.arguments.into_iter().next().filter(|_| params.command == APPLY_EDIT);
+        let edit = argument.and_then(|edit| serde_json::from_value(edit).ok());
+        let edit =
+            edit.ok_or_else(|| Error::invalid_params("gglint did not offer this command"))?;
+        let client = self.client.clone();
+        // Waiting here for the answer would hold up the exit of a client that gives none.
+        tokio::spawn(async move { client.apply_edit(edit).await });
+        Ok(None)
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {

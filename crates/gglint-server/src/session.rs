@@ -6,9 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_project::{Error, Options, Report, Workspace, config};
-use gglint_source::{SourceFile, too_large};
-use gglint_syntax::looks_like_parameters;
+use gglint_project::{Error, Gap, Options, Reason, Report, Workspace, config, reason_to_skip};
+use gglint_source::{LFS_POINTER, too_large};
 use tokio::runtime::Handle;
 use tower_lsp::Client;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
@@ -28,6 +27,8 @@ pub struct Session {
     pub reports: Vec<Report>,
     /// The open files that could not be checked, and why.
     pub unchecked: Vec<(PathBuf, Error)>,
+    /// The open files that a run of `check` would pass over too.
+    pub skipped: Vec<Gap>,
     pub workspace: Workspace,
     publisher: Publisher,
     is_stale: bool,
@@ -41,14 +42,6 @@ fn new_workspace() -> Workspace {
     Workspace::new(Options { live: true, ..Options::default() })
 }
 
-/// An editor goes by the name alone, and other programs have `.prm` files too.
-fn is_ours(file: &SourceFile) -> bool {
-    match file.path.extension().is_some_and(|it| it.eq_ignore_ascii_case("prm")) {
-        true => looks_like_parameters(&file.text, |name| gglint_catalog::parameter(name).is_some()),
-        false => !file.path.ends_with(config::FILE_NAME),
-    }
-}
-
 impl Session {
     pub fn new(client: Client, worker: Worker) -> Self {
         Self {
@@ -56,6 +49,7 @@ impl Session {
             documents: BTreeMap::new(),
             reports: Vec::new(),
             unchecked: Vec::new(),
+            skipped: Vec::new(),
             workspace: new_workspace(),
             publisher: Publisher::default(),
             is_stale: false,
@@ -107,6 +101,7 @@ impl Session {
         // The workspace can reuse only what no report holds.
         self.reports.clear();
         self.unchecked.clear();
+        self.skipped.clear();
         self.take_edits();
         self.check();
         self.publisher.publish(State::of(self));
@@ -123,7 +118,7 @@ impl Session {
             document.checked = document.snapshot(path, self.abilities.unit);
             match &document.checked {
                 Some(file) => {
-                    document.is_ours = document.is_ours || is_ours(file);
+                    document.is_ours = document.is_ours || reason_to_skip(file).is_none();
                     self.workspace.set_buffer(file.clone());
                 }
                 None => {
@@ -138,11 +133,26 @@ impl Session {
     fn check(&mut self) {
         let mut projects = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
         for (path, document) in &self.documents {
-            if document.checked.is_none() || !document.is_ours {
+            let Some(file) = &document.checked else { continue };
+            if path.ends_with(config::FILE_NAME) {
+                continue;
+            }
+            if !document.is_ours
+                && let Some(reason) = reason_to_skip(file)
+            {
+                match reason {
+                    Reason::LfsPointer => {
+                        let cause = Error::new(path, format!("it is {LFS_POINTER}"));
+                        self.unchecked.push((path.clone(), cause));
+                    }
+                    _ => self.skipped.push(Gap::new(reason, &**path)),
+                }
                 continue;
             }
             match self.workspace.config_in(path.parent().unwrap_or(path)) {
-                Ok((config, _)) if config.excludes(path) => {}
+                Ok((config, _)) if config.excludes(path) => {
+                    self.skipped.push(Gap::new(Reason::Excluded, &**path))
+                }
                 Ok((_, root)) => projects.entry(root).or_default().push(path.clone()),
                 Err(error) => self.unchecked.push((path.clone(), error)),
             }

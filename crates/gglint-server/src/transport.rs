@@ -28,6 +28,14 @@ pub fn read_input() -> (DuplexStream, JoinHandle<bool>) {
                     let id = request.id().cloned().unwrap_or_default();
                     frame(&Request::build("shutdown").id(id).finish())
                 }
+                // tower-lsp would drop it, and the client would wait for ever.
+                Ok(Message::Request(ref request))
+                    if request.method().starts_with("$/")
+                        && let Some(id) = request.id() =>
+                {
+                    _ = write(&frame(&Response::from_error(id.clone(), Error::method_not_found())));
+                    continue;
+                }
                 Ok(message) => frame(&message),
                 Err(refusal) => {
                     _ = write(&frame(&refusal));

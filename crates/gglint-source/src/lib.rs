@@ -2,11 +2,13 @@
 
 mod decode;
 mod file;
+mod lfs;
 mod lines;
 mod map;
 mod span;
 
 pub use file::{MAX_FILE_BYTES, SourceFile, too_large};
+pub use lfs::{LFS_POINTER, is_lfs_pointer};
 pub use lines::{ColumnUnit, Position};
 pub use map::SourceMap;
 pub use span::{FileId, OriginId, Span};

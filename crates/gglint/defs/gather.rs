@@ -56,7 +56,8 @@ impl Gathered {
             let set = [&process.definitions.source, &process.definitions.target][side as usize];
             self.add(set, process.key_rules.on(side));
         }
-        self.problems.extend(report.summary.problems.iter().chain(&report.failures).cloned());
+        self.problems
+            .extend(report.summary.coverage.problems().chain(report.failures.iter().cloned()));
         Ok(())
     }
 

@@ -6,6 +6,7 @@ mod mermaid;
 mod text;
 mod uncaptured;
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -13,7 +14,7 @@ use anyhow::bail;
 use gglint_analysis::diff::Role;
 use gglint_analysis::model::{Fate, KeyChoice, Mapping, Model};
 use gglint_names::Pattern;
-use gglint_project::{Report, Workspace};
+use gglint_project::{Reason, Report, Workspace};
 use gglint_source::Span;
 
 use crate::listing::{self, Lines};
@@ -116,11 +117,20 @@ struct Explanation<'a> {
     lines: Lines,
 }
 
+/// The reasons for which a list of all mappings may lack a table, or a fact about one.
+const ABOUT_TABLES: RangeInclusive<Reason> = Reason::NoDefinition..=Reason::UncertainTables;
+
+/// A parameter or definitions file that was not read can change any answer.
+fn notes_on_unread_files(report: &Report) -> Vec<String> {
+    let coverage = &report.summary.coverage;
+    coverage.notes_on(|reason| reason.is_whole_file() || reason == Reason::UnreadDefinitions)
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let workspace = Workspace::new(listing::options(args.project.options()));
     let (_, report) = listing::load(workspace, &args.paths)?;
     if report.files.is_empty() && report.failures.is_empty() {
-        bail!(listing::NO_FILES);
+        bail!(listing::no_files(&report.summary.coverage));
     }
     if args.uncaptured {
         uncaptured::run(report, args.table.as_ref(), args.output_format)?;
@@ -133,11 +143,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             let all = || report.models().flat_map(|model| Row::all_of(model));
             let mut rows = Vec::with_capacity(all().count());
             rows.extend(all());
-            (rows, report.summary.unchecked_tables())
+            (rows, report.summary.coverage.notes_on(|reason| ABOUT_TABLES.contains(&reason)))
         }
     };
     rows.retain(|row| !args.keyless || row.is_keyless());
-    notes.extend(report.summary.problems.iter().map(ToString::to_string));
+    notes.extend(notes_on_unread_files(report));
     let lines = Lines::default();
     for model in report.models() {
         notes.extend(gglint_analysis::diff::obstacles(model).take(1).map(|(span, obstacle)| {

@@ -117,7 +117,7 @@ fn find<'a>(
             format!("{} {}, so it may capture more.", lines.of(model, span), obstacle.describe())
         }));
     }
-    notes.extend(report.summary.problems.iter().map(ToString::to_string));
+    notes.extend(super::notes_on_unread_files(report));
 
     let all = sets.iter().flat_map(|set| set.iter().map(|(_, table)| table));
     let mut tables: Vec<_> = all

@@ -3,7 +3,7 @@
 use std::io;
 
 use gglint_analysis::{Finding, Severity};
-use gglint_project::paths;
+use gglint_project::{Gap, Reason, paths};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -50,6 +50,8 @@ struct Fix<'a> {
 
 pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
     let (report, summary) = (view.report, &view.report.summary);
+    let coverage = &summary.coverage;
+    let is_counted = |reason| (Reason::NoDefinition..=Reason::UnknownText).contains(&reason);
 
     let summary = json!({
         "files": summary.files,
@@ -60,7 +62,7 @@ pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
         "mappings_with_assumed_target": summary.counts.assumed_targets,
         "uncertain_mappings": summary.counts.uncertain,
         "partly_known_wildcards": summary.counts.partly_known_wildcards,
-        "lines_with_unknown_text": summary.unknown_text.len(),
+        "lines_with_unknown_text": coverage.with_reason(Reason::UnknownText).len(),
         "errors": view.count(Severity::Error),
         "warnings": view.count(Severity::Warning),
         "infos": view.count(Severity::Info),
@@ -68,12 +70,18 @@ pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
         "baselined": summary.baselined,
         "fixed": view.fixed,
         "definitions": Streamed(summary.definitions.iter().map(|path| paths::display(path))),
-        "unchecked": summary.unchecked(),
-        "problems": Streamed(summary.problems.iter().map(problem)),
+        "unchecked": coverage.notes_on(is_counted),
+        "passed_over": Streamed(coverage.gaps().iter().map(gap)),
+        "problems": Streamed(coverage.problems().map(|it| problem(&it))),
         "failures": Streamed(report.failures.iter().map(problem)),
     });
     let findings = Streamed(report.findings.iter().map(|finding| entry(finding, view)));
     write_json(out, &Document { version: 1, findings, summary })
+}
+
+fn gap(gap: &Gap) -> Value {
+    let file = paths::display(&gap.path);
+    json!({"reason": gap.reason.id(), "file": file, "line": gap.line, "detail": gap.detail})
 }
 
 fn entry<'a>(finding: &'a Finding, view: &'a View) -> Entry<'a> {

@@ -12,8 +12,10 @@ mod summary;
 mod view;
 
 use std::io::{self, Write};
+use std::path::Path;
 
 use gglint_analysis::{Finding, Severity};
+use gglint_project::paths;
 
 pub use self::view::View;
 use crate::terminal::{self, Style, plain};
@@ -30,7 +32,16 @@ pub enum Format {
 }
 
 impl Format {
-    pub fn print(self, view: &View) -> anyhow::Result<()> {
+    /// How the format writes a path. CI services resolve one from the root of the checkout.
+    fn path_style(self) -> fn(&Path) -> String {
+        match self {
+            Self::Sarif | Self::Github | Self::Gitlab => paths::in_checkout,
+            Self::Full | Self::Concise | Self::Json | Self::Junit => paths::display,
+        }
+    }
+
+    pub fn print(self, view: &mut View) -> anyhow::Result<()> {
+        view.path_style = self.path_style();
         terminal::print(|out| match self {
             Self::Full => full::write(out, view),
             Self::Concise => concise::write(out, view),

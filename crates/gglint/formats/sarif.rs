@@ -3,6 +3,7 @@
 use std::io;
 
 use gglint_analysis::{Finding, Rule, Severity, rules};
+use gglint_project::Reason;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -12,7 +13,8 @@ use super::{View, description};
 use crate::listing::Streamed;
 use crate::terminal::{Out, plain, write_json};
 
-const SCHEMA: &str = "https://raw.githubusercontent.com/oasis-tcs/sarif-spec/master/Schemata/sarif-schema-2.1.0.json";
+const SCHEMA: &str =
+    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ESCAPED_IN_URI: &AsciiSet =
     &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
@@ -39,8 +41,10 @@ pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
     let rules: Vec<_> = rules::all().filter(is_used).map(rule).collect();
     let notify = |level, text: String| json!({"level": level, "message": message(&text)});
     let failures = report.failures.iter().map(|it| notify("error", it.to_string()));
-    let problems = report.summary.problems.iter().map(|it| notify("warning", it.to_string()));
-    let unchecked = report.summary.unchecked().into_iter().map(|note| notify("note", note));
+    let coverage = &report.summary.coverage;
+    let problems = coverage.problems().map(|it| notify("warning", it.to_string()));
+    let unchecked = coverage.notes_on(|reason| reason != Reason::UnreadDefinitions);
+    let unchecked = unchecked.into_iter().map(|note| notify("note", note));
     let fingerprints = view.fingerprints();
     let results = report.findings.iter().zip(&fingerprints);
     let run = Run {

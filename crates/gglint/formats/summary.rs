@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::View;
 
-/// The most definitions files, and the most problems in them, that are named.
-const MAX_LISTED: usize = 10;
+/// The most definitions files that are named. The JSON output lists them all.
+const MAX_LISTED: usize = 2;
 
 #[derive(Serialize)]
 pub(super) struct Row {
@@ -40,6 +40,10 @@ impl View<'_> {
 
 pub(super) fn lines(view: &View) -> Vec<String> {
     let (report, summary) = (view.report, &view.report.summary);
+    // The failures say all that there is to say, and "nothing to report" would be untrue.
+    if report.files.is_empty() && !report.failures.is_empty() {
+        return summary.coverage.notes();
+    }
     let nouns = [
         (Severity::Error, "error"),
         (Severity::Warning, "warning"),
@@ -79,10 +83,6 @@ pub(super) fn lines(view: &View) -> Vec<String> {
         let files = summary.definitions.iter().map(|path| paths::display(path));
         lines.push(format!("Table definitions came from {}.", list_at_most(files, MAX_LISTED)));
     }
-    lines.extend(summary.unchecked());
-    lines.extend(summary.problems.iter().take(MAX_LISTED).map(|it| format!("Not read: {it}")));
-    if let Some(rest @ 1..) = summary.problems.len().checked_sub(MAX_LISTED) {
-        lines.push(format!("Not read: {rest} more, which `gglint defs show` lists."));
-    }
+    lines.extend(summary.coverage.notes());
     lines
 }

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::hash::Hasher;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use gglint_analysis::{Severity, Site};
@@ -17,6 +18,7 @@ pub struct View<'a> {
     /// How many findings this run fixed.
     pub fixed: usize,
     files: FxHashMap<FileId, Shown>,
+    pub(super) path_style: fn(&Path) -> String,
 }
 
 /// Each part is made when it is first needed.
@@ -28,7 +30,7 @@ struct Shown {
 
 #[derive(Serialize)]
 pub(super) struct Place<'a> {
-    /// Relative to the working folder.
+    /// Relative to the working folder, or for a CI service to the root of the checkout.
     pub file: Cow<'a, str>,
     pub start: Point,
     pub end: Point,
@@ -44,11 +46,11 @@ pub(super) struct Point {
 impl<'a> View<'a> {
     pub fn new(report: &'a Report, fail_on: Severity, fixed: usize) -> Self {
         let files = report.sources.iter().map(|file| (file.id, Shown::default())).collect();
-        Self { report, fail_on, fixed, files }
+        Self { report, fail_on, fixed, files, path_style: paths::display }
     }
 
     pub(super) fn name(&self, file: FileId) -> &str {
-        self.files[&file].name.get_or_init(|| paths::display(&self.report.sources[file].path))
+        self.files[&file].name.get_or_init(|| (self.path_style)(&self.report.sources[file].path))
     }
 
     pub(super) fn masked(&self, file: FileId) -> &str {
@@ -60,7 +62,7 @@ impl<'a> View<'a> {
         let location = self.report.locate(&site, ColumnUnit::Character);
         let file = match site {
             Site::Text(span) => self.name(span.file).into(),
-            Site::Definition(_) => paths::display(&location.path).into(),
+            Site::Definition(_) => (self.path_style)(&location.path).into(),
         };
         let point = |at: Position| Point { line: at.line + 1, column: at.column + 1 };
         Place { file, start: point(location.start), end: point(location.end) }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use gglint_analysis::model::Process;
 use gglint_catalog::ProcessKind;
 use gglint_names::{Pattern, upper};
-use gglint_project::{Error, Options, Report, Workspace};
+use gglint_project::{Coverage, Error, Options, Report, Workspace};
 pub use key::{KeyFields, MAX_COLUMNS, short_key};
 pub use lines::{Line, Lines};
 pub use rows::{Streamed, write_columns, write_csv};
@@ -17,6 +17,11 @@ pub use rows::{Streamed, write_columns, write_csv};
 use crate::terminal;
 
 pub const NO_FILES: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)";
+
+/// The message for a run that found nothing to read, with what it passed over.
+pub fn no_files(coverage: &Coverage) -> String {
+    format!("{NO_FILES}. {}", coverage.notes().join(" ")).trim_end().to_owned()
+}
 
 /// The same options, for the models alone.
 pub fn options(options: Options) -> Options {

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use gglint_catalog::{Mode, ProcessKind};
 use gglint_names::{Database, TableName, Text, upper};
 use gglint_source::Span;
-use gglint_syntax::{Arg, Body, ClauseKind, Statement};
+use gglint_syntax::Arg;
 use gglint_tables::{Group, GroupMode, KeyRules, Side, Table, TableId};
 use rustc_hash::FxBuildHasher;
 
@@ -83,7 +83,7 @@ impl Summary {
             stage,
             span: model.group().map_or(Span::new(root.id, 0..0), |group| group.span),
             login: model.login.as_ref().and_then(|login| login.identity.as_ref()).map(hash),
-            is_whole: shows_all_tables(model),
+            is_whole: model.shows_all_tables(),
             is_fragment: model.is_fragment,
             is_load: model.modes.has(Mode::InitialLoad)
                 || group.is_some_and(|group| group.mode == GroupMode::InitialLoad)
@@ -240,27 +240,6 @@ fn stage(model: &Model) -> Option<Stage> {
         ProcessKind::Extract => Some(Stage::CaptureOrPump),
         _ => None,
     }
-}
-
-fn shows_all_tables(model: &Model) -> bool {
-    let hides_tables = |statement: &Statement| match &statement.body {
-        Body::Mapping(map) => {
-            statement.is_broken || map.clauses.iter().any(|it| it.kind == ClauseKind::Unknown)
-        }
-        // A misspelt TABLE or MAP reads as a parameter with a table's name.
-        Body::Parameter(args) => {
-            statement.is_broken
-                || (args.first().and_then(Arg::text).is_some_and(|it| it.contains('.'))
-                    && gglint_catalog::parameter(statement.name()).is_none())
-        }
-        Body::Unknown => true,
-    };
-    let names = model.entries.iter().flat_map(|it| it.target.iter().chain([&it.source]));
-    let mut names = names.chain(model.excludes().iter().map(|exclude| &exclude.pattern));
-    model.parsed.branches.is_empty()
-        && model.option("TRANLOGOPTIONS", "ENABLE_AUTO_CAPTURE").is_none()
-        && !model.parsed.statements.iter().any(hides_tables)
-        && !names.any(|name| name.has_unknown())
 }
 
 pub(super) fn hash(value: impl std::hash::Hash) -> u64 {

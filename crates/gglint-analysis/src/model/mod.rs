@@ -49,4 +49,5 @@ pub use scope::{InForce, Scope};
 pub(crate) use search::narrowed;
 pub use switch::Switch;
 pub use threads::Threads;
+pub use unknown::{Hidden, Unknown, UnknownCause};
 pub use whole::Model;

@@ -1,12 +1,53 @@
-//! What text that could not be read may hide.
+//! Decides which text of a process is unknown, why, and what it may hide.
 
 use std::ops::Range;
 
-use gglint_syntax::{Body, ClauseKind};
+use gglint_names::NameKind;
+use gglint_syntax::{
+    Arg, Assignment, Body, BranchId, Clause, ClauseKind, ColumnName, Expr, ExprKind, ObjectName,
+    Statement,
+};
 
 use super::{MapEntry, Process};
 
+/// A statement whose meaning is not fully known.
+#[derive(Clone, Copy, Debug)]
+pub struct Unknown<'a> {
+    pub statement: &'a Statement,
+    pub cause: UnknownCause,
+    pub hides: Hidden,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnknownCause {
+    SyntaxError,
+    /// An unknown parameter with a table's name after it, which may be a mistyped TABLE or MAP.
+    Misspelt,
+    /// A placeholder, or a template's condition.
+    Template,
+    /// An include that was not read, or a macro that could not be expanded.
+    Unread,
+}
+
+/// What unknown text may stand for, from the least to the most.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hidden {
+    /// A value in a parameter or an option.
+    Value,
+    /// Whether the statement applies, or which tables it is about.
+    Reach,
+    /// Any options of the statement.
+    Options,
+    /// Any statements.
+    Statements,
+}
+
 impl Process {
+    /// Every statement that is not fully known, in order.
+    pub fn unknowns(&self) -> impl Iterator<Item = Unknown<'_>> {
+        self.parsed.statements.iter().filter_map(|statement| self.unknown(statement))
+    }
+
     /// Whether every statement of the process is known, so that what the file lacks is absent.
     pub fn is_whole(&self) -> bool {
         !self.is_fragment && !self.has_unknown_text(0..self.parsed.statements.len())
@@ -14,12 +55,110 @@ impl Process {
 
     /// Whether these statements hold a gap, or a TABLE or MAP whose source could not be read.
     pub fn has_unknown_text(&self, statements: Range<usize>) -> bool {
-        self.parsed.statements[statements].iter().any(|it| matches!(it.body, Body::Unknown))
+        self.parsed.statements[statements].iter().any(hides_statements)
     }
 
     /// Whether the entry may have options that could not be read.
     pub fn hides_options(&self, entry: &MapEntry) -> bool {
-        self.statement(entry.statement).is_broken
-            || self.rare_options(entry).any(|it| matches!(it.kind, ClauseKind::Unknown))
+        hides_options(self.statement(entry.statement), self.rare_options(entry))
+    }
+
+    /// Whether the text names every table that the process handles, and where each goes.
+    pub fn shows_all_tables(&self) -> bool {
+        self.parsed.branches.is_empty()
+            && self.option("TRANLOGOPTIONS", "ENABLE_AUTO_CAPTURE").is_none()
+            && self.unknowns().all(|unknown| unknown.hides == Hidden::Value)
+    }
+
+    fn unknown<'a>(&self, statement: &'a Statement) -> Option<Unknown<'a>> {
+        let found = |cause, hides| Some(Unknown { statement, cause, hides });
+        let cause = match self.parsed.is_template {
+            _ if statement.is_broken => UnknownCause::SyntaxError,
+            true => UnknownCause::Template,
+            false => UnknownCause::Unread,
+        };
+        let map = statement.mapping();
+        let clauses = map.map_or(&[][..], |map| &map.clauses);
+        if hides_statements(statement) {
+            return found(cause, Hidden::Statements);
+        } else if hides_options(statement, clauses.iter()) {
+            return found(cause, Hidden::Options);
+        } else if is_misspelt_mapping(statement) {
+            return found(UnknownCause::Misspelt, Hidden::Reach);
+        }
+        let has_placeholder = statement.has_placeholder();
+        let hides_tables = match map {
+            Some(map) => map.target.iter().chain([&map.source]).any(is_unknown_table),
+            None => {
+                let name = statement.name();
+                has_placeholder && (name.ends_with("EXCLUDE") || name.ends_with("CATALOG"))
+            }
+        };
+        if hides_tables || statement.branch != BranchId::ALWAYS {
+            return found(cause, Hidden::Reach);
+        }
+        // Most files can hold no placeholder, which spares a walk through every expression.
+        let may_hide =
+            self.parsed.is_template || !self.parsed.errors.is_empty() || !self.gaps.is_empty();
+        found(cause, Hidden::Value)
+            .filter(|_| has_placeholder || (may_hide && clauses.iter().any(is_partly_unknown)))
+    }
+}
+
+fn hides_statements(statement: &Statement) -> bool {
+    matches!(statement.body, Body::Unknown)
+}
+
+fn hides_options<'a>(statement: &Statement, mut clauses: impl Iterator<Item = &'a Clause>) -> bool {
+    statement.is_broken || clauses.any(|it| matches!(it.kind, ClauseKind::Unknown))
+}
+
+fn is_misspelt_mapping(statement: &Statement) -> bool {
+    statement.args().first().and_then(Arg::text).is_some_and(|it| it.contains('.'))
+        && gglint_catalog::parameter(statement.name()).is_none()
+}
+
+fn is_unknown_table(name: &ObjectName) -> bool {
+    name.pattern.has_unknown()
+}
+
+fn is_unknown_column(column: &ColumnName) -> bool {
+    column.name.kind == NameKind::Unknown
+}
+
+fn is_partly_unknown(clause: &Clause) -> bool {
+    let in_args = |args: &[Arg]| args.iter().any(Arg::has_placeholder);
+    let in_assignments = |entries: &[Assignment]| {
+        entries.iter().any(|it| is_unknown_column(&it.target) || has_unknown_operand(&it.value))
+    };
+    match &clause.kind {
+        ClauseKind::Columns(columns) => columns.iter().any(is_unknown_column),
+        ClauseKind::ColMap { entries, .. } | ClauseKind::Tokens(entries) => in_assignments(entries),
+        ClauseKind::Filter { options, condition } => {
+            in_args(options) || has_unknown_operand(condition)
+        }
+        ClauseKind::Where(condition) => has_unknown_operand(condition),
+        ClauseKind::SqlExec { options, params } => {
+            in_args(options) || params.as_deref().is_some_and(in_assignments)
+        }
+        ClauseKind::MapException { target, clauses } => {
+            target.iter().any(is_unknown_table) || clauses.iter().any(is_partly_unknown)
+        }
+        ClauseKind::Other(args) => in_args(args),
+        ClauseKind::Unknown => true,
+    }
+}
+
+fn has_unknown_operand(value: &Expr) -> bool {
+    match &value.kind {
+        ExprKind::Unknown => true,
+        ExprKind::Name(name) => name.kind == NameKind::Unknown,
+        ExprKind::Path(parts) => parts.iter().any(|name| name.kind == NameKind::Unknown),
+        ExprKind::Call { args, .. } => args.iter().flatten().any(has_unknown_operand),
+        ExprKind::Parenthesized(inner) | ExprKind::Prefix(_, inner) => has_unknown_operand(inner),
+        ExprKind::Chain(first, rest) => {
+            has_unknown_operand(first) || rest.iter().any(|(_, next)| has_unknown_operand(next))
+        }
+        _ => false,
     }
 }

@@ -17,14 +17,16 @@ use crate::config::{self, Config};
 use crate::loader::Loader;
 use crate::policy::Policy;
 use crate::unit::Unit;
-use crate::{Error, Options, PendingDefinitions, Report, paths, selection};
+use crate::{Error, Options, PendingDefinitions, Reason, Report, paths, selection};
+
+/// A file that was read, or why it is passed over.
+type UnitOrSkipped = Result<Arc<Unit>, Reason>;
 
 /// Checks files, and keeps the result for each until something that it read changes.
 #[derive(Debug)]
 pub struct Workspace {
     loader: Loader,
-    /// `None` for a `.prm` file of another program.
-    units: FxHashMap<PathBuf, Result<Option<Arc<Unit>>, Error>>,
+    units: FxHashMap<PathBuf, Result<UnitOrSkipped, Error>>,
     /// The units that an edit has outdated, until they are loaded again.
     outdated: Mutex<FxHashMap<PathBuf, Arc<Unit>>>,
 }
@@ -59,24 +61,23 @@ impl Workspace {
         self.load(self.possible_includers(&run)?, &mut run)?;
 
         // An included file is checked through its includers, and not also on its own.
-        let included: FxHashSet<&Path> =
-            run.units.iter().flat_map(|unit| unit.included()).collect();
-        // pre-commit also names other programs' `.inc` files, which no walk would take.
-        let is_passed_over = |unit: &Unit| {
-            self.loader.options.force_exclude
-                && unit.is_fragment
-                && !paths::is_parameter_file(unit.path())
-        };
+        let loaded = std::mem::take(&mut run.units);
+        let included: FxHashSet<&Path> = loaded.iter().flat_map(|unit| unit.included()).collect();
         let is_root = |unit: &&Arc<Unit>| {
-            !is_passed_over(unit)
-                && (!included.contains(unit.path()) || includes_a_root(unit, &run.units))
+            (!included.contains(unit.path()) || includes_a_root(unit, &loaded))
+                && self.accept(unit, &mut run)
         };
-        let mut units: Vec<_> = run.units.iter().filter(is_root).cloned().collect();
+        let mut units: Vec<_> = loaded.iter().filter(is_root).cloned().collect();
         units.sort_unstable_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
         self.settle_schemas(&mut units);
 
         let asked = run.asked.iter().map(PathBuf::as_path).collect();
         let mut report = selection::report(units, &asked, &self.loader);
+        // What was also named, or is included, has been checked after all.
+        run.gaps.retain(|gap| {
+            gap.reason == Reason::Empty || report.files.binary_search(&gap.path).is_err()
+        });
+        report.summary.coverage.extend(run.gaps);
         report.failures.append(&mut run.failures);
         report.failures.sort();
         report.failures.dedup();
@@ -155,7 +156,7 @@ impl Workspace {
     }
 
     pub fn definitions_loaded(&mut self) {
-        self.units.retain(|_, unit| !matches!(unit, Ok(Some(unit)) if unit.is_waiting()));
+        self.units.retain(|_, unit| !matches!(unit, Ok(Ok(unit)) if unit.is_waiting()));
     }
 
     fn buffer_changed(&mut self, path: &Path, came_or_went: bool) {
@@ -164,10 +165,10 @@ impl Workspace {
             self.units.clear();
         }
         let outdated = self.units.extract_if(|own, unit| match unit {
-            Ok(Some(unit)) => unit.depends_on(path),
+            Ok(Ok(unit)) => unit.depends_on(path),
             _ => own == path,
         });
-        let outdated = outdated.filter_map(|(own, unit)| Some((own, unit.ok()??)));
+        let outdated = outdated.filter_map(|(own, unit)| Some((own, unit.ok()?.ok()?)));
         self.outdated.get_mut().extend(outdated.filter(|_| self.loader.options.live));
     }
 
@@ -190,7 +191,7 @@ impl Workspace {
         for (unit, settled) in units.iter_mut().zip(settled) {
             if let Some(settled) = settled {
                 *unit = Arc::new(settled);
-                self.units.insert(unit.path().to_owned(), Ok(Some(unit.clone())));
+                self.units.insert(unit.path().to_owned(), Ok(Ok(unit.clone())));
             }
         }
     }

@@ -5,26 +5,29 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_analysis::parallel;
+use gglint_source::LFS_POINTER;
 use rustc_hash::FxHashSet;
 
 use super::Workspace;
 use crate::folder::Folder;
 use crate::policy::Policy;
 use crate::unit::Unit;
-use crate::{Error, paths};
+use crate::{Error, Gap, Reason, paths, reason_to_skip};
 
 /// The files of one run.
 #[derive(Default)]
 pub(super) struct Run {
     /// Those that it reports on.
     pub asked: FxHashSet<PathBuf>,
-    /// Those that the user named, which are checked whatever they look like.
+    /// Those that the user named, which are loaded whatever they look like.
     named: FxHashSet<PathBuf>,
     /// All that it loads.
     loaded: FxHashSet<PathBuf>,
     folders: FxHashSet<PathBuf>,
     pub units: Vec<Arc<Unit>>,
     pub failures: Vec<Error>,
+    /// The files that were asked for, by name or through a folder, and are passed over.
+    pub gaps: Vec<Gap>,
 }
 
 impl Workspace {
@@ -32,14 +35,20 @@ impl Workspace {
         if !self.loader.has_buffer(&path)
             && path.metadata().map_err(|error| Error::new(&path, error))?.is_dir()
         {
-            self.loader.folder(&path)?;
+            let folder = self.loader.folder(&path)?;
             let walked = self.loader.walk(&path, None);
             run.failures.extend(walked.failures.iter().cloned());
             run.folders.extend(by_folder(&walked.files).map(|(folder, _)| folder.to_owned()));
-            run.asked.extend(self.admitted(&walked.files, &walked.links)?);
+            run.asked.extend(self.sorted_out(&walked.files, &walked.links, &mut run.gaps)?);
+            let is_wanted = |path: &&PathBuf| !folder.config.excludes(path);
+            let ignored = walked.ignored.iter().filter(is_wanted);
+            run.gaps.extend(ignored.map(|file| Gap::new(Reason::Ignored, &**file)));
+            run.gaps.extend(walked.folder_links.iter().filter(is_wanted).map(|link| {
+                Gap::new(folder.link_fault(link).unwrap_or(Reason::FolderLink), &**link)
+            }));
         } else if self.loader.options.force_exclude {
             let links = path.is_symlink().then(|| path.clone()).into_iter().collect();
-            run.asked.extend(self.admitted(&[path], &links)?);
+            run.asked.extend(self.sorted_out(&[path], &links, &mut run.gaps)?);
         } else {
             run.named.insert(path.clone());
             run.asked.insert(path);
@@ -53,13 +62,29 @@ impl Workspace {
         files: &[PathBuf],
         links: &FxHashSet<PathBuf>,
     ) -> Result<Vec<PathBuf>, Error> {
+        self.sorted_out(files, links, &mut Vec::new())
+    }
+
+    /// The same, with a gap for each of the others.
+    fn sorted_out(
+        &self,
+        files: &[PathBuf],
+        links: &FxHashSet<PathBuf>,
+        gaps: &mut Vec<Gap>,
+    ) -> Result<Vec<PathBuf>, Error> {
         let mut admitted = Vec::new();
         for (folder, files) in by_folder(files) {
             let folder = self.loader.folder(folder)?;
-            let is_admitted = |file: &&PathBuf| {
-                !folder.config.excludes(file) && (!links.contains(*file) || folder.holds(file))
-            };
-            admitted.extend(files.iter().filter(is_admitted).cloned());
+            for file in files {
+                let reason = match folder.config.excludes(file) {
+                    true => Some(Reason::Excluded),
+                    false => links.get(file).and_then(|link| folder.link_fault(link)),
+                };
+                match reason {
+                    Some(reason) => gaps.push(Gap::new(reason, &**file)),
+                    None => admitted.push(file.clone()),
+                }
+            }
         }
         Ok(admitted)
     }
@@ -92,33 +117,70 @@ impl Workspace {
         }
 
         let is_missing = |(file, _): &&(PathBuf, Arc<Folder>)| match self.units.get(file) {
-            Some(Ok(None)) => run.named.contains(file),
+            Some(Ok(Err(_))) => run.named.contains(file),
             known => known.is_none(),
         };
         let missing: Vec<_> = wanted.iter().filter(is_missing).collect();
         self.read_definitions_ahead(&missing)?;
         let loaded = parallel::map(&missing, 1, |(file, folder)| {
-            let is_ours = run.named.contains(file)
-                || !paths::is_parameter_file(file)
-                || paths::is_named(file, "mgr.prm")
-                || gglint_syntax::looks_like_parameters(&self.loader.file(file)?.text, |name| {
-                    gglint_catalog::parameter(name).is_some()
-                });
             let outdated = self.outdated.lock().remove(file);
-            is_ours
-                .then(|| Unit::load(&self.loader, folder.clone(), file, outdated).map(Arc::new))
-                .transpose()
+            if !run.named.contains(file)
+                && let Some(reason) = reason_to_skip(&*self.loader.file(file)?)
+            {
+                return Ok(Err(reason));
+            }
+            Unit::load(&self.loader, folder.clone(), file, outdated).map(|unit| Ok(Arc::new(unit)))
         });
         self.units.extend(missing.iter().map(|(file, _)| file.clone()).zip(loaded));
 
         for (file, _) in &wanted {
             match &self.units[file] {
-                Ok(unit) => run.units.extend(unit.clone()),
+                Ok(Ok(unit)) => run.units.push(unit.clone()),
+                Ok(Err(reason)) if run.asked.contains(file) => {
+                    run.gaps.push(Gap::new(*reason, &**file));
+                }
                 Err(failure) if run.asked.contains(file) => run.failures.push(failure.clone()),
-                Err(_) => {}
+                _ => {}
             }
         }
         Ok(())
+    }
+
+    /// Gives whether a file that nothing includes is reported on. If not, the run records why.
+    pub(super) fn accept(&self, unit: &Unit, run: &mut Run) -> bool {
+        let (options, path) = (&self.loader.options, unit.path());
+        if !run.asked.contains(path) {
+            return true;
+        }
+        // pre-commit also names other programs' `.inc` files, which no walk would take.
+        if options.force_exclude && unit.is_fragment && !paths::is_parameter_file(path) {
+            run.gaps.push(Gap::new(Reason::UnusedInclude, path));
+            return false;
+        }
+        // An editor checks a file from its first letter on.
+        let Some(reason) = unit.refusal.filter(|_| !options.live) else { return true };
+        let message = match reason {
+            // A comment may hold a password, and to `diff` an emptied file is a change.
+            Reason::Empty
+                if !run.named.contains(path) || options.skip_rules || !unit.findings.is_empty() =>
+            {
+                run.gaps.push(Gap::new(reason, path));
+                return true;
+            }
+            _ if !run.named.contains(path) => {
+                run.gaps.push(Gap::new(reason, path));
+                return false;
+            }
+            Reason::Empty => "holds no parameters, so there is nothing to check".to_owned(),
+            Reason::LfsPointer => format!("is {LFS_POINTER}"),
+            _ if gglint_tables::is_candidate(path) => {
+                "holds no GoldenGate parameters; give definitions and commands with --defs"
+                    .to_owned()
+            }
+            _ => "holds no GoldenGate parameters, and no parameter file includes it".to_owned(),
+        };
+        run.failures.push(Error::new(path, message));
+        false
     }
 
     fn read_definitions_ahead(&self, files: &[&(PathBuf, Arc<Folder>)]) -> Result<(), Error> {

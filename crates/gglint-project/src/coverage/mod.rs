@@ -1,0 +1,172 @@
+//! The one record of what a run passed over, and why. `check`, `diff`, `explain` and the editor
+//! all read it, so that an all-clear says what it covers.
+
+mod notes;
+
+use std::path::Path;
+use std::sync::Arc;
+
+use gglint_analysis::model::{Hidden, Model, UnknownCause};
+use gglint_source::Span;
+
+use crate::Error;
+use crate::counts::Counts;
+
+/// Why something was not checked. Notes are printed in this order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reason {
+    /// An ignore file lists a file that git tracks, or git could not say whether it does.
+    Ignored,
+    LfsPointer,
+    DanglingLink,
+    OutsideLink,
+    /// A link to a folder of the project that the walk does not reach otherwise.
+    FolderLink,
+    Excluded,
+    OtherProgram,
+    UnusedInclude,
+    Empty,
+    NoDefinition,
+    NoTargetDefinition,
+    UnknownKey,
+    AssumedTarget,
+    PartlyKnownWildcard,
+    UncertainTables,
+    /// It stands for statements or options.
+    UnknownText,
+    /// It stands for a name or a value.
+    Placeholder,
+    UnreadDefinitions,
+}
+
+impl Reason {
+    /// Its spelling in JSON.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Ignored => "ignored",
+            Self::LfsPointer => "lfs-pointer",
+            Self::DanglingLink => "dangling-link",
+            Self::OutsideLink => "outside-link",
+            Self::FolderLink => "folder-link",
+            Self::Excluded => "excluded",
+            Self::OtherProgram => "other-program",
+            Self::UnusedInclude => "unused-include",
+            Self::Empty => "empty",
+            Self::NoDefinition => "no-definition",
+            Self::NoTargetDefinition => "no-target-definition",
+            Self::UnknownKey => "unknown-key",
+            Self::AssumedTarget => "assumed-target",
+            Self::PartlyKnownWildcard => "partly-known-wildcard",
+            Self::UncertainTables => "uncertain-tables",
+            Self::UnknownText => "unknown-text",
+            Self::Placeholder => "placeholder",
+            Self::UnreadDefinitions => "unread-definitions",
+        }
+    }
+
+    /// Whether none of a file or folder was read as parameters.
+    pub fn is_whole_file(self) -> bool {
+        self <= Self::Empty
+    }
+}
+
+/// One thing that was not checked.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Gap {
+    pub reason: Reason,
+    pub path: Arc<Path>,
+    /// From 1.
+    pub line: Option<u32>,
+    /// The wildcard, or what is wrong with a definition.
+    pub detail: Option<String>,
+    /// How many of the file's mappings it concerns, where they are counted.
+    pub mappings: usize,
+}
+
+impl Gap {
+    pub fn new(reason: Reason, path: impl Into<Arc<Path>>) -> Self {
+        Self { reason, path: path.into(), line: None, detail: None, mappings: 0 }
+    }
+
+    pub(crate) fn unread_definitions(Error { path, line, message }: Error) -> Self {
+        Self { line, detail: Some(message), ..Self::new(Reason::UnreadDefinitions, path) }
+    }
+
+    /// What the text and the definitions of one process leave unchecked.
+    pub(crate) fn in_process(model: &Model, counts: &Counts) -> Vec<Self> {
+        let at = |reason, span: Span| {
+            let file = &model.parsed.files[span.file];
+            Self {
+                line: Some(file.line_of(span.start) + 1),
+                ..Self::new(reason, file.path.clone())
+            }
+        };
+        let counted = [
+            (Reason::NoDefinition, counts.without_definition),
+            (Reason::NoTargetDefinition, counts.without_target),
+            (Reason::UnknownKey, counts.unknown_keys),
+            (Reason::AssumedTarget, counts.assumed_targets),
+            (Reason::UncertainTables, counts.uncertain),
+        ];
+        let counted =
+            counted.into_iter().filter(|&(_, mappings)| mappings > 0).map(|(reason, mappings)| {
+                Self { mappings, ..Self::new(reason, model.parsed.root.path.clone()) }
+            });
+        let wildcards = model.partly_known().map(|position| {
+            let entry = &model.entries[position];
+            let place = at(Reason::PartlyKnownWildcard, model.map(entry).source.span);
+            Self { detail: Some(entry.source.to_string()), ..place }
+        });
+        let unknown = model.unknowns().filter_map(|unknown| {
+            let reason = match unknown.cause {
+                // Each of these is a finding.
+                UnknownCause::SyntaxError | UnknownCause::Misspelt => return None,
+                _ if unknown.hides >= Hidden::Options => Reason::UnknownText,
+                _ => Reason::Placeholder,
+            };
+            Some(at(reason, unknown.statement.span))
+        });
+        counted.chain(wildcards).chain(unknown).collect()
+    }
+}
+
+/// The gaps of a run, each once, by reason, file and line.
+#[derive(Debug, Default)]
+pub struct Coverage(Vec<Gap>);
+
+impl FromIterator<Gap> for Coverage {
+    fn from_iter<I: IntoIterator<Item = Gap>>(gaps: I) -> Self {
+        let mut gaps: Vec<_> = gaps.into_iter().collect();
+        gaps.sort_by(|a, b| {
+            let [a, b] = [a, b].map(|it| (it.reason, it.path.as_os_str(), it.line, &it.detail));
+            a.cmp(&b)
+        });
+        gaps.dedup();
+        Self(gaps)
+    }
+}
+
+impl Coverage {
+    pub fn gaps(&self) -> &[Gap] {
+        &self.0
+    }
+
+    pub(crate) fn extend(&mut self, gaps: Vec<Gap>) {
+        if !gaps.is_empty() {
+            *self = gaps.into_iter().chain(self.0.drain(..)).collect();
+        }
+    }
+
+    pub fn with_reason(&self, reason: Reason) -> &[Gap] {
+        let start = self.0.partition_point(|gap| gap.reason < reason);
+        &self.0[start..self.0.partition_point(|gap| gap.reason <= reason)]
+    }
+
+    /// The definitions that could not be read or placed.
+    pub fn problems(&self) -> impl Iterator<Item = Error> + Clone {
+        self.with_reason(Reason::UnreadDefinitions).iter().map(|gap| Error {
+            line: gap.line,
+            ..Error::new(&gap.path, gap.detail.as_deref().unwrap_or_default())
+        })
+    }
+}
