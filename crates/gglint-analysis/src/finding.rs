@@ -7,7 +7,7 @@ pub use gglint_syntax::Repair as Fix;
 use gglint_tables::Place;
 
 use crate::wording::{MAX_NAMED, count, list_at_most};
-use crate::{Covered, Rule};
+use crate::{Covered, Outweigher, Rule};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
@@ -61,6 +61,10 @@ pub struct Finding {
     pub ogg_code: Option<&'static str>,
     pub related: Vec<Related>,
     pub fix: Option<Fix>,
+    /// The findings that hide this one while they are reported.
+    pub(crate) outweighers: Vec<Outweigher>,
+    /// The rule that reports the same fault, if it is selected.
+    pub(crate) restating_rule: Option<&'static Rule>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -101,6 +105,8 @@ impl Finding {
             ogg_code: None,
             related: Vec::new(),
             fix: None,
+            outweighers: Vec::new(),
+            restating_rule: None,
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gglint_analysis::parallel;
 use gglint_analysis::wording::MAX_NAMED;
-use gglint_analysis::{Finding, flow};
+use gglint_analysis::{Finding, drop_outweighed, flow};
 use gglint_names::TableName;
 use gglint_source::FileId;
 use gglint_syntax::{ExpansionKind, Parsed};
@@ -41,7 +41,9 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, loader: &L
         parallel::map(&needed, 1, |&at| {
             let (unit, mut used) = (&units[at], Used::default());
             let between = if loader.options.skip_rules { Vec::new() } else { flows.check(at) };
+            let is_on = |rule: &_| is_selected(rule, &loader.options, &unit.folder.config);
             let all = unit.findings.iter().cloned().chain(between);
+            let all = all.filter(|finding| !finding.is_restated(is_on));
             let kept = unit.suppressions.apply(
                 all,
                 unit.parsed(),
@@ -69,10 +71,14 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, loader: &L
         kept.extend(unit.suppressions.stale(&used, unit.is_waiting()));
         kept.retain(|finding| is_selected(finding.rule, &loader.options, config));
         baselines.apply(unit, &mut kept, is_asked);
-        for mut finding in kept.into_iter().filter(is_asked) {
+        kept.retain(is_asked);
+        for finding in &mut kept {
             finding.severity = severity(finding.rule, config).unwrap_or(finding.severity);
-            findings.push(Reported { finding, untraced: Some(parsed) });
         }
+        // This comes last, so that a finding which is ignored or accepted hides no other.
+        drop_outweighed(&mut kept);
+        findings
+            .extend(kept.into_iter().map(|finding| Reported { finding, untraced: Some(parsed) }));
     }
 
     report.summary = Summary {

@@ -2,7 +2,7 @@ use gglint_catalog::{Mode, ProcessKind, Release};
 
 use crate::model::Model;
 use crate::rules::safety::clear_text_password;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Outweigher, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "classic-architecture",
@@ -11,7 +11,7 @@ pub static RULE: Rule = Rule {
     explanation: "\
 From 23ai there is no Classic Architecture. Managed process profiles and purge tasks replace \
 Manager's parameters, and a distribution path replaces a pump. The file gets this one finding, \
-not one for each line.",
+not one for each line. Once it is ignored or accepted, the others show.",
     bad: r#"
 === mgr.prm
 PORT 7809
@@ -50,7 +50,10 @@ fn check(model: &Model, found: &mut Findings) {
 /// Nothing else in a Manager's file is worth mending, but a password in it still leaks.
 pub(crate) fn outweigh(model: &Model, found: &mut Findings) {
     if model.is(ProcessKind::Manager) && found.0.iter().any(|it| *it.rule == RULE) {
-        found.0.retain(|it| [&RULE, &clear_text_password::RULE].contains(&it.rule));
+        let is_lesser = |rule| ![&RULE, &clear_text_password::RULE].contains(&rule);
+        for finding in found.0.iter_mut().filter(|finding| is_lesser(finding.rule)) {
+            finding.outweighed_by(Outweigher::any(&RULE));
+        }
     }
 }
 
