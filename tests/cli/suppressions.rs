@@ -88,3 +88,32 @@ fn settings_accept_a_table_in_every_file() {
     project.write("gglint.toml", accept);
     project.run("check").expect(2, "reason");
 }
+
+#[test]
+fn a_limit_counts_with_a_colon_and_on_the_next_line() {
+    for (limit, reported) in [
+        (" until: 2020-01-31", Some("expired")),
+        (" reload\n-- until 2020-01-31", Some("expired")),
+        (" reload until\r\n  --   2020-01-31", Some("expired")),
+        ("\nCOMMENT until=2020-01-31", Some("expired")),
+        ("\n-- until Friday", Some("invalid")),
+        ("\n-- for: other.name", Some("unused")),
+        ("\n-- for: shop.item until: 2999-01-31", None),
+        ("\n\n-- until 2020-01-31 this ran on another host", None),
+    ] {
+        let comment = format!("-- gglint: ignore[handlecollisions-unbounded]{limit}");
+        let found = findings(&format!("{comment}\n{OPEN_SCOPE}"));
+        let rules: Vec<_> = found.iter().filter_map(|it| it.split(' ').nth(1)).collect();
+        let own = reported.map(|rule| format!("suppression-{rule}"));
+        let expected: Vec<_> =
+            own.iter().flat_map(|own| [own, "handlecollisions-unbounded"]).collect();
+        assert_eq!(rules, expected, "{limit}");
+    }
+}
+
+#[test]
+fn a_comment_accepts_a_commented_out_login_below_it() {
+    let login = format!("-- USERID gg, PASSWORD sesame1\n{MAP}");
+    assert_eq!(findings(&login), ["r1.prm:3 clear-text-password"]);
+    assert_eq!(findings(&format!("-- gglint: ignore[clear-text-password]\n{login}")), NONE);
+}

@@ -3,10 +3,12 @@
 use std::str::FromStr;
 
 use gglint_analysis::Rule;
+use gglint_analysis::wording::joined;
 use gglint_names::Pattern;
+use gglint_source::{SourceFile, Span};
 use jiff::civil::Date;
 
-use crate::config::Tables;
+use super::limits::Limits;
 
 #[derive(Debug)]
 pub(super) struct Comment {
@@ -42,22 +44,18 @@ impl FromStr for Day {
     }
 }
 
-/// The rest of `text` after a keyword and white space.
-fn after<'a>(text: &'a str, keyword: &str) -> Option<&'a str> {
-    let (word, rest) = text.split_at_checked(keyword.len())?;
-    let is_whole = rest.chars().next().is_none_or(char::is_whitespace);
-    (is_whole && word.eq_ignore_ascii_case(keyword)).then(|| rest.trim_start())
-}
-
-/// The first word, where quotes may hold spaces and commas, and the rest.
-fn word(text: &str) -> (&str, &str) {
-    let mut in_quotes = false;
-    let end = text.find(|character: char| {
-        in_quotes ^= character == '"';
-        !in_quotes && (character == ',' || character.is_whitespace())
+/// The text after `gglint:`, with that of the comment lines right below it, on to which it may have
+/// been wrapped. A line feed separates them.
+pub(super) fn unwrapped(file: &SourceFile, directive: Span) -> String {
+    let below = (file.line_of(directive.start) + 1..file.line_count()).map_while(|line| {
+        let text = file.text[file.line_range(line)].trim();
+        let marker = text.get(.."COMMENT ".len()).filter(|it| it.eq_ignore_ascii_case("COMMENT "));
+        let text = text.strip_prefix(marker.unwrap_or("--"))?.trim_start_matches(['-', ' ', '\t']);
+        let is_directive =
+            text.get(.."gglint:".len()).is_some_and(|it| it.eq_ignore_ascii_case("gglint:"));
+        (!is_directive).then_some(text)
     });
-    let (word, rest) = text.split_at(end.unwrap_or(text.len()));
-    (word.trim_end_matches([':', ';', '.']), rest.trim_start())
+    joined([file.slice(directive).trim_end()].into_iter().chain(below), "\n")
 }
 
 impl FromStr for Comment {
@@ -75,77 +73,15 @@ impl FromStr for Comment {
             _ => return Err(shape()),
         };
         let rules = rules
-            .split([',', ' '])
+            .split([',', ' ', '\t', '\n'])
             .filter(|name| !name.is_empty())
             .map(gglint_analysis::rules::find);
-        let mut comment = Self {
-            is_for_file,
-            rules: rules.collect::<Result<_, _>>()?,
-            tables: Vec::new(),
-            until: None,
-        };
-        if comment.rules.is_empty() {
+        let rules: Vec<_> = rules.collect::<Result<_, _>>()?;
+        if rules.is_empty() {
             return Err(shape());
         }
-        let mut rest = rest.trim();
-        loop {
-            if let Some(list) = after(rest, "for").filter(|_| comment.tables.is_empty()) {
-                rest = comment.read_tables(list)?;
-            } else if let Some(day) = after(rest, "until").filter(|_| comment.until.is_none()) {
-                let (day, reason) = word(day);
-                (comment.until, rest) = (Some(day.parse()?), reason.trim_start_matches([',', ' ']));
-            } else {
-                comment.until =
-                    comment.until.map(Ok).or_else(|| day_in_reason(rest)).transpose()?;
-                if let Some(list) = tables_in_reason(rest).filter(|_| comment.tables.is_empty()) {
-                    comment.read_tables(list)?;
-                }
-                return Ok(comment);
-            }
-        }
-    }
-}
-
-/// "Reload until 2027-02-01" must not hold for ever.
-fn day_in_reason(reason: &str) -> Option<Result<Day, String>> {
-    let words = reason.split([' ', '\t', '(', ')']).filter(|it| !it.is_empty());
-    let (_, day) =
-        words.clone().zip(words.skip(1).map(|it| word(it).0)).find(|(keyword, day)| {
-            keyword.eq_ignore_ascii_case("until")
-                && day.starts_with(|it: char| it.is_ascii_digit())
-                && day.split(['-', '/', '.']).count() == 3
-        })?;
-    Some(day.parse())
-}
-
-/// "Reload for hr.jobs" must not accept every table.
-fn tables_in_reason(reason: &str) -> Option<&str> {
-    let is_table = |name: &str| {
-        name.parse::<Tables>().is_ok()
-            && !name.split('.').any(|it| it.starts_with(char::is_numeric))
-    };
-    let words = reason.match_indices([' ', '\t', '(']).map(|(at, _)| &reason[at + 1..]);
-    words.filter_map(|rest| after(rest, "for")).find(|list| is_table(word(list).0))
-}
-
-impl Comment {
-    /// Reads table names for as long as they come, and gives the text after them.
-    fn read_tables<'a>(&mut self, mut text: &'a str) -> Result<&'a str, String> {
-        loop {
-            let (name, rest) = word(after(text, "and").unwrap_or(text));
-            match name.parse::<Tables>() {
-                Ok(table) => self.tables.push(table.0),
-                Err(_) if self.tables.is_empty() => {
-                    return Err(
-                        "`for` takes tables, written as schema.table; begin a reason with another \
-                         word"
-                            .to_owned(),
-                    );
-                }
-                Err(_) => return Ok(text),
-            }
-            text = rest.trim_start_matches([',', ' ']);
-        }
+        let Limits { tables, until } = rest.parse()?;
+        Ok(Self { is_for_file, rules, tables, until })
     }
 }
 

@@ -1,6 +1,7 @@
 //! Findings that a comment or `[[accept]]` accepts.
 
 mod comment;
+mod limits;
 mod tables;
 
 use std::cell::LazyCell;
@@ -48,7 +49,7 @@ impl Suppressions {
         statements.sort_unstable();
         for &span in &parsed.directives {
             let file = &parsed.files[span.file];
-            let comment = file.slice(span).parse::<Comment>();
+            let comment = comment::unwrapped(file, span).parse::<Comment>();
             if let Ok(comment) = &comment {
                 let lines: Vec<_> = if comment.is_for_file {
                     vec![None]
@@ -178,7 +179,8 @@ impl Suppressions {
     }
 }
 
-/// The lines of the statement that a comment stands on, or else of the next one.
+/// The lines of the statement that a comment stands on, or else those up to the end of the next
+/// one. A comment between them can have a finding too.
 fn covered_lines(
     file: &SourceFile,
     comment: Span,
@@ -205,7 +207,7 @@ fn covered_lines(
         .filter(|it| it.file == range.file && it.end >= range.start);
     let (start, end) = near
         .fold((range.start, range.end), |(start, end), it| (start.min(it.start), end.max(it.end)));
-    file.line_of(start)..=file.line_of(end)
+    file.line_of(start).min(own)..=file.line_of(end)
 }
 
 /// How far a comment may stand above its statement, with only comments and blank lines between.

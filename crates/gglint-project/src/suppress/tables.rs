@@ -28,5 +28,13 @@ impl TableList {
 /// In any letter case unless quoted, since the comment's author knows no database's folding.
 fn selects(pattern: &Pattern, table: &TableName) -> bool {
     let is_quoted = pattern.parts().any(|part| part.quoted);
-    pattern.matches(table, if is_quoted { Database::Oracle } else { Database::MySql })
+    let database = if is_quoted { Database::Oracle } else { Database::MySql };
+    // A finding can be about a wildcard, and the `?` of `a.x?` must not pass for the `*` of `a.x*`.
+    let is_as_wide = |own: &Name, other: &str| {
+        !other.contains('*') || own.covers(&Name::part(other, own.quoted), database)
+    };
+    let mut schemas = pattern.schema.iter().zip(&table.schema);
+    pattern.matches(table, database)
+        && is_as_wide(&pattern.table, &table.table)
+        && schemas.all(|(own, other)| is_as_wide(own, other))
 }
