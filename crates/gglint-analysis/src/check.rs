@@ -2,7 +2,7 @@
 
 use crate::model::{Look, Model};
 use crate::rules::{self, Check};
-use crate::{Finding, Findings, Related, parallel};
+use crate::{Finding, Findings, Related, Severity, parallel};
 
 /// The functions of all the rules of one kind.
 macro_rules! checks {
@@ -63,6 +63,7 @@ fn report_syntax(model: &Model, found: &mut Findings) {
             .map(|(span, message)| Related { at: (*span).into(), message: capitalised(message) });
         found.0.push(Finding {
             help: error.help.as_deref().map(sentence),
+            severity: if error.is_inferred { Severity::Warning } else { rule.severity },
             ogg_code: error.ogg_code,
             related: related.collect(),
             fix: error.repair.clone(),

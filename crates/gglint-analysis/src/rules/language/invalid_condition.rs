@@ -42,10 +42,11 @@ fn check(_: &Model, _: &MapEntry, clause: &Clause, found: &mut Findings) {
 
 fn check_where(condition: &Expr, found: &mut Findings) {
     use OperatorKind::*;
-    let mut first = None;
+    // The first place of each kind of fault.
+    let mut faults: Vec<(Span, &str, Severity)> = Vec::new();
     condition.walk(&mut |expr| {
-        first =
-            first.or(match &expr.kind {
+        let fault =
+            match &expr.kind {
                 ExprKind::Call { function, args: Some(_) } => {
                     Some((function.span, "functions", Severity::Warning))
                 }
@@ -57,9 +58,10 @@ fn check_where(condition: &Expr, found: &mut Findings) {
                         .then_some((operator.span, "arithmetic", Severity::Error))
                 }),
                 _ => None,
-            });
+            };
+        faults.extend(fault.filter(|new| faults.iter().all(|known| known.1 != new.1)));
     });
-    if let Some((span, what, severity)) = first {
+    for (span, what, severity) in faults {
         let probably = if severity == Severity::Error { "" } else { " probably" };
         let message = format!("WHERE does not support {what}, so the process will{probably} abend");
         let help = if what == "NOT" {
@@ -107,5 +109,12 @@ mod tests {
     fn each_takes_its_own_kind_of_condition() {
         silent(&RULE, &extract("TABLE a.b, WHERE (x = @PRESENT AND (x > -1 OR y <> 'a'));"));
         silent(&RULE, &extract("TABLE a.b, FILTER (x * 2 > '10' AND @STREQ (y, 'a'));"));
+    }
+
+    #[test]
+    fn a_doubtful_fault_does_not_hide_a_certain_one() {
+        let project = crate::testing::extract("TABLE a.b, WHERE (NOT (x + 1 > 2 AND y + 1 > 2));");
+        let found = crate::testing::found(&RULE, &project);
+        assert!(found.iter().map(|it| it.severity).eq(["warning", "error"]), "{found:#?}");
     }
 }

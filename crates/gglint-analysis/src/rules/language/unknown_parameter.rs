@@ -91,6 +91,10 @@ fn check_arguments(
     if matches!(meant.name(), "TABLE" | "MAP" | "MACRO" | "COMMENT") {
         return;
     }
+    // With no arguments, a lost space may have joined the value to the name.
+    if statement.args().is_empty() {
+        return;
+    }
     for fault in meant.check(statement.keyword.span, statement.args()).faults {
         // A word that fits nowhere may be a password that the misspelt name left unmasked.
         let is_stray = matches!(fault.kind, FaultKind::Surplus | FaultKind::UnknownOption);

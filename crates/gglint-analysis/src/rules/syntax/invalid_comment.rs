@@ -7,8 +7,9 @@ pub static RULE: Rule = Rule {
     severity: Severity::Error,
     summary: "A comment written with `#`, `//` or `/* */`",
     explanation: "\
-Only `--` and COMMENT start a comment. `#` starts the name of a macro, and GoldenGate reads the \
-other forms as parameters.",
+Only `--` and COMMENT start a comment. `#` starts the name of a macro, and GoldenGate reads `//` \
+as a parameter. Oracle documents no `/* */` either, but no page shows it refused, so that is a \
+warning.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target
@@ -23,3 +24,15 @@ MAP shop.item, TARGET shop_dr.item;
 ",
     check: Check::Syntax(SyntaxErrorKind::InvalidComment),
 };
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::testing::{extract, one};
+
+    #[test]
+    fn a_block_comment_is_only_a_warning() {
+        assert_eq!(one(&RULE, &extract("TABLE a.b; /* why */")).severity, "warning");
+        assert_eq!(one(&RULE, &extract("TABLE a.b; // why")).severity, "error");
+    }
+}
