@@ -122,11 +122,27 @@ fn best<'a>(
     let usable = table.indexes().iter().filter(|index| {
         index.is_unique() && wanted(index) && passed_over(table, index, rules).is_none()
     });
-    usable.min_by_key(|index| {
-        let has_nullable = table.columns_at(&index.columns).any(is_nullable);
+    let promoted = promoted_index(table);
+    usable.min_by_key(|&index| {
+        let is_promoted = promoted.is_some_and(|promoted| std::ptr::eq(promoted, index));
+        // Only for its own database does Oracle put keys without nullable columns first.
+        let comes_later =
+            table.database == Database::Oracle && table.columns_at(&index.columns).any(is_nullable);
         // Oracle names an unnamed constraint SYS_C and a number.
         let name = index.name.as_deref().unwrap_or("SYS_C");
-        (index.kind != IndexKind::PrimaryKey, has_nullable, name)
+        (index.kind != IndexKind::PrimaryKey, !is_promoted, comes_later, name)
+    })
+}
+
+/// MySQL takes the first-created unique index on NOT NULL columns for the primary key of a table
+/// that has none.
+fn promoted_index(table: &Table) -> Option<&Index> {
+    if table.database != Database::MySql || table.primary_key().is_some() {
+        return None;
+    }
+    table.indexes().iter().find(|index| {
+        let mut columns = table.columns_at(&index.columns);
+        index.is_sound_key() && columns.all(|it| it.is_nullable() == Some(false) && it.can_be_key())
     })
 }
 
@@ -216,6 +232,32 @@ impl<'a> Key<'a> {
         keys.filter_map(move |index| Some((index, passed_over(table, index, &rules)?)))
     }
 
+    /// The key of this target that Replicat prefers, because it is on the columns of the source's
+    /// key. Oracle documents that only for its own database.
+    pub fn matching_source<'n>(
+        &self,
+        source_key: impl Iterator<Item = &'n str> + Clone,
+    ) -> Option<&'a Index> {
+        let is_oracle = self.table.database == Database::Oracle;
+        unique_key_on(self.table, source_key, &self.rules).filter(|_| is_oracle)
+    }
+
+    /// Whether it is a unique index that MySQL takes for the primary key.
+    pub fn is_promoted(&self) -> bool {
+        let promoted = self.index.zip(promoted_index(self.table));
+        promoted.is_some_and(|(chosen, promoted)| std::ptr::eq(chosen, promoted))
+    }
+
+    /// A key that is passed over only for its state: disabled, not validated or invisible.
+    pub fn repairable(&self) -> Option<&'a Index> {
+        let is_repairable = |index: &&Index| {
+            let repaired =
+                Index { enabled: true, validated: true, visible: true, ..(*index).clone() };
+            passed_over(self.table, &repaired, &self.rules).is_none()
+        };
+        self.passed_over().map(|(index, _)| index).filter(is_repairable).min_by_key(|it| it.kind)
+    }
+
     /// The constraint, or else the line that the choice rests on.
     pub fn place(&self) -> &'a Place {
         let table = self.table;
@@ -246,6 +288,9 @@ impl<'a> Key<'a> {
             _ => "the key that the report shows in use",
         };
         let mut reason = self.index.map_or_else(|| chosen.to_owned(), Index::to_string);
+        if self.is_promoted() {
+            reason += ", which MySQL takes for the primary key";
+        }
         if self.kind != KeyKind::Primary {
             for (index, why) in self.passed_over() {
                 reason +=

@@ -80,3 +80,17 @@ fn a_key_can_be_asked_for_by_its_columns() {
     assert_eq!(find(&["a", "B"]).unwrap(), "unique key U");
     assert_eq!((find(&["B"]), find(&["C"])), (None, None));
 }
+
+#[test]
+fn mysql_promotes_the_first_not_null_unique_index_and_others_go_by_name() {
+    let key = |text: &str| key_with(table(&ddl(text), "t"), &KeyRules::default());
+    let mysql = |keys: &str| {
+        key(&format!("create table `t` (a int not null, b int not null, n int, m int, {keys})"))
+    };
+    assert_eq!(mysql("unique key n (n), unique key z (b), unique key y (a)"), "unique(b)");
+    assert_eq!(mysql("unique key z (b), primary key (a)"), "primary(a)");
+    assert_eq!(mysql("unique key z (n), unique key y (m)"), "unique(m)");
+    let postgresql = "create table t (a int4 not null, n jsonb, m int4, \
+                      constraint z unique (a), constraint y unique (m))";
+    assert_eq!(key(postgresql), "unique(m)");
+}

@@ -1,6 +1,6 @@
 //! The columns that an Extract adds to an update when the log lacks them.
 
-use gglint_names::{Name, NameKind, Pattern, same_ignoring_case};
+use gglint_names::{Database, Name, NameKind, Pattern, same_ignoring_case};
 use gglint_syntax::ClauseKind;
 
 use crate::model::{MapEntry, Model, PatternIndex, Switch};
@@ -19,7 +19,13 @@ impl Fetch {
             let keyword = clause.keyword.text.strip_prefix("FETCH")?;
             Some((columns.iter().map(|it| it.name.clone()).collect(), keyword.ends_with("EXCEPT")))
         });
-        let takes_all = model.hides_options(entry) || !model.is_on(entry, Switch::CompressUpdates);
+        // On Oracle, NOCOMPRESSUPDATES cannot add a column that was never logged.
+        let is_oracle = || match model.settings.database {
+            Some(database) => database == Database::Oracle,
+            None => model.named("SOURCEDB").next().is_none(),
+        };
+        let takes_all = model.hides_options(entry)
+            || (!model.is_on(entry, Switch::CompressUpdates) && !is_oracle());
         Self { lists: lists.chain(takes_all.then_some((Vec::new(), true))).collect() }
     }
 

@@ -69,13 +69,14 @@ mod tests {
         let beside = |body: &str| project(SCOPE, &format!("=== e.prm\n{}", extract(body)));
         for body in [
             "FETCHOPTIONS FETCHPKUPDATECOLS\nTABLE a.*;",
-            "NOCOMPRESSUPDATES\nTABLE a.t;",
+            "SOURCEDB shop\nNOCOMPRESSUPDATES\nTABLE a.t;",
             "TABLE a.t, FETCHCOLS (*);",
             "TABLE a.t, FETCHCOLS (N);",
             "TABLE a.t, FETCHCOLSEXCEPT (id);",
         ] {
             silent(&RULE, &beside(body));
         }
+        one(&RULE, &beside("NOCOMPRESSUPDATES\nTABLE a.t;"));
         one(&RULE, &beside("TABLE a.t, FETCHCOLSEXCEPT (n);"));
         one(&RULE, &beside("TABLE a.t;\nTABLE a.u, FETCHCOLS (*);"));
     }
