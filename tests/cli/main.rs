@@ -17,5 +17,6 @@ mod fixes;
 mod formats;
 mod generated;
 mod init;
+mod outweighing;
 mod project;
 mod suppressions;

@@ -12,6 +12,7 @@ mod navigation;
 mod properties;
 mod protocol;
 mod structure;
+mod verdicts;
 
 /// A Replicat with both headline faults.
 const SHOP: &str = "

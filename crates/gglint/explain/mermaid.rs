@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use gglint_analysis::flow::Basis;
-use gglint_analysis::model::Switch;
 use gglint_analysis::wording::count;
 use rustc_hash::FxHashMap;
 
@@ -54,7 +53,7 @@ pub(super) fn write(out: &mut Out, all: &Explanation) -> io::Result<()> {
 fn facts(rows: &[&Row]) -> String {
     let with = |test: fn(&Row) -> bool| rows.iter().filter(|row| test(row)).count();
     let risks = [
-        (with(|row| row.mapping().is_on(Switch::HandleCollisions)), "HANDLECOLLISIONS"),
+        (with(|row| row.handles_collisions()), "HANDLECOLLISIONS"),
         (with(|row| row.is_keyless()), "no key"),
     ];
     let risks = risks.iter().filter(|(number, _)| *number > 0);

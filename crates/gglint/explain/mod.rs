@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 use gglint_analysis::diff::Role;
-use gglint_analysis::model::{Fate, KeyChoice, Mapping, Model};
+use gglint_analysis::model::{Fate, Mapping, Model, Switch};
 use gglint_names::Pattern;
 use gglint_project::{Reason, Report, Workspace};
 use gglint_source::Span;
@@ -29,7 +29,7 @@ pub struct Args {
     /// Follow one table from capture to apply, by its source or target name
     #[arg(long, value_name = "NAME", value_parser = listing::table_name)]
     table: Option<Pattern>,
-    /// Only the mappings that have no key, and so find rows by all their columns
+    /// Only the mappings that need a key and have none, as `check` reports them
     #[arg(long)]
     keyless: bool,
     /// List the defined tables that no Extract captures
@@ -94,8 +94,13 @@ impl<'a> Row<'a> {
     }
 
     fn is_keyless(&self) -> bool {
-        self.role() != Some(Role::Forward)
-            && self.mapping().key_in_use().1.choice() == KeyChoice::AllColumns
+        self.mapping().key_risk().is_keyless()
+    }
+
+    /// An exceptions map repeats its table, so it does not count.
+    fn handles_collisions(&self) -> bool {
+        let mapping = self.mapping();
+        mapping.is_on(Switch::HandleCollisions) && !self.model.is_exceptions_map(mapping.entry)
     }
 
     /// The exclude or the earlier statement that takes its tables.

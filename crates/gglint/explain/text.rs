@@ -48,7 +48,7 @@ pub(super) fn write(out: &mut Out, all: &Explanation, args: &Args) -> io::Result
         _ => format!(
             "{}: {} with HANDLECOLLISIONS, {} with no key.",
             count(live().count(), "mapping"),
-            live().filter(|row| row.mapping().is_on(Switch::HandleCollisions)).count(),
+            live().filter(|row| row.handles_collisions()).count(),
             live().filter(|row| row.is_keyless()).count(),
         ),
     };

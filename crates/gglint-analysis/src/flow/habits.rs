@@ -8,9 +8,10 @@ use crate::model::{Model, Switch};
 /// What holds for the whole process.
 #[derive(Debug, Default)]
 pub struct Habits {
-    /// The first GETTRUNCATES.
-    pub gets_truncates: Option<Span>,
-    pub captures_ddl: bool,
+    /// Whether it has GETTRUNCATES anywhere.
+    pub gets_truncates: bool,
+    /// The DDL statement.
+    pub ddl: Option<Box<Statement>>,
     pub has_keycols: bool,
     pub has_slices: bool,
     pub has_threads: bool,
@@ -51,7 +52,7 @@ impl Habits {
     fn read(&mut self, statement: &Statement) {
         let args = statement.args();
         match statement.name() {
-            "DDL" => self.captures_ddl = true,
+            "DDL" => _ = self.ddl.get_or_insert_with(|| statement.clone().into()),
             "LOGALLSUPCOLS" => self.omits_befores = None,
             "NOLOGALLSUPCOLS" => self.omits_befores = Some(statement.span),
             "SOURCEDB" | "TARGETDB" => self.is_oracle = false,
@@ -79,9 +80,7 @@ impl Habits {
                     self.skip_tags(&args[at + 1..]);
                 }
             }
-            name if name == Switch::GetTruncates.keyword(true) => {
-                self.gets_truncates.get_or_insert(statement.span);
-            }
+            name if name == Switch::GetTruncates.keyword(true) => self.gets_truncates = true,
             _ => {}
         }
     }

@@ -20,13 +20,40 @@ pub struct Item {
     pub trail: Option<u32>,
     /// False for a sequence, an exceptions map or an event marker, which no rule reports.
     pub is_ordinary: bool,
-    /// GETTRUNCATES or IGNORETRUNCATES, if either is in force.
-    pub truncates: Option<bool>,
+    pub truncates: Truncates,
     /// Whether inserts, updates and deletes are all handled as what they are.
     pub mirrors: bool,
     /// Whether GETUPDATEBEFORES or GETBEFORECOLS asks for before images.
     pub gets_befores: bool,
     options: Option<Box<Options>>,
+}
+
+/// What a statement does with truncates, and why.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Truncates {
+    /// The GETTRUNCATES at this place is in force.
+    Taken(Span),
+    /// They are ignored, because no switch stands above it.
+    Unset,
+    /// They are ignored, because the IGNORETRUNCATES at this place ends a GETTRUNCATES.
+    Ended(Span),
+    /// They are ignored under an IGNORETRUNCATES that ends nothing, and so only states a choice.
+    Declined,
+}
+
+impl Truncates {
+    fn of(model: &Model, entry: &MapEntry) -> Self {
+        let Some(scope) = model.in_force(entry, Switch::GetTruncates).scope else {
+            return Self::Unset;
+        };
+        let scope = &model.scopes[scope];
+        let switch = model.statement(scope.statement).span;
+        match (scope.on, model.ends_opposite(scope)) {
+            (true, _) => Self::Taken(switch),
+            (false, true) => Self::Ended(switch),
+            (false, false) => Self::Declined,
+        }
+    }
 }
 
 /// What most statements lack. Column names are in upper case and sorted.
@@ -94,15 +121,14 @@ impl Item {
         let mut item = Self {
             target,
             trail: entry.trail.or((model.trails.len() == 1).then_some(0)).map(|it| it as u32),
-            is_ordinary: !has("EXCEPTIONSONLY") && !has("EVENTACTIONS"),
+            is_ordinary: !model.is_exceptions_map(entry) && !has("EVENTACTIONS"),
             mirrors: true,
             gets_befores: has("GETBEFORECOLS"),
             options: (options != NO_OPTIONS).then(|| Box::new(options)),
             ..Self::bare(source, map.source.span)
         };
         if !model.scopes.is_empty() {
-            let truncates = model.in_force(entry, Switch::GetTruncates);
-            item.truncates = truncates.set_at.map(|_| truncates.on);
+            item.truncates = Truncates::of(model, entry);
             item.gets_befores |= is_on(Switch::GetUpdateBefores);
             item.mirrors =
                 [Switch::GetInserts, Switch::GetUpdates, Switch::GetDeletes].into_iter().all(is_on)
@@ -122,7 +148,7 @@ impl Item {
             span,
             trail: None,
             is_ordinary: false,
-            truncates: None,
+            truncates: Truncates::Unset,
             mirrors: false,
             gets_befores: false,
             options: None,

@@ -23,7 +23,7 @@ use smallvec::SmallVec;
 use self::folder::{Census, Folder, Members};
 pub use self::habits::Habits;
 pub use self::index::{Hit, Role};
-pub use self::item::{Item, Options, Slice, column_set};
+pub use self::item::{Item, Options, Slice, Truncates, column_set};
 pub use self::named::Named;
 pub use self::outlet::Outlet;
 use self::pairing::CROWD;

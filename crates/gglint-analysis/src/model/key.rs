@@ -3,9 +3,7 @@
 use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_names::Text;
 use gglint_syntax::ColumnName;
-use gglint_tables::{
-    Index, IndexKind, Key, KeyKind, KeyRules, Side, Table, choose_key, unique_key_on,
-};
+use gglint_tables::{Index, IndexKind, Key, KeyKind, KeyRules, Side, Table, choose_key};
 
 use super::{Mapping, Process};
 use crate::Settings;
@@ -88,10 +86,11 @@ impl<'a> Mapping<'a> {
         if self.definition(side).is_some_and(tells_key) { side } else { Side::Source }
     }
 
-    /// KEYCOLS, or else the key on that side.
+    /// KEYCOLS, or else the key on that side. [`Self::key_risk`] says whether it will do.
     pub fn key_in_use(&self) -> (Side, MappingKey<'a>) {
-        let has_keycols = self.map().columns("KEYCOLS").is_some();
-        let side = if has_keycols { self.model.own_side() } else { self.side_with_known_key() };
+        let is_own =
+            self.map().columns("KEYCOLS").is_some() || self.definition(Side::Source).is_none();
+        let side = if is_own { self.model.own_side() } else { self.side_with_known_key() };
         (side, self.key(side))
     }
 
@@ -100,7 +99,7 @@ impl<'a> Mapping<'a> {
             || self.model.settings.globals.has("USEALLKEYCOLUMNS")
             || self.model.named("USEALLKEYCOLUMNS").next().is_some();
         let source = self.key(Side::Source).natural.filter(|_| !keeps_own)?;
-        unique_key_on(target.table, source.columns().map(|column| column.name.as_str()), rules)
+        target.matching_source(source.columns().map(|column| column.name.as_str()))
     }
 }
 

@@ -168,7 +168,7 @@ impl<'a> Mapping<'a> {
         !finds_rows
             || self.is_on(Switch::InsertAllRecords)
             || self.model.modes.has(Mode::InitialLoad)
-            || self.map().clause("EXCEPTIONSONLY").is_some()
+            || self.model.is_exceptions_map(self.entry)
     }
 
     /// Whether the process has to tell the table's rows apart.

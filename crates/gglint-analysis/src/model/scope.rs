@@ -121,6 +121,26 @@ impl Process {
         })
     }
 
+    /// Whether the entry only takes the changes that its table's ordinary MAP failed to apply.
+    pub fn is_exceptions_map(&self, entry: &MapEntry) -> bool {
+        self.rare_option(entry, "EXCEPTIONSONLY").is_some()
+    }
+
+    /// Those of a scope's entries that count as tables. An exceptions map repeats a table, so it
+    /// counts only if the scope holds nothing else.
+    pub fn without_exceptions_maps(&self, entries: &[usize]) -> impl Iterator<Item = usize> {
+        let is_ordinary = |&position: &usize| !self.is_exceptions_map(&self.entries[position]);
+        let has_ordinary = entries.iter().any(is_ordinary);
+        entries.iter().copied().filter(move |position| !has_ordinary || is_ordinary(position))
+    }
+
+    /// Whether the scope starts by ending one of its opposite.
+    pub fn ends_opposite(&self, scope: &Scope) -> bool {
+        let settings = &self.switch_settings;
+        let opening = settings.binary_search_by_key(&scope.statement, |setting| setting.statement);
+        opening.is_ok_and(|at| settings[at].previous.is_some())
+    }
+
     /// The option inside the entry that sets the switch, and whether it turns it on.
     #[inline]
     pub fn own_option(&self, entry: &MapEntry, switch: Switch) -> Option<(&Clause, bool)> {

@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use gglint_analysis::model::Switch;
+use gglint_analysis::model::{KeyRisk, Switch};
 use gglint_analysis::wording::count;
 use gglint_source::Span;
 
-use super::View;
-use super::risk::Risk;
+use super::{View, risk};
 
 /// The hints in a range, by the place of each.
 pub fn within(view: View, range: Span) -> BTreeMap<Span, Vec<String>> {
@@ -45,12 +44,12 @@ fn collisions(view: View, entry: usize, is_shared: bool) -> Option<String> {
 
 fn keys(view: View, entry: usize) -> Option<String> {
     let mappings = view.model.mappings_of(entry);
-    let risks = mappings.clone().map(|it| Risk::of(&it)).filter(|risk| *risk <= Risk::NoKey);
+    let risks = mappings.clone().map(|it| it.key_risk()).filter(|risk| risk.is_keyless());
     let (number, worst) =
-        risks.fold((0, Risk::None), |(number, worst), risk| (number + 1, worst.min(risk)));
+        risks.fold((0, KeyRisk::None), |(number, worst), risk| (number + 1, worst.min(risk)));
     match mappings.clone().next()?.is_expanded() {
         _ if number == 0 => None,
         true => Some(format!("{} with no key", count(number, "table"))),
-        false => Some(worst.label().to_owned()),
+        false => Some(risk::label(worst).to_owned()),
     }
 }

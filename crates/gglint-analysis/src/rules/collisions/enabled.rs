@@ -2,7 +2,8 @@ use gglint_source::OriginId;
 
 use super::scope::{self, EFFECT, Verdict};
 use crate::model::{Model, Switch};
-use crate::{Check, Findings, Rule, Severity, edits};
+use crate::rules::syntax::include_not_found;
+use crate::{Check, Findings, Outweigher, Rule, Severity, edits};
 
 pub static RULE: Rule = Rule {
     name: "handlecollisions-enabled",
@@ -39,6 +40,10 @@ fn check(model: &Model, found: &mut Findings) {
         judged.relate(model, finding);
         if let Some(gap) = model.gap_in(judged.scope) {
             finding.related(model.statement(gap).span, "this may add MAPs to the scope, or end it");
+            // Whether the switch covers anything depends on the text that is missing.
+            if judged.covered.first().is_none_or(|&first| model.entries[first].statement > gap) {
+                finding.outweighed_by(Outweigher::any(&include_not_found::RULE));
+            }
         }
         scope::advise(model, &judged.covered, ADVICE, finding);
         if judged.is_removable(model) {
@@ -127,5 +132,16 @@ mod tests {
     fn the_fix_takes_the_comma_too() {
         let text = format!("{HEAD}MAP a.x, TARGET b.x,\n  HANDLECOLLISIONS, KEYCOLS (id);");
         assert_eq!(fixed(&RULE, &text), format!("{HEAD}MAP a.x, TARGET b.x, KEYCOLS (id);"));
+    }
+
+    #[test]
+    fn an_exceptions_map_is_not_one_more_table() {
+        let exceptions = "MAP a.x, TARGET b.failed, EXCEPTIONSONLY, INSERTALLRECORDS;";
+        let map = "MAP a.x, TARGET b.x;";
+        for (above, inside) in [("", map), (map, "")] {
+            let scope = format!("HANDLECOLLISIONS\n{inside}\n{exceptions}\nNOHANDLECOLLISIONS");
+            let found = one(&RULE, &format!("{HEAD}{above}\n{scope}"));
+            assert!(found.text.contains("covers A.X: "), "{}", found.text);
+        }
     }
 }

@@ -1,6 +1,7 @@
 use gglint_tables::{KeyKind, Side};
 
 use crate::model::{Mapping, Switch};
+use crate::rules::keys::repair_advice;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -66,6 +67,9 @@ fn check(mapping: &Mapping, found: &mut Findings) {
          replicate from there.",
         if mapping.map().clause("KEYCOLS").is_some() { " (KEYCOLS enforces nothing)" } else { "" }
     ));
+    if let Some(advice) = repair_advice(&key) {
+        finding.help(advice);
+    }
     if let Some(switch) = state.set_at {
         finding.related(switch, "collision handling is turned on here");
     }

@@ -3,7 +3,7 @@
 use gglint_catalog::{Mode, ProcessKind};
 use gglint_names::TableName;
 use gglint_source::{OriginId, Span};
-use gglint_syntax::{Body, SyntaxErrorKind};
+use gglint_syntax::Body;
 
 use crate::Finding;
 use crate::model::{Model, Scope, Switch};
@@ -74,12 +74,9 @@ pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = Judged<'_>
 }
 
 fn verdict(model: &Model, scope: &Scope, covered: &[usize]) -> Option<Verdict> {
-    if let Some(gap) = model.gap_in(scope) {
-        // The unknown text may hold MAPs or end the scope. A missing include has its own warning.
-        let is_reported =
-            model.parsed.errors.iter().any(|it| it.kind == SyntaxErrorKind::IncludeNotFound);
-        let is_certain = covered.first().is_some_and(|&first| model.entries[first].statement < gap);
-        return (is_certain || !is_reported).then_some(Verdict::Enabled);
+    // The unknown text may hold MAPs or end the scope.
+    if model.gap_in(scope).is_some() {
+        return Some(Verdict::Enabled);
     }
     let inside = &model.parsed.statements
         [scope.statement..scope.closed_by.unwrap_or(model.parsed.statements.len())];
@@ -104,7 +101,7 @@ impl Judged<'_> {
 
     pub fn relate(&self, model: &Model, finding: &mut Finding) {
         const MOST: usize = 3;
-        for &entry in self.covered.iter().take(MOST) {
+        for entry in model.without_exceptions_maps(&self.covered).take(MOST) {
             finding.related(model.map(&model.entries[entry]).source.span, "covered");
         }
         for &repeat in self.scope.repeats.iter().take(MOST) {
@@ -117,7 +114,7 @@ impl Judged<'_> {
 }
 
 pub fn tables(model: &Model, entries: &[usize]) -> Vec<TableName> {
-    entries.iter().flat_map(|&entry| model.mappings_of(entry)).map(|it| it.source_name()).collect()
+    model.source_names(model.without_exceptions_maps(entries)).collect()
 }
 
 /// `SHOP.ITEM`, or `3 mappings (A, B and C)`.

@@ -12,8 +12,11 @@ handling it writes old values over new ones; without a key every row is doubled.
 from moving a table to its own Replicat and leaving it in the first one's wildcard.
 
 The Replicats must share a folder and a login. The rule is silent if either filters rows or \
-operations, if one looks like an initial load, or if they may read different source databases. \
-Where they do and nothing shows it, pair each with its Extract under `[[flows]]`.",
+operations, if one is an initial load, or if they may read different source databases. \
+Where they do and nothing shows it, pair each with its Extract under `[[flows]]`.
+
+A Replicat is taken for an initial load by SPECIALRUN or BULKLOAD, by its ADD REPLICAT command or \
+by the Extract that feeds it, and never by its name.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -1,7 +1,9 @@
-use gglint_names::{Name, Text};
-use gglint_tables::{KeyRules, Side, Table, choose_key, unique_key_on};
+use gglint_names::{Database, Name, Text};
+use gglint_tables::{Key, KeyKind, Side, Table, choose_key};
 
 use crate::flow::{Flows, Hit, Item, Named, Stage, Summary, column_set};
+use crate::rules::keys::{keycols_invalid, keyless_lob_table, keyless_table, target_key_not_sent};
+use crate::rules::tables::keycols_not_logged;
 use crate::wording::joined;
 use crate::{Check, Findings, Rule, Severity};
 
@@ -16,8 +18,12 @@ Replicat abends or misses the row.
 
 KEYCOLS on one side is enough if the other side's table has a key on the same columns. Without a \
 definition that cannot be told, so the finding is only info. It is also info where the columns \
-differ but are all sent. The rule is silent if COLMAP assigns one of the columns, and it leaves \
-tables with no key to `keyless-table`.",
+differ but are all sent. The rule is silent if COLMAP assigns one of the columns. \
+A finding that the target has no key, or that a key column is not sent, outweighs this one.
+
+On MySQL the rule also compares tables without KEYCOLS. A table with no primary key takes its \
+first-created unique index on NOT NULL columns for one, so another order on the target gives \
+another key, and Replicat abends.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target
@@ -36,6 +42,15 @@ MAP shop.item, TARGET shop_dr.item, KEYCOLS (item_no);
     check: Check::Flows(check),
 };
 
+/// The rules that say more exactly what is wrong with a table's key.
+static GREATER_FAULTS: [&Rule; 5] = [
+    &keyless_table::RULE,
+    &keyless_lob_table::RULE,
+    &keycols_invalid::RULE,
+    &keycols_not_logged::RULE,
+    &target_key_not_sent::RULE,
+];
+
 /// One side of a table's way, and its definition there.
 struct End<'a> {
     summary: &'a Summary,
@@ -49,20 +64,32 @@ impl End<'_> {
         self.item.options().keycols.as_ref().map(|(_, columns)| columns)
     }
 
-    fn rules(&self) -> KeyRules {
-        self.summary.key_rules.on(self.side)
+    fn natural_key(&self) -> Option<Key<'_>> {
+        Some(choose_key(self.table?, &self.summary.key_rules.on(self.side)))
+    }
+
+    /// Whether its key is a unique index that MySQL takes for the primary key.
+    fn has_promoted_key(&self) -> bool {
+        self.keycols().is_none() && self.natural_key().is_some_and(|key| key.is_promoted())
     }
 
     /// Empty if the table has no key. `None` if that is not known.
     fn key(&self) -> Option<Vec<Text>> {
         self.keycols().cloned().or_else(|| {
-            let key = choose_key(self.table?, &self.rules());
-            let columns = key.columns().filter(|_| key.index.is_some());
+            let key = self.natural_key().filter(|key| key.kind != KeyKind::Unknown)?;
+            let columns = key.columns().filter(|_| key.kind != KeyKind::AllColumns);
             Some(column_set(columns.map(|column| column.name.as_str())))
         })
     }
 
+    fn all_columns(&self) -> Vec<Text> {
+        column_set(self.natural_key().iter().flat_map(Key::columns).map(|it| it.name.as_str()))
+    }
+
     fn describe(&self, key: &[Text]) -> String {
+        if key.is_empty() {
+            return "all their columns".to_owned();
+        }
         let basis = if self.keycols().is_some() { "KEYCOLS" } else { "the table's key" };
         format!("{basis} ({})", joined(key, ", "))
     }
@@ -74,16 +101,25 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
         return;
     };
     let extract = flows.processes[at];
-    if !replicat.habits.has_keycols && !extract.habits.has_keycols {
+    let is_mysql = |table: Option<&Table>| table.is_some_and(|it| it.database == Database::MySql);
+    if !replicat.habits.has_keycols
+        && !extract.habits.has_keycols
+        && !replicat.tables.iter().any(|table| is_mysql(replicat.table(table, Side::Target)))
+    {
         return;
     }
     let mut compare = |item: &Item, name: &Named, target: Option<&Table>| {
         flows.any_supplier(process, name, &mut |Hit { item: captured, .. }| {
-            if item.options().keycols.is_some() || captured.options().keycols.is_some() {
+            let has_keycols = [item, captured].iter().any(|it| it.options().keycols.is_some());
+            if has_keycols || is_mysql(target) {
                 let table = extract.definition_of(&captured.source_for(name));
                 let source = End { summary: extract, item: captured, table, side: Side::Source };
                 let target = End { summary: replicat, item, table: target, side: Side::Target };
-                report(&source, &target, name, found);
+                let is_fetched = |column: &str| {
+                    let table = captured.source_for(name).pattern();
+                    flows.fetchers_near(process).any(|it| it.unlogged.may_fetch(&table, column))
+                };
+                report(&source, &target, name, &is_fetched, found);
             }
             true
         });
@@ -101,44 +137,66 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
     }
 }
 
-fn report(source: &End, target: &End, name: &Named, found: &mut Findings) {
+fn report(
+    source: &End,
+    target: &End,
+    name: &Named,
+    is_fetched: &dyn Fn(&str) -> bool,
+    found: &mut Findings,
+) {
     let (options, extract) = (target.item.options(), &source.summary.name);
-    if source.keycols() == target.keycols() || target.summary.habits.has_java_target {
+    let are_promoted = source.has_promoted_key() && target.has_promoted_key();
+    if (source.keycols() == target.keycols() && !are_promoted)
+        || target.summary.habits.has_java_target
+    {
         return;
     }
     let (sent, needed) = (source.key(), target.key());
     let is_assigned = |column: &Text| options.assigns(column);
-    if [&sent, &needed]
-        .into_iter()
-        .flatten()
-        .any(|key| key.is_empty() || key.iter().any(is_assigned))
+    // A source without a key sends every column.
+    if sent.as_ref().is_some_and(Vec::is_empty)
+        || [&sent, &needed].into_iter().flatten().flatten().any(is_assigned)
     {
         return;
     }
+    let mut outweighed_by: &[&Rule] = &[];
+    let mut help =
+        "Give the TABLE and the MAP the same KEYCOLS, and log those columns on the source.";
     let (message, severity) = match (&sent, &needed) {
         (Some(sent), Some(needed)) => {
             let has_matching_index = target.keycols().is_none()
-                && target.table.is_some_and(|table| {
-                    unique_key_on(table, sent.iter().map(Text::as_str), &target.rules()).is_some()
+                && target.natural_key().is_some_and(|key| {
+                    key.matching_source(sent.iter().map(Text::as_str)).is_some()
                 });
-            let extra = needed.iter().filter(|column| !sent.contains(column));
-            let logged: Vec<_> = extra.map(|column| is_logged(source.table, column)).collect();
-            // The rules on logging report a column that is known not to be logged.
-            if sent == needed || has_matching_index || logged.contains(&Some(false)) {
+            if sent == needed || has_matching_index {
+                return;
+            }
+            let all_columns = needed.is_empty().then(|| target.all_columns());
+            let extra = all_columns.as_ref().unwrap_or(needed).iter();
+            let mut extra = extra.filter(|column| !sent.contains(column) && !is_assigned(column));
+            let may_lack = extra
+                .any(|column| is_logged(source.table, column) != Some(true) && !is_fetched(column));
+            if !may_lack && needed.is_empty() {
                 return;
             }
             let (sent, needed) = (source.describe(sent), target.describe(needed));
             let facts = format!(
                 "Replicat finds rows of {name} by {needed}, but {extract} identifies them by {sent}"
             );
-            match logged.contains(&None) {
-                true => (
-                    facts + ": updates and deletes may lack a column that Replicat needs",
-                    Severity::Warning,
-                ),
-                false => (facts, Severity::Info),
+            outweighed_by = &GREATER_FAULTS;
+            if are_promoted {
+                help = "Create the unique indexes in the same order on both sides, or give both \
+                        tables the same primary key.";
+                let cause = "MySQL takes the first-created unique index for the primary key";
+                (format!("{facts}: {cause}, and Replicat abends if they differ"), Severity::Warning)
+            } else if may_lack {
+                let effect = "updates and deletes may lack a column that Replicat needs";
+                (format!("{facts}: {effect}"), Severity::Warning)
+            } else {
+                (facts, Severity::Info)
             }
         }
+        (None, Some(key)) if key.is_empty() => return,
         (Some(key), None) | (None, Some(key)) => {
             let (has, side) =
                 if sent.is_some() { (extract, "target") } else { (&target.summary.name, "source") };
@@ -156,13 +214,15 @@ fn report(source: &End, target: &End, name: &Named, found: &mut Findings) {
     let span = |end: &End| end.item.options().keycols.as_ref().map_or(end.item.span, |it| it.0);
     let finding = found.add(&RULE, span(target), message);
     finding.at_most(severity).table(target.summary.table_name(name));
-    finding
-        .help("Give the TABLE and the MAP the same KEYCOLS, and log those columns on the source.");
+    finding.help(help);
+    for rule in outweighed_by {
+        finding.outweighed_for_table_by(rule);
+    }
     finding.related(span(source), format!("{extract} captures it here"));
 }
 
 fn is_logged(table: Option<&Table>, column: &str) -> Option<bool> {
-    // Another rule reports a column that the source lacks.
+    // A column that the source lacks is never sent.
     table?.column(&Name::exact(column, false)).map_or(Some(false), |it| table?.is_logged(it))
 }
 
@@ -237,5 +297,21 @@ mod tests {
                 + &replicat("MAP a.t, TARGET b.t, KEYCOLS (x);\nMAP a.*, TARGET b.*;")),
         );
         one(&RULE, &(source + &replicat("MAP a.*, TARGET b.*;") + &ddl("", ", PRIMARY KEY (y)")));
+    }
+
+    #[test]
+    fn mysql_tables_whose_unique_indexes_were_made_in_another_order() {
+        let with_target = |keys: &str, options: &str| {
+            format!(
+                "{}=== gglint.toml\ndatabase = 'mysql'\n=== s.sql\n\
+                 CREATE TABLE `a`.`t` (x int NOT NULL, y int NOT NULL, UNIQUE (y), UNIQUE (x));\n\
+                 CREATE TABLE `b`.`t` (x int NOT NULL, y int NOT NULL, {keys});",
+                project(options, options)
+            )
+        };
+        let found = one(&RULE, &with_target("UNIQUE (x), UNIQUE (y)", ""));
+        assert!(found.severity == "warning" && found.text.contains("same order"), "{found:?}");
+        silent(&RULE, &with_target("UNIQUE (y), UNIQUE (x)", ""));
+        silent(&RULE, &with_target("UNIQUE (x), UNIQUE (y)", ", KEYCOLS (x)"));
     }
 }

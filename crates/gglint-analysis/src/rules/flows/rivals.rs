@@ -1,19 +1,10 @@
 //! Whether two Replicats work on one database at the same time, and on the same changes.
 
-use gglint_names::upper;
-
 use crate::flow::{Among, Flows, Hit, Role};
-
-/// Nothing in its own file marks the Replicat of an initial load, so its name has to do.
-fn may_be_load(flows: &Flows, process: usize) -> bool {
-    let name = upper(&flows.processes[process].name);
-    name.contains("INI") || name.contains("LOAD")
-}
 
 pub fn run_together(flows: &Flows, a: usize, b: usize) -> bool {
     let runs = |process| {
         flows.is_sure(process)
-            && !may_be_load(flows, process)
             && flows.origin(process).is_none_or(|origin| !flows.processes[origin].is_load)
     };
     a != b && flows.processes[a].shares_login(flows.processes[b]) && runs(a) && runs(b)

@@ -1,6 +1,10 @@
-use crate::flow::{Among, Flows, Hit, Item, Role, Stage};
+use gglint_source::Span;
+use rustc_hash::FxHashSet;
+
+use crate::flow::{Among, Flows, Item, Named, Role, Stage, Truncates};
+use crate::model::Ddl;
 use crate::wording::list_at_most;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Finding, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "truncates-one-sided",
@@ -11,8 +15,12 @@ Extract and Replicat both ignore TRUNCATE unless GETTRUNCATES stands above the t
 With it on one side only, the target keeps rows that the source has removed, and later inserts can \
 collide with them.
 
-The rule is silent if the other side says IGNORETRUNCATES, if the Extract replicates DDL (which \
-carries truncates itself), and for targets that do not apply deletes.",
+Each table is judged by the statements that take it, so a GETTRUNCATES that comes too late, or that \
+an IGNORETRUNCATES or an include ends half-way down the file, does not count.
+
+The rule is silent under an IGNORETRUNCATES that ends no GETTRUNCATES, which only states a choice. \
+It is also silent for tables whose truncates the Extract replicates as DDL, and for targets that do \
+not apply deletes.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target
@@ -33,88 +41,139 @@ MAP shop.basket, TARGET shop_dr.basket;
     check: Check::Flows(check),
 };
 
+/// A table, or a wildcard's worth, whose truncates only one side takes.
+struct OneSided<'a> {
+    name: &'a Named,
+    map: &'a Item,
+    /// The GETTRUNCATES of the side that takes them.
+    switch: Span,
+    /// What the other side does.
+    other: Truncates,
+}
+
 fn check(flows: &Flows, process: usize, found: &mut Findings) {
     let replicat = flows.processes[process];
     let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else {
         return;
     };
     let extract = flows.processes[at];
-    let switches = (extract.habits.gets_truncates, replicat.habits.gets_truncates);
-    if extract.habits.captures_ddl || switches == (None, None) {
+    if !extract.habits.gets_truncates && !replicat.habits.gets_truncates {
         return;
     }
-    let is_supplied = |item: &Item, test: &dyn Fn(&Item) -> bool| {
-        flows.any_supplier(process, &item.source, &mut |hit: Hit| test(hit.item))
-    };
-    let maps = |state| {
-        replicat
-            .items
-            .iter()
-            .filter(move |it| it.is_ordinary && it.mirrors && it.truncates == state)
-    };
+    let ddl = extract.habits.ddl.as_deref().map(|statement| Ddl { statement });
+    let (mut not_applied, mut not_captured) = (Vec::new(), Vec::new());
+    for map in replicat.items.iter().filter(|it| it.is_ordinary && it.mirrors) {
+        for table in suppliers(flows, process, map) {
+            let (list, switch, other) = match (table.truncates, map.truncates) {
+                (Truncates::Taken(_), Truncates::Taken(_)) => continue,
+                (Truncates::Declined, _) | (_, Truncates::Declined) => continue,
+                (Truncates::Taken(switch), other) => (&mut not_applied, switch, other),
+                (other, Truncates::Taken(switch)) => (&mut not_captured, switch, other),
+                _ => continue,
+            };
+            let Some(name) = shared_tables(flows, process, table, map) else { continue };
+            let source = table.source_for(name).pattern();
+            if ddl.is_none_or(|ddl| ddl.carries("TRUNCATE", &source) == Some(false)) {
+                list.push(OneSided { name, map, switch, other });
+            }
+        }
+    }
 
-    // A wildcard's tables may have statements of their own above it, or be excluded.
-    let reaches = |item: &Item, captured: &Item| {
-        let name = captured.output();
-        item.source.is_exact()
-            || (replicat.takes(item, name)
-                && !flows.any(Among::Process(process), Role::Reads, name, |it| {
-                    it.item.truncates.is_some()
-                }))
-    };
-    let ignoring: Vec<_> = maps(None)
-        .filter(|item| {
-            switches.0.is_some()
-                && is_supplied(item, &|it| it.truncates == Some(true) && reaches(item, it))
-        })
-        .collect();
-    let names = |items: &[&Item]| list_at_most(items.iter().map(|item| &item.source), 3);
-    if let (Some(first), Some(switch)) = (ignoring.first(), switches.0) {
+    if let Some(first) = not_applied.first() {
         let message = format!(
             "{} captures truncates of {}, but this Replicat ignores them, so the target keeps rows \
              that the source has removed",
             extract.name,
-            names(&ignoring)
+            names(&not_applied)
         );
-        let finding = found.add(&RULE, first.span, message);
-        finding.covers(ignoring.iter().map(|item| replicat.table_name(&item.source)));
-        finding.help(
-            "Put GETTRUNCATES above this MAP, or IGNORETRUNCATES if the target is meant to keep \
-             the rows.",
-        );
-        super::note_inference(flows, process, finding.related(switch, "captured because of this"));
+        let finding = found.add(&RULE, first.map.span, message);
+        finding.help(match first.other {
+            Truncates::Unset => {
+                "Put GETTRUNCATES above this MAP, or IGNORETRUNCATES if the target is meant to \
+                 keep the rows."
+            }
+            _ => {
+                "Put GETTRUNCATES above this MAP again, or accept this finding if the target is \
+                 meant to keep the rows."
+            }
+        });
+        finding.related(first.switch, "captured because of this");
+        complete(flows, process, &not_applied, finding);
     }
-
-    // One GETTRUNCATES for the whole Replicat is usual where the Extract picks the tables.
-    let Some(switch) = switches.1 else { return };
-    if maps(Some(true)).any(|item| is_supplied(item, &|it| it.truncates.is_some())) {
-        return;
-    }
-    let waiting: Vec<_> = maps(Some(true)).filter(|item| is_supplied(item, &|_| true)).collect();
-    if !waiting.is_empty() {
+    for group in not_captured.chunk_by(|a, b| a.switch == b.switch) {
         let message = format!(
             "{} does not capture truncates of {}, so this has none to apply, and the target keeps \
              rows that the source has removed",
             extract.name,
-            names(&waiting)
+            names(group)
         );
-        let finding = found.add(&RULE, switch, message);
-        finding.covers(waiting.iter().map(|item| replicat.table_name(&item.source)));
-        finding
-            .help(format!("Put GETTRUNCATES above the TABLE statements in {} too.", extract.name));
-        super::note_inference(
-            flows,
-            process,
-            finding.related(extract.span, "no GETTRUNCATES for them here"),
-        );
+        let finding = found.add(&RULE, group[0].switch, message);
+        finding.help(format!(
+            "Put GETTRUNCATES above their TABLE statements in {} too, or keep their MAPs out of \
+             this switch's reach.",
+            extract.name
+        ));
+        finding.related(extract.span, "no GETTRUNCATES for them here");
+        complete(flows, process, group, finding);
     }
+}
+
+/// The Extract's statements that supply a MAP, down to the first that leaves no table to the rest.
+fn suppliers<'a>(flows: &Flows<'a>, process: usize, map: &Item) -> Vec<&'a Item> {
+    let mut tables = Vec::new();
+    flows.any_supplier(process, &map.source, &mut |hit| {
+        tables.push(hit.item);
+        false
+    });
+    // The items of a process lie in one list, so their addresses give their order.
+    tables.sort_unstable_by_key(|table| std::ptr::from_ref(*table));
+    if tables.len() > 1
+        && let Some(last) = tables.iter().position(|table| table.output().covers(&map.source))
+    {
+        tables.truncate(last + 1);
+    }
+    tables
+}
+
+/// The narrower name of the two statements, unless an exclude or an earlier MAP takes it all.
+fn shared_tables<'a>(
+    flows: &Flows,
+    process: usize,
+    table: &'a Item,
+    map: &'a Item,
+) -> Option<&'a Named> {
+    if map.source.is_exact() {
+        return Some(&map.source);
+    }
+    let written = table.output();
+    let name = if map.source.covers(written) { written } else { &map.source };
+    let is_taken_above = flows.any(Among::Process(process), Role::Reads, name, |hit| {
+        let is_above = std::ptr::from_ref(hit.item) < map;
+        is_above && hit.item.is_ordinary && hit.item.source.covers(name)
+    });
+    (!is_taken_above && flows.processes[process].takes(map, name)).then_some(name)
+}
+
+fn names(tables: &[OneSided]) -> String {
+    let mut seen = FxHashSet::default();
+    let names = tables.iter().map(|table| table.name.to_string());
+    list_at_most(names.filter(|name| seen.insert(name.clone())), 3)
+}
+
+fn complete(flows: &Flows, process: usize, tables: &[OneSided], finding: &mut Finding) {
+    let by_map = tables.chunk_by(|a, b| std::ptr::eq(a.map, b.map));
+    finding.covers(by_map.map(|same| flows.processes[process].table_name(&same[0].map.source)));
+    if let Truncates::Ended(end) = tables[0].other {
+        finding.related(end, "GETTRUNCATES ends here");
+    }
+    super::note_inference(flows, process, finding);
 }
 
 #[cfg(test)]
 mod tests {
     use super::super::testing::*;
     use super::*;
-    use crate::testing::silent;
+    use crate::testing::{one, silent};
 
     const TABLES: &str = "TABLE a.t;\nTABLE a.u;";
     const MAPS: &str = "MAP a.t, TARGET b.t;\nMAP a.u, TARGET b.u;";
@@ -133,7 +192,6 @@ mod tests {
         assert_eq!(places(&RULE, &pair(&format!("GETTRUNCATES\n{TABLES}"), late)), ["r.prm:3"]);
         let last_only = "TABLE a.t;\nGETTRUNCATES\nTABLE a.u;";
         silent(&RULE, &pair(last_only, late));
-        silent(&RULE, &pair(last_only, &format!("GETTRUNCATES\n{MAPS}")));
         silent(&RULE, &pair(last_only, "MAPEXCLUDE a.u\nMAP a.*, TARGET b.*;"));
         silent(&RULE, &pair("TABLE a.t;\nGETTRUNCATES\nTABLE a.*;", late));
     }
@@ -147,5 +205,29 @@ mod tests {
             silent(&RULE, &pair(&format!("{choice}\n{TABLES}"), &format!("GETTRUNCATES\n{MAPS}")));
         }
         silent(&RULE, &(pump(TABLES) + &replicat(&format!("GETTRUNCATES\n{MAPS}"))));
+    }
+
+    #[test]
+    fn each_table_is_judged_by_itself() {
+        let (tables, maps) = (format!("GETTRUNCATES\n{TABLES}"), format!("GETTRUNCATES\n{MAPS}"));
+        let ended = |text: &str, end: &str| text.replacen(";\n", &format!(";\n{end}\n"), 1);
+        let (off, all) = ("IGNORETRUNCATES", "GETTRUNCATES\nMAP a.*, TARGET b.*;");
+        for project in [
+            pair(&ended(&tables, off), &maps),
+            pair(&ended(&tables, off), all),
+            pair(&tables, &ended(&maps, off)),
+            pair(&tables, &ended(&maps, "INCLUDE end.inc")) + "=== end.inc\nIGNORETRUNCATES",
+            pair("GETTRUNCATES\nTABLE a.*;", &ended(&maps, off)),
+            pair("TABLE a.u;\nGETTRUNCATES\nTABLE a.*;", &maps),
+            pair("TABLE a.u;\nGETTRUNCATES\nTABLE a.*;", all),
+            pair(&format!("DDL INCLUDE MAPPED OBJNAME a.t\n{TABLES}"), &maps),
+        ] {
+            let found = one(&RULE, &project);
+            assert!(found.text.contains("truncates of A.U, "), "{found:?} in {project}");
+        }
+        silent(&RULE, &pair(&ended(&tables, off), &ended(&maps, off)));
+        let rest = "GETTRUNCATES\nTABLE a.x*;\nIGNORETRUNCATES\nTABLE a.*;";
+        let maps = "GETTRUNCATES\nMAP a.x*, TARGET b.*;\nIGNORETRUNCATES\nMAP a.*, TARGET b.*;";
+        silent(&RULE, &pair(rest, maps));
     }
 }

@@ -1,25 +1,27 @@
 //! What the two rules on keyless tables share.
 
 use gglint_names::{Name, Pattern};
-use gglint_tables::{Key, KeyKind, Side};
+use gglint_tables::{Key, Side};
 
-use crate::model::{Feed, Mapping, MappingKey};
+use super::repair_advice;
+use crate::model::{Feed, KeyRisk, Mapping, MappingKey};
 use crate::wording::joined;
 use crate::{Finding, edits};
 
 pub struct Keyless<'a> {
+    pub risk: KeyRisk,
     pub side: Side,
     pub in_use: MappingKey<'a>,
     pub natural: Key<'a>,
 }
 
 impl<'a> Keyless<'a> {
-    /// The side on which the mapping's table has no usable key, whether or not it has KEYCOLS.
+    /// What to say about a mapping whose key the model finds at risk.
     pub fn of(mapping: &Mapping<'a>) -> Option<Self> {
+        let risk = Some(mapping.key_risk()).filter(|risk| risk.is_keyless())?;
         let side = mapping.side_with_known_key();
         let in_use = mapping.key(side);
-        let natural = in_use.natural.clone().filter(|key| key.kind == KeyKind::AllColumns)?;
-        (mapping.needs_key() && !mapping.hides_options()).then_some(Self { side, in_use, natural })
+        Some(Self { risk, side, natural: in_use.natural.clone()?, in_use })
     }
 
     /// The table, as the subject of a message.
@@ -50,7 +52,10 @@ impl<'a> Keyless<'a> {
             self.natural.place(),
             format!("{}: {}{stand_in}", mapping.name_on(self.side), self.natural.reason()),
         );
-        if !offer_source_key(mapping, finding) {
+        let has_source_key = offer_source_key(mapping, finding);
+        if let Some(advice) = repair_advice(&self.natural) {
+            finding.help(advice);
+        } else if !has_source_key {
             let table = Pattern { container: None, ..mapping.source.clone() };
             finding.help(format!(
                 "Add a primary key, or give KEYCOLS on both TABLE and MAP. A candidate is unique \

@@ -1,5 +1,5 @@
 use super::keyless::Keyless;
-use crate::model::Mapping;
+use crate::model::{KeyRisk, Mapping};
 use crate::wording::list;
 use crate::{Check, Findings, Rule, Severity};
 
@@ -32,21 +32,10 @@ CREATE TABLE shop.review (
 };
 
 fn check(mapping: &Mapping, found: &mut Findings) {
-    let Some(keyless) =
-        Keyless::of(mapping).filter(|it| it.natural.leaves_out_unbounded() == Some(true))
-    else {
+    let Some(keyless) = Keyless::of(mapping).filter(|it| it.risk == KeyRisk::WrongRow) else {
         return;
     };
     let (key, keycols) = (&keyless.natural, mapping.map().columns("KEYCOLS"));
-    if let Some(listed) = keycols {
-        let named = || listed.iter().map(|it| key.table.column(&it.name));
-        let lists_all = key.table.has_all_columns()
-            && named().all(|it| it.is_some_and(|column| column.can_be_key()))
-            && key.columns().all(|column| named().flatten().any(|it| it.name == column.name));
-        if !lists_all {
-            return;
-        }
-    }
     let unbounded =
         || key.left_out().filter(|(_, why)| why.is_unbounded()).map(|(column, _)| column);
     let named = unbounded().map(|column| match column.data_type().text.as_str() {

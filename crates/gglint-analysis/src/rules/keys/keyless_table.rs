@@ -1,7 +1,7 @@
 use super::keyless::Keyless;
-use super::target_key_not_sent;
-use crate::model::Mapping;
-use crate::{Check, Findings, Rule, Severity};
+use super::{keyless_lob_table, target_key_not_sent};
+use crate::model::{KeyRisk, Mapping};
+use crate::{Check, Findings, Outweigher, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "keyless-table",
@@ -38,24 +38,23 @@ TABLE shop.*;
 };
 
 fn check(mapping: &Mapping, found: &mut Findings) {
-    if Keyless::of(mapping).is_some() && target_key_not_sent::fault(mapping).is_none() {
-        report(mapping, found);
-    }
-}
-
-pub(super) fn report(mapping: &Mapping, found: &mut Findings) {
     let Some(keyless) = Keyless::of(mapping) else { return };
-    if mapping.map().clause("KEYCOLS").is_some()
-        || keyless.natural.leaves_out_unbounded() == Some(true)
-    {
-        return;
-    }
+    let keycols = match mapping.map().clause("KEYCOLS") {
+        Some(_) => "KEYCOLS only lists the columns that would be used anyway",
+        None => "no KEYCOLS",
+    };
     let message = format!(
-        "{} and no KEYCOLS, so all its columns act as the key: identical rows cannot be told \
+        "{} and {keycols}, so all its columns act as the key: identical rows cannot be told \
          apart, and each update or delete may scan the table",
         keyless.subject(mapping)
     );
-    keyless.complete(mapping, found.add(&RULE, mapping.span(), message));
+    let finding = found.add(&RULE, mapping.span(), message);
+    keyless.complete(mapping, finding);
+    let not_sent = Outweigher::any(&target_key_not_sent::RULE);
+    finding.outweighed_by(not_sent.at(mapping.span()).about(mapping.source_name()));
+    if keyless.risk == KeyRisk::WrongRow {
+        finding.restated_by(&keyless_lob_table::RULE);
+    }
 }
 
 #[cfg(test)]
@@ -129,5 +128,24 @@ mod tests {
             fixed(&RULE, &format!("{REPLICAT}{wildcard}{ddl}")),
             format!("{REPLICAT}MAP a.T, TARGET b.T, FILTER (y > 1), KEYCOLS (ID);\n{wildcard}")
         );
+    }
+
+    #[test]
+    fn the_help_says_how_to_make_a_key_usable() {
+        let help = |rest: &str| {
+            let ddl = format!("=== s.sql\nCREATE TABLE a.t (x NUMBER NOT NULL, n NUMBER{rest};");
+            one(&RULE, &format!("{EXTRACT}TABLE a.t;\n{ddl}")).text
+        };
+        for (rest, advice) in [
+            (", PRIMARY KEY (x) DISABLE)", "`ALTER TABLE A.T ENABLE VALIDATE PRIMARY KEY`."),
+            (", UNIQUE (x) DISABLE)", "`ALTER TABLE A.T ENABLE VALIDATE UNIQUE (X)`."),
+            (", CONSTRAINT pk PRIMARY KEY (x) NOVALIDATE)", "VALIDATE CONSTRAINT PK`. If the old"),
+            ("); CREATE UNIQUE INDEX a.i ON a.t (x) INVISIBLE", "`ALTER INDEX A.I VISIBLE`. Or"),
+        ] {
+            let help = help(rest);
+            assert!(help.contains(advice) && !help.contains("Add a primary key"), "{help}");
+        }
+        // Once enabled, this one would still allow NULL.
+        assert!(help(", UNIQUE (n) DISABLE)").contains("Add a primary key"));
     }
 }

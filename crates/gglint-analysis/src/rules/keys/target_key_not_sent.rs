@@ -3,7 +3,7 @@ use gglint_syntax::{Expr, ExprKind};
 use gglint_tables::{Column, Format, Side, Table};
 
 use super::keyless::offer_source_key;
-use super::keyless_table;
+use super::repair_advice;
 use crate::model::{Feed, Feeds, KeyChoice, Mapping};
 use crate::rules::tables::Suspect;
 use crate::wording::{agree, list};
@@ -20,7 +20,8 @@ value with each change (such as `@DATENOW ()`), or one that the source does not 
 apply, and Replicat abends at the first update or delete.
 
 It is most common on a keyless target, where every column is part of the key, so that an added \
-identity or audit column joins it. This rule then takes the place of `keyless-table`.",
+identity or audit column joins it. This finding then outweighs that of `keyless-table`, which \
+shows once this one is ignored or accepted.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target
@@ -40,19 +41,19 @@ MAP shop.item, TARGET shop_dw.item, COLMAP (USEDEFAULTS, loaded_at = @DATENOW ()
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Cause {
+enum Cause {
     Unmapped,
     Volatile,
     Unlogged,
 }
 
 /// The plainest cause, and the key columns that have it.
-pub(super) fn fault<'a>(mapping: &Mapping<'a>) -> Option<(Cause, Vec<&'a Column>)> {
+fn fault<'a>(mapping: &Mapping<'a>) -> Option<(Cause, Vec<&'a Column>)> {
     let feeds = mapping.feeds().filter(|_| mapping.model.own_side() == Side::Target)?;
     let key = mapping.key(Side::Target);
     let cause = |column: &'a Column| Some((cause(&feeds, column)?, column));
     let faults: Vec<_> = match key.keycols {
-        // `keycols-not-logged` speaks for those.
+        // An unlogged column of KEYCOLS is the very fault that `keycols-not-logged` is for.
         Some(listed) => {
             let columns = listed.iter().filter_map(|it| feeds.target.column(&it.name));
             columns.filter_map(cause).filter(|(cause, _)| *cause != Cause::Unlogged).collect()
@@ -121,10 +122,9 @@ pub(crate) fn suspect(mapping: &Mapping, source: &Table) -> Option<Suspect> {
     let feeds = mapping.feeds()?;
     let needed = columns.iter().flat_map(|column| feeds.sources_of(column));
     let mut suspect = Suspect::new(&RULE, mapping.span(), mapping, source, needed)?;
-    let (mut if_missing, mut if_fetched) = (Findings::default(), Findings::default());
+    let mut if_missing = Findings::default();
     report(mapping, cause, &columns, &mut if_missing);
-    keyless_table::report(mapping, &mut if_fetched);
-    suspect.verdicts = [if_missing.0, if_fetched.0];
+    suspect.if_missing = if_missing.0;
     Some(suspect)
 }
 
@@ -158,7 +158,11 @@ fn report(mapping: &Mapping, cause: Cause, columns: &[&Column], found: &mut Find
         .table(mapping.source_name())
         .ogg(code)
         .related(&columns[0].place(), format!("{} is defined here", columns[0].name));
-    if !offer_source_key(mapping, finding) {
+    let has_source_key = offer_source_key(mapping, finding);
+    let natural = key.natural.as_ref().filter(|_| key.keycols.is_none());
+    if let Some(advice) = natural.and_then(repair_advice) {
+        finding.help(advice);
+    } else if !has_source_key {
         finding.help(
             "Give KEYCOLS that names only columns which identify a row and which the source logs.",
         );
@@ -213,7 +217,7 @@ mod tests {
         };
         silent(&RULE, &beside("id NUMBER, code NUMBER PRIMARY KEY"));
         silent(&RULE, &beside("id NUMBER, code NUMBER"));
-        one(&keyless_table::RULE, &beside("id NUMBER, code NUMBER"));
+        one(&super::super::keyless_table::RULE, &beside("id NUMBER, code NUMBER"));
     }
 
     #[test]

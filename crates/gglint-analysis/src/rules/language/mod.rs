@@ -1,6 +1,7 @@
 //! Parameters, options and functions, checked against the catalogue.
 
 mod given;
+mod refusals;
 mod values;
 mod walk;
 
@@ -39,7 +40,6 @@ pub mod wrong_process;
 
 use gglint_catalog::{Entry, Evidence, Fault, ProcessKind};
 use gglint_source::Span;
-pub(crate) use target_wildcard_repeats::repeated_part;
 pub(crate) use walk::check;
 
 use crate::model::Model;

@@ -29,7 +29,7 @@ MAP shop.ord*, TARGET shop_dr.*;
 
 /// The part of the target that is the same partial wildcard as in the source, unless the
 /// definitions show that the doubled names are the real ones.
-pub(crate) fn repeated_part<'a>(model: &Model, entry: &'a MapEntry) -> Option<&'a Name> {
+fn repeated_part<'a>(model: &Model, entry: &'a MapEntry) -> Option<&'a Name> {
     let part = same_wildcard(entry)?;
     let mut mappings = model.mappings_of(model.position_of(entry));
     let is_meant = if mappings.clone().any(|it| it.is_expanded()) {

@@ -1,7 +1,7 @@
 //! Matches each statement against the catalogue once, and hands the result to the rules.
 //!
-//! The first rule that refuses a name ends its checks, so that one cause gives one finding. Any
-//! other fault leaves the rest of the statement to be checked.
+//! A rule that refuses a name outweighs the other findings about its use, so that one cause gives
+//! one finding. No fault keeps the rest of a statement from being checked.
 
 use gglint_catalog::{Entry, FaultKind, Match, ProcessKind};
 use gglint_names::is_one_slip_from;
@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 
 use super::double_quoted_literal::Literal;
 use super::given::Given;
+use super::refusals::Refusals;
 use super::*;
 use crate::Findings;
 use crate::model::Model;
@@ -26,7 +27,7 @@ struct Walk<'a> {
     at: usize,
     /// Whether template tags stand inside it, so that its parts may never be rendered together.
     has_conditions: bool,
-    classic_signs: Vec<Use>,
+    refusals: Refusals,
     literals: Vec<Literal<'a>>,
     /// Files repeat a few formats of @DATE and keys of @GETENV many times, and their lists are
     /// long.
@@ -41,7 +42,7 @@ pub(crate) fn check(model: &Model, found: &mut Findings) {
         found,
         at: 0,
         has_conditions: false,
-        classic_signs: Vec::new(),
+        refusals: Refusals::default(),
         literals: Vec::new(),
         good_formats: FxHashSet::default(),
         good_keys: FxHashSet::default(),
@@ -58,7 +59,7 @@ pub(crate) fn check(model: &Model, found: &mut Findings) {
             double_quoted_literal::report(model, position, literals, walk.found);
         }
     }
-    classic_extract::report(&walk.classic_signs, walk.found);
+    classic_extract::report(&walk.refusals.classic_signs, walk.found);
     missing_parameter::check_file(&walk.given, walk.found);
     parameter_order::check_file(model, walk.found);
 }
@@ -76,9 +77,11 @@ impl<'a> Walk<'a> {
             return unknown_parameter::check(self.model, statement, self.found);
         };
         let used = Use { entry, span: statement.keyword.span };
-        if !self.is_available(used) {
-            return;
-        }
+        self.with_name(used, |walk| walk.known_parameter(statement, used));
+    }
+
+    fn known_parameter(&mut self, statement: &Statement, used: Use) {
+        let entry = used.entry;
         if !repeated_parameter::check(&self.given, self.at, entry, self.found) {
             parameter_order::check(&self.given, self.at, used, self.found);
         }
@@ -104,8 +107,10 @@ impl<'a> Walk<'a> {
         }
         wrong_process::check_table(self.model, statement, self.found);
         let verb = is_first.then(|| gglint_catalog::parameter(statement.name())).flatten();
-        if verb.is_none_or(|entry| self.is_available(Use { entry, span: statement.keyword.span })) {
-            self.clauses(statement, &map.clauses);
+        let clauses = |walk: &mut Self| walk.clauses(statement, &map.clauses);
+        match verb {
+            Some(entry) => self.with_name(Use { entry, span: statement.keyword.span }, clauses),
+            None => clauses(self),
         }
     }
 
@@ -140,9 +145,10 @@ impl<'a> Walk<'a> {
                 continue;
             };
             let used = Use { entry, span: clause.keyword.span };
+            let depth = self.refusals.depth();
             // DEFGEN is often given an Extract's TABLE statements as they are.
-            if !self.model.is(ProcessKind::Defgen) && !self.is_available(used) {
-                continue;
+            if !self.model.is(ProcessKind::Defgen) {
+                self.refusals.check(self.model, used, self.found);
             }
             match uses.iter().find(|earlier| earlier.entry == entry) {
                 Some(_) if self.has_conditions => {}
@@ -152,6 +158,7 @@ impl<'a> Walk<'a> {
                 None => uses.push(used),
             }
             self.clause(statement, used, clause);
+            self.refusals.close(depth, self.found);
         }
         if uses.len() > 1 && !self.has_conditions {
             conflicting_parameters::check(&self.given, self.at, &uses, self.found);
@@ -185,13 +192,17 @@ impl<'a> Walk<'a> {
     #[inline]
     fn expression(&mut self, expr: &'a Expr, is_column_value: bool) {
         double_quoted_literal::collect(expr, &mut self.literals);
-        let ExprKind::Call { function, args } = &expr.kind else { return };
+        let ExprKind::Call { function, .. } = &expr.kind else { return };
         let Some(entry) = gglint_catalog::function(&function.text) else {
             return unknown_function::report(self.model, function, self.found);
         };
-        if !self.is_available(Use { entry, span: function.span }) {
-            return;
-        }
+        let used = Use { entry, span: function.span };
+        self.with_name(used, |walk| walk.call(entry, expr, is_column_value));
+    }
+
+    #[inline]
+    fn call(&mut self, entry: &'static Entry, expr: &'a Expr, is_column_value: bool) {
+        let ExprKind::Call { function, args } = &expr.kind else { return };
         let keys = args.as_deref().filter(|_| function.text == "@GETENV").and_then(keys);
         if keys.is_some_and(|keys| self.good_keys.contains(&keys)) {
             return;
@@ -220,10 +231,12 @@ impl<'a> Walk<'a> {
             let used = Use { entry, span: found.span };
             if uses.iter().all(|earlier| earlier.entry != entry) {
                 uses.push(used);
-                // The rest of a statement for another process has the same cause.
-                if !self.is_available(used) && wrong_process::refusing(self.model, entry).is_some()
-                {
-                    return false;
+                let depth = self.refusals.depth();
+                self.refusals.check(self.model, used, self.found);
+                // The rest of a statement for another process has the same cause, so that refusal
+                // stays open until the statement or clause ends.
+                if wrong_process::refusing(self.model, entry).is_none() {
+                    self.refusals.close(depth, self.found);
                 }
             }
         }
@@ -240,30 +253,13 @@ impl<'a> Walk<'a> {
         matched.faults.is_empty()
     }
 
-    /// Whether this process, in its mode, release and database, has the name at all.
+    /// Checks that the process has the name, and then the rest of its use.
     #[inline]
-    fn is_available(&mut self, used: Use) -> bool {
-        let (model, found) = (self.model, &mut *self.found);
-        if let Some(kind) = wrong_process::refusing(model, used.entry) {
-            wrong_process::report(kind, used, found);
-            return false;
-        }
-        if wrong_database::check(model, used, found) {
-            return false;
-        }
-        if let Some(release) = model.settings.release {
-            if classic_extract::is_sign(model, release, used) {
-                self.classic_signs.push(used);
-                return false;
-            }
-            if removed_parameter::check(model, release, used, found)
-                || parameter_too_new::check(model, release, used, found)
-            {
-                return false;
-            }
-            deprecated_parameter::check(release, used, found);
-        }
-        !wrong_mode::check(model, used, found)
+    fn with_name(&mut self, used: Use, rest: impl FnOnce(&mut Self)) {
+        let depth = self.refusals.depth();
+        self.refusals.check(self.model, used, self.found);
+        rest(self);
+        self.refusals.close(depth, self.found);
     }
 }
 

@@ -51,10 +51,12 @@ fn check(model: &Model, found: &mut Findings) {
             !model.forwards(entry)
                 && ddl.carries("TRUNCATE", name.as_ref().unwrap_or(&entry.source)) == Some(true)
         });
-        if doubled.clone().next().is_none() {
+        let doubled: Vec<_> = doubled.collect();
+        if doubled.is_empty() {
             continue;
         }
-        let sources = list(doubled.clone().map(|position| &model.entries[position].source));
+        let doubled: Vec<_> = model.without_exceptions_maps(&doubled).collect();
+        let sources = list(doubled.iter().map(|&position| &model.entries[position].source));
         let message = format!(
             "DDL replication already carries the truncates of {sources}, so with GETTRUNCATES each \
              is processed twice"

@@ -1,11 +1,12 @@
 use gglint_catalog::Mode;
 use gglint_names::{Name, same_ignoring_case};
 use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
-use gglint_tables::Table;
+use gglint_tables::{Column, Table};
 
 use super::fetching::Fetch;
 use super::references::{column, each_column};
 use super::unlogged::{Suspect, confirmed};
+use super::{keycols_not_logged, range_not_on_key};
 use crate::flow::{Flows, Stage};
 use crate::model::{Mapping, Switch};
 use crate::wording::{agree, list};
@@ -41,16 +42,34 @@ TABLE shop.sale, FETCHBEFOREFILTER, FETCHCOLS (till_no), FILTER (till_no < 10);
     check: Check::Flows(check),
 };
 
-pub(super) fn suspect(mapping: &Mapping, source: &Table) -> Option<Suspect> {
+/// One for the columns that are tested, and one for those that only @RANGE hashes.
+pub(super) fn suspects(mapping: &Mapping, source: &Table) -> impl Iterator<Item = Suspect> {
+    let tested = suspect(mapping, source, |function, _| function != "@RANGE");
+    let is_tested = |column: &Column| tested.iter().any(|it| it.columns.contains(&column.name));
+    let mut hashed =
+        suspect(mapping, source, |function, column| function == "@RANGE" && !is_tested(column));
+    if let Some(hashed) = &mut hashed {
+        hashed.outweighed_by = vec![&range_not_on_key::RULE, &keycols_not_logged::RULE];
+    }
+    tested.into_iter().chain(hashed)
+}
+
+/// `is_wanted` picks columns, given the function that reads each.
+fn suspect(
+    mapping: &Mapping,
+    source: &Table,
+    is_wanted: impl Fn(&str, &Column) -> bool,
+) -> Option<Suspect> {
     let conditions = mapping.map().clauses.iter().filter_map(tests_updates);
     let (mut tested, mut guarded) = (Vec::new(), Vec::<&Name>::new());
     for condition in conditions {
         condition.walk(&mut |expr| guarded.extend(tested_for_presence(expr)));
         each_column(condition, &mut |name, span, function| match function {
             "@COLTEST" => guarded.push(name),
-            // `range-not-on-key` speaks for those.
-            "@RANGE" => {}
-            _ => tested.extend(column(source, name).map(|column| (column, span))),
+            _ => {
+                let column = column(source, name).filter(|column| is_wanted(function, column));
+                tested.extend(column.map(|column| (column, span)));
+            }
         });
     }
     let sees_updates = mapping.is_on(Switch::GetUpdates)
@@ -125,6 +144,9 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
         let help =
             format!("On the source, run {}, or fetch {them} with {fetch}.", suspect.command());
         let finding = found.add(&RULE, suspect.span, message).table(suspect.table.clone());
+        for rule in &suspect.outweighed_by {
+            finding.outweighed_for_table_by(rule);
+        }
         suspect.cite(finding.help(help).ogg("OGG-03019"));
     }
 }

@@ -38,7 +38,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     }
     let state = mapping.in_force(Switch::GetTruncates);
     let Some(switch) = state.set_at.filter(|_| state.on && state.is_certain) else { return };
-    // `gettruncates-with-ddl` speaks for those that DDL carries.
+    // No truncate is missed where DDL replication carries them.
     let ddl = mapping.model.ddl();
     if !mapping.is_captured()
         || ddl.is_some_and(|ddl| ddl.carries("TRUNCATE", mapping.source) != Some(false))

@@ -2,7 +2,7 @@ use gglint_names::Name;
 use gglint_tables::{Column, Side, Table};
 
 use super::fetching::Fetch;
-use super::unlogged::{Suspect, confirmed, settled};
+use super::unlogged::{Suspect, confirmed};
 use crate::flow::Flows;
 use crate::model::{Feeds, Mapping};
 use crate::wording::{agree, list};
@@ -51,7 +51,7 @@ pub(super) fn suspect<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Option<Su
         return None;
     }
     let fetch = Fetch::of(mapping.model, mapping.entry);
-    // `keycols-invalid` reports a column that no key can hold.
+    // Logging would not help a column that no key can hold.
     let needed = needed.into_iter().filter(|it| it.can_be_key() && !fetch.takes(&it.name));
     let span = map.clause("KEYCOLS").map_or(mapping.span(), |clause| clause.span);
     Suspect::new(&RULE, span, mapping, source, needed)
@@ -70,9 +70,8 @@ fn feeding<'a>(mapping: &Mapping<'a>, source: &'a Table, name: &Name) -> Vec<&'a
 
 fn check(flows: &Flows, process: usize, found: &mut Findings) {
     // That rule's own function runs before the other processes are read.
-    for suspect in settled(flows, process, &crate::rules::keys::target_key_not_sent::RULE) {
-        let [if_missing, if_fetched] = suspect.verdicts;
-        found.0.extend(if suspect.columns.is_empty() { if_fetched } else { if_missing });
+    for suspect in confirmed(flows, process, &crate::rules::keys::target_key_not_sent::RULE) {
+        found.0.extend(suspect.if_missing);
     }
     for suspect in confirmed(flows, process, &RULE) {
         let number = suspect.columns.len();

@@ -1,10 +1,12 @@
 use gglint_names::same_ignoring_case;
-use gglint_syntax::ClauseKind;
+use gglint_syntax::{Assignment, ClauseKind};
 use gglint_tables::{Column, Side};
 
-use crate::model::{Feed, Mapping, Switch};
+use super::unknown_column;
+use crate::model::{Feed, Feeds, Mapping, Switch};
+use crate::rules::keys::target_key_not_sent;
 use crate::wording::{agree, list};
-use crate::{Check, Findings, Rule, Severity, edits};
+use crate::{Check, Finding, Findings, Rule, Severity, edits};
 
 pub static RULE: Rule = Rule {
     name: "target-column-unmapped",
@@ -37,25 +39,44 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     let unmapped = feeds
         .unlike_twins()
         .filter(|(it, feed)| matches!(feed, Feed::Nothing) && it.is_mandatory());
-    let mut unmapped: Vec<_> = unmapped.map(|(column, _)| column).collect();
+    let unmapped: Vec<_> = unmapped.map(|(column, _)| column).collect();
     let inserts = mapping.is_on(Switch::GetInserts) && !mapping.is_on(Switch::UpdateInserts);
     if unmapped.is_empty() || !inserts || !mapping.has_database_target() {
         return;
     }
-    let colmap = mapping.map().clause("COLMAP");
-    let assigned = match colmap.map(|clause| &clause.kind) {
-        Some(ClauseKind::ColMap { entries, .. }) => &entries[..],
-        _ => &[],
-    };
-    // A misspelt target may be one of them, and `target-key-not-sent` speaks for the key.
-    if assigned.iter().any(|it| super::references::column(feeds.target, &it.target.name).is_none())
-    {
-        return;
-    }
+    let is_misspelt =
+        |it: &Assignment| super::references::column(feeds.target, &it.target.name).is_none();
+    let has_misspelt_target = assignments(mapping).iter().any(is_misspelt);
     let key = if mapping.needs_key() { mapping.key(Side::Target).columns() } else { Vec::new() };
-    unmapped.retain(|column| !key.contains(&column.name));
-    let Some(first) = unmapped.first() else { return };
+    for is_in_key in [false, true] {
+        let mut columns = unmapped.clone();
+        columns.retain(|column| key.contains(&column.name) == is_in_key);
+        let Some(finding) = report(mapping, &feeds, &columns, found) else { continue };
+        if is_in_key {
+            finding.outweighed_for_table_by(&target_key_not_sent::RULE);
+        }
+        // The misspelt target may be meant for one of these columns.
+        if has_misspelt_target {
+            finding.outweighed_for_table_by(&unknown_column::RULE);
+        }
+    }
+}
 
+fn assignments<'a>(mapping: &Mapping<'a>) -> &'a [Assignment] {
+    match mapping.map().clause("COLMAP").map(|clause| &clause.kind) {
+        Some(ClauseKind::ColMap { entries, .. }) => entries,
+        _ => &[],
+    }
+}
+
+fn report<'f>(
+    mapping: &Mapping,
+    feeds: &Feeds,
+    unmapped: &[&Column],
+    found: &'f mut Findings,
+) -> Option<&'f mut Finding> {
+    let first = unmapped.first()?;
+    let (colmap, assigned) = (mapping.map().clause("COLMAP"), assignments(mapping));
     let message = format!(
         "Nothing is mapped to {} of {}, which {} NOT NULL without a default, so inserts fail",
         list(unmapped.iter().map(|column| &column.name)),
@@ -78,6 +99,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         }
         None => _ = finding.help("Give it a value in COLMAP, or a default on the target."),
     }
+    Some(finding)
 }
 
 #[cfg(test)]

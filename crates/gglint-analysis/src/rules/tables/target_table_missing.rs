@@ -3,8 +3,8 @@ use gglint_names::{Name, Pattern, closest, same_ignoring_case};
 use gglint_tables::{Format, Side};
 
 use crate::model::{Mapping, Model};
-use crate::rules::language::repeated_part;
-use crate::{Check, Findings, Rule, Severity};
+use crate::rules::language::target_wildcard_repeats;
+use crate::{Check, Findings, Outweigher, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "target-table-missing",
@@ -45,10 +45,7 @@ fn check(model: &Model, found: &mut Findings) {
         return;
     }
     let ddl = model.ddl();
-    // A wildcard that doubles its prefix by mistake has one finding, not one for each table.
-    let entries = model.entries.iter().enumerate();
-    let sound = entries.filter(|(_, entry)| repeated_part(model, entry).is_none());
-    let mappings = sound.flat_map(|(position, _)| model.mappings_of(position));
+    let mappings = model.mappings();
     for mapping in mappings.filter(|it| it.is_certain && it.table_id(Side::Target).is_none()) {
         let Some(target) = mapping.target().filter(Pattern::is_exact) else { continue };
         // DDL replication maps a new table's name only under a wildcard or to the same name.
@@ -105,7 +102,10 @@ fn report(mapping: &Mapping, target: &Pattern, found: &mut Findings) {
         "Create the table, or refresh the definitions if it is new.".to_owned()
     };
     let span = mapping.map().target.as_ref().map_or(mapping.span(), |target| target.span);
-    found.add(&RULE, span, message).table(mapping.source_name()).help(help).ogg("OGG-00199");
+    let finding = found.add(&RULE, span, message).table(mapping.source_name());
+    finding.help(help).ogg("OGG-00199");
+    // A wildcard that doubles its prefix by mistake has one finding, not one for each table.
+    finding.outweighed_by(Outweigher::any(&target_wildcard_repeats::RULE).at(span));
 }
 
 #[cfg(test)]

@@ -31,14 +31,21 @@ pub(crate) struct Suspect {
     pub columns: Vec<Text>,
     /// The table as a command would name it.
     pub written: Pattern,
-    /// Findings worded in advance: for when a column stays missing, and for when none does.
-    pub verdicts: [Vec<Finding>; 2],
+    /// The finding, if it had to be worded in advance.
+    pub if_missing: Vec<Finding>,
+    /// The rules whose findings about the table outweigh this one's.
+    pub outweighed_by: Vec<&'static Rule>,
     logging: (Format, Place),
 }
 
 impl Unlogged {
     pub fn fetches(&self) -> bool {
         !self.fetching.is_empty()
+    }
+
+    /// Whether every update of the table may carry the column although it is not logged.
+    pub fn may_fetch(&self, table: &Pattern, column: &str) -> bool {
+        self.fetching.takes(table, column, false)
     }
 
     pub fn of(model: &Model) -> Self {
@@ -52,7 +59,7 @@ impl Unlogged {
             {
                 suspects.extend(target_key_not_sent::suspect(mapping, source));
                 suspects.extend(keycols_not_logged::suspect(mapping, source));
-                suspects.extend(filter_column_not_logged::suspect(mapping, source));
+                suspects.extend(filter_column_not_logged::suspects(mapping, source));
                 suspects.extend(whole_rows::suspects(mapping, source));
             }
         });
@@ -83,7 +90,8 @@ impl Suspect {
             written: Pattern::stored(&table, source.database),
             table,
             columns,
-            verdicts: Default::default(),
+            if_missing: Vec::new(),
+            outweighed_by: Vec::new(),
             logging: (logging.format, logging.place.clone()),
         })
     }
@@ -106,15 +114,8 @@ impl Suspect {
     }
 }
 
-/// The process's suspects for this rule that still lack a column.
+/// The process's suspects for this rule that lack a column which no Extract near it may fetch.
 pub(super) fn confirmed(flows: &Flows, process: usize, rule: &'static Rule) -> Vec<Suspect> {
-    let mut suspects = settled(flows, process, rule);
-    suspects.retain(|suspect| !suspect.columns.is_empty());
-    suspects
-}
-
-/// The process's suspects for this rule, less the columns that an Extract near it may fetch.
-pub(super) fn settled(flows: &Flows, process: usize, rule: &'static Rule) -> Vec<Suspect> {
     let own = flows.processes[process];
     let mut suspects: Vec<_> =
         own.unlogged.suspects.iter().filter(|suspect| suspect.rule == rule).cloned().collect();
@@ -127,5 +128,6 @@ pub(super) fn settled(flows: &Flows, process: usize, rule: &'static Rule) -> Vec
     for Suspect { columns, written, .. } in &mut suspects {
         columns.retain(|column| !near.iter().any(|it| it.takes(written, column, is_key_update)));
     }
+    suspects.retain(|suspect| !suspect.columns.is_empty());
     suspects
 }

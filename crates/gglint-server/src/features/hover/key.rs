@@ -1,6 +1,6 @@
 //! How a mapping's rows are found, and the part that a column has in it.
 
-use gglint_analysis::model::{KeyChoice, Mapping, Switch};
+use gglint_analysis::model::{KeyChoice, KeyRisk, Mapping, Switch};
 use gglint_analysis::wording::{MAX_NAMED, agree, count, joined, list};
 use gglint_catalog::ProcessKind;
 use gglint_names::Name;
@@ -8,22 +8,24 @@ use gglint_tables::Side;
 
 use crate::features::View;
 use crate::features::markup::Markup;
-use crate::features::risk::{Risk, deciding_side};
+use crate::features::risk::label;
 
 pub fn table(view: View, mapping: &Mapping, text: &mut Markup) {
-    let (model, side) = (view.model, deciding_side(mapping));
+    let (model, (side, key), risk) = (view.model, mapping.key_in_use(), mapping.key_risk());
     if model.forwards(mapping.entry) && !model.is(ProcessKind::Replicat) {
         text.say("A pump forwards the records, so it needs no key.");
         return;
     }
-    let key = mapping.key(side);
     text.paragraph();
     match key.choice() {
         KeyChoice::Unknown => return unknown(view, mapping, text),
-        KeyChoice::AllColumns if mapping.hides_options() => {
-            text.text("No key and, unless an option that could not be read gives it, no KEYCOLS")
+        KeyChoice::AllColumns if risk == KeyRisk::Unknown => {
+            text.text("No key and, unless text that could not be read gives it, no KEYCOLS")
         }
         KeyChoice::AllColumns => text.text("No key and no KEYCOLS"),
+        KeyChoice::KeyCols if risk.is_keyless() => {
+            text.text("No key, and KEYCOLS only lists the columns that would be used anyway")
+        }
         KeyChoice::KeyCols => text.text("KEYCOLS sets the key"),
         _ => text.text(format!("The key comes from {}", with_article(&key.reason()))),
     };
@@ -40,11 +42,12 @@ pub fn table(view: View, mapping: &Mapping, text: &mut Markup) {
         (Some(_), _) => text.text(format!(": {}", list(key.columns()))),
     };
     text.text(".");
-    let unbounded = key.left_out().filter(|it| it.left_out().is_some_and(|why| why.is_unbounded()));
-    let unbounded: Vec<_> = unbounded
-        .map(|it| format!("{} ({})", it.name, it.data_type()).replace(" ()", ""))
-        .collect();
-    if Risk::of(mapping) == Risk::WrongRow {
+    if risk == KeyRisk::WrongRow {
+        let natural = mapping.key(mapping.side_with_known_key()).natural;
+        let unbounded: Vec<_> = (natural.iter().flat_map(|it| it.left_out()))
+            .filter(|(_, why)| why.is_unbounded())
+            .map(|(it, _)| format!("{} ({})", it.name, it.data_type()).replace(" ()", ""))
+            .collect();
         let columns =
             if unbounded.is_empty() { "A LOB or the like".to_owned() } else { list(&unbounded) };
         text.text(format!(
@@ -95,8 +98,9 @@ fn with_article(reason: &str) -> String {
 
 fn unknown(view: View, mapping: &Mapping, text: &mut Markup) {
     text.text("The key is ").strong("not known").text(": ");
-    text.text(match mapping.definition(deciding_side(mapping)) {
-        Some(_) => format!("{}.", mapping.key(deciding_side(mapping)).reason()),
+    let (side, key) = mapping.key_in_use();
+    text.text(match mapping.definition(side) {
+        Some(_) => format!("{}.", key.reason()),
         None if view.report.summary.is_waiting => {
             "the table definitions are still being read.".to_owned()
         }
@@ -109,7 +113,7 @@ fn unknown(view: View, mapping: &Mapping, text: &mut Markup) {
 /// The tables of a wildcard, the risky ones first.
 pub fn wildcard(view: View, position: usize, text: &mut Markup) {
     let mappings = view.model.mappings_of(position);
-    let mut all: Vec<_> = mappings.clone().map(|it| Risk::of(&it)).zip(0_u32..).collect();
+    let mut all: Vec<_> = mappings.clone().map(|it| it.key_risk()).zip(0_u32..).collect();
     all.sort_by_key(|(risk, _)| *risk);
     if all.is_empty() {
         text.say(
@@ -121,17 +125,17 @@ pub fn wildcard(view: View, position: usize, text: &mut Markup) {
     if view.model.partly_known().any(|entry| entry == position) {
         text.text(" that the definitions list, and perhaps others");
     }
-    match all.partition_point(|(risk, _)| *risk <= Risk::NoKey) {
+    match all.partition_point(|(risk, _)| risk.is_keyless()) {
         0 => text.text(":"),
         keyless => text.text(", ").strong(format!("{keyless} without a key")).text(":"),
     };
     for &(risk, at) in all.iter().take(MAX_NAMED) {
         let Some(mapping) = mappings.clone().nth(at as usize) else { continue };
-        let key = mapping.key(deciding_side(&mapping));
+        let (_, key) = mapping.key_in_use();
         text.item().text(mapping.source_name());
         match (risk, key.choice()) {
-            (Risk::WrongRow | Risk::NoKey, _) => text.text(": ").strong(risk.label()),
-            (Risk::Unknown, _) => text.text(format!(": {}", risk.label())),
+            (KeyRisk::WrongRow | KeyRisk::NoKey, _) => text.text(": ").strong(label(risk)),
+            (KeyRisk::Unknown, _) => text.text(format!(": {}", label(risk))),
             (_, KeyChoice::AllColumns | KeyChoice::Unknown) => text.text(": needs no key"),
             _ => {
                 text.text(format!(": key ({})", joined(key.columns().iter().take(MAX_NAMED), ", ")))

@@ -31,6 +31,7 @@ pub fn root(view: View, position: usize) -> Markup {
     let live = scope.entries.clone().filter(|&at| model.entries[at].is_live());
     let (covered, opting_out): (Vec<_>, Vec<_>) =
         live.partition(|&at| model.is_on(&model.entries[at], switch) == on);
+    let covered: Vec<_> = model.without_exceptions_maps(&covered).collect();
     match covered.len() {
         0 => _ = text.say("It covers no mapping."),
         number => entries(
