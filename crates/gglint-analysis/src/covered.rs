@@ -3,22 +3,28 @@ use std::sync::Arc;
 
 use gglint_names::TableName;
 
-/// The tables of a scope. Scopes that overlap can share one list, so that thousands of them over
+/// The tables or the wildcards of a scope. Scopes that overlap can share one list, so that thousands of them over
 /// thousands of tables do not cost the product.
-#[derive(Clone, Debug, Default)]
-pub struct Covered {
-    all: Option<Arc<Vec<TableName>>>,
+#[derive(Clone, Debug)]
+pub struct Covered<T = TableName> {
+    all: Option<Arc<Vec<T>>>,
     own: Range<usize>,
 }
 
-impl Covered {
+impl<T> Default for Covered<T> {
+    fn default() -> Self {
+        Self { all: None, own: 0..0 }
+    }
+}
+
+impl<T: Clone> Covered<T> {
     /// Those at these positions.
     pub(crate) fn part(&self, positions: Range<usize>) -> Self {
         let own = self.own.start + positions.start..self.own.start + positions.end;
         Self { all: self.all.clone(), own }
     }
 
-    pub fn extend(&mut self, more: impl IntoIterator<Item = TableName>) {
+    pub fn extend(&mut self, more: impl IntoIterator<Item = T>) {
         let Self { all, own } = std::mem::take(self);
         let mut tables = match all.map(Arc::try_unwrap) {
             Some(Ok(all)) if own.len() == all.len() => all,
@@ -31,16 +37,16 @@ impl Covered {
     }
 }
 
-impl Deref for Covered {
-    type Target = [TableName];
+impl<T> Deref for Covered<T> {
+    type Target = [T];
 
-    fn deref(&self) -> &[TableName] {
+    fn deref(&self) -> &[T] {
         self.all.as_ref().map_or(&[], |all| &all[self.own.clone()])
     }
 }
 
-impl FromIterator<TableName> for Covered {
-    fn from_iter<I: IntoIterator<Item = TableName>>(tables: I) -> Self {
+impl<T> FromIterator<T> for Covered<T> {
+    fn from_iter<I: IntoIterator<Item = T>>(tables: I) -> Self {
         let all = Vec::from_iter(tables);
         Self { own: 0..all.len(), all: (!all.is_empty()).then(|| Arc::new(all)) }
     }

@@ -1,13 +1,14 @@
 use std::fmt;
 use std::str::FromStr;
 
-use gglint_names::TableName;
+use gglint_names::{TableName, Text, upper};
 use gglint_source::Span;
 pub use gglint_syntax::Repair as Fix;
 use gglint_tables::Place;
 
+use crate::model::Model;
 use crate::wording::{MAX_NAMED, count, list_at_most};
-use crate::{Covered, Outweigher, Rule};
+use crate::{Covered, Outweigher, Rule, Wildcard};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
@@ -58,6 +59,11 @@ pub struct Finding {
     /// The source tables that a finding about a whole scope reaches. A suppression or a baseline
     /// holds only while it accepts them all.
     pub covers: Covered,
+    /// The wildcards of that scope, where `covers` has their tables in their place.
+    pub wildcards: Covered<Wildcard>,
+    /// The parts that it can gain, such as columns. A baseline holds only while it accepts them all,
+    /// so their spelling is part of its format.
+    pub details: Box<[Text]>,
     pub ogg_code: Option<&'static str>,
     pub related: Vec<Related>,
     pub fix: Option<Fix>,
@@ -102,6 +108,8 @@ impl Finding {
             help: None,
             table: None,
             covers: Covered::default(),
+            wildcards: Covered::default(),
+            details: Box::default(),
             ogg_code: None,
             related: Vec::new(),
             fix: None,
@@ -145,6 +153,24 @@ impl Finding {
 
     pub(crate) fn covers(&mut self, tables: impl IntoIterator<Item = TableName>) -> &mut Self {
         self.covers = tables.into_iter().collect();
+        self
+    }
+
+    /// Notes the wildcards among the entries of its scope.
+    pub(crate) fn wildcards(
+        &mut self,
+        model: &Model,
+        entries: impl IntoIterator<Item = usize>,
+    ) -> &mut Self {
+        self.wildcards = Covered::among(model, entries);
+        self
+    }
+
+    pub(crate) fn details(
+        &mut self,
+        parts: impl IntoIterator<Item = impl fmt::Display>,
+    ) -> &mut Self {
+        self.details = parts.into_iter().map(|part| upper(&part.to_string())).collect();
         self
     }
 

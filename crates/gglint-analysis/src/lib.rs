@@ -15,6 +15,7 @@ pub mod rules;
 mod settings;
 #[cfg(test)]
 pub mod testing;
+mod wildcards;
 pub mod wording;
 
 pub use batch::Batch;
@@ -24,3 +25,4 @@ pub use finding::{Edits, Finding, Findings, Fix, Related, Severity, Site};
 pub use outweigh::{Outweigher, drop_outweighed};
 pub use rules::{Check, Rule};
 pub use settings::{Globals, Settings};
+pub use wildcards::{Wildcard, wildcard_exceptions};

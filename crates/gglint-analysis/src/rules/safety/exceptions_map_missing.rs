@@ -59,6 +59,7 @@ fn check(model: &Model, found: &mut Findings) {
         (0..model.entries.len()).filter(|&at| lacks_one(&model.entries[at])).collect();
     // Most rules stand over a run of these, and share one list of their tables.
     let tables: Covered = model.source_names(lacking.iter().copied()).collect();
+    let wildcards = Covered::among(model, lacking.iter().copied());
     let mut starts = vec![0];
     lacking
         .iter()
@@ -95,6 +96,10 @@ fn check(model: &Model, found: &mut Findings) {
         finding
             .help("Add MAPEXCEPTION, or an EXCEPTIONSONLY map below each MAP. Or else use ABEND.")
             .covers = covered;
+        finding.wildcards = match &failing {
+            Cow::Borrowed(_) => wildcards.within(&rule.entries),
+            Cow::Owned(some) => Covered::among(model, some.iter().copied()),
+        };
         if rule.response == "TRANSEXCEPTION" {
             finding.ogg("OGG-06397");
         }

@@ -53,10 +53,12 @@ fn check(model: &Model, found: &mut Findings) {
     // One line above the first mends them all.
     let Some((first, clause)) = unused.next() else { return };
     let message = "No REPERROR sends failures to this exceptions map, so its table stays empty";
+    let entries: Vec<_> = [first].into_iter().chain(unused.map(|(at, _)| at)).collect();
     found
         .add(&RULE, clause.keyword.span, message)
         .help("Put `REPERROR (DEFAULT, EXCEPTION)` above the table's ordinary MAP.")
-        .covers(model.source_names([first].into_iter().chain(unused.map(|(at, _)| at))));
+        .covers(model.source_names(entries.iter().copied()))
+        .wildcards(model, entries);
 }
 
 #[cfg(test)]

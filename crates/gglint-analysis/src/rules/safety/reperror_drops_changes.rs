@@ -36,6 +36,7 @@ MAP shop.item, TARGET shop_dr.item;
 fn check(model: &Model, found: &mut Findings) {
     let mut raised: Option<FxHashSet<&str>> = None;
     let tables = LazyCell::new(|| model.mappings().map(|it| it.source_name()).collect::<Covered>());
+    let wildcards = LazyCell::new(|| Covered::among(model, 0..model.entries.len()));
     for rule in model.all_error_rules() {
         let fate = match &*rule.response {
             "IGNORE" => "is dropped without a trace",
@@ -62,6 +63,7 @@ fn check(model: &Model, found: &mut Findings) {
         let finding = found.add(&RULE, rule.span, message);
         finding.help("Use ABEND and fix the cause, or EXCEPTION with an exceptions map.").covers =
             tables.part(model.positions_of_mappings(rule.entries.clone()));
+        finding.wildcards = wildcards.within(&rule.entries);
         if !crate::edits::is_in_macro(&model.parsed, rule.response_span) {
             finding.unsafe_fix("Abend instead", vec![(rule.response_span, "ABEND".into())]);
         }

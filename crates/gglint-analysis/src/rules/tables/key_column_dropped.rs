@@ -60,7 +60,7 @@ fn check(model: &Model, entry: &MapEntry, clause: &Clause, found: &mut Findings)
             agree(dropped.len(), "column", "columns")
         );
         let help = format!("Keep {names}, or name another key with KEYCOLS.");
-        found.add(&RULE, clause.span, message).table(table).help(help);
+        found.add(&RULE, clause.span, message).table(table).help(help).details(dropped);
     }
 }
 

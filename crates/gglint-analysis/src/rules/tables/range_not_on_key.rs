@@ -120,6 +120,7 @@ fn check_columns(
         agree(changing.len(), "is", "are")
     );
     let finding = found.add(&RULE, span, message).table(table);
+    finding.details(changing.iter().map(|column| &column.name));
     finding.help("Leave the columns out of @RANGE in every slice, so that it hashes the key.");
     if changing.iter().all(|it| source.foreign_keys().iter().any(|key| holds(&key.columns, it))) {
         finding.at_most(Severity::Info);

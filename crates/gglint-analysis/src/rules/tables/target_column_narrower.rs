@@ -84,6 +84,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     let described = narrower.iter().map(|(_, source, target)| {
         format!("{} ({} from {})", target.name, target.data_type(), source.data_type())
     });
+    let described: Vec<_> = described.collect();
     let outcome = match worst {
         Loss::Rounding => "values are rounded without an error",
         _ => "Replicat abends at the first value that does not fit",
@@ -91,10 +92,10 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     let message = format!(
         "{} is narrower than its source in {}, so {outcome}",
         mapping.name_on(Side::Target),
-        list_at_most(described, 5)
+        list_at_most(&described, 5)
     );
     let finding = found.add(&RULE, mapping.span(), message).table(mapping.source_name());
-    finding.help("Widen the target to match the source.");
+    finding.help("Widen the target to match the source.").details(described);
     for (_, _, target) in narrower.iter().take(MAX_NAMED) {
         finding.related(&target.place(), format!("{} is {}", target.name, target.data_type()));
     }

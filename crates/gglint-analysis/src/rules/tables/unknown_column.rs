@@ -78,9 +78,10 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         "{} has no {} {}, so the process abends when it resolves this statement",
         mapping.name_on(*side),
         agree(names.len(), "column", "columns"),
-        list(names)
+        list(&names)
     );
     let finding = found.add(&RULE, *span, message).table(mapping.source_name()).ogg("OGG-00201");
+    finding.details(search.unknown.iter().map(|(_, name, _)| name));
     finding.related(&table.place, "the table is defined here");
     for (side, name, span) in search.unknown.iter().skip(1).take(MAX_NAMED) {
         finding.related(*span, format!("{} has no column {name}", mapping.name_on(*side)));
