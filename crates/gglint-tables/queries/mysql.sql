@@ -4,7 +4,7 @@
 --   mysql --batch < export.sql > tables.tsv
 --
 -- To export fewer schemas, add to the condition marked SCHEMAS.
-SELECT 'gglint-mysql-1' AS gglint_format, kind, '' AS container, owner, table_name, name, seq,
+SELECT 'gglint-mysql-2' AS gglint_format, kind, '' AS container, owner, table_name, name, seq,
        column_name, detail, flags, parent_owner, parent_table
   FROM (
   SELECT 1 AS step, IF(table_type LIKE '%VIEW' OR table_type = 'SEQUENCE', 'VIEW', 'TABLE') AS kind,
@@ -21,13 +21,14 @@ SELECT 'gglint-mysql-1' AS gglint_format, kind, '' AS container, owner, table_na
            IF(extra LIKE '%auto_increment%', 'identity', NULL),
            IF(extra LIKE '%VIRTUAL%', 'virtual', NULL),
            IF(extra LIKE '%STORED%', 'stored', NULL),
-           IF(extra LIKE '%INVISIBLE%', 'invisible', NULL)), '', ''
+           IF(extra LIKE '%INVISIBLE%', 'invisible', NULL),
+           IF(column_key = 'PRI', 'primary', NULL)), '', ''
     FROM information_schema.columns
   UNION ALL
   SELECT 3, CASE WHEN index_name = 'PRIMARY' THEN 'PRIMARY'
                  WHEN non_unique = 0 THEN 'UNIQUE_INDEX' ELSE 'INDEX' END,
          table_schema, table_name, IF(index_name = 'PRIMARY', '', index_name), seq_in_index,
-         COALESCE(column_name, ''), '', '', '', ''
+         COALESCE(column_name, ''), '', IF(sub_part IS NULL, '', 'prefix'), '', ''
     FROM information_schema.statistics
   UNION ALL
   SELECT 4, 'FOREIGN', k.table_schema, k.table_name, k.constraint_name, k.ordinal_position,
@@ -37,6 +38,9 @@ SELECT 'gglint-mysql-1' AS gglint_format, kind, '' AS container, owner, table_na
     JOIN information_schema.referential_constraints r
       ON r.constraint_schema = k.constraint_schema AND r.table_name = k.table_name
      AND r.constraint_name = k.constraint_name
+     -- Names that differ only in case can be those of two tables.
+     AND HEX(r.constraint_schema) = HEX(k.constraint_schema)
+     AND HEX(r.table_name) = HEX(k.table_name)
    WHERE k.referenced_table_name IS NOT NULL
   UNION ALL
   SELECT 9, 'END', '', '', '', 0, '', '', '', '', ''

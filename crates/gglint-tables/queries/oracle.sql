@@ -1,6 +1,6 @@
 -- Exports table definitions for gglint from Oracle Database 12.2 or later. It only reads the
 -- dictionary, and needs SELECT ANY DICTIONARY. It was written from Oracle's documentation and has
--- not been run against a database. Run it in each pluggable database:
+-- been run only against a stand-in, not against Oracle. Run it in each pluggable database:
 --
 --   gglint defs query --database oracle > export.sql
 --   sqlplus -S -M "CSV ON" USER@SERVICE
@@ -43,6 +43,8 @@ WITH owners AS (
          DECODE(nullable, 'N', 'not_null ') || NVL2(default_length, 'default ', NULL)
            || DECODE(identity_column, 'YES', 'identity ')
            || CASE WHEN virtual_column = 'YES' AND data_type_owner IS NULL THEN 'virtual ' END
+           || CASE WHEN data_type IN ('VARCHAR2', 'NVARCHAR2') AND data_length > 4000
+                   THEN 'extended ' END
            || DECODE(hidden_column, 'YES', 'invisible'), NULL, NULL
     FROM cols
   UNION ALL
@@ -66,16 +68,30 @@ WITH owners AS (
          NULL, NULL
     FROM dba_indexes i
     JOIN dba_ind_columns ic ON ic.index_owner = i.owner AND ic.index_name = i.index_name
+    -- A DESC column shows as a hidden column, whose expression is the column's name.
+    LEFT JOIN dba_stat_extensions e
+      ON ic.descend = 'DESC' AND e.owner = i.table_owner AND e.table_name = i.table_name
+     AND e.extension_name = ic.column_name
     LEFT JOIN cols c
-      ON c.owner = i.table_owner AND c.table_name = i.table_name AND c.column_name = ic.column_name
+      ON c.owner = i.table_owner AND c.table_name = i.table_name
+     AND c.column_name = NVL(
+           REGEXP_REPLACE(TO_CHAR(SUBSTR(e.extension, 1, 200)), '^\(?"([^"]+)"\)?$', '\1'),
+           ic.column_name)
+   -- Only later releases have CONSTRAINT_INDEX. In the others, the name below means this column.
+   CROSS JOIN (SELECT 'YES' AS constraint_index FROM dual) fallback
+   -- An index that was created by itself counts even where a constraint uses it.
    WHERE NOT EXISTS (
            SELECT 1 FROM dba_constraints k
             WHERE k.owner = i.table_owner AND k.table_name = i.table_name
-              AND k.index_name = i.index_name AND k.constraint_type IN ('P', 'U'))
+              AND k.index_name = i.index_name AND k.constraint_name = i.index_name)
+      OR EXISTS (
+           SELECT 1 FROM dba_indexes x
+            WHERE x.owner = i.owner AND x.index_name = i.index_name AND constraint_index = 'NO')
   UNION ALL
   SELECT 5, 'LOG', g.owner, g.table_name, g.log_group_name, gc.position, gc.column_name,
          CASE WHEN g.log_group_type = 'ALL COLUMN LOGGING' THEN 'ALL'
-              WHEN g.log_group_type = 'PRIMARY KEY LOGGING' THEN 'KEY'
+              WHEN g.log_group_type IN ('PRIMARY KEY LOGGING', 'EXTENDED PRIMARY KEY LOGGING')
+                THEN 'KEY'
               WHEN g.always = 'ALWAYS' AND gc.logging_property = 'LOG' THEN 'ALWAYS'
               ELSE 'SOMETIMES' END, NULL, NULL, NULL
     FROM dba_log_groups g
@@ -100,6 +116,12 @@ WITH owners AS (
   SELECT 5, 'LOG', schema_name, NULL, NULL, 0, NULL,
          DECODE(supplemental_log_data_all, 'NO', 'KEY', 'ALL'), NULL, NULL, NULL
     FROM dba_capture_prepared_schemas
+   WHERE supplemental_log_data_pk <> 'NO' OR supplemental_log_data_all <> 'NO'
+  UNION ALL
+  -- ADD SCHEMATRANDATA shows here.
+  SELECT 5, 'LOG', schema_name, NULL, NULL, 0, NULL, 'KEY', NULL, NULL, NULL
+    FROM sys.logmnr$schema_allkey_suplog
+   WHERE allkey_suplog = 'YES'
   UNION ALL
   SELECT 5, 'LOG', NULL, NULL, NULL, 0, NULL,
          DECODE(supplemental_log_data_all, 'YES', 'ALL', 'KEY'), NULL, NULL, NULL
@@ -113,7 +135,7 @@ WITH owners AS (
   UNION ALL
   SELECT 9, 'END', NULL, NULL, NULL, 0, NULL, NULL, NULL, NULL, NULL FROM dual
 )
-SELECT 'gglint-oracle-1' AS gglint_format, kind,
+SELECT 'gglint-oracle-2' AS gglint_format, kind,
        CASE WHEN SYS_CONTEXT('USERENV', 'CON_ID') <> '0'
             THEN SYS_CONTEXT('USERENV', 'CON_NAME') END AS container,
        owner, table_name, name, seq, column_name, detail, flags, parent_owner, parent_table

@@ -15,7 +15,10 @@ use crate::{MAX_COLUMNS, MAX_CONSTRAINTS};
 impl Table {
     /// Makes the table unknown if the change does not fit it.
     pub(crate) fn apply(&mut self, change: &Change, place: &Place) {
-        if self.is_known()
+        if let Change::SetReplicaIdentity(identity) = change {
+            // An unknown partition keeps this for when it gets its parent's columns.
+            self.notes_mut().replica_identity = Some((*identity, place.clone()));
+        } else if self.is_known()
             && let Err(cause) = self.try_apply(change)
         {
             self.make_unknown(place, &cause);
@@ -66,6 +69,7 @@ impl Table {
             }
             Change::Partition => self.partitioned = true,
             Change::AttachTo(parent) => self.notes_mut().partition_of = Some(parent.clone()),
+            Change::SetReplicaIdentity(_) => {}
             Change::Unknown(cause) => return Err((*cause).into()),
         }
         self.check_limits()

@@ -124,14 +124,16 @@ fn run_ddl(sources: &[Source<'_>]) -> (Draft, Vec<TableName>) {
 /// Gives a PostgreSQL partition the keys of its parent. One that names no columns of its own takes
 /// those too, unless the parent is keyless: then a key of its own may have gone unread.
 fn key_partition(draft: &mut Draft, slot: usize) -> Option<()> {
-    let partition = draft.get(slot).filter(|partition| !partition.has_sound_key())?;
-    let parent = partition.notes.as_ref()?.partition_of.clone()?;
+    let partition = draft.get(slot).filter(|table| table.is_table() && !table.has_sound_key())?;
+    let parent = partition.partition_of()?.clone();
     let parent = *draft.find(&parent).first()?;
     let parent = draft.get(parent).filter(|parent| parent.has_sound_key())?.clone();
     let partition = draft.get_mut(slot)?;
     let (name, place) = (partition.name.clone(), partition.place.clone());
     if !partition.is_known() {
-        *partition = Table { name, place, partitioned: false, ..parent };
+        let mut notes = partition.notes.take()?;
+        notes.unknown_because = None;
+        *partition = Table { name, place, partitioned: false, notes: Some(notes), ..parent };
         return Some(());
     }
     for key in parent.indexes.iter().filter(|index| index.is_unique()) {
@@ -161,7 +163,7 @@ fn turn(file: &DefinitionFile) -> u8 {
     let turns = changes.map(|change| match change {
         Change::AddColumn(_) => 0,
         _ if change.removes() => 2,
-        Change::SetState(..) => 3,
+        Change::SetState(..) | Change::SetReplicaIdentity(_) => 3,
         _ => 1,
     });
     if turns.clone().any(|turn| turn == 0) { 0 } else { turns.max().unwrap_or(2) }

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::column::Declared;
 use crate::logging::LogGroup;
-use crate::{Column, ForeignKey, Index, Place};
+use crate::{Column, ForeignKey, Index, Place, ReplicaIdentity};
 
 pub(crate) type Names = SmallVec<[Text; 1]>;
 
@@ -31,6 +31,7 @@ pub(crate) enum Change {
     StopLogging(LogGroup),
     Partition,
     AttachTo(TableName),
+    SetReplicaIdentity(ReplicaIdentity),
     /// With its cause.
     Unknown(&'static str),
 }
@@ -88,6 +89,7 @@ impl Change {
             Self::SetState(_, state) => {
                 [state.enabled, state.validated, state.visible].contains(&Some(false))
             }
+            Self::SetReplicaIdentity(identity) => !identity.is_supported(),
             Self::EditColumn(edit) => edit.clear != 0,
             Self::DropColumn(_) | Self::DropKey { .. } | Self::StopLogging(_) => true,
             Self::RenameColumn(..) | Self::RenameKey(..) | Self::Unknown(_) => true,

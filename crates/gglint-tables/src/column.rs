@@ -55,6 +55,17 @@ impl Types {
         self.known.insert(written.into(), declared.clone());
         declared
     }
+
+    /// For a dictionary that knows the size in bytes, which the type's text only suggests.
+    pub fn get_sized(&mut self, written: &str, is_extended: bool) -> Arc<Declared> {
+        let declared = self.get(written);
+        let kind = match declared.data_type.kind {
+            TypeKind::Character if is_extended => TypeKind::Extended,
+            TypeKind::Extended if !is_extended => TypeKind::Character,
+            _ => return declared,
+        };
+        Declared::new(&self.file, DataType { kind, ..declared.data_type.clone() })
+    }
 }
 
 impl Declared {

@@ -56,11 +56,14 @@ impl DataType {
         let is_oracle = database == Database::Oracle;
         let is_array =
             database == Database::PostgreSql && (upper.ends_with(']') || upper.ends_with(" ARRAY"));
+        // The classic limit is 4,000 bytes, and a national character takes two.
+        let is_national = matches!(name, "NVARCHAR2" | "NCHAR") || head.starts_with("NATIONAL");
+        let classic = if is_national { 2000 } else { 4000 };
         let kind = match kind_of(name, database) {
             _ if is_array => TypeKind::Unknown,
             _ if second == "LARGE" || first == Some("MAX") => TypeKind::Lob,
             TypeKind::Character if tail.contains("BIT") => TypeKind::Binary,
-            TypeKind::Character if is_oracle && size > Some(4000) => TypeKind::Extended,
+            TypeKind::Character if is_oracle && size > Some(classic) => TypeKind::Extended,
             TypeKind::Binary if is_oracle && size > Some(2000) => TypeKind::Extended,
             kind => kind,
         };

@@ -10,7 +10,7 @@ use crate::column::{Declared, flag};
 use crate::file::Content;
 use crate::input::Input;
 use crate::report::{database_named, stored_name};
-use crate::{Column, DataType, Format, KeyInUse, Place, Side, Table, TypeKind};
+use crate::{Column, DataType, Format, KeyInUse, Place, Problem, Side, Table, TypeKind};
 
 const START: &str = "Definition for table ";
 
@@ -70,6 +70,10 @@ pub(crate) fn read(
                 columns: Vec::new(),
                 key: Vec::new(),
             });
+            if open.is_none() {
+                let place = Place::line(path, number);
+                content.problems.push(Problem::new(&place, "this table's name cannot be read"));
+            }
         } else if line.starts_with("End of definition") {
             content.tables.extend(open.take().map(|open| open.close(true)));
         } else if let Some(open) = &mut open {

@@ -169,6 +169,7 @@ impl Draft {
         }
         self.prefer(&mut slots, |table| agree(&table.name.container, &name.container));
         self.prefer(&mut slots, |table| table.name.table == name.table);
+        self.prefer(&mut slots, |table| table.name.schema == name.schema);
         slots
     }
 
@@ -186,7 +187,7 @@ impl Draft {
         })
     }
 
-    fn prefer(&self, slots: &mut Slots, is_closer: impl Fn(&Table) -> bool) {
+    pub fn prefer(&self, slots: &mut Slots, is_closer: impl Fn(&Table) -> bool) {
         if slots.len() > 1 {
             let closer = self.among(Some(slots), is_closer);
             if !closer.is_empty() {
@@ -238,7 +239,7 @@ impl Draft {
     }
 
     fn change(&mut self, slot: usize, changes: &[Change], place: &Place) {
-        let Some(table) = self.tables[slot].as_mut().filter(|table| table.is_known()) else {
+        let Some(table) = self.tables[slot].as_mut() else {
             return;
         };
         let table = Arc::make_mut(table);

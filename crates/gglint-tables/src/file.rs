@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gglint_names::Database;
+use gglint_source::{LFS_POINTER, is_lfs_pointer};
 
 use crate::draft::Step;
 use crate::input::Input;
@@ -157,13 +158,21 @@ fn recognise_and_read(
     input: &mut Input<'_>,
     database: Option<Database>,
 ) -> io::Result<Option<Content>> {
+    if is_lfs_pointer(&input.text) {
+        return Err(io::Error::other(format!("it is {LFS_POINTER}")));
+    }
     let is_binary = input.text.bytes().take(1024).any(|byte| byte == 0);
     if is_binary {
         input.text.retain(|c| c != '\0');
     }
     let Some((format, header)) = recognise(path, &input.text) else {
-        let is_expected = not_unique::is_named_in(path);
-        return if is_expected { Err(io::Error::other(not_unique::NO_ROWS)) } else { Ok(None) };
+        return if not_unique::is_named_in(path) {
+            Err(io::Error::other(not_unique::NO_ROWS))
+        } else if has_extension(path, &["def", "defs"]) && (is_binary || input.has_undecoded) {
+            Err(io::Error::other("it is not a DEFGEN file in UTF-8"))
+        } else {
+            Ok(None)
+        };
     };
     if is_binary {
         return Err(io::Error::other(if input.text.starts_with("PGDMP") {
@@ -172,15 +181,19 @@ fn recognise_and_read(
             "it is binary, or UTF-16 without a byte order mark; save it as UTF-8"
         }));
     }
-    Ok(Some(match (format, header) {
+    let mut content = match (format, header) {
         (Format::Export, Some(header)) => export::read(path, input, &header)?,
         (Format::Export, None) => return Err(io::Error::other(export::NO_HEADER)),
-        (Format::NotUnique, header) => not_unique::read(path, input, header)?,
+        (Format::NotUnique, _) => not_unique::read(path, input)?,
         (Format::Ddl, _) => ddl::read(path, input, database)?,
         (Format::Defgen, _) => defgen::read(path, input, database)?,
         (Format::Report, _) => report::read(path, input, database)?,
         (Format::Commands, _) => commands::read(path, input)?,
-    }))
+    };
+    if input.has_undecoded {
+        content.distrust_undecoded();
+    }
+    Ok(Some(content))
 }
 
 fn recognise(path: &Path, head: &str) -> Option<(Format, Option<Header>)> {
@@ -191,19 +204,13 @@ fn recognise(path: &Path, head: &str) -> Option<(Format, Option<Header>)> {
         return Some((Format::Ddl, None));
     }
     let upper = head.to_ascii_uppercase();
-    let names_view = not_unique::is_named_in(path) || upper.contains("GOLDENGATE_NOT_UNIQUE");
-    match Header::find(&upper) {
-        Some(header) if export::recognises(&header) => return Some((Format::Export, Some(header))),
-        Some(header) if not_unique::recognises(&header, names_view) => {
-            return Some((Format::NotUnique, Some(header)));
-        }
-        None if names_view && not_unique::has_bare_rows(&upper) => {
-            return Some((Format::NotUnique, None));
-        }
-        _ => {}
+    if let Some(header) = Header::find(&upper).filter(export::recognises) {
+        return Some((Format::Export, Some(header)));
     }
     let format = if export::has_rows(&upper) {
         Format::Export
+    } else if not_unique::recognises(path, &upper) {
+        Format::NotUnique
     } else if has_extension(path, &["csv", "tsv"]) {
         return None;
     } else if has_extension(path, &["oby", "obey"]) {

@@ -26,6 +26,8 @@ pub struct Index {
     pub function_based: bool,
     /// Has a WHERE clause.
     pub partial: bool,
+    /// Holds only the first characters of a column, as MySQL allows.
+    pub has_prefix: bool,
     pub place: Place,
 }
 
@@ -63,6 +65,7 @@ impl Index {
             visible: true,
             function_based: false,
             partial: false,
+            has_prefix: false,
             place,
         }
     }

@@ -14,6 +14,8 @@ pub(crate) struct Input<'a> {
     /// Ends at a line end, or at the end of the file.
     pub text: String,
     pub is_last: bool,
+    /// Whether any text so far holds a character that was lost in decoding.
+    pub has_undecoded: bool,
     /// How much of `text` went out through `Read`.
     served: usize,
 }
@@ -23,7 +25,8 @@ impl<'a> Input<'a> {
         let decoder =
             DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         let reader = Box::new(BufReader::new(decoder));
-        let mut input = Self { reader, text: String::new(), is_last: false, served: 0 };
+        let mut input =
+            Self { reader, text: String::new(), is_last: false, has_undecoded: false, served: 0 };
         input.advance(0)?;
         Ok(input)
     }
@@ -47,6 +50,7 @@ impl<'a> Input<'a> {
         }
         self.text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        self.has_undecoded |= crate::undecoded::is_undecoded(&self.text);
         // Text that has been through a web page or a mail.
         if self.text.contains('\u{a0}') {
             self.text = self.text.replace('\u{a0}', " ");

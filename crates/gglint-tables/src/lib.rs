@@ -30,6 +30,7 @@ mod rows;
 mod set;
 mod source;
 mod table;
+mod undecoded;
 
 pub use column::{Column, LeftOut};
 pub use commands::{Group, GroupMode};
@@ -43,4 +44,4 @@ pub use logging::Logging;
 pub use place::{Place, Problem};
 pub use prefix::Prefix;
 pub use set::{TableId, TableSet};
-pub use table::{KeyInUse, NotUnique, SupportMode, Table};
+pub use table::{KeyInUse, NotUnique, ReplicaIdentity, SupportMode, Table};

@@ -12,8 +12,19 @@ use crate::{Column, Format, Index, KeyKind, KeyRules, Table, choose_key};
 /// Tables must arrive in order of rank.
 pub(crate) fn merge(draft: &mut Draft, new: Arc<Table>) {
     let mut is_covered = false;
-    for slot in draft.in_schema(&new.name) {
+    let mut slots = draft.in_schema(&new.name);
+    // Where one file lists names that differ only in case, the server tells them apart.
+    let has_same_case =
+        |old: &Table| old.name.table == new.name.table && old.name.schema == new.name.schema;
+    let mut olds = slots.iter().filter_map(|&slot| draft.get(slot));
+    if olds.next().is_some_and(|first| olds.any(|it| has_same_case(it) != has_same_case(first))) {
+        draft.prefer(&mut slots, has_same_case);
+    }
+    for slot in slots {
         let Some(old) = draft.get(slot) else { continue };
+        if new.format <= Format::Ddl && old.place.file == new.place.file && !has_same_case(old) {
+            continue;
+        }
         if old.database == new.database && !old.same_name(&old.name.table, &new.name.table) {
             continue;
         }
@@ -114,6 +125,7 @@ fn is_same_table(a: &Table, b: &Table) -> bool {
         (
             columns,
             keys,
+            table.unsupported_replica_identity().is_some(),
             key.kind == KeyKind::AllColumns,
             key.columns().map(name).collect::<BTreeSet<_>>(),
         )
@@ -144,6 +156,10 @@ fn supplement(old: &mut Table, new: &Table) {
     } else if !old.is_known() {
         *old = Table { name: old.name.clone(), ..new.clone() };
         return;
+    }
+    // A version 1 export does not show it.
+    if let Some(identity) = new.unsupported_replica_identity() {
+        old.notes_mut().replica_identity.get_or_insert_with(|| identity.clone());
     }
     if let Some(row) = new.not_unique() {
         old.notes_mut().not_unique = Some(row.clone());

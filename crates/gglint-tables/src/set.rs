@@ -10,6 +10,7 @@ use crate::build::combine;
 use crate::draft::{agree, may_agree, name_hash};
 use crate::migration::is_undo;
 use crate::source::{Source, sources};
+use crate::undecoded::is_undecoded_name;
 use crate::{DefinitionFile, ForeignKey, Format, Prefix, Problem, Table};
 
 /// Ids run from 0 in name order: by schema, then table, then container.
@@ -84,7 +85,8 @@ impl TableSet {
 
     fn index(mut tables: Vec<Arc<Table>>) -> Self {
         tables.sort_by_cached_key(|table| {
-            (schema_key(&table.name), upper(&table.name.table), table.name.container.clone())
+            let TableName { container, schema, table: name } = table.name.clone();
+            (schema_key(&table.name), upper(&name), schema, name, container)
         });
         let mut set = Self::default();
         set.by_name.reserve(tables.len());
@@ -143,6 +145,10 @@ impl TableSet {
         }
         let may_hide_tables = may_hide_tables || partial.contains("");
         for schema in &mut self.schemas {
+            let tables = &self.tables[schema.ids.start as usize..schema.ids.end as usize];
+            if tables.iter().any(|table| !table.is_known() && is_undecoded_name(&table.name)) {
+                continue;
+            }
             let is_whole = !may_hide_tables && !partial.contains(&schema.name);
             let mut containers = BTreeSet::new();
             let listing = schema.ids.clone().filter(|&id| {
@@ -176,15 +182,27 @@ impl TableSet {
     }
 
     /// The tables that a pattern selects, in name order. A view or a synonym is found only by its
-    /// exact name. A definition without a container gives way to one with the container.
+    /// exact name. A definition without a container gives way to one with the container,
+    /// and a name in another letter case to one in the pattern's.
     pub fn matching(&self, pattern: &Pattern) -> impl Iterator<Item = TableId> {
         let is_selected = move |table: &Table| {
             (table.is_table() || pattern.table.is_exact())
                 && pattern.matches(&table.name, table.database)
         };
         let ids = self.candidates(pattern).into_iter().flatten().map(TableId);
+        let has_same_case = move |table: &Table| {
+            let schemas = pattern.schema.as_ref().zip(table.name.schema.as_ref());
+            table.database.ignores_case()
+                && table.name.table == pattern.table.text
+                && schemas.is_some_and(|(own, stored)| own.text == *stored)
+        };
+        let goes_by_case = pattern.table.is_exact()
+            && ids.clone().map(|id| self.get(id)).any(|it| has_same_case(it) && is_selected(it));
         ids.filter(move |&id| {
             let name = &self.get(id).name;
+            if goes_by_case && name.schema.is_some() && !has_same_case(self.get(id)) {
+                return false;
+            }
             let later = self.tables[id.0 as usize + 1..].iter();
             let mut namesakes = later.take_while(|next| {
                 self.has_containers
@@ -233,15 +251,30 @@ impl TableSet {
 
     /// The table that a foreign key of `child` refers to.
     pub fn parent(&self, child: &Table, key: &ForeignKey) -> Option<TableId> {
-        let name = parent_name(child, key);
+        self.referred_to(child, &parent_name(child, key))
+    }
+
+    /// The partitioned table whose definition stands for this PostgreSQL partition. `None` also
+    /// if the partition has a fault of its own.
+    pub fn partitioned_table(&self, partition: &Table) -> Option<TableId> {
+        let name = partition.partition_of()?;
+        let is_sound = partition.unsupported_replica_identity().is_none();
+        self.referred_to(partition, name).filter(|&id| is_sound && self.get(id).is_known())
+    }
+
+    fn referred_to(&self, child: &Table, name: &TableName) -> Option<TableId> {
         let schemas = [name.schema.as_deref(), None].into_iter();
         let ranges = schemas.filter_map(|schema| self.by_name.get(&name_hash(schema, &name.table)));
-        ranges.cloned().flatten().map(TableId).find(|&id| {
+        let found = ranges.cloned().flatten().map(TableId).filter(|&id| {
             let table = self.get(id);
             (table.same_name(&table.name.table, &name.table) || table.database != child.database)
                 && may_agree(&table.name.container, &name.container)
                 // Without a schema of its own, a table is a parent only to one like it.
                 && (agree(&table.name.schema, &name.schema) || child.name.schema.is_none())
+        });
+        found.min_by_key(|&id| {
+            let own = &self.get(id).name;
+            (own.schema != name.schema, own.table != name.table)
         })
     }
 

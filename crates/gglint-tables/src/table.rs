@@ -45,6 +45,7 @@ pub(crate) struct Notes {
     /// In PostgreSQL a partition is a table, and gets its keys from this one.
     pub partition_of: Option<TableName>,
     pub logging: Option<Logging>,
+    pub replica_identity: Option<(ReplicaIdentity, Place)>,
     pub support_mode: Option<SupportMode>,
     pub not_unique: Option<NotUnique>,
     /// By side.
@@ -59,6 +60,33 @@ pub enum SupportMode {
     PlSql,
     Internal,
     None,
+}
+
+/// Which old values PostgreSQL logs with an update or a delete.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ReplicaIdentity {
+    Default,
+    Full,
+    Nothing,
+    UsingIndex,
+}
+
+impl ReplicaIdentity {
+    /// By its first word, in upper case.
+    pub(crate) fn named(word: &str) -> Option<Self> {
+        match word {
+            "DEFAULT" => Some(Self::Default),
+            "FULL" => Some(Self::Full),
+            "NOTHING" => Some(Self::Nothing),
+            "USING" => Some(Self::UsingIndex),
+            _ => None,
+        }
+    }
+
+    /// Whether Extract can capture from a table that has it.
+    pub fn is_supported(self) -> bool {
+        matches!(self, Self::Default | Self::Full)
+    }
 }
 
 /// A row of DBA_GOLDENGATE_NOT_UNIQUE: the table has no key.
@@ -189,7 +217,8 @@ impl Table {
         matches!(self.format, Format::Export | Format::Ddl) && self.is_known()
     }
 
-    /// The primary key, the unique constraints and the indexes.
+    /// The primary key, the unique constraints and the indexes. DDL gives them in the order of
+    /// their creation, and an export puts first the one that MySQL took for a primary key.
     #[inline]
     pub fn indexes(&self) -> &[Index] {
         &self.indexes
@@ -240,6 +269,15 @@ impl Table {
         self.notes.as_ref()?.support_mode
     }
 
+    /// The replica identity and where it was set, if it is one that Extract does not support.
+    pub fn unsupported_replica_identity(&self) -> Option<&(ReplicaIdentity, Place)> {
+        self.notes.as_ref()?.replica_identity.as_ref().filter(|(it, _)| !it.is_supported())
+    }
+
+    pub(crate) fn partition_of(&self) -> Option<&TableName> {
+        self.notes.as_ref()?.partition_of.as_ref()
+    }
+
     pub(crate) fn not_unique(&self) -> Option<&NotUnique> {
         self.notes.as_ref()?.not_unique.as_ref()
     }
@@ -259,6 +297,17 @@ impl Table {
     #[inline]
     pub fn is_known(&self) -> bool {
         self.unknown_because().is_none()
+    }
+}
+
+impl fmt::Display for ReplicaIdentity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Default => "DEFAULT",
+            Self::Full => "FULL",
+            Self::Nothing => "NOTHING",
+            Self::UsingIndex => "USING INDEX",
+        })
     }
 }
 

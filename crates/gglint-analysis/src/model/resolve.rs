@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use gglint_names::{Database, Pattern};
 use gglint_tables::{Side, TableId};
+use rustc_hash::FxHashSet;
 
 use super::earlier::{Counterparts, Earlier, stamps};
 use super::quiet::Quiet;
@@ -59,7 +60,7 @@ pub(super) enum Outcome {
     Mapped(u32),
     /// By the entry at this position.
     Taken(u32),
-    /// An exclude removes it, or it is yet to be settled.
+    /// An exclude removes it, its partitioned table stands for it, or it is yet to be settled.
     #[default]
     Other,
 }
@@ -178,6 +179,23 @@ impl Resolver<'_> {
         })
     }
 
+    /// The PostgreSQL partitions whose partitioned table the wildcard selects too, and no exclude
+    /// removes. They are parts of that table, so a fault of theirs is reported once, for it.
+    fn covered_partitions(&self, wildcard: &Wildcard) -> FxHashSet<(Side, TableId)> {
+        let entry = &self.process.entries[wildcard.entry];
+        let shown = wildcard.tables.iter().map(|table| table.shown_by);
+        let selected = std::cell::LazyCell::new(|| shown.clone().collect::<FxHashSet<_>>());
+        let is_covered = |&(side, id): &(Side, TableId)| {
+            let set = self.search.definitions.side(side);
+            set.partitioned_table(set.get(id)).is_some_and(|whole| {
+                let name = self.search.source_name(entry, side, whole);
+                let fate = self.process.fate_for(wildcard.entry, &name, set.get(whole).database);
+                selected.contains(&(side, whole)) && !matches!(fate, Fate::Excluded(_))
+            })
+        };
+        shown.clone().filter(is_covered).collect()
+    }
+
     /// Adds the tables that no exclude and no earlier entry takes from the wildcard.
     fn settle(&self, wildcard: &mut Wildcard, is_certain: bool, resolved: &mut Vec<Resolved>) {
         let (position, start) = (wildcard.entry, resolved.len());
@@ -191,9 +209,11 @@ impl Resolver<'_> {
             }
             _ => None,
         };
+        let partitions = self.covered_partitions(wildcard);
         let mut open = Vec::new();
         for table in &mut wildcard.tables {
             match still_taken(table) {
+                _ if partitions.contains(&table.shown_by) => table.outcome = Outcome::Other,
                 Some(winner) => table.outcome = Outcome::Taken(winner),
                 None => open.push(table),
             }
@@ -233,5 +253,29 @@ impl Resolver<'_> {
 impl Resolved {
     fn whole(entry: usize, ids: [Option<TableId>; 2], quiet: Quiet) -> Self {
         Self { entry, expanded: None, ids, is_certain: true, quiet }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{all, extract};
+
+    #[test]
+    fn a_partitioned_table_stands_for_its_partitions() {
+        let reported = |body: &str, more: &str| {
+            let project = extract(body)
+                + "=== s.sql\nCREATE TABLE a.whole (n int) PARTITION BY LIST (n);\n\
+                   CREATE TABLE a.part (n int);\n\
+                   ALTER TABLE ONLY a.whole ATTACH PARTITION a.part DEFAULT;\n"
+                + more;
+            let found = all(&project);
+            ["a.whole", "a.part"].map(|name| found.iter().any(|it| it.text.contains(name)))
+        };
+        assert_eq!(reported("TABLE a.*;", ""), [true, false]);
+        for body in ["TABLE a.part;", "TABLE a.p*;", "TABLEEXCLUDE a.whole\nTABLE a.*;"] {
+            assert_eq!(reported(body, ""), [false, true], "{body}");
+        }
+        let own_fault = "ALTER TABLE a.part REPLICA IDENTITY NOTHING;";
+        assert_eq!(reported("TABLE a.*;", own_fault), [true, true]);
     }
 }

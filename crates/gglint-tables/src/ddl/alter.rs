@@ -4,6 +4,7 @@ use gglint_names::Database;
 
 use super::Reader;
 use super::cursor::Cursor;
+use crate::ReplicaIdentity;
 use crate::change::{Change, ColumnEdit, State, Target};
 use crate::column::flag;
 use crate::draft::Action;
@@ -56,6 +57,10 @@ impl<'a> Reader<'_, 'a> {
                 let old = self.name(&mut cursor)?;
                 self.changes.push(Change::RenameColumn(old, self.name(&mut { cursor })?));
                 self.modified_column(cursor)?;
+            }
+            ("REPLICA", "IDENTITY") => {
+                let identity = ReplicaIdentity::named(cursor.at(1))?;
+                self.changes.push(Change::SetReplicaIdentity(identity));
             }
             ("SET", "UNUSED") => {
                 cursor.step();

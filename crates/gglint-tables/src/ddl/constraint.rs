@@ -176,8 +176,7 @@ impl<'a> Reader<'_, 'a> {
             // Oracle allows table.column.
             let name = self.full_name(&mut item).filter(|_| item.peek() != "WHEN");
             if self.script.database == Database::MySql {
-                // A prefix length.
-                item.group();
+                index.has_prefix |= item.group().is_some();
             }
             let is_order = |token: &super::lexer::Token<'_>| {
                 matches!(token.kind, Kind::Word | Kind::Quoted) || token.text == "."

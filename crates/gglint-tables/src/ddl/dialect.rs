@@ -52,7 +52,7 @@ pub(super) fn detect(upper: &str, configured: Option<Database>) -> (Database, bo
     (configured.or(guess).unwrap_or_default(), configured.is_some())
 }
 
-fn named_in_banner(upper: &str) -> Option<Database> {
+pub(super) fn named_in_banner(upper: &str) -> Option<Database> {
     upper.lines().take(4).find_map(|line| match line.strip_prefix("-- ")? {
         line if line.starts_with("POSTGRESQL DATABASE") => Some(PostgreSql),
         line if line.starts_with("MYSQL DUMP") || line.starts_with("MARIADB DUMP") => Some(MySql),
@@ -74,7 +74,7 @@ fn certain(previous: &str, word: &str, is_type: bool) -> Option<Database> {
             PostgreSql
         }
         (":", ":") | ("TABLE", "ONLY") | ("WITHOUT", "TIME") | ("DO" | "AS", "$$") => PostgreSql,
-        ("CREATE", "EXTENSION") | (")", "INHERITS") => PostgreSql,
+        ("CREATE", "EXTENSION") | ("REPLICA", "IDENTITY") | (")", "INHERITS") => PostgreSql,
         (_, "SERIAL") if is_type => PostgreSql,
         (_, "VARGRAPHIC" | "DBCLOB" | "DECFLOAT") => Db2,
         ("DATA", "CAPTURE") | ("FOR", "BIT") | ("ORGANIZE", "BY") => Db2,

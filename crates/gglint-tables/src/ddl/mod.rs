@@ -46,6 +46,8 @@ enum Certainty {
 struct Script {
     path: Arc<Path>,
     database: Database,
+    /// A server wrote it, so each name has the letter case in which it is stored.
+    is_dump: bool,
     schema: Option<Text>,
     container: Option<Text>,
     types: Types,
@@ -64,6 +66,7 @@ struct Reader<'s, 'a> {
     text: &'a str,
     /// The same text in upper case, which every token is a slice of.
     upper: &'a str,
+    has_undecoded: bool,
     /// What the statement in hand defines.
     columns: Vec<Column>,
     changes: Vec<Change>,
@@ -79,6 +82,7 @@ pub(crate) fn read(
     let mut script = Script {
         path: path.clone(),
         database,
+        is_dump: dialect::named_in_banner(&upper).is_some(),
         schema: None,
         container: None,
         types: Types::new(path, database, is_certain),
@@ -95,8 +99,14 @@ pub(crate) fn read(
         upper.truncate(undo.unwrap_or(upper.len()));
         let is_last = input.is_last || undo.is_some();
         let (columns, changes) = (Vec::new(), Vec::new());
-        let mut reader =
-            Reader { script: &mut script, text: &input.text, upper: &upper, columns, changes };
+        let mut reader = Reader {
+            script: &mut script,
+            text: &input.text,
+            upper: &upper,
+            has_undecoded: input.has_undecoded,
+            columns,
+            changes,
+        };
         let used = reader.chunk(is_last);
         if is_last {
             script.content.tables.extend(script.draft.into_tables());
@@ -140,6 +150,7 @@ impl Script {
             let matters = |change: &Change| match change {
                 Change::AddIndex(..) | Change::Promote(..) => change.adds_unique_key(),
                 Change::AddForeignKey(..) | Change::Partition | Change::RenameKey(..) => false,
+                Change::SetReplicaIdentity(identity) => !is_stored && !identity.is_supported(),
                 _ => !is_stored,
             };
             step.action = match &step.action {
@@ -156,7 +167,12 @@ impl Script {
                 _ => return,
             };
         }
-        if !self.draft.apply(&step) {
+        let mut slots = self.draft.targets(&step);
+        if self.is_dump && matches!(step.action, Action::Drop) {
+            slots.retain(|&mut slot| self.draft.get(slot).is_some_and(|it| it.name == step.name));
+        }
+        self.draft.apply_to(&slots, &step);
+        if slots.is_empty() {
             self.content.steps.push(step);
         }
     }

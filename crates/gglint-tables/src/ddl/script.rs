@@ -9,6 +9,7 @@ use super::cursor::Cursor;
 use super::lexer::{Kind, Token, Tokens};
 use super::{Certainty, Reader};
 use crate::MAX_STATEMENT_TOKENS;
+use crate::undecoded::{NOT_UTF8, is_undecoded};
 
 #[derive(Debug, Default)]
 pub(super) struct Stream {
@@ -55,8 +56,10 @@ impl<'a> Reader<'_, 'a> {
                     _ => return Some(token.text),
                 };
                 self.run(Cursor(&statement), is_whole);
+                self.report_undecoded_keyword(&statement);
                 continue;
             }
+            self.report_undecoded_keyword(&[token]);
             match token.kind {
                 Kind::Unclosed if is_last => return self.unclosed(token, tokens.rest()),
                 Kind::Unclosed => return Some(token.text),
@@ -74,6 +77,29 @@ impl<'a> Reader<'_, 'a> {
             next = tokens.next();
         }
         None
+    }
+
+    /// A no-break space of another encoding joins two words, and so hides a table or a key.
+    fn report_undecoded_keyword(&mut self, tokens: &[Token<'a>]) {
+        if !self.has_undecoded || self.script.stream.in_data {
+            return;
+        }
+        let is_keyword = |word| {
+            matches!(
+                word,
+                "CREATE" | "ALTER" | "TABLE" | "INDEX" | "UNIQUE" | "PRIMARY" | "KEY" | "NULL"
+            )
+        };
+        let joined = tokens.iter().find(|token| {
+            token.kind == Kind::Word
+                && is_undecoded(token.text)
+                && token.text.split(char::REPLACEMENT_CHARACTER).any(is_keyword)
+        });
+        if let Some(token) = joined {
+            let place = self.place_of(token.text, token.text);
+            self.script.problem(&place, NOT_UTF8);
+            self.script.doubt_keys(place);
+        }
     }
 
     /// Gathers a statement and matches its parentheses. Also tells whether they all match.

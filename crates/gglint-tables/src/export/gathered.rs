@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use gglint_names::Text;
+use gglint_names::{TableName, Text};
 
-use super::Row;
+use super::{Row, part};
 use crate::change::Change;
-use crate::{Column, Format, IndexKind, Place, SupportMode, Table};
+use crate::{Column, Format, IndexKind, Place, ReplicaIdentity, SupportMode, Table};
 
 /// The rows of one table, which can come in any order.
 pub(super) struct Gathered {
@@ -16,11 +16,21 @@ pub(super) struct Gathered {
     /// A key or a log group for each of its columns, with the column's number.
     pub parts: Vec<(u16, Change)>,
     pub has_own_row: bool,
+    /// The columns that MySQL shows as the primary key, whether or not one was declared.
+    pub primary: Vec<Text>,
 }
 
 impl Gathered {
     pub(super) fn own_row(&mut self, row: &Row<'_>, place: Place) {
         self.has_own_row = true;
+        if let Some(word) = row.detail.strip_prefix("REPLICA IDENTITY ") {
+            let identity = word.split(' ').next().and_then(ReplicaIdentity::named);
+            self.table.notes_mut().replica_identity = identity.map(|it| (it, place.clone()));
+        }
+        if let [schema, Some(table)] = row.parent.map(part) {
+            self.table.notes_mut().partition_of =
+                Some(TableName { container: None, schema, table });
+        }
         self.table.place = place;
         self.table.partitioned = row.has("partitioned");
         let modes = [
@@ -54,9 +64,22 @@ impl Gathered {
             table.check_limits().unwrap_or_else(|cause| table.make_unknown(&place, &cause));
         }
         self.parts.sort_by(|a, b| (identity(&a.1), a.0).cmp(&(identity(&b.1), b.0)));
+        for rows in self.parts.chunk_by(|a, b| identity(&a.1) == identity(&b.1)) {
+            let has_gap = rows[0].0 > 1 || rows.windows(2).any(|pair| pair[1].0 - pair[0].0 > 1);
+            if has_gap && rows[0].1.adds_unique_key() {
+                table.make_unknown(&place, "the export lacks a column of one of its keys");
+            }
+        }
         self.parts.dedup_by(|(seq, next), (last_seq, first)| {
             identity(next) == identity(first)
                 && join(first, next, std::mem::replace(last_seq, *seq) == *seq)
+        });
+        // Only this shows which of MySQL's unique indexes was created first.
+        self.parts.sort_by_key(|(_, change)| {
+            !matches!(change, Change::AddIndex(_, names)
+                if names.len() == self.primary.len()
+                    && !names.is_empty()
+                    && names.iter().all(|name| self.primary.contains(name)))
         });
         for (_, change) in &self.parts {
             match change {
@@ -84,6 +107,7 @@ fn join(first: &mut Change, next: &mut Change, is_repeat: bool) -> bool {
     let (names, more) = match (first, next) {
         (Change::AddIndex(index, names), Change::AddIndex(next, more)) => {
             index.function_based |= next.function_based;
+            index.has_prefix |= next.has_prefix;
             (names, more)
         }
         (Change::AddForeignKey(_, names), Change::AddForeignKey(_, more)) => (names, more),

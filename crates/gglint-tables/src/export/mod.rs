@@ -3,6 +3,8 @@
 
 mod gathered;
 
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
@@ -16,10 +18,10 @@ use crate::column::{Types, flag};
 use crate::file::Content;
 use crate::input::Input;
 use crate::logging::{LogGroup, Logs};
-use crate::rows::Header;
+use crate::rows::{Header, MAY_BE_WRAPPED};
 use crate::{Column, ForeignKey, Format, Index, IndexKind, Place, Table};
 
-const VERSION: &str = "1";
+const LATEST_VERSION: u8 = 2;
 
 const COLUMNS: [&str; 12] = [
     "GGLINT_FORMAT",
@@ -36,6 +38,9 @@ const COLUMNS: [&str; 12] = [
     "PARENT_TABLE",
 ];
 
+const KINDS: [&str; 9] =
+    ["TABLE", "VIEW", "COLUMN", "PRIMARY", "UNIQUE", "UNIQUE_INDEX", "INDEX", "FOREIGN", "LOG"];
+
 pub(crate) const NO_HEADER: &str = "the dictionary export has no header line; export it with one";
 
 /// The read-only query whose result [`crate::read`] takes as a dictionary export.
@@ -49,7 +54,8 @@ pub fn dictionary_query(database: Database) -> Option<&'static str> {
 }
 
 pub(crate) fn recognises(header: &Header) -> bool {
-    header.position(COLUMNS[0]).is_some()
+    let has = |name| header.position(name).is_some();
+    has(COLUMNS[0]) || COLUMNS.into_iter().skip(1).all(has)
 }
 
 /// Whether rows of an export are there, with or without a header.
@@ -60,6 +66,7 @@ pub(crate) fn has_rows(upper: &str) -> bool {
 }
 
 struct Row<'a> {
+    version: u8,
     kind: &'a str,
     name: &'a str,
     seq: u16,
@@ -85,7 +92,9 @@ struct Export<'a> {
     current: usize,
     /// Logging of a schema, or of the database.
     wide_logging: FxHashMap<Option<Text>, Vec<LogGroup>>,
-    has_end: bool,
+    /// One file can hold the exports of several containers, and each must have its END row.
+    containers: BTreeSet<Text>,
+    ended: BTreeSet<Text>,
 }
 
 pub(crate) fn read(
@@ -100,34 +109,58 @@ pub(crate) fn read(
     }
     let mut export: Option<Export<'_>> = None;
     let mut refusal = None;
-    header.each_row(input, |fields, line| {
+    let unclear = header.each_row(input, |fields, line| {
+        let damaged = || format!("line {line} is not a row that the query gives");
+        let fields = positions.map(|at| fields.get(at).copied().unwrap_or_default());
+        let is_batch = header.is_tab_delimited() && fields[0].starts_with("gglint-mysql-");
+        let fields = fields.map(|field| if is_batch { unescape(field) } else { field.into() });
         let [format, kind, container, owner, table, name, seq, column, detail, flags, parent @ ..] =
-            positions.map(|at| fields.get(at).copied().unwrap_or_default());
+            fields.each_ref().map(|field| &**field);
         let Some((database, version)) =
             format.strip_prefix("gglint-").and_then(|rest| rest.split_once('-'))
         else {
+            // Titles and prompts may stand between the rows, but a row must not be lost.
+            let is_rest =
+                format.is_empty() && ![table, column, flags].iter().all(|it| it.is_empty());
+            if is_rest || KINDS.contains(&kind) {
+                refusal.get_or_insert_with(damaged);
+            }
             return;
         };
-        let Some(database) = database.parse().ok().filter(|_| version == VERSION) else {
-            refusal = Some("a later gglint made its query; upgrade, or export again".to_owned());
+        let version = version.parse().ok().filter(|it| (1..=LATEST_VERSION).contains(it));
+        let Some((database, version)) = database.parse().ok().zip(version) else {
+            // The last line of a file that was cut short can end anywhere.
+            if !kind.is_empty() {
+                refusal = Some("a later gglint made its query; upgrade, or export again".into());
+            }
             return;
         };
         // A spreadsheet may have written 1 as 1.0 or 1,0.
         let seq = seq.split(',').next().and_then(|seq| seq.parse::<f64>().ok());
         let is_numbered = seq.is_some() || column.is_empty();
         let seq = seq.unwrap_or_default() as u16;
-        let row = Row { kind, name, seq, column, detail, flags, parent, line };
+        let row = Row { version, kind, name, seq, column, detail, flags, parent, line };
         let export = export.get_or_insert_with(|| Export::new(path, database));
         if !is_numbered || export.add([container, owner, table], &row).is_none() {
-            refusal.get_or_insert_with(|| format!("line {line} is not a row that the query gives"));
+            refusal.get_or_insert_with(damaged);
         }
     })?;
+    let refusal = refusal.or(unclear.map(|line| format!("line {line}: {MAY_BE_WRAPPED}")));
     match (refusal, export) {
-        (None, Some(export)) if export.has_end => Ok(export.finish()),
+        (None, Some(export)) if export.is_whole() => Ok(export.finish()),
         (refusal, _) => Err(io::Error::other(refusal.unwrap_or_else(|| {
             "the export lacks its END row, so it was cut short; export all rows".into()
         }))),
     }
+}
+
+/// Undoes what `mysql --batch` does to backslashes, tabs and line ends.
+fn unescape(field: &str) -> Cow<'_, str> {
+    if !field.contains('\\') {
+        return field.into();
+    }
+    let pieces = field.split(r"\\").map(|piece| piece.replace(r"\t", "\t").replace(r"\n", "\n"));
+    pieces.collect::<Vec<_>>().join(r"\").into()
 }
 
 fn part(text: &str) -> Option<Text> {
@@ -137,8 +170,22 @@ fn part(text: &str) -> Option<Text> {
 impl<'a> Export<'a> {
     fn new(path: &'a Arc<Path>, database: Database) -> Self {
         let types = Types::new(path, database, true);
-        let (tables, positions, wide_logging) = Default::default();
-        Self { path, database, types, tables, positions, current: 0, wide_logging, has_end: false }
+        let (tables, positions, wide_logging, containers, ended) = Default::default();
+        Self {
+            path,
+            database,
+            types,
+            tables,
+            positions,
+            current: 0,
+            wide_logging,
+            containers,
+            ended,
+        }
+    }
+
+    fn is_whole(&self) -> bool {
+        !self.ended.is_empty() && self.containers.is_subset(&self.ended)
     }
 
     fn add(&mut self, [container, owner, table]: [&str; 3], row: &Row<'_>) -> Option<()> {
@@ -146,7 +193,7 @@ impl<'a> Export<'a> {
         let name =
             TableName { container: part(container), schema: part(owner), table: table.into() };
         match row.kind {
-            "END" => self.has_end = true,
+            "END" => drop(self.ended.insert(container.into())),
             "LOG" if table.is_empty() => {
                 self.wide_logging.entry(name.schema.clone()).or_default().push(log_group(row))
             }
@@ -168,6 +215,7 @@ impl<'a> Export<'a> {
                     columns: Vec::new(),
                     parts: Vec::new(),
                     has_own_row: false,
+                    primary: Vec::new(),
                 });
                 self.tables.len() - 1
             });
@@ -176,6 +224,7 @@ impl<'a> Export<'a> {
         let names: Names = part(row.column).into_iter().collect();
         let kind = match row.kind {
             "TABLE" | "VIEW" => {
+                self.containers.extend((row.version > 1).then(|| container.into()));
                 gathered.own_row(row, place());
                 return Some(());
             }
@@ -185,8 +234,13 @@ impl<'a> Export<'a> {
                     .filter(|(name, _)| row.has(name))
                     .map(|(_, flag)| flag)
                     .sum();
-                let column =
-                    Column::on_line(row.column, self.types.get(row.detail), row.line, flags);
+                let declared = if row.version > 1 && row.detail.contains("VARCHAR2") {
+                    self.types.get_sized(row.detail, row.has("extended"))
+                } else {
+                    self.types.get(row.detail)
+                };
+                gathered.primary.extend(row.has("primary").then(|| row.column.into()));
+                let column = Column::on_line(row.column, declared, row.line, flags);
                 gathered.columns.push(Column { offset: row.seq, ..column });
                 return Some(());
             }
@@ -225,6 +279,7 @@ impl<'a> Export<'a> {
             visible: !row.has("invisible"),
             function_based: names.is_empty(),
             partial: row.has("partial"),
+            has_prefix: row.has("prefix"),
             ..Index::new(part(row.name), kind, place())
         };
         gathered.parts.push((row.seq, Change::AddIndex(index, names)));

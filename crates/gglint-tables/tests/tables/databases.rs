@@ -6,12 +6,16 @@ use std::process::{Command, Stdio};
 use gglint_names::Database;
 use gglint_tables::{KeyRules, TableSet, dictionary_query};
 
-use crate::{key_with, set};
+use crate::{key_with, keys, logged, set, table};
 
 fn run(command: &str, input: &str) -> String {
-    let mut words = command.split(' ');
-    let mut child = Command::new(words.next().unwrap())
-        .args(words)
+    run_words(&command.split(' ').collect::<Vec<_>>(), input)
+}
+
+fn run_words(words: &[&str], input: &str) -> String {
+    let command = &words.join(" ");
+    let mut child = Command::new(words[0])
+        .args(&words[1..])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .spawn()
@@ -22,7 +26,7 @@ fn run(command: &str, input: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn port(variable: &str) -> String {
+fn setting(variable: &str) -> String {
     std::env::var(variable).unwrap_or_else(|_| panic!("{variable} is not set; run .ci/databases"))
 }
 
@@ -38,7 +42,9 @@ fn facts(set: &TableSet) -> Vec<String> {
         let mut parents: Vec<_> =
             table.foreign_keys().iter().map(|key| (set.parent(table, key), key.cascades)).collect();
         parents.sort();
-        let others = (table.has_enforced_unique_key(), table.is_partitioned(), parents);
+        let identity = table.unsupported_replica_identity().map(|(identity, _)| identity);
+        let partitions = (table.is_partitioned(), set.partitioned_table(table));
+        let others = (table.has_enforced_unique_key(), identity, partitions, parents);
         let key = key_with(table, &KeyRules::default());
         format!("{} {key} | {:?} {others:?}", table.name, columns.collect::<Vec<_>>())
     });
@@ -64,11 +70,25 @@ fn compare(script: &str, dump: &str, export: &str) {
 #[test]
 #[ignore = "needs PostgreSQL and MariaDB; .ci/databases runs it"]
 fn postgresql_agrees() {
-    let login = format!("-h 127.0.0.1 -p {} -U gglint -d postgres", port("GGLINT_POSTGRESQL_PORT"));
+    let login =
+        format!("-h 127.0.0.1 -p {} -U gglint -d postgres", setting("GGLINT_POSTGRESQL_PORT"));
     let psql = format!("psql -X -v ON_ERROR_STOP=1 --csv {login}");
     let script = include_str!("postgresql.sql");
     run(&psql, script);
     let export = run(&psql, dictionary_query(Database::PostgreSql).unwrap());
+    let exported = set(&[("tables.csv", &export)]);
+    let identities = exported.iter().filter_map(|(_, table)| {
+        Some(format!("{} {}", table.name, table.unsupported_replica_identity()?.0))
+    });
+    assert_eq!(
+        identities.collect::<Vec<_>>(),
+        [
+            "mill.reading_2027 NOTHING",
+            "mill.stone NOTHING",
+            r#"Mill Two.Sack, "large" USING INDEX"#
+        ]
+    );
+    assert!(exported.partitioned_table(table(&exported, "mill.reading_2026")).is_some());
     for options in ["", " --clean --if-exists --inserts --quote-all-identifiers"] {
         compare(script, &run(&format!("pg_dump {login}{options}"), ""), &export);
     }
@@ -79,7 +99,7 @@ fn postgresql_agrees() {
 fn mariadb_agrees() {
     let login = format!(
         "--no-defaults -h 127.0.0.1 -P {} -u root --default-character-set=utf8mb4",
-        port("GGLINT_MARIADB_PORT")
+        setting("GGLINT_MARIADB_PORT")
     );
     let script = include_str!("mysql.sql");
     run(&format!("mariadb {login}"), script);
@@ -89,4 +109,39 @@ fn mariadb_agrees() {
         let dump = format!("mariadb-dump {login} --routines --databases mill{options}");
         compare(script, &run(&dump, ""), &export);
     }
+}
+
+/// What the Oracle query gives over the stand-in views, once these statements have changed them.
+fn stand_in_export(changes: &[&str]) -> String {
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/../../.ci/oracle/export.py");
+    let query = dictionary_query(Database::Oracle).unwrap();
+    run_words(&[&[&setting("GGLINT_PYTHON"), script], changes].concat(), query)
+}
+
+#[test]
+#[ignore = "needs sqlglot and DuckDB; .ci/databases runs it"]
+fn the_stand_in_for_oracle_agrees() {
+    let (script, export) = (include_str!("oracle.sql"), stand_in_export(&[]));
+    compare(script, script, &export);
+    let commands = "ADD SCHEMATRANDATA shop\nADD SCHEMATRANDATA yard, ALLCOLS";
+    for files in [&[("a.csv", &*export)][..], &[("a.sql", script), ("a.oby", commands)]] {
+        let set = set(files);
+        let names = ["mill.bin", "mill.sack", "mill.stone", "shop.visit", "yard.cart"];
+        let logged = names.map(|name| logged(table(&set, name)));
+        // DDL cannot show that a table has no logging.
+        let stone = if files.len() == 1 { "" } else { "ID?" };
+        assert_eq!(logged, ["NO SITE KG", "ID", stone, "DOOR SEEN", "ID KG"]);
+    }
+}
+
+#[test]
+#[ignore = "needs sqlglot and DuckDB; .ci/databases runs it"]
+fn the_stand_in_for_an_earlier_oracle_tells_indexes_by_name() {
+    let export = stand_in_export(&[
+        "ALTER TABLE dba_indexes DROP constraint_index",
+        "UPDATE dba_constraints SET constraint_name = 'OTHER' WHERE table_name = 'SACK'",
+        "UPDATE dba_cons_columns SET constraint_name = 'OTHER' WHERE constraint_name = 'SACK_PK'",
+    ]);
+    let script = include_str!("oracle.sql");
+    assert_eq!(keys(&set(&[("a.csv", &export)])), keys(&set(&[("a.sql", script)])));
 }

@@ -7,6 +7,53 @@ use crate::{columns, file, keys, logged, set, table};
 const VERSION_1: &str = include_str!("export-1.csv");
 const KEYS: &str = "PDBA.MILL.BIN primary(SITE NO), PDBA.MILL.Note all(BIN_NO SITE)+lob";
 
+fn version_2() -> String {
+    VERSION_1.replace("oracle-1", "oracle-2")
+}
+
+/// An export of these rows, which start at KIND.
+fn export(format: &str, rows: &[&str]) -> String {
+    let rows = rows.iter().chain(&["END"]).map(|row| format!("gglint-{format},{row}\n"));
+    format!("{}\n{}", VERSION_1.lines().next().unwrap(), rows.collect::<String>())
+}
+
+#[test]
+fn extended_size_is_judged_in_bytes() {
+    let key = |format, column: &str| {
+        let rows = ["TABLE,,S,T", "COLUMN,,S,T,,1,A,DATE", &format!("COLUMN,,S,T,,2,B,{column}")];
+        keys(&set(&[("a.csv", &export(format, &rows))]))
+    };
+    assert_eq!(key("oracle-1", "NVARCHAR2(2000)"), "S.T all(A B)");
+    assert_eq!(key("oracle-1", "NVARCHAR2(2001)"), "S.T all(A)+lob");
+    assert_eq!(key("oracle-2", "NVARCHAR2(3000)"), "S.T all(A B)");
+    assert_eq!(key("oracle-2", "VARCHAR2(2000 CHAR),extended"), "S.T all(A)+lob");
+}
+
+#[test]
+fn mysql_names_keep_their_case_and_backslashes() {
+    let rows = [
+        r"TABLE,,s,a\\t",
+        r"COLUMN,,s,a\\t,,1,x,int",
+        r"TABLE,,s,A\\T",
+        r"COLUMN,,s,A\\T,,1,y,int",
+    ];
+    let set = set(&[("a.tsv", &export("mysql-1", &rows).replace(',', "\t"))]);
+    assert_eq!(keys(&set), r"s.A\T all(y), s.a\t all(x)");
+    assert_eq!(columns(table(&set, r#"s."A\T""#)), "y");
+}
+
+#[test]
+fn ddl_gives_the_replica_identity_that_version_1_lacks() {
+    let ddl = "create table s.t (a int); alter table s.t replica identity nothing;";
+    for (format, detail, is_unsupported) in
+        [("postgresql-1", "", true), ("postgresql-2", "REPLICA IDENTITY FULL", false)]
+    {
+        let rows = [&format!("TABLE,,s,t,,0,,{detail}"), "COLUMN,,s,t,,1,a,integer"];
+        let set = set(&[("a.csv", &export(format, &rows)), ("a.sql", ddl)]);
+        assert_eq!(table(&set, "s.t").unsupported_replica_identity().is_some(), is_unsupported);
+    }
+}
+
 #[test]
 fn an_export_gives_every_fact() {
     let set = set(&[("a.csv", VERSION_1)]);
@@ -27,6 +74,7 @@ fn an_export_reads_the_same_however_it_was_saved() {
     let (header, rows) = VERSION_1.split_once('\n').unwrap();
     let reversed: Vec<_> = rows.lines().rev().collect();
     for text in [
+        version_2(),
         VERSION_1.replace(',', ";"),
         VERSION_1.replace(',', "\t").replace('\n', "\r\n"),
         VERSION_1.replace(',', " | ").replace("8 | 2", "8,2"),
@@ -46,14 +94,30 @@ fn an_export_reads_the_same_however_it_was_saved() {
 fn a_damaged_export_is_refused_with_its_cause() {
     for (text, cause) in [
         (&VERSION_1[..VERSION_1.len() / 2], "cut short"),
-        (&VERSION_1.replace("oracle-1", "oracle-2"), "later gglint"),
+        (&VERSION_1.replace("oracle-1", "oracle-3"), "later gglint"),
+        (&VERSION_1.replace("GGLINT_FORMAT", "X"), "lacks the column GGLINT_FORMAT"),
         (&VERSION_1.replace("FLAGS", "X"), "lacks the column FLAGS"),
         (&VERSION_1.replace("PRIMARY", "PRIME"), "line 7"),
+        (&VERSION_1.replace("gglint-oracle-1,PRIMARY", ",PRIMARY"), "line 7"),
+        (
+            &format!(
+                "{}{}",
+                version_2(),
+                version_2().replace("PDBA", "PDBB").replace("END", "LOG")
+            ),
+            "cut short",
+        ),
         (VERSION_1.split_once('\n').unwrap().1, "no header"),
     ] {
         let message = file("a.csv", text).refusal().unwrap().message.clone();
         assert!(message.contains(cause), "{message}");
     }
+}
+
+#[test]
+fn a_key_that_lacks_a_row_makes_its_table_unknown() {
+    let set = set(&[("a.csv", &VERSION_1.replace("BIN_PK,1", "BIN_PK,4"))]);
+    assert!(set.problems()[0].message.contains("BIN is unknown: the export lacks a column"));
 }
 
 #[test]

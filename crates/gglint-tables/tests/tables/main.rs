@@ -7,6 +7,8 @@ mod limits;
 mod oracle;
 mod scripts;
 mod sets;
+mod spools;
+mod undecoded;
 
 use std::path::Path;
 use std::sync::Arc;

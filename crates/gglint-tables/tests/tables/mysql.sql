@@ -42,6 +42,12 @@ CREATE TABLE old_stone (id int PRIMARY KEY);
 ALTER TABLE old_stone DROP PRIMARY KEY;
 RENAME TABLE old_stone TO stone;
 
+-- key: mill.Stone primary(n)
+CREATE TABLE Stone (n int PRIMARY KEY);
+
+-- key: mill.in\tray all(a\b)
+CREATE TABLE `in\tray` (`a\b` int);
+
 -- key: mill.reading primary(day)
 CREATE TABLE reading (day date PRIMARY KEY, rpm float) PARTITION BY HASH (YEAR(day)) PARTITIONS 2;
 

@@ -20,6 +20,8 @@ CREATE TABLE "Mill Two"."Sack, ""large""" (
   filled timestamp(3) with time zone DEFAULT now()
 );
 
+ALTER TABLE "Mill Two"."Sack, ""large""" REPLICA IDENTITY USING INDEX a_code;
+
 -- key: mill.note all(sack_id remark photo)+lob
 CREATE TABLE mill.note (
   sack_id bigint REFERENCES "Mill Two"."Sack, ""large""" (id) ON DELETE CASCADE,
@@ -44,11 +46,16 @@ CREATE TABLE mill.old_stone (id int PRIMARY KEY);
 ALTER TABLE mill.old_stone DROP CONSTRAINT old_stone_pkey;
 ALTER TABLE mill.old_stone RENAME id TO n;
 ALTER TABLE mill.old_stone RENAME TO stone;
+ALTER TABLE mill.stone REPLICA IDENTITY NOTHING;
+ALTER TABLE mill.visit REPLICA IDENTITY FULL;
 
 -- key: mill.reading primary(day)
 -- key: mill.reading_2026 primary(day)
+-- key: mill.reading_2027 primary(day)
 CREATE TABLE mill.reading (day date PRIMARY KEY, rpm real) PARTITION BY RANGE (day);
 CREATE TABLE mill.reading_2026 PARTITION OF mill.reading FOR VALUES FROM ('2026-01-01') TO ('2027-01-01');
+CREATE TABLE mill.reading_2027 PARTITION OF mill.reading DEFAULT;
+ALTER TABLE mill.reading_2027 REPLICA IDENTITY NOTHING;
 
 CREATE UNLOGGED TABLE mill.scratch (a int);
 CREATE VIEW mill.bins AS SELECT * FROM mill.bin;

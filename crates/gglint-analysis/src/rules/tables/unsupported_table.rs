@@ -15,7 +15,10 @@ Extract passes over such a table, or stops at it, and the target's copy goes sta
 The best evidence is DBA_GOLDENGATE_SUPPORT_MODE, which `gglint defs query` exports. NONE is a \
 warning. ID KEY, where Extract fetches the rows, and PLSQL, which needs procedural replication, \
 are info. DDL shows a view, a temporary or an external table named in a TABLE, and a column of a \
-type such as ANYTYPE or URITYPE.",
+type such as ANYTYPE or URITYPE.
+
+In PostgreSQL, GoldenGate does not support REPLICA IDENTITY NOTHING or USING INDEX. DDL and the \
+export show both.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source
@@ -39,6 +42,18 @@ const UNSUPPORTED_TYPES: [&str; 5] = ["ANYDATASET", "ANYTYPE", "MLSLABEL", "ORDD
 fn check(mapping: &Mapping, found: &mut Findings) {
     let is_captured = mapping.is_captured() && !mapping.model.modes.has(Mode::InitialLoad);
     let Some(table) = mapping.definition(Side::Source).filter(|_| is_captured) else { return };
+    if let Some((identity, place)) = table.unsupported_replica_identity() {
+        let name = mapping.source_name();
+        let message = format!(
+            "{name} has REPLICA IDENTITY {identity}, which GoldenGate does not support, so its \
+             updates and deletes may not arrive"
+        );
+        let help =
+            "Run ADD TRANDATA for the table, or set its REPLICA IDENTITY to DEFAULT or FULL.";
+        let finding = found.add(&RULE, mapping.span(), message).table(name);
+        finding.help(help).related(place, "it is set here");
+        return;
+    }
     let exclude = "Exclude the table, and copy it by other means.";
     let (severity, fault, help) = match table.support_mode() {
         Some(SupportMode::None) => (
@@ -121,6 +136,19 @@ gglint-oracle-1,END,PDBA,,,,0,,,,,
         assert!(one(&RULE, &project("TABLE a.*;")).text.contains("LINK"));
         silent(&RULE, &project("TABLE a.t, COLSEXCEPT (link);"));
         silent(&RULE, &project("PASSTHRU\nTABLE a.t;"));
+    }
+
+    #[test]
+    fn goes_by_the_replica_identity() {
+        let project = |identity: &str| {
+            extract("TABLE a.t;")
+                + "=== s.sql\nCREATE TABLE a.t (n int PRIMARY KEY);\n"
+                + &format!("ALTER TABLE ONLY a.t REPLICA IDENTITY {identity};")
+        };
+        assert!(one(&RULE, &project("NOTHING")).text.contains("IDENTITY NOTHING"));
+        assert!(one(&RULE, &project("USING INDEX t_pkey")).text.contains("USING INDEX"));
+        silent(&RULE, &project("FULL"));
+        silent(&RULE, &project("NOTHING, REPLICA IDENTITY DEFAULT"));
     }
 
     #[test]
