@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gglint_names::Database;
-use gglint_source::{LFS_POINTER, is_lfs_pointer};
 
 use crate::draft::Step;
 use crate::input::Input;
@@ -158,8 +157,8 @@ fn recognise_and_read(
     input: &mut Input<'_>,
     database: Option<Database>,
 ) -> io::Result<Option<Content>> {
-    if is_lfs_pointer(&input.text) {
-        return Err(io::Error::other(format!("it is {LFS_POINTER}")));
+    if input.text.starts_with("version https://git-lfs.") {
+        return Err(io::Error::other("it is a Git LFS pointer"));
     }
     let is_binary = input.text.bytes().take(1024).any(|byte| byte == 0);
     if is_binary {
