@@ -1,8 +1,10 @@
 use gglint_catalog::ProcessKind;
 
-use super::exceptions::{diverts, exceptions_clause};
+use super::exceptions::diverts;
+use super::exceptions_map_unused;
 use super::switches::{departures, effect};
 use crate::model::{ErrorRule, Model, Switch};
+use crate::outweigh::Outweigher;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -46,14 +48,11 @@ fn check_error_rules(model: &Model, found: &mut Findings) {
     if !model.is(ProcessKind::Replicat) || !model.error_rules.last().is_some_and(is_last) {
         return;
     }
-    // An exceptions map that nothing feeds has a finding of its own, with the same remedy.
-    let has_unused_map = model.entries.iter().any(|it| exceptions_clause(model.map(it)).is_some())
-        && !model.all_error_rules().any(|rule| diverts(&rule) && !is_last(&rule));
     for rule in model.error_rules.iter().filter(|rule| is_last(rule)) {
         let above = model.error_rule_for(model.entries.len() - 1, &rule.error);
         let outcome = match &*rule.response {
             _ if above.is_some_and(|above| above.response == rule.response) => continue,
-            _ if diverts(rule) && !has_unused_map => "it sends no failure to an exceptions map",
+            _ if diverts(rule) => "it sends no failure to an exceptions map",
             "RETRYOP" | "TRANSABORT" => "it retries nothing",
             // ABEND only restores the default, and `reperror-drops-changes` has the rest.
             _ => continue,
@@ -61,9 +60,12 @@ fn check_error_rules(model: &Model, found: &mut Findings) {
         let message = format!(
             "REPERROR holds only for the MAP statements below it and covers none, so {outcome}"
         );
-        found
-            .add(&RULE, rule.span, message)
-            .help("Move it above the MAP statements that it is meant for.");
+        let finding = found.add(&RULE, rule.span, message);
+        finding.help("Move it above the MAP statements that it is meant for.");
+        if diverts(rule) {
+            // The same move feeds the exceptions map.
+            finding.outweighed_by(Outweigher::any(&exceptions_map_unused::RULE));
+        }
     }
 }
 
