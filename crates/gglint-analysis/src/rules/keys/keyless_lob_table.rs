@@ -64,6 +64,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     };
     let finding = found.add(&RULE, mapping.span(), message);
     keyless.complete(mapping, finding);
+    finding.details(unbounded().map(|column| &column.name));
     if has_none {
         finding.ogg("OGG-00660").help("Give the table a key column, or exclude it.");
     }

@@ -156,6 +156,7 @@ fn report(mapping: &Mapping, cause: Cause, columns: &[&Column], found: &mut Find
     );
     finding
         .table(mapping.source_name())
+        .details(columns.iter().map(|column| &column.name))
         .ogg(code)
         .related(&columns[0].place(), format!("{} is defined here", columns[0].name));
     let has_source_key = offer_source_key(mapping, finding);

@@ -50,6 +50,7 @@ pub(super) fn check(given: &Given, at: usize, entry: &'static Entry, found: &mut
     let is_refused = evidence == Evidence::Documented;
     let is_harmless = earlier.name() == statement.name()
         && are_same(earlier.args(), statement.args())
+        && earlier.secret == statement.secret
         && !(is_refused || matches!(entry.name(), "EXTRACT" | "REPLICAT"));
     let message = if is_refused {
         format!("A file may hold only one {entry}, so {}", refuses(model.kind, evidence))

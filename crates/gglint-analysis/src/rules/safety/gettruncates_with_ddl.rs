@@ -66,7 +66,8 @@ fn check(model: &Model, found: &mut Findings) {
             .help("Remove GETTRUNCATES, or keep it only above tables that DDL leaves out.")
             .ogg("OGG-00506")
             .related(ddl.statement.span, "this includes truncates")
-            .covers(model.source_names(doubled));
+            .covers(model.source_names(doubled.clone()))
+            .wildcards(model, doubled);
     }
 }
 

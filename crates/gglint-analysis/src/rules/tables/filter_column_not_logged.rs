@@ -147,7 +147,7 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
         for rule in &suspect.outweighed_by {
             finding.outweighed_for_table_by(rule);
         }
-        suspect.cite(finding.help(help).ogg("OGG-03019"));
+        suspect.cite(finding.help(help).ogg("OGG-03019").details(&suspect.columns));
     }
 }
 

@@ -85,7 +85,7 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
         );
         let finding = found.add(&RULE, suspect.span, message).table(suspect.table.clone());
         finding.help(format!("On the source, run {}.", suspect.command())).ogg("OGG-01968");
-        suspect.cite(finding);
+        suspect.cite(finding.details(&suspect.columns));
     }
 }
 
