@@ -134,7 +134,7 @@ fn best<'a>(
     })
 }
 
-/// MySQL takes the first-created unique index on NOT NULL columns for the primary key of a table
+/// MySQL takes the first-created unique index on whole NOT NULL columns for the primary key of a table
 /// that has none.
 fn promoted_index(table: &Table) -> Option<&Index> {
     if table.database != Database::MySql || table.primary_key().is_some() {
@@ -142,7 +142,9 @@ fn promoted_index(table: &Table) -> Option<&Index> {
     }
     table.indexes().iter().find(|index| {
         let mut columns = table.columns_at(&index.columns);
-        index.is_sound_key() && columns.all(|it| it.is_nullable() == Some(false) && it.can_be_key())
+        index.is_sound_key()
+            && !index.has_prefix
+            && columns.all(|it| it.is_nullable() == Some(false) && it.can_be_key())
     })
 }
 

@@ -12,7 +12,7 @@ CREATE TABLE `bin` (
   PRIMARY KEY (no, site)
 ) ENGINE=InnoDB;
 
--- key: mill.Sack `large` unique(Code é)
+-- key: mill.Sack `large` unique(id)
 CREATE TABLE `Sack ``large``` (
   id bigint NOT NULL,
   `Code é` char(3) NOT NULL,
@@ -47,6 +47,14 @@ CREATE TABLE Stone (n int PRIMARY KEY);
 
 -- key: mill.in\tray all(a\b)
 CREATE TABLE `in\tray` (`a\b` int);
+
+-- key: mill.label unique(id)
+CREATE TABLE label (
+  word varchar(40) NOT NULL,
+  id int NOT NULL,
+  UNIQUE KEY a_word (word(5)),
+  UNIQUE KEY z_id (id)
+);
 
 -- key: mill.reading primary(day)
 CREATE TABLE reading (day date PRIMARY KEY, rpm float) PARTITION BY HASH (YEAR(day)) PARTITIONS 2;
