@@ -41,11 +41,15 @@ pub(super) fn load(
     // With the neighbours, a renamed file or a table that moved to another is seen for what it is.
     let with_neighbours = |path: PathBuf| {
         let folder = folder_at(&path).to_owned();
-        [folder].into_iter().chain(path.is_file().then_some(path))
+        [folder].into_iter().chain(holds_parameters(&path).then_some(path))
     };
-    let new_paths: Vec<_> = shown.iter().cloned().flat_map(with_neighbours).collect();
+    let mut read = shown.clone();
+    if reaches_further(&shown, &repository, &commit, in_copy)? {
+        read.push(root.clone());
+    }
+    let new_paths: Vec<_> = read.iter().cloned().flat_map(with_neighbours).collect();
     let old_paths: Vec<_> =
-        shown.iter().filter_map(|it| in_copy(it)).flat_map(with_neighbours).collect();
+        read.iter().filter_map(|it| in_copy(it)).flat_map(with_neighbours).collect();
 
     let (workspace, new) = listing::load(Workspace::new(options.clone()), &new_paths)?;
     let notes = lend_ignored(&repository, new, in_copy)?;
@@ -54,6 +58,36 @@ pub(super) fn load(
     let (_, old) = listing::load(workspace.beside(options_in_copy(options, in_copy)), &old_paths)
         .map_err(|error| anyhow!("in {revision}, {}", lines.error(&error)))?;
     Ok(Versions { reports: [old, new], roots: [copy, root.clone()], shown, lines, notes })
+}
+
+/// Whether a path is a file to read as parameters, and not one that only serves those.
+fn holds_parameters(path: &Path) -> bool {
+    path.is_file()
+        && !gglint_tables::is_candidate(path)
+        && path.extension().is_none_or(|extension| extension != "toml")
+}
+
+/// Whether a change in or below the named paths can concern a process in another folder: that to
+/// an include, GLOBALS, definitions or the configuration, or a file that came from elsewhere.
+fn reaches_further(
+    named: &[PathBuf],
+    repository: &Repository,
+    commit: &str,
+    in_copy: impl Fn(&Path) -> Option<PathBuf>,
+) -> anyhow::Result<bool> {
+    if named.contains(&repository.root) {
+        return Ok(false);
+    }
+    let stays_put = |path: &Path| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("prm"))
+            && path.exists()
+            && in_copy(path).is_some_and(|old| old.exists())
+    };
+    if named.iter().any(|path| !path.is_dir() && !stays_put(path)) {
+        return Ok(true);
+    }
+    let touched = repository.touched(commit)?;
+    Ok(touched.iter().any(|path| named.iter().any(|it| path.starts_with(it)) && !stays_put(path)))
 }
 
 /// Definitions and includes that git ignores belong to no revision, so the ones on disk serve both.

@@ -67,6 +67,16 @@ impl Repository {
             .collect())
     }
 
+    /// The files that may differ from a commit's: changed, deleted or untracked.
+    pub fn touched(&self, commit: &str) -> anyhow::Result<Vec<PathBuf>> {
+        // Unlike `git diff`, this never refreshes the index.
+        let changed = text_of(self.git().args(["diff-index", "-z", "--name-only", commit, "--"]))?;
+        let untracked =
+            text_of(self.git().args(["ls-files", "-z", "--others", "--exclude-standard"]))?;
+        let all = changed.split_terminator('\0').chain(untracked.split_terminator('\0'));
+        Ok(all.map(|path| paths::absolute(&self.root.join(path))).collect())
+    }
+
     fn git(&self) -> Command {
         let mut git = Command::new("git");
         git.current_dir(&self.root).stdin(Stdio::null());

@@ -2,7 +2,8 @@
 
 use std::io;
 
-use gglint_analysis::diff::{Change, Effect, End, headline};
+use gglint_analysis::diff::{Change, Effect, End, StatementChange, Weight, Written, headline};
+use gglint_analysis::model::Model;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -11,9 +12,12 @@ use crate::listing::{Line, Streamed, group};
 use crate::terminal::{Out, write_json};
 
 #[derive(Serialize)]
-struct Document<C, U> {
+struct Document<'a, C, U> {
     version: u32,
     changes: C,
+    statements: Vec<Statement<'a>>,
+    noted: Vec<Statement<'a>>,
+    processes: Vec<Value>,
     not_compared: U,
     summary: Value,
 }
@@ -39,6 +43,17 @@ struct State<'a> {
 }
 
 #[derive(Serialize)]
+struct Statement<'a> {
+    kind: &'static str,
+    parameter: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<&'static str>,
+    secret_changed: bool,
+    old: Option<State<'a>>,
+    new: Option<State<'a>>,
+}
+
+#[derive(Serialize)]
 struct NotCompared {
     side: &'static str,
     #[serde(flatten)]
@@ -53,23 +68,59 @@ pub(super) fn write(out: &mut Out, diff: &Diff) -> io::Result<()> {
         at: diff.lines.of(it.model, it.span),
         reason: it.obstacle.id(),
     });
+    let (statements, noted): (Vec<_>, Vec<_>) = comparison
+        .statements
+        .iter()
+        .map(|it| statement(diff, it))
+        .partition(|it| it.reason.is_none());
+    let process =
+        |it: &Model| json!({"process": group(it), "file": *diff.lines.file(&it.parsed.root.path)});
+    let processes = comparison.processes.iter().map(
+        |it| json!({"kind": it.edit.id(), "old": it.old.map(process), "new": it.new.map(process)}),
+    );
     let summary = json!({
         "changes": comparison.changes.len(),
+        "statements": statements.len(),
+        "processes": comparison.processes.len(),
+        "total": comparison.count(),
         "not_compared": comparison.uncompared.len(),
         "keys_not_compared": comparison.keys_not_compared,
         "headlines": comparison.sections().map(headline).collect::<Vec<_>>(),
         "notes": diff.notes(str::to_owned),
     });
     let changes = Streamed(comparison.changes.iter().map(|change| entry(diff, change)));
+    let (processes, not_compared) = (processes.collect(), Streamed(not_compared));
     write_json(
         out,
-        &Document { version: 1, changes, not_compared: Streamed(not_compared), summary },
+        &Document { version: 1, changes, statements, noted, processes, not_compared, summary },
     )
+}
+
+fn statement<'a>(diff: &Diff, change: &'a StatementChange) -> Statement<'a> {
+    let state = |it: &'a Written| State {
+        process: group(it.model),
+        at: diff.line_of(it),
+        value: Some(&it.text),
+    };
+    Statement {
+        kind: change.edit.id(),
+        parameter: change.latest().keyword(),
+        reason: match change.weight {
+            Weight::Accounted => Some("no-effect"),
+            Weight::Harmless => Some("harmless"),
+            Weight::Change => None,
+        },
+        secret_changed: change.has_other_secret,
+        old: change.old.as_ref().map(state),
+        new: change.new.as_ref().map(state),
+    }
 }
 
 fn entry<'a>(diff: &Diff, change: &'a Change) -> Entry<'a> {
     let [old, new] = match &change.effect {
-        Effect::Changed { old, new, .. } => [old.as_str(), new.as_str()],
+        Effect::Changed { old, new, .. } | Effect::Redefined { old, new } => {
+            [old.as_str(), new.as_str()]
+        }
         _ => ["", ""],
     };
     let state = |end: End, value: &'a str| State {

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use gglint_analysis::diff::headline;
+use gglint_analysis::diff::{Weight, headline};
 
-use super::Diff;
 use super::wording::subject;
+use super::{Diff, statements};
 use crate::listing::title;
 use crate::terminal::{Out, plain};
 
@@ -22,6 +22,16 @@ pub(super) fn write(out: &mut Out, diff: &Diff) -> io::Result<()> {
         let items = diff.comparison.uncompared.iter().map(|it| diff.obstacle(it, code));
         add(&mut page, &heading, items);
     }
+    let processes = diff.comparison.processes.iter().map(|it| diff.process_change(it, code));
+    add(&mut page, &diff.processes_headline(), processes);
+    let changes: Vec<_> = diff.comparison.statements_of(Weight::Change).collect();
+    let items = changes.iter().map(|change| {
+        let (latest, detail) = (change.latest(), statements::detail(change, code));
+        let (process, at) = (code(&title(latest.model)), code(&diff.line_of(latest).to_string()));
+        let colon = if detail.is_empty() { "" } else { ": " };
+        format!("{} {} in {process} ({at}){colon}{detail}", code(&latest.text), change.edit.id())
+    });
+    add(&mut page, &statements::headline(changes.len()), items);
     for section in diff.comparison.sections() {
         let items = section.iter().map(|change| {
             let (end, detail) = (change.latest(), diff.detail(change, code));

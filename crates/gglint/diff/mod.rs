@@ -4,15 +4,16 @@ mod base;
 mod git;
 mod json;
 mod markdown;
+mod named;
+mod statements;
 mod text;
 mod wording;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::bail;
 use gglint_analysis::diff::{Comparison, Version};
-use gglint_analysis::model::Model;
 use gglint_project::{Options, Report, Workspace, paths};
 
 use crate::listing::{self, Lines};
@@ -23,8 +24,8 @@ use crate::{COULD_NOT_RUN, terminal};
 #[command(
     override_usage = "gglint diff [OPTIONS] OLD NEW\n       gglint diff [OPTIONS] --base REV \
                       [PATH]...",
-    after_help = "Exit status: 0 if no mapping changes, 1 if one does or if something could not be \
-                  compared, 2 if the command could not run."
+    after_help = "Exit status: 0 if nothing changes that bears on the data, 1 if something does or \
+                  could not be compared, 2 if the command could not run."
 )]
 pub struct Args {
     /// The old and the new folder or file; with --base, the paths to compare (default: .)
@@ -87,9 +88,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         root: &roots[at],
     }));
     if !shown.is_empty() {
-        let is_shown = |path: &Path| shown.iter().any(|own| lines.original(path).starts_with(own));
-        comparison
-            .keep_only(|model: &Model| model.parsed.files.iter().any(|it| is_shown(&it.path)));
+        let readers = named::readers(&versions)?;
+        comparison.keep_only(|model| readers.contains(&&raw const *model));
     }
     let diff = Diff { comparison, lines, notes };
     terminal::print(|out| match args.output_format {
@@ -97,7 +97,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Format::Markdown => markdown::write(out, &diff),
         Format::Json => json::write(out, &diff),
     })?;
-    let is_same = diff.comparison.changes.is_empty() && diff.comparison.uncompared.is_empty();
+    let is_same = diff.comparison.count() == 0 && diff.comparison.uncompared.is_empty();
     Ok(ExitCode::from(u8::from(!is_same)))
 }
 

@@ -34,7 +34,7 @@ impl Diff<'_> {
             (Effect::Changed { aspect: Aspect::Target, old, .. }, ..) => {
                 format!("was {}", value(old))
             }
-            (Effect::Changed { old, new, .. }, ..) => {
+            (Effect::Changed { old, new, .. } | Effect::Redefined { old, new }, ..) => {
                 format!("was {}, now {}", value(old), value(new))
             }
             _ => String::new(),
@@ -54,8 +54,11 @@ impl Diff<'_> {
     }
 
     pub(super) fn verdict(&self) -> String {
-        match (self.comparison.changes.len(), self.comparison.uncompared.len()) {
-            (0, 0) => "No change to any mapping.".to_owned(),
+        match (self.comparison.count(), self.comparison.uncompared.len()) {
+            (0, 0) => {
+                "No change to any mapping. No other statement that bears on the data differs."
+                    .to_owned()
+            }
             (changes, 0) => format!("{}.", count(changes, "change")),
             (changes, _) => format!(
                 "{} found, but what could not be compared may hide or undo some. Render templates, \
@@ -65,7 +68,7 @@ impl Diff<'_> {
         }
     }
 
-    /// Things to know that change no mapping.
+    /// Things to know that are no change.
     pub(super) fn notes(&self, quote: Quote) -> Vec<String> {
         let mut notes = Vec::new();
         for &[old, new] in &self.comparison.kept {
@@ -74,14 +77,18 @@ impl Diff<'_> {
                 notes.push(format!("{old} is now {new}."));
             }
         }
-        let alike = |a: &Change, b: &Change| (a.role, &a.effect) == (b.role, &b.effect);
+        let alike = |a: &Change, b: &Change| (a.role, a.effect.id()) == (b.role, b.effect.id());
         for changes in self.comparison.to_come.chunk_by(alike) {
             let names = list_at_most(changes.iter().map(|it| quote(&it.table.to_string())), 5);
-            let when = if changes[0].effect == Effect::Stopped { "no longer" } else { "now" };
             let done = changes[0].role.participle();
-            notes
-                .push(format!("A table created later that matches {names} will {when} be {done}."));
+            let fate = match &changes[0].effect {
+                Effect::Stopped => format!("no longer be {done}"),
+                Effect::Started => format!("now be {done}"),
+                effect => format!("be {done} differently ({})", effect.id()),
+            };
+            notes.push(format!("A table created later that matches {names} will {fate}."));
         }
+        notes.extend(self.statement_notes(quote));
         if let number @ 1.. = self.comparison.keys_not_compared {
             let mappings = count(number, "mapping");
             notes.push(format!(

@@ -49,6 +49,11 @@ pub enum Effect {
         old: String,
         new: String,
     },
+    /// The columns that differ between the definitions, as each version has them.
+    Redefined {
+        old: String,
+        new: String,
+    },
 }
 
 /// What the changes under one headline share. Those that lose data sort first.
@@ -57,6 +62,7 @@ pub(super) enum Heading<'a> {
     Stopped,
     /// With a switch's new setting.
     Changed(Aspect, &'a str),
+    Redefined,
     Moved,
     Started,
 }
@@ -68,6 +74,7 @@ impl Effect {
             Self::Stopped => "stopped",
             Self::Started => "started",
             Self::Moved => "moved",
+            Self::Redefined { .. } => "definition",
             Self::Changed { aspect, .. } => aspect.id(),
         }
     }
@@ -77,6 +84,7 @@ impl Effect {
             Self::Stopped => Heading::Stopped,
             Self::Started => Heading::Started,
             Self::Moved => Heading::Moved,
+            Self::Redefined { .. } => Heading::Redefined,
             Self::Changed { aspect: aspect @ Aspect::Switch(_), new, .. } => {
                 Heading::Changed(*aspect, new)
             }
@@ -103,7 +111,11 @@ impl<'a> Change<'a> {
     /// Changes that agree in this share a headline.
     pub(super) fn section(&self) -> (Heading<'_>, Option<Role>) {
         let heading = self.effect.heading();
-        (heading, Some(self.role).filter(|_| !matches!(heading, Heading::Changed(..))))
+        (
+            heading,
+            Some(self.role)
+                .filter(|_| !matches!(heading, Heading::Changed(..) | Heading::Redefined)),
+        )
     }
 }
 
@@ -144,6 +156,7 @@ pub fn headline(changes: &[Change]) -> String {
         Heading::Changed(Aspect::Key, _) => "a different key",
         Heading::Changed(Aspect::Filter, _) => "a different filter",
         Heading::Changed(Aspect::Columns, _) => "a different column map",
+        Heading::Redefined => "different columns in the definitions",
         Heading::Changed(Aspect::ErrorRules, _) => "different REPERROR rules",
         Heading::Changed(Aspect::Options, _) => "different options",
         Heading::Changed(Aspect::Trail, _) => "a different trail",

@@ -4,8 +4,11 @@ use std::collections::VecDeque;
 
 use gglint_names::{Database, Pattern};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
-use super::route::{Presence, Route, value};
+use super::definition::changed_columns;
+use super::route::{Presence, Route, Statement, value};
+use super::statements::TableOrder;
 use super::tables::{Process, Routes, is_only_named};
 use super::{Aspect, Change, Comparison, Effect, End};
 use crate::model::{KeyChoice, PatternIndex};
@@ -15,9 +18,10 @@ use crate::model::{KeyChoice, PatternIndex};
 pub(super) fn folder<'a>(
     processes: &[Process<'a>],
     in_doubt: &[[bool; 2]],
+    orders: &mut [TableOrder],
     result: &mut Comparison<'a>,
 ) {
-    let mut comparer = Comparer { in_doubt, result, unlisted: Vec::new() };
+    let mut comparer = Comparer { in_doubt, orders, result, unlisted: Vec::new() };
     let mut unpaired = FxHashMap::<Pattern, Routes>::default();
     // The processes in which a wildcard starts or stops: it may take over or give up any name.
     let (mut wide, mut indexes) = (Vec::new(), <[PatternIndex; 2]>::default());
@@ -84,6 +88,7 @@ fn is_move(source: &Pattern, a: &Route, b: &Route) -> bool {
 
 struct Comparer<'r, 'a> {
     in_doubt: &'r [[bool; 2]],
+    orders: &'r mut [TableOrder],
     result: &'r mut Comparison<'a>,
     /// Changes to names that only a wildcard selects, and whether those tables are yet to come.
     unlisted: Vec<(Pattern, Change<'a>, bool)>,
@@ -98,12 +103,33 @@ impl<'a> Comparer<'_, 'a> {
         new: &mut VecDeque<Route<'_, 'a>>,
         likenesses: &[Likeness],
     ) {
+        let mut kept = SmallVec::<[_; 2]>::new();
         for is_like in likenesses {
             old.retain(|before| {
                 let found = new.iter().position(|after| is_like(source, before, after));
-                let after = found.and_then(|at| new.remove(at));
-                after.inspect(|after| self.pair(source, before, after)).is_none()
+                let Some(after) = found.and_then(|at| new.remove(at)) else { return true };
+                self.pair(source, before, &after);
+                if before.statement.process == after.statement.process {
+                    kept.push([before.statement, after.statement]);
+                }
+                false
             });
+        }
+        self.note_order(&mut kept);
+    }
+
+    /// A process acts on the statements of one table and trail in their order.
+    fn note_order(&mut self, kept: &mut [[&Statement; 2]]) {
+        kept.sort_unstable_by_key(|[old, _]| (old.entry().trail, old.position));
+        for run in kept.chunk_by(|a, b| a[0].entry().trail == b[0].entry().trail) {
+            let mut latest = 0;
+            for pair in run {
+                let order = &mut self.orders[pair[0].process];
+                let [old, new] = pair.map(|it| it.entry().statement);
+                order.kept.push([old, new]);
+                order.overtaking.extend((new < latest).then_some(new));
+                latest = latest.max(new);
+            }
         }
     }
 
@@ -115,11 +141,10 @@ impl<'a> Comparer<'_, 'a> {
             (Presence::Absent, Presence::Listed(_)) => {
                 return self.add(source, [None, Some(new)], Effect::Started);
             }
-            (Presence::Absent, _) | (_, Presence::Absent) => return,
             _ => {}
         }
         let (before, after, both) = (old.statement, new.statement, [Some(old), Some(new)]);
-        if before.process != after.process {
+        if before.process != after.process && !new.is_absent() {
             self.add(source, both, Effect::Moved);
         }
         if before.is_broken() || after.is_broken() {
@@ -139,11 +164,16 @@ impl<'a> Comparer<'_, 'a> {
         } else if keys[0] != keys[1] {
             changes.push((Aspect::Key, keys[0].to_string(), keys[1].to_string()));
         }
+        if let Some([old, new]) =
+            old.listed().zip(new.listed()).and_then(|both| changed_columns(both.into()))
+        {
+            self.add(source, both, Effect::Redefined { old, new });
+        }
         if !before.has_settings_of(after) {
             let set = [before.settings(), after.settings()];
             for aspect in set.iter().flatten().map(|it| it.aspect).collect::<FxHashSet<_>>() {
                 let (old, new) = (value(&set[0], aspect), value(&set[1], aspect));
-                // Without an alias on both sides, nothing tells whether the database differs.
+                // Any other login is compared as a statement.
                 let is_unknown = aspect == Aspect::Login && (old.is_empty() || new.is_empty());
                 if old != new && !is_unknown {
                     changes.push((aspect, old, new));

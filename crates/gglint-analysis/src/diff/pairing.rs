@@ -6,7 +6,7 @@ use std::path::Path;
 
 use gglint_catalog::ProcessKind;
 use gglint_names::{Database, Text, upper};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Version;
 use crate::model::Model;
@@ -16,6 +16,8 @@ pub(super) struct Pair<'a> {
     pub models: [Option<&'a Model>; 2],
     /// Tables move only within a folder, since two folders are often two environments.
     pub folder: &'a Path,
+    /// It is in both versions, in different environments.
+    pub has_moved: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -29,8 +31,13 @@ impl<'a> Known<'a> {
         self.path.parent().unwrap_or(self.path)
     }
 
+    /// Only processes of one class pair up.
+    fn class(self) -> u8 {
+        self.model.kind.unwrap_or(ProcessKind::Extract) as u8
+    }
+
     fn group(self) -> Option<Text> {
-        Some(upper(self.model.group()?.text()?))
+        group(self.model)
     }
 
     /// Equal for two processes that name the same sources, in any order.
@@ -40,59 +47,74 @@ impl<'a> Known<'a> {
     }
 }
 
+pub(super) fn group(model: &Model) -> Option<Text> {
+    Some(upper(model.group()?.text()?))
+}
+
 pub(super) fn pairs<'a>(versions: &[Version<'a>; 2]) -> Vec<Pair<'a>> {
-    let left = versions.each_ref().map(|version| {
+    let mut left = versions.each_ref().map(|version| {
         let known = version.models.iter().map(|&model| {
             let path = &*model.parsed.root.path;
             Known { model, path: path.strip_prefix(version.root).unwrap_or(Path::new("")) }
         });
-        let moves_rows = |it: &Known| {
-            matches!(it.model.kind, None | Some(ProcessKind::Extract | ProcessKind::Replicat))
-        };
-        known.filter(moves_rows).collect::<Vec<_>>()
+        known.collect::<Vec<_>>()
     });
-    let is_one_each = left.iter().all(|side| side.len() == 1);
-    let mut matcher = Matcher { left, paired: Vec::new() };
-    matcher.pair_by(|it| Some((it.path, it.group())));
-    matcher.pair_by(|it| Some((it.folder(), it.group()?)));
-    matcher.pair_by(|it| Some(it.path));
-    matcher.pair_by(|it| Some((it.folder(), it.sources()?)));
-    matcher.pair_by(Known::group);
-    matcher.pair_by(Known::sources);
-    matcher.pair_by(|_| is_one_each.then_some(()));
+    let occupied: [FxHashSet<_>; 2] =
+        left.each_ref().map(|side| side.iter().map(|it| it.folder()).collect());
+    let mut counts = FxHashMap::<_, [usize; 2]>::default();
+    for (version, side) in left.iter().enumerate() {
+        side.iter().for_each(|it| counts.entry(it.class()).or_default()[version] += 1);
+    }
+    let mut paired = Vec::new();
+    let (all, pairs) = (&mut left, &mut paired);
+    take_pairs(all, pairs, |it| Some((it.class(), it.path, it.group())));
+    take_pairs(all, pairs, |it| Some((it.class(), it.folder(), it.group()?)));
+    take_pairs(all, pairs, |it| Some((it.class(), it.path)));
+    take_pairs(all, pairs, |it| Some((it.class(), it.folder(), it.sources()?)));
+    take_pairs(all, pairs, |it| Some((it.class(), it.group()?)));
+    take_pairs(all, pairs, |it| Some((it.class(), it.sources()?)));
+    // A file with no tables seems to be of another kind once it loses the line that told.
+    take_pairs(all, pairs, |it| it.model.entries.is_empty().then_some(it.path));
+    take_pairs(all, pairs, |it| Some(it.class()).filter(|class| counts[class] == [1, 1]));
 
-    let Matcher { left: [removed, added], paired } = matcher;
+    // Two folders are often two environments, unless all the files of one went up or down together.
+    let changes_environment = |old: &Path, new: &Path| {
+        let is_nested = old.starts_with(new) || new.starts_with(old);
+        old != new && (!is_nested || occupied[1].contains(old) || occupied[0].contains(new))
+    };
     // The surest pairs come first, and they decide what a folder has become.
     let folders: FxHashMap<_, _> =
         paired.iter().rev().map(|[old, new]| (old.folder(), new.folder())).collect();
-    let kept = paired.iter().map(|[old, new]| ([Some(old.model), Some(new.model)], new.folder()));
+    let kept = paired.iter().map(|[old, new]| Pair {
+        models: [Some(old.model), Some(new.model)],
+        folder: new.folder(),
+        has_moved: changes_environment(old.folder(), new.folder()),
+    });
+    let [removed, added] = left;
     let added = added.iter().map(|new| ([None, Some(new.model)], new.folder()));
     let removed = removed.iter().map(|old| {
         ([Some(old.model), None], folders.get(old.folder()).copied().unwrap_or(old.folder()))
     });
-    kept.chain(added).chain(removed).map(|(models, folder)| Pair { models, folder }).collect()
+    let alone =
+        added.chain(removed).map(|(models, folder)| Pair { models, folder, has_moved: false });
+    kept.chain(alone).collect()
 }
 
-struct Matcher<'a> {
-    left: [Vec<Known<'a>>; 2],
-    paired: Vec<[Known<'a>; 2]>,
-}
-
-impl<'a> Matcher<'a> {
-    fn pair_by<K: Eq + Hash>(&mut self, key: impl Fn(Known<'a>) -> Option<K>) {
-        let key = |it: Known<'a>| Some((it.model.is(ProcessKind::Replicat), key(it)?));
-        let [old, new] = &mut self.left;
-        let mut waiting = FxHashMap::<_, VecDeque<_>>::default();
-        for (position, key) in old.iter().enumerate().filter_map(|(at, it)| Some((at, key(*it)?))) {
-            waiting.entry(key).or_default().push_back(position);
-        }
-        let mut slots: Vec<_> = old.drain(..).map(Some).collect();
-        new.retain(|&known| {
-            let partner =
-                key(known).and_then(|key| slots[waiting.get_mut(&key)?.pop_front()?].take());
-            self.paired.extend(partner.map(|partner| [partner, known]));
-            partner.is_none()
-        });
-        old.extend(slots.into_iter().flatten());
+/// Moves the old and new things that have equal keys to `paired`, the first with the first.
+pub(super) fn take_pairs<T: Copy, K: Eq + Hash>(
+    [old, new]: &mut [Vec<T>; 2],
+    paired: &mut Vec<[T; 2]>,
+    key: impl Fn(T) -> Option<K>,
+) {
+    let mut waiting = FxHashMap::<_, VecDeque<_>>::default();
+    for (position, key) in old.iter().enumerate().filter_map(|(at, it)| Some((at, key(*it)?))) {
+        waiting.entry(key).or_default().push_back(position);
     }
+    let mut slots: Vec<_> = old.drain(..).map(Some).collect();
+    new.retain(|&own| {
+        let partner = key(own).and_then(|key| slots[waiting.get_mut(&key)?.pop_front()?].take());
+        paired.extend(partner.map(|partner| [partner, own]));
+        partner.is_none()
+    });
+    old.extend(slots.into_iter().flatten());
 }

@@ -118,6 +118,14 @@ pub fn settings(process: &Process, position: usize) -> Vec<Setting> {
         let text = format!("USERIDALIAS {}", upper(alias));
         add(Aspect::Login, text, process.statement(login.statement).span);
     }
-    all.sort_by(|a, b| (a.aspect, &a.text).cmp(&(b.aspect, &b.text)));
+    all.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
     all
+}
+
+impl Setting {
+    /// Several SQLEXEC or COLMATCH keep their order, because it decides what they do.
+    fn sort_key(&self) -> (Aspect, &str) {
+        let ordered = ["SQLEXEC", "COLMATCH"].into_iter().find(|it| self.text.starts_with(it));
+        (self.aspect, ordered.unwrap_or(&self.text))
+    }
 }

@@ -1,8 +1,10 @@
 //! The text that hides what a process does, and so cannot be compared.
 
 use gglint_source::Span;
-use gglint_syntax::{Body, BranchId, Statement};
+use gglint_syntax::{Body, BranchId, Statement, SyntaxErrorKind};
+use rustc_hash::FxHashMap;
 
+use super::item::is_harmless;
 use super::written::is_partly_unknown;
 use crate::model::{Process, Switch};
 
@@ -41,6 +43,31 @@ pub fn obstacles(process: &Process) -> impl Iterator<Item = (Span, Obstacle)> {
         };
         Some((statement.span, obstacle))
     })
+}
+
+/// What else hides a difference between statements, although it hides no table: a branch that may
+/// or may not be rendered, and bytes that all decode to one stand-in.
+pub(super) fn other_obstacles(process: &Process) -> impl Iterator<Item = (Span, Obstacle)> {
+    let conditional = process.parameters().map(|(_, statement)| statement).filter(|it| {
+        it.branch != BranchId::ALWAYS
+            && !it.is_broken
+            && !is_templated(process, it)
+            && !is_harmless(it)
+    });
+    let undecoded =
+        process.parsed.errors.iter().filter(|it| it.kind == SyntaxErrorKind::UndecodableText);
+    let conditional = conditional.map(|it| (it.span, Obstacle::Template));
+    conditional.chain(undecoded.map(|it| (it.span, Obstacle::Unread)))
+}
+
+/// The errors that gglint reads past, such as a `#` comment, of each kind that `other` has fewer of.
+/// GoldenGate may start with one version and not with the other.
+pub(super) fn surplus_errors(process: &Process, other: &Process) -> Vec<Span> {
+    let mut surplus = FxHashMap::<u8, isize>::default();
+    process.parsed.errors.iter().for_each(|it| *surplus.entry(it.kind as u8).or_default() += 1);
+    other.parsed.errors.iter().for_each(|it| *surplus.entry(it.kind as u8).or_default() -= 1);
+    let errors = process.parsed.errors.iter().filter(|it| surplus[&(it.kind as u8)] > 0);
+    errors.map(|it| it.span).collect()
 }
 
 fn is_templated(process: &Process, statement: &Statement) -> bool {

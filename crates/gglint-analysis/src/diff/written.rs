@@ -3,12 +3,33 @@
 //! They are printed from the tree, which holds no password.
 
 use gglint_names::{Name, NameKind, upper};
-use gglint_syntax::{Arg, ArgKind, Assignment, Clause, ClauseKind, Expr, ExprKind, OperatorKind};
+use gglint_syntax::{
+    Arg, ArgKind, Assignment, Clause, ClauseKind, Expr, ExprKind, MapStatement, ObjectName,
+    OperatorKind,
+};
 
 use crate::wording::joined;
 
 /// Stands for a template placeholder or a macro that could not be expanded.
 const UNKNOWN: &str = "…";
+
+/// What follows TABLE or MAP: its source, its target and each option.
+pub fn mapping(map: &MapStatement) -> Vec<String> {
+    let mut options: Vec<_> = map.clauses.iter().collect();
+    options.sort_by_key(|it| &it.keyword.text);
+    let target = map.target.iter().map(|it| format!("TARGET {}", object(it)));
+    let mut parts: Vec<_> = [object(&map.source)]
+        .into_iter()
+        .chain(target)
+        .chain(options.into_iter().map(clause))
+        .collect();
+    parts.iter_mut().rev().skip(1).for_each(|part| part.push(','));
+    parts
+}
+
+fn object(object: &ObjectName) -> String {
+    joined(object.pattern.parts().map(name), ".")
+}
 
 pub fn clause(clause: &Clause) -> String {
     let keyword = &clause.keyword.text;
@@ -18,8 +39,10 @@ pub fn clause(clause: &Clause) -> String {
         items
     };
     let assignments = |entries: &[Assignment]| {
-        let entry = |it: &Assignment| format!("{} = {}", name(&it.target.name), bare(&it.value));
-        sorted(entries.iter().map(entry).collect())
+        let mut all: Vec<_> = entries.iter().map(|it| (name(&it.target.name), &it.value)).collect();
+        // Two assignments to one column keep their order.
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        all.iter().map(|(target, value)| format!("{target} = {}", bare(value))).collect::<Vec<_>>()
     };
     let options = |options: &[Arg]| (!options.is_empty()).then(|| args(options)).into_iter();
     let items: Vec<String> = match &clause.kind {
@@ -38,9 +61,7 @@ pub fn clause(clause: &Clause) -> String {
             options(own).chain(params).collect()
         }
         ClauseKind::MapException { target, clauses } => {
-            let target = target
-                .iter()
-                .map(|it| format!("TARGET {}", joined(it.pattern.parts().map(name), ".")));
+            let target = target.iter().map(|it| format!("TARGET {}", object(it)));
             target.chain(sorted(clauses.iter().map(self::clause).collect())).collect()
         }
         ClauseKind::Other(own) => return format!("{keyword} {}", args(own)).trim_end().to_owned(),
@@ -53,14 +74,29 @@ pub fn args(args: &[Arg]) -> String {
     joined(args.iter().map(arg), " ")
 }
 
-fn arg(arg: &Arg) -> String {
+/// An argument, with `print` for each value in it.
+pub fn nested(arg: &Arg, print: &dyn Fn(&Arg) -> String) -> String {
+    match arg.group() {
+        Some(inner) => format!("({})", joined(inner.iter().map(|it| nested(it, print)), " ")),
+        None => print(arg),
+    }
+}
+
+pub fn arg(arg: &Arg) -> String {
     match &arg.kind {
-        ArgKind::Word(word) if word.contains('"') => word.to_string(),
-        ArgKind::Word(word) => upper(word).into(),
+        // The letter case of a path counts, and so does that of a name's quoted parts.
+        ArgKind::Word(word) if word.contains(['/', '\\']) => word.to_string(),
+        ArgKind::Word(word) => {
+            let parts = word.split('"').enumerate();
+            joined(
+                parts.map(|(at, part)| if at % 2 == 0 { upper(part) } else { part.into() }),
+                "\"",
+            )
+        }
         ArgKind::String(text) => format!("'{text}'"),
         ArgKind::Quoted(text) => format!("\"{text}\""),
         ArgKind::Equals => "=".to_owned(),
-        ArgKind::Group(inner) => format!("({})", args(inner)),
+        ArgKind::Group(_) => nested(arg, &self::arg),
         ArgKind::Unknown(_) => UNKNOWN.to_owned(),
     }
 }
