@@ -2,9 +2,25 @@
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// New content that is written beside its file. Dropping it leaves the file as it was.
+pub struct Staged {
+    new: tempfile::TempPath,
+    path: PathBuf,
+}
+
+impl Staged {
+    pub fn commit(self) -> io::Result<()> {
+        Ok(self.new.persist(self.path)?)
+    }
+}
 
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    stage(path, bytes)?.commit()
+}
+
+pub fn stage(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
     // A symbolic link stays one, because it is its target that is replaced.
     let (path, old) = match path.canonicalize() {
         Ok(real) => (real, Some(fs::metadata(path)?)),
@@ -31,8 +47,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         new.as_file().set_permissions(old.permissions())?;
     }
     new.as_file().sync_data()?;
-    new.persist(&path)?;
-    Ok(())
+    Ok(Staged { new: new.into_temp_path(), path })
 }
 
 /// Past `ulimit -f`, the signal would end the process and leave the temporary file behind.

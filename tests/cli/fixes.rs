@@ -1,5 +1,7 @@
 //! `--fix` and `--diff`.
 
+mod proof;
+
 use std::fs;
 use std::path::Path;
 use std::sync::Arc;

@@ -3,7 +3,7 @@
 use gglint_source::{OriginId, SourceFile, Span};
 use gglint_syntax::{Clause, ExpansionKind, MapStatement, Parsed, Statement, masked};
 
-use crate::model::{Mapping, Switch};
+use crate::model::{Mapping, Process, Scope, Switch};
 
 /// The text that stands for a span outside any macro body: the span itself, or the macro call
 /// that produced it.
@@ -36,7 +36,7 @@ pub fn line_before(parsed: &Parsed, span: Span, text: &str) -> (Span, String) {
 }
 
 /// Adds a line below a statement, indented as it is.
-pub fn line_after(parsed: &Parsed, span: Span, text: &str) -> (Span, String) {
+fn line_after(parsed: &Parsed, span: Span, text: &str) -> (Span, String) {
     let span = outside_macros(parsed, span);
     let file = &parsed.files[span.file];
     let end = file.line_range(file.line_of(span.end)).end;
@@ -49,6 +49,22 @@ pub fn line_after(parsed: &Parsed, span: Span, text: &str) -> (Span, String) {
         let at = end - rest.len();
         (file.span(at..at), format!("{line_end}{indent}{text}{line_end}{indent}"))
     }
+}
+
+/// Ends a scope below `last`, which is written at `site`: the statement itself, or an include that
+/// holds it. `None` where that would break the process.
+pub fn close_scope(
+    process: &Process,
+    scope: &Scope,
+    last: &Statement,
+    site: Span,
+) -> Option<(Span, String)> {
+    // BATCHERRORMODE abends without collision handling.
+    let is_needed = scope.switch == Switch::HandleCollisions && process.batch_error_mode.is_some();
+    // Below a statement that has not ended, the switch would become its option.
+    let has_ended = !last.is_broken && last.mapping().is_none_or(|map| map.terminator.is_some());
+    let opposite = scope.switch.keyword(!scope.on);
+    (has_ended && !is_needed).then(|| line_after(&process.parsed, site, opposite))
 }
 
 /// Adds an option at the end of a TABLE or MAP. `None` if a macro wrote the statement.
@@ -73,17 +89,12 @@ fn is_blank(file: &SourceFile, range: std::ops::Range<usize>) -> bool {
 }
 
 /// Removes an option of a TABLE or MAP, with the comma before it.
-pub fn remove_option(
-    parsed: &Parsed,
-    map: &MapStatement,
-    option: &Clause,
-) -> Option<(Span, String)> {
+pub fn remove_option(map: &MapStatement, option: &Clause) -> Option<(Span, String)> {
     let earlier = map.clauses.iter().take_while(|clause| !std::ptr::eq(*clause, option)).last();
     let before =
         earlier.map_or(map.target.as_ref().unwrap_or(&map.source).span, |clause| clause.span);
     let span = before.at_end().to(option.span);
-    let has_comment = parsed.files[span.file].slice(span).contains("--");
-    (span.end == option.span.end && !has_comment).then(|| (span.written(), String::new()))
+    (span.end == option.span.end).then(|| (span.written(), String::new()))
 }
 
 /// Gives one table KEYCOLS: in its own statement, or in a copy of its wildcard's just above.

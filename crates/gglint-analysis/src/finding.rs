@@ -192,12 +192,13 @@ impl Finding {
 
     /// A fix that could change which rows are replicated, or how.
     pub(crate) fn unsafe_fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
-        self.fix = Some(Fix { title: title.into(), is_safe: false, edits });
+        self.fix = Some(Fix::new(title, edits));
         self
     }
 
+    /// A fix that is proposed as safe. It is called so only once the project has proved it.
     pub(crate) fn safe_fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
-        self.fix = Some(Fix { title: title.into(), is_safe: true, edits });
+        self.fix = Some(Fix { may_be_safe: true, ..Fix::new(title, edits) });
         self
     }
 }

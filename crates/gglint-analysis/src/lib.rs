@@ -1,6 +1,5 @@
 //! The model of a process, and the rules and explanations over it.
 
-mod batch;
 mod check;
 mod covered;
 pub mod diff;
@@ -18,7 +17,6 @@ pub mod testing;
 mod wildcards;
 pub mod wording;
 
-pub use batch::Batch;
 pub use check::check;
 pub use covered::Covered;
 pub use finding::{Edits, Finding, Findings, Fix, Related, Severity, Site};

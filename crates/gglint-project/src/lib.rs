@@ -10,6 +10,7 @@ mod coverage;
 mod definitions;
 mod disk;
 mod error;
+pub mod fixes;
 mod folder;
 mod ignored;
 mod includes;

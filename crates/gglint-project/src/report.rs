@@ -4,9 +4,9 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use gglint_analysis::model::Model;
-use gglint_analysis::{Finding, Fix, Site, flow};
+use gglint_analysis::{Finding, Site, flow};
 use gglint_source::{ColumnUnit, FileId, Position, SourceMap, Span};
-use gglint_syntax::{MASK, Parsed};
+use gglint_syntax::Parsed;
 use rustc_hash::FxHashMap;
 
 use crate::config::Config;
@@ -112,21 +112,6 @@ impl Report {
             start: file.position(span.start, unit),
             end: file.position(span.end, unit),
         }
-    }
-
-    /// The finding's fix, if it changes one of the files that were reported on and loses no text.
-    pub fn fixable<'a>(&self, finding: &'a Finding) -> Option<&'a Fix> {
-        let fix = finding.fix.as_ref()?;
-        let file = self.sources.get(fix.edits.first()?.0.file)?;
-        let is_sound = |(span, new): &(Span, String)| {
-            // Rules see neither passwords nor undecodable bytes, only what stands in for them.
-            span.file == file.id
-                && !new.contains(MASK)
-                && !new.contains(char::REPLACEMENT_CHARACTER)
-        };
-        let is_checked =
-            || file.id == finding.span.file || self.files.binary_search(&file.path).is_ok();
-        (fix.edits.iter().all(is_sound) && is_checked()).then_some(fix)
     }
 
     /// A file's text with `*` for each byte of every password, so that offsets still hold.

@@ -110,7 +110,7 @@ impl Unit {
         let options = &loader.options;
         let is_open = || model.parsed.files.iter().any(|file| loader.has_buffer(&file.path));
         let is_kept = options.keep_models || schemas.is_some() || (options.live && is_open());
-        let (findings, (summary, counts, gaps)) = parallel::join(
+        let (mut findings, (summary, counts, gaps)) = parallel::join(
             model.entries.len(),
             || if options.skip_rules { Vec::new() } else { gglint_analysis::check(&model) },
             || {
@@ -122,6 +122,7 @@ impl Unit {
                 )
             },
         );
+        crate::fixes::withhold_deletions(&mut findings);
         Self {
             folder,
             is_fragment: model.is_fragment,

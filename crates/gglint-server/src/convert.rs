@@ -32,6 +32,16 @@ pub struct Converter<'a> {
     asked: Option<(&'a Path, &'a Url)>,
 }
 
+/// Whether a request for `only` these kinds of action takes this one.
+pub fn is_wanted(kind: ActionKind, only: Option<&[CodeActionKind]>) -> bool {
+    only.is_none_or(|asked| {
+        asked.iter().any(|asked| {
+            let rest = ACTION_KINDS[kind as usize].strip_prefix(asked.as_str());
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        })
+    })
+}
+
 fn position(at: gglint_source::Position) -> Position {
     Position::new(at.line, at.column)
 }
@@ -97,14 +107,8 @@ impl<'a> Converter<'a> {
     }
 
     pub fn actions(&self, all: Vec<Action>, only: Option<&[CodeActionKind]>) -> CodeActionResponse {
-        let is_wanted = |action: &Action| match only {
-            Some(kinds) => kinds.iter().any(|kind| {
-                let rest = ACTION_KINDS[action.kind as usize].strip_prefix(kind.as_str());
-                rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-            }),
-            None => true,
-        };
-        all.into_iter().filter(is_wanted).filter_map(|action| self.action(action)).collect()
+        let wanted = all.into_iter().filter(|action| is_wanted(action.kind, only));
+        wanted.filter_map(|action| self.action(action)).collect()
     }
 
     fn action(&self, action: Action) -> Option<CodeActionOrCommand> {

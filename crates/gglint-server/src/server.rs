@@ -1,12 +1,14 @@
 //! The protocol's methods. Each hands its work to the session's thread.
 
+use gglint_project::fixes::Prover;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use crate::capabilities::{self, Abilities};
-use crate::convert::{APPLY_EDIT, Converter, SOURCE};
+use crate::convert::{APPLY_EDIT, Converter, SOURCE, is_wanted};
+use crate::features::actions::ActionKind;
 use crate::features::{
     View, actions, completion, hints, hover, navigation, outline, signature, tokens,
 };
@@ -103,8 +105,15 @@ impl LanguageServer for Server {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         self.in_file(params.text_document, move |view, to| {
-            let found = actions::within(view, to.span(view, params.range));
-            Some(to.actions(found, params.context.only.as_deref()))
+            let (only, workspace) = (params.context.only.as_deref(), &to.session.workspace);
+            let found = match is_wanted(ActionKind::QuickFix, only) {
+                true => actions::within(view, to.span(view, params.range), workspace),
+                false if is_wanted(ActionKind::FixAll, only) => {
+                    Vec::from_iter(actions::fix_all(view, &Prover::new(workspace, view.report)))
+                }
+                false => Vec::new(),
+            };
+            Some(to.actions(found, only))
         })
         .await
     }

@@ -39,9 +39,18 @@ pub enum SyntaxErrorKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Repair {
     pub title: String,
-    /// It cannot change which rows are replicated, or how.
+    /// Its maker proposes that it changes nothing that is replicated. For text that GoldenGate
+    /// cannot read, that means that the text has only one possible reading.
+    pub may_be_safe: bool,
+    /// The proposal has been proved. Only `gglint_project::fixes` sets this.
     pub is_safe: bool,
     pub edits: Vec<(Span, String)>,
+}
+
+impl Repair {
+    pub fn new(title: impl Into<String>, edits: Vec<(Span, String)>) -> Self {
+        Self { title: title.into(), may_be_safe: false, is_safe: false, edits }
+    }
 }
 
 impl SyntaxError {
@@ -78,14 +87,15 @@ impl SyntaxError {
 
     /// Adds a replacement to the repair, which is unsafe until [`Self::safe`] says otherwise.
     pub(crate) fn edit(mut self, title: &str, span: Span, text: impl Into<String>) -> Self {
-        let new = || Repair { title: title.to_owned(), is_safe: false, edits: Vec::new() };
+        let new = || Repair::new(title, Vec::new());
         self.repair.get_or_insert_with(new).edits.push((span, text.into()));
         self
     }
 
-    pub(crate) fn safe(mut self, is_safe: bool) -> Self {
+    /// Proposes the repair as safe, if the text has only one possible reading.
+    pub(crate) fn safe(mut self, has_one_reading: bool) -> Self {
         if let Some(repair) = &mut self.repair {
-            repair.is_safe = is_safe;
+            repair.may_be_safe = has_one_reading;
         }
         self
     }

@@ -27,7 +27,7 @@ pub use error::{Repair, SyntaxError, SyntaxErrorKind};
 pub use expansion::expansion_text;
 pub use limits::*;
 pub use parsed::*;
-pub use raw::{RawKind, RawToken, raw_tokens};
+pub use raw::{RawKind, RawToken, has_comment, raw_tokens};
 pub use reader::{Seams, parse, parse_edited};
 pub use recognise::looks_like_parameters;
 pub use secrets::{CommentedLogin, MASK, Masked, Secret, commented_logins, is_stand_in, masked};

@@ -2,7 +2,7 @@
 
 use gglint_source::{SourceFile, Span};
 
-use crate::lexer::{Kind, Lexer};
+use crate::lexer::{DEFAULT_MACRO_CHAR, Kind, Lexer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RawToken {
@@ -26,6 +26,14 @@ pub enum RawKind {
     /// A template's value, tag or comment. It may cover several lines.
     Placeholder,
     Punctuation,
+}
+
+/// Whether a comment stands within a span that starts at a token or at the start of a line.
+pub fn has_comment(file: &SourceFile, span: Span) -> bool {
+    Lexer::new(&file.text, span.range(), DEFAULT_MACRO_CHAR).any(|lexeme| {
+        lexeme.kind == Kind::Comment
+            || (lexeme.kind == Kind::Tag && file.text[lexeme.range()].starts_with("{#"))
+    })
 }
 
 /// In order, unexpanded and with comments. Blanks and line ends are left out.

@@ -1,7 +1,6 @@
 //! `gglint check`.
 
 mod fix;
-mod rewrite;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -12,10 +11,10 @@ use anyhow::{Context, bail, ensure};
 use gglint_analysis::Severity;
 use gglint_analysis::wording::agree;
 use gglint_project::baseline::{Choice, Update};
+use gglint_project::fixes::{Fixer, Standard};
 use gglint_project::{Options, Report, RuleSet, Workspace, paths};
 use gglint_source::{MAX_FILE_BYTES, SourceFile, too_large};
 
-use self::fix::Fixer;
 use crate::formats::{Format, View};
 use crate::options::ProjectOptions;
 use crate::{status, terminal};
@@ -54,7 +53,7 @@ pub struct Args {
     #[arg(long, help_heading = "Fixes")]
     #[arg(conflicts_with_all = ["output_format", "statistics", "write_baseline", "prune_baseline"])]
     diff: bool,
-    /// Include fixes that could change which rows are replicated, or how
+    /// Include the fixes that are not proved to leave replication as it is
     #[arg(long, help_heading = "Fixes")]
     unsafe_fixes: bool,
 
@@ -128,13 +127,17 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let mut fixed = 0;
     if args.fix || args.diff {
-        let mut fixer = Fixer::new(workspace, &paths, report, args.unsafe_fixes);
+        let standard = if args.unsafe_fixes { Standard::Parses } else { Standard::Safe };
+        let mut fixer = Fixer::new(workspace, &paths, report, standard);
         terminal::with_progress("Fixing", || fixer.settle())?;
         if args.diff {
-            let would_change = fixer.print_diff()?;
+            let would_change = fix::print_diff(&fixer)?;
             return Ok(status(report, would_change));
         }
-        fixed = fixer.save()?;
+        fixed = fix::save(fixer)?;
+    }
+    if !args.statistics {
+        workspace.mark_safe_fixes(report);
     }
     save_baselines(report)?;
 

@@ -25,7 +25,7 @@ type UnitOrSkipped = Result<Arc<Unit>, Reason>;
 /// Checks files, and keeps the result for each until something that it read changes.
 #[derive(Debug)]
 pub struct Workspace {
-    loader: Loader,
+    pub(crate) loader: Loader,
     units: FxHashMap<PathBuf, Result<UnitOrSkipped, Error>>,
     /// The units that an edit has outdated, until they are loaded again.
     outdated: Mutex<FxHashMap<PathBuf, Arc<Unit>>>,

@@ -3,8 +3,10 @@
 use gglint_analysis::edits::{self, outside_macros};
 use gglint_analysis::model::{Scope, Switch};
 use gglint_analysis::wording::{MAX_NAMED, joined, list_at_most};
-use gglint_analysis::{Batch, Edits, Finding};
+use gglint_analysis::{Edits, Finding};
 use gglint_names::{Database, Pattern};
+use gglint_project::Workspace;
+use gglint_project::fixes::{Prover, Standard};
 use gglint_source::Span;
 
 use super::{View, meet};
@@ -22,7 +24,7 @@ pub struct Action<'a> {
     pub title: String,
     pub kind: ActionKind,
     pub edits: Edits,
-    /// It cannot change which rows are replicated, or how.
+    /// It is proved not to change which rows are replicated, or how.
     pub is_safe: bool,
     /// The findings of the diagnostic that it answers.
     pub answers: Option<&'a [Finding]>,
@@ -35,28 +37,34 @@ impl<'a> Action<'a> {
 }
 
 /// The actions for the lines that a range touches: fixes first, and suppressions last.
-pub fn within(view: View<'_>, range: Span) -> Vec<Action<'_>> {
+///
+/// Editors ask at each move of the cursor, and a proof reads the file again. So the action that
+/// fixes the whole file comes only beside a safe fix, unless [`fix_all`] is asked for by itself.
+pub fn within<'a>(view: View<'a>, range: Span, workspace: &'a Workspace) -> Vec<Action<'a>> {
+    let prover = Prover::new(workspace, view.report);
     let line = |offset| view.file.line_range(view.file.line_of(offset));
     let range =
         view.file.span(line(range.start).start..line(range.end).end.max(range.end as usize));
     let groups = view.report.groups().filter(|group| meet(group[0].span, range));
     let groups: Vec<_> = groups.take(MAX_DIAGNOSTICS).collect();
-    let mut all: Vec<_> = groups.iter().flat_map(|group| fixes(view, group)).collect();
+    let mut all: Vec<_> = groups.iter().flat_map(|group| fixes(view, group, &prover)).collect();
+    let has_safe_fix = all.iter().any(|action| action.is_safe);
     all.extend(groups.iter().flat_map(|group| empty_keycols(view, group)));
     all.extend(close_scope(view, range));
     all.extend(groups.iter().flat_map(|group| suppressions(view, group)));
-    all.extend(fix_all(view));
+    all.extend(has_safe_fix.then(|| fix_all(view, &prover)).flatten());
     all.dedup_by(|later, first| later.kind == first.kind && later.edits == first.edits);
     all
 }
 
-fn fixes<'a>(view: View<'a>, group: &'a [Finding]) -> impl Iterator<Item = Action<'a>> {
-    group.iter().filter_map(|finding| view.report.fixable(finding)).take(MAX_NAMED).map(
-        move |fix| Action {
-            is_safe: fix.is_safe,
-            ..Action::new(&fix.title, fix.edits.clone(), Some(group))
-        },
-    )
+fn fixes<'a>(view: View<'a>, group: &'a [Finding], prover: &Prover<'a>) -> Vec<Action<'a>> {
+    let offered = group.iter().filter_map(|it| Some((it, view.report.fixable(it)?)));
+    let actions = offered.take(MAX_NAMED).filter_map(|(finding, fix)| {
+        let is_safe = prover.passes(finding, Standard::Safe);
+        (is_safe || prover.passes(finding, Standard::Parses))
+            .then(|| Action { is_safe, ..Action::new(&fix.title, fix.edits.clone(), Some(group)) })
+    });
+    actions.collect()
 }
 
 /// Where no side has a key to offer, gglint does not guess: the user fills in the list.
@@ -80,13 +88,11 @@ fn empty_keycols<'a>(view: View, group: &'a [Finding]) -> Vec<Action<'a>> {
 }
 
 /// The safe fixes of this file that can be applied together.
-fn fix_all(view: View<'_>) -> Option<Action<'_>> {
-    let mut batch = Batch::default();
-    let fixes = view.report.findings.iter().filter_map(|finding| view.report.fixable(finding));
-    fixes
-        .filter(|fix| fix.is_safe && fix.edits[0].0.file == view.file.id)
-        .for_each(|fix| batch.add(fix));
-    let edits = batch.edits().into_iter().cloned().collect();
+pub fn fix_all<'a>(view: View<'a>, prover: &Prover<'a>) -> Option<Action<'a>> {
+    let own = view.report.findings.iter().filter(|finding| {
+        finding.fix.iter().flat_map(|fix| &fix.edits).any(|(span, _)| span.file == view.file.id)
+    });
+    let edits = prover.next_round(own, Standard::Safe).edits().cloned().collect();
     let action = Action::new("Apply all safe gglint fixes", edits, None);
     (!action.edits.is_empty()).then_some(Action {
         kind: ActionKind::FixAll,
@@ -103,11 +109,10 @@ fn close_scope(view: View<'_>, range: Span) -> Option<Action<'_>> {
     let scope = model.scopes.iter().find(covers)?;
     let statement = model.statement(entry.statement);
     let is_closed_here = scope.closed_by.is_some() && position + 1 == scope.entries.end;
-    // BATCHERRORMODE abends without it. After a MAP that lacks its `;` it would be an option.
-    if is_closed_here || model.batch_error_mode.is_some() || model.map(entry).terminator.is_none() {
+    if is_closed_here {
         return None;
     }
-    let mut edits = vec![edits::line_after(&model.parsed, statement.span, switch.keyword(false))];
+    let mut edits = vec![edits::close_scope(model, scope, statement, statement.span)?];
     // The old end goes, unless a repeat of the switch below this MAP still needs it.
     let old_end = scope.closed_by.map(|position| model.statement(position).span).filter(|end| {
         let is_plain = end.file == view.file.id && !edits::is_in_macro(&model.parsed, *end);

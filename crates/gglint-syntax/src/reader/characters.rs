@@ -26,13 +26,16 @@ impl Reader<'_> {
         let edits = ends.into_iter().filter(|end| end.len() > 1).map(|end| {
             (frame.span(lexeme.start + end.start..lexeme.start + end.end), straight.to_owned())
         });
+        let is_plain = is_plainly_quoted(lexer, lexeme);
         if !std::mem::replace(&mut self.draft.is_broken, true) {
             let message = "GoldenGate does not read curly quotes as quotes";
             let error = SyntaxError::new(SyntaxErrorKind::CurlyQuotes, span, message)
                 .help("they come from a word processor or a web page; retype them as ' or \"");
             let title = "Straighten the quotes";
             self.report(
-                edits.fold(error, |error, (span, text)| error.edit(title, span, text)).safe(true),
+                edits
+                    .fold(error, |error, (span, text)| error.edit(title, span, text))
+                    .safe(is_plain),
             );
         } else if let Some(error) = self.parsed.errors.last_mut()
             && error.kind == SyntaxErrorKind::CurlyQuotes
@@ -41,6 +44,7 @@ impl Reader<'_> {
             && repair.edits.last().is_some_and(|(last, _)| last.end <= span.start)
         {
             repair.edits.extend(edits);
+            repair.may_be_safe &= is_plain;
         }
     }
 
@@ -174,4 +178,11 @@ impl Reader<'_> {
         self.has_unseen_macros = true;
         self.unknown_statement(span);
     }
+}
+
+/// Whether a pair of quotes can only be the ends of one text. Beside a letter or another quote, as
+/// in `‘O’Brien’`, either may be an apostrophe or a part of the text.
+fn is_plainly_quoted(lexer: &Lexer, quoted: Lexeme) -> bool {
+    let is_text = |it: char| it.is_alphanumeric() || "'\"‘’“”".contains(it);
+    !lexer.text[..quoted.start].ends_with(is_text) && !lexer.text[quoted.end..].starts_with(is_text)
 }

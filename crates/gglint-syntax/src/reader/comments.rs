@@ -3,7 +3,7 @@
 use super::draft::Form;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
-use crate::text::line_len;
+use crate::text::{line_len, word_len};
 use crate::token::Gap;
 use crate::{SyntaxError, SyntaxErrorKind};
 
@@ -79,10 +79,20 @@ impl Reader<'_> {
                 error = error.safe(true);
             }
             None => {
-                // `#name` may be meant as a macro, and an open `/*` as more than one line.
-                let is_safe =
-                    marker != "/*" && (marker != "#" || !after.starts_with(char::is_alphanumeric));
-                error = error.edit(title, span, "--").safe(is_safe);
+                let is_continued = is_open
+                    && (self.draft.form != Form::Line
+                        || self.draft.depth > 0
+                        || self.gap != Gap::Line);
+                let is_safe = is_only_a_comment(marker, &after[..line_len(after)], is_continued);
+                // A word processor makes one dash of a minus, too.
+                let is_minus = matches!(marker, "–" | "—")
+                    && is_open
+                    && self.draft.depth > 0
+                    && !self.draft.last_is(Kind::Comma);
+                error = match is_minus {
+                    true => error.edit("Write a minus", span, "-"),
+                    false => error.edit(title, span, "--").safe(is_safe),
+                };
                 self.spend(span, if marker == "/*" { after.len() } else { 0 });
                 lexer.at = lexer.line_end();
             }
@@ -91,4 +101,21 @@ impl Reader<'_> {
         self.widen(Gap::Space);
         true
     }
+}
+
+/// Whether a marker and the rest of its line can be meant as nothing but a comment.
+fn is_only_a_comment(marker: &str, rest: &str, is_in_statement: bool) -> bool {
+    let words = rest.trim();
+    let may_be_code = match marker {
+        // Left open, it may be meant for more than one line.
+        "/*" => true,
+        // A macro's name, or a call with a stray space.
+        "#" => word_len(rest) > 0 || words[word_len(words)..].starts_with('('),
+        // A path, or a division.
+        "//" => is_in_statement && (word_len(rest) > 0 || words.contains([',', ')'])),
+        // A minus.
+        _ => is_in_statement && !marker.is_ascii(),
+    };
+    // The statement may need what ends the line.
+    !(may_be_code || (is_in_statement && words.ends_with([';', '&'])))
 }

@@ -2,14 +2,15 @@
 
 use std::hash::{Hash, Hasher};
 
-use gglint_names::Text;
+use gglint_names::{Text, is_one_of};
 use gglint_source::{OriginId, Span};
 use rustc_hash::FxHasher;
 
 use super::Reader;
 use super::draft::{Draft, Form};
 use crate::diagnose::diagnose;
-use crate::lexer::Kind;
+use crate::lexer::{Kind, Lexer};
+use crate::options::Shape;
 use crate::token::{Gap, span_of};
 use crate::{
     Body, Clause, ClauseKind, Keyword, MAX_EXPANDED_TOKENS, MAX_STATEMENTS, Secret, Statement,
@@ -135,8 +136,30 @@ impl Reader<'_> {
         Some(match (is_plain, is_slip) {
             (false, _) => error,
             (_, true) => error.edit("Replace it with `;`", place, ";"),
-            (_, false) => error.edit("Add the `;`", place.at_end(), ";").safe(true),
+            (_, false) => {
+                let is_sure = self.must_end_at(place) && !self.may_have_ended(draft);
+                error.edit("Add the `;`", place.at_end(), ";").safe(is_sure)
+            }
         })
+    }
+
+    /// Whether one of its lines may be the next statement, as HANDLECOLLISIONS after a comma that
+    /// was typed for the `;` is.
+    fn may_have_ended(&self, draft: &Draft) -> bool {
+        let mut line_starts = draft.tokens.iter().skip(1).filter(|token| token.gap >= Gap::Line);
+        line_starts.any(|token| self.is_parameter(self.texts.raw(token)))
+    }
+
+    /// Whether what follows a TABLE or MAP cannot be one of its options. REPERROR on the next line
+    /// may be, and so may the text of a macro, of an include or of the file that includes this one.
+    fn must_end_at(&self, last: Span) -> bool {
+        let Some(file) = self.parsed.files.get(last.file) else { return false };
+        let mut lexer = Lexer::new(&file.text, last.end as usize..file.text.len(), self.macro_char);
+        let Some(next) = lexer.next_solid() else { return last.origin == OriginId::ROOT };
+        let word = lexer.slice(next);
+        self.is_parameter(word)
+            && Shape::of(word).is_none()
+            && !is_one_of(word, &["INCLUDE", "OBEY", "END"])
     }
 
     /// Stands for text that could not be read.

@@ -65,7 +65,7 @@ fn check(model: &Model, found: &mut Findings) {
         let message = format!("HANDLECOLLISIONS is on for {}: {EFFECT}", scope::describe(&tables));
         let finding = found.add(&RULE, option.keyword.span, message).covers(tables);
         scope::advise(model, &[position], ADVICE, finding);
-        let edit = edits::remove_option(&model.parsed, model.map(entry), option);
+        let edit = edits::remove_option(model.map(entry), option);
         if let Some(edit) = edit.filter(|_| model.batch_error_mode.is_none()) {
             finding.unsafe_fix(FIX, vec![edit]);
         }

@@ -53,8 +53,7 @@ fn check(model: &Model, found: &mut Findings) {
         scope::advise(model, &judged.covered, advice, finding);
 
         // In a template the last MAP may be in a loop, and after a fragment more MAPs follow.
-        let can_close =
-            !model.parsed.is_template && !model.is_fragment && model.batch_error_mode.is_none();
+        let can_close = !model.parsed.is_template && !model.is_fragment;
         let last = model
             .parsed
             .statements
@@ -63,8 +62,9 @@ fn check(model: &Model, found: &mut Findings) {
         if let Some(last) = last.filter(|_| can_close) {
             let in_root =
                 model.parsed.trace(last.span).last().map_or(last.span, |outer| outer.site);
-            let edit = edits::line_after(&model.parsed, in_root, "NOHANDLECOLLISIONS");
-            finding.safe_fix("Turn HANDLECOLLISIONS off after the last MAP", vec![edit]);
+            if let Some(edit) = edits::close_scope(model, judged.scope, last, in_root) {
+                finding.safe_fix("Turn HANDLECOLLISIONS off after the last MAP", vec![edit]);
+            }
         }
     }
 }

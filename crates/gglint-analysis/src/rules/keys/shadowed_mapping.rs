@@ -1,3 +1,4 @@
+use gglint_names::Pattern;
 use gglint_source::OriginId;
 use gglint_tables::Side;
 
@@ -88,14 +89,26 @@ fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
     {
         let (title, edits) =
             (format!("Remove this {verb}"), vec![edits::delete(&model.parsed, statement.span)]);
-        let is_plain =
-            !is_repeat && !model.parsed.is_template && model.map(winner).clauses.is_empty();
+        let is_plain = !is_repeat
+            && !model.parsed.is_template
+            && model.map(winner).clauses.is_empty()
+            && !rests_on_case(&winner.source, &entry.source)
+            && winner.target.iter().zip(&entry.target).all(|(a, b)| !rests_on_case(a, b));
         _ = if is_plain {
             finding.safe_fix(title, edits)
         } else {
             finding.unsafe_fix(title, edits)
         };
     }
+}
+
+/// Whether the earlier name may take the later one's tables only if letter case is ignored. A file
+/// does not show both sides' databases, and in some `a.Item` and `a.item` are two tables.
+fn rests_on_case(earlier: &Pattern, later: &Pattern) -> bool {
+    earlier.parts().zip(later.parts()).any(|(earlier, later)| {
+        earlier.text != later.text
+            && earlier.text.split(['*', '?']).any(|piece| !later.text.contains(piece))
+    })
 }
 
 #[cfg(test)]

@@ -121,11 +121,7 @@ pub(super) fn report(
     finding.help("Put every literal of the statement in single quotes.");
     let edits =
         literals.iter().map(|it| (it.span, format!("'{}'", it.text.replace('\'', "''")))).collect();
-    if literals.iter().all(|literal| literal.sign == Sign::Key) {
-        finding.safe_fix("Use single quotes", edits);
-    } else {
-        finding.unsafe_fix("Use single quotes", edits);
-    }
+    finding.unsafe_fix("Use single quotes", edits);
 }
 
 #[inline]

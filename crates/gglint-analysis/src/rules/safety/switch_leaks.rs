@@ -65,11 +65,11 @@ fn check(model: &Model, found: &mut Findings) {
         if scope.switch == Switch::InsertAllRecords {
             finding.help("Move INSERTALLRECORDS into each MAP that it is meant for.");
         } else {
-            let end = model.statement(intended.statement).span;
-            let edit = edits::line_after(&model.parsed, end, opposite);
-            finding
-                .help(format!("Put {opposite} after the last statement that it is meant for."))
-                .unsafe_fix(format!("End it after {}", intended.source), vec![edit]);
+            finding.help(format!("Put {opposite} after the last statement that it is meant for."));
+            let last = model.statement(intended.statement);
+            if let Some(edit) = edits::close_scope(model, scope, last, last.span) {
+                finding.unsafe_fix(format!("End it after {}", intended.source), vec![edit]);
+            }
         }
     }
 }

@@ -1,0 +1,51 @@
+//! Fixes that can be applied together.
+
+use std::collections::BTreeMap;
+
+use gglint_analysis::Finding;
+use gglint_source::{FileId, Span};
+
+pub(super) type Edit = (Span, String);
+
+/// Fixes whose edits do not overlap. They may be in several files.
+#[derive(Clone, Default)]
+pub struct Batch<'a> {
+    /// By their file, start and end, then by their place in the fix.
+    edits: BTreeMap<(FileId, u32, u32, usize), &'a Edit>,
+    /// The findings whose fixes it holds.
+    pub findings: Vec<&'a Finding>,
+}
+
+pub(super) fn edits_of(finding: &Finding) -> &[Edit] {
+    finding.fix.as_ref().map_or(&[], |fix| &fix.edits)
+}
+
+impl<'a> Batch<'a> {
+    /// Adds the finding's fix, unless it overlaps one that is already there. Gives whether it did.
+    pub(super) fn add(&mut self, finding: &'a Finding) -> bool {
+        let end = |span: &Span| span.end.max(span.start + 1);
+        let is_free = |(span, _): &Edit| {
+            let before = self.edits.range(..(span.file, end(span), 0, 0)).next_back();
+            before.is_none_or(|(_, (other, _))| other.file != span.file || end(other) <= span.start)
+        };
+        let fits = edits_of(finding).iter().all(is_free);
+        if fits {
+            for (at, edit @ (span, _)) in edits_of(finding).iter().enumerate() {
+                self.edits.insert((span.file, span.start, span.end, at), edit);
+            }
+            self.findings.push(finding);
+        }
+        fits
+    }
+
+    /// By file, and in the order of the text.
+    pub fn edits(&self) -> impl Iterator<Item = &'a Edit> {
+        self.edits.values().copied()
+    }
+
+    pub(super) fn by_file(&self) -> BTreeMap<FileId, Vec<&'a Edit>> {
+        let mut files = BTreeMap::<_, Vec<_>>::new();
+        self.edits().for_each(|edit| files.entry(edit.0.file).or_default().push(edit));
+        files
+    }
+}

@@ -1,0 +1,93 @@
+//! Text that was not understood. It may have been meant as anything, such as a mistyped MAP, so
+//! nothing that it could bear on is proved.
+
+use gglint_analysis::model::{Hidden, Process};
+use gglint_analysis::{Check, Finding, Severity};
+use gglint_source::Span;
+
+use super::batch::edits_of;
+use crate::unit::Unit;
+
+/// Whether the finding is about such text. Its fix is then a repair.
+pub(super) fn is_fault(finding: &Finding) -> bool {
+    const RULES: [&str; 6] = [
+        "unknown-parameter",
+        "unknown-option",
+        "invalid-argument",
+        "ggsci-command",
+        "wrong-process",
+        "map-without-target",
+    ];
+    finding.severity > Severity::Info
+        && (matches!(finding.rule.check, Check::Syntax(_)) || RULES.contains(&finding.rule.name))
+}
+
+pub(super) fn may_be_safe(finding: &Finding) -> bool {
+    finding.fix.as_ref().is_some_and(|fix| fix.may_be_safe)
+}
+
+/// Takes away the fixes of one process that would delete text because of a fault elsewhere in it:
+/// all deletions while a fault awaits its own fix, and under any fault those of "dead" text.
+pub(crate) fn withhold_deletions(findings: &mut [Finding]) {
+    let faults = || findings.iter().filter(|it| is_fault(it));
+    if faults().next().is_none() {
+        return;
+    }
+    let awaits_repair = faults().any(|it| it.fix.is_some());
+    for finding in findings.iter_mut().filter(|it| !is_fault(it)) {
+        let deletes = edits_of(finding).iter().any(|(_, new)| new.is_empty());
+        if deletes && (awaits_repair || may_be_safe(finding)) {
+            finding.fix = None;
+        }
+    }
+}
+
+/// What is not understood in one process, whichever rules are selected or suppressed.
+pub(super) struct Faults {
+    /// All of the process is there and understood.
+    is_clear: bool,
+    /// The faults that have no repair with one reading, in order.
+    unresolved: Vec<Span>,
+    /// Where the statements are written, in order.
+    statements: Vec<Span>,
+}
+
+impl Faults {
+    pub fn of(unit: &Unit, process: &Process) -> Self {
+        let statements = process.parsed.statements.iter();
+        let unknown: Vec<_> = process.unknowns().filter(|it| it.hides > Hidden::Value).collect();
+        let gaps = unknown.iter().filter(|it| it.hides == Hidden::Statements);
+        let faults = unit.findings.iter().filter(|it| is_fault(it));
+        let unresolved = faults.clone().filter(|it| !may_be_safe(it)).map(|it| it.span);
+        Self {
+            is_clear: !process.is_fragment && unknown.is_empty() && faults.count() == 0,
+            unresolved: sorted(unresolved.chain(gaps.map(|it| it.statement.span))),
+            statements: sorted(statements.map(|it| it.span)),
+        }
+    }
+
+    /// Whether unknown text is near enough to a fix to put it in doubt. A repair depends on its
+    /// statement and the next. Any other fix depends on what is in force, and so on all of them.
+    pub fn are_near(&self, finding: &Finding) -> bool {
+        match is_fault(finding) {
+            true => edits_of(finding).iter().any(|(span, _)| self.are_beside(*span)),
+            false => !self.is_clear,
+        }
+    }
+
+    fn are_beside(&self, edit: Span) -> bool {
+        let place = |span: &Span| (span.file, span.start);
+        let next = self.statements.partition_point(|it| place(it) <= place(&edit));
+        let in_file = |at: usize| self.statements.get(at).filter(|it| it.file == edit.file);
+        let start = next.checked_sub(1).and_then(in_file).map_or(0, |it| it.start);
+        let end = in_file(next).map_or(u32::MAX, |it| it.end.max(edit.end));
+        let first = self.unresolved.partition_point(|it| place(it) < (edit.file, start));
+        self.unresolved.get(first).is_some_and(|it| place(it) <= (edit.file, end))
+    }
+}
+
+fn sorted(spans: impl Iterator<Item = Span>) -> Vec<Span> {
+    let mut spans: Vec<_> = spans.collect();
+    spans.sort_unstable();
+    spans
+}

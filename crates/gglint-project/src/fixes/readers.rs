@@ -1,0 +1,107 @@
+//! The processes that read a file, in whichever folder of the project they are.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gglint_analysis::parallel;
+use gglint_source::{FileId, SourceFile};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::disk::Disk;
+use crate::includes::Includes;
+use crate::loader::Loader;
+use crate::unit::Unit;
+use crate::{Report, paths, walk};
+
+pub(super) struct Readers {
+    pub units: Vec<Arc<Unit>>,
+    /// The path of each of their files with links followed, since one file may have two names.
+    real_paths: FxHashMap<FileId, PathBuf>,
+    /// For each such path, positions in `units`.
+    by_path: FxHashMap<PathBuf, Vec<usize>>,
+}
+
+impl Readers {
+    /// The processes of the report, and any others that read a file which it would fix.
+    pub fn of(report: &Report, loader: &Loader) -> Self {
+        let mut units = report.units.clone();
+        units.extend(others(report, loader));
+        let mut real_paths = FxHashMap::default();
+        let mut by_path = FxHashMap::<_, Vec<_>>::default();
+        for (position, unit) in units.iter().enumerate() {
+            for file in unit.parsed().files.iter() {
+                let path = real_paths.entry(file.id).or_insert_with(|| real_path(&file.path));
+                by_path.entry(path.clone()).or_default().push(position);
+            }
+        }
+        Self { units, real_paths, by_path }
+    }
+
+    pub fn real_path(&self, file: FileId) -> Option<&PathBuf> {
+        self.real_paths.get(&file)
+    }
+
+    /// Positions in `units`, in order.
+    pub fn of_file(&self, file: FileId) -> &[usize] {
+        self.real_path(file).map_or(&[], |path| &self.by_path[path])
+    }
+}
+
+fn real_path(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+}
+
+/// The processes outside the report that read a file with a fix. Excluded files count too, since
+/// GoldenGate still runs them.
+fn others(report: &Report, loader: &Loader) -> Vec<Arc<Unit>> {
+    let edits = report.findings.iter().flat_map(super::batch::edits_of);
+    let edited: FxHashSet<_> = edits.map(|(span, _)| span.file).collect();
+    let edited = edited.into_iter().filter_map(|id| report.sources.get(id));
+    let edited: FxHashSet<_> = edited.map(|file| real_path(&file.path)).collect();
+
+    let known: FxHashSet<&Path> = report.sources.iter().map(|file| &*file.path).collect();
+    let mut candidates = project_files(report, loader);
+    candidates.retain(|path| !known.contains(path.as_path()));
+    let found = parallel::map(&Vec::from_iter(candidates), 16, |path| {
+        let file = loader.file(path).ok().filter(|file| may_include(file) || path.is_symlink())?;
+        let folder = loader.folder(paths::folder_of(path)).ok()?;
+        let parsed = gglint_syntax::parse(file, &mut Includes { loader, folder: &folder });
+        let is_reader = parsed.files.iter().any(|file| edited.contains(&real_path(&file.path)));
+        is_reader.then(|| Unit::load(loader, folder, path, None).ok().map(Arc::new))?
+    });
+    let found: Vec<_> = found.into_iter().flatten().collect();
+    // A fragment between the process and the file is no process of its own.
+    let included: FxHashSet<_> = found.iter().flat_map(|unit| unit.included()).collect();
+    found.iter().filter(|it| !it.is_fragment || !included.contains(it.path())).cloned().collect()
+}
+
+/// The parameter files that are allowed to include those of the report.
+fn project_files(report: &Report, loader: &Loader) -> BTreeSet<PathBuf> {
+    let folders: FxHashMap<_, _> =
+        report.units.iter().map(|unit| (&unit.folder.root, &unit.folder)).collect();
+    let roots = folders.into_values().map(|folder| {
+        // A project may lie inside another, whose files can include its own.
+        let outward = std::iter::successors(Some(folder.clone()), |inner| {
+            loader.folder(inner.root.parent()?).ok().filter(|outer| outer.is_root_known)
+        });
+        let outermost = outward.last().unwrap_or_else(|| folder.clone());
+        // A root that is only a folder's parent may be a whole disk, and it is the root only of
+        // the folders directly in it.
+        (outermost.root.clone(), (!outermost.is_root_known).then_some(2))
+    });
+    // An editor need not watch all these folders.
+    let disk = Disk::new(false);
+    let walked = roots.collect::<BTreeSet<_>>().into_iter().flat_map(|(root, depth)| {
+        let walked = walk::parameter_files(&root, depth, loader.options.no_ignore, &disk);
+        walked.files.into_iter().chain(walked.ignored)
+    });
+    let unsaved = loader.buffers.keys().filter(|path| paths::is_parameter_file(path));
+    walked.chain(unsaved.cloned()).collect()
+}
+
+/// A test that spares most files their parse.
+fn may_include(file: &SourceFile) -> bool {
+    let text = file.text.to_ascii_uppercase();
+    text.contains("INCLUDE") || text.contains("OBEY")
+}

@@ -1,0 +1,186 @@
+//! Applies a batch of fixes in memory, and reads the processes again.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use gglint_analysis::diff::{Comparison, Version};
+use gglint_analysis::model::{Definitions, Model, SchemaBindings};
+use gglint_source::{SourceFile, Span};
+use gglint_syntax::{Host, Parsed};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::batch::Edit;
+use super::faults::{Faults, is_fault};
+use super::readers::Readers;
+use super::{Batch, Standard};
+use crate::Report;
+use crate::includes::Includes;
+use crate::loader::Loader;
+use crate::policy::Policy;
+use crate::unit::Unit;
+
+/// One process before the fixes.
+pub(super) struct Before<'a> {
+    unit: &'a Unit,
+    loader: &'a Loader,
+    model: OnceLock<Arc<Model>>,
+}
+
+impl<'a> Before<'a> {
+    pub fn new(unit: &'a Unit, loader: &'a Loader) -> Self {
+        Self { unit, loader, model: OnceLock::new() }
+    }
+
+    /// It is built again if the check did not keep it.
+    fn model(&self) -> &Model {
+        self.model.get_or_init(|| {
+            self.unit.model().cloned().unwrap_or_else(|| {
+                let [source, target] = self
+                    .unit
+                    .definitions
+                    .each_ref()
+                    .map(|side| side.as_ref().map(|it| it.tables.clone()).unwrap_or_default());
+                let (process, definitions) =
+                    (self.unit.process(self.loader), Definitions { source, target });
+                // A model that needs bindings is always kept.
+                Arc::new(Model::new(process, definitions, SchemaBindings::of(&None), None))
+            })
+        })
+    }
+
+    pub fn faults(&self) -> Faults {
+        Faults::of(self.unit, self.model())
+    }
+
+    /// The bytes that reading it again goes through.
+    pub fn size(&self) -> usize {
+        self.unit.parsed().files.iter().map(|file| file.text.len()).sum()
+    }
+}
+
+/// A file's text after the fixes.
+struct Edited {
+    text: String,
+    /// For each edit, where it ends before and after.
+    ends: Vec<(u32, u32)>,
+}
+
+impl Edited {
+    fn new(file: &SourceFile, edits: &[&Edit]) -> Option<Self> {
+        let (mut text, mut ends, mut done) = (String::new(), Vec::new(), 0);
+        for (span, new) in edits {
+            text.extend([file.text.get(done..span.start as usize)?, new]);
+            ends.push((span.end, text.len() as u32));
+            done = span.end as usize;
+        }
+        text += file.text.get(done..)?;
+        Some(Self { text, ends })
+    }
+
+    /// The offset in the old text of one in the new.
+    fn offset_before(&self, offset: u32) -> u32 {
+        let earlier = &self.ends[..self.ends.partition_point(|&(_, after)| after <= offset)];
+        earlier.last().map_or(offset, |&(before, after)| offset - after + before)
+    }
+}
+
+pub(super) struct Trial<'a> {
+    readers: &'a Readers,
+    /// By real path.
+    edited: FxHashMap<&'a PathBuf, Edited>,
+    has_only_repairs: bool,
+}
+
+impl<'a> Trial<'a> {
+    /// `None` if the edits do not fit their files.
+    pub fn new(batch: &Batch, report: &Report, readers: &'a Readers) -> Option<Self> {
+        let edited = batch.by_file().into_iter().map(|(file, edits)| {
+            Some((readers.real_path(file)?, Edited::new(&report.sources[file], &edits)?))
+        });
+        let has_only_repairs = batch.findings.iter().all(|it| is_fault(it));
+        Some(Self { readers, edited: edited.collect::<Option<_>>()?, has_only_repairs })
+    }
+
+    /// Whether one process, read under its own settings, meets the standard after the fixes.
+    pub fn passes(&self, before: &Before, standard: Standard) -> bool {
+        let (unit, loader) = (before.unit, before.loader);
+        let policy = Policy { loader, folder: &unit.folder, path: unit.path() };
+        let mut host = Overlay { includes: policy.includes(), trial: self, made: <_>::default() };
+        let root = host.substitute(unit.parsed().root.clone());
+        let parsed = gglint_syntax::parse(root, &mut host);
+        if adds_error(before, &parsed, &host, standard) {
+            return false;
+        }
+        if standard == Standard::Parses {
+            return true;
+        }
+        let old = before.model();
+        let process = Arc::new(policy.process(parsed, policy.group().as_ref()));
+        let new = Model::new(process, old.definitions.clone(), old.bindings.clone(), None);
+        let root = &unit.folder.path;
+        let diff = Comparison::of([old, &new].map(|it| Version { models: vec![it], root }));
+        // What a repair mends cannot be compared. It rests on having only one reading.
+        diff.is_identical() && (self.has_only_repairs || diff.uncompared.is_empty())
+    }
+}
+
+fn adds_error(before: &Before, after: &Parsed, host: &Overlay, standard: Standard) -> bool {
+    let errors = before.unit.parsed().errors.iter();
+    let old: FxHashSet<_> = errors.map(|it| (it.kind as u8, it.span.file, it.span.start)).collect();
+    let broken = OnceLock::<Vec<Span>>::new();
+    after.errors.iter().any(|error| {
+        let span = host.span_before(after, error.span);
+        // One fault of a statement can hide the next, which its own repair will then mend.
+        let was_hidden = || {
+            let statements = || before.model().parsed.statements.iter();
+            let broken = broken
+                .get_or_init(|| statements().filter(|it| it.is_broken).map(|it| it.span).collect());
+            error.repair.is_some() && broken.iter().any(|it| it.contains(span))
+        };
+        !(old.contains(&(error.kind as u8, span.file, span.start))
+            || (standard == Standard::Parses && was_hidden()))
+    })
+}
+
+/// Gives the parser the edited files in place of the project's.
+struct Overlay<'a> {
+    includes: Includes<'a>,
+    trial: &'a Trial<'a>,
+    /// Each file that was replaced, with its replacement.
+    made: FxHashMap<Arc<Path>, (Arc<SourceFile>, Arc<SourceFile>, &'a Edited)>,
+}
+
+impl Overlay<'_> {
+    fn substitute(&mut self, file: Arc<SourceFile>) -> Arc<SourceFile> {
+        let trial = self.trial;
+        let edited = trial.readers.real_path(file.id).and_then(|path| trial.edited.get(path));
+        let Some(edited) = edited else { return file };
+        let (_, new, _) = self.made.entry(file.path.clone()).or_insert_with(|| {
+            let mut new = SourceFile::new(file.path.clone(), &edited.text);
+            (new.encoding, new.has_undecodable) = (file.encoding, file.has_undecodable);
+            (file, Arc::new(new), edited)
+        });
+        new.clone()
+    }
+
+    /// Where a span of the new reading started before the fixes.
+    fn span_before(&self, after: &Parsed, span: Span) -> Span {
+        match self.made.get(&after.files[span.file].path) {
+            Some((old, _, edited)) => {
+                let start = edited.offset_before(span.start) as usize;
+                old.span(start..start)
+            }
+            None => span.at_start(),
+        }
+    }
+}
+
+impl Host for Overlay<'_> {
+    fn include(&mut self, from: &SourceFile, path: &str) -> Result<Arc<SourceFile>, String> {
+        self.includes.include(from, path).map(|file| self.substitute(file))
+    }
+
+    fn is_parameter(&self, name: &str) -> bool {
+        self.includes.is_parameter(name)
+    }
+}
