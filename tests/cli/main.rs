@@ -8,6 +8,7 @@ mod bad_input;
 mod baseline;
 mod cases;
 mod check;
+mod coverage;
 mod defs;
 mod diff;
 mod diff_base;

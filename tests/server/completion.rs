@@ -98,3 +98,11 @@ fn signature_help_follows_the_innermost_call() {
         assert_eq!(text(&help["signatures"][0]["parameters"][active]["label"]), expected, "{body}");
     }
 }
+
+#[test]
+fn signature_help_marks_no_parameter_past_the_last() {
+    let mut editor = Editor::new(&shop_with(""));
+    let help = ask(&mut editor, "signatureHelp", "MAP a.b, TARGET c.d, COLMAP (x = @UPPER (y, |");
+    assert!(text(&help["signatures"][0]["label"]).starts_with("@UPPER"));
+    assert_eq!(help["signatures"][0]["parameters"].as_array().map(Vec::len), Some(0));
+}

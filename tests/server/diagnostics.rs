@@ -197,3 +197,25 @@ fn large_definitions_load_in_the_background_with_progress() {
     assert_eq!(editor.findings(), ["rshop.prm:4 keyless-table"]);
     assert_eq!(messages(&editor, "window/workDoneProgress/create").len(), 1);
 }
+
+#[test]
+fn the_editor_and_check_take_the_same_files() {
+    let mut editor = Editor::new("=== mgr.prm\nPROT 7809\n");
+    assert_eq!(editor.findings(), ["mgr.prm:1 unknown-parameter"]);
+    editor.assert_agrees_with_check();
+
+    editor.open_with("rl.prm", "version https://git-lfs.github.com/spec/v1\noid sha256:ab\n");
+    assert_has(&text(&editor.diagnostics("rl.prm")[0]["message"]), &["not checked", "LFS"]);
+}
+
+#[test]
+fn what_is_passed_over_is_logged_once() {
+    let mut editor = Editor::new(&format!("{HEAD}MAP hr.*, TARGET dr.*;\n"));
+    editor.open_with("mesh.prm", "set Degree = 2\n");
+    editor.settle();
+    editor.replace("rshop.prm", "MAP", "\nMAP");
+    editor.settle();
+    let log = json!(messages(&editor, "window/logMessage")).to_string();
+    assert_has(&log, &["HR.* (rshop.prm:3)", "Not checked: mesh.prm"]);
+    assert_eq!(log.matches("HR.*").count(), 1);
+}

@@ -143,6 +143,7 @@ fn a_malformed_message_costs_only_itself() {
         (b"[1, 2]", -32600),
         (br#"{"id": 1, "method": "shutdown"}"#, -32600),
         (br#"{"jsonrpc": "2.0", "id": 1, "method": "no/such"}"#, -32601),
+        (br#"{"jsonrpc": "2.0", "id": 1, "method": "$/noSuch"}"#, -32601),
         (br#"{"jsonrpc": "2.0", "id": 1, "method": "textDocument/hover", "params": 5}"#, -32602),
     ] {
         editor.send_bytes(body);
@@ -154,6 +155,22 @@ fn a_malformed_message_costs_only_itself() {
     editor.send(json!({"id": 999, "result": null}));
     editor.close("never opened.prm");
     assert!(editor.ask_at("rshop.prm", "hover", "MAP").is_object());
+}
+
+#[test]
+fn a_client_without_action_literals_gets_commands() {
+    let files = format!("{HEAD}MAP a.b, TARGET c.d\n");
+    let mut editor = Editor::with(&files, json!({"textDocument": {"codeAction": {}}}));
+    assert_eq!(editor.capabilities["codeActionProvider"], true);
+    let params = json!({"range": range((2, 0), (3, 0)), "context": {"diagnostics": []}});
+    let command = editor.ask("rshop.prm", "codeAction", params)[0].take();
+    assert_eq!(command["command"], editor.capabilities["executeCommandProvider"]["commands"][0]);
+
+    editor.request("workspace/executeCommand", command);
+    let is_edit = |message: &Value| message["method"] == "workspace/applyEdit";
+    editor.wait_until(|it| it.messages.iter().any(is_edit));
+    let edit = &editor.messages.iter().find(|it| is_edit(it)).unwrap()["params"]["edit"];
+    assert_eq!(edit["changes"][editor.uri("rshop.prm")][0]["newText"], ";");
 }
 
 #[test]

@@ -66,7 +66,7 @@ impl Process {
     /// Whether the text names every table that the process handles, and where each goes.
     pub fn shows_all_tables(&self) -> bool {
         self.parsed.branches.is_empty()
-            && self.option("TRANLOGOPTIONS", "ENABLE_AUTO_CAPTURE").is_none()
+            && !self.has_auto_capture()
             && self.unknowns().all(|unknown| unknown.hides == Hidden::Value)
     }
 
