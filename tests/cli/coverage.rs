@@ -114,7 +114,8 @@ fn an_include_that_is_an_lfs_pointer_gets_one_finding() {
 fn wildcards_and_placeholders_are_named_with_their_lines() {
     let project = covered(
         "=== dirprm/rt.prm.j2\nREPLICAT rt\nUSERIDALIAS {{ alias }}\n{{ more }}\n\
-         MAP hr.*, TARGET dr.*;\nMAP a.b, TARGET c.b, WHERE (x = {{ site }});\n",
+         MAP hr.*, TARGET dr.*;\nMAP a.b, TARGET c.b, WHERE (x = {{ site }});\n\
+         === dirsql/hr.sql\nCREATE TABLE hr.a (x NUMBER PRIMARY KEY REFERENCES hr.b);\n",
     );
     let gaps = passed_over(&project, "");
     for gap in [
@@ -149,6 +150,8 @@ fn a_named_file_without_parameters_gets_one_message() {
         ("mesh.prm", "set Degree = 2\nsubsection Mesh\nend\n"),
         ("server.prm", "port = 80\nreport = 1\n"),
         ("schema.sql", KEYED),
+        ("model.prm", "list gamma 10\nlist r 1.5\nvar size 10.\nvar movie 1\n"),
+        ("start.oby", "DBLOGIN USERIDALIAS t\nSTART MGR\nINFO ALL\n"),
         ("page.inc", "<?php echo 1;\n"),
         ("README.md", &format!("# Notes\n\nREPLICAT r\n\n{prose}")),
         ("rl.prm", POINTER),
@@ -180,7 +183,7 @@ fn a_named_file_with_slips_or_only_a_part_is_checked() {
         ("r.prm", "REPLICTA r\nUSERIDALAIS t\n", 1),
         ("r.txt", &format!("Orders to the warehouse\n{RISKY}"), 1),
         ("maps.inc", "MPA a.b, TARGET c.b;\n", 1),
-        ("maps.inc", "MAP b, TARGET b;\n", 0),
+        ("maps.inc", "MAP b, TARGET b;\n", 1),
         ("lib.mac", "MACRO #m\nBEGIN\na = 1,\nb = 2\nEND;\n", 0),
         ("r.prm.j2", "{{ body }}\n", 0),
         ("GLOBALS", "", 0),

@@ -312,6 +312,12 @@ impl Editor {
         self.open.iter().for_each(|(file, (text, _))| self.project.write(file, text));
         let run =
             Run::of(self.project.command("check --output-format json").args(self.open.keys()));
+        // `check` refuses a file with no parameter left in it, which the editor goes on checking.
+        let failures = list(&run.json()["summary"]["failures"]).to_vec();
+        let is_refused = |uri: &str| {
+            let is_own = |it: &&Value| it["file"] == self.file(uri);
+            failures.iter().filter(is_own).any(|it| text(&it["message"]).starts_with("holds no"))
+        };
         let (mut expected, mut shown) = (BTreeMap::new(), BTreeMap::new());
         for it in list(&run.json()["findings"]) {
             let at = |end: &str| {
@@ -326,7 +332,7 @@ impl Editor {
             );
             expected.entry(place).or_insert(text(&it["message"]));
         }
-        for (uri, published) in &self.published {
+        for (uri, published) in self.published.iter().filter(|(uri, _)| !is_refused(uri)) {
             for it in list(&published["diagnostics"]) {
                 let (file, content) = (self.file(uri), self.project.read(&self.file(uri)));
                 let range = self.range(&content, &it["range"]);

@@ -102,7 +102,7 @@ fn signature_help_follows_the_innermost_call() {
 #[test]
 fn signature_help_marks_no_parameter_past_the_last() {
     let mut editor = Editor::new(&shop_with(""));
-    let help = ask(&mut editor, "signatureHelp", "MAP a.b, TARGET c.d, COLMAP (x = @UPPER (y, |");
-    assert!(text(&help["signatures"][0]["label"]).starts_with("@UPPER"));
+    let help = ask(&mut editor, "signatureHelp", "MAP a.b, TARGET c.d, COLMAP (x = @STRUP (y, |");
+    assert!(text(&help["signatures"][0]["label"]).starts_with("@STRUP"));
     assert_eq!(help["signatures"][0]["parameters"].as_array().map(Vec::len), Some(0));
 }

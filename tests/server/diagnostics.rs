@@ -216,6 +216,6 @@ fn what_is_passed_over_is_logged_once() {
     editor.replace("rshop.prm", "MAP", "\nMAP");
     editor.settle();
     let log = json!(messages(&editor, "window/logMessage")).to_string();
-    assert_has(&log, &["HR.* (rshop.prm:3)", "Not checked: mesh.prm"]);
-    assert_eq!(log.matches("HR.*").count(), 1);
+    assert_has(&log, &["no table definition", "Not checked: mesh.prm"]);
+    assert_eq!(log.matches("rshop.prm").count(), 1);
 }

@@ -1,7 +1,7 @@
 //! Decides whether a file holds GoldenGate parameters, for the command line and the editor.
 
 use gglint_source::{SourceFile, is_lfs_pointer};
-use gglint_syntax::{ArgKind, Parsed, Statement, looks_like_parameters};
+use gglint_syntax::{Arg, ArgKind, Parsed, Statement, looks_like_parameters};
 
 use crate::{Reason, paths};
 
@@ -47,7 +47,9 @@ pub(crate) fn reason_to_refuse(parsed: &Parsed) -> Option<Reason> {
     let named = parsed.statements.iter().filter(|it| !it.name().is_empty()).take(SAMPLE);
     let (own, other): (Vec<_>, Vec<_>) = named.partition(|it| is_parameter_statement(it));
     let (own, other) = (own.len() + parsed.macros.len() + parsed.expansions.len(), other.len());
-    let is_ours = own > other || (other <= MAX_SLIPS && reads_like_parameters(file));
+    // In a file of commands or definitions, an unknown statement is no slip.
+    let may_be_slips = other <= MAX_SLIPS && !gglint_tables::is_candidate(&file.path);
+    let is_ours = own > other || (may_be_slips && reads_like_parameters(file));
     (!is_ours).then_some(Reason::OtherProgram)
 }
 
@@ -64,8 +66,11 @@ fn reads_like_parameters(file: &SourceFile) -> bool {
 }
 
 fn is_parameter_statement(statement: &Statement) -> bool {
-    let is_assignment = statement.args().first().is_some_and(|it| it.kind == ArgKind::Equals);
-    !is_assignment && (is_parameter(statement.name()) || is_misspelt_parameter(statement.name()))
+    let (name, first) = (statement.name(), statement.args().first());
+    let is_assignment = first.is_some_and(|it| it.kind == ArgKind::Equals);
+    let names_table = first.and_then(Arg::pattern).is_some_and(|it| it.schema.is_some());
+    let is_telling = name.len() >= MIN_MISSPELT_LEN || names_table;
+    !is_assignment && (is_parameter(name) || (is_telling && is_misspelt_parameter(name)))
 }
 
 fn is_parameter(word: &str) -> bool {
