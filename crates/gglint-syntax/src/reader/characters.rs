@@ -27,7 +27,11 @@ impl Reader<'_> {
             (frame.span(lexeme.start + end.start..lexeme.start + end.end), straight.to_owned())
         });
         let is_plain = is_plainly_quoted(lexer, lexeme);
-        if !std::mem::replace(&mut self.draft.is_broken, true) {
+        let is_first = !self.draft.is_broken && !self.draft.has_curly_quotes;
+        self.draft.has_curly_quotes = true;
+        // Quotes that plainly pair up leave the rest of the statement readable.
+        self.draft.is_broken |= !is_plain;
+        if is_first {
             let message = "GoldenGate does not read curly quotes as quotes";
             let error = SyntaxError::new(SyntaxErrorKind::CurlyQuotes, span, message)
                 .help("they come from a word processor or a web page; retype them as ' or \"");

@@ -45,8 +45,9 @@ pub(super) struct Draft {
     pub depth: usize,
     /// A look ahead found the `;` or `)` that it waits for.
     pub will_close: bool,
-    /// It has had its one error.
+    /// It has had an error that leaves its tokens in doubt, so it gets no other.
     pub is_broken: bool,
+    pub has_curly_quotes: bool,
     /// Template tags stand inside it, so these tokens may never be rendered together.
     pub has_tags: bool,
     pub awaits_password: bool,

@@ -77,7 +77,10 @@ impl Reader<'_> {
             None => self.missing_semicolon(draft, &keyword),
         };
         if let Some(error) = error {
+            let lost_end =
+                failure.and_then(|_| self.also_missing_semicolon(draft, &keyword, &error));
             self.report(error);
+            lost_end.into_iter().for_each(|error| self.report(error));
         }
         if let Body::Mapping(mapping) = &mut body {
             mapping.terminator = draft.terminator.map(|semicolon| semicolon.span);
@@ -87,7 +90,8 @@ impl Reader<'_> {
                 mapping.clauses.push(Clause { span, keyword, kind: ClauseKind::Unknown });
             }
         }
-        let is_broken = is_excused || (failure.is_some() && !is_unknown_word);
+        let is_broken =
+            is_excused || draft.has_curly_quotes || (failure.is_some() && !is_unknown_word);
         self.follows_unknown = is_broken || is_unknown_word;
         if is_broken {
             self.note_irregular();
@@ -113,6 +117,20 @@ impl Reader<'_> {
             (self.texts.raw(token), token.kind as u8, token.gap == Gap::None).hash(&mut hasher);
         }
         hasher.finish()
+    }
+
+    /// A lost `;` is a second fault, unless the first lies at the end or leaves the end in doubt.
+    fn also_missing_semicolon(
+        &self,
+        draft: &Draft,
+        keyword: &Keyword,
+        first: &SyntaxError,
+    ) -> Option<SyntaxError> {
+        let last = draft.tokens.last()?.span;
+        let is_at_end = (first.span.file, first.span.end) == (last.file, last.end);
+        let error =
+            self.missing_semicolon(draft, keyword).filter(|_| draft.depth == 0 && !is_at_end)?;
+        Some(SyntaxError { repair: None, ..error })
     }
 
     fn missing_semicolon(&self, draft: &Draft, keyword: &Keyword) -> Option<SyntaxError> {

@@ -54,6 +54,7 @@ impl Template {
                     variant.tokens.extend(draft.tokens.iter().skip(from));
                     variant.terminator = draft.terminator;
                     variant.is_broken |= draft.is_broken;
+                    variant.has_curly_quotes |= draft.has_curly_quotes;
                     draft.branch = last_arm;
                 }
                 None => variant.is_broken |= variant.form != Form::Line,

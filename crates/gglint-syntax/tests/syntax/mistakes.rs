@@ -167,3 +167,21 @@ fn repairs_leave_no_error() {
         assert_eq!(parsed(mended).errors, []);
     }
 }
+
+#[test]
+fn one_syntax_error_does_not_hide_an_unrelated_one() {
+    use gglint_syntax::SyntaxErrorKind::{CurlyQuotes, MissingSemicolon, Syntax};
+    for (text, kinds) in [
+        ("TABLE a.b, TOKENS (x = @STRCAT (y, ‘z’);", &[CurlyQuotes, Syntax][..]),
+        ("TABLE a.b, TOKENS (x = ‘z’)", &[CurlyQuotes, MissingSemicolon]),
+        ("TABLE a.b, TOKENS (x = ), COLS (y)", &[Syntax, MissingSemicolon]),
+        ("TABLE a.b, COLS (y", &[Syntax]),
+        ("MAP a.b, TARGET c.d.", &[Syntax]),
+    ] {
+        let found: Vec<_> = parsed(text).errors.iter().map(|error| error.kind).collect();
+        assert!(
+            found.len() == kinds.len() && kinds.iter().all(|it| found.contains(it)),
+            "{text}: {found:?}"
+        );
+    }
+}
