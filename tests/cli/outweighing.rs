@@ -51,6 +51,11 @@ fn a_rule_that_is_ignored_or_left_out_hides_no_other() {
             ),
         ),
         (
+            "unknown-column",
+            "double-quoted-literal",
+            mapped(&map(", WHERE (n = \"Y\")"), "n CHAR", "id INT PRIMARY KEY, n CHAR"),
+        ),
+        (
             "range-not-on-key",
             "filter-column-not-logged",
             mapped(&map(", FILTER (@RANGE (1, 1, n))"), key_only, "id INT PRIMARY KEY, n INT"),

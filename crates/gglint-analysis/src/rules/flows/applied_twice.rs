@@ -161,7 +161,6 @@ mod tests {
         silent(&RULE, &two("MAP x.a.t, TARGET b.t;", "MAP y.a.t, TARGET b.t;"));
         silent(&RULE, &(replicat(MAP) + &apply("q", "other", MAP)));
         silent(&RULE, &(replicat(MAP) + &apply("q", "target DOMAIN far", MAP)));
-        silent(&RULE, &(replicat(MAP) + &apply("rinit", "target", MAP)));
         silent(&RULE, &(replicat(MAP) + &replicat(MAP).replace("r.prm", "r_new.prm")));
     }
 
@@ -181,6 +180,13 @@ mod tests {
             "=== add.oby\nADD REPLICAT q, EXTTRAIL n1\nADD REPLICAT r, EXTTRAIL s1".to_owned(),
         ] {
             silent(&RULE, &(two(MAP, MAP) + &around));
+        }
+    }
+
+    #[test]
+    fn a_name_does_not_make_an_initial_load() {
+        for name in ["rclinic", "rpayload", "rinit"] {
+            crate::testing::one(&RULE, &(replicat(MAP) + &apply(name, "target", MAP)));
         }
     }
 }

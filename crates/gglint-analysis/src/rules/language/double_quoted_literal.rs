@@ -1,8 +1,11 @@
+use gglint_names::Name;
 use gglint_source::Span;
 use gglint_syntax::{Expr, ExprKind};
+use gglint_tables::Side;
 
 use crate::model::Model;
-use crate::{Check, Findings, Rule, Severity};
+use crate::rules::tables::unknown_column;
+use crate::{Check, Finding, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "double-quoted-literal",
@@ -102,16 +105,22 @@ pub(super) fn report(
     if model.settings.quotes_make_text() {
         return;
     }
-    // With the table at hand, the check of its columns knows better than a guess.
-    if model.mappings_of(entry).any(|mapping| {
-        mapping.table(gglint_tables::Side::Source).is_some_and(|it| it.has_all_columns())
-    }) {
-        literals.retain(|literal| literal.sign == Sign::Key);
-    }
     let mut seen = rustc_hash::FxHashSet::default();
     literals.retain(|literal| seen.insert(literal.span.written()));
-    let Some(first) = literals.first() else { return };
+    // With the table at hand, the check of its columns knows better than a guess.
+    let mut tables = model.mappings_of(entry).filter_map(|mapping| mapping.table(Side::Source));
+    if let Some(table) = tables.find(|table| table.has_all_columns()) {
+        let mut guessed: Vec<_> = literals.extract_if(.., |it| it.sign != Sign::Key).collect();
+        guessed.retain(|literal| table.column(&Name::exact(literal.text, true)).is_none());
+        if let Some(finding) = add(&guessed, found) {
+            finding.restated_by(&unknown_column::RULE);
+        }
+    }
+    add(&literals, found);
+}
 
+fn add<'a>(literals: &[Literal], found: &'a mut Findings) -> Option<&'a mut Finding> {
+    let first = literals.first()?;
     let message = format!(
         "From release 12 on \"{}\" names a column, so the process will abend when it cannot find \
          one",
@@ -121,7 +130,7 @@ pub(super) fn report(
     finding.help("Put every literal of the statement in single quotes.");
     let edits =
         literals.iter().map(|it| (it.span, format!("'{}'", it.text.replace('\'', "''")))).collect();
-    finding.unsafe_fix("Use single quotes", edits);
+    Some(finding.unsafe_fix("Use single quotes", edits))
 }
 
 #[inline]
