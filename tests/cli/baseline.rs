@@ -6,7 +6,7 @@ use crate::common::Project;
 const FILE: &str = "gglint-baseline.jsonl";
 const WILDCARD: &str = "MAP shop.*, TARGET dr.*;";
 
-/// The project that baseline-1.jsonl was written for.
+/// The project that baseline-1.jsonl and baseline-2.jsonl were written for.
 fn project() -> Project {
     let project = Project::new(&(replicat("r1", WILDCARD) + SCHEMA + "=== gglint.toml\n"));
     project.write("hr/on.inc", "HANDLECOLLISIONS\n");
@@ -24,7 +24,7 @@ fn accepted(project: Project) -> Project {
 }
 
 #[test]
-fn format_1_is_read_and_written() {
+fn format_1_is_read_and_upgraded() {
     let stored = include_str!("baseline-1.jsonl").replace("\r\n", "\n");
     let project = project();
     project.run("check").expect(1, "5 warnings");
@@ -33,7 +33,111 @@ fn format_1_is_read_and_written() {
     project.run("check --no-baseline").expect(1, "5 warnings");
     project.write(FILE, format!("\u{feff}{}", stored.replace('\n', "\r\n\r\n")));
     project.run("check").expect(0, "5 findings are in the baseline");
-    assert_eq!(accepted(project).read(FILE), stored);
+    project.run("check --prune-baseline").expect(0, "5 findings are in the baseline");
+    assert_eq!(project.read(FILE), include_str!("baseline-2.jsonl").replace("\r\n", "\n"));
+}
+
+#[test]
+fn format_2_is_read_and_written() {
+    let stored = include_str!("baseline-2.jsonl").replace("\r\n", "\n");
+    assert_eq!(accepted(project()).read(FILE), stored);
+    let project = project();
+    project.write(FILE, &stored);
+    project.run("check").expect(0, "5 findings are in the baseline");
+}
+
+/// Release 0.1.0 wrote this baseline, with secrets that it did not know to mask.
+#[test]
+fn format_1_holds_where_masks_have_changed_and_loses_its_secrets() {
+    let project = Project::new(
+        "REPLICAT r1
+-- USERID old, PASSWORD sesame0
+USERID gg, PASSWORD sesame1
+SETENV ORAPWD sesame2
+SETENV (VAULT_TOKEN = 'sesame3') sesame4
+, API_TOKEN=sesame5 PASSWORD sesame6
+MAP shop.item, TARGET dr.item;
+, WHERE (x_pass = 1)
+MAP shop.a, TARGET dr.a; export X_KEY=sesame7
+MAP shop.b, TARGET dr.b; password z
+MAP shop.c, TARGET dr.c; 1 password two words
+",
+    );
+    project.write("r2.prm", replicat("r2", "MAP hr.jobs, TARGET dr.jobs;"));
+    project.write(FILE, include_str!("baseline-1-masks.jsonl"));
+    // The commented-out login is the one finding that 0.1.0 did not have.
+    assert_eq!(project.findings(""), ["r1.prm:2 clear-text-password"]);
+    project.run("check --prune-baseline r2.prm");
+    assert!(!project.read(FILE).contains("SESAME7"));
+    assert_eq!(project.findings(""), ["r1.prm:2 clear-text-password"]);
+    project.run("check --prune-baseline");
+    assert!(!project.read(FILE).contains("SESAME2"));
+    assert_eq!(project.findings(""), ["r1.prm:2 clear-text-password"]);
+}
+
+#[test]
+fn a_finding_that_got_worse_is_new_until_it_is_undone() {
+    let login = |rest| format!("REPLICAT r1\nUSERID gg, PASSWORD {rest}\n{MAP}\n");
+    let (mild, worse) = (login("AACAAAB, ENCRYPTKEY DEFAULT"), login("sesame"));
+    let project = accepted(Project::new(&mild));
+    project.write("r1.prm", &worse);
+    project
+        .run("check --prune-baseline")
+        .expect(1, "New since the baseline: a severity above info");
+    project.write("r1.prm", &mild);
+    project.run("check").expect(0, "1 finding is in the baseline");
+
+    let project = accepted(Project::new(&worse));
+    project.write("r1.prm", &mild);
+    project.run("check --prune-baseline").expect(0, "1 finding is in the baseline");
+    project.write("r1.prm", &worse);
+    project.run("check").expect(1, "clear-text-password");
+}
+
+#[test]
+fn a_further_column_is_new() {
+    let schema = |a, b| {
+        format!(
+            "CREATE TABLE shop.item (id NUMBER PRIMARY KEY, a CHAR(9), b CHAR(9));
+             CREATE TABLE dr.item (id NUMBER PRIMARY KEY, a CHAR({a}), b CHAR({b}));"
+        )
+    };
+    let project = Project::new(&replicat("r1", MAP));
+    project.write("schema.sql", schema(5, 9));
+    let project = accepted(project);
+    for (a, b, new) in [(5, 5, "B"), (2, 9, "A")] {
+        project.write("schema.sql", schema(a, b));
+        project.run("check").expect(1, &format!("New since the baseline: {new} ("));
+    }
+}
+
+#[test]
+fn a_scope_that_got_wider_is_new_with_or_without_definitions() {
+    let pay = "MAP shop.pay, TARGET dr.pay;";
+    for switch in ["HANDLECOLLISIONS", "REPERROR (DEFAULT, DISCARD)", "REPERROR (1, EXCEPTION)"] {
+        let all = format!("{switch}\n{WILDCARD}");
+        let less = |exclude| format!("MAPEXCLUDE {exclude}\n{all}");
+        for (old, new, added) in [
+            (less("shop.pay"), all.clone(), Some("SHOP.PAY")),
+            (less("*.tmp*"), less("*.tmp1*"), Some("*.TMP*")),
+            (format!("{pay}\n{all}"), all.clone(), Some("SHOP.PAY")),
+            (format!("{switch}\n{MAP}"), format!("{switch}\n{MAP}\n{WILDCARD}"), Some("SHOP.*")),
+            (less("shop.pay"), less("shop.p*"), None),
+            (less("hr.pay"), all.clone(), None),
+            (all.clone(), less("shop.pay"), None),
+            (format!("{switch}\n{pay}\n{WILDCARD}"), all.clone(), None),
+        ] {
+            for schema in ["", "=== schema.sql\nCREATE TABLE shop.item (id NUMBER PRIMARY KEY);"] {
+                let project = accepted(Project::new(&(replicat("r1", &old) + schema)));
+                project.add(&replicat("r1", &new));
+                let run = project.run("check --output-format concise");
+                match added {
+                    Some(name) => run.expect(1, &format!("New since the baseline: {name}")),
+                    None => run.expect(0, "nothing to report"),
+                };
+            }
+        }
+    }
 }
 
 #[test]
@@ -126,7 +230,7 @@ fn an_option_or_a_setting_names_another_file() {
 fn a_bad_file_is_an_error_and_is_not_overwritten() {
     let project = project();
     for (text, message) in [
-        ("{\"gglint-baseline\":2}\n", ":1: this baseline has format 2"),
+        ("{\"gglint-baseline\":3}\n", ":1: this baseline has format 3"),
         ("{\"gglint-baseline\":1}\n<<<<<<< HEAD\n", ":2: this line is not a baseline entry"),
         ("REPLICAT r1\n", ":1: this file is not a gglint baseline"),
     ] {

@@ -195,6 +195,8 @@ HANDLECOLLISIONS -- was USERID gg, PASSWORD sesame2
 -- dblogin userid gg, password sesame3
 MAP shop.item, TARGET dr.item;
 USERID gg/sesame4@db
+SETENV ORAPWD sesame5
+SETENV (VAULT_TOKEN 'sesame6'
 ",
     );
     let mut runs: Vec<_> = FORMATS.iter().map(|format| output(&project, format)).collect();
@@ -204,4 +206,22 @@ USERID gg/sesame4@db
     runs[0].expect(1, "*******");
     let all = format!("{runs:#?}{}", project.read("gglint-baseline.jsonl"));
     assert!(!all.to_lowercase().contains("sesame"), "{all}");
+}
+
+#[test]
+fn a_mask_shows_no_length_and_the_carets_line_up() {
+    let shown = |password: &str| {
+        let project = Project::new(&format!(
+            "REPLICAT r1\nUSERID gg, PASSWORD {password}, THREADS (x) // why\nMAP a.b, TARGET c.b;\n"
+        ));
+        ["check", "check --diff --unsafe-fixes"].map(|command| project.run(command).stdout)
+    };
+    let [excerpts, diff] = shown("é");
+    assert!(diff.contains("+USERID gg, PASSWORD ********, THREADS"), "{diff}");
+    let mut lines = excerpts.lines().zip(excerpts.lines().skip(1));
+    assert!(
+        lines.any(|(line, below)| line.contains("//") && line.find("//") == below.find("^^")),
+        "{excerpts}"
+    );
+    assert_eq!(shown("a_much_longer_one"), [excerpts, diff]);
 }

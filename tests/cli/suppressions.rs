@@ -117,3 +117,31 @@ fn a_comment_accepts_a_commented_out_login_below_it() {
     assert_eq!(findings(&login), ["r1.prm:3 clear-text-password"]);
     assert_eq!(findings(&format!("-- gglint: ignore[clear-text-password]\n{login}")), NONE);
 }
+
+#[test]
+fn named_tables_do_not_accept_a_wider_wildcard() {
+    let schema = "=== schema.sql\nCREATE TABLE shop.item (id NUMBER PRIMARY KEY);\n";
+    for (named, wildcard, schema, is_accepted) in [
+        ("shop.item", "shop.*", "", false),
+        ("shop.item?", "shop.item*", "", false),
+        ("shop.it*", "shop.item*", "", true),
+        // The definitions list all of SHOP, but not every schema.
+        ("shop.item", "shop.*", schema, true),
+        ("shop.item", "*.item", schema, false),
+    ] {
+        let scope = format!("HANDLECOLLISIONS\nMAP {wildcard}, TARGET dr.*;");
+        let rule = "handlecollisions-unbounded";
+        let comment = replicat("r1", &format!("-- gglint: ignore[{rule}] for {named}\n{scope}"));
+        let config = format!(
+            "=== gglint.toml\n[[accept]]\nrule = '{rule}'\ntables = ['{named}']\nreason = 'reload'\n"
+        );
+        for text in [comment, replicat("r1", &scope) + &config] {
+            let found = Project::new(&(text + schema)).findings("");
+            assert_eq!(
+                !found.iter().any(|it| it.contains(rule)),
+                is_accepted,
+                "{named} {wildcard}"
+            );
+        }
+    }
+}

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use gglint_analysis::model::Model;
 use gglint_analysis::{Finding, Site, flow};
 use gglint_source::{ColumnUnit, FileId, Position, SourceMap, Span};
-use gglint_syntax::Parsed;
+use gglint_syntax::{Masked, Parsed};
 use rustc_hash::FxHashMap;
 
 use crate::config::Config;
@@ -114,8 +114,13 @@ impl Report {
         }
     }
 
-    /// A file's text with `*` for each byte of every password, so that offsets still hold.
+    /// A file's text as it may be shown. Offsets into the file do not hold in it.
     pub fn masked_text(&self, file: FileId) -> String {
+        self.masked(file).text
+    }
+
+    /// The same, with the way from the file's offsets to its own.
+    pub fn masked(&self, file: FileId) -> Masked {
         let secrets = self.secrets.get_or_init(|| {
             let mut by_file = FxHashMap::<_, Vec<_>>::default();
             for &span in self.parses().flat_map(|parsed| &parsed.secrets) {
@@ -123,6 +128,6 @@ impl Report {
             }
             by_file
         });
-        gglint_syntax::masked(&self.sources[file], secrets.get(&file).map_or(&[], Vec::as_slice))
+        Masked::new(&self.sources[file], secrets.get(&file).map_or(&[], Vec::as_slice))
     }
 }

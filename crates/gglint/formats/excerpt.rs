@@ -63,7 +63,7 @@ fn excerpt<'a>(run: &[Located<'a>], view: &'a View) -> impl Iterator<Item = Elem
     let (file, masked) = (&view.report.sources[id], view.masked(id));
     let last_line = run.iter().map(|it| it.last_line).max().unwrap_or_default();
 
-    // For each line, the part of the file that it shows, and where that begins in `source`.
+    // For each line, the part of the masked text that it shows, and where that begins in `source`.
     let mut lines: Vec<(Range<usize>, usize)> = Vec::new();
     let mut source = String::new();
     for number in first.first_line..=last_line {
@@ -72,22 +72,24 @@ fn excerpt<'a>(run: &[Located<'a>], view: &'a View) -> impl Iterator<Item = Elem
         // The renderer folds the other lines away, so they can be blank.
         let is_shown = run.iter().any(|it| (it.first_line..=it.last_line + 1).contains(&number));
         let end = if is_shown { line.end.min(start + MAX_WIDTH) } else { start };
-        let shown = masked.floor_char_boundary(start)..masked.floor_char_boundary(end);
+        let shown =
+            masked.range(file.text.floor_char_boundary(start)..file.text.floor_char_boundary(end));
         source += if first.is_far { "..." } else { "" };
         lines.push((shown.clone(), source.len()));
-        source += &plain(&masked[shown]);
+        source += &plain(&masked.text[shown]);
         source += if is_shown && end < line.end { "...\n" } else { "\n" };
     }
 
-    let offset = |line: u32, at: u32| {
+    let offset = |line: u32, at: usize| {
         let (shown, start) = &lines[(line - first.first_line) as usize];
-        let at = masked.floor_char_boundary((at as usize).clamp(shown.start, shown.end));
-        source.floor_char_boundary(start + plain(&masked[shown.start..at]).len())
+        let at = masked.text.floor_char_boundary(at.clamp(shown.start, shown.end));
+        source.floor_char_boundary(start + plain(&masked.text[shown.start..at]).len())
     };
     let annotations = run.iter().map(|Located { mark, first_line, last_line, .. }| {
         let kind =
             if mark.label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
-        let range = offset(*first_line, mark.span.start)..offset(*last_line, mark.span.end);
+        let Range { start, end } = masked.range(mark.span.range());
+        let range = offset(*first_line, start)..offset(*last_line, end);
         kind.span(range).label(mark.label.map(plain))
     });
     let annotations: Vec<_> = annotations.collect();

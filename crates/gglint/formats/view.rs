@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use gglint_analysis::{Severity, Site};
 use gglint_project::{Report, baseline, paths};
 use gglint_source::{ColumnUnit, FileId, Position};
+use gglint_syntax::Masked;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
@@ -25,7 +26,7 @@ pub struct View<'a> {
 #[derive(Default)]
 struct Shown {
     name: OnceLock<String>,
-    masked: OnceLock<String>,
+    masked: OnceLock<Masked>,
 }
 
 #[derive(Serialize)]
@@ -53,8 +54,8 @@ impl<'a> View<'a> {
         self.files[&file].name.get_or_init(|| (self.path_style)(&self.report.sources[file].path))
     }
 
-    pub(super) fn masked(&self, file: FileId) -> &str {
-        self.files[&file].masked.get_or_init(|| self.report.masked_text(file))
+    pub(super) fn masked(&self, file: FileId) -> &Masked {
+        self.files[&file].masked.get_or_init(|| self.report.masked(file))
     }
 
     pub(super) fn place(&self, site: impl Into<Site>) -> Place<'_> {
@@ -73,7 +74,7 @@ impl<'a> View<'a> {
         let mut seen = FxHashMap::<u64, u32>::default();
         let fingerprints = self.report.findings.iter().map(|finding| {
             let (file, rule) = (self.name(finding.span.file), finding.rule.name);
-            let text = baseline::anchor(self.masked(finding.span.file), finding.span);
+            let text = baseline::anchor(self.masked(finding.span.file).slice(finding.span.range()));
             let table = finding.table.as_ref().map(ToString::to_string).unwrap_or_default();
             // Unlike the standard hashers, FNV is the same in every build.
             let mut hasher = fnv::FnvHasher::default();

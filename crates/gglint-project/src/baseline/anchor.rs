@@ -3,19 +3,21 @@
 use std::path::Path;
 
 use gglint_names::Text;
-use gglint_source::{SourceFile, Span};
+use gglint_source::SourceFile;
 use gglint_syntax::{MASK, RawKind, raw_tokens};
 
-const MAX_LENGTH: usize = 100;
+pub(super) const MAX_LENGTH: usize = 100;
 /// Enough for that length under any amount of indentation and comment that people write.
 const MAX_READ: usize = 4096;
 
-/// The start of the span's text in one spelling: upper case, with no comments, no optional signs
+/// The start of a finding's masked text in one spelling: upper case, with no comments, no optional signs
 /// and even spacing. Stored baselines depend on it, so it changes only with their format version.
-pub fn anchor(masked: &str, span: Span) -> Text {
-    let end = masked.floor_char_boundary((span.end as usize).min(span.start as usize + MAX_READ));
-    let file =
-        SourceFile::new(Path::new(""), masked.get(span.start as usize..end).unwrap_or_default());
+pub fn anchor(masked: &str) -> Text {
+    spelling(masked, MAX_LENGTH)
+}
+
+pub(super) fn spelling(text: &str, max_length: usize) -> Text {
+    let file = SourceFile::new(Path::new(""), &text[..text.floor_char_boundary(MAX_READ)]);
     let (mut anchor, mut joins_at) = (String::new(), None);
     for token in raw_tokens(&file).filter(|token| token.kind != RawKind::Comment) {
         let text = file.slice(token.span);
@@ -29,7 +31,7 @@ pub fn anchor(masked: &str, span: Span) -> Text {
         }
         joins_at = (!stands_alone).then_some(token.span.end);
         for character in text.chars().flat_map(char::to_uppercase) {
-            // A run of stars is a masked password, whose length is a secret too.
+            // Any run of stars counts as one mask.
             match character {
                 '*' if anchor.ends_with(MASK) => {}
                 '*' if anchor.ends_with('*') => anchor += &MASK[1..],
@@ -37,11 +39,11 @@ pub fn anchor(masked: &str, span: Span) -> Text {
                 _ => anchor.push(character),
             }
         }
-        if anchor.len() >= MAX_LENGTH {
+        if anchor.len() >= max_length {
             break;
         }
     }
-    anchor[..anchor.floor_char_boundary(MAX_LENGTH)].into()
+    anchor[..anchor.floor_char_boundary(max_length)].into()
 }
 
 #[cfg(test)]
@@ -58,8 +60,7 @@ mod tests {
             ("PASSWORD ***********", "PASSWORD ********"),
             (&"x".repeat(500), &"X".repeat(100)),
         ] {
-            let span = SourceFile::new(Path::new(""), text).span(0..text.len());
-            assert_eq!(anchor(text, span), expected);
+            assert_eq!(anchor(text), expected);
         }
     }
 }

@@ -6,24 +6,15 @@ use gglint_names::Text;
 use gglint_source::{MAX_FILE_BYTES, SourceFile};
 use serde::{Deserialize, Serialize};
 
+use super::entries::{Entries, Entry, Extent, Key};
+use super::format_1::without_secrets;
 use crate::Error;
 
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// By root file, relative to the baseline's folder.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Baseline(pub(super) BTreeMap<String, Entries>);
-
-/// How many times each is accepted.
-pub(super) type Entries = BTreeMap<Key, usize>;
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Key {
-    pub rule: Text,
-    pub text: Text,
-    /// Empty for a finding about no table.
-    pub table: Text,
-}
 
 #[derive(Deserialize, Serialize)]
 struct Header {
@@ -38,6 +29,13 @@ struct Line {
     text: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     table: String,
+    /// Format 1 has none of the next three.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    severity: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    details: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    except: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     count: Option<u32>,
 }
@@ -49,11 +47,11 @@ impl Baseline {
         let mut lines = source.text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
         // An empty file is a baseline that accepts nothing.
         match lines.next().map(|(line, _)| serde_json::from_str(line)) {
-            None | Some(Ok(Header { version: VERSION })) => {}
+            None | Some(Ok(Header { version: 1..=VERSION })) => {}
             Some(Ok(Header { version })) => {
                 let message = format!(
-                    "this baseline has format {version}, and this gglint reads format {VERSION}; \
-                     upgrade gglint"
+                    "this baseline has format {version}, and this gglint reads up to format \
+                     {VERSION}; upgrade gglint"
                 );
                 return Err(fault(1, &message));
             }
@@ -61,16 +59,23 @@ impl Baseline {
         }
         let mut baseline = Self::default();
         for (line, number) in lines {
-            let Line { file, rule, text, table, count } =
-                serde_json::from_str(line).map_err(|_| {
-                    fault(
-                        number,
-                        "this line is not a baseline entry; mend it, or any merge conflict here",
-                    )
-                })?;
+            let damaged = || {
+                fault(
+                    number,
+                    "this line is not a baseline entry; mend it, or any merge conflict here",
+                )
+            };
+            let Line { file, rule, text, table, severity, details, except, count } =
+                serde_json::from_str(line).map_err(|_| damaged())?;
             let key = Key { rule: rule.into(), text: text.into(), table: table.into() };
+            let extent = Extent {
+                severity: severity.map(|it| it.parse()).transpose().map_err(|_| damaged())?,
+                details: details.into_iter().map(Text::from).collect(),
+                except: except.into_iter().map(Text::from).collect(),
+            };
             // A merge can repeat a line, which accepts no more than before.
-            let known = baseline.0.entry(file).or_default().entry(key).or_default();
+            let known =
+                baseline.0.entry(file).or_default().entry(Entry { key, extent }).or_default();
             *known = (*known).max(count.unwrap_or(1) as usize);
         }
         Ok(baseline)
@@ -82,12 +87,19 @@ impl Baseline {
 
     pub(super) fn text(&self) -> Result<String, String> {
         let entries = self.0.iter().flat_map(|(file, entries)| {
-            entries.iter().map(|(key, &count)| {
+            let mut public = Entries::new();
+            for (entry, count) in entries {
+                *public.entry(without_secrets(entry.clone())).or_default() += count;
+            }
+            public.into_iter().map(|(Entry { key, extent }, count)| {
                 serde_json::to_string(&Line {
                     file: file.clone(),
                     rule: key.rule.to_string(),
                     text: key.text.to_string(),
                     table: key.table.to_string(),
+                    severity: extent.severity.map(|it| it.to_string()),
+                    details: extent.details.iter().map(Text::to_string).collect(),
+                    except: extent.except.iter().map(Text::to_string).collect(),
                     count: (count > 1).then_some(count as u32),
                 })
             })

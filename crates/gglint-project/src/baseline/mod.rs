@@ -4,21 +4,23 @@
 //! all of them, whatever else it leaves out, and so can rewrite them without losing any.
 
 mod anchor;
+mod entries;
 mod file;
+mod format_1;
+mod matcher;
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_analysis::wording::list;
 use gglint_analysis::{Finding, rules};
-use gglint_names::{Text, upper};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use self::anchor::anchor;
+use self::entries::Entries;
 pub(crate) use self::file::Baseline;
-use self::file::{Entries, Key};
+use self::matcher::Matcher;
 use crate::folder::Folder;
 use crate::loader::Loader;
 use crate::policy::is_selected;
@@ -86,34 +88,10 @@ impl<'a> Baselines<'a> {
             return;
         }
 
-        let (parsed, mut masked) = (unit.parsed(), FxHashMap::default());
-        let mut met = FxHashMap::<Key, usize>::default();
+        let mut matcher = Matcher::new(unit, self.loader, old);
         findings.retain_mut(|finding| {
-            let file = &parsed.files[finding.span.file];
-            let masked = masked
-                .entry(file.id)
-                .or_insert_with(|| gglint_syntax::masked(file, &parsed.secrets));
-            let text = anchor(masked, finding.span);
             let is_added = options.update_baseline == Some(Update::Write) && is_asked(finding);
-            let mut accepts = |table: Text| {
-                let key =
-                    Key { rule: Text::const_new(finding.rule.name), text: text.clone(), table };
-                let allowed = old.get(&key).copied().unwrap_or_default();
-                let count = met.entry(key).or_default();
-                let is_accepted = is_added || *count < allowed;
-                *count += usize::from(is_accepted);
-                is_accepted
-            };
-            let new: Vec<_> =
-                finding.tables().filter(|it| !accepts(upper(&it.to_string()))).collect();
-            let is_accepted = match finding.tables().count() {
-                0 => accepts(Text::default()),
-                all if new.is_empty() || new.len() == all => new.is_empty(),
-                _ => {
-                    finding.message += &format!(". New since the baseline: {}", list(new));
-                    false
-                }
-            };
+            let is_accepted = matcher.accepts(finding, is_added);
             if is_accepted && is_asked(finding) {
                 let Finding { span, rule, table, message, .. } = &*finding;
                 self.hidden.insert(FxBuildHasher.hash_one((
@@ -131,17 +109,11 @@ impl<'a> Baselines<'a> {
             .filter(|rule| is_selected(rule, options, &unit.folder.config))
             .map(|rule| rule.name)
             .collect();
-        let (judged, unjudged): (Vec<_>, Vec<_>) =
-            old.iter().partition(|(key, _)| ran.contains(&*key.rule));
+        let (entries, gone) = matcher.finish(|rule| ran.contains(rule));
         if options.update_baseline.is_none() {
-            self.gone += judged
-                .iter()
-                .map(|(key, count)| *count - met.get(key).unwrap_or(&0))
-                .sum::<usize>();
+            self.gone += gone;
             return;
         }
-        let mut entries: Entries = met.into_iter().filter(|(_, count)| *count > 0).collect();
-        entries.extend(unjudged.into_iter().map(|(key, &count)| (key.clone(), count)));
         self.updated.entry(path).or_insert_with(|| (*baseline).clone()).0.insert(name, entries);
     }
 

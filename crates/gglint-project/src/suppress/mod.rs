@@ -130,7 +130,9 @@ impl Suppressions {
         let for_any_table = covering.iter().flat_map(|it| &it.for_any_table);
         let accepts_any_table = for_any_table.filter_map(|&at| holds(at)).max().is_some();
         let (mut rest, mut partial) = (Vec::new(), None);
-        for table in finding.tables() {
+        // A wildcard may select tables that the definitions lack, so it has to be accepted too.
+        let open = finding.wildcards.iter().filter(|it| !it.is_listed).map(|it| &it.name);
+        for table in finding.tables().chain(open) {
             let comments = covering.iter().flat_map(|it| it.for_some.owners(table));
             match comments.filter_map(&mut holds).max() {
                 Some(span) => partial = Some(span),

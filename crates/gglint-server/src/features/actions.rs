@@ -134,6 +134,7 @@ fn suppressions<'a>(view: View, group: &'a [Finding]) -> Vec<Action<'a>> {
     }
     let mut tables: Vec<_> = group.iter().flat_map(Finding::tables).take(MAX_NAMED + 1).collect();
     let can_name = (1..=MAX_NAMED).contains(&tables.len())
+        && group.iter().flat_map(|it| it.wildcards.iter()).all(|it| it.is_listed)
         && tables
             .iter()
             .all(|it| it.schema.is_some() && !it.to_string().contains(['*', '?', '{', '"']));

@@ -39,7 +39,7 @@ impl Search<'_> {
             .strip_prefix(QUOTES)
             .filter(|_| rest[..rest.len() - from_name.len()].ends_with(QUOTES))
             .unwrap_or(after);
-        if !is_secret_variable(name) || (needs_equals && !after.starts_with('=')) {
+        if !is_secret_variable(name) || (needs_equals && !after.trim_start().starts_with('=')) {
             return;
         }
         self.at += rest.len() - after.len();

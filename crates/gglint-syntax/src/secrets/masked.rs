@@ -54,14 +54,9 @@ impl Masked {
     }
 }
 
-/// The file's text with each byte of every password replaced by `*`, so that offsets stay valid.
+/// The text of [`Masked`], for a caller that needs no offsets.
 pub fn masked(file: &SourceFile, secrets: &[Span]) -> String {
-    let mut bytes = file.text.clone().into_bytes();
-    for range in hidden(file, secrets) {
-        let secret = bytes[range].iter_mut();
-        secret.filter(|byte| !matches!(byte, b'\r' | b'\n')).for_each(|byte| *byte = b'*');
-    }
-    String::from_utf8(bytes).unwrap_or_default()
+    Masked::new(file, secrets).text
 }
 
 /// In order. Secrets with only blanks between them become one, so that no mask counts words.

@@ -37,6 +37,7 @@ fn check(model: &Model, found: &mut Findings) {
         let tables = scope::tables(model, &judged.covered);
         let message = format!("HANDLECOLLISIONS covers {}: {EFFECT}", scope::describe(&tables));
         let finding = found.add(&RULE, judged.span, message).covers(tables);
+        finding.wildcards(model, model.without_exceptions_maps(&judged.covered));
         judged.relate(model, finding);
         if let Some(gap) = model.gap_in(judged.scope) {
             finding.related(model.statement(gap).span, "this may add MAPs to the scope, or end it");
@@ -64,6 +65,7 @@ fn check(model: &Model, found: &mut Findings) {
         let tables = scope::tables(model, &[position]);
         let message = format!("HANDLECOLLISIONS is on for {}: {EFFECT}", scope::describe(&tables));
         let finding = found.add(&RULE, option.keyword.span, message).covers(tables);
+        finding.wildcards(model, [position]);
         scope::advise(model, &[position], ADVICE, finding);
         let edit = edits::remove_option(model.map(entry), option);
         if let Some(edit) = edit.filter(|_| model.batch_error_mode.is_none()) {

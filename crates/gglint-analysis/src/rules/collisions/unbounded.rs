@@ -47,6 +47,7 @@ fn check(model: &Model, found: &mut Findings) {
             scope::describe(&tables)
         );
         let finding = found.add(&RULE, judged.span, message).covers(tables);
+        finding.wildcards(model, model.without_exceptions_maps(&judged.covered));
         judged.relate(model, finding);
         let advice = "Put NOHANDLECOLLISIONS below the MAPs that are being reloaded, and remove \
                       both once the load is over.";

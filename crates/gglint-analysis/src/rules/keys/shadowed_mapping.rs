@@ -58,7 +58,7 @@ fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
             list(lost)
         ),
     };
-    let finding = found.add(&RULE, map.source.span, message);
+    let finding = found.add(&RULE, map.source.span, message).details(&lost);
     finding.related(
         model.map(winner).source.span,
         if is_repeat { "first taken here" } else { "this one is used" },

@@ -59,6 +59,7 @@ fn check(model: &Model, found: &mut Findings) {
             format!("{name} does not end after {}, so {effect} for {sources} too", intended.source);
         let finding = found.add(&RULE, statement.span, message);
         finding.covers(model.source_names(leaked.iter().copied()));
+        finding.wildcards(model, leaked.iter().copied());
         for &position in leaked.iter().take(MAX_NAMED) {
             finding.related(model.map(&model.entries[position]).source.span, "also covered");
         }
