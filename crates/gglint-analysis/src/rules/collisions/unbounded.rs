@@ -18,7 +18,9 @@ nothing. The tables drift apart while the process runs without an error.
 End the scope with NOHANDLECOLLISIONS just below the MAPs that need it, and remove both once \
 Replicat has passed the end of the load. Better still, load the target at a known CSN and start \
 from there, which needs no collision handling. The fix only closes the scope after the last MAP, \
-so that later ones stay out of it.",
+so that later ones stay out of it.
+
+In a SPECIALRUN, collision handling ends with the one run, so this is info.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target
@@ -49,6 +51,9 @@ fn check(model: &Model, found: &mut Findings) {
         let finding = found.add(&RULE, judged.span, message).covers(tables);
         finding.wildcards(model, model.without_exceptions_maps(&judged.covered));
         judged.relate(model, finding);
+        if model.named("SPECIALRUN").next().is_some() {
+            finding.at_most(Severity::Info);
+        }
         let advice = "Put NOHANDLECOLLISIONS below the MAPs that are being reloaded, and remove \
                       both once the load is over.";
         scope::advise(model, &judged.covered, advice, finding);
@@ -150,5 +155,12 @@ mod tests {
             fixed(&RULE, &format!("{root}=== maps.inc\n{MAP}")),
             format!("{root}NOHANDLECOLLISIONS\n")
         );
+    }
+
+    #[test]
+    fn a_run_that_ends_is_info() {
+        let file =
+            "SPECIALRUN\nUSERIDALIAS gg\nHANDLECOLLISIONS\nEXTFILE load\nMAP a.t, TARGET b.t;";
+        assert_eq!(one(&RULE, file).severity, "info");
     }
 }
