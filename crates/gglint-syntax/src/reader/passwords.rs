@@ -134,23 +134,35 @@ impl Reader<'_> {
 
     /// Masks the passwords in a statement's expanded text. False if it has none.
     pub(super) fn hide_passwords(&mut self, tokens: &mut [Token]) -> bool {
-        // SETENV's variable may be in quotes, with or without its value.
+        // SETENV's variable may have a `$`, or be in quotes with or without its value.
         let is_setenv = |token: &Token| secrets::is_setenv(self.texts.raw(token));
         let reads_quoted = tokens.iter().any(is_setenv);
         let piece = |token: &Token| match token.kind {
             // These were searched on their own.
             _ if token.secrecy != Secrecy::Public => "x",
             Kind::String | Kind::Quoted if reads_quoted => self.texts.raw(token),
+            Kind::Placeholder if reads_quoted && self.texts.raw(token).starts_with('$') => {
+                self.texts.raw(token)
+            }
             Kind::String | Kind::Quoted | Kind::Placeholder => "'x'",
             _ => self.texts.raw(token),
         };
         let mut text = String::with_capacity(128);
+        // A line that starts with such a name has lost its SETENV.
+        let name = tokens.first().map_or("", |first| self.texts.raw(first));
+        if (name.contains('_') || secrets::is_variable(name))
+            && secrets::is_secret_variable(name)
+            && !self.is_parameter(name)
+        {
+            text.push_str("SETENV ");
+        }
+        let prefix_len = text.len();
         for token in &*tokens {
             text.push_str(if token.gap == Gap::None { "" } else { " " });
             text.push_str(piece(token));
         }
         let found = secrets::find(&text);
-        let (mut ahead, mut end): (&[Range<usize>], usize) = (&found, 0);
+        let (mut ahead, mut end): (&[Range<usize>], usize) = (&found, prefix_len);
         for token in tokens.iter_mut().take(if found.is_empty() { 0 } else { usize::MAX }) {
             let start = end + usize::from(token.gap != Gap::None);
             end = start + piece(token).len();

@@ -31,10 +31,12 @@ impl Search<'_> {
     /// misplaced. The `export` of a shell needs its `=`, since that word is also prose.
     pub(super) fn environment_variable(&mut self, needs_equals: bool) {
         let rest = self.rest();
-        let is_sign = |it: char| it.is_whitespace() || "(（&,".contains(it) || QUOTES.contains(&it);
+        let is_sign =
+            |it: char| it.is_whitespace() || "(（&,$".contains(it) || QUOTES.contains(&it);
         let from_name = rest.trim_start_matches(is_sign);
         let is_in_name = |byte: &u8| is_word_byte(*byte) || b".-".contains(byte);
-        let (name, after) = from_name.split_at(from_name.bytes().take_while(is_in_name).count());
+        let (name, after) =
+            from_name.split_at(from_name.bytes().take(200).take_while(is_in_name).count());
         let after = after
             .strip_prefix(QUOTES)
             .filter(|_| rest[..rest.len() - from_name.len()].ends_with(QUOTES))

@@ -82,7 +82,7 @@ impl<'a> Search<'a> {
                 return;
             } else if is_option(word) && !words::is_glued(word) {
                 self.at += word.len();
-                self.skip(|next| " \t:=".contains(next));
+                self.skip(|next| " \t:=;".contains(next));
                 self.password();
             } else if words::is_login_flag(word) {
                 self.at += word.len();

@@ -155,8 +155,11 @@ impl<'a> Search<'a> {
         self.at += word.len();
         let next = after.trim_start_matches([' ', '\t', '"', '\'']);
         let sets_variables = self.line.sets_variables;
-        let is_secret =
-            || is_variable(word) || is_option(word) || (sets_variables && is_secret_variable(word));
+        let is_secret = || {
+            is_variable(word) || is_option(word) || (sets_variables && is_secret_variable(word))
+            // A property, as in `-Dapi.token=…`.
+            || (before.ends_with('.') && after.starts_with('=') && ends_with_caseless(word, "TOKEN"))
+        };
         if is_setenv(word) || (is_one_of(word, &["ENV"]) && ends_with_caseless(before, "SET ")) {
             self.line.sets_variables = true;
             self.environment_variable(false);
@@ -166,6 +169,13 @@ impl<'a> Search<'a> {
             self.at = self.text.len() - next.len();
             self.skip(|next| " \t:=>：".contains(next));
             self.password();
+        } else if next.starts_with(['=', ':']) && is_one_of(word, &["USERID"]) {
+            // It may be a column, so only a `/` shows a password.
+            self.at = self.text.len() - next.len() + 1;
+            let near = &self.rest()[..self.rest().floor_char_boundary(200)];
+            if near.split_whitespace().next().is_some_and(|user| user.contains('/')) {
+                self.user();
+            }
         } else if self.line.has_client && before.ends_with(" -") && word.starts_with('p') {
             // MySQL's `-psecret`.
             self.at -= word.len() - 1;
@@ -199,9 +209,11 @@ impl<'a> Search<'a> {
         let is_loose = match self.line.is_comment {
             true => word.len() > 4 && is_variable(word),
             false => {
+                let is_setting =
+                    || self.line.sets_variables || ends_with_caseless(before, "OPTIONS ");
                 self.line.depth == 0
-                    && word.eq_ignore_ascii_case("PASS")
-                    && words::option_may_follow(before)
+                    && ((word.eq_ignore_ascii_case("PASS") && words::option_may_follow(before))
+                        || (is_setting() && word.contains('_') && is_variable(word)))
             }
         };
         if is_option(word) || is_loose {

@@ -8,7 +8,8 @@ pub static RULE: Rule = Rule {
     summary: "A suppression comment that is misspelt or cannot be read",
     explanation: "\
 A comment that begins with `gglint:` but names no rule, an unknown rule, a table without its \
-schema or a day that could be read in two ways accepts nothing.",
+schema or a day that could be read in two ways accepts nothing. The comment lines right below it \
+are part of it, since its `for` or `until` may have been wrapped on to them.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target
