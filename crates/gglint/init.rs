@@ -33,7 +33,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         bail!("{} already holds the settings for this folder", paths::display(path));
     }
     let report = terminal::with_progress("Reading", || workspace.check(&[".".into()]))?;
-    ensure!(!report.files.is_empty(), crate::listing::NO_FILES);
+    ensure!(!report.files.is_empty(), crate::listing::no_files(&report.summary.coverage));
 
     // Nothing above gglint.toml is read, so it goes above all that is needed now.
     let read = report

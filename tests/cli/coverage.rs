@@ -125,7 +125,7 @@ fn wildcards_and_placeholders_are_named_with_their_lines() {
     ] {
         assert!(gaps.iter().any(|it| it == gap), "{gap}: {gaps:?}");
     }
-    project.run("check").expect(0, "HR.* (dirprm/rt.prm.j2:4)");
+    project.run("check").expect(0, "hr.* (dirprm/rt.prm.j2:4)");
 }
 
 #[test]
@@ -202,6 +202,39 @@ fn an_included_file_is_checked_whatever_it_holds() {
     project.run("check none.inc").expect(0, "Checked 1 file");
     project.run("check odd.prm").expect(1, "unknown-parameter");
     assert_eq!(passed_over(&project, ""), ["no-definition r.prm"]);
+}
+
+#[test]
+fn diff_names_what_it_passes_over_and_fails_if_that_differs() {
+    let project = covered(&format!("=== prod/rp.prm\n{RISKY}=== dirprm/rl.prm\n{POINTER}"));
+    commit(&project);
+    project.write(".gitignore", "prod/\n");
+    commit(&project);
+    let run = project.run("diff --base HEAD");
+    run.expect(0, "Not checked: prod/rp.prm,").expect(0, "Not checked: dirprm/rl.prm,");
+    assert!(!project.run("diff --base HEAD dirprm").expect(0, "rl.prm").stdout.contains("prod"));
+
+    project.write("prod/rp.prm", CLEAN);
+    project.write("dirprm/rl.prm", POINTER.replace("12", "13"));
+    let run = project.run("diff --base HEAD");
+    run.expect(1, "What differs in dirprm/rl.prm and prod/rp.prm was not compared");
+    let json = project.run("diff --base HEAD --output-format json").json();
+    assert_eq!(json["summary"]["files_not_compared"][1], "prod/rp.prm");
+}
+
+#[test]
+fn diff_takes_an_emptied_file_for_a_change() {
+    let project = Project::new(&format!("=== old/r.prm\n{CLEAN}=== new/r.prm\n-- gone\n"));
+    project.run("diff old/r.prm new/r.prm").expect(1, "A.B");
+}
+
+#[test]
+fn a_name_that_cannot_be_decoded_is_named() {
+    let project = Project::new(&CLEAN.replace("a.b", "hr.\"GEBÜHR\""));
+    project.write("a.sql", b"CREATE TABLE HR.GEB\xDCHR (a NUMBER);\n");
+    for command in ["check", "explain", "diff . ."] {
+        project.run(command).expect(0, "Not read: a.sql:1").expect(0, "UTF-8");
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gglint_names::Database;
+use gglint_source::{LFS_POINTER, is_lfs_pointer};
 
 use crate::draft::Step;
 use crate::input::Input;
@@ -157,8 +158,8 @@ fn recognise_and_read(
     input: &mut Input<'_>,
     database: Option<Database>,
 ) -> io::Result<Option<Content>> {
-    if input.text.starts_with("version https://git-lfs.") {
-        return Err(io::Error::other("it is a Git LFS pointer"));
+    if is_lfs_pointer(&input.text) {
+        return Err(io::Error::other(format!("it is {LFS_POINTER}")));
     }
     let is_binary = input.text.bytes().take(1024).any(|byte| byte == 0);
     if is_binary {

@@ -122,7 +122,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let report =
         Box::leak(Box::new(terminal::with_progress("Checking", || workspace.check(&paths))?));
     if report.files.is_empty() && report.failures.is_empty() && !args.force_exclude {
-        bail!(crate::listing::NO_FILES);
+        bail!(crate::listing::no_files(&report.summary.coverage));
     }
 
     let mut fixed = 0;

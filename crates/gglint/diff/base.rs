@@ -7,8 +7,8 @@ use anyhow::{Context, anyhow, ensure};
 use gglint_analysis::wording::list_at_most;
 use gglint_project::{Options, Report, Workspace, paths};
 
-use super::Versions;
 use super::git::Repository;
+use super::{Versions, coverage};
 use crate::listing::{self, Lines, folder_at};
 
 pub(super) fn load(
@@ -57,7 +57,10 @@ pub(super) fn load(
     lines.copy = Some([copy.clone(), root.clone()]);
     let (_, old) = listing::load(workspace.beside(options_in_copy(options, in_copy)), &old_paths)
         .map_err(|error| anyhow!("in {revision}, {}", lines.error(&error)))?;
-    Ok(Versions { reports: [old, new], roots: [copy, root.clone()], shown, lines, notes })
+    let (reports, roots) = ([old, new], [copy, root.clone()]);
+    let mut unread_changes = coverage::unread_changes(reports, &roots);
+    unread_changes.retain(|path| shown.iter().any(|named| path.starts_with(named)));
+    Ok(Versions { reports, roots, shown, lines, notes, unread_changes })
 }
 
 /// Whether a path is a file to read as parameters, and not one that only serves those.

@@ -4,11 +4,12 @@ use std::io;
 
 use gglint_analysis::diff::{Change, Effect, End, StatementChange, Weight, Written, headline};
 use gglint_analysis::model::Model;
+use gglint_project::paths;
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Diff;
-use crate::listing::{Line, Streamed, group};
+use crate::listing::{Line, Streamed, gap, group};
 use crate::terminal::{Out, write_json};
 
 #[derive(Serialize)]
@@ -85,6 +86,8 @@ pub(super) fn write(out: &mut Out, diff: &Diff) -> io::Result<()> {
         "total": comparison.count(),
         "not_compared": comparison.uncompared.len(),
         "keys_not_compared": comparison.keys_not_compared,
+        "files_not_compared": Streamed(diff.unread_changes.iter().map(|it| paths::display(it))),
+        "passed_over": Streamed(diff.coverage.gaps().iter().map(gap)),
         "headlines": comparison.sections().map(headline).collect::<Vec<_>>(),
         "notes": diff.notes(str::to_owned),
     });

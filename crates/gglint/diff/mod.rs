@@ -1,6 +1,7 @@
 //! `gglint diff`.
 
 mod base;
+mod coverage;
 mod git;
 mod json;
 mod markdown;
@@ -14,7 +15,7 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 use gglint_analysis::diff::{Comparison, Version};
-use gglint_project::{Options, Report, Workspace, paths};
+use gglint_project::{Coverage, Options, Report, Workspace, paths};
 
 use crate::listing::{self, Lines};
 use crate::options::ProjectOptions;
@@ -56,6 +57,8 @@ struct Versions {
     shown: Vec<PathBuf>,
     lines: Lines,
     notes: Vec<String>,
+    /// The files that differ, and that were passed over.
+    unread_changes: Vec<PathBuf>,
 }
 
 /// What a format prints.
@@ -63,6 +66,8 @@ struct Diff<'a> {
     comparison: Comparison<'a>,
     lines: &'a Lines,
     notes: &'a [String],
+    coverage: Coverage,
+    unread_changes: &'a [PathBuf],
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -73,15 +78,16 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         (None, [old, new]) => load([old, new], options)?,
         (None, _) => bail!("name two folders or files, OLD and NEW, or a git revision with --base"),
     };
-    let Versions { reports, roots, shown, lines, notes } = &versions;
+    let Versions { reports, roots, shown, lines, notes, unread_changes } = &versions;
     // A file that could not be read would look as if all its tables had stopped.
     if reports.iter().any(|report| !report.failures.is_empty()) {
         let failures = reports.iter().flat_map(|report| &report.failures);
         failures.for_each(|failure| terminal::error(lines.error(failure)));
         return Ok(ExitCode::from(COULD_NOT_RUN));
     }
+    let coverage = coverage::of(&versions);
     if reports.iter().all(|report| report.files.is_empty()) {
-        bail!(listing::NO_FILES);
+        bail!(listing::no_files(&coverage));
     }
     let mut comparison = Comparison::of([0, 1].map(|at| Version {
         models: reports[at].models().map(|model| &**model).collect(),
@@ -91,13 +97,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let readers = named::readers(&versions)?;
         comparison.keep_only(|model| readers.contains(&&raw const *model));
     }
-    let diff = Diff { comparison, lines, notes };
+    let diff = Diff { comparison, lines, notes, coverage, unread_changes };
     terminal::print(|out| match args.output_format {
         Format::Text => text::write(out, &diff),
         Format::Markdown => markdown::write(out, &diff),
         Format::Json => json::write(out, &diff),
     })?;
-    let is_same = diff.comparison.count() == 0 && diff.comparison.uncompared.is_empty();
+    let is_same = diff.comparison.count() == 0
+        && diff.comparison.uncompared.is_empty()
+        && diff.unread_changes.is_empty();
     Ok(ExitCode::from(u8::from(!is_same)))
 }
 
@@ -109,5 +117,7 @@ fn load(named: [&PathBuf; 2], options: Options) -> anyhow::Result<Versions> {
         bail!("name two folders or two files, not one of each");
     }
     let roots = named.map(|path| listing::folder_at(&paths::absolute(path)).to_owned());
-    Ok(Versions { reports, roots, shown: Vec::new(), lines: Lines::default(), notes: Vec::new() })
+    let (shown, lines, notes) = Default::default();
+    let unread_changes = coverage::unread_changes(reports, &roots);
+    Ok(Versions { reports, roots, shown, lines, notes, unread_changes })
 }

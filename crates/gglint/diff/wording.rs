@@ -55,6 +55,9 @@ impl Diff<'_> {
 
     pub(super) fn verdict(&self) -> String {
         match (self.comparison.count(), self.comparison.uncompared.len()) {
+            (0, 0) if !self.unread_changes.is_empty() => {
+                "Nothing found, but a file that was not read differs.".to_owned()
+            }
             (0, 0) => {
                 "No change to any mapping. No other statement that bears on the data differs."
                     .to_owned()
@@ -95,7 +98,11 @@ impl Diff<'_> {
                 "The key of {mappings} was not compared: only one version defines it."
             ));
         }
-        notes.extend(self.notes.iter().map(|note| quote(note)));
+        if !self.unread_changes.is_empty() {
+            let files = self.unread_changes.iter().map(|path| quote(&self.lines.file(path)));
+            notes.push(format!("What differs in {} was not compared.", list_at_most(files, 5)));
+        }
+        notes.extend(self.notes.iter().chain(&self.coverage.notes()).map(|note| quote(note)));
         notes
     }
 }

@@ -3,13 +3,13 @@
 use std::io;
 
 use gglint_analysis::{Finding, Severity};
-use gglint_project::{Gap, Reason, paths};
+use gglint_project::{Reason, paths};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::View;
 use super::view::Place;
-use crate::listing::{Streamed, problem};
+use crate::listing::{Streamed, gap, problem};
 use crate::terminal::{Out, write_json};
 
 #[derive(Serialize)]
@@ -77,11 +77,6 @@ pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
     });
     let findings = Streamed(report.findings.iter().map(|finding| entry(finding, view)));
     write_json(out, &Document { version: 1, findings, summary })
-}
-
-fn gap(gap: &Gap) -> Value {
-    let file = paths::display(&gap.path);
-    json!({"reason": gap.reason.id(), "file": file, "line": gap.line, "detail": gap.detail})
 }
 
 fn entry<'a>(finding: &'a Finding, view: &'a View) -> Entry<'a> {

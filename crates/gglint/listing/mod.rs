@@ -9,14 +9,14 @@ use std::path::{Path, PathBuf};
 use gglint_analysis::model::Process;
 use gglint_catalog::ProcessKind;
 use gglint_names::{Pattern, upper};
-use gglint_project::{Coverage, Error, Options, Report, Workspace};
+use gglint_project::{Coverage, Error, Gap, Options, Report, Workspace};
 pub use key::{KeyFields, MAX_COLUMNS, short_key};
 pub use lines::{Line, Lines};
 pub use rows::{Streamed, write_columns, write_csv};
 
 use crate::terminal;
 
-pub const NO_FILES: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)";
+const NO_FILES: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)";
 
 /// The message for a run that found nothing to read, with what it passed over.
 pub fn no_files(coverage: &Coverage) -> String {
@@ -64,6 +64,12 @@ pub fn title(process: &Process) -> String {
         None => "Fragment".to_owned(),
     };
     group(process).map_or_else(|| kind.clone(), |group| format!("{kind} {group}"))
+}
+
+/// What was not checked, in JSON.
+pub fn gap(gap: &Gap) -> serde_json::Value {
+    let (reason, file) = (gap.reason.id(), gglint_project::paths::display(&gap.path));
+    serde_json::json!({"reason": reason, "file": file, "line": gap.line, "detail": gap.detail})
 }
 
 /// What could not be read, in JSON.

@@ -1,12 +1,11 @@
 //! The text that hides what a process does, and so cannot be compared.
 
 use gglint_source::Span;
-use gglint_syntax::{Body, BranchId, Statement, SyntaxErrorKind};
+use gglint_syntax::{BranchId, SyntaxErrorKind};
 use rustc_hash::FxHashMap;
 
 use super::item::is_harmless;
-use super::written::is_partly_unknown;
-use crate::model::{Process, Switch};
+use crate::model::{Hidden, Process, Switch, Unknown, UnknownCause};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Obstacle {
@@ -33,27 +32,28 @@ impl Obstacle {
 }
 
 pub fn obstacles(process: &Process) -> impl Iterator<Item = (Span, Obstacle)> {
-    process.parsed.statements.iter().filter_map(|statement| {
-        let obstacle = match &statement.body {
-            _ if statement.is_broken => Obstacle::SyntaxError,
-            Body::Unknown if !process.parsed.is_template => Obstacle::Unread,
-            Body::Unknown => Obstacle::Template,
-            _ if is_templated(process, statement) => Obstacle::Template,
-            _ => return None,
-        };
-        Some((statement.span, obstacle))
-    })
+    process.unknowns().filter_map(|it| Some((it.statement.span, obstacle(&it)?)))
+}
+
+/// `None` for what can be compared as it is typed.
+fn obstacle(unknown: &Unknown) -> Option<Obstacle> {
+    let Unknown { statement, cause, hides } = unknown;
+    let hides_tables = *hides == Hidden::Statements
+        || statement.mapping().is_some()
+        || bears_on_tables(statement.name());
+    match cause {
+        UnknownCause::SyntaxError => Some(Obstacle::SyntaxError),
+        _ if !hides_tables => None,
+        UnknownCause::Unread if *hides == Hidden::Statements => Some(Obstacle::Unread),
+        _ => Some(Obstacle::Template),
+    }
 }
 
 /// What else hides a difference between statements, although it hides no table: a branch that may
 /// or may not be rendered, and bytes that all decode to one stand-in.
 pub(super) fn other_obstacles(process: &Process) -> impl Iterator<Item = (Span, Obstacle)> {
-    let conditional = process.parameters().map(|(_, statement)| statement).filter(|it| {
-        it.branch != BranchId::ALWAYS
-            && !it.is_broken
-            && !is_templated(process, it)
-            && !is_harmless(it)
-    });
+    let conditional = process.unknowns().filter(|it| obstacle(it).is_none()).map(|it| it.statement);
+    let conditional = conditional.filter(|it| it.branch != BranchId::ALWAYS && !is_harmless(it));
     let undecoded =
         process.parsed.errors.iter().filter(|it| it.kind == SyntaxErrorKind::UndecodableText);
     let conditional = conditional.map(|it| (it.span, Obstacle::Template));
@@ -68,20 +68,6 @@ pub(super) fn surplus_errors(process: &Process, other: &Process) -> Vec<Span> {
     other.parsed.errors.iter().for_each(|it| *surplus.entry(it.kind as u8).or_default() -= 1);
     let errors = process.parsed.errors.iter().filter(|it| surplus[&(it.kind as u8)] > 0);
     errors.map(|it| it.span).collect()
-}
-
-fn is_templated(process: &Process, statement: &Statement) -> bool {
-    let is_conditional = statement.branch != BranchId::ALWAYS;
-    let Some(map) = statement.mapping() else {
-        return (is_conditional || statement.has_placeholder())
-            && bears_on_tables(statement.name());
-    };
-    let may_hide =
-        process.parsed.is_template || !process.parsed.errors.is_empty() || !process.gaps.is_empty();
-    is_conditional
-        || map.source.pattern.has_unknown()
-        || map.target.as_ref().is_some_and(|target| target.pattern.has_unknown())
-        || (may_hide && map.clauses.iter().any(is_partly_unknown))
 }
 
 fn bears_on_tables(parameter: &str) -> bool {

@@ -157,8 +157,3 @@ fn symbol(operator: OperatorKind) -> &'static str {
         OperatorKind::Not => "NOT",
     }
 }
-
-/// Whether unknown text stands anywhere in an option.
-pub fn is_partly_unknown(option: &Clause) -> bool {
-    clause(option).contains(UNKNOWN)
-}
