@@ -105,3 +105,16 @@ fn accepting_a_keyless_lob_table_accepts_that_it_is_keyless() {
     let map = "-- gglint: ignore[keyless-lob-table] ID is unique\nMAP a.t, TARGET b.t";
     assert_eq!(rules(&Project::new(&mapped(map, "n CLOB", "id INT, n CLOB")), ""), [""; 0]);
 }
+
+#[test]
+fn a_version_1_baseline_hides_what_it_hid() {
+    let project = with_unmapped_key("");
+    let lines = [
+        r#"{"gglint-baseline":1}"#,
+        r#"{"file":"r.prm","rule":"target-key-not-sent","text":"A.T","table":"A.T"}"#,
+    ];
+    project.write("gglint-baseline.jsonl", lines.join("\n"));
+    assert_eq!(rules(&project, ""), [""; 0]);
+    project.run("check --write-baseline");
+    assert_eq!(rules(&project, ""), [""; 0]);
+}

@@ -14,7 +14,7 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_analysis::{Finding, rules};
+use gglint_analysis::{Finding, drop_outweighed, rules};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use self::anchor::anchor;
@@ -88,6 +88,10 @@ impl<'a> Baselines<'a> {
             return;
         }
 
+        // Format 1 has no entries for the findings that its own outweighed, and hid them too.
+        if old.keys().any(|entry| entry.is_format_1()) && options.update_baseline.is_none() {
+            drop_outweighed(findings);
+        }
         let mut matcher = Matcher::new(unit, self.loader, old);
         findings.retain_mut(|finding| {
             let is_added = options.update_baseline == Some(Update::Write) && is_asked(finding);
