@@ -136,9 +136,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
         fixed = fix::save(fixer)?;
     }
-    if !args.statistics {
-        workspace.mark_safe_fixes(report);
-    }
+    workspace.judge_fixes(report);
     save_baselines(report)?;
 
     let configured = report.configs().filter_map(|(config, _)| config.fail_on()).min();

@@ -29,6 +29,7 @@ fn text_with_two_readings_is_left_alone() {
     for body in [
         "MAP a.b, TARGET c.b, COLMAP (net = @COMPUTE (\n  gross\n  – tax\n));",
         "MAP a.b, TARGET c.b, COLMAP (net = @COMPUTE (gross //2\n));",
+        "MAP a.b, TARGET c.b, COLMAP (net = @COMPUTE (gross # tax\n));",
         "MAP a.b, TARGET c.b\n  REPERROR (1403, DISCARD)\nMAP a.c, TARGET c.c;",
         "MAP a.b, TARGET c.b\nHANDLECOLLISIONS\nMAP a.c, TARGET c.c;",
         "MAP a.b, TARGET c.b,\nHANDLECOLLISIONS\nMAP a.c, TARGET c.c;",
@@ -76,6 +77,22 @@ fn no_fix_deletes_a_comment_or_adds_an_error() {
         "MAP a.b, TARGET c.b, WHERE (n = ‘O’Brien’);",
     ] {
         assert_eq!(fixed("--unsafe-fixes", body), body);
+    }
+}
+
+#[test]
+fn a_repair_that_would_add_an_error_is_not_offered() {
+    let project = Project::new(&replicat("r", "MAP a.b, TARGET c.b, WHERE (n = ‘O’Brien’);"));
+    let json = project.run("check --output-format json").json();
+    let findings = json["findings"].as_array().unwrap();
+    assert!(findings.iter().find(|it| it["rule"] == "curly-quotes").unwrap()["fix"].is_null());
+}
+
+#[test]
+fn every_summary_counts_the_proved_fixes() {
+    let project = Project::new(&replicat("r", OPEN_SCOPE));
+    for options in ["", "--statistics", "--output-format concise"] {
+        project.run(&format!("check {options}")).expect(1, "1 finding has a safe fix");
     }
 }
 

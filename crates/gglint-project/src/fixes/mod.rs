@@ -12,9 +12,10 @@ mod readers;
 mod rewrite;
 mod trial;
 
-use gglint_analysis::{Finding, Fix};
+use gglint_analysis::{Check, Finding, Fix};
 use gglint_source::Span;
 use gglint_syntax::{MASK, has_comment};
+use rustc_hash::FxHashSet;
 
 pub use self::batch::Batch;
 pub(crate) use self::faults::withhold_deletions;
@@ -39,16 +40,29 @@ impl Report {
 }
 
 impl Workspace {
-    /// Sets [`Fix::is_safe`] on the fixes of its latest report that it can prove.
-    pub fn mark_safe_fixes(&self, report: &mut Report) {
-        let batches = Prover::new(self, report).passing(&report.findings, Standard::Safe);
-        let proved = batches.iter().flat_map(|batch| &batch.findings);
-        let positions: Vec<_> =
-            proved.filter_map(|it| report.findings.element_offset(it)).collect();
-        for position in positions {
-            if let Some(fix) = &mut report.findings[position].fix {
-                fix.is_safe = true;
-            }
+    /// Sets [`Fix::is_safe`] on the fixes of its latest report that it can prove, and takes away
+    /// the parser's guesses that would add a syntax error.
+    pub fn judge_fixes(&self, report: &mut Report) {
+        let prover = Prover::new(self, report);
+        let passing = |positions: &[usize], standard| -> FxHashSet<usize> {
+            let batches =
+                prover.passing(positions.iter().map(|&at| &report.findings[at]), standard);
+            let findings = batches.iter().flat_map(|batch| &batch.findings);
+            findings.filter_map(|finding| report.findings.element_offset(finding)).collect()
+        };
+        let mut positions: Vec<_> =
+            (0..report.findings.len()).filter(|&at| report.findings[at].fix.is_some()).collect();
+        let safe = passing(&positions, Standard::Safe);
+        // A rule builds its fix on a sound tree, so that is tried only when it is to be applied.
+        positions.retain(|at| {
+            !safe.contains(at) && matches!(report.findings[*at].rule.check, Check::Syntax(_))
+        });
+        let sound = passing(&positions, Standard::Parses);
+        for at in positions.into_iter().filter(|at| !sound.contains(at)) {
+            report.findings[at].fix = None;
+        }
+        for at in safe {
+            report.findings[at].fix.iter_mut().for_each(|fix| fix.is_safe = true);
         }
     }
 }

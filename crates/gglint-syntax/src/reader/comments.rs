@@ -83,12 +83,15 @@ impl Reader<'_> {
                     && (self.draft.form != Form::Line
                         || self.draft.depth > 0
                         || self.gap != Gap::Line);
-                let is_safe = is_only_a_comment(marker, &after[..line_len(after)], is_continued);
-                // A word processor makes one dash of a minus, too.
-                let is_minus = matches!(marker, "–" | "—")
-                    && is_open
+                // Inside an expression, the marker may be a mistyped operator.
+                let follows_operand = is_open
                     && self.draft.depth > 0
-                    && !self.draft.last_is(Kind::Comma);
+                    && !self.draft.last_is(Kind::Comma)
+                    && !self.draft.last_is(Kind::Open);
+                let is_safe = !follows_operand
+                    && is_only_a_comment(marker, &after[..line_len(after)], is_continued);
+                // A word processor makes one dash of a minus, too.
+                let is_minus = follows_operand && matches!(marker, "–" | "—");
                 error = match is_minus {
                     true => error.edit("Write a minus", span, "-"),
                     false => error.edit(title, span, "--").safe(is_safe),
@@ -111,8 +114,8 @@ fn is_only_a_comment(marker: &str, rest: &str, is_in_statement: bool) -> bool {
         "/*" => true,
         // A macro's name, or a call with a stray space.
         "#" => word_len(rest) > 0 || words[word_len(words)..].starts_with('('),
-        // A path, or a division.
-        "//" => is_in_statement && (word_len(rest) > 0 || words.contains([',', ')'])),
+        // A path.
+        "//" => is_in_statement && word_len(rest) > 0,
         // A minus.
         _ => is_in_statement && !marker.is_ascii(),
     };
