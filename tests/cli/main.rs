@@ -20,4 +20,5 @@ mod generated;
 mod init;
 mod outweighing;
 mod project;
+mod promises;
 mod suppressions;
