@@ -1,3 +1,6 @@
+mod properties;
+mod statements;
+
 use std::collections::BTreeSet;
 
 use crate::common::{Project, Run};

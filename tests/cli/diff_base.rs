@@ -87,3 +87,39 @@ fn a_revision_is_only_ever_data() {
     command.env("GIT_CEILING_DIRECTORIES", outside.root.parent().unwrap());
     Run::of(&mut command).expect(2, "needs a git repository");
 }
+
+#[test]
+fn a_named_file_shows_the_processes_that_it_serves() {
+    let files = "=== site/dirprm/r.prm\nREPLICAT r\nINCLUDE ../../common/a.inc\n\
+                 MAP hr.a, TARGET hr.a;\n=== common/a.inc\nGETDELETES\n\
+                 === site/dirsql/a.sql\nCREATE TABLE hr.a (id NUMBER UNIQUE);\n\
+                 === gglint.toml\nrelease = '12.3'\n\
+                 === other/o.prm\nREPLICAT o\nMAP oe.c, TARGET oe.c;\n";
+    let (table, keyless) = ("CREATE TABLE hr.a (id NUMBER);\n", "key HR.A all columns (ID)");
+    for (path, text, named, change) in [
+        ("site/dirsql/a.sql", table, "site/dirsql/a.sql", keyless),
+        ("site/dirsql/a.sql", table, "site/dirsql", keyless),
+        ("gglint.toml", "release = '19'\n", "gglint.toml", keyless),
+        ("site/GLOBALS", "NOALLOWNULLABLEKEYS\n", "site/GLOBALS", keyless),
+        ("common/a.inc", "IGNOREDELETES\n", "common", "switch HR.A IGNOREDELETES"),
+    ] {
+        let project = committed(files);
+        project.write(path, text);
+        assert_eq!(changes(&project, named), [change], "{named}");
+        project.run("diff --base HEAD other").expect(0, "No change");
+    }
+    let project = committed(&format!("{files}=== loose/x.sql\nCREATE TABLE x.y (id NUMBER);\n"));
+    project.run("diff --base HEAD loose/x.sql").expect(2, "no process reads loose/x.sql");
+}
+
+#[test]
+fn a_move_to_another_environment_is_seen_from_either_end() {
+    let project = committed(
+        "=== test/dirprm/r.prm\nREPLICAT r\nMAP hr.a, TARGET dr.a;\n\
+         === prod/dirprm/GLOBALS\nGGSCHEMA gg\n",
+    );
+    project.git("mv test/dirprm/r.prm prod/dirprm");
+    for named in ["", "prod", "prod/dirprm/r.prm", "test/dirprm/r.prm"] {
+        project.run(&format!("diff --base HEAD {named}")).expect(1, "moves to prod/dirprm/r.prm");
+    }
+}

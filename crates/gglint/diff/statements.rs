@@ -39,7 +39,13 @@ impl Diff<'_> {
             (Weight::Harmless, "Harmless to data"),
             (Weight::Accounted, "With no effect on any table"),
         ];
-        leads.into_iter().filter_map(move |(weight, lead)| {
+        let relocated = &self.comparison.relocated;
+        let relocation = (!relocated.is_empty()).then(|| {
+            let files = relocated.iter().map(|it| quote(&self.lines.file(&it.parsed.root.path)));
+            let files = list_at_most(files, MAX_SPELT_OUT);
+            format!("A whole folder moved, and is taken for the same environment: {files}.")
+        });
+        let statements = leads.into_iter().filter_map(move |(weight, lead)| {
             let mut changes = self.comparison.statements_of(weight);
             let spell_out = |change: &StatementChange| {
                 let (latest, edit) = (change.latest(), change.edit.id());
@@ -55,7 +61,8 @@ impl Diff<'_> {
                 items.push(format!("{} of {names}", count(number, "more statement")));
             }
             (!items.is_empty()).then(|| format!("{lead}: {}.", items.join("; ")))
-        })
+        });
+        statements.chain(relocation)
     }
 }
 

@@ -4,7 +4,7 @@
 //! kind is listed with all that it must satisfy, and whatever is not listed is a change.
 
 use gglint_catalog::ProcessKind;
-use gglint_names::Database;
+use gglint_names::{Database, upper};
 use gglint_syntax::{Arg, Clause, ClauseKind, Statement};
 use rustc_hash::FxHashSet;
 
@@ -17,8 +17,9 @@ pub(super) struct Accounts<'a> {
     /// It has other names than those of TABLE and MAP, to which a container, a trail or the exclude
     /// of a schema applies too.
     has_other_objects: bool,
-    /// The positions of the trail statements that some table is written to.
-    used_trails: FxHashSet<usize>,
+    /// The positions of the trails that some table is written to, and of the SOURCECATALOG
+    /// statements that give one its container.
+    in_use: FxHashSet<usize>,
 }
 
 impl<'a> Accounts<'a> {
@@ -37,9 +38,12 @@ impl<'a> Accounts<'a> {
                 && !process.parsed.statements.iter().any(|it| it.is_broken)
                 && parameters.clone().all(|it| is_known(it.name())),
             has_other_objects: parameters
-                .any(|it| is_other_object(it.name()) || it.option("OBJNAME").is_some())
+                .any(|it| is_other_object(it.name()) || it.name().starts_with("DDL"))
                 || live.clone().any(|it| process.rare_option(it, "MAPEXCEPTION").is_some()),
-            used_trails: live.filter_map(|it| Some(process.trails[it.trail?].statement)).collect(),
+            in_use: live
+                .flat_map(|it| [it.trail.map(|at| process.trails[at].statement), it.source_catalog])
+                .flatten()
+                .collect(),
         }
     }
 
@@ -82,12 +86,14 @@ impl<'a> Accounts<'a> {
             "COLMATCH" => true,
             "REPERROR" => is_table_rule(args),
             "SOURCECATALOG" | "TARGETCATALOG" => {
-                is_plain && args[0].pattern().is_some_and(|it| it.schema.is_none())
+                is_plain
+                    && args[0].pattern().is_some_and(|it| it.schema.is_none())
+                    && (name == "TARGETCATALOG" || self.in_use.contains(&position))
             }
             "TABLEEXCLUDE" | "MAPEXCLUDE" => args.len() == 1 && self.is_exclude(position),
             "SCHEMAEXCLUDE" | "CATALOGEXCLUDE" => is_plain && self.is_exclude(position),
             "EXTTRAIL" | "RMTTRAIL" | "EXTFILE" | "RMTFILE" => {
-                is_plain && self.used_trails.contains(&position)
+                is_plain && self.in_use.contains(&position)
             }
             _ => args.is_empty() && Switch::named(name).is_some_and(|it| self.is_per_table(it.0)),
         };
@@ -121,7 +127,11 @@ fn is_read_whole(clause: &Clause) -> bool {
     match (&clause.kind, clause.keyword.text.as_str()) {
         (ClauseKind::Other(args), "REPERROR") => is_table_rule(args),
         (ClauseKind::Other(args), name) if Switch::named(name).is_some() => args.is_empty(),
-        (kind, "KEYCOLS") => matches!(kind, ClauseKind::Columns(_)),
+        // Keys are compared without regard to letter case, which a quoted name keeps.
+        (ClauseKind::Columns(columns), "KEYCOLS") => {
+            columns.iter().all(|it| !it.name.quoted || upper(&it.name.text) == it.name.text)
+        }
+        (_, "KEYCOLS") => false,
         _ => true,
     }
 }

@@ -1,11 +1,11 @@
 //! Each statement of a process as something to compare, whatever its layout.
 
 use gglint_catalog::{Entry, Expected, Match, ValueKind};
-use gglint_names::{Database, Text};
+use gglint_names::{Database, Name};
 use gglint_source::Span;
 use gglint_syntax::{
-    Arg, ArgKind, Body, ExpansionKind, ExprKind, MapStatement, RawKind, Secret, Statement,
-    raw_tokens,
+    Arg, ArgKind, Body, Clause, ClauseKind, ExpansionKind, ExprKind, MapStatement, RawKind, Secret,
+    Statement, raw_tokens,
 };
 use rustc_hash::FxHashSet;
 
@@ -136,25 +136,36 @@ fn option_starts(entry: &'static Entry, matched: &Match) -> FxHashSet<Span> {
 }
 
 /// What the printed text folds away, where it may count: the letter case of a MySQL table, and the
-/// double quotes that make a literal before release 12.
+/// double quotes that make a literal before release 12 and keep a name in upper case in PostgreSQL.
 fn spelling<'a>(process: &Process, map: &'a MapStatement) -> Vec<&'a str> {
     let mut all = Vec::new();
     if process.settings.database == Some(Database::MySql) {
         let names = [&map.source].into_iter().chain(&map.target);
         all.extend(names.flat_map(|it| it.pattern.parts()).map(|part| part.text.as_str()));
     }
-    if process.settings.quotes_make_text() {
-        let mut literals: Vec<&Text> = Vec::new();
-        for clause in &map.clauses {
-            clause.walk(&mut |value| match &value.kind {
-                ExprKind::Name(name) if name.quoted => literals.push(&name.text),
-                _ => {}
-            });
-        }
-        literals.sort_unstable();
-        all.extend(literals.into_iter().map(Text::as_str));
+    if process.settings.quotes_make_text()
+        || process.settings.database == Some(Database::PostgreSql)
+    {
+        let names = map.clauses.iter().flat_map(names_in).filter(|name| name.quoted);
+        let mut quoted: Vec<_> = names.map(|name| name.text.as_str()).collect();
+        quoted.sort_unstable();
+        all.extend(quoted);
     }
     all
+}
+
+fn names_in(clause: &Clause) -> Vec<&Name> {
+    let mut names: Vec<_> = match &clause.kind {
+        ClauseKind::Columns(columns) => columns.iter().map(|it| &it.name).collect(),
+        ClauseKind::ColMap { entries, .. } => entries.iter().map(|it| &it.target.name).collect(),
+        _ => Vec::new(),
+    };
+    clause.walk(&mut |value| {
+        if let ExprKind::Name(name) = &value.kind {
+            names.push(name);
+        }
+    });
+    names
 }
 
 fn unused_macros(process: &Process) -> impl Iterator<Item = Item<'_>> {

@@ -32,6 +32,7 @@ pub use setting::{Aspect, Role, Setting, settings};
 pub use statements::{Edit, StatementChange, Weight, Written};
 pub use unread::{Obstacle, obstacles};
 
+use self::pairing::Place;
 use crate::model::Model;
 
 /// The processes before or after a change.
@@ -53,6 +54,8 @@ pub struct Comparison<'a> {
     pub uncompared: Vec<Uncompared<'a>>,
     /// Each process that is in both versions.
     pub kept: Vec<[&'a Model; 2]>,
+    /// The new version of those whose whole folder went up or down.
+    pub relocated: Vec<&'a Model>,
     /// Mappings whose key only one version's definitions tell.
     pub keys_not_compared: usize,
 }
@@ -71,7 +74,7 @@ impl<'a> ProcessChange<'a> {
         let runs = |it: &Model| !it.is_fragment && !it.is(ProcessKind::Globals);
         let [old, new] = pair.models;
         let edit = match (old, new) {
-            _ if pair.has_moved => Edit::Moved,
+            _ if pair.place == Place::OtherEnvironment => Edit::Moved,
             (Some(old), None) if runs(old) => Edit::Removed,
             (None, Some(new)) if runs(new) => Edit::Added,
             _ => return None,
@@ -111,6 +114,9 @@ impl<'a> Comparison<'a> {
                 pair.models[version]
                     .is_some_and(|model| result.note_obstacles(model, version == 1, is_whole))
             }));
+            result
+                .relocated
+                .extend(pair.models[1].filter(|_| pair.place == Place::SameEnvironment));
             result.kept.extend(pair.models[0].zip(pair.models[1]).map(<[_; 2]>::from));
         }
         let mut orders: Vec<_> = pairs.iter().map(|_| statements::TableOrder::default()).collect();
@@ -216,6 +222,7 @@ impl<'a> Comparison<'a> {
             changes.retain(|it| it.old.iter().chain(&it.new).any(|end| wanted(end.model)));
         }
         self.processes.retain(|it| it.old.into_iter().chain(it.new).any(&mut wanted));
+        self.relocated.retain(|model| wanted(model));
         self.statements.retain(|it| wanted(it.latest().model));
         self.uncompared.retain(|it| wanted(it.model));
     }

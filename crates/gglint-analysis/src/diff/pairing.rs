@@ -16,8 +16,16 @@ pub(super) struct Pair<'a> {
     pub models: [Option<&'a Model>; 2],
     /// Tables move only within a folder, since two folders are often two environments.
     pub folder: &'a Path,
-    /// It is in both versions, in different environments.
-    pub has_moved: bool,
+    pub place: Place,
+}
+
+/// Where a process's file is now, against where it was.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Same,
+    /// All the files of its folder went up or down together.
+    SameEnvironment,
+    OtherEnvironment,
 }
 
 #[derive(Clone, Copy)]
@@ -77,10 +85,13 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2]) -> Vec<Pair<'a>> {
     take_pairs(all, pairs, |it| it.model.entries.is_empty().then_some(it.path));
     take_pairs(all, pairs, |it| Some(it.class()).filter(|class| counts[class] == [1, 1]));
 
-    // Two folders are often two environments, unless all the files of one went up or down together.
-    let changes_environment = |old: &Path, new: &Path| {
+    let place = |old: &Path, new: &Path| {
         let is_nested = old.starts_with(new) || new.starts_with(old);
-        old != new && (!is_nested || occupied[1].contains(old) || occupied[0].contains(new))
+        match is_nested && !occupied[1].contains(old) && !occupied[0].contains(new) {
+            _ if old == new => Place::Same,
+            true => Place::SameEnvironment,
+            false => Place::OtherEnvironment,
+        }
     };
     // The surest pairs come first, and they decide what a folder has become.
     let folders: FxHashMap<_, _> =
@@ -88,7 +99,7 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2]) -> Vec<Pair<'a>> {
     let kept = paired.iter().map(|[old, new]| Pair {
         models: [Some(old.model), Some(new.model)],
         folder: new.folder(),
-        has_moved: changes_environment(old.folder(), new.folder()),
+        place: place(old.folder(), new.folder()),
     });
     let [removed, added] = left;
     let added = added.iter().map(|new| ([None, Some(new.model)], new.folder()));
@@ -96,7 +107,7 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2]) -> Vec<Pair<'a>> {
         ([Some(old.model), None], folders.get(old.folder()).copied().unwrap_or(old.folder()))
     });
     let alone =
-        added.chain(removed).map(|(models, folder)| Pair { models, folder, has_moved: false });
+        added.chain(removed).map(|(models, folder)| Pair { models, folder, place: Place::Same });
     kept.chain(alone).collect()
 }
 
