@@ -80,16 +80,13 @@ impl Diff<'_> {
                 notes.push(format!("{old} is now {new}."));
             }
         }
-        let alike = |a: &Change, b: &Change| (a.role, a.effect.id()) == (b.role, b.effect.id());
+        let alike = |a: &Change, b: &Change| (a.role, &a.effect) == (b.role, &b.effect);
         for changes in self.comparison.to_come.chunk_by(alike) {
             let names = list_at_most(changes.iter().map(|it| quote(&it.table.to_string())), 5);
             let done = changes[0].role.participle();
-            let fate = match &changes[0].effect {
-                Effect::Stopped => format!("no longer be {done}"),
-                Effect::Started => format!("now be {done}"),
-                effect => format!("be {done} differently ({})", effect.id()),
-            };
-            notes.push(format!("A table created later that matches {names} will {fate}."));
+            let when = if changes[0].effect == Effect::Stopped { "no longer" } else { "now" };
+            notes
+                .push(format!("A table created later that matches {names} will {when} be {done}."));
         }
         notes.extend(self.statement_notes(quote));
         if let number @ 1.. = self.comparison.keys_not_compared {

@@ -10,6 +10,7 @@ use crate::common::Project;
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 enum Told {
     Nothing,
+    NotCompared,
     Note,
     Change,
 }
@@ -123,13 +124,19 @@ fn judge(trials: &[[Vec<(&str, String)>; 2]]) -> Vec<Told> {
         }
     }
     let json = project.run("diff old new --output-format json").json();
-    assert_eq!(json["not_compared"], serde_json::json!([]));
     let mut told = BTreeMap::new();
-    for field in ["noted", "changes", "statements", "processes"] {
-        let sides = json[field].as_array().unwrap().iter().flat_map(|it| [&it["old"], &it["new"]]);
+    for (field, verdict) in [
+        ("noted", Told::Note),
+        ("changes", Told::Change),
+        ("statements", Told::Change),
+        ("processes", Told::Change),
+        ("not_compared", Told::NotCompared),
+    ] {
+        let entries = json[field].as_array().unwrap().iter();
+        let sides = entries.flat_map(|it| [it, &it["old"], &it["new"]]);
         for file in sides.filter_map(|side| side["file"].as_str()) {
             let number: usize = file.split('/').nth(1).unwrap().parse().unwrap();
-            told.insert(number, if field == "noted" { Told::Note } else { Told::Change });
+            told.insert(number, verdict);
         }
     }
     (0..trials.len()).map(|number| told.get(&number).copied().unwrap_or(Told::Nothing)).collect()
@@ -163,9 +170,9 @@ fn deleting_or_changing_any_statement_is_a_change_or_a_note() {
 }
 
 #[test]
-fn each_parameter_of_the_catalogue_is_a_change_or_a_note() {
-    // These are no statements of their own, or do not parse without arguments.
-    let others = ["COMMENT", "INCLUDE", "OBEY", "MACRO", "MACROCHAR", "MAP", "TABLE"];
+fn each_parameter_of_the_catalogue_is_told() {
+    // These are no statements of their own.
+    let others = ["COMMENT", "INCLUDE", "OBEY", "MACRO", "MACROCHAR"];
     let names = gglint_catalog::parameters().map(|it| it.name()).filter(|it| !others.contains(it));
     let start = "REPLICAT r\nMAP hr.a, TARGET dr.a;\n";
     let trial = |name| [format!("{start}{name}\n"), start.to_owned()].map(|it| vec![("r.prm", it)]);

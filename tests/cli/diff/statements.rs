@@ -149,6 +149,10 @@ fn what_is_no_change_is_still_named() {
     assert_eq!(listed(&project, "noted").len(), 2);
     let many = "REPORT AT 01:00\n".repeat(6) + "EOFDELAY 2\n" + MAP;
     versions(MAP, &many).run("diff old new").expect(0, "2 more statements of EOFDELAY and REPORT.");
+}
+
+#[test]
+fn a_wildcard_with_no_listed_table_still_has_its_settings_compared() {
     let tables = "MAP hr.x*, TARGET dr.*;\n=== hr.sql\nCREATE TABLE hr.a (id NUMBER);\n";
     versions(tables, &format!("IGNOREDELETES\n{tables}")).run("diff old new").expect(1, "HR.X*");
 }
@@ -167,7 +171,7 @@ fn a_changed_secret_is_told_and_not_shown() {
         for (format, words) in [
             ("text", "masked text differs"),
             ("markdown", "masked text differs"),
-            ("json", "\"secret_changed\": true"),
+            ("json", "\"secret_changed\":true"),
         ] {
             let run = project.run(&format!("diff old new --output-format {format}"));
             assert!(!run.expect(1, words).stdout.contains("hunter"), "{}", run.stdout);

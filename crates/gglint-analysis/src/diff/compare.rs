@@ -21,7 +21,8 @@ pub(super) fn folder<'a>(
     orders: &mut [TableOrder],
     result: &mut Comparison<'a>,
 ) {
-    let mut comparer = Comparer { in_doubt, orders, result, unlisted: Vec::new() };
+    let first_change = result.changes.len();
+    let mut comparer = Comparer { in_doubt, orders, result, first_change, unlisted: Vec::new() };
     let mut unpaired = FxHashMap::<Pattern, Routes>::default();
     // The processes in which a wildcard starts or stops: it may take over or give up any name.
     let (mut wide, mut indexes) = (Vec::new(), <[PatternIndex; 2]>::default());
@@ -90,6 +91,8 @@ struct Comparer<'r, 'a> {
     in_doubt: &'r [[bool; 2]],
     orders: &'r mut [TableOrder],
     result: &'r mut Comparison<'a>,
+    /// Where this folder's changes start among all.
+    first_change: usize,
     /// Changes to names that only a wildcard selects, and whether those tables are yet to come.
     unlisted: Vec<(Pattern, Change<'a>, bool)>,
 }
@@ -217,6 +220,8 @@ impl<'a> Comparer<'_, 'a> {
         let ends = |change: &Change<'a>| {
             [change.old, change.new].map(|end| end.map(|it| (&raw const *it.model, it.position)))
         };
+        let told = self.result.changes[self.first_change..].iter();
+        let told: FxHashSet<_> = told.map(|it| (ends(it), it.effect.id())).collect();
         for (source, change, is_to_come) in &self.unlisted {
             let is_implied =
                 index.candidates(source).map(|id| &self.unlisted[id]).any(|(wide, other, _)| {
@@ -225,9 +230,15 @@ impl<'a> Comparer<'_, 'a> {
                         && other.section() == change.section()
                         && wide.covers(source, Database::Oracle)
                 });
-            let list =
-                if *is_to_come { &mut self.result.to_come } else { &mut self.result.changes };
-            list.extend((!is_implied).then(|| change.clone()));
+            // A wildcard's settings count even if the definitions, which may be old, list no table
+            // under it. Where they list some, those tell the change.
+            let is_setting = matches!(change.effect, Effect::Changed { .. });
+            match (*is_to_come, is_setting) {
+                _ if is_implied => {}
+                (true, true) if told.contains(&(ends(change), change.effect.id())) => {}
+                (true, false) => self.result.to_come.push(change.clone()),
+                _ => self.result.changes.push(change.clone()),
+            }
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What two versions' definitions say of one table's columns.
 
-use gglint_names::Text;
+use gglint_names::{Text, upper};
 use gglint_tables::{Side, Table};
 use rustc_hash::FxHashSet;
 
@@ -34,6 +34,9 @@ pub(super) fn changed_columns(mappings: [Mapping; 2]) -> Option<[String; 2]> {
     Some([only_in(0), only_in(1)]).filter(|[old, new]| old != new)
 }
 
-fn columns(table: &Table) -> impl Iterator<Item = (&Text, &Text)> {
-    table.columns().iter().map(|it| (&it.name, &it.data_type().text))
+fn columns(table: &Table) -> impl Iterator<Item = (&Text, String)> {
+    table
+        .columns()
+        .iter()
+        .map(|it| (&it.name, upper(&it.data_type().text).replace(", ", ",").replace(" (", "(")))
 }

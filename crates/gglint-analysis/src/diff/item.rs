@@ -178,7 +178,7 @@ fn unused_macros(process: &Process) -> impl Iterator<Item = Item<'_>> {
     let unused = parsed.macros.iter().enumerate().filter(move |(at, _)| !called.contains(at));
     unused.map(|(_, it)| {
         let text = joined(["MACRO", &gglint_names::upper(&it.name)], " ");
-        let words = source(process, it.span).split_whitespace().collect();
+        let words = source(process, it.body).split_whitespace().collect();
         other("MACRO", text, words, it.span, Weight::Accounted)
     })
 }

@@ -1,7 +1,7 @@
 //! The text that hides what a process does, and so cannot be compared.
 
 use gglint_source::Span;
-use gglint_syntax::{BranchId, SyntaxErrorKind};
+use gglint_syntax::BranchId;
 use rustc_hash::FxHashMap;
 
 use super::item::is_harmless;
@@ -50,14 +50,11 @@ fn obstacle(unknown: &Unknown) -> Option<Obstacle> {
 }
 
 /// What else hides a difference between statements, although it hides no table: a branch that may
-/// or may not be rendered, and bytes that all decode to one stand-in.
+/// or may not be rendered.
 pub(super) fn other_obstacles(process: &Process) -> impl Iterator<Item = (Span, Obstacle)> {
     let conditional = process.unknowns().filter(|it| obstacle(it).is_none()).map(|it| it.statement);
     let conditional = conditional.filter(|it| it.branch != BranchId::ALWAYS && !is_harmless(it));
-    let undecoded =
-        process.parsed.errors.iter().filter(|it| it.kind == SyntaxErrorKind::UndecodableText);
-    let conditional = conditional.map(|it| (it.span, Obstacle::Template));
-    conditional.chain(undecoded.map(|it| (it.span, Obstacle::Unread)))
+    conditional.map(|it| (it.span, Obstacle::Template))
 }
 
 /// The errors that gglint reads past, such as a `#` comment, of each kind that `other` has fewer of.
