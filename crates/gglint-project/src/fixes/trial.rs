@@ -146,8 +146,13 @@ fn adds_error(before: &Before, after: &Parsed, host: &Overlay, standard: Standar
 struct Overlay<'a> {
     includes: Includes<'a>,
     trial: &'a Trial<'a>,
-    /// Each file that was replaced, with its replacement.
-    made: FxHashMap<Arc<Path>, (Arc<SourceFile>, Arc<SourceFile>, &'a Edited)>,
+    made: FxHashMap<Arc<Path>, Replaced<'a>>,
+}
+
+struct Replaced<'a> {
+    old: Arc<SourceFile>,
+    new: Arc<SourceFile>,
+    edited: &'a Edited,
 }
 
 impl Overlay<'_> {
@@ -155,18 +160,18 @@ impl Overlay<'_> {
         let trial = self.trial;
         let edited = trial.readers.real_path(file.id).and_then(|path| trial.edited.get(path));
         let Some(edited) = edited else { return file };
-        let (_, new, _) = self.made.entry(file.path.clone()).or_insert_with(|| {
+        let replaced = self.made.entry(file.path.clone()).or_insert_with(|| {
             let mut new = SourceFile::new(file.path.clone(), &edited.text);
             (new.encoding, new.has_undecodable) = (file.encoding, file.has_undecodable);
-            (file, Arc::new(new), edited)
+            Replaced { old: file, new: Arc::new(new), edited }
         });
-        new.clone()
+        replaced.new.clone()
     }
 
     /// Where a span of the new reading started before the fixes.
     fn span_before(&self, after: &Parsed, span: Span) -> Span {
         match self.made.get(&after.files[span.file].path) {
-            Some((old, _, edited)) => {
+            Some(Replaced { old, edited, .. }) => {
                 let start = edited.offset_before(span.start) as usize;
                 old.span(start..start)
             }
