@@ -1,5 +1,6 @@
 //! Describes one root file's findings as entries, and looks them up in its baseline.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 use gglint_analysis::wording::list;
@@ -53,6 +54,7 @@ impl<'a> Matcher<'a> {
         }
         let wildcards = finding.wildcards.iter().map(|it| (name(&it.name), true));
         let names = tables.iter().map(|table| (table.clone(), false)).chain(wildcards);
+        let own = LazyCell::new(|| tables.iter().collect::<FxHashSet<_>>());
         let text = self.anchor(finding.span);
         let (mut new, mut is_known, mut is_format_1) = (Vec::new(), false, false);
         for (table, is_wildcard) in names {
@@ -60,7 +62,7 @@ impl<'a> Matcher<'a> {
             let extent = Extent {
                 severity: Some(finding.severity),
                 details: finding.details.iter().cloned().collect(),
-                except: self.except(&key, &tables),
+                except: self.except(&key, |name| own.contains(name)),
             };
             let now = Entry { key, extent };
             let cover = if is_added { None } else { Some(self.cover(&now, finding.span)) };
@@ -133,7 +135,7 @@ impl<'a> Matcher<'a> {
     }
 
     /// What is taken out of the key's wildcard, less the finding's own tables.
-    fn except(&mut self, key: &Key, tables: &[Text]) -> BTreeSet<Text> {
+    fn except(&mut self, key: &Key, is_own: impl Fn(&Text) -> bool) -> BTreeSet<Text> {
         let is_compared = || self.tally.free(key).any(|entry| !entry.extent.except.is_empty());
         if !key.table.contains(['*', '?']) || !(self.is_updating() || is_compared()) {
             return BTreeSet::new();
@@ -151,10 +153,6 @@ impl<'a> Matcher<'a> {
                 .map(|(name, all)| (name, names(all)))
                 .collect()
         });
-        let mut except = all.get(&key.table).cloned().unwrap_or_default();
-        if !except.is_empty() {
-            tables.iter().for_each(|table| _ = except.remove(table));
-        }
-        except
+        all.get(&key.table).into_iter().flatten().filter(|name| !is_own(name)).cloned().collect()
     }
 }
