@@ -1,20 +1,58 @@
 //! Runs tests/cases. Its README gives the format.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde::Deserialize;
+use serde_json::Value;
+use walkdir::WalkDir;
 
 use crate::common::Project;
 use crate::formats::FORMATS;
 
-/// The case folders that match `group`, which may be `*`.
-pub fn folders(group: &str) -> Vec<PathBuf> {
-    let inside =
-        |path: PathBuf| fs::read_dir(path).into_iter().flatten().map(|it| it.unwrap().path());
-    let groups = inside(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"));
-    let folders: Vec<_> =
-        groups.filter(|it| group == "*" || it.ends_with(group)).flat_map(inside).collect();
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Case {
+    about: String,
+    #[serde(rename = "source")]
+    _source: Option<String>,
+    expect: Vec<Expected>,
+    never_printed: Option<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Expected {
+    at: String,
+    rule: String,
+    severity: String,
+    table: Option<String>,
+    #[serde(default)]
+    mentions: String,
+}
+
+impl Expected {
+    fn matches(&self, finding: &Value) -> bool {
+        let words = format!("{} {}", text(&finding["message"]), text(&finding["help"]));
+        self.at == place(finding)
+            && finding["rule"] == self.rule
+            && finding["severity"] == self.severity
+            && finding["table"].as_str() == self.table.as_deref()
+            && words.to_uppercase().contains(&self.mentions.to_uppercase())
+    }
+}
+
+/// Every case's folder, at any depth. Either of its two parts marks it, so that a case which lacks
+/// the other fails.
+pub fn folders() -> BTreeSet<PathBuf> {
+    let entries = WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases"));
+    let folders: BTreeSet<_> = entries
+        .into_iter()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_name() == "case.json" || entry.file_name() == "given")
+        .map(|entry| entry.path().parent().unwrap().to_owned())
+        .collect();
     assert!(!folders.is_empty());
     folders
 }
@@ -25,11 +63,18 @@ pub fn given(folder: &Path) -> Project {
     project
 }
 
-fn serious_findings(project: &Project) -> Vec<Value> {
+fn read_case(folder: &Path) -> anyhow::Result<Case> {
+    Ok(serde_json::from_slice(&fs::read(folder.join("case.json"))?)?)
+}
+
+fn is_serious(finding: &Value) -> bool {
+    finding["severity"] != "info"
+}
+
+fn findings(project: &Project) -> Vec<Value> {
     let run = project.run("check --output-format json");
-    let mut found = run.json()["findings"].as_array().unwrap().clone();
-    found.retain(|finding| finding["severity"] != "info");
-    assert_eq!(run.status, i32::from(!found.is_empty()), "{run:#?}");
+    let found = run.json()["findings"].as_array().unwrap().clone();
+    assert_eq!(run.status, i32::from(found.iter().any(is_serious)), "{run:#?}");
     found
 }
 
@@ -41,57 +86,46 @@ fn place(finding: &Value) -> String {
     format!("{}:{}", text(&finding["file"]), finding["start"]["line"])
 }
 
-fn matches(finding: &Value, pattern: &Value) -> bool {
-    pattern.as_object().unwrap().iter().all(|(key, wanted)| match key.as_str() {
-        "at" => wanted.as_array().unwrap().contains(&place(finding).into()),
-        "table" => text(&finding["table"]).rsplit('.').next() == wanted.as_str(),
-        "mentions" => format!("{} {}", text(&finding["message"]), text(&finding["help"]))
-            .to_uppercase()
-            .contains(&text(wanted).to_uppercase()),
-        _ => finding[key] == *wanted,
-    })
+fn describe(finding: &Value) -> String {
+    let [severity, rule, table, message] =
+        ["severity", "rule", "table", "message"].map(|field| text(&finding[field]));
+    format!("{} {severity}[{rule}] {table}: {message}", place(finding))
 }
 
-fn faults(folder: &Path) -> Vec<String> {
-    let case: Value = serde_json::from_slice(&fs::read(folder.join("case.json")).unwrap()).unwrap();
-    let patterns = |key: &str| case[key].as_array().cloned().unwrap_or_default();
-    let expected = patterns("expect");
-    let forbidden = if expected.is_empty() { vec![json!({})] } else { patterns("forbid") };
-    let describe = |finding: &Value| format!("{} at {}", text(&finding["rule"]), place(finding));
-
+fn faults(folder: &Path, case: &Case) -> Vec<String> {
     let project = given(folder);
-    let found = serious_findings(&project);
-    let missing = expected.iter().filter(|it| !found.iter().any(|finding| matches(finding, it)));
-    let mut faults: Vec<_> = missing.map(|pattern| format!("missing {pattern}")).collect();
-    let unwanted = found.iter().filter(|finding| forbidden.iter().any(|it| matches(finding, it)));
-    faults.extend(unwanted.map(|finding| format!("unwanted {}", describe(finding))));
-    if case["only"] == true && found.len() > expected.len() {
-        faults.push(format!("too many: {:?}", found.iter().map(describe).collect::<Vec<_>>()));
+    let (mut faults, mut unmatched) = (Vec::new(), findings(&project));
+    for expected in &case.expect {
+        match unmatched.iter().position(|finding| expected.matches(finding)) {
+            Some(index) => _ = unmatched.remove(index),
+            None => faults.push(format!("missing: {expected:?}")),
+        }
     }
-    if let Some(secret) = case["never_printed"].as_str() {
+    faults.extend(unmatched.iter().map(|finding| format!("unexpected: {}", describe(finding))));
+    if let Some(secret) = &case.never_printed {
         let runs = FORMATS.map(|format| project.run(&format!("check --output-format {format}")));
-        faults
-            .extend(format!("{runs:?}").contains(secret).then(|| "the secret was printed".into()));
+        if format!("{runs:?}").contains(secret) {
+            faults.push("the secret was printed".into());
+        }
     }
     if folder.join("fixed").is_dir() {
         project.copy_from(&folder.join("fixed"));
-        let left = serious_findings(&project);
-        faults.extend(left.iter().map(|finding| format!("after the fix, {}", describe(finding))));
+        let left = findings(&project).into_iter().filter(is_serious);
+        faults.extend(left.map(|finding| format!("after the fix: {}", describe(&finding))));
     }
     faults
-        .into_iter()
-        .map(|fault| format!("{}: {fault}", folder.file_name().unwrap().display()))
-        .collect()
 }
 
-macro_rules! groups {
-    ($($group:ident),*) => {$(
-        #[test]
-        fn $group() {
-            let faults: Vec<_> = folders(stringify!($group)).iter().flat_map(|it| faults(it)).collect();
-            assert!(faults.is_empty(), "{faults:#?}");
+#[test]
+fn each_case_gives_its_findings_and_no_others() {
+    let mut failures = Vec::new();
+    for folder in folders() {
+        let name = folder.display();
+        let case = read_case(&folder).unwrap_or_else(|error| panic!("{name}/case.json: {error}"));
+        let faults = faults(&folder, &case);
+        if !faults.is_empty() {
+            failures.push(format!("{name}\n{}\n  {}", case.about, faults.join("\n  ")));
         }
-    )*};
+    }
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }
-
-groups!(definitions, flows, keys, language, safety, scope);

@@ -25,9 +25,8 @@ fn faulty_projects() -> impl Iterator<Item = (String, Project)> {
             (format!("{} with {line_end:?}", rule.name), project)
         })
     });
-    examples.chain(
-        cases::folders("*").into_iter().map(|it| (it.display().to_string(), cases::given(&it))),
-    )
+    examples
+        .chain(cases::folders().into_iter().map(|it| (it.display().to_string(), cases::given(&it))))
 }
 
 #[test]
