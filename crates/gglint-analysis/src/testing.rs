@@ -6,7 +6,7 @@ use gglint_project::{Options, Report, Workspace, paths};
 use gglint_source::ColumnUnit;
 use tempfile::TempDir;
 
-use crate::{Rule, example, rules};
+use crate::{Check, Rule, example, rules};
 
 #[derive(Debug)]
 pub struct Found {
@@ -67,16 +67,24 @@ pub fn all(project: &str) -> Vec<Found> {
     found_in(&example::files(project))
 }
 
-/// The findings of one rule. A syntax error in the project fails the test, unless it is that
-/// rule's.
+/// The name of an include that a test leaves out on purpose.
+const LOST_INCLUDE: &str = "lost.inc";
+
+/// The findings of one rule. The test fails if any other syntax rule finds the project broken,
+/// since the rule might then be silent only because it could not read the text. Only
+/// [`LOST_INCLUDE`] may be missing.
+#[track_caller]
 pub fn found(rule: &Rule, project: &str) -> Vec<Found> {
-    let (own, others): (Vec<_>, Vec<_>) =
+    let (own, mut others): (Vec<_>, Vec<_>) =
         all(project).into_iter().partition(|it| it.rule == rule.name);
-    assert!(others.iter().all(|it| it.rule != "syntax-error"), "{others:#?}");
+    others.retain(|it| matches!(rules::find(it.rule).unwrap().check, Check::Syntax(_)));
+    others.retain(|it| !(it.rule == "include-not-found" && it.text.contains(LOST_INCLUDE)));
+    assert!(others.is_empty(), "the project is broken: {others:#?} in\n{project}");
     own
 }
 
 /// The lines on which the rule reports.
+#[track_caller]
 pub fn lines(rule: &Rule, project: &str) -> Vec<u32> {
     found(rule, project).iter().map(|found| found.line).collect()
 }
@@ -96,7 +104,9 @@ pub fn silent(rule: &Rule, project: &str) {
 }
 
 /// The text of the file that the rule's first fix changes, after that fix.
+#[track_caller]
 pub fn fixed(rule: &Rule, project: &str) -> String {
+    assert!(!found(rule, project).is_empty(), "nothing to fix in\n{project}");
     let (_folder, report) = run(&example::files(project));
     let own = report.findings.iter().filter(|finding| finding.rule.name == rule.name);
     let mut edits = own.filter_map(|finding| finding.fix.clone()).next().expect("a fix").edits;
@@ -104,6 +114,12 @@ pub fn fixed(rule: &Rule, project: &str) -> String {
     edits.sort_by_key(|(span, _)| std::cmp::Reverse(span.start));
     edits.iter().for_each(|(span, new)| text.replace_range(span.range(), new));
     text
+}
+
+#[test]
+#[should_panic(expected = "missing-semicolon")]
+fn silence_on_a_broken_project_proves_nothing() {
+    silent(rules::find("keyless-table").unwrap(), &replicat("MAP a.t, TARGET b.t"));
 }
 
 #[test]

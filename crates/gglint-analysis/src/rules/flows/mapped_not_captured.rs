@@ -99,7 +99,7 @@ mod tests {
     fn anything_that_may_supply_the_table_is_enough() {
         assert_eq!(places(&RULE, &pair("TABLE a.t;", BOTH)), ["r.prm:4"]);
         for more in
-            ["TABLE a.*;", "TABLE *.u;", "SEQUENCE a.u;", "TABLE c.v, TARGET a.u;", "OBEY lost"]
+            ["TABLE a.*;", "TABLE *.u;", "SEQUENCE a.u;", "TABLE c.v, TARGET a.u;", "OBEY lost.inc"]
         {
             silent(&RULE, &pair(&format!("TABLE a.t;\n{more}"), BOTH));
         }

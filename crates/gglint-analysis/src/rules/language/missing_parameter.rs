@@ -147,7 +147,7 @@ mod tests {
 
     #[test]
     fn unknown_text_may_supply_it() {
-        silent(&RULE, "REPLICAT rshop\nUSERIDALIAS gg\nINCLUDE elsewhere.inc\n");
+        silent(&RULE, "REPLICAT rshop\nUSERIDALIAS gg\nINCLUDE lost.inc\n");
         silent(&RULE, "MAP a.b, TARGET c.d;\n");
         silent(&RULE, &extract("RMTHOST {{ host_and_port }}"));
         assert_eq!(

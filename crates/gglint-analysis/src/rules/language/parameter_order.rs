@@ -235,7 +235,7 @@ mod tests {
         silent(&RULE, &format!("CHARSET UTF-8\nSETENV (A = 'b')\nNOLIST\n{}", replicat("")));
         silent(
             &RULE,
-            "EXTRACT e\nINCLUDE login.inc\nTABLE a.b;\nUSERIDALIAS gg\nRMTTRAIL ab\nTABLE a.c;\n",
+            "EXTRACT e\nINCLUDE lost.inc\nTABLE a.b;\nUSERIDALIAS gg\nRMTTRAIL ab\nTABLE a.c;\n",
         );
     }
 }

@@ -73,7 +73,7 @@ mod tests {
 
     #[test]
     fn whatever_may_fill_it_is_enough() {
-        for between in ["SEQUENCE a.*;", "INCLUDE elsewhere.inc", "TABLE a.c;"] {
+        for between in ["SEQUENCE a.*;", "INCLUDE lost.inc", "TABLE a.c;"] {
             silent(&RULE, &extract(&format!("{between}\nEXTTRAIL bb\nTABLE a.b;")));
         }
         silent(&RULE, &extract("EXTTRAIL aa\nTABLE a.b;"));

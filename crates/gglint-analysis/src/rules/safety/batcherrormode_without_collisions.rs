@@ -53,7 +53,7 @@ mod tests {
         assert_eq!(lines(&RULE, &project("MAP a.t, TARGET b.t;")), [3]);
         silent(&RULE, &project("HANDLECOLLISIONS\nMAP a.t, TARGET b.t;"));
         silent(&RULE, &project("MAP a.t, TARGET b.t, HANDLECOLLISIONS;"));
-        silent(&RULE, &project("INCLUDE elsewhere.inc\nMAP a.t, TARGET b.t;"));
+        silent(&RULE, &project("INCLUDE lost.inc\nMAP a.t, TARGET b.t;"));
         silent(&RULE, &replicat("BATCHSQL NOBATCHERRORMODE\nMAP a.t, TARGET b.t;"));
     }
 }

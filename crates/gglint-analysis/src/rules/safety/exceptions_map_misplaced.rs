@@ -78,7 +78,7 @@ mod tests {
             "MAP A.T, TARGET b.t;\nINSERTALLRECORDS",
             "MAP a.*, TARGET b.*;",
             "MAP a.{{ name }}, TARGET b.t;",
-            "MAP a.u, TARGET b.u;\nINCLUDE elsewhere.inc",
+            "MAP a.u, TARGET b.u;\nINCLUDE lost.inc",
         ] {
             silent(&RULE, &replicat(&format!("{above}\n{EXCEPTIONS}")));
         }

@@ -134,7 +134,7 @@ mod tests {
             "MAP a.u, TARGET b.u, REPERROR (DEFAULT, ABEND);",
             "MAP a.u, TARGET b.u, MAPEXCEPTION (TARGET b.e, INSERTALLRECORDS);",
             "MAP a.u, TARGET b.u, {{ options }};",
-            "MAP a.u, TARGET b.u;\nINCLUDE elsewhere.inc",
+            "MAP a.u, TARGET b.u;\nINCLUDE lost.inc",
         ] {
             silent(&RULE, &replicat(&format!("REPERROR (DEFAULT, EXCEPTION)\n{KEPT}\n{rest}")));
         }

@@ -80,7 +80,7 @@ mod tests {
         for above in [
             "REPERROR (1403, EXCEPTION)\nMAP a.t, TARGET b.t;",
             "REPERROR (DEFAULT, {{ response }})\nMAP a.t, TARGET b.t;",
-            "INCLUDE elsewhere.inc\nMAP a.t, TARGET b.t;",
+            "INCLUDE lost.inc\nMAP a.t, TARGET b.t;",
             "MAP A.T, TARGET b.t, REPERROR (DEFAULT, TRANSEXCEPTION);",
             "MAP a.t, TARGET b.t, RESOLVECONFLICT (INSERTROWEXISTS, (DEFAULT, OVERWRITE));",
         ] {

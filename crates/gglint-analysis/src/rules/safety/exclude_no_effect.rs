@@ -230,7 +230,7 @@ mod tests {
             "TABLEEXCLUDE *.*_tmp\nTABLE pdb.a.t*;",
             "TABLEEXCLUDE a.t\nTABLE a.*;\nTABLE a.t, KEYCOLS (n);",
             "TABLEEXCLUDE a.t\nTABLE {{ schema }}.*;",
-            "TABLEEXCLUDE b.t\nTABLE a.*;\nINCLUDE elsewhere.inc",
+            "TABLEEXCLUDE b.t\nTABLE a.*;\nINCLUDE lost.inc",
             "INCLUDE all.inc\nTABLE a.*;\n=== all.inc\nTABLEEXCLUDE other.t",
             "TABLEEXCLUDE a.gone\nTABLE a.*;\n=== s.sql\nCREATE TABLE a.salary (n INT);",
         ] {

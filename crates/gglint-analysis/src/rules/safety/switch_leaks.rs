@@ -180,7 +180,7 @@ mod tests {
         for below in [
             "MAP a.t, TARGET b.t;",
             &format!("{TWO}\nGETDELETES"),
-            &format!("{TWO}\nINCLUDE elsewhere.inc"),
+            &format!("{TWO}\nINCLUDE lost.inc"),
             &format!("MAP a.t, TARGET b.t, {audit}\nMAP a.u, TARGET b.u, {audit}"),
             "MAP a.t, TARGET b.t;\nIGNOREDELETES\nMAP a.u, TARGET b.u;",
             "MAP a.t, TARGET b.t_hist;\nMAP a.u, TARGET b.u_hist;",

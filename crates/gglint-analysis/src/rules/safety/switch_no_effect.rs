@@ -138,7 +138,7 @@ mod tests {
         for body in [
             "IGNOREDELETES\nTABLE a.t;\nGETDELETES",
             "GETTRUNCATES\nTABLE a.t;\nIGNORETRUNCATES\nTABLE a.u;\nGETTRUNCATES",
-            "TABLE a.t;\nGETTRUNCATES\nINCLUDE elsewhere.inc",
+            "TABLE a.t;\nGETTRUNCATES\nINCLUDE lost.inc",
             "GETTRUNCATES\n{% if quiet %}\nIGNORETRUNCATES\n{% endif %}\nTABLE a.t;",
             "TABLE a.t;\nINSERTUPDATES",
         ] {
@@ -153,7 +153,7 @@ mod tests {
         assert_eq!(lines(&RULE, &below("DEFAULT, EXCEPTION")), [4]);
         assert_eq!(lines(&RULE, &below("60, RETRYOP")), [4]);
         silent(&RULE, &below("DEFAULT, ABEND"));
-        silent(&RULE, &(below("60, RETRYOP") + "INCLUDE elsewhere.inc"));
+        silent(&RULE, &(below("60, RETRYOP") + "INCLUDE lost.inc"));
         assert_eq!(lines(&RULE, &extract("ENCRYPTTRAIL\nTABLE a.t;")), [4]);
         silent(&RULE, &extract("TABLE a.t;\nENCRYPTTRAIL\nEXTTRAIL bb\nTABLE a.u;"));
     }

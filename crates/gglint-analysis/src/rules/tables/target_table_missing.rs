@@ -137,7 +137,7 @@ mod tests {
             "MAP a.other, TARGET b.other;",
             "MAP a.item, TARGET b.{{ name }};",
             "DDL INCLUDE MAPPED\nMAP a.*, TARGET b.*;",
-            "INCLUDE excludes.inc\nMAP a.*, TARGET b.*;",
+            "INCLUDE lost.inc\nMAP a.*, TARGET b.*;",
         ] {
             silent(&RULE, &project(body));
         }
