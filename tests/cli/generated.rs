@@ -9,7 +9,7 @@ use std::path::Path;
 use gglint_analysis::rules;
 use serde_json::json;
 
-use crate::common::Project;
+use crate::common::{Project, regenerates};
 use crate::formats::validate;
 
 fn schema() -> String {
@@ -50,7 +50,7 @@ fn rule_pages_and_the_schema_are_fresh() {
         pages.chain(others).map(|(path, text)| (root.join(path), text)).collect();
 
     let folder = root.join("docs/rules");
-    if std::env::var_os("GGLINT_REGENERATE").is_some() {
+    if regenerates() {
         _ = fs::remove_dir_all(&folder);
         fs::create_dir(&folder).unwrap();
         files.iter().for_each(|(path, text)| fs::write(path, text).unwrap());

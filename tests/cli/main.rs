@@ -21,4 +21,6 @@ mod init;
 mod outweighing;
 mod project;
 mod promises;
+mod samples;
+mod snapshots;
 mod suppressions;

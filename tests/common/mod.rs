@@ -12,6 +12,11 @@ use serde_json::Value;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_gglint");
 
+/// Whether this run rewrites the generated files, where another would compare them.
+pub fn regenerates() -> bool {
+    std::env::var_os("GGLINT_REGENERATE").is_some()
+}
+
 pub struct Project {
     /// The folder above the project, so that nothing else lies beside it.
     _temporary: tempfile::TempDir,

@@ -11,6 +11,7 @@ mod hover;
 mod navigation;
 mod properties;
 mod protocol;
+mod snapshots;
 mod structure;
 mod verdicts;
 
