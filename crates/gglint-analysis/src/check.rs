@@ -1,6 +1,8 @@
 //! Runs the rules over one process.
 
+use crate::flow::{Flows, ProcessId};
 use crate::model::{Look, Model};
+use crate::rules::tables::{Suspects, Unlogged};
 use crate::rules::{self, Check};
 use crate::{Finding, Findings, Related, Severity, parallel};
 
@@ -14,7 +16,6 @@ macro_rules! checks {
             .collect::<Vec<_>>()
     };
 }
-pub(crate) use checks;
 
 /// Everything but the flow rules, which need the other processes too.
 pub fn check(model: &Model) -> Vec<Finding> {
@@ -22,6 +23,19 @@ pub fn check(model: &Model) -> Vec<Finding> {
         parallel::join(model.entries.len(), || check_text(model), || check_mappings(model));
     found.0.extend(on_tables);
     rules::language::classic_architecture::outweigh(model, &mut found);
+    found.0
+}
+
+/// The findings of the flow rules that stand in the files of one process.
+pub fn check_flows(flows: &Flows, process: ProcessId, suspects: &Suspects) -> Vec<Finding> {
+    let mut found = Findings::default();
+    for rule in rules::all() {
+        match rule.check {
+            Check::Flows(check) => check(flows, process, &mut found),
+            Check::Unlogged(check) => check(&Unlogged { suspects, flows, process }, &mut found),
+            _ => {}
+        }
+    }
     found.0
 }
 

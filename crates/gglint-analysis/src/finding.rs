@@ -6,7 +6,7 @@ use gglint_source::Span;
 pub use gglint_syntax::Repair as Fix;
 use gglint_tables::Place;
 
-use crate::model::Model;
+use crate::model::{EntryId, Model};
 use crate::wording::{MAX_NAMED, count, list_at_most};
 use crate::{Covered, Outweigher, Rule, Wildcard};
 
@@ -160,7 +160,7 @@ impl Finding {
     pub(crate) fn wildcards(
         &mut self,
         model: &Model,
-        entries: impl IntoIterator<Item = usize>,
+        entries: impl IntoIterator<Item = EntryId>,
     ) -> &mut Self {
         self.wildcards = Covered::among(model, entries);
         self

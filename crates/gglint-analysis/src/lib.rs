@@ -17,10 +17,11 @@ pub mod testing;
 mod wildcards;
 pub mod wording;
 
-pub use check::check;
+pub use check::{check, check_flows};
 pub use covered::Covered;
 pub use finding::{Edits, Finding, Findings, Fix, Related, Severity, Site};
 pub use outweigh::{Outweigher, drop_outweighed};
+pub use rules::tables::Suspects;
 pub use rules::{Check, Rule};
 pub use settings::{Globals, Settings};
 pub use wildcards::{Wildcard, wildcard_exceptions};

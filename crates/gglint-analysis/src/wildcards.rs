@@ -8,13 +8,13 @@ use gglint_tables::Side;
 use rustc_hash::FxHashMap;
 
 use crate::Covered;
-use crate::model::{Model, OverlapIndex, Process};
+use crate::model::{EntryId, Model, OverlapIndex, Process};
 
 /// A wildcard that definitions replaced by its tables. Any other stands among a finding's tables
 /// as it is.
 #[derive(Clone, Debug)]
 pub struct Wildcard {
-    entry: usize,
+    entry: EntryId,
     pub name: TableName,
     /// Whether the definitions list every table that it selects.
     pub is_listed: bool,
@@ -22,14 +22,14 @@ pub struct Wildcard {
 
 impl Covered<Wildcard> {
     /// Those among the entries at these positions.
-    pub(crate) fn among(model: &Model, entries: impl IntoIterator<Item = usize>) -> Self {
-        let is_replaced = |&at: &usize| {
+    pub(crate) fn among(model: &Model, entries: impl IntoIterator<Item = EntryId>) -> Self {
+        let is_replaced = |&at: &EntryId| {
             let entry = &model.entries[at];
             entry.source.has_wildcard()
                 && entry.is_live()
                 && model.mappings_of(at).next().is_none_or(|first| first.is_expanded())
         };
-        let wildcard = |entry: usize| Wildcard {
+        let wildcard = |entry: EntryId| Wildcard {
             entry,
             name: model.entries[entry].source.folded(model.database(Side::Source)),
             is_listed: model.lists_tables_of(entry),
@@ -38,8 +38,8 @@ impl Covered<Wildcard> {
     }
 
     /// Those of a run of entries. The list must be in statement order.
-    pub(crate) fn within(&self, entries: &Range<usize>) -> Self {
-        let before = |end: usize| self.partition_point(|it| it.entry < end);
+    pub(crate) fn within(&self, entries: &Range<EntryId>) -> Self {
+        let before = |end: EntryId| self.partition_point(|it| it.entry < end);
         self.part(before(entries.start)..before(entries.end))
     }
 }
@@ -55,7 +55,7 @@ pub fn wildcard_exceptions(process: &Process) -> FxHashMap<Text, Vec<&Pattern>> 
     }
     let database = process.database(Side::Source);
     let mut exceptions = FxHashMap::<_, Vec<_>>::default();
-    for (position, entry) in process.entries.iter().enumerate() {
+    for (position, entry) in process.entries.iter_enumerated() {
         let source = &entry.source;
         if !source.has_wildcard() || !entry.is_live() {
             continue;

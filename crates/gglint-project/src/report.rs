@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use gglint_analysis::flow::ProcessId;
 use gglint_analysis::model::Model;
 use gglint_analysis::{Finding, Site, flow};
-use gglint_source::{ColumnUnit, FileId, Position, SourceMap, Span};
+use gglint_source::{ColumnUnit, FileId, Position, SourceMap, Span, TiVec};
 use gglint_syntax::{Masked, Parsed};
 use rustc_hash::FxHashMap;
 
@@ -66,7 +67,7 @@ impl Report {
 
     /// How the processes pair up. Positions are those of [`Self::models_and_neighbours`].
     pub fn with_flows<R>(&self, read: impl FnOnce(&flow::Flows) -> R) -> R {
-        let summaries: Vec<_> = self.units.iter().map(|unit| &unit.summary).collect();
+        let summaries: TiVec<ProcessId, _> = self.units.iter().map(|unit| &unit.summary).collect();
         read(&flow::Flows::new(&summaries, &self.links))
     }
 

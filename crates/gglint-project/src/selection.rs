@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gglint_analysis::flow::ProcessId;
 use gglint_analysis::parallel;
 use gglint_analysis::wording::MAX_NAMED;
 use gglint_analysis::{Finding, drop_outweighed, flow};
@@ -40,7 +41,11 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, loader: &L
     let mut outcomes = report.with_flows(|flows| {
         parallel::map(&needed, 1, |&at| {
             let (unit, mut used) = (&units[at], Used::default());
-            let between = if loader.options.skip_rules { Vec::new() } else { flows.check(at) };
+            let between = if loader.options.skip_rules {
+                Vec::new()
+            } else {
+                gglint_analysis::check_flows(flows, at.into(), &unit.suspects)
+            };
             let is_on = |rule: &_| is_selected(rule, &loader.options, &unit.folder.config);
             let all = unit.findings.iter().cloned().chain(between);
             let all = all.filter(|finding| !finding.is_restated(is_on));
@@ -104,8 +109,8 @@ fn links(units: &[Arc<Unit>]) -> Vec<flow::Link> {
     if configs.is_empty() {
         return Vec::new();
     }
-    let positions: FxHashMap<&Path, usize> =
-        units.iter().map(|unit| unit.path()).zip(0..).collect();
+    let positions: FxHashMap<&Path, ProcessId> =
+        units.iter().map(|unit| unit.path()).zip((0..).map(ProcessId::from)).collect();
     let position = |path: &PathBuf| positions.get(path.as_path()).copied();
     let stated = configs.iter().flat_map(|config| &config.links);
     stated

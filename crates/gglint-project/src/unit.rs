@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use gglint_analysis::model::{Definitions, Earlier, Model, Process, SchemaBindings, SchemaUse};
 use gglint_analysis::{Finding, flow, parallel};
+use gglint_source::TiVec;
 use gglint_syntax::Parsed;
 use gglint_tables::Group;
 
@@ -27,6 +28,7 @@ pub(crate) struct Unit {
     pub schemas: Option<SchemaUse>,
     /// Before suppressions and the choice of rules.
     pub findings: Vec<Finding>,
+    pub suspects: gglint_analysis::Suspects,
     pub summary: flow::Summary,
     pub suppressions: Suppressions,
     pub counts: Counts,
@@ -110,9 +112,15 @@ impl Unit {
         let options = &loader.options;
         let is_open = || model.parsed.files.iter().any(|file| loader.has_buffer(&file.path));
         let is_kept = options.keep_models || schemas.is_some() || (options.live && is_open());
-        let (mut findings, (summary, counts, gaps)) = parallel::join(
+        let ((mut findings, suspects), (summary, counts, gaps)) = parallel::join(
             model.entries.len(),
-            || if options.skip_rules { Vec::new() } else { gglint_analysis::check(&model) },
+            || {
+                if options.skip_rules {
+                    Default::default()
+                } else {
+                    (gglint_analysis::check(&model), gglint_analysis::Suspects::of(&model))
+                }
+            },
             || {
                 let counts = Counts::of(&model);
                 (
@@ -128,6 +136,7 @@ impl Unit {
             is_fragment: model.is_fragment,
             definitions: loaded,
             findings,
+            suspects,
             summary,
             suppressions: Suppressions::of(&model.parsed),
             counts,
@@ -192,6 +201,6 @@ impl Kept {
             return Self::Model(Arc::new(model));
         }
         let process = Arc::into_inner(model.process).expect("the count was just seen to be one");
-        Self::Files(Box::new(Parsed { statements: Vec::new(), seams: None, ..process.parsed }))
+        Self::Files(Box::new(Parsed { statements: TiVec::new(), seams: None, ..process.parsed }))
     }
 }

@@ -55,7 +55,13 @@ fn outcome(report: &Report) -> Vec<String> {
         format!("{:?} {} {} {tables:?}", it.span.range(), it.rule.name, it.message)
     });
     let mappings = report.models().flat_map(|model| model.mappings()).map(|it| {
-        format!("{} {} {:?} {}", it.position, it.source_name(), it.target_name(), it.is_certain)
+        format!(
+            "{} {} {:?} {}",
+            it.position.index(),
+            it.source_name(),
+            it.target_name(),
+            it.is_certain
+        )
     });
     findings.chain(mappings).chain([format!("{:?}", report.summary.counts)]).collect()
 }

@@ -2,6 +2,7 @@
 
 mod decode;
 mod file;
+mod id;
 mod lfs;
 mod lines;
 mod map;
@@ -12,3 +13,4 @@ pub use lfs::{LFS_POINTER, is_lfs_pointer};
 pub use lines::{ColumnUnit, Position};
 pub use map::SourceMap;
 pub use span::{FileId, OriginId, Span};
+pub use typed_index_collections::{TiSlice, TiVec};

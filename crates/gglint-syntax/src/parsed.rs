@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gglint_names::Text;
-use gglint_source::{FileId, OriginId, SourceFile, SourceMap, Span};
+use gglint_source::{FileId, OriginId, SourceFile, SourceMap, Span, TiVec, id_type};
 
 use crate::{Seams, Statement, SyntaxError};
 
@@ -18,6 +18,11 @@ pub trait Host {
     fn is_parameter(&self, name: &str) -> bool;
 }
 
+id_type! {
+    /// A position in [`Parsed::statements`].
+    pub StatementId
+}
+
 #[derive(Debug)]
 pub struct Parsed {
     pub root: Arc<SourceFile>,
@@ -25,7 +30,7 @@ pub struct Parsed {
     pub files: SourceMap,
     /// In the order that the process reads them. MACRO, MACROCHAR, COMMENT and the includes that
     /// were read are not among them.
-    pub statements: Vec<Statement>,
+    pub statements: TiVec<StatementId, Statement>,
     pub errors: Vec<SyntaxError>,
     pub macros: Vec<MacroDefinition>,
     /// Every macro call and include that was expanded: `OriginId(n)` is `expansions[n - 1]`.

@@ -80,7 +80,7 @@ fn is_absent(row: &Row) -> bool {
 
 fn rows_in<'a>(model: &'a Model, names: &[Pattern], asked: &Pattern) -> Vec<Row<'a>> {
     let mut rows = Vec::new();
-    for (position, entry) in model.entries.iter().enumerate() {
+    for (position, entry) in model.entries.iter_enumerated() {
         // What a Replicat writes is another table, unless that is the one that was asked for.
         let is_applied = Role::of(model, entry) == Some(Role::Apply);
         let targets = if is_applied { std::slice::from_ref(asked) } else { names };

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use gglint_analysis::flow::Basis;
+use gglint_analysis::flow::{Basis, ProcessId};
 use gglint_analysis::wording::count;
+use gglint_source::TiVec;
 use rustc_hash::FxHashMap;
 
 use super::{Explanation, Row};
@@ -16,10 +17,10 @@ pub(super) fn write(out: &mut Out, all: &Explanation) -> io::Result<()> {
     for row in all.rows.iter().filter(|row| row.fate.is_live() && row.role().is_some()) {
         rows.entry(&raw const *row.model).or_default().push(row);
     }
-    let models: Vec<_> = all.report.models_and_neighbours().collect();
-    let rows_of = |id: usize| rows.get(&std::sync::Arc::as_ptr(models[id]));
+    let models: TiVec<ProcessId, _> = all.report.models_and_neighbours().collect();
+    let rows_of = |id: ProcessId| rows.get(&std::sync::Arc::as_ptr(models[id]));
     let mut folders = BTreeMap::<_, Vec<_>>::new();
-    for (id, model) in models.iter().enumerate() {
+    for (id, model) in models.iter_enumerated() {
         let folder = model.parsed.root.path.parent().map(|path| all.lines.file(path));
         if let Some((folder, rows)) = folder.zip(rows_of(id)) {
             folders.entry(folder).or_default().push((id, rows));
@@ -33,7 +34,13 @@ pub(super) fn write(out: &mut Out, all: &Explanation) -> io::Result<()> {
             writeln!(out, "  subgraph f{number} [\"{}\"]", escaped(folder))?;
         }
         for (id, rows) in processes {
-            writeln!(out, "  p{id}[\"{}<br>{}\"]", escaped(&title(models[*id])), facts(rows))?;
+            writeln!(
+                out,
+                "  p{}[\"{}<br>{}\"]",
+                id.index(),
+                escaped(&title(models[*id])),
+                facts(rows)
+            )?;
         }
         if is_grouped {
             writeln!(out, "  end")?;
@@ -44,7 +51,7 @@ pub(super) fn write(out: &mut Out, all: &Explanation) -> io::Result<()> {
             let trail = edge.trail.and_then(|at| models[edge.from].trails[at].name.as_ref());
             let label = trail.map(|name| format!("|\"{}\"|", escaped(name))).unwrap_or_default();
             let arrow = if edge.basis == Basis::SharedTables { "-.->" } else { "-->" };
-            writeln!(out, "  p{} {arrow}{label} p{}", edge.from, edge.to)?;
+            writeln!(out, "  p{} {arrow}{label} p{}", edge.from.index(), edge.to.index())?;
         }
     }
     Ok(())

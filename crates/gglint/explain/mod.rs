@@ -12,7 +12,7 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 use gglint_analysis::diff::Role;
-use gglint_analysis::model::{Fate, Mapping, Model, Switch};
+use gglint_analysis::model::{EntryId, Fate, Mapping, Model, Switch};
 use gglint_names::Pattern;
 use gglint_project::{Reason, Report, Workspace};
 use gglint_source::Span;
@@ -53,7 +53,7 @@ enum Format {
 /// A mapping, or a statement that would have been one.
 struct Row<'a> {
     model: &'a Model,
-    position: usize,
+    position: EntryId,
     subject: Subject<'a>,
     fate: Fate,
 }
@@ -70,12 +70,12 @@ impl<'a> Row<'a> {
         Self { model, position, subject: Subject::InEffect(mapping), fate: entry.fate }
     }
 
-    fn named(model: &'a Model, position: usize, source: Pattern, fate: Fate) -> Self {
+    fn named(model: &'a Model, position: EntryId, source: Pattern, fate: Fate) -> Self {
         Self { model, position, subject: Subject::Named(source.into()), fate }
     }
 
     fn all_of(model: &'a Model) -> impl Iterator<Item = Self> {
-        model.entries.iter().enumerate().flat_map(move |(position, entry)| {
+        model.entries.iter_enumerated().flat_map(move |(position, entry)| {
             let dead = (!entry.is_live())
                 .then(|| Self::named(model, position, entry.source.clone(), entry.fate));
             model.mappings_of(position).map(Self::in_effect).chain(dead)

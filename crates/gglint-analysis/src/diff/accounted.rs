@@ -8,7 +8,7 @@ use gglint_names::{Database, upper};
 use gglint_syntax::{Arg, Clause, ClauseKind, Statement};
 use rustc_hash::FxHashSet;
 
-use crate::model::{Fate, MapEntry, Process, Switch};
+use crate::model::{Fate, MapEntry, Process, StatementId, Switch};
 
 pub(super) struct Accounts<'a> {
     process: &'a Process,
@@ -19,7 +19,7 @@ pub(super) struct Accounts<'a> {
     has_other_objects: bool,
     /// The positions of the trails that some table is written to, and of the SOURCECATALOG
     /// statements that give one its container.
-    in_use: FxHashSet<usize>,
+    in_use: FxHashSet<StatementId>,
 }
 
 impl<'a> Accounts<'a> {
@@ -48,7 +48,7 @@ impl<'a> Accounts<'a> {
     }
 
     /// Whether they cover the statement at this position.
-    pub fn cover(&self, position: usize) -> bool {
+    pub fn cover(&self, position: StatementId) -> bool {
         let (process, statement) = (self.process, self.process.statement(position));
         let Some(kind @ (ProcessKind::Extract | ProcessKind::Replicat)) = process.kind else {
             return false;
@@ -79,7 +79,12 @@ impl<'a> Accounts<'a> {
         is_usual && !may_apply && keycols.count() <= 1 && map.clauses.iter().all(is_read_whole)
     }
 
-    fn cover_parameter(&self, position: usize, statement: &Statement, kind: ProcessKind) -> bool {
+    fn cover_parameter(
+        &self,
+        position: StatementId,
+        statement: &Statement,
+        kind: ProcessKind,
+    ) -> bool {
         let (name, args) = (statement.name(), statement.args());
         let is_plain = args.len() == 1 && !self.has_other_objects;
         let is_modelled = match name {
@@ -103,7 +108,7 @@ impl<'a> Accounts<'a> {
             })
     }
 
-    fn is_exclude(&self, position: usize) -> bool {
+    fn is_exclude(&self, position: StatementId) -> bool {
         self.process.excludes().binary_search_by_key(&position, |it| it.statement).is_ok()
     }
 

@@ -6,7 +6,7 @@ use gglint_names::TableName;
 use gglint_source::Span;
 
 use super::{Aspect, Role};
-use crate::model::{Model, Switch};
+use crate::model::{EntryId, Model, Switch};
 use crate::wording::{agree, count};
 
 #[derive(Clone, Debug)]
@@ -29,7 +29,7 @@ pub struct Change<'a> {
 pub struct End<'a> {
     pub model: &'a Model,
     /// The entry's position in the process.
-    pub position: usize,
+    pub position: EntryId,
 }
 
 impl End<'_> {

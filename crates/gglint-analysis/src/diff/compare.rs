@@ -11,7 +11,7 @@ use super::route::{Presence, Route, Statement, value};
 use super::statements::TableOrder;
 use super::tables::{Process, Routes, is_only_named};
 use super::{Aspect, Change, Comparison, Effect, End};
-use crate::model::{KeyChoice, PatternIndex};
+use crate::model::{KeyChoice, PatternIndex, StatementId};
 
 /// Compares each process with itself, then looks for moves among what started and stopped.
 /// `in_doubt` tells, for each process and version, whether it has text that could not be read.
@@ -125,7 +125,7 @@ impl<'a> Comparer<'_, 'a> {
     fn note_order(&mut self, kept: &mut [[&Statement; 2]]) {
         kept.sort_unstable_by_key(|[old, _]| (old.entry().trail, old.position));
         for run in kept.chunk_by(|a, b| a[0].entry().trail == b[0].entry().trail) {
-            let mut latest = 0;
+            let mut latest = StatementId::FIRST;
             for pair in run {
                 let order = &mut self.orders[pair[0].process];
                 let [old, new] = pair.map(|it| it.entry().statement);

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use super::accounted::Accounts;
 use super::statements::Weight;
 use super::written;
-use crate::model::Process;
+use crate::model::{Process, StatementId};
 use crate::wording::joined;
 
 pub(super) struct Item<'a> {
@@ -28,7 +28,7 @@ pub(super) struct Item<'a> {
     /// What a difference in it weighs.
     pub weight: Weight,
     /// With its position in the process. `None` for a macro or a template tag.
-    pub statement: Option<(usize, &'a Statement)>,
+    pub statement: Option<(StatementId, &'a Statement)>,
 }
 
 impl Item<'_> {
@@ -54,7 +54,7 @@ impl Item<'_> {
 /// left out, because it is an obstacle.
 pub(super) fn items(process: &Process) -> Vec<Item<'_>> {
     let accounts = Accounts::of(process);
-    let statements = process.parsed.statements.iter().enumerate();
+    let statements = process.parsed.statements.iter_enumerated();
     let statements = statements.filter_map(|(position, statement)| {
         let (name, entry) = (statement.name(), gglint_catalog::parameter(statement.name()));
         let (parts, unprinted) = match &statement.body {

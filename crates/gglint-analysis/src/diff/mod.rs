@@ -103,7 +103,7 @@ impl<'a> Comparison<'a> {
             result.processes.extend(ProcessChange::of(pair));
             let statements = pair.models.map(|model| {
                 let all =
-                    model.into_iter().flat_map(|it| (0..it.entries.len()).map(move |at| (it, at)));
+                    model.into_iter().flat_map(|it| it.entries.keys().map(move |at| (it, at)));
                 all.filter_map(|(model, at)| route::Statement::new(model, at, process)).collect()
             });
             folders

@@ -5,10 +5,10 @@ use rustc_hash::FxHashMap;
 
 use super::accounted::is_other_object;
 use super::item::Item;
-use crate::model::Process;
+use crate::model::{Process, StatementId};
 
 /// The positions of one statement, or of the statements of one table, in the two versions.
-pub(super) type Positions = [usize; 2];
+pub(super) type Positions = [StatementId; 2];
 
 /// What a statement's position is measured against.
 #[derive(Clone, Copy, PartialEq)]
@@ -77,7 +77,7 @@ pub(super) fn moved<'i>(
     let tables = Landmarks::new(tables.iter().copied().chain(named(is_other_object)));
     let [all, logins, trails] =
         [|_: &str| true, is_login, is_trail].map(|is_wanted| Landmarks::new(named(is_wanted)));
-    let mut latest = FxHashMap::<&str, usize>::default();
+    let mut latest = FxHashMap::<&str, StatementId>::default();
     let has_moved = |pair: &[&'i Item; 2]| {
         let Some(own) = positions(pair) else { return false };
         let landmarks: &[&Landmarks] = match Order::of(pair[0], process) {
@@ -89,7 +89,7 @@ pub(super) fn moved<'i>(
             Order::Trail => &[&tables, &trails],
             Order::Unknown => &[&tables, &logins, &trails],
         };
-        let latest = latest.entry(pair[0].family).or_default();
+        let latest = latest.entry(pair[0].family).or_insert(StatementId::FIRST);
         *latest = own[1].max(*latest);
         *latest > own[1] || landmarks.iter().any(|it| it.are_crossed_by(own))
     };
@@ -102,9 +102,9 @@ struct Landmarks {
     /// In the old order.
     all: Vec<Positions>,
     /// For each of those, the last new position of it and those before it.
-    last_so_far: Vec<usize>,
+    last_so_far: Vec<StatementId>,
     /// For each of those, the first new position of it and those after it.
-    first_from_here: Vec<usize>,
+    first_from_here: Vec<StatementId>,
 }
 
 impl Landmarks {

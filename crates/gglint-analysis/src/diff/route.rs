@@ -9,13 +9,13 @@ use gglint_tables::Side;
 use super::Key;
 use super::region::canonical;
 use super::setting::{Aspect, Role, Setting, settings};
-use crate::model::{MapEntry, Mapping, Model, Switch};
+use crate::model::{EntryId, MapEntry, Mapping, Model, Switch};
 use crate::wording::joined;
 
 /// A TABLE or MAP that applies.
 pub(super) struct Statement<'a> {
     pub model: &'a Model,
-    pub position: usize,
+    pub position: EntryId,
     /// The position of its process among the pairs.
     pub process: usize,
     pub role: Role,
@@ -24,7 +24,7 @@ pub(super) struct Statement<'a> {
 }
 
 impl<'a> Statement<'a> {
-    pub fn new(model: &'a Model, position: usize, process: usize) -> Option<Self> {
+    pub fn new(model: &'a Model, position: EntryId, process: usize) -> Option<Self> {
         let entry = &model.entries[position];
         let role = Role::of(model, entry).filter(|_| entry.is_live())?;
         Some(Self { model, position, process, role, fingerprint: OnceCell::new() })

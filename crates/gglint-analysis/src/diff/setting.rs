@@ -6,7 +6,7 @@ use gglint_source::Span;
 use gglint_syntax::Arg;
 
 use super::written;
-use crate::model::{MapEntry, Process, Switch};
+use crate::model::{EntryId, MapEntry, Process, Switch};
 
 /// What a process does with a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,7 +73,7 @@ pub struct Setting {
 
 /// The settings of the entry at this position, by aspect. Its target and its key are not among
 /// them, since they differ from table to table.
-pub fn settings(process: &Process, position: usize) -> Vec<Setting> {
+pub fn settings(process: &Process, position: EntryId) -> Vec<Setting> {
     let entry = &process.entries[position];
     let mut all = Vec::new();
     let mut add = |aspect, text, set_at| all.push(Setting { aspect, text, set_at });

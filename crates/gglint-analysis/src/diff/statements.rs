@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::item::{Item, items};
 use super::order::{self, Positions};
 use super::pairing::take_pairs;
-use crate::model::Model;
+use crate::model::{Model, StatementId};
 
 /// A statement that was added, removed, changed or moved.
 #[derive(Clone, Debug)]
@@ -77,7 +77,7 @@ pub(super) struct TableOrder {
     /// The statements that take each table.
     pub kept: Vec<Positions>,
     /// The new positions of statements that now come before another for the same table.
-    pub overtaking: FxHashSet<usize>,
+    pub overtaking: FxHashSet<StatementId>,
 }
 
 pub(super) fn compare<'a>(
@@ -170,7 +170,7 @@ impl<'i, 'a> Partners<'i, 'a> {
         // Two mappings of different tables have nothing to do with each other.
         partners
             .pair_by(|it| Some(it.family).filter(|it| !matches!(*it, "MAP" | "TABLE" | "MACRO")));
-        partners.paired.sort_by_key(|[old, _]| old.statement.map_or(usize::MAX, |it| it.0));
+        partners.paired.sort_by_key(|[old, _]| old.statement.map_or(StatementId::END, |it| it.0));
         partners
     }
 

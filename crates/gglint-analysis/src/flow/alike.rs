@@ -7,18 +7,18 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use smallvec::SmallVec;
 
-use super::{Among, Flows, Item, Role, Summary};
+use super::{Among, Flows, Item, ProcessId, Role, Summary};
 
 impl<'a> Flows<'a> {
     /// The ordinary statements of a reader, in runs that get the same from upstream.
-    pub fn alike_runs(&self, reader: usize) -> impl Iterator<Item = &'a [Item]> {
+    pub fn alike_runs(&self, reader: ProcessId) -> impl Iterator<Item = &'a [Item]> {
         let items = &self.processes[reader].items;
         let starts = self.states[reader].runs.get_or_init(|| self.run_starts(reader));
         let runs = starts.windows(2).map(|pair| &items[pair[0] as usize..pair[1] as usize]);
         runs.filter(|run| run[0].is_ordinary)
     }
 
-    fn run_starts(&self, reader: usize) -> Vec<u32> {
+    fn run_starts(&self, reader: ProcessId) -> Vec<u32> {
         let (mut starts, mut at) = (Vec::new(), 0);
         let shares_schemas = |a: &Item, b: &Item| {
             a.source.has_owner_of(&b.source) && a.output().has_owner_of(b.output())
@@ -45,7 +45,7 @@ impl<'a> Flows<'a> {
     /// The processes that write the item's schema, if each takes it whole and under its own name.
     fn whole_schema_writers(
         &self,
-        reader: usize,
+        reader: ProcessId,
         item: &Item,
     ) -> Option<SmallVec<[&'a Summary; 4]>> {
         // A configured writer may be in another folder.

@@ -7,7 +7,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::index::{Index, Role};
 use super::pairing::{Source, trail_prefix};
-use super::{Flows, Outlet, Summary};
+use super::{Flows, Outlet, ProcessId, Summaries};
 
 /// Each part is worked out when it is first needed.
 #[derive(Default)]
@@ -15,13 +15,13 @@ pub(super) struct Folder<'a> {
     pub all: Members<'a>,
     trails: OnceLock<FxHashMap<&'a str, TrailUse>>,
     census: OnceLock<Census<'a>>,
-    first_writers: OnceLock<FxHashMap<u64, (usize, &'a Outlet)>>,
+    first_writers: OnceLock<FxHashMap<u64, (ProcessId, &'a Outlet)>>,
 }
 
 /// Processes whose statements are searched together.
 #[derive(Default)]
 pub(super) struct Members<'a> {
-    pub positions: SmallVec<[usize; 2]>,
+    pub positions: SmallVec<[ProcessId; 2]>,
     indexes: [OnceLock<Box<Index<'a>>>; Role::COUNT],
 }
 
@@ -29,7 +29,7 @@ pub(super) struct Members<'a> {
 #[derive(Default)]
 pub(super) struct TrailUse {
     pub writers: Vec<Source>,
-    pub readers: Vec<usize>,
+    pub readers: Vec<ProcessId>,
 }
 
 #[derive(Default)]
@@ -37,20 +37,20 @@ pub(super) struct Census<'a> {
     /// The groups that several files are written for, or that an initial load starts.
     pub unsure_groups: FxHashSet<u64>,
     /// For each role, the processes in which unknown text may hide a table.
-    pub unclear: [Vec<usize>; Role::COUNT],
+    pub unclear: [Vec<ProcessId>; Role::COUNT],
     /// The Extracts that fetch columns which the log may lack.
-    pub fetchers: Vec<usize>,
+    pub fetchers: Vec<ProcessId>,
     /// Who uses each login, and how many of them have each role.
     pub logins: FxHashMap<u64, (Members<'a>, [usize; Role::COUNT])>,
 }
 
 impl<'a> Members<'a> {
-    pub fn alone(process: usize) -> Self {
+    pub fn alone(process: ProcessId) -> Self {
         Self { positions: smallvec![process], ..Self::default() }
     }
 
     #[inline]
-    pub fn index(&self, processes: &'a [&'a Summary], role: Role) -> &Index<'a> {
+    pub fn index(&self, processes: &'a Summaries<'a>, role: Role) -> &Index<'a> {
         self.indexes[role as usize].get_or_init(|| {
             let members = self.positions.iter().copied().filter(|&at| processes[at].has(role));
             Box::new(Index::new(processes, members, role))
@@ -65,7 +65,7 @@ impl<'a> Folder<'a> {
             let mut trails = FxHashMap::<_, TrailUse>::default();
             for &at in self.all.positions.iter().filter(|&&at| !flows.processes[at].is_fragment) {
                 let summary = flows.processes[at];
-                for (trail, outlet) in summary.outlets.iter().enumerate() {
+                for (trail, outlet) in summary.outlets.iter_enumerated() {
                     if let Some(name) = &outlet.name {
                         trails
                             .entry(trail_prefix(name))
@@ -84,7 +84,11 @@ impl<'a> Folder<'a> {
     }
 
     /// Of the sure processes that write this trail, the first by path.
-    pub fn first_writer(&self, flows: &Flows<'a>, trail: &Outlet) -> Option<(usize, &'a Outlet)> {
+    pub fn first_writer(
+        &self,
+        flows: &Flows<'a>,
+        trail: &Outlet,
+    ) -> Option<(ProcessId, &'a Outlet)> {
         let writers = self.first_writers.get_or_init(|| {
             let mut writers = FxHashMap::default();
             for &at in self.all.positions.iter().filter(|&&at| flows.is_sure(at)) {
@@ -102,7 +106,7 @@ impl<'a> Folder<'a> {
     }
 
     #[inline]
-    pub fn census(&self, processes: &[&Summary]) -> &Census<'a> {
+    pub fn census(&self, processes: &Summaries) -> &Census<'a> {
         self.census.get_or_init(|| {
             let (mut census, mut groups) = (Census::default(), FxHashSet::default());
             groups.reserve(self.all.positions.len());
@@ -112,7 +116,7 @@ impl<'a> Folder<'a> {
                     census.unsure_groups.insert(summary.name_key);
                 }
                 census.unsure_groups.extend(summary.task);
-                census.fetchers.extend(summary.unlogged.fetches().then_some(at));
+                census.fetchers.extend((!summary.fetching.is_empty()).then_some(at));
                 let roles = Role::ALL.into_iter().filter(|&role| summary.has(role));
                 if !summary.is_whole {
                     roles.clone().for_each(|role| census.unclear[role as usize].push(at));

@@ -10,7 +10,7 @@ use gglint_names::{Name, Pattern};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Item, Named, Stage, Summary};
+use super::{Item, Named, ProcessId, Stage, Summaries};
 use crate::model::{OverlapIndex, PatternIndex};
 
 /// Which name of which processes' statements an index holds.
@@ -63,13 +63,13 @@ impl Listing {
 /// A statement, and the position of its process.
 #[derive(Clone, Copy, Debug)]
 pub struct Hit<'a> {
-    pub process: usize,
+    pub process: ProcessId,
     pub item: &'a Item,
 }
 
 pub(super) struct Index<'a> {
     role: Role,
-    processes: &'a [&'a Summary],
+    processes: &'a Summaries<'a>,
     /// Under `None` stand the names that may be in any schema.
     shelves: FxHashMap<Option<u64>, Shelf>,
 }
@@ -78,14 +78,14 @@ pub(super) struct Index<'a> {
 #[derive(Default)]
 struct Shelf {
     /// Each process, with some of its items.
-    runs: SmallVec<[(u32, Range<u32>); 2]>,
+    runs: SmallVec<[(ProcessId, Range<u32>); 2]>,
     filed: OnceLock<Box<Filed>>,
 }
 
 #[derive(Default)]
 struct Filed {
     /// The process, the item, and the next slot with the same exact name.
-    slots: Vec<(u32, u32, u32)>,
+    slots: Vec<(ProcessId, u32, u32)>,
     exact: FxHashMap<u64, u32>,
     wildcards: PatternIndex,
     overlaps: OverlapIndex,
@@ -94,16 +94,15 @@ struct Filed {
 const NO_SLOT: u32 = u32::MAX;
 
 impl Shelf {
-    fn items(&self) -> impl Iterator<Item = (u32, u32)> {
+    fn items(&self) -> impl Iterator<Item = (ProcessId, u32)> {
         self.runs.iter().flat_map(|(process, items)| items.clone().map(|item| (*process, item)))
     }
 }
 
 impl<'a> Index<'a> {
-    /// `members` are positions in `processes`.
     pub fn new(
-        processes: &'a [&'a Summary],
-        members: impl Iterator<Item = usize>,
+        processes: &'a Summaries<'a>,
+        members: impl Iterator<Item = ProcessId>,
         role: Role,
     ) -> Self {
         let mut shelves = FxHashMap::<_, Shelf>::default();
@@ -111,7 +110,7 @@ impl<'a> Index<'a> {
             let summary = processes[process];
             let listing = &summary.listings[role as usize];
             for (schema, run) in &listing.get_or_init(|| Listing::of(&summary.items, role)).0 {
-                shelves.entry(*schema).or_default().runs.push((process as u32, run.clone()));
+                shelves.entry(*schema).or_default().runs.push((process, run.clone()));
             }
         }
         Self { role, processes, shelves }
@@ -141,12 +140,11 @@ impl<'a> Index<'a> {
     }
 
     #[inline]
-    fn hit(&self, process: u32, item: u32) -> Hit<'a> {
-        let process = process as usize;
+    fn hit(&self, process: ProcessId, item: u32) -> Hit<'a> {
         Hit { process, item: &self.processes[process].items[item as usize] }
     }
 
-    fn name(&self, process: u32, item: u32) -> &'a Named {
+    fn name(&self, process: ProcessId, item: u32) -> &'a Named {
         self.role.name(self.hit(process, item).item)
     }
 
@@ -173,7 +171,7 @@ impl<'a> Index<'a> {
         &self,
         shelf: &Shelf,
         name: &Named,
-        mut visit: impl FnMut((u32, u32)) -> ControlFlow<B>,
+        mut visit: impl FnMut((ProcessId, u32)) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         if name.table.is_star() {
             return shelf.items().try_for_each(visit);

@@ -8,7 +8,7 @@ use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
 use smallvec::SmallVec;
 
 use super::Named;
-use crate::model::{MapEntry, Model, Switch, Threads};
+use crate::model::{MapEntry, Model, Switch, Threads, TrailId};
 
 #[derive(Debug)]
 pub struct Item {
@@ -17,7 +17,7 @@ pub struct Item {
     /// The source's name in the statement.
     pub span: Span,
     /// A position in the process's trails. `None` may be any of them.
-    pub trail: Option<u32>,
+    pub trail: Option<TrailId>,
     /// False for a sequence, an exceptions map or an event marker, which no rule reports.
     pub is_ordinary: bool,
     pub truncates: Truncates,
@@ -120,7 +120,7 @@ impl Item {
         let has = |option| model.rare_option(entry, option).is_some();
         let mut item = Self {
             target,
-            trail: entry.trail.or((model.trails.len() == 1).then_some(0)).map(|it| it as u32),
+            trail: entry.trail.or((model.trails.len() == 1).then_some(TrailId::FIRST)),
             is_ordinary: !model.is_exceptions_map(entry) && !has("EVENTACTIONS"),
             mirrors: true,
             gets_befores: has("GETBEFORECOLS"),
@@ -211,8 +211,8 @@ impl Item {
     }
 
     #[inline]
-    pub fn is_on_trail(&self, trail: Option<usize>) -> bool {
-        self.trail.zip(trail).is_none_or(|(own, other)| own as usize == other)
+    pub fn is_on_trail(&self, trail: Option<TrailId>) -> bool {
+        self.trail.zip(trail).is_none_or(|(own, other)| own == other)
     }
 
     pub fn takes_every_row(&self) -> bool {

@@ -4,6 +4,7 @@
 //! in a large folder, and checking them all does nothing twice.
 
 mod alike;
+mod fetching;
 mod folder;
 mod habits;
 mod index;
@@ -14,12 +15,14 @@ mod pairing;
 mod summary;
 mod trace;
 
+use gglint_source::{TiSlice, TiVec};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+pub use self::fetching::{Fetch, Fetching};
 use self::folder::{Census, Folder, Members};
 pub use self::habits::Habits;
 pub use self::index::{Hit, Role};
@@ -30,26 +33,29 @@ use self::pairing::CROWD;
 pub use self::pairing::{Basis, Edge};
 pub use self::summary::{Defined, Stage, Summary};
 pub use self::trace::Shortfall;
-use crate::check::checks;
-use crate::rules::{self, Check};
-use crate::{Finding, Findings};
 
-/// A pairing that the configuration states, between positions in a list of summaries.
+gglint_source::id_type! {
+    /// A position in [`Flows::processes`].
+    pub ProcessId
+}
+
+pub type Summaries<'a> = TiSlice<ProcessId, &'a Summary>;
+
+/// A pairing that the configuration states.
 #[derive(Clone, Debug)]
 pub struct Link {
-    pub from: usize,
-    pub to: usize,
+    pub from: ProcessId,
+    pub to: ProcessId,
     /// The trail of `from` that `to` reads, if it has several.
     pub trail: Option<String>,
 }
 
 /// Processes, from any number of folders, and how they pair up.
 pub struct Flows<'a> {
-    pub processes: &'a [&'a Summary],
+    pub processes: &'a Summaries<'a>,
     pub links: &'a [Link],
     folders: Vec<Folder<'a>>,
-    states: Vec<State<'a>>,
-    checks: Vec<fn(&Flows, usize, &mut Findings)>,
+    states: TiVec<ProcessId, State<'a>>,
 }
 
 /// What is known about one process.
@@ -59,9 +65,9 @@ struct State<'a> {
     /// The positions of the links that lead to it.
     links: SmallVec<[usize; 1]>,
     /// The processes that its own links lead to.
-    linked: SmallVec<[usize; 1]>,
+    linked: SmallVec<[ProcessId; 1]>,
     /// One of those in each folder but its own.
-    abroad: SmallVec<[usize; 1]>,
+    abroad: SmallVec<[ProcessId; 1]>,
     feed: OnceLock<Option<Edge>>,
     readers: OnceLock<Vec<Edge>>,
     runs: OnceLock<Vec<u32>>,
@@ -71,17 +77,17 @@ struct State<'a> {
 /// Whose statements to search.
 #[derive(Clone, Copy, Debug)]
 pub enum Among {
-    Process(usize),
+    Process(ProcessId),
     /// All the processes in this one's folder.
-    Folder(usize),
+    Folder(ProcessId),
     /// Those of them that share its login.
-    Login(usize),
+    Login(ProcessId),
 }
 
 impl<'a> Flows<'a> {
-    pub fn new(processes: &'a [&'a Summary], links: &'a [Link]) -> Self {
+    pub fn new(processes: &'a Summaries<'a>, links: &'a [Link]) -> Self {
         let (mut folders, mut positions) = (Vec::new(), FxHashMap::default());
-        let states = processes.iter().enumerate().map(|(at, summary)| {
+        let states = processes.iter_enumerated().map(|(at, summary)| {
             let folder = *positions.entry(summary.folder).or_insert_with(|| {
                 folders.push(Folder::default());
                 folders.len() - 1
@@ -89,7 +95,7 @@ impl<'a> Flows<'a> {
             folders[folder].all.positions.extend(summary.stage.map(|_| at));
             State { folder, ..State::default() }
         });
-        let mut states: Vec<_> = states.collect();
+        let mut states: TiVec<ProcessId, _> = states.collect();
         let mut reached = FxHashSet::default();
         let can_hold = |link: &Link| link.from != link.to && !processes[link.from].is(Stage::Apply);
         for (at, link) in links.iter().enumerate().filter(|(_, link)| can_hold(link)) {
@@ -100,20 +106,13 @@ impl<'a> Flows<'a> {
                 states[link.from].abroad.push(link.to);
             }
         }
-        Self { processes, links, folders, states, checks: checks!(Flows) }
-    }
-
-    /// The findings that stand in the files of the process at this position.
-    pub fn check(&self, process: usize) -> Vec<Finding> {
-        let mut found = Findings::default();
-        self.checks.iter().for_each(|check| check(self, process, &mut found));
-        found.0
+        Self { processes, links, folders, states }
     }
 
     /// Whether a finding may rest on the process: it is all in view, runs for good, and no other
     /// file in the folder is written for its group.
     #[inline]
-    pub fn is_sure(&self, process: usize) -> bool {
+    pub fn is_sure(&self, process: ProcessId) -> bool {
         let summary = self.processes[process];
         summary.stage.is_some()
             && summary.is_whole
@@ -171,43 +170,47 @@ impl<'a> Flows<'a> {
     }
 
     /// How many processes in a role share this one's login, counting itself.
-    pub fn count_at_login(&self, process: usize, role: Role) -> usize {
+    pub fn count_at_login(&self, process: ProcessId, role: Role) -> usize {
         self.login(process).map_or(0, |(_, counts)| counts[role as usize])
     }
 
     /// The processes in a role and in this one's folder whose tables are not all in view.
-    pub fn unclear(&self, process: usize, role: Role) -> &[usize] {
+    pub fn unclear(&self, process: ProcessId, role: Role) -> &[ProcessId] {
         &self.census(process).unclear[role as usize]
     }
 
     /// Of the sure processes that write this trail of a process, the first by path.
-    pub fn first_writer(&self, process: usize, trail: &Outlet) -> Option<(usize, &'a Outlet)> {
+    pub fn first_writer(
+        &self,
+        process: ProcessId,
+        trail: &Outlet,
+    ) -> Option<(ProcessId, &'a Outlet)> {
         self.folder(process).first_writer(self, trail)
     }
 
     /// The Extracts that fetch columns and may feed a process. Where the pairing is not known, any
     /// in its folder could be the one.
-    pub fn fetchers_near(&self, process: usize) -> impl Iterator<Item = &'a Summary> {
+    pub fn fetchers_near(&self, process: ProcessId) -> impl Iterator<Item = &'a Summary> {
         let upstream = self.upstream(process).map(|edge| edge.from);
         upstream.chain(self.census(process).fetchers.iter().copied()).map(|at| self.processes[at])
     }
 
-    pub fn in_one_folder(&self, a: usize, b: usize) -> bool {
+    pub fn in_one_folder(&self, a: ProcessId, b: ProcessId) -> bool {
         self.states[a].folder == self.states[b].folder
     }
 
     #[inline]
-    fn login(&self, process: usize) -> Option<&(Members<'a>, [usize; Role::COUNT])> {
+    fn login(&self, process: ProcessId) -> Option<&(Members<'a>, [usize; Role::COUNT])> {
         self.census(process).logins.get(&self.processes[process].login?)
     }
 
     #[inline]
-    fn folder(&self, process: usize) -> &Folder<'a> {
+    fn folder(&self, process: ProcessId) -> &Folder<'a> {
         &self.folders[self.states[process].folder]
     }
 
     #[inline]
-    fn census(&self, process: usize) -> &Census<'a> {
+    fn census(&self, process: ProcessId) -> &Census<'a> {
         self.folder(process).census(self.processes)
     }
 }

@@ -5,15 +5,16 @@ use std::ops::ControlFlow::{Break, Continue};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Among, Flows, Hit, Item, Role, Stage};
+use super::{Among, Flows, Hit, Item, ProcessId, Role, Stage};
+use crate::model::TrailId;
 
 /// `to` reads a trail that `from` writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Edge {
-    pub from: usize,
-    pub to: usize,
+    pub from: ProcessId,
+    pub to: ProcessId,
     /// A position in the trails of `from`, if it is known which.
-    pub trail: Option<usize>,
+    pub trail: Option<TrailId>,
     pub basis: Basis,
 }
 
@@ -28,7 +29,7 @@ pub enum Basis {
 }
 
 /// A process, and a position in its trails.
-pub(super) type Source = (usize, Option<usize>);
+pub(super) type Source = (ProcessId, Option<TrailId>);
 
 /// A table that more statements than this write tells nothing about who reads what.
 pub(super) const CROWD: usize = 64;
@@ -44,7 +45,7 @@ pub(super) fn trail_prefix(path: &str) -> &str {
 impl Flows<'_> {
     /// Every pairing, in the order of the readers.
     pub fn edges(&self) -> Vec<Edge> {
-        let edges = (0..self.processes.len()).flat_map(|to| match &self.states[to].links[..] {
+        let edges = self.processes.keys().flat_map(|to| match &self.states[to].links[..] {
             several @ [_, _, ..] => several.iter().map(|&link| self.configured(link)).collect(),
             _ => Vec::from_iter(self.feed(to)),
         });
@@ -53,7 +54,7 @@ impl Flows<'_> {
 
     /// What a process reads, if that is one known trail.
     #[inline]
-    pub fn feed(&self, to: usize) -> Option<Edge> {
+    pub fn feed(&self, to: ProcessId) -> Option<Edge> {
         *self.states[to].feed.get_or_init(|| match self.states[to].links[..] {
             [] => self.find_feed(to),
             [link] => Some(self.configured(link)),
@@ -62,17 +63,17 @@ impl Flows<'_> {
     }
 
     /// The pairings that lead to a process, nearest first.
-    pub fn upstream(&self, to: usize) -> impl Iterator<Item = Edge> {
+    pub fn upstream(&self, to: ProcessId) -> impl Iterator<Item = Edge> {
         std::iter::successors(self.feed(to), |edge| self.feed(edge.from)).take(MAX_HOPS)
     }
 
     /// The first known process of the chain that feeds this one.
-    pub fn origin(&self, to: usize) -> Option<usize> {
+    pub fn origin(&self, to: ProcessId) -> Option<ProcessId> {
         self.upstream(to).last().map(|edge| edge.from)
     }
 
     /// The pairings that lead from a process.
-    pub fn readers(&self, from: usize) -> &[Edge] {
+    pub fn readers(&self, from: ProcessId) -> &[Edge] {
         self.states[from].readers.get_or_init(|| {
             let (summary, folder) = (self.processes[from], self.folder(from));
             let mut readers = self.states[from].linked.to_vec();
@@ -95,14 +96,14 @@ impl Flows<'_> {
     }
 
     /// Whether the user's files say what the process reads.
-    pub(super) fn has_stated_feed(&self, to: usize) -> bool {
+    pub(super) fn has_stated_feed(&self, to: ProcessId) -> bool {
         (!self.states[to].links.is_empty() || self.processes[to].reads.is_some())
             && self.feed(to).is_some_and(|edge| edge.basis != Basis::SharedTables)
     }
 
     fn configured(&self, link: usize) -> Edge {
         let super::Link { from, to, ref trail } = self.links[link];
-        let outlets = self.processes[from].outlets.iter().enumerate();
+        let outlets = self.processes[from].outlets.iter_enumerated();
         let named = outlets.filter(|(_, outlet)| match (trail, &outlet.name) {
             (Some(stated), Some(name)) => {
                 trail_prefix(stated).eq_ignore_ascii_case(trail_prefix(name))
@@ -114,7 +115,7 @@ impl Flows<'_> {
     }
 
     /// Only a Replicat's pairing asks for another's, so that no circle can arise.
-    fn find_feed(&self, to: usize) -> Option<Edge> {
+    fn find_feed(&self, to: ProcessId) -> Option<Edge> {
         let reader = self.processes[to];
         if reader.is_fragment || !reader.has(Role::Reads) {
             return None;
@@ -132,19 +133,19 @@ impl Flows<'_> {
 
     /// Whether the reader changes the database that the source captures, so that a trail of the
     /// same name is likely to be another.
-    fn is_elsewhere(&self, to: usize, (from, _): Source) -> bool {
+    fn is_elsewhere(&self, to: ProcessId, (from, _): Source) -> bool {
         self.processes[to].is(Stage::Apply)
             && self.processes[to].shares_login(self.processes[self.origin(from).unwrap_or(from)])
     }
 
     /// The one trail that holds all of the reader's tables that any trail holds.
-    fn by_tables(&self, to: usize, is_allowed: &dyn Fn(Source) -> bool) -> Option<Source> {
+    fn by_tables(&self, to: ProcessId, is_allowed: &dyn Fn(Source) -> bool) -> Option<Source> {
         let reader = self.processes[to];
         let (mut shares, mut telling) = (FxHashMap::<Source, usize>::default(), 0);
         for item in self.alike_runs(to).map(|run| &run[0]) {
             let (mut sources, mut hits) = (SmallVec::<[Source; 4]>::new(), 0);
             let searched = self.each(Among::Folder(to), Role::Writes, &item.source, |hit| {
-                let source = (hit.process, hit.item.trail.map(|trail| trail as usize));
+                let source = (hit.process, hit.item.trail);
                 hits += usize::from(item.source.is_exact());
                 if !sources.contains(&source) && is_allowed(source) && self.may_feed(hit, to, item)
                 {
@@ -179,7 +180,7 @@ impl Flows<'_> {
     }
 
     /// Whether `item` of the reader can be meant for what the hit writes.
-    pub(crate) fn may_feed(&self, hit: Hit, to: usize, item: &Item) -> bool {
+    pub(crate) fn may_feed(&self, hit: Hit, to: ProcessId, item: &Item) -> bool {
         let (writer, reader) = (self.processes[hit.process], self.processes[to]);
         let is_named = hit.process != to
             && hit.item.is_ordinary
@@ -198,7 +199,7 @@ impl Flows<'_> {
                 && item.output().may_overlap(&hit.item.source);
             return !is_echo;
         }
-        let outlet = hit.item.trail.map(|trail| &writer.outlets[trail as usize]);
+        let outlet = hit.item.trail.map(|trail| &writer.outlets[trail]);
         let is_local = outlet.is_some_and(|outlet| !outlet.is_remote);
         let is_beside = writer.shares_login(reader) || reader.login.is_none();
         reader.reads.is_some() || (writer.is(Stage::Capture) && is_local && is_beside)

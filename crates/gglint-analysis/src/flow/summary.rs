@@ -6,15 +6,14 @@ use std::sync::{Arc, OnceLock};
 
 use gglint_catalog::{Mode, ProcessKind};
 use gglint_names::{Database, TableName, Text, upper};
-use gglint_source::Span;
+use gglint_source::{Span, TiVec};
 use gglint_syntax::Arg;
 use gglint_tables::{Group, GroupMode, KeyRules, Side, Table, TableId};
 use rustc_hash::FxBuildHasher;
 
 use super::index::{Listing, Role};
-use super::{Habits, Item, Named, Outlet};
-use crate::model::{Definitions, Exclude, Model, PatternIndex, narrowed};
-use crate::rules::tables::Unlogged;
+use super::{Fetching, Habits, Item, Named, Outlet};
+use crate::model::{Definitions, Exclude, Model, PatternIndex, TrailId, narrowed};
 
 /// It outlives the syntax tree.
 #[derive(Debug)]
@@ -35,7 +34,7 @@ pub struct Summary {
     pub is_load: bool,
     /// The Replicat that an initial load's RMTTASK starts.
     pub(super) task: Option<u64>,
-    pub outlets: Vec<Outlet>,
+    pub outlets: TiVec<TrailId, Outlet>,
     /// The trail that a command file says it reads.
     pub reads: Option<Text>,
     pub items: Vec<Item>,
@@ -44,7 +43,7 @@ pub struct Summary {
     pub definitions: Definitions,
     pub key_rules: KeyRules,
     pub habits: Habits,
-    pub(crate) unlogged: Unlogged,
+    pub fetching: Fetching,
     /// Whose letter case applies to source names.
     database: Database,
     excludes: Vec<Exclude>,
@@ -96,9 +95,12 @@ impl Summary {
             definitions: model.definitions.clone(),
             key_rules: model.key_rules,
             habits: Habits::of(model),
-            unlogged: Unlogged::of(model),
+            fetching: match model.is(ProcessKind::Extract) && !model.is_fragment {
+                true => Fetching::of(model),
+                false => Fetching::default(),
+            },
             database: model.database(Side::Source),
-            excludes: model.excludes().to_vec(),
+            excludes: model.excludes().raw.to_vec(),
             exclude_index: OnceLock::new(),
             listings: Default::default(),
         };
@@ -111,7 +113,7 @@ impl Summary {
     fn read_items(&mut self, model: &Model) {
         self.items.reserve_exact(model.entries.len());
         let mut mappings = model.mappings().peekable();
-        for (position, entry) in model.entries.iter().enumerate().filter(|(_, it)| it.is_live()) {
+        for (position, entry) in model.entries.iter_enumerated().filter(|(_, it)| it.is_live()) {
             let item = Item::of(model, entry, self.items.last());
             let options = item.options();
             self.habits.has_keycols |= options.keycols.is_some();
@@ -145,9 +147,9 @@ impl Summary {
     }
 
     /// Whether an exclude takes all of `name` out of the wildcards under a trail.
-    pub fn excludes(&self, name: &Named, trail: Option<u32>) -> bool {
+    pub fn excludes(&self, name: &Named, trail: Option<TrailId>) -> bool {
         self.exclude_candidates(name).any(|exclude| {
-            exclude.trail.zip(trail).is_none_or(|(own, other)| own == other as usize)
+            exclude.trail.zip(trail).is_none_or(|(own, other)| own == other)
                 && exclude.selects(&name.pattern(), self.database)
         })
     }

@@ -1,13 +1,13 @@
 //! Follows a table along the pairings, through each rename.
 
 use super::pairing::MAX_HOPS;
-use super::{Among, Edge, Flows, Hit, Item, Named, Role, Stage};
+use super::{Among, Edge, Flows, Hit, Item, Named, ProcessId, Role, Stage};
 
 /// Why a statement of a pump or a Replicat is certain to get no changes.
 #[derive(Clone, Copy, Debug)]
 pub enum Shortfall<'a> {
     /// The process at this position does not write its tables.
-    Missing(usize),
+    Missing(ProcessId),
     /// This statement writes them, but under a container that it does not name.
     Container(Hit<'a>),
 }
@@ -24,12 +24,12 @@ enum Prospect {
 impl<'a> Flows<'a> {
     /// The pairing into a process, if a finding may rest on both its ends.
     #[inline]
-    pub fn sure_feed(&self, to: usize) -> Option<Edge> {
+    pub fn sure_feed(&self, to: ProcessId) -> Option<Edge> {
         self.is_sure(to).then(|| self.feed(to))?.filter(|edge| self.is_sure(edge.from))
     }
 
     /// The Extract that captures what a process reads, if every step is sure.
-    pub fn capture(&self, to: usize) -> Option<usize> {
+    pub fn capture(&self, to: ProcessId) -> Option<ProcessId> {
         let origin = self.origin(to).filter(|&at| self.processes[at].has(Role::Captures));
         origin.filter(|_| self.upstream(to).all(|edge| self.sure_feed(edge.to).is_some()))
     }
@@ -84,7 +84,7 @@ impl<'a> Flows<'a> {
     /// process at `to`, passes a test. Of several for one table, only the earliest counts.
     pub fn any_supplier(
         &self,
-        to: usize,
+        to: ProcessId,
         name: &Named,
         test: &mut dyn FnMut(Hit<'a>) -> bool,
     ) -> bool {
@@ -119,13 +119,13 @@ impl<'a> Flows<'a> {
     }
 
     /// The pairing at which `source`, some of the tables of `item`, is certain to be left behind.
-    pub fn dead_end(&self, from: usize, item: &Item, source: &Named) -> Option<Edge> {
+    pub fn dead_end(&self, from: ProcessId, item: &Item, source: &Named) -> Option<Edge> {
         self.dead_end_within(from, item, source, MAX_HOPS)
     }
 
     fn dead_end_within(
         &self,
-        from: usize,
+        from: ProcessId,
         item: &Item,
         source: &Named,
         hops: usize,
@@ -156,7 +156,7 @@ impl<'a> Flows<'a> {
     }
 
     #[inline]
-    fn prospect(&self, from: usize, hit: Hit, name: &Named) -> Prospect {
+    fn prospect(&self, from: ProcessId, hit: Hit, name: &Named) -> Prospect {
         let (to, reader) = (hit.process, self.processes[hit.process]);
         if !self.may_follow(from, to) || !self.is_meant_for(hit, name) {
             return Prospect::Leaves;
@@ -177,7 +177,7 @@ impl<'a> Flows<'a> {
 
     /// Whether one chain of wildcards takes all of `source` to a Replicat, so that its tables need
     /// not be followed one by one. `from` must read no trail, so that no chain leads back to it.
-    pub fn passes_whole(&self, from: usize, item: &Item, source: &Named) -> bool {
+    pub fn passes_whole(&self, from: ProcessId, item: &Item, source: &Named) -> bool {
         let name = item.output_for(source);
         let readers = self.readers(from);
         readers.is_empty()
@@ -192,7 +192,7 @@ impl<'a> Flows<'a> {
 
     /// False if the user's files show that `to` reads nothing that comes from `from`.
     #[inline]
-    fn may_follow(&self, from: usize, to: usize) -> bool {
+    fn may_follow(&self, from: ProcessId, to: ProcessId) -> bool {
         from != to && (!self.has_stated_feed(to) || self.upstream(to).any(|edge| edge.from == from))
     }
 

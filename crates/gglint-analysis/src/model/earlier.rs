@@ -7,17 +7,18 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
+use gglint_source::{TiSlice, TiVec};
 use gglint_syntax::{Body, Parsed, Statement};
 use rustc_hash::{FxBuildHasher, FxHasher};
 
 use super::quiet::Quiet;
 use super::resolve::{Resolution, Resolved, Wildcard};
-use super::{Definitions, MapEntry, Model, Process, SchemaBindings};
+use super::{Definitions, EntryId, MapEntry, Model, Process, SchemaBindings};
 use crate::Settings;
 
 #[derive(Debug)]
 pub struct Earlier {
-    entries: Vec<MapEntry>,
+    entries: TiVec<EntryId, MapEntry>,
     settings: Settings,
     definitions: Definitions,
     bindings: SchemaBindings,
@@ -35,15 +36,15 @@ impl Model {
 
 /// For each entry, a hash of its statement, of the parameters and of its place among them. There
 /// are none for a file that is not being edited.
-pub(super) fn stamps(process: &Process) -> Vec<u64> {
+pub(super) fn stamps(process: &Process) -> TiVec<EntryId, u64> {
     let parsed = &process.parsed;
     if parsed.seams.is_none() {
-        return Vec::new();
+        return TiVec::new();
     }
     let stamp = |it: &Statement| (it.fingerprint, it.is_broken, it.branch);
     // From zero, it would not tell that a gap, which is all zeros, stands first.
     let mut parameters = FxHasher::with_seed(1);
-    let mut stamps = Vec::with_capacity(process.entries.len());
+    let mut stamps = TiVec::with_capacity(process.entries.len());
     for statement in &parsed.statements {
         match statement.body {
             Body::Mapping(_) => {
@@ -63,10 +64,10 @@ pub(super) fn stamps(process: &Process) -> Vec<u64> {
 /// Pairs the entries of a process with the earlier ones that had the same names.
 pub(super) struct Counterparts<'a> {
     earlier: &'a Earlier,
-    stamps: &'a [u64],
+    stamps: &'a TiSlice<EntryId, u64>,
     /// The earlier position of each entry, and the reverse.
-    then: Vec<Option<u32>>,
-    now: Vec<Option<u32>>,
+    then: TiVec<EntryId, Option<EntryId>>,
+    now: TiVec<EntryId, Option<EntryId>>,
 }
 
 /// What was known of one entry.
@@ -81,7 +82,7 @@ impl Earlier {
     pub(super) fn beside<'a>(
         &'a self,
         process: &Process,
-        stamps: &'a [u64],
+        stamps: &'a TiSlice<EntryId, u64>,
         definitions: &Definitions,
         bindings: &SchemaBindings,
     ) -> Option<Counterparts<'a>> {
@@ -91,28 +92,29 @@ impl Earlier {
         {
             return None;
         }
-        let mut now = vec![None; self.entries.len()];
+        let mut now = TiVec::from(vec![None; self.entries.len()]);
         let mut has_slid = false;
-        let then = process.entries.iter().enumerate().map(|(position, entry)| {
+        let then = process.entries.iter_enumerated().map(|(position, entry)| {
             // An edit leaves the distance to the start of the list as it was, or that to its end.
+            let from_end = process.entries.len() - position.index();
             let places =
-                [Some(position), self.entries.len().checked_sub(process.entries.len() - position)];
+                [Some(position), self.entries.len().checked_sub(from_end).map(EntryId::from)];
             let has_names = |slid: &bool| {
                 let old = places[usize::from(*slid)].and_then(|then| self.entries.get(then));
                 old.is_some_and(|old| old.source == entry.source && old.target == entry.target)
             };
             has_slid = [has_slid, !has_slid].into_iter().find(has_names)?;
             let then = places[usize::from(has_slid)]?;
-            now[then] = Some(position as u32);
-            Some(then as u32)
+            now[then] = Some(position);
+            Some(then)
         });
         Some(Counterparts { earlier: self, stamps, then: then.collect(), now })
     }
 }
 
 impl<'a> Counterparts<'a> {
-    pub fn of(&self, position: usize) -> Option<Counterpart<'a>> {
-        let (then, resolution) = (self.then[position]? as usize, &self.earlier.resolution);
+    pub fn of(&self, position: EntryId) -> Option<Counterpart<'a>> {
+        let (then, resolution) = (self.then[position]?, &self.earlier.resolution);
         let stamps = self.stamps.get(position).zip(resolution.stamps.get(then));
         Some(Counterpart {
             resolved: resolution.of_entry(then),
@@ -122,8 +124,8 @@ impl<'a> Counterparts<'a> {
     }
 
     /// The position of the entry that has the names of an earlier one.
-    pub fn position_now(&self, then: u32) -> Option<u32> {
-        self.now[then as usize]
+    pub fn position_now(&self, then: EntryId) -> Option<EntryId> {
+        self.now[then]
     }
 }
 

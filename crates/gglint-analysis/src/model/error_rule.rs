@@ -6,7 +6,7 @@ use gglint_names::{Text, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, ClauseKind};
 
-use super::{MapEntry, Process};
+use super::{EntryId, MapEntry, Process};
 
 #[derive(Clone, Debug)]
 pub struct ErrorRule {
@@ -19,12 +19,12 @@ pub struct ErrorRule {
     /// What follows the response, such as `MAXRETRIES 5`.
     pub options: Vec<Arg>,
     /// The positions of the entries that it stands over.
-    pub entries: Range<usize>,
+    pub entries: Range<EntryId>,
 }
 
 impl ErrorRule {
     /// The parentheses are optional at the root.
-    pub(super) fn read(span: Span, args: &[Arg], entries: Range<usize>) -> Option<Self> {
+    pub(super) fn read(span: Span, args: &[Arg], entries: Range<EntryId>) -> Option<Self> {
         let [error, response, options @ ..] = Arg::inside(args) else {
             return None;
         };
@@ -41,11 +41,11 @@ impl ErrorRule {
 
 impl Process {
     /// The REPERROR options inside the entry at this position.
-    pub fn own_error_rules(&self, position: usize) -> impl Iterator<Item = ErrorRule> + Clone {
+    pub fn own_error_rules(&self, position: EntryId) -> impl Iterator<Item = ErrorRule> + Clone {
         let entry: &MapEntry = &self.entries[position];
         self.rare_options(entry).filter_map(move |clause| match &clause.kind {
             ClauseKind::Other(args) if clause.keyword.text == "REPERROR" => {
-                ErrorRule::read(clause.span, args, position..position + 1)
+                ErrorRule::read(clause.span, args, position..position.next())
             }
             _ => None,
         })
@@ -58,7 +58,7 @@ impl Process {
     }
 
     /// The rules in force for the entry at this position. Its own replace the root's.
-    pub fn error_rules_for(&self, position: usize) -> impl Iterator<Item = ErrorRule> {
+    pub fn error_rules_for(&self, position: EntryId) -> impl Iterator<Item = ErrorRule> {
         let own = self.own_error_rules(position);
         let mut root: Vec<_> = (self.rules_by_error.keys())
             .filter(|&error| own.clone().all(|own| own.error != *error))
@@ -69,12 +69,12 @@ impl Process {
     }
 
     /// The one of those that is for this error.
-    pub fn error_rule_for(&self, position: usize, error: &str) -> Option<ErrorRule> {
+    pub fn error_rule_for(&self, position: EntryId, error: &str) -> Option<ErrorRule> {
         let own = self.own_error_rules(position).find(|rule| rule.error == error);
         own.or_else(|| Some(self.error_rules[self.root_rule(position, error)?].clone()))
     }
 
-    fn root_rule(&self, position: usize, error: &str) -> Option<usize> {
+    fn root_rule(&self, position: EntryId, error: &str) -> Option<usize> {
         let (rules, reach) =
             (self.rules_by_error.get(error)?, |at: usize| &self.error_rules[at].entries);
         let above = &rules[..rules.partition_point(|&at| reach(at).start <= position)];

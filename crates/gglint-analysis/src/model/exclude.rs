@@ -2,22 +2,23 @@
 //! does not matter.
 
 use gglint_names::{Database, Name, Pattern};
+use gglint_source::{TiSlice, TiVec};
 use gglint_syntax::Statement;
 
-use super::{MapEntry, PatternIndex, Process};
+use super::{ExcludeId, MapEntry, PatternIndex, Process, StatementId, TrailId};
 
 #[derive(Clone, Debug)]
 pub struct Exclude {
-    pub statement: usize,
+    pub statement: StatementId,
     /// The tables that it removes: `hr.*` for `SCHEMAEXCLUDE hr`.
     pub pattern: Pattern,
     /// The trail that it stands under and is bound to. `None` if it holds for the whole file.
-    pub trail: Option<usize>,
+    pub trail: Option<TrailId>,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Excludes {
-    list: Vec<Exclude>,
+    list: TiVec<ExcludeId, Exclude>,
     index: PatternIndex,
 }
 
@@ -61,7 +62,7 @@ impl Exclude {
 }
 
 impl Process {
-    pub fn excludes(&self) -> &[Exclude] {
+    pub fn excludes(&self) -> &TiSlice<ExcludeId, Exclude> {
         &self.excludes.list
     }
 
@@ -72,9 +73,9 @@ impl Process {
         entry: &MapEntry,
         source: &'a Pattern,
         database: Database,
-    ) -> impl Iterator<Item = usize> {
+    ) -> impl Iterator<Item = ExcludeId> {
         let statement = entry.statement;
-        self.excludes.index.candidates(source).filter(move |&position| {
+        self.excludes.index.candidates(source).map(ExcludeId::from).filter(move |&position| {
             let exclude = &self.excludes.list[position];
             exclude.reaches(entry)
                 && exclude.selects(source, database)

@@ -5,12 +5,12 @@ use gglint_names::{Text, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, ArgKind, MASK, Statement};
 
-use super::Process;
+use super::{Process, StatementId};
 
 #[derive(Clone, Debug)]
 pub struct Login {
     /// The first statement that gives it.
-    pub statement: usize,
+    pub statement: StatementId,
     /// The name after USERIDALIAS.
     pub alias: Option<Text>,
     /// Equal for two processes that are certain to reach one database. `None` if a placeholder

@@ -5,7 +5,7 @@ use gglint_syntax::{MapStatement, Statement};
 use gglint_tables::{Side, Table, TableId};
 
 use super::resolve::Resolved;
-use super::{InForce, MapEntry, Model, Switch};
+use super::{EntryId, InForce, MapEntry, Model, Switch};
 
 /// One source table on its way to one target, or a wildcard whose tables are not known.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +13,7 @@ pub struct Mapping<'a> {
     pub model: &'a Model,
     pub entry: &'a MapEntry,
     /// The entry's position in the process.
-    pub position: usize,
+    pub position: EntryId,
     /// The source as a parameter file would write it.
     pub source: &'a Pattern,
     /// False if unknown text may take this table out of its wildcard. Rules then stay silent.
@@ -36,7 +36,7 @@ impl<'a> Mapping<'a> {
     }
 
     /// What the entry at `position` would do with `source`, for which nothing is defined.
-    pub fn undefined(model: &'a Model, position: usize, source: &'a Pattern) -> Self {
+    pub fn undefined(model: &'a Model, position: EntryId, source: &'a Pattern) -> Self {
         let entry = &model.entries[position];
         Self { model, entry, position, source, is_certain: model.gaps.is_empty(), ids: [None; 2] }
     }

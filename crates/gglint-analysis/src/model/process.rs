@@ -1,6 +1,6 @@
 use gglint_catalog::{Mode, Modes, ProcessKind};
 use gglint_names::{Database, Pattern, Text};
-use gglint_source::Span;
+use gglint_source::{Span, TiVec};
 use gglint_syntax::{Arg, Clause, ClauseKind, MapStatement, Parsed, Statement};
 use gglint_tables::Side;
 use rustc_hash::FxHashMap;
@@ -8,11 +8,10 @@ use rustc_hash::FxHashMap;
 use super::exclude::Excludes;
 use super::scope::{Setting, State};
 use super::shadow::Applying;
-use super::{ErrorRule, Login, Scope, Switch};
+use super::{EntryId, ErrorRule, ExcludeId, Login, Scope, ScopeId, StatementId, Switch, TrailId};
 use crate::Settings;
 
-/// One root file, with its includes and macros expanded. Fields named `statement` are positions
-/// in `parsed.statements`.
+/// One root file, with its includes and macros expanded.
 #[derive(Debug)]
 pub struct Process {
     pub parsed: Parsed,
@@ -28,18 +27,18 @@ pub struct Process {
     pub login: Option<Login>,
     /// `BATCHSQL BATCHERRORMODE`, which abends without HANDLECOLLISIONS (OGG-01502).
     pub batch_error_mode: Option<Span>,
-    pub trails: Vec<Trail>,
+    pub trails: TiVec<TrailId, Trail>,
     /// Every stretch over which a root switch is on or off, in order.
-    pub scopes: Vec<Scope>,
-    pub entries: Vec<MapEntry>,
+    pub scopes: TiVec<ScopeId, Scope>,
+    pub entries: TiVec<EntryId, MapEntry>,
     pub error_rules: Vec<ErrorRule>,
     /// The COLMATCH statements, RESET among them.
-    pub(super) column_rules: Vec<usize>,
+    pub(super) column_rules: Vec<StatementId>,
     /// The statements that may stand for any others, such as an include that was not found.
-    pub gaps: Vec<usize>,
-    pub(super) parameters: Vec<usize>,
+    pub gaps: Vec<StatementId>,
+    pub(super) parameters: Vec<StatementId>,
     /// The same, in the order of their names.
-    pub(super) by_name: Vec<usize>,
+    pub(super) by_name: Vec<StatementId>,
     /// The first parameter that shows each mode.
     pub(super) mode_signs: Vec<(Mode, Span)>,
     /// For each error, its rules among `error_rules`. They stand over runs that do not overlap.
@@ -49,20 +48,19 @@ pub struct Process {
     pub(super) states: Vec<State>,
     pub(super) applying: Applying,
     /// The positions of the entries that have [`Self::rare_options`].
-    pub(super) with_rare_options: Vec<usize>,
+    pub(super) with_rare_options: Vec<EntryId>,
 }
 
 /// A TABLE or MAP statement, and what holds at its position.
 #[derive(Debug)]
 pub struct MapEntry {
-    pub statement: usize,
+    pub statement: StatementId,
     /// With the container of SOURCECATALOG, if it has none of its own.
     pub source: Pattern,
     pub target: Option<Pattern>,
     /// The SOURCECATALOG statement that gave the container.
-    pub source_catalog: Option<usize>,
-    /// A position in [`Process::trails`].
-    pub trail: Option<usize>,
+    pub source_catalog: Option<StatementId>,
+    pub trail: Option<TrailId>,
     pub fate: Fate,
     pub(super) state: usize,
     pub(super) has_rare_options: bool,
@@ -72,22 +70,22 @@ pub struct MapEntry {
 pub enum Fate {
     Applies,
     /// The entry at this position maps all its tables to the same targets, and wins.
-    Shadowed(usize),
+    Shadowed(EntryId),
     /// The same in a pass-through pump, which writes both.
-    Repeats(usize),
+    Repeats(EntryId),
     /// The exclude at this position removes all its tables.
-    Excluded(usize),
+    Excluded(ExcludeId),
 }
 
 /// What EXTTRAIL, RMTTRAIL, EXTFILE, RMTFILE or RMTTASK names.
 #[derive(Clone, Debug)]
 pub struct Trail {
-    pub statement: usize,
+    pub statement: StatementId,
     /// As written. `None` for a task, or if a placeholder hides it.
     pub name: Option<Text>,
     pub is_remote: bool,
     /// The RMTHOST statement in force, for a remote trail.
-    pub host: Option<usize>,
+    pub host: Option<StatementId>,
 }
 
 impl Fate {
@@ -105,7 +103,7 @@ impl MapEntry {
 
 impl Process {
     #[inline]
-    pub fn statement(&self, position: usize) -> &Statement {
+    pub fn statement(&self, position: StatementId) -> &Statement {
         &self.parsed.statements[position]
     }
 
@@ -131,17 +129,17 @@ impl Process {
     }
 
     /// The entries that have such options, with their positions.
-    pub fn with_rare_options(&self) -> impl Iterator<Item = (usize, &MapEntry)> + Clone {
+    pub fn with_rare_options(&self) -> impl Iterator<Item = (EntryId, &MapEntry)> + Clone {
         self.with_rare_options.iter().map(|&position| (position, &self.entries[position]))
     }
 
     /// The entry's position in `entries`.
-    pub fn position_of(&self, entry: &MapEntry) -> usize {
+    pub fn position_of(&self, entry: &MapEntry) -> EntryId {
         self.entries.partition_point(|other| other.statement < entry.statement)
     }
 
     /// Every statement but TABLE, MAP and unknown text, with its position.
-    pub fn parameters(&self) -> impl DoubleEndedIterator<Item = (usize, &Statement)> + Clone {
+    pub fn parameters(&self) -> impl DoubleEndedIterator<Item = (StatementId, &Statement)> + Clone {
         self.parameters.iter().map(|&position| (position, self.statement(position)))
     }
 
@@ -150,10 +148,10 @@ impl Process {
         self.positions_named(name).iter().map(|&position| self.statement(position))
     }
 
-    fn positions_named(&self, name: &str) -> &[usize] {
+    fn positions_named(&self, name: &str) -> &[StatementId] {
         // An edit of any other word is taken to change nothing.
         debug_assert!(gglint_catalog::parameter(name).is_some(), "{name} is no parameter");
-        let name_at = |&position: &usize| self.statement(position).name();
+        let name_at = |&position: &StatementId| self.statement(position).name();
         let rest = &self.by_name[self.by_name.partition_point(|at| name_at(at) < name)..];
         &rest[..rest.partition_point(|at| name_at(at) == name)]
     }
@@ -228,7 +226,7 @@ impl Process {
     }
 
     /// The first unknown text that stands between two statements.
-    pub fn gap_between(&self, after: usize, before: usize) -> Option<usize> {
+    pub fn gap_between(&self, after: StatementId, before: StatementId) -> Option<StatementId> {
         let next = self.gaps.get(self.gaps.partition_point(|&gap| gap <= after));
         next.copied().filter(|&gap| gap < before)
     }

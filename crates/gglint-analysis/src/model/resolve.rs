@@ -4,13 +4,14 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use gglint_names::{Database, Pattern};
+use gglint_source::TiVec;
 use gglint_tables::{Side, TableId};
 use rustc_hash::FxHashSet;
 
 use super::earlier::{Counterparts, Earlier, stamps};
 use super::quiet::Quiet;
 use super::search::Search;
-use super::{Definitions, Fate, MapEntry, Process, SchemaBindings};
+use super::{Definitions, EntryId, Fate, MapEntry, Process, SchemaBindings};
 use crate::parallel::{self, SHARE};
 
 #[derive(Debug)]
@@ -18,16 +19,16 @@ pub(super) struct Resolution {
     /// In statement order.
     pub resolved: Vec<Resolved>,
     /// Where each entry's part of `resolved` starts, and where the last one ends.
-    starts: Vec<u32>,
+    starts: TiVec<EntryId, u32>,
     /// Those that select some known table, in order.
     pub wildcards: Vec<Wildcard>,
-    pub stamps: Vec<u64>,
+    pub stamps: TiVec<EntryId, u64>,
 }
 
 /// One table of an entry, or the entry as a whole if none of its tables is known.
 #[derive(Debug)]
 pub(super) struct Resolved {
-    pub entry: usize,
+    pub entry: EntryId,
     /// The table that a wildcard expanded to.
     pub expanded: Option<Arc<Pattern>>,
     /// By side.
@@ -38,7 +39,7 @@ pub(super) struct Resolved {
 
 #[derive(Debug)]
 pub(super) struct Wildcard {
-    pub entry: usize,
+    pub entry: EntryId,
     /// Whether the definitions list every table that it selects.
     pub is_listed: bool,
     pub tables: Vec<Selected>,
@@ -59,7 +60,7 @@ pub(super) enum Outcome {
     /// With its position in the wildcard's part of [`Resolution::resolved`].
     Mapped(u32),
     /// By the entry at this position.
-    Taken(u32),
+    Taken(EntryId),
     /// An exclude removes it, its partitioned table stands for it, or it is yet to be settled.
     #[default]
     Other,
@@ -78,8 +79,8 @@ impl Resolution {
         let hidden = std::cell::LazyCell::new(|| hidden_claims(process));
         let count = process.entries.len();
         let (mut resolved, mut starts, mut wildcards) =
-            (Vec::with_capacity(count), Vec::with_capacity(count + 1), Vec::new());
-        for (position, found) in resolver.find_all().into_iter().enumerate() {
+            (Vec::with_capacity(count), TiVec::with_capacity(count + 1), Vec::new());
+        for (position, found) in resolver.find_all().into_iter_enumerated() {
             starts.push(resolved.len() as u32);
             match found {
                 Found::Nothing => {}
@@ -104,16 +105,16 @@ impl Resolution {
     }
 
     #[inline]
-    pub fn of_entry(&self, entry: usize) -> &[Resolved] {
-        &self.resolved[self.positions(entry..entry + 1)]
+    pub fn of_entry(&self, entry: EntryId) -> &[Resolved] {
+        &self.resolved[self.positions(entry..entry.next())]
     }
 
     #[inline]
-    pub fn positions(&self, entries: Range<usize>) -> Range<usize> {
+    pub fn positions(&self, entries: Range<EntryId>) -> Range<usize> {
         self.starts[entries.start] as usize..self.starts[entries.end] as usize
     }
 
-    pub fn wildcard(&self, entry: usize) -> Option<&Wildcard> {
+    pub fn wildcard(&self, entry: EntryId) -> Option<&Wildcard> {
         Some(&self.wildcards[self.wildcards.binary_search_by_key(&entry, |it| it.entry).ok()?])
     }
 }
@@ -139,23 +140,23 @@ enum Found {
 }
 
 impl Resolver<'_> {
-    fn find_all(&self) -> Vec<Found> {
+    fn find_all(&self) -> TiVec<EntryId, Found> {
         let (entries, mut missing) = (&self.process.entries, Vec::new());
-        let known = (0..entries.len()).map(|position| match entries[position].is_live() {
+        let known = entries.keys().map(|position| match entries[position].is_live() {
             true => self.known(position).unwrap_or_else(|| {
                 missing.push(position);
                 Found::Nothing
             }),
             false => Found::Nothing,
         });
-        let mut all: Vec<_> = known.collect();
+        let mut all: TiVec<EntryId, _> = known.collect();
         let found = parallel::map(&missing, SHARE, |&at| self.find_anew(at, &entries[at]));
         missing.into_iter().zip(found).for_each(|(position, found)| all[position] = found);
         all
     }
 
     /// What needs no search.
-    fn known(&self, position: usize) -> Option<Found> {
+    fn known(&self, position: EntryId) -> Option<Found> {
         if self.search.definitions.source.is_empty() && self.search.definitions.target.is_empty() {
             return Some(Found::One(Resolved::whole(position, [None; 2], Quiet::default())));
         }
@@ -169,7 +170,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn find_anew(&self, position: usize, entry: &MapEntry) -> Found {
+    fn find_anew(&self, position: EntryId, entry: &MapEntry) -> Found {
         let wildcard =
             entry.source.has_wildcard().then(|| self.search.expand(position, entry)).flatten();
         wildcard.map(Found::Many).unwrap_or_else(|| {
@@ -202,11 +203,11 @@ impl Resolver<'_> {
         let entry = &self.process.entries[position];
         let before = self.earlier.as_ref().and_then(|it| it.of(position));
         let still_taken = |table: &Selected| match table.outcome {
-            Outcome::Taken(winner) => {
-                self.earlier.as_ref()?.position_now(winner).filter(|&winner| {
-                    self.process.shadows(&self.process.entries[winner as usize], entry)
-                })
-            }
+            Outcome::Taken(winner) => self
+                .earlier
+                .as_ref()?
+                .position_now(winner)
+                .filter(|&winner| self.process.shadows(&self.process.entries[winner], entry)),
             _ => None,
         };
         let partitions = self.covered_partitions(wildcard);
@@ -229,7 +230,7 @@ impl Resolver<'_> {
             let name = was.and_then(|(_, was)| was.expanded.clone());
             let name = name.unwrap_or_else(|| Arc::new(self.search.source_name(entry, side, id)));
             match self.process.fate_for(position, &name, table.database) {
-                Fate::Shadowed(winner) => Err(Outcome::Taken(winner as u32)),
+                Fate::Shadowed(winner) => Err(Outcome::Taken(winner)),
                 Fate::Excluded(_) => Err(Outcome::Other),
                 Fate::Applies | Fate::Repeats(_) => Ok(Resolved {
                     entry: position,
@@ -251,7 +252,7 @@ impl Resolver<'_> {
 }
 
 impl Resolved {
-    fn whole(entry: usize, ids: [Option<TableId>; 2], quiet: Quiet) -> Self {
+    fn whole(entry: EntryId, ids: [Option<TableId>; 2], quiet: Quiet) -> Self {
         Self { entry, expanded: None, ids, is_certain: true, quiet }
     }
 }

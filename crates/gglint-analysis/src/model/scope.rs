@@ -6,26 +6,26 @@ use gglint_catalog::Mode;
 use gglint_source::Span;
 use gglint_syntax::{Clause, ClauseKind};
 
-use super::{MapEntry, Process, Switch, Threads};
+use super::{EntryId, MapEntry, Process, ScopeId, StatementId, Switch, Threads};
 
 /// A stretch of the file, from a root switch to its opposite.
 #[derive(Clone, Debug)]
 pub struct Scope {
     pub switch: Switch,
     pub on: bool,
-    pub statement: usize,
+    pub statement: StatementId,
     /// Later statements that say the same again, or that change only which threads it holds for.
-    pub repeats: Vec<usize>,
-    pub closed_by: Option<usize>,
+    pub repeats: Vec<StatementId>,
+    pub closed_by: Option<StatementId>,
     /// The positions of the entries that stand in it. Some may opt out, or never apply.
-    pub entries: Range<usize>,
+    pub entries: Range<EntryId>,
 }
 
 /// One root statement of a switch.
 #[derive(Clone, Debug)]
 pub(super) struct Setting {
-    pub statement: usize,
-    pub scope: usize,
+    pub statement: StatementId,
+    pub scope: ScopeId,
     /// The threads that the switch is on for after it.
     pub threads: Threads,
     pub previous: Option<u32>,
@@ -41,7 +41,7 @@ pub struct InForce {
     /// The keyword that set it. `None` for the default.
     pub set_at: Option<Span>,
     /// The root scope that decides. `None` for the default and for the statement's own option.
-    pub scope: Option<usize>,
+    pub scope: Option<ScopeId>,
     /// The threads that it is on for, if it is not on for all of the statement's.
     pub only: Option<Threads>,
     /// False if unknown text between the switch and the statement may have changed it.
@@ -82,7 +82,7 @@ impl Process {
         let on = threads != Threads::NONE;
         // An option that turns off only some threads leaves the root switch in charge of the rest.
         let own = own.filter(|&(_, turns_on)| turns_on == on);
-        let since = root.map_or(0, |root| root.statement);
+        let since = root.map_or(StatementId::FIRST, |root| root.statement);
         InForce {
             on,
             set_at: own
@@ -105,16 +105,16 @@ impl Process {
     }
 
     /// The scope that a root switch statement opens or repeats.
-    pub fn scope_at(&self, statement: usize) -> Option<usize> {
+    pub fn scope_at(&self, statement: StatementId) -> Option<ScopeId> {
         let found =
             self.switch_settings.binary_search_by_key(&statement, |setting| setting.statement);
         Some(self.switch_settings[found.ok()?].scope)
     }
 
     /// The positions of the entries that apply and that take their setting from this scope.
-    pub fn governed_by(&self, scope: usize) -> impl Iterator<Item = usize> + Clone {
+    pub fn governed_by(&self, scope: ScopeId) -> impl Iterator<Item = EntryId> + Clone {
         let Scope { switch, on, ref entries, .. } = self.scopes[scope];
-        entries.clone().filter(move |&position| {
+        EntryId::each(entries).filter(move |&position| {
             let entry = &self.entries[position];
             let state = self.in_force(entry, switch);
             entry.is_live() && state.scope == Some(scope) && state.on == on
@@ -128,8 +128,8 @@ impl Process {
 
     /// Those of a scope's entries that count as tables. An exceptions map repeats a table, so it
     /// counts only if the scope holds nothing else.
-    pub fn without_exceptions_maps(&self, entries: &[usize]) -> impl Iterator<Item = usize> {
-        let is_ordinary = |&position: &usize| !self.is_exceptions_map(&self.entries[position]);
+    pub fn without_exceptions_maps(&self, entries: &[EntryId]) -> impl Iterator<Item = EntryId> {
+        let is_ordinary = |&position: &EntryId| !self.is_exceptions_map(&self.entries[position]);
         let has_ordinary = entries.iter().any(is_ordinary);
         entries.iter().copied().filter(move |position| !has_ordinary || is_ordinary(position))
     }
@@ -154,8 +154,8 @@ impl Process {
     }
 
     /// Unknown text inside a scope that is not seen to close, which may close it.
-    pub fn gap_in(&self, scope: &Scope) -> Option<usize> {
-        self.gap_between(scope.statement, scope.closed_by.unwrap_or(usize::MAX))
+    pub fn gap_in(&self, scope: &Scope) -> Option<StatementId> {
+        self.gap_between(scope.statement, scope.closed_by.unwrap_or(StatementId::END))
     }
 
     fn root_setting(&self, entry: &MapEntry, switch: Switch) -> Option<&Setting> {

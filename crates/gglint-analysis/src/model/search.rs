@@ -5,7 +5,7 @@ use gglint_tables::{Side, Table, TableId};
 use rustc_hash::FxHashSet;
 
 use super::resolve::{Selected, Wildcard};
-use super::{Definitions, MapEntry, SchemaBindings};
+use super::{Definitions, EntryId, MapEntry, SchemaBindings};
 use crate::parallel::{self, SHARE};
 
 pub(super) struct Search<'a> {
@@ -15,7 +15,7 @@ pub(super) struct Search<'a> {
 
 impl Search<'_> {
     /// `None` if no table of the wildcard is known.
-    pub(super) fn expand(&self, position: usize, entry: &MapEntry) -> Option<Wildcard> {
+    pub(super) fn expand(&self, position: EntryId, entry: &MapEntry) -> Option<Wildcard> {
         let sources = &*self.definitions.source;
         let ids: Vec<_> = self.matching(Side::Source, &entry.source).collect();
         let mut tables = parallel::map(&ids, SHARE, |&id| self.select(entry, Side::Source, id));

@@ -5,15 +5,15 @@ use gglint_tables::Side;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Fate, MapEntry, PatternIndex, Process, Switch, schema_key};
+use super::{EntryId, Fate, MapEntry, PatternIndex, Process, Switch, TrailId, schema_key};
 
 /// The entries that apply, and can take the place of a later one.
 #[derive(Debug, Default)]
 pub(super) struct Applying {
     /// Those that name one table, by [`route`].
-    named: FxHashMap<u64, SmallVec<[u32; 4]>>,
+    named: FxHashMap<u64, SmallVec<[EntryId; 4]>>,
     /// The others, for each trail.
-    wide: FxHashMap<Option<usize>, PatternIndex>,
+    wide: FxHashMap<Option<TrailId>, PatternIndex>,
 }
 
 impl Process {
@@ -21,21 +21,23 @@ impl Process {
         let spares_named = self.settings.globals.has("EXCLUDEWILDCARDOBJECTSONLY")
             || self.named("EXCLUDEWILDCARDOBJECTSONLY").next().is_some();
         self.applying.named.reserve(self.entries.len());
-        for position in 0..self.entries.len() {
+        for position in self.entries.keys() {
             let route = route(&self.entries[position], &self.entries[position].source);
             self.entries[position].fate = self.fate_of(position, route, spares_named);
             let entry = &self.entries[position];
             if self.can_win(entry) {
                 let Applying { named, wide } = &mut self.applying;
                 match route {
-                    Some(route) => named.entry(route).or_default().push(position as u32),
-                    None => wide.entry(entry.trail).or_default().insert(&entry.source, position),
+                    Some(route) => named.entry(route).or_default().push(position),
+                    None => {
+                        wide.entry(entry.trail).or_default().insert(&entry.source, position.index())
+                    }
                 }
             }
         }
     }
 
-    fn fate_of(&self, position: usize, route: Option<u64>, spares_named: bool) -> Fate {
+    fn fate_of(&self, position: EntryId, route: Option<u64>, spares_named: bool) -> Fate {
         let entry = &self.entries[position];
         let database = self.database(Side::Source);
         let branch = self.statement(entry.statement).branch;
@@ -59,7 +61,7 @@ impl Process {
     }
 
     /// What becomes of `source`, some or one of the tables that the entry at `position` selects.
-    pub fn fate_for(&self, position: usize, source: &Pattern, database: Database) -> Fate {
+    pub fn fate_for(&self, position: EntryId, source: &Pattern, database: Database) -> Fate {
         let entry = &self.entries[position];
         if !entry.is_live() || !entry.source.has_wildcard() {
             return entry.fate;
@@ -75,7 +77,7 @@ impl Process {
     #[inline]
     fn fate_among_earlier(
         &self,
-        position: usize,
+        position: EntryId,
         (source, route): (&Pattern, Option<u64>),
         database: Database,
         may_win: impl Fn(&MapEntry) -> bool,
@@ -86,15 +88,16 @@ impl Process {
         if (named.is_none() && wide.is_none()) || !self.can_lose(entry) {
             return Fate::Applies;
         }
-        let wins = |&earlier: &usize| {
+        let wins = |&earlier: &EntryId| {
             let other = &self.entries[earlier];
             self.stands_over(other, entry)
                 && other.source.covers(source, database)
                 && self.same_target(entry, other, source)
                 && may_win(other)
         };
-        let named = named.and_then(|all| all.iter().map(|&at| at as usize).find(wins));
-        let wide = wide.and_then(|index| index.candidates(source).filter(wins).min());
+        let named = named.and_then(|all| all.iter().copied().find(wins));
+        let wide =
+            wide.and_then(|index| index.candidates(source).map(EntryId::from).filter(wins).min());
         match named.into_iter().chain(wide).min() {
             None => Fate::Applies,
             Some(winner) if self.is_on(entry, Switch::PassThru) => Fate::Repeats(winner),
@@ -159,5 +162,5 @@ fn route(entry: &MapEntry, source: &Pattern) -> Option<u64> {
         let schema: u64 = target.schema.as_ref().map_or(0, |it| key(it, source.schema.as_ref()));
         schema.rotate_left(7) ^ key(&target.table, Some(&source.table)).rotate_left(13)
     });
-    Some(origin ^ target ^ entry.trail.unwrap_or(0) as u64)
+    Some(origin ^ target ^ entry.trail.map_or(0, TrailId::index) as u64)
 }

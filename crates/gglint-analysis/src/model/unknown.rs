@@ -8,7 +8,7 @@ use gglint_syntax::{
     Statement,
 };
 
-use super::{MapEntry, Process};
+use super::{MapEntry, Process, StatementId};
 
 /// A statement whose meaning is not fully known.
 #[derive(Clone, Copy, Debug)]
@@ -50,11 +50,12 @@ impl Process {
 
     /// Whether every statement of the process is known, so that what the file lacks is absent.
     pub fn is_whole(&self) -> bool {
-        !self.is_fragment && !self.has_unknown_text(0..self.parsed.statements.len())
+        !self.is_fragment
+            && !self.has_unknown_text(StatementId::FIRST..self.parsed.statements.next_key())
     }
 
     /// Whether these statements hold a gap, or a TABLE or MAP whose source could not be read.
-    pub fn has_unknown_text(&self, statements: Range<usize>) -> bool {
+    pub fn has_unknown_text(&self, statements: Range<StatementId>) -> bool {
         self.parsed.statements[statements].iter().any(hides_statements)
     }
 

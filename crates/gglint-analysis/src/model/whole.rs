@@ -7,7 +7,7 @@ use gglint_names::TableName;
 use gglint_tables::KeyRules;
 
 use super::resolve::{Resolution, Resolved};
-use super::{Definitions, Earlier, Look, Mapping, Process, SchemaBindings};
+use super::{Definitions, Earlier, EntryId, Look, Mapping, Process, SchemaBindings};
 use crate::parallel::{self, SHARE};
 
 #[derive(Debug)]
@@ -76,29 +76,32 @@ impl Model {
     /// The source tables of the entries at these positions.
     pub fn source_names(
         &self,
-        entries: impl IntoIterator<Item = usize>,
+        entries: impl IntoIterator<Item = EntryId>,
     ) -> impl Iterator<Item = TableName> {
         entries.into_iter().flat_map(|entry| self.mappings_of(entry)).map(|it| it.source_name())
     }
 
     /// Where the mappings of a run of entries stand among all.
-    pub(crate) fn positions_of_mappings(&self, entries: Range<usize>) -> Range<usize> {
+    pub(crate) fn positions_of_mappings(&self, entries: Range<EntryId>) -> Range<usize> {
         self.resolution.positions(entries)
     }
 
     /// The mappings of the entry at this position.
-    pub fn mappings_of(&self, entry: usize) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
+    pub fn mappings_of(
+        &self,
+        entry: EntryId,
+    ) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
         self.resolution.of_entry(entry).iter().map(|resolved| Mapping::new(self, resolved))
     }
 
     /// The positions of the wildcards that expanded to some tables, but may select others that the
     /// definitions do not list.
-    pub fn partly_known(&self) -> impl Iterator<Item = usize> {
+    pub fn partly_known(&self) -> impl Iterator<Item = EntryId> {
         self.resolution.wildcards.iter().filter(|it| !it.is_listed).map(|it| it.entry)
     }
 
     /// Whether the definitions list every table that the wildcard at this position selects.
-    pub fn lists_tables_of(&self, entry: usize) -> bool {
+    pub fn lists_tables_of(&self, entry: EntryId) -> bool {
         let is_listed = match self.resolution.wildcard(entry) {
             Some(wildcard) => wildcard.is_listed,
             None => self.mappings_of(entry).len() == 0,

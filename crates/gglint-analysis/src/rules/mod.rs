@@ -11,7 +11,7 @@ pub(crate) mod tables;
 
 use gglint_syntax::{Clause, SyntaxErrorKind};
 
-use crate::flow::Flows;
+use crate::flow::{Flows, ProcessId};
 use crate::model::{MapEntry, Mapping, Model};
 use crate::{Findings, Severity};
 
@@ -56,7 +56,9 @@ pub enum Check {
     /// [`crate::model::Look`], so it must not read other statements of the kind.
     Mapping(fn(&Mapping, &mut Findings)),
     /// Each process, by its position among those around it. Findings stand in its own files.
-    Flows(fn(&Flows, usize, &mut Findings)),
+    Flows(fn(&Flows, ProcessId, &mut Findings)),
+    /// Each process, with the columns that it needs and that the source does not log.
+    Unlogged(fn(&tables::Unlogged, &mut Findings)),
     /// The walk in `language` calls it, with what it matched against the catalogue.
     Catalogue,
     /// The parser reports it.

@@ -159,7 +159,7 @@ fn a_hidden_option_takes_what_follows_it_up_to_the_next_keyword() {
 #[test]
 fn reports_each_keyword_with_its_place_and_what_follows() {
     let parsed = parse("EXTTRAIL aa, FORMAT RELEASE 12.2 _X");
-    let statement = &parsed.statements[0];
+    let statement = &parsed.statements.raw[0];
     let matched =
         catalog::parameter("EXTTRAIL").unwrap().check(statement.keyword.span, statement.args());
     let found = matched.keywords.iter().map(|found| {
@@ -176,7 +176,7 @@ fn reports_each_keyword_with_its_place_and_what_follows() {
 #[test]
 fn a_fault_carries_its_candidates_and_its_code() {
     let parsed = parse("AUTOSTART EXTRAKT *");
-    let statement = &parsed.statements[0];
+    let statement = &parsed.statements.raw[0];
     let entry = catalog::parameter("AUTOSTART").unwrap();
     let fault = entry.check(statement.keyword.span, statement.args()).faults.remove(0);
     assert!(fault.expected.iter().any(|expected| expected.keyword() == Some("EXTRACT")));
@@ -227,7 +227,7 @@ fn a_statement_is_harmless_only_if_all_of_it_is() {
         ("GROUPTRANSOPS 1000", false),
     ] {
         let parsed = parse(text);
-        let statement = &parsed.statements[0];
+        let statement = &parsed.statements.raw[0];
         let entry = catalog::parameter(statement.name()).unwrap();
         assert_eq!(entry.is_harmless(statement.keyword.span, statement.args()), expected, "{text}");
     }

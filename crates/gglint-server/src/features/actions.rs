@@ -108,7 +108,7 @@ fn close_scope(view: View<'_>, range: Span) -> Option<Action<'_>> {
         |scope: &&Scope| scope.switch == switch && scope.on && scope.entries.contains(&position);
     let scope = model.scopes.iter().find(covers)?;
     let statement = model.statement(entry.statement);
-    let is_closed_here = scope.closed_by.is_some() && position + 1 == scope.entries.end;
+    let is_closed_here = scope.closed_by.is_some() && position.next() == scope.entries.end;
     if is_closed_here {
         return None;
     }

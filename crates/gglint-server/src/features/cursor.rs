@@ -1,6 +1,6 @@
 //! What stands at a position.
 
-use gglint_analysis::model::{Model, Switch};
+use gglint_analysis::model::{EntryId, Model, ScopeId, StatementId, Switch};
 use gglint_catalog::{self as catalog, Entry, Match};
 use gglint_names::{Name, is_one_of, upper};
 use gglint_source::{FileId, OriginId, Span};
@@ -15,20 +15,20 @@ use super::View;
 #[derive(Clone, Copy)]
 pub enum Item<'a> {
     /// A root switch that opens or repeats this scope.
-    Scope(usize),
+    Scope(ScopeId),
     /// A switch as an option of one TABLE or MAP.
     Option {
-        entry: usize,
+        entry: EntryId,
         switch: Switch,
     },
     /// A TABLE or MAP, away from anything more particular.
-    Entry(usize),
+    Entry(EntryId),
     Table {
-        entry: usize,
+        entry: EntryId,
         side: Side,
     },
     Column {
-        entry: usize,
+        entry: EntryId,
         side: Side,
         name: &'a Name,
     },
@@ -57,7 +57,7 @@ pub fn at(view: View<'_>, offset: u32) -> Option<Spot<'_>> {
     };
     macros_and_includes(model, &mut offer);
     let in_macro = model.parsed.macros.iter().any(|it| it.body.touches(file, offset));
-    for (position, statement) in model.parsed.statements.iter().enumerate() {
+    for (position, statement) in model.parsed.statements.iter_enumerated() {
         // A macro's body may supply the options of a statement that stands elsewhere.
         if in_macro || statement.span.touches(file, offset) {
             items(model, position, &mut offer);
@@ -85,7 +85,7 @@ fn macros_and_includes<'a>(model: &'a Model, visit: &mut impl FnMut(Span, Item<'
 }
 
 /// Everything in the statement at this position that has a meaning of its own.
-pub fn items<'a>(model: &'a Model, position: usize, visit: &mut impl FnMut(Span, Item<'a>)) {
+pub fn items<'a>(model: &'a Model, position: StatementId, visit: &mut impl FnMut(Span, Item<'a>)) {
     let statement = model.statement(position);
     let entry = model.entries.binary_search_by_key(&position, |entry| entry.statement);
     let (Some(map), Ok(entry)) = (statement.mapping(), entry) else {
@@ -102,7 +102,7 @@ pub fn items<'a>(model: &'a Model, position: usize, visit: &mut impl FnMut(Span,
 
 fn parameter<'a>(
     statement: &Statement,
-    scope: Option<usize>,
+    scope: Option<ScopeId>,
     visit: &mut impl FnMut(Span, Item<'a>),
 ) {
     let Some(known) = catalog::parameter(statement.name()) else { return };
@@ -122,7 +122,12 @@ fn keywords<'a, A>(
     }
 }
 
-fn clause<'a>(clause: &'a Clause, entry: usize, own: Side, visit: &mut impl FnMut(Span, Item<'a>)) {
+fn clause<'a>(
+    clause: &'a Clause,
+    entry: EntryId,
+    own: Side,
+    visit: &mut impl FnMut(Span, Item<'a>),
+) {
     let known = catalog::mapping_option(&clause.keyword.text);
     if let Some(known) = known {
         let switch = Switch::named(&clause.keyword.text);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gglint_analysis::model::{KeyRisk, Switch};
+use gglint_analysis::model::{EntryId, KeyRisk, Switch};
 use gglint_analysis::wording::count;
 use gglint_source::Span;
 
@@ -13,7 +13,7 @@ pub fn within(view: View, range: Span) -> BTreeMap<Span, Vec<String>> {
     let mut all = BTreeMap::<Span, Vec<String>>::new();
     let is_shared = view.readers().nth(1).is_some();
     for view in view.readers() {
-        let is_in_range = |(_, span): &(usize, Span)| span.end <= range.end;
+        let is_in_range = |(_, span): &(EntryId, Span)| span.end <= range.end;
         for (entry, written) in view.entries_within(range).filter(is_in_range) {
             for label in
                 [collisions(view, entry, is_shared), keys(view, entry)].into_iter().flatten()
@@ -28,7 +28,7 @@ pub fn within(view: View, range: Span) -> BTreeMap<Span, Vec<String>> {
     all
 }
 
-fn collisions(view: View, entry: usize, is_shared: bool) -> Option<String> {
+fn collisions(view: View, entry: EntryId, is_shared: bool) -> Option<String> {
     let entry = Some(&view.model.entries[entry]).filter(|entry| entry.is_live())?;
     let state = Some(view.model.in_force(entry, Switch::HandleCollisions)).filter(|it| it.on)?;
     let doubt = if state.is_certain { "" } else { "?" };
@@ -42,7 +42,7 @@ fn collisions(view: View, entry: usize, is_shared: bool) -> Option<String> {
     Some(format!("HANDLECOLLISIONS{doubt} (set {cause}{threads})"))
 }
 
-fn keys(view: View, entry: usize) -> Option<String> {
+fn keys(view: View, entry: EntryId) -> Option<String> {
     let mappings = view.model.mappings_of(entry);
     let risks = mappings.clone().map(|it| it.key_risk()).filter(|risk| risk.is_keyless());
     let (number, worst) =

@@ -19,7 +19,7 @@ mod typing;
 use std::sync::Arc;
 
 use gglint_analysis::edits::outside_macros;
-use gglint_analysis::model::{MapEntry, Mapping, Model};
+use gglint_analysis::model::{EntryId, MapEntry, Mapping, Model, StatementId};
 use gglint_names::Name;
 use gglint_project::Report;
 use gglint_source::{SourceFile, Span};
@@ -62,15 +62,15 @@ impl<'a> View<'a> {
 
     /// The TABLE and MAP statements that meet a range of this file, with their positions and the
     /// statement or macro call that each is written as.
-    fn entries_within(self, range: Span) -> impl Iterator<Item = (usize, Span)> {
+    fn entries_within(self, range: Span) -> impl Iterator<Item = (EntryId, Span)> {
         let written = self.model.entries.iter().map(move |entry| {
             outside_macros(&self.model.parsed, self.model.statement(entry.statement).span)
         });
-        written.enumerate().filter(move |&(_, span)| meet(span, range))
+        self.model.entries.keys().zip(written).filter(move |&(_, span)| meet(span, range))
     }
 
     /// A column's definition, in the first of the entry's tables that has it.
-    fn column(self, entry: usize, side: Side, name: &Name) -> Option<(Mapping<'a>, &'a Column)> {
+    fn column(self, entry: EntryId, side: Side, name: &Name) -> Option<(Mapping<'a>, &'a Column)> {
         self.model.mappings_of(entry).find_map(|it| Some((it, it.table(side)?.column(name)?)))
     }
 
@@ -86,7 +86,7 @@ impl<'a> View<'a> {
         }
     }
 
-    fn place_of(self, statement: usize) -> String {
+    fn place_of(self, statement: StatementId) -> String {
         self.place(self.model.statement(statement).span)
     }
 }

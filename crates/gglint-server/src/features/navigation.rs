@@ -2,7 +2,7 @@
 
 use gglint_analysis::Site;
 use gglint_analysis::edits::outside_macros;
-use gglint_analysis::model::{Model, Process, Switch};
+use gglint_analysis::model::{Model, Process, ScopeId, Switch};
 use gglint_names::Pattern;
 use gglint_project::Workspace;
 use gglint_source::Span;
@@ -115,16 +115,14 @@ pub fn highlights(view: View, offset: u32) -> Vec<Span> {
 }
 
 /// On a switch that only restores the default, the scope of interest is the one that it closes.
-fn shown_scope(model: &Model, position: usize) -> usize {
+fn shown_scope(model: &Model, position: ScopeId) -> ScopeId {
     let own = &model.scopes[position];
-    let closed = model
-        .scopes
-        .iter()
-        .position(|it| it.switch == own.switch && it.closed_by == Some(own.statement));
+    let closed =
+        model.scopes.position(|it| it.switch == own.switch && it.closed_by == Some(own.statement));
     closed.filter(|_| own.on == own.switch.is_on_by_default()).unwrap_or(position)
 }
 
-fn scope_spans(model: &Model, position: usize) -> Vec<Span> {
+fn scope_spans(model: &Model, position: ScopeId) -> Vec<Span> {
     let scope = &model.scopes[position];
     let switches =
         [scope.statement].into_iter().chain(scope.repeats.iter().copied()).chain(scope.closed_by);

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use gglint_analysis::edits::outside_macros;
-use gglint_analysis::model::Scope;
+use gglint_analysis::model::{Scope, StatementId};
 use gglint_source::Span;
 use gglint_syntax::ExpansionKind;
 
@@ -68,14 +68,17 @@ pub fn symbols(view: View) -> Vec<Symbol> {
 /// Lines: each scope from switch to switch, each trail's tables, and each macro or statement.
 pub fn folds(view: View) -> Vec<RangeInclusive<u32>> {
     let (model, file) = (view.model, view.file);
-    let here = |statement: usize| view.here(model.statement(statement).span);
-    let last = || (0..model.parsed.statements.len()).rev().find_map(here);
+    let here = |statement: StatementId| view.here(model.statement(statement).span);
+    let last = || model.parsed.statements.keys().rev().find_map(here);
     let is_set = |scope: &&Scope| scope.on != scope.switch.is_on_by_default();
     let scopes = model.scopes.iter().filter(is_set).filter_map(|scope| {
         Some((here(scope.statement)?, scope.closed_by.and_then(here).or_else(last)?))
     });
     let trails = model.entries.chunk_by(|a, b| a.trail == b.trail).filter_map(|entries| {
-        Some((here(model.trails[entries[0].trail?].statement)?, here(entries.last()?.statement)?))
+        Some((
+            here(model.trails[entries.first()?.trail?].statement)?,
+            here(entries.last()?.statement)?,
+        ))
     });
     let statements = model.parsed.statements.iter().map(|statement| statement.span);
     let blocks = statements.chain(model.parsed.macros.iter().map(|definition| definition.span));

@@ -82,7 +82,7 @@ pub fn within(view: View, range: Span) -> Vec<(Span, Kind)> {
 fn meanings(view: View, range: Span) -> Vec<(Span, Kind)> {
     let (model, mut all) = (view.model, Vec::new());
     let has_macro = model.parsed.macros.iter().any(|definition| meet(definition.body, range));
-    for (position, statement) in model.parsed.statements.iter().enumerate() {
+    for (position, statement) in model.parsed.statements.iter_enumerated() {
         if !has_macro && !meet(statement.span, range) {
             continue;
         }

@@ -68,7 +68,7 @@ fn read_root(
             root: root.clone(),
             files: SourceMap::default(),
             // About one for each hundred bytes, which spares a large list most of its moves.
-            statements: Vec::with_capacity(root.text.len() / 96),
+            statements: Vec::with_capacity(root.text.len() / 96).into(),
             errors: Vec::new(),
             macros: Vec::new(),
             expansions: Vec::new(),

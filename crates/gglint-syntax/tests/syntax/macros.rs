@@ -106,7 +106,7 @@ fn a_fault_in_a_body_is_reported_once() {
 #[test]
 fn an_argument_keeps_its_place_at_the_call() {
     let parsed = parsed("MACRO #m PARAMS (#t) BEGIN MAP #t, TARGET x.y; END;\n#m (a.b)");
-    let mapping = parsed.statements[0].mapping().unwrap();
+    let mapping = parsed.statements.raw[0].mapping().unwrap();
     let (source, target) = (mapping.source.span, mapping.target.as_ref().unwrap().span);
     assert_eq!((parsed.root.slice(source), source.origin), ("a.b", OriginId::ROOT));
     assert_eq!((parsed.root.slice(target), target.origin), ("x.y", OriginId(1)));

@@ -255,7 +255,7 @@ fn masked_values_are_compared() {
 fn the_secrets_of_a_colmap_follow_their_columns() {
     let secrets = |entries: &str| {
         let parsed = parsed(&format!("MAP a.b, TARGET c.d, COLMAP ({entries});"));
-        parsed.statements[0].mapping().unwrap().clauses[0].secrets()
+        parsed.statements.raw[0].mapping().unwrap().clauses[0].secrets()
     };
     let original = secrets("a_pwd = 'one', b_pwd = 'two'");
     assert_eq!(original, secrets("B_PWD = 'two', a_pwd = 'one'"));

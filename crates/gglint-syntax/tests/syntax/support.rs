@@ -78,7 +78,7 @@ pub fn summary(parsed: &Parsed) -> String {
         let line = parsed.files[error.span.file].line_of(error.span.start) + 1;
         format!(" => {line} {:?}", error.kind)
     });
-    join(&parsed.statements, " | ", statement) + &errors.collect::<String>()
+    join(&parsed.statements.raw, " | ", statement) + &errors.collect::<String>()
 }
 
 /// The text after the repair of its one error.

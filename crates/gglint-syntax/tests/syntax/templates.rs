@@ -77,7 +77,10 @@ fn a_placeholder_hides_only_its_own_part() {
     assert!(parsed("PORT $P").is_template);
     assert!(!parsed("TABLE CDB$ROOT.c##a.V$X?;").is_template);
     let exclude = parsed("TABLEEXCLUDE {{ a.b }}.tmp_*");
-    assert_eq!(pattern(&exclude.statements[0].args()[0].pattern().unwrap()), "<{{ a.b }}>.tmp_*");
+    assert_eq!(
+        pattern(&exclude.statements.raw[0].args()[0].pattern().unwrap()),
+        "<{{ a.b }}>.tmp_*"
+    );
 }
 
 #[test]

@@ -6,7 +6,7 @@ use gglint_source::{OriginId, Span};
 use gglint_syntax::Body;
 
 use crate::Finding;
-use crate::model::{Model, Scope, Switch};
+use crate::model::{EntryId, Model, Scope, Switch};
 use crate::wording::{count, list_at_most};
 
 /// What collision handling does to the data, to end a message.
@@ -25,7 +25,7 @@ pub struct Judged<'a> {
     /// The switch's keyword.
     pub span: Span,
     /// The positions of the MAPs that it turns collision handling on for.
-    pub covered: Vec<usize>,
+    pub covered: Vec<EntryId>,
 }
 
 /// In any other process the parameter itself is the fault.
@@ -36,8 +36,7 @@ pub fn applies(model: &Model) -> bool {
 pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = Judged<'_>> {
     let own = model
         .scopes
-        .iter()
-        .enumerate()
+        .iter_enumerated()
         .filter(|(_, it)| it.switch == Switch::HandleCollisions && it.on);
     // Which MAPs a scope covers cannot turn one of these verdicts into the other.
     let may_be = move |scope: &Scope| match wanted {
@@ -48,9 +47,9 @@ pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = Judged<'_>
     own.filter(move |(_, scope)| applies(model) && may_be(scope)).filter_map(
         move |(position, scope)| {
             let is_map =
-                |&entry: &usize| model.statement(model.entries[entry].statement).name() == "MAP";
+                |&entry: &EntryId| model.statement(model.entries[entry].statement).name() == "MAP";
             // A MAP that repeats the switch as its option would stay on without it, so it counts.
-            let repeats_it = |&at: &usize| {
+            let repeats_it = |&at: &EntryId| {
                 let entry = &model.entries[at];
                 model.own_option(entry, Switch::HandleCollisions).is_some() && entry.is_live() && {
                     let state = model.in_force(entry, Switch::HandleCollisions);
@@ -58,7 +57,7 @@ pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = Judged<'_>
                 }
             };
             let covered =
-                model.governed_by(position).chain(scope.entries.clone().filter(repeats_it));
+                model.governed_by(position).chain(EntryId::each(&scope.entries).filter(repeats_it));
             // One MAP shows that it has an effect.
             let needed = if wanted == Verdict::NoEffect { 1 } else { usize::MAX };
             let mut covered: Vec<_> = covered.filter(is_map).take(needed).collect();
@@ -73,13 +72,13 @@ pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = Judged<'_>
     )
 }
 
-fn verdict(model: &Model, scope: &Scope, covered: &[usize]) -> Option<Verdict> {
+fn verdict(model: &Model, scope: &Scope, covered: &[EntryId]) -> Option<Verdict> {
     // The unknown text may hold MAPs or end the scope.
     if model.gap_in(scope).is_some() {
         return Some(Verdict::Enabled);
     }
     let inside = &model.parsed.statements
-        [scope.statement..scope.closed_by.unwrap_or(model.parsed.statements.len())];
+        [scope.statement..scope.closed_by.unwrap_or(model.parsed.statements.next_key())];
     let has_effect = !covered.is_empty()
         || inside.iter().any(|statement| matches!(statement.body, Body::Unknown))
         // The MAPs of the file that includes it may follow.
@@ -113,7 +112,7 @@ impl Judged<'_> {
     }
 }
 
-pub fn tables(model: &Model, entries: &[usize]) -> Vec<TableName> {
+pub fn tables(model: &Model, entries: &[EntryId]) -> Vec<TableName> {
     model.source_names(model.without_exceptions_maps(entries)).collect()
 }
 
@@ -127,7 +126,7 @@ pub fn describe(tables: &[TableName]) -> String {
 }
 
 /// Sets the help: `advice`, then what bears on it in this file, then how to end it safely.
-pub fn advise(model: &Model, entries: &[usize], advice: &str, finding: &mut Finding) {
+pub fn advise(model: &Model, entries: &[EntryId], advice: &str, finding: &mut Finding) {
     let mut help = String::new();
     if let Some(option) = model.batch_error_mode {
         help += "BATCHSQL BATCHERRORMODE needs HANDLECOLLISIONS (OGG-01502), so keep it for as \

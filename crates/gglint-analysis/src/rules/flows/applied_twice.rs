@@ -1,5 +1,5 @@
 use super::rivals::{get_same_rows, run_together};
-use crate::flow::{Among, Flows, Hit, Item, Role, Stage};
+use crate::flow::{Among, Flows, Hit, Item, ProcessId, Role, Stage};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -39,7 +39,7 @@ fn is_plain(item: &Item) -> bool {
     item.is_ordinary && item.mirrors && !item.options().is_filtered
 }
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let summary = flows.processes[process];
     if !summary.is(Stage::Apply) || flows.count_at_login(process, Role::Applies) < 2 {
         return;

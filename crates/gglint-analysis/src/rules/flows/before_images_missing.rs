@@ -1,4 +1,4 @@
-use crate::flow::{Flows, Stage};
+use crate::flow::{Flows, ProcessId, Stage};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -33,7 +33,7 @@ TABLE shop.item, GETBEFORECOLS (ON UPDATE ALL);
     check: Check::Flows(check),
 };
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let replicat = flows.processes[process];
     let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else {
         return;

@@ -1,4 +1,4 @@
-use crate::flow::{Among, Edge, Flows, Item, Named, Role, Stage};
+use crate::flow::{Among, Edge, Flows, Item, Named, ProcessId, Role, Stage};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -33,7 +33,7 @@ MAP shop.price, TARGET shop_dr.price;
     check: Check::Flows(check),
 };
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let summary = flows.processes[process];
     // Behind a pump, the finding stands at the Extract.
     if !summary.has(Role::Writes) || !flows.is_sure(process) || flows.feed(process).is_some() {
@@ -70,7 +70,14 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
     }
 }
 
-fn report(flows: &Flows, edge: Edge, item: &Item, name: &Named, at: usize, found: &mut Findings) {
+fn report(
+    flows: &Flows,
+    edge: Edge,
+    item: &Item,
+    name: &Named,
+    at: ProcessId,
+    found: &mut Findings,
+) {
     let reader = flows.processes[edge.to];
     let (lack, statement, exclude) = match reader.is(Stage::Apply) {
         true => ("no Replicat maps it", "MAP", "MAPEXCLUDE"),

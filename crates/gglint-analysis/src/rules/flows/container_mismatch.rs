@@ -1,4 +1,4 @@
-use crate::flow::{Flows, Hit, Item};
+use crate::flow::{Flows, Hit, Item, ProcessId};
 use crate::wording::count;
 use crate::{Check, Findings, Rule, Severity};
 
@@ -33,7 +33,12 @@ MAP pdb_sales.shop.item, TARGET shop_dr.item;
 
 /// Each statement comes with the one that writes its tables. Those that one SOURCECATALOG would
 /// mend share a finding.
-pub(super) fn report(flows: &Flows, process: usize, all: Vec<(&Item, Hit)>, found: &mut Findings) {
+pub(super) fn report(
+    flows: &Flows,
+    process: ProcessId,
+    all: Vec<(&Item, Hit)>,
+    found: &mut Findings,
+) {
     let cause = |&(item, written): &(&Item, Hit)| {
         let catalog = item.options().source_catalog;
         let is_own = item.source.container().is_some() && catalog.is_none();

@@ -5,7 +5,7 @@ use gglint_tables::{ForeignKey, Side, Table};
 use rustc_hash::FxHashMap;
 
 use super::rivals::run_together;
-use crate::flow::{Among, Flows, Hit, Item, Named, Role, Stage, column_set};
+use crate::flow::{Among, Flows, Hit, Item, Named, ProcessId, Role, Stage, column_set};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -53,7 +53,7 @@ struct Child<'a> {
     key: &'a ForeignKey,
 }
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let summary = flows.processes[process];
     let has_rivals = flows.count_at_login(process, Role::Applies) > 1;
     if !summary.is(Stage::Apply)
@@ -123,7 +123,7 @@ fn parent_name(child: &Named, parent: &Table) -> Named {
 }
 
 /// A statement of another Replicat that applies the table.
-fn elsewhere<'a>(flows: &Flows<'a>, process: usize, table: &Named) -> Option<Hit<'a>> {
+fn elsewhere<'a>(flows: &Flows<'a>, process: ProcessId, table: &Named) -> Option<Hit<'a>> {
     let hits = flows.few(Among::Login(process), Role::Applies, table)?.into_iter().filter(|hit| {
         hit.item.is_ordinary
             && run_together(flows, process, hit.process)

@@ -1,7 +1,7 @@
 use gglint_names::{Database, Name, Text};
 use gglint_tables::{Key, KeyKind, Side, Table, choose_key};
 
-use crate::flow::{Flows, Hit, Item, Named, Stage, Summary, column_set};
+use crate::flow::{Flows, Hit, Item, Named, ProcessId, Stage, Summary, column_set};
 use crate::rules::keys::{keycols_invalid, keyless_lob_table, keyless_table, target_key_not_sent};
 use crate::rules::tables::keycols_not_logged;
 use crate::wording::joined;
@@ -95,7 +95,7 @@ impl End<'_> {
     }
 }
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let replicat = flows.processes[process];
     let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else {
         return;
@@ -117,7 +117,7 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
                 let target = End { summary: replicat, item, table: target, side: Side::Target };
                 let is_fetched = |column: &str| {
                     let table = captured.source_for(name).pattern();
-                    flows.fetchers_near(process).any(|it| it.unlogged.may_fetch(&table, column))
+                    flows.fetchers_near(process).any(|it| it.fetching.takes(&table, column, false))
                 };
                 report(&source, &target, name, &is_fetched, found);
             }

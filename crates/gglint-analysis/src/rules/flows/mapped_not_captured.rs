@@ -1,6 +1,6 @@
 use super::captured_not_applied::is_own_table;
 use super::container_mismatch;
-use crate::flow::{Basis, Flows, Item, Role, Shortfall};
+use crate::flow::{Basis, Flows, Item, ProcessId, Role, Shortfall};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -35,7 +35,7 @@ TABLE shop.price;
     check: Check::Flows(check),
 };
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let Some(edge) = flows.sure_feed(process) else { return };
     let summary = flows.processes[process];
     if edge.basis == Basis::SharedTables && !flows.unclear(process, Role::Writes).is_empty() {

@@ -17,7 +17,7 @@ pub mod trail_two_writers;
 pub mod truncates_one_sided;
 
 use crate::Finding;
-use crate::flow::{Basis, Flows};
+use crate::flow::{Basis, Flows, ProcessId};
 
 pub(super) static RULES: &[&crate::Rule] = &[
     &captured_not_applied::RULE,
@@ -34,7 +34,7 @@ pub(super) static RULES: &[&crate::Rule] = &[
 ];
 
 /// Says how the process was paired, where that was only inferred.
-fn note_inference(flows: &Flows, reader: usize, finding: &mut Finding) {
+fn note_inference(flows: &Flows, reader: ProcessId, finding: &mut Finding) {
     if let Some(edge) = flows.upstream(reader).find(|edge| edge.basis == Basis::SharedTables) {
         let [from, to] = [edge.from, edge.to].map(|at| flows.processes[at]);
         let note = format!(

@@ -1,7 +1,7 @@
 use std::ptr;
 
 use super::rivals::{get_same_rows, run_together};
-use crate::flow::{Among, Flows, Hit, Role, Slice, Stage};
+use crate::flow::{Among, Flows, Hit, ProcessId, Role, Slice, Stage};
 use crate::wording::{MAX_NAMED, agree, joined, list};
 use crate::{Check, Findings, Rule, Severity};
 
@@ -38,7 +38,7 @@ TABLE shop.sale, FILTER (@RANGE (2, 2, sale_no));
 
 type Sliced<'a> = (Hit<'a>, &'a Slice);
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let summary = flows.processes[process];
     if !summary.habits.has_slices || !flows.is_sure(process) {
         return;

@@ -1,7 +1,7 @@
 use gglint_names::Text;
 use smallvec::SmallVec;
 
-use crate::flow::{Among, Flows, Hit, Named, Role};
+use crate::flow::{Among, Flows, Hit, Named, ProcessId, Role};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -48,7 +48,7 @@ TABLE shop.item;
     check: Check::Flows(check),
 };
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let extract = flows.processes[process];
     let may_loop = extract.has(Role::Captures)
         && flows.count_at_login(process, Role::Applies) > 0
@@ -92,7 +92,7 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
 }
 
 /// The statements that apply `name` to the database that the Extract captures.
-fn appliers<'a>(flows: &Flows<'a>, extract: usize, name: &Named) -> SmallVec<[Hit<'a>; 4]> {
+fn appliers<'a>(flows: &Flows<'a>, extract: ProcessId, name: &Named) -> SmallVec<[Hit<'a>; 4]> {
     let mut hits = SmallVec::new();
     // A few are enough to show a loop.
     flows.any(Among::Login(extract), Role::Applies, name, |hit| {
@@ -127,9 +127,9 @@ fn suppliers<'a>(flows: &Flows<'a>, map: Hit, name: &Named) -> SmallVec<[Hit<'a>
 }
 
 /// Whether, wherever `local` gets `name` from, a Replicat there takes the Extract's changes back.
-fn goes_back(flows: &Flows, extract: usize, local: Hit, name: &Named) -> bool {
+fn goes_back(flows: &Flows, extract: ProcessId, local: Hit, name: &Named) -> bool {
     let Some(tag) = &flows.processes[local.process].habits.tag else { return false };
-    let skips = |process: usize| {
+    let skips = |process: ProcessId| {
         let is_tag =
             |it: &Text| it == "+" || it.trim_start_matches('0') == tag.trim_start_matches('0');
         flows.processes[process].habits.skipped_tags.iter().any(is_tag)

@@ -1,8 +1,8 @@
 //! Whether two Replicats work on one database at the same time, and on the same changes.
 
-use crate::flow::{Among, Flows, Hit, Role};
+use crate::flow::{Among, Flows, Hit, ProcessId, Role};
 
-pub fn run_together(flows: &Flows, a: usize, b: usize) -> bool {
+pub fn run_together(flows: &Flows, a: ProcessId, b: ProcessId) -> bool {
     let runs = |process| {
         flows.is_sure(process)
             && flows.origin(process).is_none_or(|origin| !flows.processes[origin].is_load)
@@ -23,7 +23,7 @@ pub fn get_same_rows(flows: &Flows, a: Hit, b: Hit) -> bool {
         return own == other;
     }
     let one_database =
-        |x: usize, y: usize| x == y || flows.processes[x].shares_login(flows.processes[y]);
+        |x: ProcessId, y: ProcessId| x == y || flows.processes[x].shares_login(flows.processes[y]);
     let origins = [a, b].map(|hit| flows.origin(hit.process));
     if let [Some(x), Some(y)] = origins {
         if !one_database(x, y) {

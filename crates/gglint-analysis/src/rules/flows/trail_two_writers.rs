@@ -1,4 +1,4 @@
-use crate::flow::Flows;
+use crate::flow::{Flows, ProcessId};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -31,7 +31,7 @@ TABLE stock.*;
     check: Check::Flows(check),
 };
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let summary = flows.processes[process];
     for outlet in summary.outlets.iter().filter(|_| flows.is_sure(process)) {
         let Some(name) = &outlet.name else { continue };

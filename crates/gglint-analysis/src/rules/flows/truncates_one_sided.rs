@@ -1,7 +1,7 @@
 use gglint_source::Span;
 use rustc_hash::FxHashSet;
 
-use crate::flow::{Among, Flows, Item, Named, Role, Stage, Truncates};
+use crate::flow::{Among, Flows, Item, Named, ProcessId, Role, Stage, Truncates};
 use crate::model::Ddl;
 use crate::wording::list_at_most;
 use crate::{Check, Finding, Findings, Rule, Severity};
@@ -51,7 +51,7 @@ struct OneSided<'a> {
     other: Truncates,
 }
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let replicat = flows.processes[process];
     let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else {
         return;
@@ -119,7 +119,7 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
 }
 
 /// The Extract's statements that supply a MAP, down to the first that leaves no table to the rest.
-fn suppliers<'a>(flows: &Flows<'a>, process: usize, map: &Item) -> Vec<&'a Item> {
+fn suppliers<'a>(flows: &Flows<'a>, process: ProcessId, map: &Item) -> Vec<&'a Item> {
     let mut tables = Vec::new();
     flows.any_supplier(process, &map.source, &mut |hit| {
         tables.push(hit.item);
@@ -138,7 +138,7 @@ fn suppliers<'a>(flows: &Flows<'a>, process: usize, map: &Item) -> Vec<&'a Item>
 /// The narrower name of the two statements, unless an exclude or an earlier MAP takes it all.
 fn shared_tables<'a>(
     flows: &Flows,
-    process: usize,
+    process: ProcessId,
     table: &'a Item,
     map: &'a Item,
 ) -> Option<&'a Named> {
@@ -160,7 +160,7 @@ fn names(tables: &[OneSided]) -> String {
     list_at_most(names.filter(|name| seen.insert(name.clone())), 3)
 }
 
-fn complete(flows: &Flows, process: usize, tables: &[OneSided], finding: &mut Finding) {
+fn complete(flows: &Flows, process: ProcessId, tables: &[OneSided], finding: &mut Finding) {
     let by_map = tables.chunk_by(|a, b| std::ptr::eq(a.map, b.map));
     finding.covers(by_map.map(|same| flows.processes[process].table_name(&same[0].map.source)));
     if let Truncates::Ended(end) = tables[0].other {

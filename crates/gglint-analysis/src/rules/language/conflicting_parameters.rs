@@ -3,6 +3,7 @@ use gglint_source::Span;
 
 use super::given::Given;
 use super::{Use, abends, backed_by};
+use crate::model::StatementId;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -31,7 +32,7 @@ MAP shop.item, TARGET shop_dr.item;
 
 /// Checks the uses in the statement at this position against each other and the rest of the file.
 #[inline]
-pub(super) fn check(given: &Given, at: usize, uses: &[Use], found: &mut Findings) {
+pub(super) fn check(given: &Given, at: StatementId, uses: &[Use], found: &mut Findings) {
     for (position, used) in uses.iter().enumerate() {
         let entry = used.entry;
         let conflict = entry.excludes().find_map(|other| {

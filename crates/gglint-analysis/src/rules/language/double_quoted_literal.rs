@@ -3,7 +3,7 @@ use gglint_source::Span;
 use gglint_syntax::{Expr, ExprKind};
 use gglint_tables::Side;
 
-use crate::model::Model;
+use crate::model::{EntryId, Model};
 use crate::rules::tables::unknown_column;
 use crate::{Check, Finding, Findings, Rule, Severity};
 
@@ -98,7 +98,7 @@ pub(super) fn collect<'a>(expr: &'a Expr, literals: &mut Vec<Literal<'a>>) {
 #[cold]
 pub(super) fn report(
     model: &Model,
-    entry: usize,
+    entry: EntryId,
     mut literals: Vec<Literal>,
     found: &mut Findings,
 ) {

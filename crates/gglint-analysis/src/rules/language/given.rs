@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::unknown_parameter;
-use crate::model::Model;
+use crate::model::{Model, StatementId};
 
 /// How many statements of one parameter are tried for one in the same template branch.
 const MAX_TRIED: usize = 16;
@@ -14,7 +14,7 @@ const MAX_TRIED: usize = 16;
 pub(super) struct Given<'a> {
     pub model: &'a Model,
     /// By name, in order. A misspelt parameter counts as given, and has no positions.
-    positions: FxHashMap<&'static str, SmallVec<[usize; 2]>>,
+    positions: FxHashMap<&'static str, SmallVec<[StatementId; 2]>>,
 }
 
 impl<'a> Given<'a> {
@@ -40,38 +40,38 @@ impl<'a> Given<'a> {
         self.has(name) || self.model.is_fragment || !self.model.gaps.is_empty()
     }
 
-    pub fn may_precede(&self, entry: &Entry, at: usize) -> bool {
-        let is_above = |first: &usize| *first < at;
+    pub fn may_precede(&self, entry: &Entry, at: StatementId) -> bool {
+        let is_above = |first: &StatementId| *first < at;
         self.model.is_fragment
             || self.model.gaps.first().is_some_and(is_above)
             || self.positions.get(entry.name()).is_some_and(|all| all.first().is_none_or(is_above))
     }
 
     /// Its statements above this position that are rendered with the one there, nearest first.
-    pub fn before(&self, entry: &Entry, at: usize) -> impl Iterator<Item = &'a Statement> {
+    pub fn before(&self, entry: &Entry, at: StatementId) -> impl Iterator<Item = &'a Statement> {
         let all = self.positions(entry);
         self.rendered_with(at, all[..all.partition_point(|&other| other < at)].iter().rev())
     }
 
     /// A statement of it, anywhere, that is rendered with the one at this position.
-    pub fn beside(&self, entry: &Entry, at: usize) -> Option<&'a Statement> {
+    pub fn beside(&self, entry: &Entry, at: StatementId) -> Option<&'a Statement> {
         self.rendered_with(at, self.positions(entry).iter()).next()
     }
 
-    fn positions(&self, entry: &Entry) -> &[usize] {
+    fn positions(&self, entry: &Entry) -> &[StatementId] {
         let all = self.positions.get(entry.name()).filter(|_| entry.parent().is_none());
         all.map_or(&[], |all| all)
     }
 
     fn rendered_with<'b>(
         &self,
-        at: usize,
-        others: impl Iterator<Item = &'b usize>,
+        at: StatementId,
+        others: impl Iterator<Item = &'b StatementId>,
     ) -> impl Iterator<Item = &'a Statement> {
         let model = self.model;
         // Unknown text between them may be another tool's `else`.
         let is_near =
-            move |&&other: &&usize| model.gap_between(other.min(at), other.max(at)).is_none();
+            move |&&other: &&StatementId| model.gap_between(other.min(at), other.max(at)).is_none();
         let others = others.take(MAX_TRIED).filter(is_near).map(|&other| model.statement(other));
         others.filter(move |other| {
             !other.is_broken && are_together(model, model.statement(at), other)

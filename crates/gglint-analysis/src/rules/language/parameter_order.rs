@@ -3,7 +3,7 @@ use gglint_syntax::{Arg, Statement};
 
 use super::given::Given;
 use super::{Use, backed_by, refuses};
-use crate::model::Model;
+use crate::model::{Model, StatementId};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -28,7 +28,7 @@ MAP shop.item, TARGET shop_dr.item;
 };
 
 /// Checks the place of the parameter at this position.
-pub(super) fn check(given: &Given, at: usize, used: Use, found: &mut Findings) {
+pub(super) fn check(given: &Given, at: StatementId, used: Use, found: &mut Findings) {
     let (model, statement) = (given.model, given.model.statement(at));
     match used.entry.name() {
         "CHARSET" => charset(model, at, statement, found),
@@ -47,7 +47,7 @@ pub(super) fn check_file(model: &Model, found: &mut Findings) {
     }
 }
 
-fn follows(given: &Given, at: usize, Use { entry, span }: Use, found: &mut Findings) {
+fn follows(given: &Given, at: StatementId, Use { entry, span }: Use, found: &mut Findings) {
     if entry.follows().any(|earlier| given.may_precede(earlier, at)) {
         return;
     }
@@ -78,9 +78,9 @@ fn follows(given: &Given, at: usize, Use { entry, span }: Use, found: &mut Findi
     };
 }
 
-fn charset(model: &Model, at: usize, statement: &Statement, found: &mut Findings) {
+fn charset(model: &Model, at: StatementId, statement: &Statement, found: &mut Findings) {
     let span = statement.keyword.span;
-    let previous = at.checked_sub(1).map(|before| model.statement(before));
+    let previous = at.previous().map(|before| model.statement(before));
     let follows_parameter = previous.is_some_and(|it| {
         it.span.file == span.file
             && it.span.origin == span.origin
@@ -103,7 +103,7 @@ fn charset(model: &Model, at: usize, statement: &Statement, found: &mut Findings
     }
 }
 
-fn setenv(model: &Model, at: usize, statement: &Statement, found: &mut Findings) {
+fn setenv(model: &Model, at: StatementId, statement: &Statement, found: &mut Findings) {
     let Some(login) = model.login.as_ref().filter(|login| login.statement < at) else { return };
     let login = model.statement(login.statement);
     let args = Arg::inside(statement.args());
@@ -188,7 +188,7 @@ fn trail(model: &Model, found: &mut Findings) {
 }
 
 /// Whether no unknown text stands above the early statement, and the late one is rendered with it.
-fn is_certain(model: &Model, early: usize, late: &Statement) -> bool {
+fn is_certain(model: &Model, early: StatementId, late: &Statement) -> bool {
     model.gaps.first().is_none_or(|&gap| gap > early)
         && super::given::are_together(model, model.statement(early), late)
 }

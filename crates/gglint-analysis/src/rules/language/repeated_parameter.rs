@@ -3,7 +3,7 @@ use gglint_syntax::{Arg, Statement};
 
 use super::given::Given;
 use super::{Use, backed_by, refuses};
-use crate::model::{Model, Threads};
+use crate::model::{Model, StatementId, Threads};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -35,7 +35,12 @@ TABLE shop.item;
 };
 
 /// Whether it reported the statement at this position.
-pub(super) fn check(given: &Given, at: usize, entry: &'static Entry, found: &mut Findings) -> bool {
+pub(super) fn check(
+    given: &Given,
+    at: StatementId,
+    entry: &'static Entry,
+    found: &mut Findings,
+) -> bool {
     if entry.repeat() != Repeat::Once {
         return false;
     }

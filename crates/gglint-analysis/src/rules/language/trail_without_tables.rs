@@ -1,7 +1,8 @@
 use gglint_catalog::ProcessKind;
+use gglint_source::TiVec;
 use gglint_syntax::BranchId;
 
-use crate::model::Model;
+use crate::model::{Model, TrailId};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -46,9 +47,9 @@ fn check(model: &Model, found: &mut Findings) {
     if statements.clone().any(|it| it.branch != BranchId::ALWAYS || it.has_placeholder()) {
         return;
     }
-    let mut is_used = vec![false; model.trails.len()];
+    let mut is_used = TiVec::<TrailId, _>::from(vec![false; model.trails.len()]);
     let others = model.parameters().filter(|(_, it)| matches!(it.name(), "SEQUENCE" | "FILE"));
-    let above = |(at, _)| model.trails.partition_point(|trail| trail.statement < at).checked_sub(1);
+    let above = |(at, _)| model.trails.partition_point(|trail| trail.statement < at).previous();
     for trail in
         model.entries.iter().filter_map(|entry| entry.trail).chain(others.filter_map(above))
     {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::given::Given;
 use super::{Use, conflicting_parameters, invalid_argument, missing_parameter};
-use crate::model::Threads;
+use crate::model::{StatementId, Threads};
 use crate::{Finding, Findings, Rule, Severity};
 
 /// Oracle's messages say what is wrong, but not always that it is fatal.
@@ -22,7 +22,7 @@ fn warn<'a>(
         .at_most(Severity::Warning)
 }
 
-pub(super) fn check_parameter(given: &Given, at: usize, used: Use, found: &mut Findings) {
+pub(super) fn check_parameter(given: &Given, at: StatementId, used: Use, found: &mut Findings) {
     let (model, statement) = (given.model, given.model.statement(at));
     let beside = |name| given.beside(gglint_catalog::parameter(name)?, at);
     match used.entry.name() {

@@ -14,7 +14,7 @@ use super::given::Given;
 use super::refusals::Refusals;
 use super::*;
 use crate::Findings;
-use crate::model::Model;
+use crate::model::{EntryId, Model, StatementId};
 
 /// The distinct entries that one statement or clause uses, so never more than it has options.
 type Uses = SmallVec<[Use; 8]>;
@@ -24,7 +24,7 @@ struct Walk<'a> {
     given: Given<'a>,
     found: &'a mut Findings,
     /// The position of the current statement.
-    at: usize,
+    at: StatementId,
     /// Whether template tags stand inside it, so that its parts may never be rendered together.
     has_conditions: bool,
     refusals: Refusals,
@@ -40,7 +40,7 @@ pub(crate) fn check(model: &Model, found: &mut Findings) {
         model,
         given: Given::new(model),
         found,
-        at: 0,
+        at: StatementId::FIRST,
         has_conditions: false,
         refusals: Refusals::default(),
         literals: Vec::new(),
@@ -51,9 +51,9 @@ pub(crate) fn check(model: &Model, found: &mut Findings) {
         walk.go_to(at);
         walk.parameter(statement);
     }
-    for (position, entry) in model.entries.iter().enumerate() {
+    for (position, entry) in model.entries.iter_enumerated() {
         walk.go_to(entry.statement);
-        walk.mapping(model.statement(entry.statement), position == 0);
+        walk.mapping(model.statement(entry.statement), position == EntryId::FIRST);
         if !walk.literals.is_empty() {
             let literals = std::mem::take(&mut walk.literals);
             double_quoted_literal::report(model, position, literals, walk.found);
@@ -65,7 +65,7 @@ pub(crate) fn check(model: &Model, found: &mut Findings) {
 }
 
 impl<'a> Walk<'a> {
-    fn go_to(&mut self, at: usize) {
+    fn go_to(&mut self, at: StatementId) {
         let (parsed, span) = (&self.model.parsed, self.model.statement(at).span);
         self.at = at;
         self.has_conditions =
@@ -95,7 +95,7 @@ impl<'a> Walk<'a> {
 
     /// Whether the next line is one of its options, and the `&` between them was lost.
     fn is_cut_short(&self, entry: &Entry) -> bool {
-        self.model.parsed.statements.get(self.at + 1).is_some_and(|next| {
+        self.model.parsed.statements.get(self.at.next()).is_some_and(|next| {
             gglint_catalog::parameter(next.name()).is_none() && entry.option(next.name()).is_some()
         })
     }

@@ -37,7 +37,7 @@ fn check(model: &Model, found: &mut Findings) {
                            not reach the exceptions table";
             let help = "Use `MAPEXCEPTION (TARGET …, INSERTALLRECORDS)` inside the ordinary MAP.";
             found.add(&RULE, clause.span, message).help(help);
-        } else if !may_follow_its_map(model, entry, &model.entries[..position]) {
+        } else if !may_follow_its_map(model, entry, &model.entries[..position].raw) {
             let message = format!(
                 "This exceptions map does not come straight after the ordinary MAP of {source}, so \
                  rows that fail may not reach it"

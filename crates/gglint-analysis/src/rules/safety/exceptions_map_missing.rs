@@ -4,7 +4,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::exceptions::{diverts, exceptions_clause, is_exceptions_only, raised_errors};
-use crate::model::{MapEntry, Model, PatternIndex};
+use crate::model::{EntryId, MapEntry, Model, PatternIndex};
 use crate::wording::list;
 use crate::{Check, Covered, Findings, Rule, Severity};
 
@@ -40,15 +40,16 @@ fn check(model: &Model, found: &mut Findings) {
     }
     let mut exceptions_maps = PatternIndex::default();
     let mut raisers = FxHashMap::<_, Vec<_>>::default();
-    for (position, entry) in model.entries.iter().enumerate() {
+    for (position, entry) in model.entries.iter_enumerated() {
         raised_errors(model.map(entry))
             .for_each(|error| raisers.entry(error).or_default().push(position));
         if is_exceptions_only(model.map(entry)) || model.hides_options(entry) {
-            exceptions_maps.insert(&entry.source, position);
+            exceptions_maps.insert(&entry.source, position.index());
         }
     }
     let lacks_one = |entry: &MapEntry| {
-        let serves = |other: usize| model.entries[other].source.may_overlap(&entry.source);
+        let serves =
+            |other: usize| model.entries[EntryId::from(other)].source.may_overlap(&entry.source);
         entry.is_live()
             && entry.target.is_some()
             && !entry.source.has_unknown()
@@ -56,7 +57,7 @@ fn check(model: &Model, found: &mut Findings) {
             && !exceptions_maps.candidates(&entry.source).any(serves)
     };
     let lacking: Vec<_> =
-        (0..model.entries.len()).filter(|&at| lacks_one(&model.entries[at])).collect();
+        model.entries.keys().filter(|&at| lacks_one(&model.entries[at])).collect();
     // Most rules stand over a run of these, and share one list of their tables.
     let tables: Covered = model.source_names(lacking.iter().copied()).collect();
     let wildcards = Covered::among(model, lacking.iter().copied());
@@ -73,7 +74,7 @@ fn check(model: &Model, found: &mut Findings) {
         let (failing, covered) = if raisers.is_none() && !replaced.contains(&rule.error) {
             (Cow::from(&lacking[run.clone()]), tables.part(starts[run.start]..starts[run.end]))
         } else {
-            let can_fail = |&at: &usize| {
+            let can_fail = |&at: &EntryId| {
                 let mut own = model.own_error_rules(at);
                 own.all(|own| own.error != rule.error || own.span == rule.span)
                     && lacking.binary_search(&at).is_ok()
@@ -107,7 +108,7 @@ fn check(model: &Model, found: &mut Findings) {
 }
 
 /// The part of a sorted list of positions that lies in a range.
-fn within(sorted: &[usize], range: &Range<usize>) -> Range<usize> {
+fn within(sorted: &[EntryId], range: &Range<EntryId>) -> Range<usize> {
     sorted.partition_point(|&at| at < range.start)..sorted.partition_point(|&at| at < range.end)
 }
 

@@ -1,6 +1,7 @@
 use super::exceptions::{diverts, exceptions_clause, is_exceptions_only};
-use crate::model::Model;
+use crate::model::{EntryId, Model};
 use crate::{Check, Findings, Rule, Severity};
+use gglint_source::TiVec;
 
 pub static RULE: Rule = Rule {
     name: "exceptions-map-unused",
@@ -36,13 +37,13 @@ fn check(model: &Model, found: &mut Findings) {
     }
     let may_feed =
         |entry| model.hides_options(entry) || model.map(entry).clause("RESOLVECONFLICT").is_some();
-    let mut feeds: Vec<bool> = model.entries.iter().map(may_feed).collect();
+    let mut feeds: TiVec<EntryId, bool> = model.entries.iter().map(may_feed).collect();
     model.all_error_rules().filter(diverts).for_each(|rule| feeds[rule.entries].fill(true));
     let feeds_any = feeds.contains(&true);
 
     let mut unused = maps.filter(|&(position, _)| {
         let entry = &model.entries[position];
-        let is_fed = match position.checked_sub(1) {
+        let is_fed = match position.previous() {
             _ if !is_exceptions_only(model.map(entry)) => false,
             Some(above) if model.entries[above].source == entry.source => feeds[above],
             // Its ordinary MAP could be anywhere.

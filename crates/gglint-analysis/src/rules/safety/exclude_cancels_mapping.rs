@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use crate::model::{Fate, MapEntry, Model};
+use crate::model::{ExcludeId, Fate, MapEntry, Model};
 use crate::wording::{MAX_NAMED, list};
 use crate::{Check, Findings, Rule, Severity};
 
@@ -34,7 +34,7 @@ TABLE shop.*;
 };
 
 fn check(model: &Model, found: &mut Findings) {
-    let mut cancelled = BTreeMap::<usize, Vec<&MapEntry>>::new();
+    let mut cancelled = BTreeMap::<ExcludeId, Vec<&MapEntry>>::new();
     for entry in &model.entries {
         if let Fate::Excluded(exclude) = entry.fate {
             cancelled.entry(exclude).or_default().push(entry);

@@ -3,7 +3,7 @@ use gglint_source::OriginId;
 use gglint_tables::Side;
 use rustc_hash::FxHashMap;
 
-use crate::model::{Exclude, MapEntry, Model, OverlapIndex, PatternIndex, schema_key};
+use crate::model::{Exclude, ExcludeId, MapEntry, Model, OverlapIndex, PatternIndex, schema_key};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -63,8 +63,8 @@ fn check(model: &Model, found: &mut Findings) {
     let mut named: Vec<Option<&MapEntry>> = vec![None; excludes.len()];
     for entry in model.entries.iter().filter(|entry| is_one(&entry.source)) {
         for id in exclude_index.candidates(&entry.source) {
-            let is_better = named[id].is_none() || excludes[id].reaches(entry);
-            if is_better && excludes[id].pattern.may_overlap(&entry.source) {
+            let is_better = named[id].is_none() || excludes[ExcludeId::from(id)].reaches(entry);
+            if is_better && excludes[ExcludeId::from(id)].pattern.may_overlap(&entry.source) {
                 named[id] = Some(entry);
             }
         }

@@ -35,7 +35,7 @@ TABLE shop.*;
 fn check(model: &Model, found: &mut Findings) {
     // A Java adapter hands DDL on as an event, and does not run it.
     let Some(ddl) = model.ddl().filter(|_| !model.has_java_target()) else { return };
-    for (id, scope) in model.scopes.iter().enumerate() {
+    for (id, scope) in model.scopes.iter_enumerated() {
         let statement = model.statement(scope.statement);
         if scope.switch != Switch::GetTruncates
             || !scope.on

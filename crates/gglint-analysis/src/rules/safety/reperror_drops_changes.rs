@@ -36,7 +36,7 @@ MAP shop.item, TARGET shop_dr.item;
 fn check(model: &Model, found: &mut Findings) {
     let mut raised: Option<FxHashSet<&str>> = None;
     let tables = LazyCell::new(|| model.mappings().map(|it| it.source_name()).collect::<Covered>());
-    let wildcards = LazyCell::new(|| Covered::among(model, 0..model.entries.len()));
+    let wildcards = LazyCell::new(|| Covered::among(model, model.entries.keys()));
     for rule in model.all_error_rules() {
         let fate = match &*rule.response {
             "IGNORE" => "is dropped without a trace",
@@ -45,7 +45,7 @@ fn check(model: &Model, found: &mut Findings) {
             _ => continue,
         };
         let all_raised = || model.entries.iter().flat_map(|it| raised_errors(model.map(it)));
-        let is_replaced = rule.entries.is_empty() && rule.entries.end < model.entries.len();
+        let is_replaced = rule.entries.is_empty() && rule.entries.end < model.entries.next_key();
         if is_replaced
             || raised.get_or_insert_with(|| all_raised().collect()).contains(&*rule.error)
         {

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::exceptions::is_exceptions_only;
 use super::switches::{departures, effect};
-use crate::model::{MapEntry, Model, Scope, Switch};
+use crate::model::{EntryId, MapEntry, Model, Scope, ScopeId, Switch};
 use crate::wording::{MAX_NAMED, list};
 use crate::{Check, Findings, Rule, Severity, edits};
 
@@ -76,7 +76,7 @@ fn check(model: &Model, found: &mut Findings) {
 }
 
 /// The entries after the scope's `first` that nothing shows it to be meant for.
-fn leaked_over(model: &Model, id: usize, first: usize) -> Vec<usize> {
+fn leaked_over(model: &Model, id: ScopeId, first: EntryId) -> Vec<EntryId> {
     let (scope, intended) = (&model.scopes[id], &model.entries[first]);
     let statement = |entry: &MapEntry| model.statement(entry.statement);
     let above = &model.entries[..scope.entries.start];
@@ -110,9 +110,10 @@ fn source_key(entry: &MapEntry) -> (Option<Caseless<'_>>, Caseless<'_>) {
 }
 
 /// Whether the switch is written again just above the entry at this position.
-fn is_restated(model: &Model, scope: &Scope, position: usize) -> bool {
-    let before = |at: usize| scope.repeats.partition_point(|&it| it < model.entries[at].statement);
-    before(position - 1) < before(position)
+fn is_restated(model: &Model, scope: &Scope, position: EntryId) -> bool {
+    let before =
+        |at: EntryId| scope.repeats.partition_point(|&it| it < model.entries[at].statement);
+    position.previous().is_some_and(|above| before(above) < before(position))
 }
 
 fn looks_alike(model: &Model, a: &MapEntry, b: &MapEntry, above: Option<&MapEntry>) -> bool {

@@ -3,7 +3,7 @@ use gglint_catalog::ProcessKind;
 use super::exceptions::diverts;
 use super::exceptions_map_unused;
 use super::switches::{departures, effect};
-use crate::model::{ErrorRule, Model, Switch};
+use crate::model::{EntryId, ErrorRule, Model, Switch};
 use crate::outweigh::Outweigher;
 use crate::{Check, Findings, Rule, Severity};
 
@@ -44,12 +44,13 @@ fn check(model: &Model, found: &mut Findings) {
 }
 
 fn check_error_rules(model: &Model, found: &mut Findings) {
-    let is_last = |rule: &ErrorRule| rule.entries.start == model.entries.len();
+    let is_last = |rule: &ErrorRule| rule.entries.start == model.entries.next_key();
     if !model.is(ProcessKind::Replicat) || !model.error_rules.last().is_some_and(is_last) {
         return;
     }
     for rule in model.error_rules.iter().filter(|rule| is_last(rule)) {
-        let above = model.error_rule_for(model.entries.len() - 1, &rule.error);
+        let above =
+            model.entries.last_key().and_then(|last| model.error_rule_for(last, &rule.error));
         let outcome = match &*rule.response {
             _ if above.is_some_and(|above| above.response == rule.response) => continue,
             _ if diverts(rule) => "it sends no failure to an exceptions map",
@@ -109,7 +110,7 @@ fn check_switches(model: &Model, found: &mut Findings) {
             switch if effect(switch).is_some() => "it changes nothing",
             _ => continue,
         };
-        let keyword = model.statement(model.entries[0].statement).name();
+        let keyword = model.statement(model.entries[EntryId::FIRST].statement).name();
         let message = format!(
             "{} holds only for the {keyword} statements below it and covers none, so {outcome}",
             statement.name()

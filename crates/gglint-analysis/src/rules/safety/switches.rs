@@ -1,6 +1,6 @@
 //! What the rules on positional switches share.
 
-use crate::model::{Model, Scope, Switch};
+use crate::model::{Model, Scope, ScopeId, Switch};
 
 /// What a switch does to the rows when it is not at its default, if it drops or rewrites changes.
 pub fn effect(switch: Switch) -> Option<&'static str> {
@@ -21,10 +21,10 @@ pub fn effect(switch: Switch) -> Option<&'static str> {
 
 /// The scopes that depart from the default, in a process that takes their switch, and whose extent
 /// no unknown text puts in doubt.
-pub fn departures(model: &Model) -> impl Iterator<Item = (usize, &Scope)> {
-    model.scopes.iter().enumerate().filter(|(_, scope)| {
+pub fn departures(model: &Model) -> impl Iterator<Item = (ScopeId, &Scope)> {
+    model.scopes.iter_enumerated().filter(|(_, scope)| {
         let parameter = gglint_catalog::parameter(model.statement(scope.statement).name());
-        let end = scope.closed_by.unwrap_or(model.parsed.statements.len());
+        let end = scope.closed_by.unwrap_or(model.parsed.statements.next_key());
         scope.on != scope.switch.is_on_by_default()
             && !model.is_fragment
             && parameter.zip(model.kind).is_some_and(|(parameter, kind)| parameter.valid_for(kind))

@@ -3,11 +3,11 @@ use gglint_names::{Name, same_ignoring_case};
 use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
 use gglint_tables::{Column, Table};
 
-use super::fetching::Fetch;
 use super::references::{column, each_column};
-use super::unlogged::{Suspect, confirmed};
+use super::unlogged::{Suspect, Unlogged};
 use super::{keycols_not_logged, range_not_on_key};
-use crate::flow::{Flows, Stage};
+use crate::flow::Fetch;
+use crate::flow::Stage;
 use crate::model::{Mapping, Switch};
 use crate::wording::{agree, list};
 use crate::{Check, Findings, Rule, Severity};
@@ -39,7 +39,7 @@ USERIDALIAS gg_source
 EXTTRAIL sh
 TABLE shop.sale, FETCHBEFOREFILTER, FETCHCOLS (till_no), FILTER (till_no < 10);
 ",
-    check: Check::Flows(check),
+    check: Check::Unlogged(check),
 };
 
 /// One for the columns that are tested, and one for those that only @RANGE hashes.
@@ -127,8 +127,8 @@ fn tested_for_presence(expr: &Expr) -> impl Iterator<Item = &Name> {
     })
 }
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
-    for suspect in confirmed(flows, process, &RULE) {
+fn check(unlogged: &Unlogged, found: &mut Findings) {
+    for suspect in unlogged.confirmed(&RULE) {
         let them = agree(suspect.columns.len(), "it", "them");
         let message = format!(
             "{} does not log {}, so an update that leaves {them} unchanged cannot be tested and is \
@@ -136,7 +136,7 @@ fn check(flows: &Flows, process: usize, found: &mut Findings) {
             suspect.table,
             list(&suspect.columns)
         );
-        let fetch = if flows.processes[process].is(Stage::Capture) {
+        let fetch = if unlogged.flows.processes[unlogged.process].is(Stage::Capture) {
             "both FETCHCOLS and FETCHBEFOREFILTER"
         } else {
             "FETCHCOLS in Extract"

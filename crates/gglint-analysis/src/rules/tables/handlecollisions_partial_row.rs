@@ -1,4 +1,4 @@
-use crate::flow::Flows;
+use super::Unlogged;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -27,13 +27,13 @@ ALTER TABLE shop.item ADD SUPPLEMENTAL LOG DATA (PRIMARY KEY) COLUMNS;
 CREATE TABLE shop.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(80));
 ALTER TABLE shop.item ADD SUPPLEMENTAL LOG DATA (ALL) COLUMNS;
 ",
-    check: Check::Flows(check),
+    check: Check::Unlogged(check),
 };
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(unlogged: &Unlogged, found: &mut Findings) {
     let event = "A key update that finds no row";
     let fetch = "give Extract `FETCHOPTIONS FETCHPKUPDATECOLS`";
-    super::whole_rows::report((flows, process), &RULE, (event, fetch), found);
+    super::whole_rows::report(unlogged, &RULE, (event, fetch), found);
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-use crate::flow::Flows;
+use super::Unlogged;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -28,12 +28,12 @@ USERIDALIAS gg_source
 EXTTRAIL sh
 TABLE shop.item, FETCHCOLS (*);
 ",
-    check: Check::Flows(check),
+    check: Check::Unlogged(check),
 };
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(unlogged: &Unlogged, found: &mut Findings) {
     let words = ("An update that finds no row", "add `FETCHCOLS (*)` to Extract's TABLE");
-    super::whole_rows::report((flows, process), &RULE, words, found);
+    super::whole_rows::report(unlogged, &RULE, words, found);
 }
 
 #[cfg(test)]

@@ -1,9 +1,8 @@
 use gglint_names::Name;
 use gglint_tables::{Column, Side, Table};
 
-use super::fetching::Fetch;
-use super::unlogged::{Suspect, confirmed};
-use crate::flow::Flows;
+use super::unlogged::{Suspect, Unlogged};
+use crate::flow::Fetch;
 use crate::model::{Feeds, Mapping};
 use crate::wording::{agree, list};
 use crate::{Check, Findings, Rule, Severity};
@@ -34,7 +33,7 @@ ADD TRANDATA shop.visit, NOKEY, COLS (door)
 === setup.oby
 ADD TRANDATA shop.visit, NOKEY, COLS (door, seen_at)
 ",
-    check: Check::Flows(check),
+    check: Check::Unlogged(check),
 };
 
 pub(super) fn suspect<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Option<Suspect> {
@@ -68,12 +67,12 @@ fn feeding<'a>(mapping: &Mapping<'a>, source: &'a Table, name: &Name) -> Vec<&'a
     mapping.feeds().and_then(sources).unwrap_or_default()
 }
 
-fn check(flows: &Flows, process: usize, found: &mut Findings) {
+fn check(unlogged: &Unlogged, found: &mut Findings) {
     // That rule's own function runs before the other processes are read.
-    for suspect in confirmed(flows, process, &crate::rules::keys::target_key_not_sent::RULE) {
+    for suspect in unlogged.confirmed(&crate::rules::keys::target_key_not_sent::RULE) {
         found.0.extend(suspect.if_missing);
     }
-    for suspect in confirmed(flows, process, &RULE) {
+    for suspect in unlogged.confirmed(&RULE) {
         let number = suspect.columns.len();
         let message = format!(
             "{} does not log key {} {}, so Replicat cannot find the row of an update that leaves \

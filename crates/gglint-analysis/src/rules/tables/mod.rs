@@ -1,7 +1,6 @@
 //! Statements that do not fit the definitions of their tables. Definitions can be out of date, so
 //! none of these is an error.
 
-mod fetching;
 mod references;
 mod unlogged;
 mod whole_rows;
@@ -23,7 +22,7 @@ pub mod unknown_column;
 pub mod unsupported_table;
 
 pub(super) use unlogged::Suspect;
-pub use unlogged::Unlogged;
+pub use unlogged::{Suspects, Unlogged};
 
 pub(super) static RULES: &[&crate::Rule] = &[
     &keycols_not_logged::RULE,

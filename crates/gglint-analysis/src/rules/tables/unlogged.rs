@@ -1,26 +1,28 @@
 //! Columns that a statement needs in every update, and that the source does not log.
 //!
 //! An Extract can make up for that by fetching them, which a Replicat's file does not show. So the
-//! rules on logging note their suspects in a process's summary, and report once the others are
+//! rules on logging note their suspects while they have the syntax tree, and report once the others are
 //! read.
 
-use gglint_catalog::ProcessKind;
 use gglint_names::{Database, Name, Pattern, TableName, Text};
 use gglint_source::Span;
 use gglint_tables::{Column, Format, Place, Side, Table};
 
-use super::fetching::Fetching;
 use super::{filter_column_not_logged, keycols_not_logged, whole_rows};
-use crate::flow::{Flows, Stage};
+use crate::flow::{Flows, ProcessId, Stage};
 use crate::model::{Look, Mapping, Model};
 use crate::rules::keys::target_key_not_sent;
 use crate::wording::joined;
 use crate::{Finding, Rule};
 
 #[derive(Debug, Default)]
-pub struct Unlogged {
-    suspects: Vec<Suspect>,
-    fetching: Fetching,
+pub struct Suspects(Vec<Suspect>);
+
+/// The suspects of one process, with the processes that may fetch their columns.
+pub struct Unlogged<'a, 'f> {
+    pub suspects: &'a Suspects,
+    pub flows: &'a Flows<'f>,
+    pub process: ProcessId,
 }
 
 #[derive(Clone, Debug)]
@@ -38,16 +40,7 @@ pub(crate) struct Suspect {
     logging: (Format, Place),
 }
 
-impl Unlogged {
-    pub fn fetches(&self) -> bool {
-        !self.fetching.is_empty()
-    }
-
-    /// Whether every update of the table may carry the column although it is not logged.
-    pub fn may_fetch(&self, table: &Pattern, column: &str) -> bool {
-        self.fetching.takes(table, column, false)
-    }
-
+impl Suspects {
     pub fn of(model: &Model) -> Self {
         let fetches_all = model.option("FETCHOPTIONS", "MISSINGCOLS").is_some();
         let suspects = model.look(Look::Logging, |mapping, suspects| {
@@ -63,11 +56,7 @@ impl Unlogged {
                 suspects.extend(whole_rows::suspects(mapping, source));
             }
         });
-        let is_extract = model.is(ProcessKind::Extract) && !model.is_fragment;
-        Self {
-            suspects,
-            fetching: if is_extract { Fetching::of(model) } else { Fetching::default() },
-        }
+        Self(suspects)
     }
 }
 
@@ -114,20 +103,24 @@ impl Suspect {
     }
 }
 
-/// The process's suspects for this rule that lack a column which no Extract near it may fetch.
-pub(super) fn confirmed(flows: &Flows, process: usize, rule: &'static Rule) -> Vec<Suspect> {
-    let own = flows.processes[process];
-    let mut suspects: Vec<_> =
-        own.unlogged.suspects.iter().filter(|suspect| suspect.rule == rule).cloned().collect();
-    // What a capture fetches for itself is already taken into account.
-    if suspects.is_empty() || own.is(Stage::Capture) {
-        return suspects;
+impl Unlogged<'_, '_> {
+    /// The process's suspects for this rule that lack a column which no Extract near it may fetch.
+    pub(super) fn confirmed(&self, rule: &'static Rule) -> Vec<Suspect> {
+        let Self { flows, process, .. } = *self;
+        let own = flows.processes[process];
+        let mut suspects: Vec<_> =
+            self.suspects.0.iter().filter(|suspect| suspect.rule == rule).cloned().collect();
+        // What a capture fetches for itself is already taken into account.
+        if suspects.is_empty() || own.is(Stage::Capture) {
+            return suspects;
+        }
+        let near: Vec<_> = flows.fetchers_near(process).map(|other| &other.fetching).collect();
+        let is_key_update = rule == &super::handlecollisions_partial_row::RULE;
+        for Suspect { columns, written, .. } in &mut suspects {
+            columns
+                .retain(|column| !near.iter().any(|it| it.takes(written, column, is_key_update)));
+        }
+        suspects.retain(|suspect| !suspect.columns.is_empty());
+        suspects
     }
-    let near: Vec<_> = flows.fetchers_near(process).map(|other| &other.unlogged.fetching).collect();
-    let is_key_update = rule == &super::handlecollisions_partial_row::RULE;
-    for Suspect { columns, written, .. } in &mut suspects {
-        columns.retain(|column| !near.iter().any(|it| it.takes(written, column, is_key_update)));
-    }
-    suspects.retain(|suspect| !suspect.columns.is_empty());
-    suspects
 }

@@ -2,9 +2,8 @@
 
 use gglint_tables::{Column, Table};
 
-use super::unlogged::{Suspect, confirmed};
+use super::unlogged::{Suspect, Unlogged};
 use super::{handlecollisions_partial_row, insertmissingupdates_partial_row};
-use crate::flow::Flows;
 use crate::model::{Feed, Mapping, Switch};
 use crate::wording::{count, list_at_most};
 use crate::{Findings, Rule};
@@ -50,12 +49,12 @@ fn copied_columns<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Vec<&'a Colum
 /// One finding for each scope or option. `event` says which updates become inserts, and `fetch`
 /// how an Extract can supply the columns.
 pub(super) fn report(
-    (flows, process): (&Flows, usize),
+    unlogged: &Unlogged,
     rule: &'static Rule,
     (event, fetch): (&str, &str),
     found: &mut Findings,
 ) {
-    let mut suspects = confirmed(flows, process, rule);
+    let mut suspects = unlogged.confirmed(rule);
     // A MAP's own option interrupts the tables of the scope around it.
     suspects.sort_by_key(|it| (it.span.origin.0, it.span.start));
     for scope in suspects.chunk_by(|a, b| a.span == b.span) {

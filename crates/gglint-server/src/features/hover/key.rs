@@ -1,6 +1,6 @@
 //! How a mapping's rows are found, and the part that a column has in it.
 
-use gglint_analysis::model::{KeyChoice, KeyRisk, Mapping, Switch};
+use gglint_analysis::model::{EntryId, KeyChoice, KeyRisk, Mapping, Switch};
 use gglint_analysis::wording::{MAX_NAMED, agree, count, joined, list};
 use gglint_catalog::ProcessKind;
 use gglint_names::Name;
@@ -111,7 +111,7 @@ fn unknown(view: View, mapping: &Mapping, text: &mut Markup) {
 }
 
 /// The tables of a wildcard, the risky ones first.
-pub fn wildcard(view: View, position: usize, text: &mut Markup) {
+pub fn wildcard(view: View, position: EntryId, text: &mut Markup) {
     let mappings = view.model.mappings_of(position);
     let mut all: Vec<_> = mappings.clone().map(|it| it.key_risk()).zip(0_u32..).collect();
     all.sort_by_key(|(risk, _)| *risk);
@@ -147,7 +147,7 @@ pub fn wildcard(view: View, position: usize, text: &mut Markup) {
     }
 }
 
-pub fn column(view: View, entry: usize, side: Side, name: &Name) -> Option<Markup> {
+pub fn column(view: View, entry: EntryId, side: Side, name: &Name) -> Option<Markup> {
     let (mapping, column) = view.column(entry, side, name)?;
     let mut text = Markup::default();
     text.strong(&column.name).text(format!(" {}", column.data_type()));

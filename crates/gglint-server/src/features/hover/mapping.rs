@@ -1,6 +1,6 @@
 //! A TABLE or MAP, and what is in force for it.
 
-use gglint_analysis::model::{Fate, InForce, MapEntry, Switch};
+use gglint_analysis::model::{EntryId, Fate, InForce, MapEntry, Switch};
 use gglint_analysis::wording::list;
 use gglint_catalog::ProcessKind;
 
@@ -9,7 +9,7 @@ use super::scope::extent;
 use crate::features::markup::Markup;
 use crate::features::{View, entry_title};
 
-pub fn entry(view: View, position: usize) -> Markup {
+pub fn entry(view: View, position: EntryId) -> Markup {
     let (model, mut text) = (view.model, Markup::default());
     let entry = &model.entries[position];
     let only = model.mappings_of(position).next().filter(|first| !first.is_expanded());
@@ -19,7 +19,7 @@ pub fn entry(view: View, position: usize) -> Markup {
         }
         _ => text.strong(entry_title(model, entry)),
     };
-    let place_of = |other: usize| view.place_of(model.entries[other].statement);
+    let place_of = |other: EntryId| view.place_of(model.entries[other].statement);
     match entry.fate {
         Fate::Applies => {}
         Fate::Repeats(first) => {
@@ -72,7 +72,7 @@ fn collisions(view: View, entry: &MapEntry, text: &mut Markup) {
 }
 
 /// The other switches that differ from their default, the REPERROR rules and the trail.
-fn settings(view: View, position: usize, text: &mut Markup) {
+fn settings(view: View, position: EntryId, text: &mut Markup) {
     let (model, entry) = (view.model, &view.model.entries[position]);
     let is_notable = |(switch, state): &(Switch, InForce)| {
         *switch != Switch::HandleCollisions && state.on != switch.is_on_by_default()

@@ -78,7 +78,9 @@ fn macro_call(view: View, index: usize, call: Option<OriginId>) -> Markup {
     let is_its = |span: Span| {
         span.origin == call || model.parsed.trace(span).any(|step| step.site.origin == call)
     };
-    let mut own = (0..model.entries.len())
+    let mut own = model
+        .entries
+        .keys()
         .filter(|&at| is_its(model.statement(model.entries[at].statement).span));
     if let (Some(only), None) = (own.next(), own.next()) {
         text.section(&mapping::entry(view, only));

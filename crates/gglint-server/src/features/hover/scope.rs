@@ -1,6 +1,6 @@
 //! A switch: how far it reaches, and what it does there.
 
-use gglint_analysis::model::{Scope, Switch};
+use gglint_analysis::model::{EntryId, Scope, ScopeId, Switch};
 use gglint_analysis::wording::{agree, count, list_at_most};
 use gglint_catalog as catalog;
 
@@ -11,7 +11,7 @@ use crate::features::{View, entry_title};
 /// More would push what the switch does out of sight.
 const MAX_LISTED: usize = 8;
 
-pub fn root(view: View, position: usize) -> Markup {
+pub fn root(view: View, position: ScopeId) -> Markup {
     let (model, mut text) = (view.model, Markup::default());
     let scope @ &Scope { switch, on, .. } = &model.scopes[position];
     text.strong(switch.keyword(on)).text(format!(", {}.", extent(view, scope)));
@@ -28,7 +28,7 @@ pub fn root(view: View, position: usize) -> Markup {
     }
 
     // Those that repeat the switch as an option of their own are still covered.
-    let live = scope.entries.clone().filter(|&at| model.entries[at].is_live());
+    let live = EntryId::each(&scope.entries).filter(|&at| model.entries[at].is_live());
     let (covered, opting_out): (Vec<_>, Vec<_>) =
         live.partition(|&at| model.is_on(&model.entries[at], switch) == on);
     let covered: Vec<_> = model.without_exceptions_maps(&covered).collect();
@@ -49,7 +49,7 @@ pub fn root(view: View, position: usize) -> Markup {
     text
 }
 
-pub fn option(view: View, entry: usize, switch: Switch) -> Markup {
+pub fn option(view: View, entry: EntryId, switch: Switch) -> Markup {
     let (model, mut text) = (view.model, Markup::default());
     let own = &model.entries[entry];
     let on = model.own_option(own, switch).is_some_and(|(_, on)| on);
@@ -83,7 +83,7 @@ pub fn extent(view: View, scope: &Scope) -> String {
     format!("set at {} and {end}", view.place_of(scope.statement))
 }
 
-fn entries(view: View, text: &mut Markup, positions: &[usize], switch: Switch) {
+fn entries(view: View, text: &mut Markup, positions: &[EntryId], switch: Switch) {
     let model = view.model;
     for &position in positions.iter().take(MAX_LISTED) {
         let entry = &model.entries[position];
