@@ -1,14 +1,13 @@
 //! `gglint init`: a first `gglint.toml`, from what the working folder holds.
 
 use std::collections::{BTreeMap, BTreeSet};
-
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
-use gglint_analysis::wording::{count, joined};
 use gglint_catalog::Release;
+use gglint_model::wording::{count, joined};
 use gglint_names::{Database, is_one_of};
 use gglint_project::{Options, Report, Workspace, config, paths};
 use gglint_tables::Format;

@@ -62,7 +62,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    gglint_analysis::parallel::lead();
+    gglint_model::parallel::lead();
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args),
         Command::Explain(args) => explain::run(args),

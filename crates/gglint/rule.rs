@@ -1,16 +1,18 @@
 //! `gglint rule`: the list of rules, or one rule's page of the manual.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::process::ExitCode;
 
-use gglint_analysis::{Rule, example, rules};
+use gglint_rules::{Rule, example, registry};
 
-use crate::terminal::{self, BOLD, Out, paint};
+use crate::terminal;
+use crate::terminal::{BOLD, Out, paint};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     /// The rule to explain; without it, all are listed
-    #[arg(value_name = "NAME", value_parser = rules::find)]
+    #[arg(value_name = "NAME", value_parser = registry::find)]
     rule: Option<&'static Rule>,
 }
 
@@ -23,8 +25,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 fn write_list(out: &mut Out) -> io::Result<()> {
-    let width = rules::all().map(|rule| rule.name.len()).max().unwrap_or_default();
-    for (title, rules) in rules::GROUPS {
+    let width = registry::all().map(|rule| rule.name.len()).max().unwrap_or_default();
+    for (title, rules) in registry::GROUPS {
         writeln!(out, "{}", paint(BOLD, title))?;
         for rule in rules {
             writeln!(out, "  {:width$}  {:7}  {}", rule.name, rule.severity.id(), rule.summary)?;

@@ -1,7 +1,7 @@
 //! Letter case, spacing, comments, line ends and encoding never change the findings.
 
 use fastrand::Rng;
-use gglint_analysis::{example, rules};
+use gglint_rules::{example, registry};
 
 use crate::common::Project;
 
@@ -39,7 +39,7 @@ fn saved(text: &str, rng: &mut Rng) -> Vec<u8> {
 
 #[test]
 fn every_rules_example_gives_the_same_findings_however_it_is_typed() {
-    for (seed, rule) in rules::all().enumerate() {
+    for (seed, rule) in registry::all().enumerate() {
         let project = Project::new(rule.bad);
         let clean = project.findings("");
         let rng = &mut Rng::with_seed(seed as u64);

@@ -6,8 +6,8 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use gglint_analysis::{Finding, example, rules};
 use gglint_project::{Options, Report, Workspace};
+use gglint_rules::{Finding, example, registry};
 use gglint_source::SourceFile;
 
 use crate::cases;
@@ -16,7 +16,7 @@ use crate::common::Project;
 
 /// Every rule's bad example, also with CRLF, and every case.
 fn faulty_projects() -> impl Iterator<Item = (String, Project)> {
-    let examples = rules::all().flat_map(|rule| {
+    let examples = registry::all().flat_map(|rule| {
         ["\n", "\r\n"].map(|line_end| {
             let project = Project::new("");
             for (path, text) in example::files(rule.bad) {

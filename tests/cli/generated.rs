@@ -6,7 +6,7 @@ use std::fmt::Write;
 use std::fs;
 use std::path::Path;
 
-use gglint_analysis::rules;
+use gglint_rules::registry;
 use serde_json::json;
 
 use crate::common::{Project, regenerates};
@@ -28,7 +28,7 @@ Every rule is on by default; [the configuration](configuration.md) chooses rules
 `GGLINT_REGENERATE=1 cargo test --test cli generated`.
 "
     .to_owned();
-    for (title, rules) in rules::GROUPS {
+    for (title, rules) in registry::GROUPS {
         writeln!(text, "\n## {title}\n\n| Rule | Severity | Reports |\n|---|---|---|").unwrap();
         for rule in rules {
             let (name, summary) = (rule.name, rule.summary.replace('|', "\\|"));
@@ -44,7 +44,7 @@ fn rule_pages_and_the_schema_are_fresh() {
     let (root, project) = (Path::new(env!("CARGO_MANIFEST_DIR")), Project::new(""));
     let page =
         |name| (format!("docs/rules/{name}.md"), project.run(&format!("rule {name}")).stdout);
-    let pages = rules::all().map(|rule| page(rule.name));
+    let pages = registry::all().map(|rule| page(rule.name));
     let others = [("docs/rules.md".into(), index()), ("gglint.schema.json".into(), schema())];
     let files: BTreeMap<_, _> =
         pages.chain(others).map(|(path, text)| (root.join(path), text)).collect();

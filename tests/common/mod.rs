@@ -43,7 +43,7 @@ impl Project {
 
     /// Adds or replaces files, in the format of [`Self::new`].
     pub fn add(&self, files: &str) {
-        for (path, text) in gglint_analysis::example::files(files) {
+        for (path, text) in gglint_rules::example::files(files) {
             self.write(path, text);
         }
     }

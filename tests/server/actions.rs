@@ -1,4 +1,4 @@
-use gglint_analysis::{example, rules};
+use gglint_rules::{example, registry};
 use serde_json::{Value, json};
 
 use crate::client::{Editor, assert_has, each, list, text};
@@ -102,7 +102,7 @@ fn fix_all_applies_only_safe_fixes() {
 #[test]
 fn each_fix_and_suppression_clears_its_finding() {
     let mut applied = 0;
-    for rule in rules::all() {
+    for rule in registry::all() {
         let mut editor = Editor::start(Project::new(rule.bad), json!({}));
         let files = example::files(rule.bad).into_iter().map(|(file, _)| file);
         let files: Vec<_> =
@@ -142,5 +142,5 @@ fn each_fix_and_suppression_clears_its_finding() {
             }
         }
     }
-    assert!(applied >= rules::all().count() / 2, "{applied}");
+    assert!(applied >= registry::all().count() / 2, "{applied}");
 }

@@ -44,7 +44,7 @@ impl Editor {
 
     pub fn with(files: &str, capabilities: Value) -> Self {
         let mut editor = Self::start(Project::new(files), capabilities);
-        editor.open(&gglint_analysis::example::files(files)[0].0);
+        editor.open(&gglint_rules::example::files(files)[0].0);
         editor
     }
 

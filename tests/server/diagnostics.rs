@@ -1,6 +1,6 @@
 use std::fs;
 
-use gglint_analysis::{example, rules};
+use gglint_rules::{example, registry};
 use serde_json::{Value, json};
 
 use crate::client::{Editor, assert_has, list, text};
@@ -24,7 +24,7 @@ fn messages(editor: &Editor, method: &str) -> Vec<Value> {
 
 #[test]
 fn they_are_the_findings_of_check() {
-    for rule in rules::all() {
+    for rule in registry::all() {
         let mut editor = Editor::start(Project::new(rule.bad), json!({}));
         for (file, _) in example::files(rule.bad) {
             if gglint_project::paths::is_parameter_file(file.as_ref()) {

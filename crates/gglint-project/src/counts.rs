@@ -1,7 +1,7 @@
 //! How many mappings were checked, and how many could not be.
 
-use gglint_analysis::model::{KeyChoice, Look, Mapping, Model};
 use gglint_catalog::ProcessKind;
+use gglint_model::{KeyChoice, Look, Mapping, Model};
 use gglint_tables::Side;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

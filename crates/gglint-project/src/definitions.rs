@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use gglint_analysis::parallel;
+use gglint_model::parallel;
 use gglint_names::Database;
 use gglint_tables::{DefinitionFile, Prefix, TableSet};
 use parking_lot::Mutex;

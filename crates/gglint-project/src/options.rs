@@ -1,9 +1,9 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use gglint_analysis::{Rule, rules};
 use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_names::{Database, Name};
+use gglint_rules::{Rule, registry};
 
 use crate::baseline;
 
@@ -54,8 +54,8 @@ impl FromStr for RuleSet {
     fn from_str(text: &str) -> Result<Self, String> {
         let pattern = Name::part(text.trim(), false);
         let matches = |rule: &&Rule| pattern.matches(rule.name, Database::MySql);
-        match rules::all().filter(matches).collect::<Vec<_>>() {
-            none if none.is_empty() => rules::find(text.trim()).map(|rule| Self(vec![rule])),
+        match registry::all().filter(matches).collect::<Vec<_>>() {
+            none if none.is_empty() => registry::find(text.trim()).map(|rule| Self(vec![rule])),
             rules => Ok(Self(rules)),
         }
     }

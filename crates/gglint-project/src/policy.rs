@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_analysis::model::Process;
-use gglint_analysis::{Globals, Rule, Settings, Severity};
 use gglint_catalog::{Mode, Modes};
+use gglint_model::{Globals, Process, Settings};
 use gglint_names::{Database, same_ignoring_case, upper};
+use gglint_rules::{Rule, Severity};
 use gglint_syntax::{Arg, Parsed};
 use gglint_tables::{Group, GroupMode, Side};
 

@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use gglint_analysis::flow::ProcessId;
-use gglint_analysis::model::Model;
-use gglint_analysis::{Finding, Site, flow};
+use gglint_model::flow::ProcessId;
+use gglint_model::{Model, flow};
+use gglint_rules::{Finding, Site};
 use gglint_source::{ColumnUnit, FileId, Position, SourceMap, Span, TiVec};
 use gglint_syntax::{Masked, Parsed};
 use rustc_hash::FxHashMap;

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_analysis::flow::ProcessId;
-use gglint_analysis::parallel;
-use gglint_analysis::wording::MAX_NAMED;
-use gglint_analysis::{Finding, drop_outweighed, flow};
+use gglint_model::flow::ProcessId;
+use gglint_model::wording::MAX_NAMED;
+use gglint_model::{flow, parallel};
 use gglint_names::TableName;
+use gglint_rules::{Finding, drop_outweighed};
 use gglint_source::FileId;
 use gglint_syntax::{ExpansionKind, Parsed};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -44,7 +44,7 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, loader: &L
             let between = if loader.options.skip_rules {
                 Vec::new()
             } else {
-                gglint_analysis::check_flows(flows, at.into(), &unit.suspects)
+                gglint_rules::check_flows(flows, at.into(), &unit.suspects)
             };
             let is_on = |rule: &_| is_selected(rule, &loader.options, &unit.folder.config);
             let all = unit.findings.iter().cloned().chain(between);

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gglint_analysis::wording::list;
+use gglint_model::wording::list;
 use gglint_tables::TableSet;
 
 use crate::counts::Counts;

@@ -3,8 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use gglint_analysis::model::{Definitions, Earlier, Model, Process, SchemaBindings, SchemaUse};
-use gglint_analysis::{Finding, flow, parallel};
+use gglint_model::{
+    Definitions, Earlier, Model, Process, SchemaBindings, SchemaUse, flow, parallel,
+};
+use gglint_rules::Finding;
 use gglint_source::TiVec;
 use gglint_syntax::Parsed;
 use gglint_tables::Group;
@@ -28,7 +30,7 @@ pub(crate) struct Unit {
     pub schemas: Option<SchemaUse>,
     /// Before suppressions and the choice of rules.
     pub findings: Vec<Finding>,
-    pub suspects: gglint_analysis::Suspects,
+    pub suspects: gglint_rules::Suspects,
     pub summary: flow::Summary,
     pub suppressions: Suppressions,
     pub counts: Counts,
@@ -118,7 +120,7 @@ impl Unit {
                 if options.skip_rules {
                     Default::default()
                 } else {
-                    (gglint_analysis::check(&model), gglint_analysis::Suspects::of(&model))
+                    (gglint_rules::check(&model), gglint_rules::Suspects::of(&model))
                 }
             },
             || {

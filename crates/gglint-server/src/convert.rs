@@ -4,15 +4,15 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 use std::path::Path;
 
-use gglint_analysis::{Finding, Severity, Site};
+use gglint_ide::actions::{Action, ActionKind};
+use gglint_ide::markup::Markup;
+use gglint_ide::signature::Signature;
+use gglint_ide::{View, completion, diagnostics, outline, tokens};
 use gglint_project::Report;
+use gglint_rules::{Finding, Severity, Site};
 use gglint_source::{ColumnUnit, Span};
 use tower_lsp::lsp_types::*;
 
-use crate::features::actions::{Action, ActionKind};
-use crate::features::markup::Markup;
-use crate::features::signature::Signature;
-use crate::features::{View, completion, diagnostics, outline, tokens};
 use crate::session::Session;
 
 pub const SOURCE: &str = "gglint";

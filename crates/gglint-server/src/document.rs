@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
-use gglint_analysis::model::Model;
+use gglint_model::Model;
 use gglint_project::paths;
 use gglint_source::{ColumnUnit, FileId, MAX_FILE_BYTES, SourceFile};
 use ropey::Rope;

@@ -7,7 +7,6 @@
 mod capabilities;
 mod convert;
 mod document;
-mod features;
 mod loading;
 mod publish;
 mod server;

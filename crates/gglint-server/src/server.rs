@@ -1,17 +1,16 @@
 //! The protocol's methods. Each hands its work to the session's thread.
 
+use gglint_ide::actions::ActionKind;
+use gglint_ide::{View, actions, completion, hints, hover, navigation, outline, signature, tokens};
 use gglint_project::fixes::Prover;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
-use crate::capabilities::{self, Abilities};
+use crate::capabilities;
+use crate::capabilities::Abilities;
 use crate::convert::{APPLY_EDIT, Converter, SOURCE, is_wanted};
-use crate::features::actions::ActionKind;
-use crate::features::{
-    View, actions, completion, hints, hover, navigation, outline, signature, tokens,
-};
 use crate::session::Session;
 use crate::worker::Worker;
 

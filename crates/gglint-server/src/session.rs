@@ -6,6 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gglint_ide::View;
 use gglint_project::{Error, Gap, Options, Reason, Report, Workspace, config, reason_to_skip};
 use gglint_source::{LFS_POINTER, too_large};
 use tokio::runtime::Handle;
@@ -15,7 +16,6 @@ use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
 use crate::capabilities::Abilities;
 use crate::convert::Converter;
 use crate::document::{Document, nowhere, path_of};
-use crate::features::View;
 use crate::loading;
 use crate::publish::{Publisher, State};
 use crate::worker::Worker;

@@ -1,16 +1,17 @@
 //! `--fix` and `--diff`: writes or shows what a [`Fixer`] has made in memory.
 
-use std::fs;
-use std::io::{self, Write};
+use std::io::Write;
+use std::{fs, io};
 
 use anyhow::Context;
-use gglint_analysis::wording::count;
+use gglint_model::wording::count;
 use gglint_project::fixes::{Draft, Fixer};
 use gglint_project::paths;
 use similar::{ChangeTag, TextDiff};
 
-use crate::save::{self, Staged};
-use crate::terminal::{self, Style, paint, plain};
+use crate::save::Staged;
+use crate::terminal::{Style, paint, plain};
+use crate::{save, terminal};
 
 /// Writes the files, and gives the number of fixes in them. No file is replaced until all are
 /// staged, so one that cannot be written takes with it the fixes that depend on it.

@@ -2,17 +2,18 @@
 
 mod fix;
 
-use std::io::{self, Read};
+use std::io;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::{Context, bail, ensure};
-use gglint_analysis::Severity;
-use gglint_analysis::wording::agree;
+use gglint_model::wording::agree;
 use gglint_project::baseline::{Choice, Update};
 use gglint_project::fixes::{Fixer, Standard};
 use gglint_project::{Options, Report, RuleSet, Workspace, paths};
+use gglint_rules::Severity;
 use gglint_source::{MAX_FILE_BYTES, SourceFile, too_large};
 
 use crate::formats::{Format, View};

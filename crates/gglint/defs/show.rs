@@ -1,21 +1,23 @@
 //! `gglint defs show`.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::bail;
-use gglint_analysis::model::{KeyChoice, MappingKey};
-use gglint_analysis::wording::{count, joined, list};
+use gglint_model::wording::{count, joined, list};
+use gglint_model::{KeyChoice, MappingKey};
 use gglint_names::Pattern;
 use gglint_project::paths;
 use serde::Serialize;
 use serde_json::Value;
 
 use super::gather::{Gathered, Row};
-use crate::listing::{self, KeyFields, Line, Lines, MAX_COLUMNS, Streamed, short_key};
+use crate::listing::{KeyFields, Line, Lines, MAX_COLUMNS, Streamed, short_key};
 use crate::options::ProjectOptions;
-use crate::terminal::{self, BOLD, Out, YELLOW, paint, plain};
+use crate::terminal::{BOLD, Out, YELLOW, paint, plain};
+use crate::{listing, terminal};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {

@@ -4,12 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
-use gglint_analysis::wording::list_at_most;
+use gglint_model::wording::list_at_most;
 use gglint_project::{Options, Report, Workspace, paths};
 
 use super::git::Repository;
 use super::{Versions, coverage};
-use crate::listing::{self, Lines, folder_at};
+use crate::listing;
+use crate::listing::{Lines, folder_at};
 
 pub(super) fn load(
     revision: &str,

@@ -2,8 +2,8 @@
 
 use std::io;
 
-use gglint_analysis::diff::{Change, Effect, End, StatementChange, Weight, Written, headline};
-use gglint_analysis::model::Model;
+use gglint_model::Model;
+use gglint_model::diff::{Change, Effect, End, StatementChange, Weight, Written, headline};
 use gglint_project::paths;
 use serde::Serialize;
 use serde_json::{Value, json};

@@ -1,8 +1,9 @@
 //! A comment for a pull request.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
-use gglint_analysis::diff::{Weight, headline};
+use gglint_model::diff::{Weight, headline};
 
 use super::wording::subject;
 use super::{Diff, statements};

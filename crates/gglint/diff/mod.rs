@@ -14,12 +14,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::bail;
-use gglint_analysis::diff::{Comparison, Version};
+use gglint_model::diff::{Comparison, Version};
 use gglint_project::{Coverage, Options, Report, Workspace, paths};
 
-use crate::listing::{self, Lines};
+use crate::listing::Lines;
 use crate::options::ProjectOptions;
-use crate::{COULD_NOT_RUN, terminal};
+use crate::{COULD_NOT_RUN, listing, terminal};
 
 #[derive(Debug, clap::Args)]
 #[command(

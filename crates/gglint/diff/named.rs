@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::ensure;
-use gglint_analysis::model::Model;
+use gglint_model::Model;
 use gglint_project::paths;
 use gglint_tables::{Side, TableSet};
 use rustc_hash::{FxHashMap, FxHashSet};

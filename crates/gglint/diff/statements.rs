@@ -1,8 +1,8 @@
 //! The words for changes to statements and to whole processes.
 
-use gglint_analysis::diff::{Edit, ProcessChange, StatementChange, Weight, Written};
-use gglint_analysis::edits::outside_macros;
-use gglint_analysis::wording::{agree, count, list_at_most};
+use gglint_model::diff::{Edit, ProcessChange, StatementChange, Weight, Written};
+use gglint_model::wording::{agree, count, list_at_most};
+use gglint_rules::edits::outside_macros;
 
 use super::Diff;
 use super::wording::Quote;

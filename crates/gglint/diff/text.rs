@@ -1,9 +1,10 @@
 //! Every change, under its headline and its process.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
-use gglint_analysis::diff::{Change, Effect, StatementChange, Weight, headline};
-use gglint_analysis::model::Model;
+use gglint_model::Model;
+use gglint_model::diff::{Change, Effect, StatementChange, Weight, headline};
 
 use super::wording::subject;
 use super::{Diff, statements};

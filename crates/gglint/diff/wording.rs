@@ -1,9 +1,9 @@
 //! The sentences that text and Markdown share. Each format passes users' text through `quote`.
 
-use gglint_analysis::diff::{Aspect, Change, Effect, End, Uncompared};
-use gglint_analysis::edits::outside_macros;
-use gglint_analysis::model::Model;
-use gglint_analysis::wording::{count, list_at_most};
+use gglint_model::Model;
+use gglint_model::diff::{Aspect, Change, Effect, End, Uncompared};
+use gglint_model::wording::{count, list_at_most};
+use gglint_rules::edits::outside_macros;
 
 use super::Diff;
 use crate::listing::{Line, group, title};

@@ -2,15 +2,16 @@
 
 use std::io;
 
-use gglint_analysis::diff::{Aspect, settings};
-use gglint_analysis::model::{Fate, KeyChoice, Mapping, Switch};
-use gglint_analysis::wording::joined;
+use gglint_model::diff::{Aspect, settings};
+use gglint_model::wording::joined;
+use gglint_model::{Fate, KeyChoice, Mapping, Switch};
 use gglint_tables::Side;
 use serde::Serialize;
 
 use super::{Explanation, Row};
-use crate::listing::{self, KeyFields, Line, Streamed};
-use crate::terminal::{self, Out};
+use crate::listing::{KeyFields, Line, Streamed};
+use crate::terminal::Out;
+use crate::{listing, terminal};
 
 #[derive(Serialize)]
 struct Document<'a, M, N> {

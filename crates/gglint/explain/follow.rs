@@ -1,8 +1,8 @@
 //! Finds every statement that bears on one table, under each name that it has on its way.
 
-use gglint_analysis::diff::Role;
-use gglint_analysis::model::Model;
-use gglint_analysis::wording::count;
+use gglint_model::Model;
+use gglint_model::diff::Role;
+use gglint_model::wording::count;
 use gglint_names::{Database, Name, Pattern};
 use gglint_project::Report;
 use gglint_tables::Side;

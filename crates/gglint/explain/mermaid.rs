@@ -1,10 +1,11 @@
 //! The flows as a Mermaid flowchart.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
-use gglint_analysis::flow::{Basis, ProcessId};
-use gglint_analysis::wording::count;
+use gglint_model::flow::{Basis, ProcessId};
+use gglint_model::wording::count;
 use gglint_source::TiVec;
 use rustc_hash::FxHashMap;
 

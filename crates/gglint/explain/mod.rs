@@ -11,15 +11,15 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::bail;
-use gglint_analysis::diff::Role;
-use gglint_analysis::model::{EntryId, Fate, Mapping, Model, Switch};
+use gglint_model::diff::Role;
+use gglint_model::{EntryId, Fate, Mapping, Model, Switch};
 use gglint_names::Pattern;
 use gglint_project::{Reason, Report, Workspace};
 use gglint_source::Span;
 
-use crate::listing::{self, Lines};
+use crate::listing::Lines;
 use crate::options::ProjectOptions;
-use crate::terminal;
+use crate::{listing, terminal};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -155,7 +155,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     notes.extend(notes_on_unread_files(report));
     let lines = Lines::default();
     for model in report.models() {
-        notes.extend(gglint_analysis::diff::obstacles(model).take(1).map(|(span, obstacle)| {
+        notes.extend(gglint_model::diff::obstacles(model).take(1).map(|(span, obstacle)| {
             let (at, title) = (lines.of(model, span), listing::title(model));
             format!("{at} {}, so what is shown for {title} may be incomplete.", obstacle.describe())
         }));

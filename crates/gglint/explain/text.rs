@@ -1,12 +1,13 @@
 //! A table for each process, or a block for each statement that one table passes.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
-use gglint_analysis::diff::{Aspect, Key, Role, settings};
-use gglint_analysis::edits::outside_macros;
-use gglint_analysis::model::{Fate, KeyChoice, Mapping, MappingKey, Model, Switch};
-use gglint_analysis::wording::{count, list_at_most};
 use gglint_catalog::ProcessKind;
+use gglint_model::diff::{Aspect, Key, Role, settings};
+use gglint_model::wording::{count, list_at_most};
+use gglint_model::{Fate, KeyChoice, Mapping, MappingKey, Model, Switch};
+use gglint_rules::edits::outside_macros;
 use gglint_source::Span;
 use gglint_tables::Side;
 

@@ -4,8 +4,8 @@ use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::bail;
-use gglint_analysis::diff::{Role, obstacles};
-use gglint_analysis::wording::count;
+use gglint_model::diff::{Role, obstacles};
+use gglint_model::wording::count;
 use gglint_names::{Database, Pattern};
 use gglint_project::Report;
 use gglint_tables::{Side, Table};
@@ -13,8 +13,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::Format;
-use crate::listing::{self, Line, Lines};
-use crate::terminal::{self, plain};
+use crate::listing::{Line, Lines};
+use crate::terminal::plain;
+use crate::{listing, terminal};
 
 #[derive(Serialize)]
 struct Document<'a> {
@@ -66,7 +67,7 @@ fn find<'a>(
     report: &'a Report,
     wanted: Option<&Pattern>,
 ) -> anyhow::Result<(Vec<Uncaptured>, Vec<String>)> {
-    let captures = |model: &&Arc<gglint_analysis::model::Model>| {
+    let captures = |model: &&Arc<gglint_model::Model>| {
         model.entries.iter().any(|entry| Role::of(model, entry) == Some(Role::Capture))
     };
     let mut sets: Vec<_> =

@@ -1,8 +1,9 @@
 //! One line for each group of findings.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
-use gglint_analysis::Finding;
+use gglint_rules::Finding;
 
 use super::{View, style};
 use crate::terminal::{BOLD, Out, paint, plain};

@@ -1,11 +1,12 @@
 //! Each group of findings with its excerpts, notes and help.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
 use annotate_snippets::{Group, Level, Renderer};
-use gglint_analysis::parallel;
-use gglint_analysis::wording::MAX_NAMED;
-use gglint_analysis::{Finding, Severity, Site};
+use gglint_model::parallel;
+use gglint_model::wording::MAX_NAMED;
+use gglint_rules::{Finding, Severity, Site};
 
 use super::View;
 use super::excerpt::{Mark, excerpts};

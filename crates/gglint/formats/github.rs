@@ -1,8 +1,9 @@
 //! Workflow commands, which GitHub Actions shows as annotations.
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 
-use gglint_analysis::{Finding, Severity};
+use gglint_rules::{Finding, Severity};
 
 use super::view::Place;
 use super::{View, description};

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use gglint_analysis::Severity;
+use gglint_rules::Severity;
 use serde_json::json;
 
 use super::{View, description};

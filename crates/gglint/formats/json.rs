@@ -2,8 +2,8 @@
 
 use std::io;
 
-use gglint_analysis::{Finding, Severity};
 use gglint_project::{Reason, paths};
+use gglint_rules::{Finding, Severity};
 use serde::Serialize;
 use serde_json::{Value, json};
 

@@ -11,11 +11,12 @@ mod sarif;
 mod summary;
 mod view;
 
-use std::io::{self, Write};
+use std::io;
+use std::io::Write;
 use std::path::Path;
 
-use gglint_analysis::{Finding, Severity};
 use gglint_project::paths;
+use gglint_rules::{Finding, Severity};
 
 pub use self::view::View;
 use crate::terminal::{self, Style, plain};

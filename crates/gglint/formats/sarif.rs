@@ -2,8 +2,8 @@
 
 use std::io;
 
-use gglint_analysis::{Finding, Rule, Severity, rules};
 use gglint_project::Reason;
+use gglint_rules::{Finding, Rule, Severity, registry};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -38,7 +38,7 @@ struct Run<R> {
 pub(super) fn write(out: &mut Out, view: &View) -> io::Result<()> {
     let report = view.report;
     let is_used = |rule: &&Rule| report.findings.iter().any(|finding| finding.rule == *rule);
-    let rules: Vec<_> = rules::all().filter(is_used).map(rule).collect();
+    let rules: Vec<_> = registry::all().filter(is_used).map(rule).collect();
     let notify = |level, text: String| json!({"level": level, "message": message(&text)});
     let failures = report.failures.iter().map(|it| notify("error", it.to_string()));
     let coverage = &report.summary.coverage;

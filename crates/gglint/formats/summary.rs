@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use gglint_analysis::Severity;
-use gglint_analysis::wording::{agree, count, list, list_at_most};
+use gglint_model::wording::{agree, count, list, list_at_most};
 use gglint_project::paths;
+use gglint_rules::Severity;
 use serde::Serialize;
 
 use super::View;

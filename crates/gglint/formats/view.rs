@@ -5,8 +5,8 @@ use std::hash::Hasher;
 use std::path::Path;
 use std::sync::OnceLock;
 
-use gglint_analysis::{Severity, Site};
 use gglint_project::{Report, baseline, paths};
+use gglint_rules::{Severity, Site};
 use gglint_source::{ColumnUnit, FileId, Position};
 use gglint_syntax::Masked;
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! A key in a table's cell, and in JSON.
 
-use gglint_analysis::model::{KeyChoice, MappingKey};
-use gglint_analysis::wording::list_at_most;
+use gglint_model::wording::list_at_most;
+use gglint_model::{KeyChoice, MappingKey};
 use gglint_names::Text;
 use serde::Serialize;
 

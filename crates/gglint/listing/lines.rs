@@ -6,7 +6,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use gglint_analysis::model::Process;
+use gglint_model::Process;
 use gglint_project::{Error, paths};
 use gglint_source::Span;
 use gglint_tables::Place;

@@ -6,8 +6,8 @@ mod rows;
 
 use std::path::{Path, PathBuf};
 
-use gglint_analysis::model::Process;
 use gglint_catalog::ProcessKind;
+use gglint_model::Process;
 use gglint_names::{Pattern, upper};
 use gglint_project::{Coverage, Error, Gap, Options, Report, Workspace};
 pub use key::{KeyFields, MAX_COLUMNS, short_key};

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use gglint_analysis::diff::{Comparison, Version};
+use gglint_model::diff::{Comparison, Version};
 use gglint_project::fixes::{Fixer, Standard};
 use gglint_project::{Options, Report, Workspace};
 

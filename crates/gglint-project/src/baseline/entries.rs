@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gglint_analysis::Severity;
 use gglint_names::{Database, Pattern, Text};
+use gglint_rules::Severity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many times each is accepted.
@@ -29,7 +29,7 @@ pub(super) struct Key {
 pub(super) struct Extent {
     /// `None` in an entry from format 1, which records no extent and so covers any.
     pub severity: Option<Severity>,
-    /// See [`gglint_analysis::Finding::details`].
+    /// See [`gglint_rules::Finding::details`].
     pub details: BTreeSet<Text>,
     /// What is taken out of a wildcard.
     pub except: BTreeSet<Text>,

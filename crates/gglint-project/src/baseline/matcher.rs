@@ -3,9 +3,9 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use gglint_analysis::wording::list;
-use gglint_analysis::{Finding, wildcard_exceptions};
+use gglint_model::wording::list;
 use gglint_names::{TableName, Text, upper};
+use gglint_rules::{Finding, wildcard_exceptions};
 use gglint_source::{FileId, Span};
 use gglint_syntax::Masked;
 use rustc_hash::{FxHashMap, FxHashSet};

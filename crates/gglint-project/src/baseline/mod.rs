@@ -14,7 +14,7 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_analysis::{Finding, drop_outweighed, rules};
+use gglint_rules::{Finding, drop_outweighed, registry};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 pub use self::anchor::anchor;
@@ -109,7 +109,7 @@ impl<'a> Baselines<'a> {
         });
 
         // An entry of a rule that did not run, or that a later release has, cannot be judged.
-        let ran: FxHashSet<_> = rules::all()
+        let ran: FxHashSet<_> = registry::all()
             .filter(|rule| is_selected(rule, options, &unit.folder.config))
             .map(|rule| rule.name)
             .collect();

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use gglint_analysis::Severity;
 use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_names::Database;
+use gglint_rules::Severity;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

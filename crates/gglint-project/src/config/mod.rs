@@ -6,7 +6,7 @@ mod value;
 use std::path::{Path, PathBuf};
 
 pub(crate) use file::{Accept, File, Files};
-use gglint_analysis::Severity;
+use gglint_rules::Severity;
 use gglint_source::SourceFile;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 pub(crate) use value::Tables;

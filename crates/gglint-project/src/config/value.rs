@@ -3,9 +3,9 @@
 use std::borrow::Cow;
 use std::str::FromStr;
 
-use gglint_analysis::{Severity, rules};
 use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_names::{Database, Pattern};
+use gglint_rules::{Severity, registry};
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
@@ -101,7 +101,7 @@ schemas! {
     "Day": Day => { "type": "string", "examples": ["2027-02-01"] },
     "Tables": Tables => { "type": "string", "pattern": "\\." },
     "Rules": RuleSet => { "anyOf": [
-        { "enum": rules::all().map(|rule| rule.name).collect::<Vec<_>>() },
+        { "enum": registry::all().map(|rule| rule.name).collect::<Vec<_>>() },
         { "type": "string", "pattern": "\\*" },
     ] },
 }

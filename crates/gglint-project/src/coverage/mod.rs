@@ -6,7 +6,7 @@ mod notes;
 use std::path::Path;
 use std::sync::Arc;
 
-use gglint_analysis::model::{Hidden, Model, UnknownCause};
+use gglint_model::{Hidden, Model, UnknownCause};
 use gglint_source::Span;
 
 use crate::Error;

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gglint_analysis::wording::{agree, count, list_at_most};
+use gglint_model::wording::{agree, count, list_at_most};
 
 use super::{Coverage, Gap, Reason};
 use crate::paths;

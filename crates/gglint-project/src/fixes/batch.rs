@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use gglint_analysis::Finding;
+use gglint_rules::Finding;
 use gglint_source::{FileId, Span};
 
 pub(super) type Edit = (Span, String);

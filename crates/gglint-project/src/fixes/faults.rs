@@ -1,8 +1,8 @@
 //! Text that was not understood. It may have been meant as anything, such as a mistyped MAP, so
 //! nothing that it could bear on is proved.
 
-use gglint_analysis::model::{Hidden, Process};
-use gglint_analysis::{Check, Finding, Severity};
+use gglint_model::{Hidden, Process};
+use gglint_rules::{Check, Finding, Severity};
 use gglint_source::Span;
 
 use super::batch::edits_of;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_analysis::Finding;
+use gglint_rules::Finding;
 use gglint_source::SourceFile;
 
 use super::batch::edits_of;

@@ -12,7 +12,7 @@ mod readers;
 mod rewrite;
 mod trial;
 
-use gglint_analysis::{Check, Finding, Fix};
+use gglint_rules::{Check, Finding, Fix};
 use gglint_source::Span;
 use gglint_syntax::{MASK, has_comment};
 use rustc_hash::FxHashSet;

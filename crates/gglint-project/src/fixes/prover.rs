@@ -3,7 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::OnceLock;
 
-use gglint_analysis::{Finding, parallel};
+use gglint_model::parallel;
+use gglint_rules::Finding;
 use gglint_source::FileId;
 use rustc_hash::FxHashSet;
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_analysis::parallel;
+use gglint_model::parallel;
 use gglint_source::{FileId, SourceFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 

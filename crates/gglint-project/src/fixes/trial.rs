@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use gglint_analysis::diff::{Comparison, Version};
-use gglint_analysis::model::{Definitions, Model, SchemaBindings};
+use gglint_model::diff::{Comparison, Version};
+use gglint_model::{Definitions, Model, SchemaBindings};
 use gglint_source::{SourceFile, Span};
 use gglint_syntax::{Host, Parsed};
 use rustc_hash::{FxHashMap, FxHashSet};

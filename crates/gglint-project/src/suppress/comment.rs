@@ -2,9 +2,9 @@
 
 use std::str::FromStr;
 
-use gglint_analysis::Rule;
-use gglint_analysis::wording::joined;
+use gglint_model::wording::joined;
 use gglint_names::Pattern;
+use gglint_rules::Rule;
 use gglint_source::{SourceFile, Span};
 use jiff::civil::Date;
 
@@ -75,7 +75,7 @@ impl FromStr for Comment {
         let rules = rules
             .split([',', ' ', '\t', '\n'])
             .filter(|name| !name.is_empty())
-            .map(gglint_analysis::rules::find);
+            .map(gglint_rules::registry::find);
         let rules: Vec<_> = rules.collect::<Result<_, _>>()?;
         if rules.is_empty() {
             return Err(shape());

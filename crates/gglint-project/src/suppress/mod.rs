@@ -6,10 +6,10 @@ mod tables;
 
 use std::cell::LazyCell;
 
-use gglint_analysis::Finding;
-use gglint_analysis::rules::suppressions::{expired, invalid, unused};
-use gglint_analysis::wording::list;
+use gglint_model::wording::list;
 use gglint_names::TableName;
+use gglint_rules::Finding;
+use gglint_rules::suppressions::{expired, invalid, unused};
 use gglint_source::{FileId, SourceFile, Span};
 use gglint_syntax::Parsed;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,6 +1,6 @@
 //! Lists of accepted tables, which may be thousands long.
 
-use gglint_analysis::model::PatternIndex;
+use gglint_model::PatternIndex;
 use gglint_names::{Database, Name, Pattern, TableName};
 
 /// Patterns, each with the comment or `[[accept]]` that it came from.

@@ -6,18 +6,17 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_analysis::model::{Definitions, Process, SchemaBindings};
-use gglint_analysis::parallel;
+use gglint_model::{Definitions, Process, SchemaBindings, parallel};
 use gglint_source::{SourceFile, Span};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::run::Run;
-use crate::config::{self, Config};
+use crate::config::Config;
 use crate::loader::Loader;
 use crate::policy::Policy;
 use crate::unit::Unit;
-use crate::{Error, Options, PendingDefinitions, Reason, Report, paths, selection};
+use crate::{Error, Options, PendingDefinitions, Reason, Report, config, paths, selection};
 
 /// A file that was read, or why it is passed over.
 type UnitOrSkipped = Result<Arc<Unit>, Reason>;
@@ -100,7 +99,7 @@ impl Workspace {
     }
 
     /// The release and GLOBALS that hold in a folder.
-    pub fn settings_in(&self, folder: &Path) -> Result<gglint_analysis::Settings, Error> {
+    pub fn settings_in(&self, folder: &Path) -> Result<gglint_model::Settings, Error> {
         let folder = self.loader.folder(&paths::absolute(folder))?;
         Ok(Policy { loader: &self.loader, folder: &folder, path: &folder.path }.settings(None))
     }

@@ -1,0 +1,179 @@
+//! Go to definition, references and highlights.
+
+use gglint_model::{Model, Process, ScopeId, Switch};
+use gglint_names::Pattern;
+use gglint_project::Workspace;
+use gglint_rules::Site;
+use gglint_rules::edits::outside_macros;
+use gglint_source::Span;
+use gglint_syntax::{ExpansionKind, MacroDefinition, Parsed};
+use gglint_tables::Side;
+
+use super::cursor::Item;
+use super::{View, cursor};
+
+/// The most tables of a wildcard to offer.
+const MAX_TABLES: usize = 100;
+
+pub fn definition(view: View, offset: u32) -> Vec<Site> {
+    let mut all = Vec::new();
+    for view in view.readers() {
+        let found = cursor::at(view, offset).map(|(_, item)| defined_at(view, item));
+        for site in found.into_iter().flatten() {
+            let site = if let Site::Text(span) = site { span.written().into() } else { site };
+            if !all.contains(&site) {
+                all.push(site);
+            }
+        }
+    }
+    all
+}
+
+fn defined_at(view: View, item: Item) -> Vec<Site> {
+    let model = view.model;
+    let keyword = |statement| Site::from(model.statement(statement).keyword.span);
+    match item {
+        Item::Macro { index, .. } => vec![model.parsed.macros[index].name_span.into()],
+        Item::Include(file) => vec![Span::new(file, 0..0).into()],
+        Item::Table { entry, side } => {
+            let tables = model.mappings_of(entry).filter_map(|mapping| mapping.definition(side));
+            let places: Vec<_> =
+                tables.take(MAX_TABLES).map(|table| (&table.place).into()).collect();
+            if places.is_empty() { defined_at(view, Item::Entry(entry)) } else { places }
+        }
+        Item::Column { entry, side, name } => view
+            .column(entry, side, name)
+            .map(|(_, it)| Site::Definition(it.place()))
+            .into_iter()
+            .collect(),
+        // Collision handling is what one asks a MAP about. Without it, any switch will do.
+        Item::Entry(entry) => {
+            let set: Vec<_> = model.switches_set(&model.entries[entry]).collect();
+            let collisions = set.iter().position(|(switch, _)| *switch == Switch::HandleCollisions);
+            let set = collisions.map_or(&set[..], |at| &set[at..=at]);
+            set.iter().filter_map(|(_, state)| Some(state.set_at?.into())).collect()
+        }
+        Item::Scope(scope) => {
+            let scope = &model.scopes[shown_scope(model, scope)];
+            [Some(scope.statement), scope.closed_by].into_iter().flatten().map(keyword).collect()
+        }
+        Item::Option { .. } | Item::Known(_) => Vec::new(),
+    }
+}
+
+/// The uses of a macro or a table, in this process and its neighbours.
+pub fn references(
+    view: View,
+    workspace: &Workspace,
+    offset: u32,
+    with_declaration: bool,
+) -> Vec<Site> {
+    let Some((_, item)) = cursor::at(view, offset) else { return Vec::new() };
+    let is_declared = with_declaration
+        && match item {
+            Item::Macro { .. } => true,
+            Item::Table { entry, .. } => view.model.entries[entry].source.is_exact(),
+            _ => false,
+        };
+    let declarations = if is_declared { defined_at(view, item) } else { Vec::new() };
+    let is_wanted =
+        |site: &Site| matches!((item, site), (Item::Macro { .. }, _) | (_, Site::Definition(_)));
+    let spans = match item {
+        Item::Macro { index, .. } => {
+            let definition = &view.model.parsed.macros[index];
+            view.report.parses().flat_map(|parsed| calls(parsed, definition)).collect()
+        }
+        Item::Table { .. } => workspace.search(view.report, |process| uses(view, item, process)),
+        _ => Vec::new(),
+    };
+    let spans = in_order(spans.into_iter());
+    declarations.into_iter().filter(is_wanted).chain(spans.into_iter().map(Site::from)).collect()
+}
+
+/// What belongs with the text at an offset, in this file. For a switch that is its whole scope.
+pub fn highlights(view: View, offset: u32) -> Vec<Span> {
+    let Some((_, item)) = cursor::at(view, offset) else { return Vec::new() };
+    let model = view.model;
+    let spans = match item {
+        Item::Scope(scope) => scope_spans(model, shown_scope(model, scope)),
+        Item::Entry(entry) => {
+            let scope = model.in_force(&model.entries[entry], Switch::HandleCollisions).scope;
+            let scope = scope.filter(|&scope| model.scopes[scope].on);
+            scope.map(|scope| scope_spans(model, scope)).unwrap_or_default()
+        }
+        Item::Macro { index, .. } => {
+            let name = model.parsed.macros[index].name_span;
+            uses(view, item, model).into_iter().chain([name]).collect()
+        }
+        _ => uses(view, item, model),
+    };
+    let is_scope = matches!(item, Item::Scope(_) | Item::Entry(_));
+    let here = |span: Span| {
+        if is_scope { view.here(span) } else { Some(span).filter(|it| it.file == view.file.id) }
+    };
+    in_order(spans.into_iter().filter_map(here))
+}
+
+/// On a switch that only restores the default, the scope of interest is the one that it closes.
+fn shown_scope(model: &Model, position: ScopeId) -> ScopeId {
+    let own = &model.scopes[position];
+    let closed =
+        model.scopes.position(|it| it.switch == own.switch && it.closed_by == Some(own.statement));
+    closed.filter(|_| own.on == own.switch.is_on_by_default()).unwrap_or(position)
+}
+
+fn scope_spans(model: &Model, position: ScopeId) -> Vec<Span> {
+    let scope = &model.scopes[position];
+    let switches =
+        [scope.statement].into_iter().chain(scope.repeats.iter().copied()).chain(scope.closed_by);
+    let mappings = model.governed_by(position).map(|entry| model.entries[entry].statement);
+    switches.chain(mappings).map(|statement| model.statement(statement).span).collect()
+}
+
+/// Where one process uses the macro or the table of `item`, which stands in `view`.
+fn uses(view: View, item: Item, model: &Process) -> Vec<Span> {
+    match item {
+        Item::Macro { index, .. } => calls(&model.parsed, &view.model.parsed.macros[index]),
+        Item::Table { entry, side } => {
+            let entry = &view.model.entries[entry];
+            match (side, &entry.target) {
+                (Side::Target, Some(target)) => mentions(model, &target.receiving(&entry.source)),
+                _ => mentions(model, &entry.source),
+            }
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn calls(parsed: &Parsed, definition: &MacroDefinition) -> Vec<Span> {
+    let is_it = |own: &MacroDefinition| own.name_span.written() == definition.name_span.written();
+    let Some(index) = parsed.macros.iter().position(is_it) else { return Vec::new() };
+    let calls = parsed.expansions.iter().filter(|it| it.kind == ExpansionKind::Macro(index));
+    calls.map(|call| cursor::macro_name(call.site, definition)).collect()
+}
+
+/// The sources, targets and excludes that can select a table.
+fn mentions(model: &Process, table: &Pattern) -> Vec<Span> {
+    let selects = |name: &Pattern| name.may_overlap(table) && !name.has_unknown();
+    let mut spans = Vec::new();
+    for entry in &model.entries {
+        let map = || model.map(entry);
+        if selects(&entry.source) {
+            spans.push(map().source.span);
+        }
+        let target = entry.target.as_ref().filter(|target| selects(target));
+        if target.is_some_and(|target| selects(&target.receiving(&entry.source))) {
+            spans.extend(map().target.as_ref().map(|target| target.span));
+        }
+    }
+    let excludes = model.excludes().iter().filter(|exclude| selects(&exclude.pattern));
+    spans.extend(excludes.map(|exclude| model.statement(exclude.statement).span));
+    spans.into_iter().map(|span| outside_macros(&model.parsed, span)).collect()
+}
+
+fn in_order(spans: impl Iterator<Item = Span>) -> Vec<Span> {
+    let mut spans: Vec<_> = spans.map(Span::written).collect();
+    spans.sort_unstable();
+    spans.dedup();
+    spans
+}

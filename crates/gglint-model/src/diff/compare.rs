@@ -1,0 +1,246 @@
+//! Compares the processes of one folder, table by table.
+
+use std::collections::VecDeque;
+
+use gglint_names::{Database, Pattern};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::definition::changed_columns;
+use super::route::{Presence, Route, Statement, value};
+use super::statements::TableOrder;
+use super::tables::{Process, Routes, is_only_named};
+use super::{Aspect, Change, Comparison, Effect, End};
+use crate::mapping::KeyChoice;
+use crate::patterns::PatternIndex;
+use crate::process::StatementId;
+
+/// Compares each process with itself, then looks for moves among what started and stopped.
+/// `in_doubt` tells, for each process and version, whether it has text that could not be read.
+pub(super) fn folder<'a>(
+    processes: &[Process<'a>],
+    in_doubt: &[[bool; 2]],
+    orders: &mut [TableOrder],
+    result: &mut Comparison<'a>,
+) {
+    let first_change = result.changes.len();
+    let mut comparer = Comparer { in_doubt, orders, result, first_change, unlisted: Vec::new() };
+    let mut unpaired = FxHashMap::<Pattern, Routes>::default();
+    // The processes in which a wildcard starts or stops: it may take over or give up any name.
+    let (mut wide, mut indexes) = (Vec::new(), <[PatternIndex; 2]>::default());
+    for process in processes {
+        let (mut names, wildcards, mut is_wide) = (process.listed(), process.wildcards(), false);
+        for (source, routes) in &mut names {
+            wildcards.add_routes(source, is_only_named(routes), routes);
+            let [old, new] = routes;
+            comparer.pair_up(source, old, new, &WITHIN_PROCESS);
+            for (version, routes) in routes.iter_mut().enumerate().filter(|it| !it.1.is_empty()) {
+                unpaired.entry(source.clone()).or_default()[version].append(routes);
+                if source.has_wildcard() {
+                    indexes[version].insert(source, wide.len());
+                    is_wide = true;
+                }
+            }
+        }
+        wide.extend(is_wide.then_some((names, wildcards)));
+    }
+
+    for (source, routes) in unpaired {
+        let (exists, mut others) = (is_only_named(&routes), Routes::default());
+        for version in (0..2).filter(|version| !routes[1 - version].is_empty()) {
+            let mut ids: Vec<_> = indexes[version].candidates(&source).collect();
+            ids.sort_unstable();
+            ids.dedup();
+            for (_, wildcards) in
+                ids.iter().map(|&id| &wide[id]).filter(|it| !it.0.contains_key(&source))
+            {
+                let mut own = Routes::default();
+                wildcards.add_routes(&source, exists, &mut own);
+                if own[1 - version].is_empty() {
+                    others[version].append(&mut own[version]);
+                }
+            }
+        }
+        let ([mut old, mut new], [mut others_old, mut others_new]) = (routes, others);
+        comparer.pair_up(&source, &mut old, &mut new, &BETWEEN_PROCESSES);
+        comparer.pair_up(&source, &mut old, &mut others_new, &BETWEEN_PROCESSES);
+        comparer.pair_up(&source, &mut others_old, &mut new, &BETWEEN_PROCESSES);
+        old.iter().for_each(|route| comparer.add(&source, [Some(route), None], Effect::Stopped));
+        new.iter().for_each(|route| comparer.add(&source, [None, Some(route)], Effect::Started));
+    }
+    comparer.add_widest();
+}
+
+/// Whether an old route of a source and a new one may be the same route.
+type Likeness = fn(&Pattern, &Route, &Route) -> bool;
+
+const WITHIN_PROCESS: [Likeness; 3] = [
+    |source, a, b| a.target(source) == b.target(source) && a.statement.has_settings_of(b.statement),
+    |source, a, b| a.target(source) == b.target(source),
+    |_, _, _| true,
+];
+
+const BETWEEN_PROCESSES: [Likeness; 2] =
+    [|source, a, b| is_move(source, a, b) && a.statement.has_settings_of(b.statement), is_move];
+
+fn is_move(source: &Pattern, a: &Route, b: &Route) -> bool {
+    a.statement.role == b.statement.role
+        && a.is_absent() == b.is_absent()
+        && a.target(source) == b.target(source)
+}
+
+struct Comparer<'r, 'a> {
+    in_doubt: &'r [[bool; 2]],
+    orders: &'r mut [TableOrder],
+    result: &'r mut Comparison<'a>,
+    /// Where this folder's changes start among all.
+    first_change: usize,
+    /// Changes to names that only a wildcard selects, and whether those tables are yet to come.
+    unlisted: Vec<(Pattern, Change<'a>, bool)>,
+}
+
+impl<'a> Comparer<'_, 'a> {
+    /// Takes out the routes that pair up, the most alike first, and compares them.
+    fn pair_up(
+        &mut self,
+        source: &Pattern,
+        old: &mut VecDeque<Route<'_, 'a>>,
+        new: &mut VecDeque<Route<'_, 'a>>,
+        likenesses: &[Likeness],
+    ) {
+        let mut kept = SmallVec::<[_; 2]>::new();
+        for is_like in likenesses {
+            old.retain(|before| {
+                let found = new.iter().position(|after| is_like(source, before, after));
+                let Some(after) = found.and_then(|at| new.remove(at)) else { return true };
+                self.pair(source, before, &after);
+                if before.statement.process == after.statement.process {
+                    kept.push([before.statement, after.statement]);
+                }
+                false
+            });
+        }
+        self.note_order(&mut kept);
+    }
+
+    /// A process acts on the statements of one table and trail in their order.
+    fn note_order(&mut self, kept: &mut [[&Statement; 2]]) {
+        kept.sort_unstable_by_key(|[old, _]| (old.entry().trail, old.position));
+        for run in kept.chunk_by(|a, b| a[0].entry().trail == b[0].entry().trail) {
+            let mut latest = StatementId::FIRST;
+            for pair in run {
+                let order = &mut self.orders[pair[0].process];
+                let [old, new] = pair.map(|it| it.entry().statement);
+                order.kept.push([old, new]);
+                order.overtaking.extend((new < latest).then_some(new));
+                latest = latest.max(new);
+            }
+        }
+    }
+
+    fn pair(&mut self, source: &Pattern, old: &Route<'_, 'a>, new: &Route<'_, 'a>) {
+        match (old.presence, new.presence) {
+            (Presence::Listed(_), Presence::Absent) => {
+                return self.add(source, [Some(old), None], Effect::Stopped);
+            }
+            (Presence::Absent, Presence::Listed(_)) => {
+                return self.add(source, [None, Some(new)], Effect::Started);
+            }
+            _ => {}
+        }
+        let (before, after, both) = (old.statement, new.statement, [Some(old), Some(new)]);
+        if before.process != after.process && !new.is_absent() {
+            self.add(source, both, Effect::Moved);
+        }
+        if before.is_broken() || after.is_broken() {
+            return;
+        }
+        let mut changes = Vec::new();
+        if old.target(source) != new.target(source) {
+            let name = |it: &Route| {
+                it.mapping(source).target_name().map(|it| it.to_string()).unwrap_or_default()
+            };
+            changes.push((Aspect::Target, name(old), name(new)));
+        }
+        let keys = [old.key(source), new.key(source)];
+        let has = |choice| keys.iter().any(|key| key.choice == choice);
+        if keys[0] != keys[1] && has(KeyChoice::Unknown) && !has(KeyChoice::KeyCols) {
+            self.result.keys_not_compared += 1;
+        } else if keys[0] != keys[1] {
+            changes.push((Aspect::Key, keys[0].to_string(), keys[1].to_string()));
+        }
+        if let Some([old, new]) =
+            old.listed().zip(new.listed()).and_then(|both| changed_columns(both.into()))
+        {
+            self.add(source, both, Effect::Redefined { old, new });
+        }
+        if !before.has_settings_of(after) {
+            let set = [before.settings(), after.settings()];
+            for aspect in set.iter().flatten().map(|it| it.aspect).collect::<FxHashSet<_>>() {
+                let (old, new) = (value(&set[0], aspect), value(&set[1], aspect));
+                // Any other login is compared as a statement.
+                let is_unknown = aspect == Aspect::Login && (old.is_empty() || new.is_empty());
+                if old != new && !is_unknown {
+                    changes.push((aspect, old, new));
+                }
+            }
+        }
+        for (aspect, old, new) in changes {
+            self.add(source, both, Effect::Changed { aspect, old, new });
+        }
+    }
+
+    fn add(&mut self, source: &Pattern, routes: [Option<&Route<'_, 'a>>; 2], effect: Effect) {
+        let present = || routes.iter().rev().flatten();
+        let Some(latest) = present().next() else { return };
+        let listed = present().find_map(|route| route.listed());
+        let mapping = latest.mapping(source);
+        let [old, new] = routes.map(|route| {
+            route.map(|it| End { model: it.statement.model, position: it.statement.position })
+        });
+        let change = Change {
+            table: listed.unwrap_or(mapping).source_name(),
+            is_wildcard: source.has_wildcard(),
+            target: mapping.target_name(),
+            role: latest.statement.role,
+            effect,
+            old,
+            new,
+            is_certain: present().all(|it| self.in_doubt[it.statement.process] == [false; 2]),
+        };
+        match listed {
+            Some(_) => self.result.changes.push(change),
+            None => self.unlisted.push((source.clone(), change, latest.is_absent())),
+        }
+    }
+
+    /// A name is left out where a wider one says the same of the same statements.
+    fn add_widest(self) {
+        let mut index = PatternIndex::default();
+        let wide = self.unlisted.iter().enumerate().filter(|(_, it)| it.1.is_wildcard);
+        wide.for_each(|(id, (source, ..))| index.insert(source, id));
+        let ends = |change: &Change<'a>| {
+            [change.old, change.new].map(|end| end.map(|it| (&raw const *it.model, it.position)))
+        };
+        let told = self.result.changes[self.first_change..].iter();
+        let told: FxHashSet<_> = told.map(|it| (ends(it), it.effect.id())).collect();
+        for (source, change, is_to_come) in &self.unlisted {
+            let is_implied =
+                index.candidates(source).map(|id| &self.unlisted[id]).any(|(wide, other, _)| {
+                    wide != source
+                        && ends(other) == ends(change)
+                        && other.section() == change.section()
+                        && wide.covers(source, Database::Oracle)
+                });
+            // A wildcard's settings count even if the definitions, which may be old, list no table
+            // under it. Where they list some, those tell the change.
+            let is_setting = matches!(change.effect, Effect::Changed { .. });
+            match (*is_to_come, is_setting) {
+                _ if is_implied => {}
+                (true, true) if told.contains(&(ends(change), change.effect.id())) => {}
+                (true, false) => self.result.to_come.push(change.clone()),
+                _ => self.result.changes.push(change.clone()),
+            }
+        }
+    }
+}

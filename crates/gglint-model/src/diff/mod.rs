@@ -1,0 +1,234 @@
+//! What a change does to replication.
+//!
+//! Two comparisons make it up. One compares what is in force for each table. The other compares all
+//! statements, and takes each difference for a change unless the first is known to account for it or
+//! the catalogue marks the statement as harmless.
+
+mod accounted;
+mod change;
+mod compare;
+mod definition;
+mod item;
+mod key;
+mod order;
+mod pairing;
+mod region;
+mod route;
+mod setting;
+mod statements;
+mod tables;
+mod unread;
+mod written;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub use change::{Change, Effect, End, headline};
+use gglint_catalog::ProcessKind;
+use gglint_source::Span;
+pub use key::Key;
+use rustc_hash::FxHashSet;
+pub use setting::{Aspect, Role, Setting, settings};
+pub use statements::{Edit, StatementChange, Weight, Written};
+pub use unread::{Obstacle, obstacles};
+
+use self::pairing::Place;
+use crate::mapping::Model;
+
+/// The processes before or after a change.
+pub struct Version<'a> {
+    pub models: Vec<&'a Model>,
+    /// Paths below it are compared with those below the other version's.
+    pub root: &'a Path,
+}
+
+#[derive(Debug, Default)]
+pub struct Comparison<'a> {
+    /// By section, process, statement and table.
+    pub changes: Vec<Change<'a>>,
+    /// Those that affect no table in the definitions, only ones that may be created later.
+    pub to_come: Vec<Change<'a>>,
+    pub processes: Vec<ProcessChange<'a>>,
+    /// By process. Those of [`Weight::Accounted`] are here only if no table of their process changes.
+    pub statements: Vec<StatementChange<'a>>,
+    pub uncompared: Vec<Uncompared<'a>>,
+    /// Each process that is in both versions.
+    pub kept: Vec<[&'a Model; 2]>,
+    /// The new version of those whose whole folder went up or down.
+    pub relocated: Vec<&'a Model>,
+    /// Mappings whose key only one version's definitions tell.
+    pub keys_not_compared: usize,
+}
+
+/// A process that was added, removed, or moved to another environment.
+#[derive(Clone, Copy, Debug)]
+pub struct ProcessChange<'a> {
+    pub edit: Edit,
+    pub old: Option<&'a Model>,
+    pub new: Option<&'a Model>,
+}
+
+impl<'a> ProcessChange<'a> {
+    fn of(pair: &pairing::Pair<'a>) -> Option<Self> {
+        // GLOBALS and a fragment are no process, and their statements tell all there is.
+        let runs = |it: &Model| !it.is_fragment && !it.is(ProcessKind::Globals);
+        let [old, new] = pair.models;
+        let edit = match (old, new) {
+            _ if pair.place == Place::OtherEnvironment => Edit::Moved,
+            (Some(old), None) if runs(old) => Edit::Removed,
+            (None, Some(new)) if runs(new) => Edit::Added,
+            _ => return None,
+        };
+        Some(Self { edit, old, new })
+    }
+}
+
+#[derive(Debug)]
+pub struct Uncompared<'a> {
+    pub model: &'a Model,
+    pub is_new: bool,
+    pub span: Span,
+    pub obstacle: Obstacle,
+}
+
+impl<'a> Comparison<'a> {
+    pub fn of(versions: [Version<'a>; 2]) -> Self {
+        let mut result = Self::default();
+        let (mut folders, mut in_doubt) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        let pairs = pairing::pairs(&versions);
+        for (process, pair) in pairs.iter().enumerate() {
+            let models = pair.models.into_iter().flatten();
+            let is_replicat = models.clone().any(|model| model.is(ProcessKind::Replicat));
+            let (regions, is_whole) = region::regions(models);
+            result.processes.extend(ProcessChange::of(pair));
+            let statements = pair.models.map(|model| {
+                let all =
+                    model.into_iter().flat_map(|it| it.entries.keys().map(move |at| (it, at)));
+                all.filter_map(|(model, at)| route::Statement::new(model, at, process)).collect()
+            });
+            folders
+                .entry((pair.folder, is_replicat))
+                .or_default()
+                .push(tables::Process { statements, regions });
+            in_doubt.push([0, 1].map(|version| {
+                pair.models[version]
+                    .is_some_and(|model| result.note_obstacles(model, version == 1, is_whole))
+            }));
+            result
+                .relocated
+                .extend(pair.models[1].filter(|_| pair.place == Place::SameEnvironment));
+            result.kept.extend(pair.models[0].zip(pair.models[1]).map(<[_; 2]>::from));
+        }
+        let mut orders: Vec<_> = pairs.iter().map(|_| statements::TableOrder::default()).collect();
+        for processes in folders.into_values() {
+            compare::folder(&processes, &in_doubt, &mut orders, &mut result);
+        }
+        for ((pair, order), in_doubt) in pairs.iter().zip(&orders).zip(in_doubt) {
+            result.statements.extend(statements::compare(pair.models, order));
+            if let ([Some(old), Some(new)], [false, false]) = (pair.models, in_doubt) {
+                result.note_surplus_errors(old, new, false);
+                result.note_surplus_errors(new, old, true);
+            }
+        }
+        result.drop_statements_already_told();
+        for changes in [&mut result.changes, &mut result.to_come] {
+            changes.sort_unstable_by(Change::order);
+        }
+        result
+    }
+
+    /// The number of changes to tables, statements and processes.
+    pub fn count(&self) -> usize {
+        self.changes.len() + self.statements_of(Weight::Change).count() + self.processes.len()
+    }
+
+    /// Whether all that was compared is the same, down to harmless parameters, the names of groups
+    /// and tables that are yet to come. See [`Self::uncompared`] for the rest.
+    pub fn is_identical(&self) -> bool {
+        self.count() == 0
+            && self.to_come.is_empty()
+            && self.statements_of(Weight::Harmless).next().is_none()
+            && self.kept.iter().all(|&[old, new]| pairing::group(old) == pairing::group(new))
+    }
+
+    pub fn statements_of(
+        &self,
+        weight: Weight,
+    ) -> impl Iterator<Item = &StatementChange<'a>> + Clone {
+        self.statements.iter().filter(move |it| it.weight == weight)
+    }
+
+    /// Leaves out what the changes to tables or to a whole process say already.
+    fn drop_statements_already_told(&mut self) {
+        let ends =
+            self.changes.iter().chain(&self.to_come).flat_map(|it| it.old.iter().chain(&it.new));
+        let mut changed: FxHashSet<_> = ends.map(|end| &raw const *end.model).collect();
+        for pair in self.kept.iter().map(|pair| pair.map(|it| &raw const *it)) {
+            if pair.iter().any(|it| changed.contains(it)) {
+                changed.extend(pair);
+            }
+        }
+        let alone = self.processes.iter().filter(|it| it.edit != Edit::Moved);
+        let alone: FxHashSet<_> =
+            alone.filter_map(|it| Some(&raw const *it.old.or(it.new)?)).collect();
+        self.statements.retain(|change| {
+            let model = &raw const *change.latest().model;
+            match change.weight {
+                Weight::Change if matches!(change.latest().keyword(), "EXTRACT" | "REPLICAT") => {
+                    !alone.contains(&model)
+                }
+                Weight::Change | Weight::Harmless => true,
+                Weight::Accounted => !changed.contains(&model) && !alone.contains(&model),
+            }
+        });
+    }
+
+    fn note_surplus_errors(&mut self, model: &'a Model, other: &Model, is_new: bool) {
+        let (spans, obstacle) = (unread::surplus_errors(model, other), Obstacle::SyntaxError);
+        self.uncompared.extend(spans.into_iter().map(|span| Uncompared {
+            model,
+            is_new,
+            span,
+            obstacle,
+        }));
+    }
+
+    /// Gives whether there are any. `is_whole` is false if some of its wildcards are one.
+    fn note_obstacles(&mut self, model: &'a Model, is_new: bool, is_whole: bool) -> bool {
+        let tangle = (!is_whole).then(|| (model.parsed.root.span(0..0), Obstacle::Wildcards));
+        let (all, before) = (
+            obstacles(model).chain(unread::other_obstacles(model)).chain(tangle),
+            self.uncompared.len(),
+        );
+        self.uncompared.extend(all.map(|(span, obstacle)| Uncompared {
+            model,
+            is_new,
+            span,
+            obstacle,
+        }));
+        self.uncompared.len() > before
+    }
+
+    /// Drops all that concerns no wanted process, in either version.
+    pub fn keep_only(&mut self, is_wanted: impl Fn(&Model) -> bool) {
+        let mut known = rustc_hash::FxHashMap::default();
+        let mut wanted =
+            |model: &Model| *known.entry(&raw const *model).or_insert_with(|| is_wanted(model));
+        self.kept.retain(|models| models.iter().any(|model| wanted(model)));
+        // A process that was asked for under one name is wanted under its other name too.
+        let kept: FxHashSet<_> = self.kept.iter().flatten().map(|&it| &raw const *it).collect();
+        let mut wanted = |model: &Model| kept.contains(&&raw const *model) || wanted(model);
+        for changes in [&mut self.changes, &mut self.to_come] {
+            changes.retain(|it| it.old.iter().chain(&it.new).any(|end| wanted(end.model)));
+        }
+        self.processes.retain(|it| it.old.into_iter().chain(it.new).any(&mut wanted));
+        self.relocated.retain(|model| wanted(model));
+        self.statements.retain(|it| wanted(it.latest().model));
+        self.uncompared.retain(|it| wanted(it.model));
+    }
+
+    /// The changes in runs that share a [`headline`].
+    pub fn sections(&self) -> impl Iterator<Item = &[Change<'a>]> {
+        self.changes.chunk_by(|a, b| a.section() == b.section())
+    }
+}

@@ -1,0 +1,131 @@
+//! Which process of the old version is which of the new.
+
+use std::collections::VecDeque;
+use std::hash::{BuildHasher, Hash};
+use std::path::Path;
+
+use gglint_catalog::ProcessKind;
+use gglint_names::{Database, Text, upper};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::Version;
+use crate::mapping::Model;
+
+/// One process, in the old version and in the new.
+pub(super) struct Pair<'a> {
+    pub models: [Option<&'a Model>; 2],
+    /// Tables move only within a folder, since two folders are often two environments.
+    pub folder: &'a Path,
+    pub place: Place,
+}
+
+/// Where a process's file is now, against where it was.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Place {
+    Same,
+    /// All the files of its folder went up or down together.
+    SameEnvironment,
+    OtherEnvironment,
+}
+
+#[derive(Clone, Copy)]
+struct Known<'a> {
+    model: &'a Model,
+    path: &'a Path,
+}
+
+impl<'a> Known<'a> {
+    fn folder(self) -> &'a Path {
+        self.path.parent().unwrap_or(self.path)
+    }
+
+    /// Only processes of one class pair up.
+    fn class(self) -> u8 {
+        self.model.kind.unwrap_or(ProcessKind::Extract) as u8
+    }
+
+    fn group(self) -> Option<Text> {
+        group(self.model)
+    }
+
+    /// Equal for two processes that name the same sources, in any order.
+    fn sources(self) -> Option<u64> {
+        let names = self.model.mappings().map(|it| it.source.folded(Database::Oracle));
+        names.map(|name| FxBuildHasher.hash_one(name)).reduce(u64::wrapping_add)
+    }
+}
+
+pub(super) fn group(model: &Model) -> Option<Text> {
+    Some(upper(model.group()?.text()?))
+}
+
+pub(super) fn pairs<'a>(versions: &[Version<'a>; 2]) -> Vec<Pair<'a>> {
+    let mut left = versions.each_ref().map(|version| {
+        let known = version.models.iter().map(|&model| {
+            let path = &*model.parsed.root.path;
+            Known { model, path: path.strip_prefix(version.root).unwrap_or(Path::new("")) }
+        });
+        known.collect::<Vec<_>>()
+    });
+    let occupied: [FxHashSet<_>; 2] =
+        left.each_ref().map(|side| side.iter().map(|it| it.folder()).collect());
+    let mut counts = FxHashMap::<_, [usize; 2]>::default();
+    for (version, side) in left.iter().enumerate() {
+        side.iter().for_each(|it| counts.entry(it.class()).or_default()[version] += 1);
+    }
+    let mut paired = Vec::new();
+    let (all, pairs) = (&mut left, &mut paired);
+    take_pairs(all, pairs, |it| Some((it.class(), it.path, it.group())));
+    take_pairs(all, pairs, |it| Some((it.class(), it.folder(), it.group()?)));
+    take_pairs(all, pairs, |it| Some((it.class(), it.path)));
+    take_pairs(all, pairs, |it| Some((it.class(), it.folder(), it.sources()?)));
+    take_pairs(all, pairs, |it| Some((it.class(), it.group()?)));
+    take_pairs(all, pairs, |it| Some((it.class(), it.sources()?)));
+    // A file with no tables seems to be of another kind once it loses the line that told.
+    take_pairs(all, pairs, |it| it.model.entries.is_empty().then_some(it.path));
+    take_pairs(all, pairs, |it| Some(it.class()).filter(|class| counts[class] == [1, 1]));
+
+    let place = |old: &Path, new: &Path| {
+        let is_nested = old.starts_with(new) || new.starts_with(old);
+        match is_nested && !occupied[1].contains(old) && !occupied[0].contains(new) {
+            _ if old == new => Place::Same,
+            true => Place::SameEnvironment,
+            false => Place::OtherEnvironment,
+        }
+    };
+    // The surest pairs come first, and they decide what a folder has become.
+    let folders: FxHashMap<_, _> =
+        paired.iter().rev().map(|[old, new]| (old.folder(), new.folder())).collect();
+    let kept = paired.iter().map(|[old, new]| Pair {
+        models: [Some(old.model), Some(new.model)],
+        folder: new.folder(),
+        place: place(old.folder(), new.folder()),
+    });
+    let [removed, added] = left;
+    let added = added.iter().map(|new| ([None, Some(new.model)], new.folder()));
+    let removed = removed.iter().map(|old| {
+        ([Some(old.model), None], folders.get(old.folder()).copied().unwrap_or(old.folder()))
+    });
+    let alone =
+        added.chain(removed).map(|(models, folder)| Pair { models, folder, place: Place::Same });
+    kept.chain(alone).collect()
+}
+
+/// Moves the old and new things that have equal keys to `paired`, the first with the first.
+pub(super) fn take_pairs<T: Copy, K: Eq + Hash>(
+    [old, new]: &mut [Vec<T>; 2],
+    paired: &mut Vec<[T; 2]>,
+    key: impl Fn(T) -> Option<K>,
+) {
+    let mut waiting = FxHashMap::<_, VecDeque<_>>::default();
+    for (position, key) in old.iter().enumerate().filter_map(|(at, it)| Some((at, key(*it)?))) {
+        waiting.entry(key).or_default().push_back(position);
+    }
+    let mut slots: Vec<_> = old.drain(..).map(Some).collect();
+    new.retain(|&own| {
+        let partner = key(own).and_then(|key| slots[waiting.get_mut(&key)?.pop_front()?].take());
+        paired.extend(partner.map(|partner| [partner, own]));
+        partner.is_none()
+    });
+    old.extend(slots.into_iter().flatten());
+}

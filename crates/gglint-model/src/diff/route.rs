@@ -1,0 +1,125 @@
+//! The ways that one version sends a table, or a piece of a wildcard, to its targets.
+
+use std::cell::OnceCell;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use gglint_names::{Database, Pattern};
+use gglint_tables::Side;
+
+use super::Key;
+use super::region::canonical;
+use super::setting::{Aspect, Role, Setting, settings};
+use crate::mapping::{Mapping, Model};
+use crate::process::{EntryId, MapEntry, Switch};
+use crate::wording::joined;
+
+/// A TABLE or MAP that applies.
+pub(super) struct Statement<'a> {
+    pub model: &'a Model,
+    pub position: EntryId,
+    /// The position of its process among the pairs.
+    pub process: usize,
+    pub role: Role,
+    /// A hash of its settings, which would be too many to keep where long lists stand over all.
+    fingerprint: OnceCell<u64>,
+}
+
+impl<'a> Statement<'a> {
+    pub fn new(model: &'a Model, position: EntryId, process: usize) -> Option<Self> {
+        let entry = &model.entries[position];
+        let role = Role::of(model, entry).filter(|_| entry.is_live())?;
+        Some(Self { model, position, process, role, fingerprint: OnceCell::new() })
+    }
+
+    pub fn entry(&self) -> &'a MapEntry {
+        &self.model.entries[self.position]
+    }
+
+    pub fn is_broken(&self) -> bool {
+        self.model.statement(self.entry().statement).is_broken
+    }
+
+    /// Without the switches that are set to their default.
+    pub fn settings(&self) -> Vec<Setting> {
+        let mut all = settings(self.model, self.position);
+        all.retain(|it| !matches!(it.aspect, Aspect::Switch(own) if it.text == default(own)));
+        all
+    }
+
+    pub fn has_settings_of(&self, other: &Self) -> bool {
+        self.fingerprint() == other.fingerprint()
+    }
+
+    fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| {
+            let mut hasher = DefaultHasher::new();
+            self.settings().iter().for_each(|it| it.text.hash(&mut hasher));
+            hasher.finish()
+        })
+    }
+}
+
+/// Empty if nothing is set.
+pub(super) fn value(settings: &[Setting], aspect: Aspect) -> String {
+    let own = settings.iter().filter(|it| it.aspect == aspect);
+    match (joined(own.map(|it| &it.text), ", "), aspect) {
+        (text, Aspect::Switch(switch)) if text.is_empty() => default(switch).to_owned(),
+        (text, _) => text,
+    }
+}
+
+fn default(switch: Switch) -> &'static str {
+    switch.keyword(switch.is_on_by_default())
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Presence<'a> {
+    /// The statement names the table, or the definitions list it under the wildcard.
+    Listed(Mapping<'a>),
+    /// A wildcard selects it, and nothing says whether it exists.
+    Possible,
+    /// A wildcard would select it, but the definitions show that it does not exist.
+    Absent,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Route<'s, 'a> {
+    pub statement: &'s Statement<'a>,
+    pub presence: Presence<'a>,
+}
+
+/// The database whose letter case applies to a mapping's name on a side.
+pub(super) fn database(mapping: &Mapping, side: Side) -> Database {
+    mapping.definition(side).map_or_else(|| mapping.model.database(side), |table| table.database)
+}
+
+impl<'a> Route<'_, 'a> {
+    pub fn listed(&self) -> Option<Mapping<'a>> {
+        match self.presence {
+            Presence::Listed(mapping) => Some(mapping),
+            _ => None,
+        }
+    }
+
+    pub fn is_absent(&self) -> bool {
+        matches!(self.presence, Presence::Absent)
+    }
+
+    pub fn mapping<'m>(&self, source: &'m Pattern) -> Mapping<'m>
+    where
+        'a: 'm,
+    {
+        let Statement { model, position, .. } = *self.statement;
+        self.listed().unwrap_or_else(|| Mapping::undefined(model, position, source))
+    }
+
+    /// For comparing. A plain TABLE keeps the source's name.
+    pub fn target(&self, source: &Pattern) -> Pattern {
+        let Some(target) = &self.statement.entry().target else { return source.clone() };
+        canonical(target, database(&self.mapping(source), Side::Target)).receiving(source)
+    }
+
+    pub fn key(&self, source: &Pattern) -> Key {
+        Key::from(&self.mapping(source).key_in_use().1)
+    }
+}

@@ -1,0 +1,131 @@
+//! Everything that is in force for a TABLE or MAP, as text, with the place that set it.
+
+use gglint_catalog::ProcessKind;
+use gglint_names::upper;
+use gglint_source::Span;
+use gglint_syntax::Arg;
+
+use super::written;
+use crate::process::{EntryId, MapEntry, Process, Switch};
+
+/// What a process does with a table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    Capture,
+    Forward,
+    Apply,
+}
+
+impl Role {
+    /// `None` where TABLE moves no rows, as in a DEFGEN file.
+    pub fn of(process: &Process, entry: &MapEntry) -> Option<Self> {
+        match process.kind? {
+            ProcessKind::Replicat => Some(Self::Apply),
+            ProcessKind::Extract if process.forwards(entry) => Some(Self::Forward),
+            ProcessKind::Extract => Some(Self::Capture),
+            _ => None,
+        }
+    }
+
+    pub fn participle(self) -> &'static str {
+        ["captured", "forwarded", "applied"][self as usize]
+    }
+}
+
+/// One thing about a mapping that can change, in the order that a reviewer cares.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Aspect {
+    Switch(Switch),
+    Target,
+    Key,
+    Filter,
+    Columns,
+    ErrorRules,
+    Options,
+    Trail,
+    Login,
+}
+
+impl Aspect {
+    /// Its spelling in JSON.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::Switch(Switch::HandleCollisions) => "handlecollisions",
+            Self::Switch(_) => "switch",
+            Self::Target => "target",
+            Self::Key => "key",
+            Self::Filter => "filter",
+            Self::Columns => "columns",
+            Self::ErrorRules => "reperror",
+            Self::Options => "options",
+            Self::Trail => "trail",
+            Self::Login => "login",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub aspect: Aspect,
+    pub text: String,
+    pub set_at: Span,
+}
+
+/// The settings of the entry at this position, by aspect. Its target and its key are not among
+/// them, since they differ from table to table.
+pub fn settings(process: &Process, position: EntryId) -> Vec<Setting> {
+    let entry = &process.entries[position];
+    let mut all = Vec::new();
+    let mut add = |aspect, text, set_at| all.push(Setting { aspect, text, set_at });
+    for (switch, state) in process.switches_set(entry) {
+        let only = state.only.map(|threads| format!(" for {threads}")).unwrap_or_default();
+        if let Some(set_at) = state.set_at {
+            add(Aspect::Switch(switch), format!("{}{only}", switch.keyword(state.on)), set_at);
+        }
+    }
+    for clause in &process.map(entry).clauses {
+        let aspect = match clause.keyword.text.as_str() {
+            "KEYCOLS" | "REPERROR" => continue,
+            name if Switch::named(name).is_some_and(|(it, _)| it.is_map_option()) => continue,
+            "FILTER" | "WHERE" => Aspect::Filter,
+            "COLMAP" | "COLS" | "COLSEXCEPT" => Aspect::Columns,
+            _ => Aspect::Options,
+        };
+        add(aspect, written::clause(clause), clause.keyword.span);
+    }
+    for rule in process.error_rules_for(position) {
+        let response = format!("{} {}", rule.response, written::args(&rule.options));
+        add(
+            Aspect::ErrorRules,
+            format!("REPERROR ({}, {})", rule.error, response.trim_end()),
+            rule.span,
+        );
+    }
+    for rule in process.column_rules_for(entry) {
+        add(Aspect::Columns, format!("COLMATCH {}", written::args(rule.args())), rule.span);
+    }
+    if let Some(trail) = entry.trail.map(|trail| &process.trails[trail]) {
+        let statement = process.statement(trail.statement);
+        let name = trail.name.as_deref().map(|name| name.trim_start_matches("./"));
+        let host = trail.host.and_then(|at| process.statement(at).args().first());
+        let host = host.and_then(Arg::text).map(|host| format!("on {}", host.to_lowercase()));
+        let words = [Some(statement.name()), name, host.as_deref()].into_iter().flatten();
+        add(Aspect::Trail, crate::wording::joined(words, " "), statement.span);
+    }
+    if let Some((login, alias)) =
+        process.login.as_ref().and_then(|it| Some((it, it.alias.as_ref()?)))
+    {
+        let text = format!("USERIDALIAS {}", upper(alias));
+        add(Aspect::Login, text, process.statement(login.statement).span);
+    }
+    all.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
+    all
+}
+
+impl Setting {
+    /// Several SQLEXEC or COLMATCH keep their order, because it decides what they do.
+    fn sort_key(&self) -> (Aspect, &str) {
+        let ordered = ["SQLEXEC", "COLMATCH"].into_iter().find(|it| self.text.starts_with(it));
+        (self.aspect, ordered.unwrap_or(&self.text))
+    }
+}

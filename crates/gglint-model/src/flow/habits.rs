@@ -1,0 +1,92 @@
+use gglint_catalog::{Mode, Release};
+use gglint_names::{Database, Text, upper};
+use gglint_source::Span;
+use gglint_syntax::{Arg, ArgKind, Statement};
+
+use crate::mapping::Model;
+use crate::process::Switch;
+
+/// What holds for the whole process.
+#[derive(Debug, Default)]
+pub struct Habits {
+    /// Whether it has GETTRUNCATES anywhere.
+    pub gets_truncates: bool,
+    /// The DDL statement.
+    pub ddl: Option<Box<Statement>>,
+    pub has_keycols: bool,
+    pub has_slices: bool,
+    pub has_threads: bool,
+    /// Whether it is known to run without threads.
+    pub ignores_threads: bool,
+    /// What keeps an Extract from writing before images by default.
+    pub omits_befores: Option<Span>,
+    pub is_oracle: bool,
+    pub has_java_target: bool,
+    /// The values of EXCLUDETAG.
+    pub skipped_tags: Vec<Text>,
+    /// Whether anything else may keep it from passing on a Replicat's changes.
+    pub skips_otherwise: bool,
+    /// The tag on a Replicat's changes, if it is known.
+    pub tag: Option<Text>,
+}
+
+impl Habits {
+    pub(super) fn of(model: &Model) -> Self {
+        let release = model.settings.release;
+        let mut habits = Self {
+            has_java_target: model.has_java_target() || model.login.is_none(),
+            is_oracle: model.settings.database.is_none_or(|it| it == Database::Oracle),
+            ignores_threads: [Mode::Classic, Mode::Integrated, Mode::Parallel]
+                .into_iter()
+                .any(|mode| model.modes.has(mode)),
+            tag: Some(Text::new("00")),
+            // LOGALLSUPCOLS became the default in 12.2.
+            omits_befores: release
+                .filter(|&release| release < Release::V12_2)
+                .and(model.group().map(|group| group.span)),
+            ..Self::default()
+        };
+        model.parameters().for_each(|(_, statement)| habits.read(statement));
+        habits
+    }
+
+    fn read(&mut self, statement: &Statement) {
+        let args = statement.args();
+        match statement.name() {
+            "DDL" => _ = self.ddl.get_or_insert_with(|| statement.clone().into()),
+            "LOGALLSUPCOLS" => self.omits_befores = None,
+            "NOLOGALLSUPCOLS" => self.omits_befores = Some(statement.span),
+            "SOURCEDB" | "TARGETDB" => self.is_oracle = false,
+            "TRACETABLE" | "IGNOREREPLICATES" => self.skips_otherwise = true,
+            "EXCLUDETAG" => self.skip_tags(args),
+            "DBOPTIONS" => {
+                if let Some(tag) = statement.value_of("SETTAG") {
+                    self.tag = tag.text().map(upper);
+                }
+            }
+            "TRANLOGOPTIONS" => {
+                const GUARDS: [&str; 7] = [
+                    "EXCLUDEUSER",
+                    "EXCLUDEUSERID",
+                    "EXCLUDETRANS",
+                    "FILTERTABLE",
+                    "EXCLUDEFILTERTABLE",
+                    "IGNOREREPLICATES",
+                    "INCLUDETAG",
+                ];
+                self.skips_otherwise |= args.iter().any(|arg| {
+                    matches!(arg.kind, ArgKind::Unknown(_)) || GUARDS.iter().any(|it| arg.is(it))
+                });
+                if let Some(at) = args.iter().position(|arg| arg.is("EXCLUDETAG")) {
+                    self.skip_tags(&args[at + 1..]);
+                }
+            }
+            name if name == Switch::GetTruncates.keyword(true) => self.gets_truncates = true,
+            _ => {}
+        }
+    }
+
+    fn skip_tags(&mut self, tags: &[Arg]) {
+        self.skipped_tags.extend(tags.iter().map(|tag| upper(tag.text().unwrap_or("+"))));
+    }
+}

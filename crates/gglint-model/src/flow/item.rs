@@ -1,0 +1,303 @@
+//! What the flow rules keep of one TABLE, MAP or SEQUENCE statement.
+
+use std::borrow::Cow;
+
+use gglint_names::{Name, Pattern, Text, caseless_hash, upper};
+use gglint_source::Span;
+use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
+use smallvec::SmallVec;
+
+use super::Named;
+use crate::mapping::Model;
+use crate::process::{MapEntry, Switch, Threads, TrailId};
+
+#[derive(Debug)]
+pub struct Item {
+    pub source: Named,
+    target: Option<Named>,
+    /// The source's name in the statement.
+    pub span: Span,
+    /// A position in the process's trails. `None` may be any of them.
+    pub trail: Option<TrailId>,
+    /// False for a sequence, an exceptions map or an event marker, which no rule reports.
+    pub is_ordinary: bool,
+    pub truncates: Truncates,
+    /// Whether inserts, updates and deletes are all handled as what they are.
+    pub mirrors: bool,
+    /// Whether GETUPDATEBEFORES or GETBEFORECOLS asks for before images.
+    pub gets_befores: bool,
+    options: Option<Box<Options>>,
+}
+
+/// What a statement does with truncates, and why.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Truncates {
+    /// The GETTRUNCATES at this place is in force.
+    Taken(Span),
+    /// They are ignored, because no switch stands above it.
+    Unset,
+    /// They are ignored, because the IGNORETRUNCATES at this place ends a GETTRUNCATES.
+    Ended(Span),
+    /// They are ignored under an IGNORETRUNCATES that ends nothing, and so only states a choice.
+    Declined,
+}
+
+impl Truncates {
+    fn of(model: &Model, entry: &MapEntry) -> Self {
+        let Some(scope) = model.in_force(entry, Switch::GetTruncates).scope else {
+            return Self::Unset;
+        };
+        let scope = &model.scopes[scope];
+        let switch = model.statement(scope.statement).span;
+        match (scope.on, model.ends_opposite(scope)) {
+            (true, _) => Self::Taken(switch),
+            (false, true) => Self::Ended(switch),
+            (false, false) => Self::Declined,
+        }
+    }
+}
+
+/// What most statements lack. Column names are in upper case and sorted.
+#[derive(Debug, Default, PartialEq)]
+pub struct Options {
+    /// TARGET as written, if the source is a wildcard.
+    pub target: Option<Box<Pattern>>,
+    /// The SOURCECATALOG statement that gave the container.
+    pub source_catalog: Option<Span>,
+    pub keycols: Option<(Span, Vec<Text>)>,
+    /// The keys of the target columns that COLMAP gives another value than their namesake.
+    assigned: SmallVec<[u64; 3]>,
+    pub slice: Option<Box<Slice>>,
+    /// Whether anything but `slice` may leave rows out.
+    pub is_filtered: bool,
+    /// The threads of a coordinated Replicat, and the columns that spread rows over them.
+    pub threads: Option<Box<(Threads, Vec<Text>)>>,
+    pub is_coordinated: bool,
+    /// A COMPARECOLS that compares more than the key of an update.
+    pub comparecols: Option<Span>,
+}
+
+/// A filter that is `@RANGE (number, total, columns)` and nothing else.
+#[derive(Debug, PartialEq)]
+pub struct Slice {
+    pub span: Span,
+    pub number: u32,
+    pub total: u32,
+    pub columns: Vec<Text>,
+}
+
+static NO_OPTIONS: Options = Options {
+    target: None,
+    source_catalog: None,
+    keycols: None,
+    assigned: SmallVec::new_const(),
+    slice: None,
+    is_filtered: false,
+    threads: None,
+    is_coordinated: false,
+    comparecols: None,
+};
+
+impl Item {
+    /// `last` is the item before it.
+    pub(super) fn of(model: &Model, entry: &MapEntry, last: Option<&Self>) -> Self {
+        let (map, is_on) = (model.map(entry), |switch| model.is_on(entry, switch));
+        let source = Named::new(&entry.source, last.map(|last| &last.source));
+        let target = entry.target.as_ref().map(|target| match target.has_wildcard() {
+            true => Named::new(&target.receiving(&entry.source), last.map(Self::output)),
+            false => Named::new(target, last.map(Self::output)),
+        });
+        let mut options = Options {
+            target: entry
+                .target
+                .as_ref()
+                .filter(|_| !entry.source.is_exact())
+                .cloned()
+                .map(Box::new),
+            source_catalog: entry.source_catalog.map(|at| model.statement(at).span),
+            ..Options::default()
+        };
+        map.clauses.iter().for_each(|clause| options.read(clause));
+        let has = |option| model.rare_option(entry, option).is_some();
+        let mut item = Self {
+            target,
+            trail: entry.trail.or((model.trails.len() == 1).then_some(TrailId::FIRST)),
+            is_ordinary: !model.is_exceptions_map(entry) && !has("EVENTACTIONS"),
+            mirrors: true,
+            gets_befores: has("GETBEFORECOLS"),
+            options: (options != NO_OPTIONS).then(|| Box::new(options)),
+            ..Self::bare(source, map.source.span)
+        };
+        if !model.scopes.is_empty() {
+            item.truncates = Truncates::of(model, entry);
+            item.gets_befores |= is_on(Switch::GetUpdateBefores);
+            item.mirrors =
+                [Switch::GetInserts, Switch::GetUpdates, Switch::GetDeletes].into_iter().all(is_on)
+                    && ![Switch::InsertUpdates, Switch::InsertDeletes, Switch::UpdateDeletes]
+                        .into_iter()
+                        .any(is_on);
+        }
+        item.mirrors &= !is_on(Switch::InsertAllRecords);
+        item
+    }
+
+    /// An item that only accounts for a name.
+    pub(super) fn bare(source: Named, span: Span) -> Self {
+        Self {
+            source,
+            target: None,
+            span,
+            trail: None,
+            is_ordinary: false,
+            truncates: Truncates::Unset,
+            mirrors: false,
+            gets_befores: false,
+            options: None,
+        }
+    }
+
+    /// The name in the trail that an Extract writes, or in the database that a Replicat changes.
+    #[inline]
+    pub fn output(&self) -> &Named {
+        self.target.as_ref().unwrap_or(&self.source)
+    }
+
+    pub(super) fn is_renamed(&self) -> bool {
+        self.target.is_some()
+    }
+
+    /// What [`Self::output`] is for one of its tables.
+    pub fn output_for(&self, source: &Named) -> Named {
+        match (&self.options().target, &self.target) {
+            (Some(target), like) => Named::new(&target.receiving(&source.pattern()), like.as_ref()),
+            (None, Some(target)) => target.clone(),
+            (None, None) => source.clone(),
+        }
+    }
+
+    /// The part of its source that can have this output.
+    #[inline]
+    pub fn source_for<'a>(&'a self, output: &'a Named) -> Cow<'a, Named> {
+        if self.source.is_exact() {
+            return Cow::Borrowed(&self.source);
+        }
+        if self.target.is_none()
+            && output.is_exact()
+            && self.source.container() == output.container()
+        {
+            return Cow::Borrowed(output);
+        }
+        Cow::Owned(self.narrowed_to(output))
+    }
+
+    fn narrowed_to(&self, output: &Named) -> Named {
+        let target = self.options().target.as_ref();
+        let keeps_table = target.is_none_or(|it| it.table.is_star())
+            && self.source.table.covers(&output.table, Default::default());
+        let source = self.source.with_table_of(if keeps_table { output } else { &self.source });
+        if source.schema_key().is_some() {
+            return source;
+        }
+        let is_star = |part: &Option<Name>| part.as_ref().is_some_and(Name::is_star);
+        let mut source = source.pattern();
+        if is_star(&source.schema) && target.is_none_or(|it| is_star(&it.schema)) {
+            source.schema = output.pattern().schema.or(source.schema);
+        }
+        Named::new(&source, None)
+    }
+
+    #[inline]
+    pub fn options(&self) -> &Options {
+        self.options.as_deref().unwrap_or(&NO_OPTIONS)
+    }
+
+    #[inline]
+    pub fn is_on_trail(&self, trail: Option<TrailId>) -> bool {
+        self.trail.zip(trail).is_none_or(|(own, other)| own == other)
+    }
+
+    pub fn takes_every_row(&self) -> bool {
+        !self.options().is_filtered && self.options().slice.is_none()
+    }
+}
+
+impl Options {
+    pub fn assigns(&self, column: &str) -> bool {
+        self.assigned.contains(&caseless_hash(column))
+    }
+
+    pub fn assigns_any(&self) -> bool {
+        !self.assigned.is_empty()
+    }
+
+    fn read(&mut self, clause: &Clause) {
+        match (clause.keyword.text.as_str(), &clause.kind) {
+            ("KEYCOLS", ClauseKind::Columns(columns)) => {
+                let names = columns.iter().map(|column| column.name.text.as_str());
+                self.keycols = Some((clause.span, column_set(names)));
+            }
+            (_, ClauseKind::ColMap { entries, .. }) => {
+                let renames = entries.iter().filter(|entry| {
+                    !matches!(&entry.value.kind, ExprKind::Name(name) if *name == entry.target.name)
+                });
+                self.assigned = renames.map(|entry| entry.target.name.key()).collect();
+            }
+            (_, ClauseKind::Filter { options, condition }) => match Slice::of(condition) {
+                Some(slice) if options.is_empty() && self.slice.is_none() => {
+                    self.slice = Some(Box::new(slice));
+                }
+                _ => self.is_filtered = true,
+            },
+            ("WHERE" | "PARTITIONOBJID" | "SQLEXEC", _) => self.is_filtered = true,
+            ("THREAD" | "THREADRANGE", ClauseKind::Other(args)) => {
+                let words = Arg::inside(args).iter();
+                let columns = words.filter_map(Arg::text).filter(|word| {
+                    !word.starts_with(|first: char| first.is_ascii_digit() || first == '-')
+                });
+                self.threads =
+                    Threads::listed(args).map(|ids| Box::new((ids, column_set(columns))));
+            }
+            ("COORDINATED", _) => self.is_coordinated = true,
+            ("COMPARECOLS", ClauseKind::Other(args)) => {
+                let words = Arg::inside(args);
+                let on_update = words.windows(2).any(|it| it[0].is("UPDATE") && !it[1].is("KEY"));
+                self.comparecols = on_update.then_some(clause.span);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Slice {
+    fn of(condition: &Expr) -> Option<Self> {
+        let args = match &condition.kind {
+            ExprKind::Parenthesized(inner) => return Self::of(inner),
+            ExprKind::Call { function, args } if function.text == "@RANGE" => args.as_ref()?,
+            _ => return None,
+        };
+        let number = |at: usize| match &args.get(at)?.kind {
+            ExprKind::Number(text) => text.parse().ok(),
+            _ => None,
+        };
+        let (number, total) = (number(0)?, number(1)?);
+        let columns = args[2..].iter().map(|arg| match &arg.kind {
+            ExprKind::Name(name) => Some(name.text.as_str()),
+            _ => None,
+        });
+        let columns = column_set(columns.collect::<Option<Vec<_>>>()?);
+        (1..=total).contains(&number).then_some(Self {
+            span: condition.span,
+            number,
+            total,
+            columns,
+        })
+    }
+}
+
+/// Column names in the form in which they are compared.
+pub fn column_set<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<Text> {
+    let mut set: Vec<_> = names.into_iter().map(upper).collect();
+    set.sort_unstable();
+    set.dedup();
+    set
+}

@@ -1,0 +1,34 @@
+use gglint_names::{Text, upper};
+use gglint_source::Span;
+use gglint_syntax::Arg;
+
+use super::summary::hash;
+use crate::mapping::Model;
+use crate::process::Trail;
+
+/// A trail that the process writes.
+#[derive(Debug)]
+pub struct Outlet {
+    pub span: Span,
+    pub name: Option<Text>,
+    pub is_remote: bool,
+    /// Equal for two trails of one folder that are certain to be the same files.
+    pub(super) identity: Option<u64>,
+}
+
+impl Outlet {
+    pub(super) fn of(model: &Model, trail: &Trail) -> Self {
+        let statement = model.statement(trail.statement);
+        let host = trail.host.map(|at| model.statement(at)).and_then(|host| {
+            let port = host.value_of("MGRPORT").or(host.value_of("PORT"));
+            let port = port.map_or(Some(""), Arg::text)?;
+            Some(upper(&format!("{}:{port}", host.args().first()?.text()?)))
+        });
+        let span = statement.args().first().map_or(statement.span, |name| name.span);
+        let login = model.login.as_ref().and_then(|login| login.identity.as_deref());
+        let machine = if trail.is_remote { host.as_deref() } else { login };
+        let path = trail.name.as_deref().map(|name| name.trim_start_matches("./"));
+        let identity = machine.zip(path).map(|it| hash((trail.is_remote, it)));
+        Self { span, name: trail.name.clone(), is_remote: trail.is_remote, identity }
+    }
+}

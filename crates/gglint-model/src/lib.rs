@@ -1,0 +1,18 @@
+//! What parameter files mean. The model decides each fact once, and rules, hovers and reports only
+//! put it into words.
+//!
+//! Each module reads only those before it: `patterns`, `process`, `mapping`, `flow`, `diff`.
+
+pub mod diff;
+pub mod flow;
+mod mapping;
+pub mod parallel;
+mod patterns;
+mod process;
+mod settings;
+pub mod wording;
+
+pub use mapping::*;
+pub use patterns::*;
+pub use process::*;
+pub use settings::{Globals, Settings};

@@ -1,0 +1,208 @@
+//! A process together with its tables.
+//!
+//! A [`Model`] adds table definitions to a process, and gives each table its own [`Mapping`].
+
+mod columns;
+mod definitions;
+mod earlier;
+mod key;
+mod key_risk;
+#[cfg(test)]
+mod properties;
+mod quiet;
+mod resolve;
+mod schemas;
+mod search;
+mod whole;
+
+use gglint_catalog::{Mode, ProcessKind};
+use gglint_names::{Pattern, TableName};
+use gglint_source::Span;
+use gglint_syntax::{MapStatement, Statement};
+use gglint_tables::{Side, Table, TableId};
+
+pub use self::columns::{Feed, Feeds};
+pub use self::definitions::Definitions;
+pub use self::earlier::Earlier;
+pub use self::key::{KeyChoice, MappingKey};
+pub use self::key_risk::KeyRisk;
+pub use self::quiet::Look;
+use self::resolve::Resolved;
+pub use self::schemas::{SchemaBindings, SchemaUse};
+pub use self::search::narrowed;
+pub use self::whole::Model;
+use crate::process::{EntryId, InForce, MapEntry, Switch};
+
+/// One source table on its way to one target, or a wildcard whose tables are not known.
+#[derive(Clone, Copy, Debug)]
+pub struct Mapping<'a> {
+    pub model: &'a Model,
+    pub entry: &'a MapEntry,
+    /// The entry's position in the process.
+    pub position: EntryId,
+    /// The source as a parameter file would write it.
+    pub source: &'a Pattern,
+    /// False if unknown text may take this table out of its wildcard. Rules then stay silent.
+    pub is_certain: bool,
+    ids: [Option<TableId>; 2],
+}
+
+impl<'a> Mapping<'a> {
+    #[inline]
+    fn new(model: &'a Model, resolved: &'a Resolved) -> Self {
+        let entry = &model.entries[resolved.entry];
+        Self {
+            model,
+            entry,
+            position: resolved.entry,
+            source: resolved.expanded.as_deref().unwrap_or(&entry.source),
+            is_certain: resolved.is_certain,
+            ids: resolved.ids,
+        }
+    }
+
+    /// What the entry at `position` would do with `source`, for which nothing is defined.
+    pub fn undefined(model: &'a Model, position: EntryId, source: &'a Pattern) -> Self {
+        let entry = &model.entries[position];
+        Self { model, entry, position, source, is_certain: model.gaps.is_empty(), ids: [None; 2] }
+    }
+
+    #[inline]
+    pub fn statement(&self) -> &'a Statement {
+        self.model.statement(self.entry.statement)
+    }
+
+    #[inline]
+    pub fn map(&self) -> &'a MapStatement {
+        self.model.map(self.entry)
+    }
+
+    /// The source's name in the statement, where findings about the table stand.
+    pub fn span(&self) -> Span {
+        self.map().source.span
+    }
+
+    /// Whether a wildcard brought the table in.
+    pub fn is_expanded(&self) -> bool {
+        !std::ptr::eq(self.source, &self.entry.source)
+    }
+
+    /// The target as a parameter file would write it. `None` for a plain TABLE.
+    pub fn target(&self) -> Option<Pattern> {
+        Some(self.entry.target.as_ref()?.receiving(self.source))
+    }
+
+    pub fn source_name(&self) -> TableName {
+        self.name(Side::Source, self.source)
+    }
+
+    pub fn target_name(&self) -> Option<TableName> {
+        Some(self.name(Side::Target, &self.target()?))
+    }
+
+    /// The name on a side. A plain TABLE has the same one on both.
+    pub fn name_on(&self, side: Side) -> TableName {
+        let target = if side == Side::Target { self.target_name() } else { None };
+        target.unwrap_or_else(|| self.source_name())
+    }
+
+    fn name(&self, side: Side, written: &Pattern) -> TableName {
+        match self.definition(side) {
+            Some(table) => {
+                TableName { table: table.name.table.clone(), ..written.folded(table.database) }
+            }
+            None => written.folded(self.model.database(side)),
+        }
+    }
+
+    #[inline]
+    pub fn table_id(&self, side: Side) -> Option<TableId> {
+        self.ids[side as usize]
+    }
+
+    /// The table's definition, even one that could not be read.
+    #[inline]
+    pub fn definition(&self, side: Side) -> Option<&'a Table> {
+        Some(self.model.definitions.side(side).get(self.table_id(side)?))
+    }
+
+    /// The table's definition, if it tells anything.
+    #[inline]
+    pub fn table(&self, side: Side) -> Option<&'a Table> {
+        self.definition(side).filter(|table| table.is_known())
+    }
+
+    /// Whether one definition stands for both sides, which it cannot vouch for.
+    pub fn is_target_assumed(&self) -> bool {
+        let sides = self.definition(Side::Source).zip(self.definition(Side::Target));
+        sides.is_some_and(|(source, target)| {
+            source.place == target.place && source.name == target.name
+        })
+    }
+
+    /// The target's definition, if it tells anything and is not also the source's.
+    pub fn own_target(&self) -> Option<&'a Table> {
+        self.table(Side::Target).filter(|_| !self.is_target_assumed())
+    }
+
+    /// Both definitions, if each side has one of its own.
+    #[inline]
+    pub fn both_tables(&self) -> Option<(&'a Table, &'a Table)> {
+        self.table(Side::Source).zip(self.table(Side::Target)).filter(|_| !self.is_target_assumed())
+    }
+
+    /// Whether the rules on tables have something to go by.
+    #[inline]
+    pub fn is_checkable(&self) -> bool {
+        self.ids != [None; 2] && self.is_certain && !self.statement().is_broken
+    }
+
+    pub fn in_force(&self, switch: Switch) -> InForce {
+        self.model.in_force(self.entry, switch)
+    }
+
+    #[inline]
+    pub fn is_on(&self, switch: Switch) -> bool {
+        self.model.is_on(self.entry, switch)
+    }
+
+    /// Whether an Extract reads it from the database, and not from a trail.
+    pub fn is_captured(&self) -> bool {
+        self.model.is(ProcessKind::Extract) && !self.model.forwards(self.entry)
+    }
+
+    /// Whether a Replicat applies it to a table of a database.
+    pub fn has_database_target(&self) -> bool {
+        // A Big Data Replicat may hold only REPLICAT and MAP.
+        let may_be_big_data = self.model.login.is_none()
+            && !self.model.is_fragment
+            && self.model.gaps.is_empty()
+            && self.model.settings.database.is_none()
+            && (self.table(Side::Target).is_none() || self.is_target_assumed());
+        self.model.is(ProcessKind::Replicat)
+            && self.entry.target.is_some()
+            && !self.model.has_java_target
+            && !may_be_big_data
+    }
+
+    /// Whether no update or delete is ever applied as one.
+    pub fn only_inserts(&self) -> bool {
+        let is_applied = |get, as_insert| self.is_on(get) && !self.is_on(as_insert);
+        let finds_rows = is_applied(Switch::GetUpdates, Switch::InsertUpdates)
+            || is_applied(Switch::GetDeletes, Switch::InsertDeletes)
+            || self.is_on(Switch::UpdateInserts);
+        !finds_rows
+            || self.is_on(Switch::InsertAllRecords)
+            || self.model.modes.has(Mode::InitialLoad)
+            || self.model.is_exceptions_map(self.entry)
+    }
+
+    /// Whether the process has to tell the table's rows apart.
+    pub fn needs_key(&self) -> bool {
+        let handles_rows = match self.model.kind {
+            Some(ProcessKind::Extract) => !self.model.forwards(self.entry),
+            _ => self.has_database_target(),
+        };
+        handles_rows && !self.only_inserts()
+    }
+}

@@ -1,0 +1,260 @@
+//! Gives each entry its tables: one, or those of a wildcard that nothing else takes.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use gglint_names::{Database, Pattern};
+use gglint_source::TiVec;
+use gglint_tables::{Side, TableId};
+use rustc_hash::FxHashSet;
+
+use super::earlier::{Counterparts, Earlier, stamps};
+use super::quiet::Quiet;
+use super::search::Search;
+use super::{Definitions, SchemaBindings};
+use crate::parallel;
+use crate::parallel::SHARE;
+use crate::process::{EntryId, Fate, MapEntry, Process};
+
+#[derive(Debug)]
+pub(super) struct Resolution {
+    /// In statement order.
+    pub resolved: Vec<Resolved>,
+    /// Where each entry's part of `resolved` starts, and where the last one ends.
+    starts: TiVec<EntryId, u32>,
+    /// Those that select some known table, in order.
+    pub wildcards: Vec<Wildcard>,
+    pub stamps: TiVec<EntryId, u64>,
+}
+
+/// One table of an entry, or the entry as a whole if none of its tables is known.
+#[derive(Debug)]
+pub(super) struct Resolved {
+    pub entry: EntryId,
+    /// The table that a wildcard expanded to.
+    pub expanded: Option<Arc<Pattern>>,
+    /// By side.
+    pub ids: [Option<TableId>; 2],
+    pub is_certain: bool,
+    pub quiet: Quiet,
+}
+
+#[derive(Debug)]
+pub(super) struct Wildcard {
+    pub entry: EntryId,
+    /// Whether the definitions list every table that it selects.
+    pub is_listed: bool,
+    pub tables: Vec<Selected>,
+}
+
+/// A table that a wildcard selects, even if an exclude or an earlier entry takes it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Selected {
+    /// The definition that shows the table to exist.
+    pub shown_by: (Side, TableId),
+    pub target: Option<TableId>,
+    pub database: Database,
+    pub outcome: Outcome,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum Outcome {
+    /// With its position in the wildcard's part of [`Resolution::resolved`].
+    Mapped(u32),
+    /// By the entry at this position.
+    Taken(EntryId),
+    /// An exclude removes it, its partitioned table stands for it, or it is yet to be settled.
+    #[default]
+    Other,
+}
+
+impl Resolution {
+    pub fn of(
+        process: &Process,
+        definitions: &Definitions,
+        bindings: &SchemaBindings,
+        earlier: Option<&Earlier>,
+    ) -> Self {
+        let stamps = stamps(process);
+        let earlier = earlier.and_then(|it| it.beside(process, &stamps, definitions, bindings));
+        let resolver = Resolver { process, search: Search { definitions, bindings }, earlier };
+        let hidden = std::cell::LazyCell::new(|| hidden_claims(process));
+        let count = process.entries.len();
+        let (mut resolved, mut starts, mut wildcards) =
+            (Vec::with_capacity(count), TiVec::with_capacity(count + 1), Vec::new());
+        for (position, found) in resolver.find_all().into_iter_enumerated() {
+            starts.push(resolved.len() as u32);
+            match found {
+                Found::Nothing => {}
+                Found::One(one) => resolved.push(one),
+                Found::Many(mut wildcard) => {
+                    // Unknown text may hold an exclude, or an earlier statement for any table.
+                    let source = &process.entries[position].source;
+                    let is_certain =
+                        process.gaps.is_empty() && !hidden.iter().any(|it| it.may_overlap(source));
+                    resolver.settle(&mut wildcard, is_certain, &mut resolved);
+                    // Only the model after an edit reads them.
+                    if stamps.is_empty() {
+                        wildcard.tables = Vec::new();
+                    }
+                    wildcards.push(wildcard);
+                }
+            }
+        }
+        starts.push(resolved.len() as u32);
+        resolved.shrink_to_fit();
+        Self { resolved, starts, wildcards, stamps }
+    }
+
+    #[inline]
+    pub fn of_entry(&self, entry: EntryId) -> &[Resolved] {
+        &self.resolved[self.positions(entry..entry.next())]
+    }
+
+    #[inline]
+    pub fn positions(&self, entries: Range<EntryId>) -> Range<usize> {
+        self.starts[entries.start] as usize..self.starts[entries.end] as usize
+    }
+
+    pub fn wildcard(&self, entry: EntryId) -> Option<&Wildcard> {
+        Some(&self.wildcards[self.wildcards.binary_search_by_key(&entry, |it| it.entry).ok()?])
+    }
+}
+
+/// The entries and excludes whose tables a placeholder hides.
+fn hidden_claims(process: &Process) -> Vec<&Pattern> {
+    let entries = process.entries.iter().map(|entry| &entry.source);
+    let excludes = process.excludes().iter().map(|exclude| &exclude.pattern);
+    entries.chain(excludes).filter(|pattern| pattern.has_unknown()).collect()
+}
+
+struct Resolver<'a> {
+    process: &'a Process,
+    search: Search<'a>,
+    earlier: Option<Counterparts<'a>>,
+}
+
+/// The tables that an entry names.
+enum Found {
+    Nothing,
+    One(Resolved),
+    Many(Wildcard),
+}
+
+impl Resolver<'_> {
+    fn find_all(&self) -> TiVec<EntryId, Found> {
+        let (entries, mut missing) = (&self.process.entries, Vec::new());
+        let known = entries.keys().map(|position| match entries[position].is_live() {
+            true => self.known(position).unwrap_or_else(|| {
+                missing.push(position);
+                Found::Nothing
+            }),
+            false => Found::Nothing,
+        });
+        let mut all: TiVec<EntryId, _> = known.collect();
+        let found = parallel::map(&missing, SHARE, |&at| self.find_anew(at, &entries[at]));
+        missing.into_iter().zip(found).for_each(|(position, found)| all[position] = found);
+        all
+    }
+
+    /// What needs no search.
+    fn known(&self, position: EntryId) -> Option<Found> {
+        if self.search.definitions.source.is_empty() && self.search.definitions.target.is_empty() {
+            return Some(Found::One(Resolved::whole(position, [None; 2], Quiet::default())));
+        }
+        let before = self.earlier.as_ref()?.of(position)?;
+        Some(match (before.resolved, before.wildcard) {
+            (_, Some(&Wildcard { is_listed, ref tables, .. })) => {
+                Found::Many(Wildcard { entry: position, is_listed, tables: tables.clone() })
+            }
+            ([one], None) => Found::One(Resolved::whole(position, one.ids, before.quiet(one))),
+            _ => return None,
+        })
+    }
+
+    fn find_anew(&self, position: EntryId, entry: &MapEntry) -> Found {
+        let wildcard =
+            entry.source.has_wildcard().then(|| self.search.expand(position, entry)).flatten();
+        wildcard.map(Found::Many).unwrap_or_else(|| {
+            let source = self.search.find(Side::Source, &entry.source);
+            let ids = [source, self.search.find_target(entry, &entry.source)];
+            Found::One(Resolved::whole(position, ids, Quiet::default()))
+        })
+    }
+
+    /// The PostgreSQL partitions whose partitioned table the wildcard selects too, and no exclude
+    /// removes. They are parts of that table, so a fault of theirs is reported once, for it.
+    fn covered_partitions(&self, wildcard: &Wildcard) -> FxHashSet<(Side, TableId)> {
+        let entry = &self.process.entries[wildcard.entry];
+        let shown = wildcard.tables.iter().map(|table| table.shown_by);
+        let selected = std::cell::LazyCell::new(|| shown.clone().collect::<FxHashSet<_>>());
+        let is_covered = |&(side, id): &(Side, TableId)| {
+            let set = self.search.definitions.side(side);
+            set.partitioned_table(set.get(id)).is_some_and(|whole| {
+                let name = self.search.source_name(entry, side, whole);
+                let fate = self.process.fate_for(wildcard.entry, &name, set.get(whole).database);
+                selected.contains(&(side, whole)) && !matches!(fate, Fate::Excluded(_))
+            })
+        };
+        shown.clone().filter(is_covered).collect()
+    }
+
+    /// Adds the tables that no exclude and no earlier entry takes from the wildcard.
+    fn settle(&self, wildcard: &mut Wildcard, is_certain: bool, resolved: &mut Vec<Resolved>) {
+        let (position, start) = (wildcard.entry, resolved.len());
+        let entry = &self.process.entries[position];
+        let before = self.earlier.as_ref().and_then(|it| it.of(position));
+        let still_taken = |table: &Selected| match table.outcome {
+            Outcome::Taken(winner) => self
+                .earlier
+                .as_ref()?
+                .position_now(winner)
+                .filter(|&winner| self.process.shadows(&self.process.entries[winner], entry)),
+            _ => None,
+        };
+        let partitions = self.covered_partitions(wildcard);
+        let mut open = Vec::new();
+        for table in &mut wildcard.tables {
+            match still_taken(table) {
+                _ if partitions.contains(&table.shown_by) => table.outcome = Outcome::Other,
+                Some(winner) => table.outcome = Outcome::Taken(winner),
+                None => open.push(table),
+            }
+        }
+        let fates = parallel::map(&open, SHARE, |table| {
+            let (side, id) = table.shown_by;
+            let was = match (table.outcome, &before) {
+                (Outcome::Mapped(at), Some(before)) => {
+                    Some((before, &before.resolved[at as usize]))
+                }
+                _ => None,
+            };
+            let name = was.and_then(|(_, was)| was.expanded.clone());
+            let name = name.unwrap_or_else(|| Arc::new(self.search.source_name(entry, side, id)));
+            match self.process.fate_for(position, &name, table.database) {
+                Fate::Shadowed(winner) => Err(Outcome::Taken(winner)),
+                Fate::Excluded(_) => Err(Outcome::Other),
+                Fate::Applies | Fate::Repeats(_) => Ok(Resolved {
+                    entry: position,
+                    expanded: Some(name),
+                    ids: [(side == Side::Source).then_some(id), table.target],
+                    is_certain,
+                    quiet: was
+                        .filter(|(_, was)| was.is_certain == is_certain)
+                        .map(|(before, was)| before.quiet(was))
+                        .unwrap_or_default(),
+                }),
+            }
+        });
+        for (table, fate) in open.into_iter().zip(fates) {
+            let at = (resolved.len() - start) as u32;
+            table.outcome = fate.map(|it| resolved.push(it)).err().unwrap_or(Outcome::Mapped(at));
+        }
+    }
+}
+
+impl Resolved {
+    fn whole(entry: EntryId, ids: [Option<TableId>; 2], quiet: Quiet) -> Self {
+        Self { entry, expanded: None, ids, is_certain: true, quiet }
+    }
+}

@@ -1,0 +1,113 @@
+//! A process together with its tables.
+
+use std::ops::{Deref, Range};
+use std::sync::Arc;
+
+use gglint_names::TableName;
+use gglint_tables::KeyRules;
+
+use super::resolve::{Resolution, Resolved};
+use super::{Definitions, Earlier, Look, Mapping, SchemaBindings};
+use crate::parallel;
+use crate::parallel::SHARE;
+use crate::process::{EntryId, Process};
+
+#[derive(Debug)]
+pub struct Model {
+    pub process: Arc<Process>,
+    pub definitions: Definitions,
+    pub bindings: SchemaBindings,
+    pub key_rules: KeyRules,
+    pub(super) has_java_target: bool,
+    /// COLMATCH, or unknown text that may hold it.
+    pub(super) may_match_other_names: bool,
+    pub(super) resolution: Resolution,
+}
+
+impl Deref for Model {
+    type Target = Process;
+
+    fn deref(&self) -> &Process {
+        &self.process
+    }
+}
+
+impl Model {
+    /// `earlier` spares the work that an edit has not made void.
+    pub fn new(
+        process: Arc<Process>,
+        definitions: Definitions,
+        bindings: SchemaBindings,
+        earlier: Option<&Earlier>,
+    ) -> Self {
+        Self {
+            resolution: Resolution::of(&process, &definitions, &bindings, earlier),
+            key_rules: super::key::rules(&process),
+            has_java_target: process.has_java_target(),
+            may_match_other_names: !process.gaps.is_empty()
+                || process.named("COLMATCH").next().is_some(),
+            process,
+            definitions,
+            bindings,
+        }
+    }
+
+    /// The mappings in effect, in statement order.
+    pub fn mappings(&self) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
+        self.resolution.resolved.iter().map(|resolved| Mapping::new(self, resolved))
+    }
+
+    /// What `find` adds to its list for the mappings that have a definition, in order. It is not
+    /// called again where it added nothing before an edit that left the mapping alone.
+    pub fn look<T: Send>(&self, look: Look, find: impl Fn(&Mapping, &mut Vec<T>) + Sync) -> Vec<T> {
+        let is_due = |it: &&Resolved| it.ids != [None; 2] && it.quiet.needs(look);
+        let due: Vec<_> = self.resolution.resolved.iter().filter(is_due).collect();
+        let shares: Vec<_> = due.chunks(SHARE).collect();
+        let found = parallel::map(&shares, 1, |share| {
+            let mut found = Vec::new();
+            for resolved in *share {
+                let before = found.len();
+                find(&Mapping::new(self, resolved), &mut found);
+                resolved.quiet.note(look, found.len() > before);
+            }
+            found
+        });
+        found.into_iter().flatten().collect()
+    }
+
+    /// The source tables of the entries at these positions.
+    pub fn source_names(
+        &self,
+        entries: impl IntoIterator<Item = EntryId>,
+    ) -> impl Iterator<Item = TableName> {
+        entries.into_iter().flat_map(|entry| self.mappings_of(entry)).map(|it| it.source_name())
+    }
+
+    /// Where the mappings of a run of entries stand among all.
+    pub fn positions_of_mappings(&self, entries: Range<EntryId>) -> Range<usize> {
+        self.resolution.positions(entries)
+    }
+
+    /// The mappings of the entry at this position.
+    pub fn mappings_of(
+        &self,
+        entry: EntryId,
+    ) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
+        self.resolution.of_entry(entry).iter().map(|resolved| Mapping::new(self, resolved))
+    }
+
+    /// The positions of the wildcards that expanded to some tables, but may select others that the
+    /// definitions do not list.
+    pub fn partly_known(&self) -> impl Iterator<Item = EntryId> {
+        self.resolution.wildcards.iter().filter(|it| !it.is_listed).map(|it| it.entry)
+    }
+
+    /// Whether the definitions list every table that the wildcard at this position selects.
+    pub fn lists_tables_of(&self, entry: EntryId) -> bool {
+        let is_listed = match self.resolution.wildcard(entry) {
+            Some(wildcard) => wildcard.is_listed,
+            None => self.mappings_of(entry).len() == 0,
+        };
+        is_listed || self.definitions.source.lists_schema(&self.entries[entry].source)
+    }
+}

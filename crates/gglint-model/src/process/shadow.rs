@@ -1,0 +1,167 @@
+//! Which entry wins. It compares patterns, so it needs no definitions.
+
+use gglint_names::{Database, Name, Pattern};
+use gglint_tables::Side;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{EntryId, Fate, MapEntry, Process, Switch, TrailId};
+use crate::patterns::{PatternIndex, schema_key};
+
+/// The entries that apply, and can take the place of a later one.
+#[derive(Debug, Default)]
+pub(super) struct Applying {
+    /// Those that name one table, by [`route`].
+    named: FxHashMap<u64, SmallVec<[EntryId; 4]>>,
+    /// The others, for each trail.
+    wide: FxHashMap<Option<TrailId>, PatternIndex>,
+}
+
+impl Process {
+    pub(super) fn settle_fates(&mut self) {
+        let spares_named = self.settings.globals.has("EXCLUDEWILDCARDOBJECTSONLY")
+            || self.named("EXCLUDEWILDCARDOBJECTSONLY").next().is_some();
+        self.applying.named.reserve(self.entries.len());
+        for position in self.entries.keys() {
+            let route = route(&self.entries[position], &self.entries[position].source);
+            self.entries[position].fate = self.fate_of(position, route, spares_named);
+            let entry = &self.entries[position];
+            if self.can_win(entry) {
+                let Applying { named, wide } = &mut self.applying;
+                match route {
+                    Some(route) => named.entry(route).or_default().push(position),
+                    None => {
+                        wide.entry(entry.trail).or_default().insert(&entry.source, position.index())
+                    }
+                }
+            }
+        }
+    }
+
+    fn fate_of(&self, position: EntryId, route: Option<u64>, spares_named: bool) -> Fate {
+        let entry = &self.entries[position];
+        let database = self.database(Side::Source);
+        let branch = self.statement(entry.statement).branch;
+        let mut is_cut_from_wildcards = false;
+        for position in self.excludes_of(entry, &entry.source, database) {
+            let exclude = &self.excludes()[position];
+            // An exact exclude beside an explicit statement is Oracle's own idiom for taking one
+            // table out of a wildcard, so the statement survives it.
+            let removes =
+                entry.source.has_wildcard() || (exclude.pattern.has_wildcard() && !spares_named);
+            if removes && self.parsed.always_with(self.statement(exclude.statement).branch, branch)
+            {
+                return Fate::Excluded(position);
+            }
+            is_cut_from_wildcards = true;
+        }
+        self.fate_among_earlier(position, (&entry.source, route), database, |winner| {
+            (!is_cut_from_wildcards || winner.source.is_exact())
+                && self.parsed.always_with(self.statement(winner.statement).branch, branch)
+        })
+    }
+
+    /// What becomes of `source`, some or one of the tables that the entry at `position` selects.
+    pub fn fate_for(&self, position: EntryId, source: &Pattern, database: Database) -> Fate {
+        let entry = &self.entries[position];
+        if !entry.is_live() || !entry.source.has_wildcard() {
+            return entry.fate;
+        }
+        if let Some(exclude) = self.excludes_of(entry, source, database).next() {
+            return Fate::Excluded(exclude);
+        }
+        self.fate_among_earlier(position, (source, route(entry, source)), database, |_| true)
+    }
+
+    /// The first earlier entry that sends `source` to the same target takes the place of the one at
+    /// `position`.
+    #[inline]
+    fn fate_among_earlier(
+        &self,
+        position: EntryId,
+        (source, route): (&Pattern, Option<u64>),
+        database: Database,
+        may_win: impl Fn(&MapEntry) -> bool,
+    ) -> Fate {
+        let entry = &self.entries[position];
+        let named = route.and_then(|route| self.applying.named.get(&route));
+        let wide = self.applying.wide.get(&entry.trail);
+        if (named.is_none() && wide.is_none()) || !self.can_lose(entry) {
+            return Fate::Applies;
+        }
+        let wins = |&earlier: &EntryId| {
+            let other = &self.entries[earlier];
+            self.stands_over(other, entry)
+                && other.source.covers(source, database)
+                && self.same_target(entry, other, source)
+                && may_win(other)
+        };
+        let named = named.and_then(|all| all.iter().copied().find(wins));
+        let wide =
+            wide.and_then(|index| index.candidates(source).map(EntryId::from).filter(wins).min());
+        match named.into_iter().chain(wide).min() {
+            None => Fate::Applies,
+            Some(winner) if self.is_on(entry, Switch::PassThru) => Fate::Repeats(winner),
+            Some(winner) => Fate::Shadowed(winner),
+        }
+    }
+
+    /// Whether `earlier` takes from `entry` the tables that their names send to one target.
+    pub(crate) fn shadows(&self, earlier: &MapEntry, entry: &MapEntry) -> bool {
+        self.can_win(earlier)
+            && self.stands_over(earlier, entry)
+            && self.can_lose(entry)
+            && !self.is_on(entry, Switch::PassThru)
+    }
+
+    fn can_win(&self, entry: &MapEntry) -> bool {
+        entry.fate == Fate::Applies && self.competes(entry) && !entry.source.has_unknown()
+    }
+
+    fn can_lose(&self, entry: &MapEntry) -> bool {
+        !self.is_on(entry, Switch::AllowDupTargetMap) && self.competes(entry)
+    }
+
+    fn stands_over(&self, earlier: &MapEntry, entry: &MapEntry) -> bool {
+        let branch = |entry: &MapEntry| self.statement(entry.statement).branch;
+        earlier.statement < entry.statement
+            && earlier.trail == entry.trail
+            // Unknown text may be ALLOWDUPTARGETMAP, or another template tool's `else`.
+            && self.gap_between(earlier.statement, entry.statement).is_none()
+            && (self.parsed.branches.is_empty() || !self.parsed.exclusive(branch(entry), branch(earlier)))
+    }
+
+    fn same_target(&self, a: &MapEntry, b: &MapEntry, source: &Pattern) -> bool {
+        let (Some(a), Some(b)) = (&a.target, &b.target) else {
+            return a.target.is_none() && b.target.is_none();
+        };
+        let (a, b, database) =
+            (a.receiving(source), b.receiving(source), self.database(Side::Target));
+        a.covers(&b, database) && b.covers(&a, database)
+    }
+
+    /// An exceptions map or an event marker stands beside a table's ordinary mapping.
+    fn competes(&self, entry: &MapEntry) -> bool {
+        self.rare_option(entry, "EXCEPTIONSONLY")
+            .or(self.rare_option(entry, "EVENTACTIONS"))
+            .is_none()
+    }
+}
+
+/// The same for any two entries that send `source` to one trail and target. `None` unless it names
+/// one table of one schema.
+#[inline]
+fn route(entry: &MapEntry, source: &Pattern) -> Option<u64> {
+    let origin =
+        schema_key(source).filter(|_| source.table.is_exact())? ^ source.table.key().rotate_left(1);
+    let key = |target: &Name, source: Option<&Name>| match source.filter(|_| !target.is_exact()) {
+        Some(source) if target.is_star() => source.key(),
+        Some(source) => target.receiving(source).key(),
+        None => target.key(),
+    };
+    let target = entry.target.as_ref().map_or(0, |target| {
+        let schema: u64 = target.schema.as_ref().map_or(0, |it| key(it, source.schema.as_ref()));
+        schema.rotate_left(7) ^ key(&target.table, Some(&source.table)).rotate_left(13)
+    });
+    Some(origin ^ target ^ entry.trail.map_or(0, TrailId::index) as u64)
+}

@@ -1,0 +1,168 @@
+use gglint_model::Model;
+
+use super::scope;
+use super::scope::{EFFECT, Verdict};
+use crate::{Check, Findings, Rule, Severity, edits};
+
+pub static RULE: Rule = Rule {
+    name: "handlecollisions-unbounded",
+    severity: Severity::Warning,
+    summary: "HANDLECOLLISIONS that is never turned off",
+    explanation: "\
+At the root of a file, HANDLECOLLISIONS is a switch. It holds for every MAP below it, through \
+includes and macros, and for any MAP that is added later. It is usually written for the reload of \
+one table and then stays.
+
+While it is on, Replicat settles the two errors that would show a target to be out of step. A \
+duplicate insert overwrites the target's row, and an update or delete that finds no row raises \
+nothing. The tables drift apart while the process runs without an error.
+
+End the scope with NOHANDLECOLLISIONS just below the MAPs that need it, and remove both once \
+Replicat has passed the end of the load. Better still, load the target at a known CSN and start \
+from there, which needs no collision handling. The fix only closes the scope after the last MAP, \
+so that later ones stay out of it.
+
+In a SPECIALRUN, collision handling ends with the one run, so this is info.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+HANDLECOLLISIONS
+MAP shop.item, TARGET shop_dr.item;
+MAP shop.payment, TARGET shop_dr.payment;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+-- gglint: ignore[handlecollisions-enabled] for shop.item reload after the outage
+HANDLECOLLISIONS
+MAP shop.item, TARGET shop_dr.item;
+NOHANDLECOLLISIONS
+MAP shop.payment, TARGET shop_dr.payment;
+",
+    check: Check::Process(check),
+};
+
+fn check(model: &Model, found: &mut Findings) {
+    for judged in scope::scopes(model, Verdict::Unbounded) {
+        let tables = scope::tables(model, &judged.covered);
+        let message = format!(
+            "HANDLECOLLISIONS is never turned off, so it covers {} and any MAP added later: \
+             {EFFECT}",
+            scope::describe(&tables)
+        );
+        let finding = found.add(&RULE, judged.span, message).covers(tables);
+        finding.wildcards(model, model.without_exceptions_maps(&judged.covered));
+        judged.relate(model, finding);
+        if model.named("SPECIALRUN").next().is_some() {
+            finding.at_most(Severity::Info);
+        }
+        let advice = "Put NOHANDLECOLLISIONS below the MAPs that are being reloaded, and remove \
+                      both once the load is over.";
+        scope::advise(model, &judged.covered, advice, finding);
+
+        // In a template the last MAP may be in a loop, and after a fragment more MAPs follow.
+        let can_close = !model.parsed.is_template && !model.is_fragment;
+        let last = model
+            .parsed
+            .statements
+            .iter()
+            .rfind(|it| matches!(it.name(), "MAP" | "HANDLECOLLISIONS"));
+        if let Some(last) = last.filter(|_| can_close) {
+            let in_root =
+                model.parsed.trace(last.span).last().map_or(last.span, |outer| outer.site);
+            if let Some(edit) = edits::close_scope(model, judged.scope, last, in_root) {
+                finding.safe_fix("Turn HANDLECOLLISIONS off after the last MAP", vec![edit]);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{fixed, lines, one, silent};
+
+    const HEAD: &str = "REPLICAT r\nUSERIDALIAS t\n";
+    const MAP: &str = "MAP a.b, TARGET c.b;\n";
+
+    #[test]
+    fn names_what_it_covers_and_not_what_opts_out() {
+        let text = format!(
+            "{HEAD}MAP a.x, TARGET c.x;\nhandlecollisions\n\
+             {MAP}MAP a.y, TARGET c.y, NOHANDLECOLLISIONS;"
+        );
+        let found = one(&RULE, &text);
+        assert_eq!(found.line, 4);
+        assert!(found.text.contains("covers A.B and any"), "{}", found.text);
+    }
+
+    #[test]
+    fn a_map_that_repeats_the_switch_is_still_under_it() {
+        let text = format!("{HEAD}HANDLECOLLISIONS\nMAP a.b, TARGET c.b, HANDLECOLLISIONS;");
+        assert_eq!(lines(&RULE, &text), [3]);
+        silent(&super::super::no_effect::RULE, &text);
+    }
+
+    #[test]
+    fn a_repeat_is_the_same_scope() {
+        assert_eq!(
+            lines(
+                &RULE,
+                &format!("{HEAD}HANDLECOLLISIONS\n{MAP}HANDLECOLLISIONS\nMAP a.c, TARGET c.c;")
+            ),
+            [3]
+        );
+    }
+
+    #[test]
+    fn turning_off_some_threads_does_not_close_it() {
+        let map = "MAP a.b, TARGET c.b, THREADRANGE (1-4);\n";
+        assert_eq!(
+            lines(&RULE, &format!("{HEAD}HANDLECOLLISIONS\nNOHANDLECOLLISIONS THREADS (3)\n{map}")),
+            [3]
+        );
+        silent(
+            &RULE,
+            &format!("{HEAD}HANDLECOLLISIONS THREADS (3)\n{map}NOHANDLECOLLISIONS THREADS (2-3)"),
+        );
+    }
+
+    #[test]
+    fn the_other_arm_of_a_template_does_not_close_it() {
+        let arms = "{% if load %}\nHANDLECOLLISIONS\n{% else %}\nNOHANDLECOLLISIONS\n{% endif %}\n";
+        assert_eq!(lines(&RULE, &format!("=== r.prm.j2\n{HEAD}{arms}{MAP}")), [4]);
+    }
+
+    #[test]
+    fn silent_when_it_is_or_may_be_closed() {
+        silent(&RULE, &format!("{HEAD}HANDLECOLLISIONS\n{MAP}NOHANDLECOLLISIONS\n"));
+        silent(&RULE, &format!("{HEAD}HANDLECOLLISIONS\n{MAP}INCLUDE lost.inc\n"));
+        silent(
+            &RULE,
+            &format!("{HEAD}HANDLECOLLISIONS\n{MAP}OBEY end.inc\n=== end.inc\nNOHANDLECOLLISIONS"),
+        );
+    }
+
+    #[test]
+    fn never_advises_removal_where_batcherrormode_needs_it() {
+        let found = one(&RULE, &format!("{HEAD}BATCHSQL BATCHERRORMODE\nHANDLECOLLISIONS\n{MAP}"));
+        assert!(found.text.contains("OGG-01502") && !found.text.contains("NOHANDLECOLLISIONS"));
+        assert!(!found.text.to_lowercase().contains("remove"));
+    }
+
+    #[test]
+    fn the_fix_closes_it_in_the_root_file() {
+        let root = format!("{HEAD}HANDLECOLLISIONS\nINCLUDE maps.inc -- all\n");
+        assert_eq!(
+            fixed(&RULE, &format!("{root}=== maps.inc\n{MAP}")),
+            format!("{root}NOHANDLECOLLISIONS\n")
+        );
+    }
+
+    #[test]
+    fn a_run_that_ends_is_info() {
+        let file =
+            "SPECIALRUN\nUSERIDALIAS gg\nHANDLECOLLISIONS\nEXTFILE load\nMAP a.t, TARGET b.t;";
+        assert_eq!(one(&RULE, file).severity, "info");
+    }
+}

@@ -1,0 +1,126 @@
+//! The text changes that fixes and code actions are made of.
+
+use gglint_model::{Mapping, Process, Scope, Switch};
+use gglint_source::{OriginId, SourceFile, Span};
+use gglint_syntax::{Clause, ExpansionKind, MapStatement, Parsed, Statement, masked};
+
+/// The text that stands for a span outside any macro body: the span itself, or the macro call
+/// that produced it.
+pub fn outside_macros(parsed: &Parsed, span: Span) -> Span {
+    let calls = parsed.trace(span).take_while(|it| matches!(it.kind, ExpansionKind::Macro(_)));
+    calls.last().map_or(span, |call| call.site)
+}
+
+/// Whether the span's text is in a macro body, where a change reaches every call.
+pub fn is_in_macro(parsed: &Parsed, span: Span) -> bool {
+    span.origin != OriginId::ROOT && outside_macros(parsed, span) != span
+}
+
+/// Removes a statement, and its lines if nothing else stands on them.
+pub fn delete(parsed: &Parsed, span: Span) -> (Span, String) {
+    let file = &parsed.files[span.file];
+    let (first, last) = (file.line_of(span.start), file.line_of(span.end));
+    let (start, end) = (file.line_range(first).start, file.line_range(last).end);
+    let is_alone =
+        is_blank(file, start..span.start as usize) && is_blank(file, span.end as usize..end);
+    let range = if is_alone { start..file.line_range(last + 1).start } else { span.range() };
+    (file.span(range), String::new())
+}
+
+/// Adds a line above a statement, indented as it is.
+pub fn line_before(parsed: &Parsed, span: Span, text: &str) -> (Span, String) {
+    let span = outside_macros(parsed, span);
+    let file = &parsed.files[span.file];
+    (span.at_start().written(), format!("{text}{}{}", file.line_end(), indent(file, span)))
+}
+
+/// Adds a line below a statement, indented as it is.
+fn line_after(parsed: &Parsed, span: Span, text: &str) -> (Span, String) {
+    let span = outside_macros(parsed, span);
+    let file = &parsed.files[span.file];
+    let end = file.line_range(file.line_of(span.end)).end;
+    let rest = file.text[(span.end as usize).min(end)..end].trim_start_matches([' ', '\t', ';']);
+    let (line_end, indent) = (file.line_end(), indent(file, span));
+    if rest.is_empty() || rest.starts_with("--") {
+        (file.span(end..end), format!("{line_end}{indent}{text}"))
+    } else {
+        // Another statement follows on the line.
+        let at = end - rest.len();
+        (file.span(at..at), format!("{line_end}{indent}{text}{line_end}{indent}"))
+    }
+}
+
+/// Ends a scope below `last`, which is written at `site`: the statement itself, or an include that
+/// holds it. `None` where that would break the process.
+pub fn close_scope(
+    process: &Process,
+    scope: &Scope,
+    last: &Statement,
+    site: Span,
+) -> Option<(Span, String)> {
+    // BATCHERRORMODE abends without collision handling.
+    let is_needed = scope.switch == Switch::HandleCollisions && process.batch_error_mode.is_some();
+    // Below a statement that has not ended, the switch would become its option.
+    let has_ended = !last.is_broken && last.mapping().is_none_or(|map| map.terminator.is_some());
+    let opposite = scope.switch.keyword(!scope.on);
+    (has_ended && !is_needed).then(|| line_after(&process.parsed, site, opposite))
+}
+
+/// Adds an option at the end of a TABLE or MAP. `None` if a macro wrote the statement.
+pub fn add_option(parsed: &Parsed, statement: &Statement, option: &str) -> Option<(Span, String)> {
+    let map = statement.mapping().filter(|_| !statement.is_broken)?;
+    let last = map.clauses.last().map(|clause| clause.span);
+    let last = last.unwrap_or(map.target.as_ref().unwrap_or(&map.source).span);
+    let end = map.terminator?;
+    let is_plain = !is_in_macro(parsed, statement.span) && end.origin == statement.span.origin;
+    let is_adjacent = last.origin == end.origin && last.end <= end.start;
+    let at = if is_adjacent { last.at_end() } else { end.at_start() };
+    is_plain.then(|| (at.written(), format!(", {option}")))
+}
+
+fn indent(file: &SourceFile, span: Span) -> &str {
+    let line = &file.text[file.line_range(file.line_of(span.start))];
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+fn is_blank(file: &SourceFile, range: std::ops::Range<usize>) -> bool {
+    file.text.get(range).is_some_and(|text| text.trim().is_empty())
+}
+
+/// Removes an option of a TABLE or MAP, with the comma before it.
+pub fn remove_option(map: &MapStatement, option: &Clause) -> Option<(Span, String)> {
+    let earlier = map.clauses.iter().take_while(|clause| !std::ptr::eq(*clause, option)).last();
+    let before =
+        earlier.map_or(map.target.as_ref().unwrap_or(&map.source).span, |clause| clause.span);
+    let span = before.at_end().to(option.span);
+    (span.end == option.span.end).then(|| (span.written(), String::new()))
+}
+
+/// Gives one table KEYCOLS: in its own statement, or in a copy of its wildcard's just above.
+pub fn add_keycols(mapping: &Mapping, columns: &str) -> Option<(Span, String)> {
+    let (parsed, statement, map) = (&mapping.model.parsed, mapping.statement(), mapping.map());
+    let option = format!("KEYCOLS ({columns})");
+    if !mapping.is_expanded() {
+        return add_option(parsed, statement, &option);
+    }
+    let names_end = map.target.as_ref().unwrap_or(&map.source).span.at_end();
+    let options = names_end.to(map.terminator?.at_start());
+    let target = mapping.target().map(|target| format!(", TARGET {target}")).unwrap_or_default();
+    let names = format!("{} {}{target}", statement.name(), mapping.source);
+    // SQLEXEC can hold a password, and a fix's text is shown.
+    let can_copy = options.end == map.terminator?.start
+        && !is_in_macro(parsed, statement.span)
+        && !mapping.is_on(Switch::AllowDupTargetMap)
+        && map.clause("SQLEXEC").is_none()
+        && !names.contains(char::is_control);
+    let options =
+        if map.clauses.is_empty() { "" } else { parsed.files[options.file].slice(options) };
+    let text = format!("{names}{options}, {option};");
+    // So can a comment or a macro call among the options.
+    let is_public = || {
+        options.is_empty()
+            || (!parsed.secrets.iter().any(|secret| statement.span.contains(*secret))
+                && masked(&SourceFile::new(parsed.root.path.clone(), &text), &[]) == text)
+    };
+    (can_copy && is_public()).then(|| line_before(parsed, statement.span, &text))
+}

@@ -1,0 +1,234 @@
+use std::fmt;
+use std::str::FromStr;
+
+use gglint_model::wording::{MAX_NAMED, count, list_at_most};
+use gglint_model::{EntryId, Model};
+use gglint_names::{TableName, Text, upper};
+use gglint_source::Span;
+pub use gglint_syntax::Repair as Fix;
+use gglint_tables::Place;
+
+use crate::{Covered, Outweigher, Rule, Wildcard};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Severity {
+    Info,
+    /// The process runs but can lose data or leak a secret, or it probably fails.
+    Warning,
+    /// The process will not start or will abend, by Oracle's documentation or a real log.
+    Error,
+}
+
+impl Severity {
+    pub const ALL: [Self; 3] = [Self::Info, Self::Warning, Self::Error];
+
+    pub fn id(self) -> &'static str {
+        ["info", "warning", "error"][self as usize]
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.id())
+    }
+}
+
+impl FromStr for Severity {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Self::ALL
+            .into_iter()
+            .find(|severity| severity.id().eq_ignore_ascii_case(text))
+            .ok_or_else(|| format!("unknown severity `{text}`; use info, warning or error"))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    pub severity: Severity,
+    /// The text that a person would edit.
+    pub span: Span,
+    /// What happens to the data or the process.
+    pub message: String,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// The source table that it is about. There is one finding for each table and statement.
+    pub table: Option<TableName>,
+    /// The source tables that a finding about a whole scope reaches. A suppression or a baseline
+    /// holds only while it accepts them all.
+    pub covers: Covered,
+    /// The wildcards of that scope, where `covers` has their tables in their place.
+    pub wildcards: Covered<Wildcard>,
+    /// The parts that it can gain, such as columns. A baseline holds only while it accepts them all,
+    /// so their spelling is part of its format.
+    pub details: Box<[Text]>,
+    pub ogg_code: Option<&'static str>,
+    pub related: Vec<Related>,
+    pub fix: Option<Fix>,
+    /// The findings that hide this one while they are reported.
+    pub(crate) outweighers: Vec<Outweigher>,
+    /// The rule that reports the same fault, if it is selected.
+    pub(crate) restating_rule: Option<&'static Rule>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Related {
+    pub at: Site,
+    pub message: String,
+}
+
+/// A place in a parameter file or in a file of table definitions.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Site {
+    Text(Span),
+    Definition(Place),
+}
+
+impl From<Span> for Site {
+    fn from(span: Span) -> Self {
+        Self::Text(span)
+    }
+}
+
+impl From<&Place> for Site {
+    fn from(place: &Place) -> Self {
+        Self::Definition(place.clone())
+    }
+}
+
+impl Finding {
+    pub fn new(rule: &'static Rule, span: Span, message: impl Into<String>) -> Self {
+        Self {
+            rule,
+            severity: rule.severity,
+            span,
+            message: message.into(),
+            help: None,
+            table: None,
+            covers: Covered::default(),
+            wildcards: Covered::default(),
+            details: Box::default(),
+            ogg_code: None,
+            related: Vec::new(),
+            fix: None,
+            outweighers: Vec::new(),
+            restating_rule: None,
+        }
+    }
+
+    /// The tables that it is about, whether one or a scope's worth.
+    pub fn tables(&self) -> impl Iterator<Item = &TableName> {
+        self.table.iter().chain(self.covers.iter())
+    }
+
+    /// The message with its OGG code.
+    pub fn headline(&self) -> String {
+        match self.ogg_code.filter(|code| !self.message.contains(code)) {
+            Some(code) => format!("{} ({code})", self.message),
+            None => self.message.clone(),
+        }
+    }
+
+    /// Of findings that are shown as one, only the first is described. This names the tables of
+    /// the others.
+    pub fn other_tables(group: &[Self]) -> Option<String> {
+        let mut tables: Vec<_> = group.iter().filter_map(|it| it.table.as_ref()).collect();
+        tables.dedup();
+        let others = tables.get(1..).filter(|others| !others.is_empty())?;
+        let names = list_at_most(others, MAX_NAMED - 1);
+        Some(format!("Also found for {}: {names}", count(others.len(), "more table")))
+    }
+
+    pub(crate) fn help(&mut self, help: impl Into<String>) -> &mut Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub(crate) fn table(&mut self, table: TableName) -> &mut Self {
+        self.table = Some(table);
+        self
+    }
+
+    pub(crate) fn covers(&mut self, tables: impl IntoIterator<Item = TableName>) -> &mut Self {
+        self.covers = tables.into_iter().collect();
+        self
+    }
+
+    /// Notes the wildcards among the entries of its scope.
+    pub(crate) fn wildcards(
+        &mut self,
+        model: &Model,
+        entries: impl IntoIterator<Item = EntryId>,
+    ) -> &mut Self {
+        self.wildcards = Covered::among(model, entries);
+        self
+    }
+
+    pub(crate) fn details(
+        &mut self,
+        parts: impl IntoIterator<Item = impl fmt::Display>,
+    ) -> &mut Self {
+        self.details = parts.into_iter().map(|part| upper(&part.to_string())).collect();
+        self
+    }
+
+    pub(crate) fn ogg(&mut self, code: &'static str) -> &mut Self {
+        self.ogg_code = Some(code);
+        self
+    }
+
+    pub fn related(&mut self, at: impl Into<Site>, message: impl Into<String>) -> &mut Self {
+        self.related.push(Related { at: at.into(), message: message.into() });
+        self
+    }
+
+    /// Lowers the severity, where the finding rests on a recalled fact or an inference.
+    pub(crate) fn at_most(&mut self, severity: Severity) -> &mut Self {
+        self.severity = self.severity.min(severity);
+        self
+    }
+
+    /// A fix that could change which rows are replicated, or how.
+    pub(crate) fn unsafe_fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
+        self.fix = Some(Fix::new(title, edits));
+        self
+    }
+
+    /// A fix that is proposed as safe. It is called so only once the project has proved it.
+    pub(crate) fn safe_fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
+        self.fix = Some(Fix { may_be_safe: true, ..Fix::new(title, edits) });
+        self
+    }
+}
+
+/// Each span is replaced by its text.
+pub type Edits = Vec<(Span, String)>;
+
+/// Where rules put what they find.
+#[derive(Debug, Default)]
+pub struct Findings(pub Vec<Finding>);
+
+impl Findings {
+    pub(crate) fn add(
+        &mut self,
+        rule: &'static Rule,
+        span: Span,
+        message: impl Into<String>,
+    ) -> &mut Finding {
+        self.0.push_mut(Finding::new(rule, span, message))
+    }
+}
+
+impl Related {
+    /// Whether the two read the same, however their text was reached.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        match (&self.at, &other.at) {
+            (Site::Text(a), Site::Text(b)) => {
+                a.written() == b.written() && self.message == other.message
+            }
+            _ => self == other,
+        }
+    }
+}

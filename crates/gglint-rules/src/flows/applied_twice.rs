@@ -1,0 +1,193 @@
+use gglint_model::flow::{Among, Flows, Hit, Item, ProcessId, Role, Stage};
+
+use super::rivals::{get_same_rows, run_together};
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "applied-twice",
+    severity: Severity::Warning,
+    summary: "Two Replicats that apply one source table to the same target",
+    explanation: "\
+Each change is then applied twice. With a key the slower Replicat abends, or with collision \
+handling it writes old values over new ones; without a key every row is doubled. It usually comes \
+from moving a table to its own Replicat and leaving it in the first one's wildcard.
+
+The Replicats must share a folder and a login. The rule is silent if either filters rows or \
+operations, if one is an initial load, or if they may read different source databases. \
+Where they do and nothing shows it, pair each with its Extract under `[[flows]]`.
+
+A Replicat is taken for an initial load by SPECIALRUN or BULKLOAD, by its ADD REPLICAT command or \
+by the Extract that feeds it, and never by its name.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.*, TARGET shop_dr.*;
+=== rsale.prm
+REPLICAT rsale
+USERIDALIAS gg_target
+MAP shop.sale, TARGET shop_dr.sale;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAPEXCLUDE shop.sale
+MAP shop.*, TARGET shop_dr.*;
+",
+    check: Check::Flows(check),
+};
+
+fn is_plain(item: &Item) -> bool {
+    item.is_ordinary && item.mirrors && !item.options().is_filtered
+}
+
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
+    let summary = flows.processes[process];
+    if !summary.is(Stage::Apply) || flows.count_at_login(process, Role::Applies) < 2 {
+        return;
+    }
+    for item in summary.items.iter().filter(|item| is_plain(item)) {
+        let Some(hits) = flows.few(Among::Login(process), Role::Applies, item.output()) else {
+            continue;
+        };
+        let own = Hit { process, item };
+        let rivals =
+            hits.iter().filter(|it| it.process != process && doubles(flows, own, **it, &hits));
+        let Some(rival) =
+            rivals.min_by_key(|hit| (&flows.processes[hit.process].path, hit.item.span.start))
+        else {
+            continue;
+        };
+        let (name, other) = (&item.source, &flows.processes[rival.process].name);
+        let message = format!(
+            "{other} also applies {name} to {} through the same login, so its changes are applied \
+             twice",
+            item.output()
+        );
+        let finding = found.add(&RULE, item.span, message);
+        finding.table(summary.table_name(name));
+        let remedy = match name.covers(&rival.item.source) {
+            true => "Remove one of the two MAP statements.".to_owned(),
+            false => format!("Put MAPEXCLUDE {} in {other}, or remove this MAP.", name.pattern()),
+        };
+        // Removing a MAP would lose data if two sources feed the one target.
+        finding.help(format!(
+            "{remedy} But if the two read different source databases, keep both, and pair each \
+             with its Extract under [[flows]] in gglint.toml."
+        ));
+        finding.related(rival.item.span, format!("{other} maps it here"));
+    }
+}
+
+/// Whether `rival` applies all that `own` does, and `own` is the one to report: the narrower of
+/// the two, or else the later. `hits` are all the statements for that target.
+fn doubles(flows: &Flows, own: Hit, rival: Hit, hits: &[Hit]) -> bool {
+    let (summary, other) = (flows.processes[own.process], flows.processes[rival.process]);
+    let (name, target) = (&own.item.source, own.item.output());
+    if !is_plain(rival.item) || !rival.item.takes_every_row() || !rival.item.source.covers(name) {
+        return false;
+    }
+    let rival_target = rival.item.output_for(name);
+    let is_narrower = !name.covers(&rival.item.source) || !own.item.takes_every_row();
+    // A statement above the rival's wildcard wins, and is judged by itself.
+    let is_overridden = hits.iter().any(|it| {
+        it.process == rival.process
+            && it.item.source.covers(name)
+            && !it.item.source.covers(&rival.item.source)
+    });
+    rival_target.covers(target)
+        && target.covers(&rival_target)
+        && (is_narrower || other.path < summary.path)
+        && !is_overridden
+        && other.takes(rival.item, name)
+        && (name.is_exact() || !(other.excludes_some(name) && summary.excludes_some(name)))
+        && run_together(flows, own.process, rival.process)
+        && get_same_rows(flows, own, rival)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::*;
+    use crate::testing::silent;
+
+    const MAP: &str = "MAP a.t, TARGET b.t;";
+    const ALL: &str = "MAP a.*, TARGET b.*;";
+
+    fn two(first: &str, second: &str) -> String {
+        apply("q", "target", first) + &replicat(second)
+    }
+
+    #[test]
+    fn the_help_allows_for_two_sources_and_following_it_clears_the_finding() {
+        let files = |n| {
+            format!(
+                "=== r{n}.prm\nREPLICAT r{n}\nUSERIDALIAS t\nMAP s.x, TARGET d.x;\n\
+                 === {n}/e.prm\nEXTRACT e\nUSERIDALIAS s{n}\nEXTTRAIL aa\nTABLE s.x;\n"
+            )
+        };
+        let project = files("a") + &files("b");
+        assert!(crate::testing::one(&super::RULE, &project).text.contains("keep both"));
+        let flow = |n| format!("[[flows]]\nfrom = '{n}/e.prm'\nto = 'r{n}.prm'\n");
+        let paired = format!("{project}=== gglint.toml\n{}{}", flow("a"), flow("b"));
+        crate::testing::silent(&super::RULE, &paired);
+    }
+
+    #[test]
+    fn the_narrower_or_the_later_statement_is_reported() {
+        assert_eq!(places(&RULE, &two(MAP, MAP)), ["r.prm:3"]);
+        assert_eq!(places(&RULE, &two(MAP, ALL)), ["q.prm:3"]);
+        assert_eq!(places(&RULE, &two(ALL, ALL)), ["r.prm:3"]);
+        assert_eq!(places(&RULE, &two("MAP a.t*, TARGET b.*;", ALL)), ["q.prm:3"]);
+        assert_eq!(
+            places(&RULE, &two("MAP a.t, TARGET b.t, FILTER (@RANGE (1, 2));", ALL)),
+            ["q.prm:3"]
+        );
+        assert_eq!(places(&RULE, &(two(MAP, MAP) + &extract("TABLE a.t;"))), ["r.prm:3"]);
+    }
+
+    #[test]
+    fn different_work_is_silent() {
+        for second in [
+            "MAP a.t, TARGET c.t;",
+            "MAP c.t, TARGET b.t;",
+            "MAPEXCLUDE a.t\nMAP a.*, TARGET b.*;",
+            "MAP a.t, TARGET b.t, WHERE (x = 1);\nMAP a.*, TARGET b.*;",
+            "IGNOREINSERTS\nMAP a.t, TARGET b.t;",
+            "MAP a.t, TARGET b.t, COLMAP (USEDEFAULTS, site = 'N');",
+            "SPECIALRUN\nMAP a.t, TARGET b.t;",
+            "INCLUDE lost.inc\nMAP a.*, TARGET b.*;",
+        ] {
+            silent(&RULE, &two(MAP, second));
+        }
+        silent(&RULE, &two("MAP x.a.t, TARGET b.t;", "MAP y.a.t, TARGET b.t;"));
+        silent(&RULE, &(replicat(MAP) + &apply("q", "other", MAP)));
+        silent(&RULE, &(replicat(MAP) + &apply("q", "target DOMAIN far", MAP)));
+        silent(&RULE, &(replicat(MAP) + &replicat(MAP).replace("r.prm", "r_new.prm")));
+    }
+
+    #[test]
+    fn different_rows_are_silent() {
+        let load =
+            "=== l.prm\nEXTRACT l\nSOURCEISTABLE\nUSERIDALIAS source\nRMTHOST h, MGRPORT 1\n";
+        for around in [
+            extract("TABLE a.t;") + &capture("f", "other", "cc", "TABLE a.t;"),
+            extract(
+                "TABLE a.t, FILTER (@RANGE (1, 2));\nEXTTRAIL ab\n\
+                 TABLE a.t, FILTER (@RANGE (2, 2));",
+            ),
+            capture("e", "target", "aa", "TABLE b.t;"),
+            format!("{load}RMTTASK REPLICAT, GROUP q\nTABLE a.t;"),
+            format!("{load}RMTFILE lo\nTABLE a.t;"),
+            "=== add.oby\nADD REPLICAT q, EXTTRAIL n1\nADD REPLICAT r, EXTTRAIL s1".to_owned(),
+        ] {
+            silent(&RULE, &(two(MAP, MAP) + &around));
+        }
+    }
+
+    #[test]
+    fn a_name_does_not_make_an_initial_load() {
+        for name in ["rclinic", "rpayload", "rinit"] {
+            crate::testing::one(&RULE, &(replicat(MAP) + &apply(name, "target", MAP)));
+        }
+    }
+}

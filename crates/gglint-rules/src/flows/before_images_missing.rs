@@ -1,0 +1,98 @@
+use gglint_model::flow::{Flows, ProcessId, Stage};
+
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "before-images-missing",
+    severity: Severity::Warning,
+    summary: "COMPARECOLS for a table whose before images the Extract does not write",
+    explanation: "\
+Conflict detection compares the target row with the values that the source row had before the \
+change. Replicat abends if the trail lacks them.
+
+From release 12.2 Extract writes them by default, so the rule reports only an Extract that says \
+NOLOGALLSUPCOLS, or one of an earlier release, and only if the table has neither GETBEFORECOLS nor \
+GETUPDATEBEFORES.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item, COMPARECOLS (ON UPDATE ALL),
+  RESOLVECONFLICT (UPDATEROWEXISTS, (DEFAULT, USEMAX (changed_at)));
+=== eshop.prm
+EXTRACT eshop
+USERIDALIAS gg_source
+NOLOGALLSUPCOLS
+EXTTRAIL sh
+TABLE shop.item;
+",
+    good: "
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL sh
+TABLE shop.item, GETBEFORECOLS (ON UPDATE ALL);
+",
+    check: Check::Flows(check),
+};
+
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
+    let replicat = flows.processes[process];
+    let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else {
+        return;
+    };
+    let extract = flows.processes[at];
+    let Some(cause) = extract.habits.omits_befores else { return };
+    for item in &replicat.items {
+        let Some(span) = item.options().comparecols else { continue };
+        let is_supplied = |gets_befores| {
+            flows.any_supplier(process, &item.source, &mut |hit| {
+                hit.item.gets_befores == gets_befores
+            })
+        };
+        if is_supplied(false) && !is_supplied(true) {
+            let message = format!(
+                "{} writes no before images of {}, so Replicat cannot detect conflicts and will \
+                 abend",
+                extract.name, item.source
+            );
+            let finding = found.add(&RULE, span, message);
+            finding.table(replicat.table_name(&item.source)).ogg("OGG-01921");
+            finding.help(format!(
+                "Use LOGALLSUPCOLS in {}, or give its TABLE a GETBEFORECOLS that matches this \
+                 option.",
+                extract.name
+            ));
+            super::note_inference(
+                flows,
+                process,
+                finding.related(cause, "before images are off here"),
+            );
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::*;
+    use crate::testing::{one, silent};
+
+    const MAP: &str = "MAP a.t, TARGET b.t, COMPARECOLS (ON UPDATE ALL);";
+    const OLD: &str = "=== gglint.toml\nrelease = '12.1'";
+
+    #[test]
+    fn only_where_the_default_is_off() {
+        one(&RULE, &pair("NOLOGALLSUPCOLS\nTABLE a.*;", MAP));
+        one(&RULE, &(pair("TABLE a.t;", MAP) + OLD));
+        silent(&RULE, &pair("TABLE a.t;", MAP));
+        silent(&RULE, &(pair("LOGALLSUPCOLS\nTABLE a.t;", MAP) + OLD));
+        silent(&RULE, &pair("NOLOGALLSUPCOLS\nGETUPDATEBEFORES\nTABLE a.t;", MAP));
+        silent(&RULE, &pair("NOLOGALLSUPCOLS\nTABLE a.t, GETBEFORECOLS (ON UPDATE ALL);", MAP));
+        silent(
+            &RULE,
+            &pair(
+                "NOLOGALLSUPCOLS\nTABLE a.t;",
+                "MAP a.t, TARGET b.t, COMPARECOLS (ON UPDATE KEY);",
+            ),
+        );
+    }
+}

@@ -1,0 +1,155 @@
+use gglint_model::flow::{Basis, Flows, Item, ProcessId, Role, Shortfall};
+
+use super::captured_not_applied::is_own_table;
+use super::container_mismatch;
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "mapped-not-captured",
+    severity: Severity::Warning,
+    summary: "A table that a Replicat or a pump names, but that is not in its trail",
+    explanation: "\
+A MAP for a table that the Extract does not capture, or that a pump does not pass on, is never \
+used. Replicat runs without a message while the target table goes stale. A misspelt source name \
+has the same effect.
+
+The rule needs to know which trail the process reads. A wildcard that selects nothing in the trail \
+is only info.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item;
+MAP shop.price, TARGET shop_dr.price;
+=== eshop.prm
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL sh
+TABLE shop.item;
+",
+    good: "
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL sh
+TABLE shop.item;
+TABLE shop.price;
+",
+    check: Check::Flows(check),
+};
+
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
+    let Some(edge) = flows.sure_feed(process) else { return };
+    let summary = flows.processes[process];
+    if edge.basis == Basis::SharedTables && !flows.unclear(process, Role::Writes).is_empty() {
+        return;
+    }
+    let mut mismatches = Vec::new();
+    let may_fall_short =
+        |run: &&[Item]| run.len() == 1 || flows.shortfall(edge, &run[0].source).is_some();
+    for item in flows.alike_runs(process).filter(may_fall_short).flatten() {
+        let writer = match flows.shortfall(edge, &item.source) {
+            Some(Shortfall::Missing(at)) if !is_own_table(&item.source) => flows.processes[at],
+            Some(Shortfall::Container(written)) => {
+                mismatches.push((item, written));
+                continue;
+            }
+            _ => continue,
+        };
+        let (name, is_exact) = (&item.source, item.source.is_exact());
+        let verb = if writer.has(Role::Reads) { "pass on" } else { "capture" };
+        let trail = if writer.outlets.len() > 1 { " for this trail" } else { "" };
+        let message = format!(
+            "{} does not {verb} {name}{trail}, so this statement never gets a change and its \
+             target goes stale",
+            writer.name
+        );
+        let finding = found.add(&RULE, item.span, message);
+        finding.table(summary.table_name(name));
+        finding.at_most(if is_exact { Severity::Warning } else { Severity::Info });
+        finding.help(match writer.excludes(name, None) {
+            true => format!("{} excludes it: remove that exclude, or this statement.", writer.name),
+            false => format!(
+                "Add a TABLE for it to {}, or correct or remove this statement.",
+                writer.name
+            ),
+        });
+        finding.related(writer.span, format!("{} leaves it out", writer.name));
+        super::note_inference(flows, process, finding);
+    }
+    container_mismatch::report(flows, process, mismatches, found);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::*;
+    use crate::testing::{all, one, silent};
+
+    const BOTH: &str = "MAP a.t, TARGET b.t;\nMAP a.u, TARGET b.u;";
+
+    #[test]
+    fn an_exclude_picks_one_map_out_of_many_alike() {
+        let maps = ["t", "u", "v", "w"].map(|it| format!("MAP a.{it}, TARGET b.{it};\n")).concat();
+        let project = format!(
+            "REPLICAT r\nUSERIDALIAS t\n{maps}=== e.prm\n\
+             EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLEEXCLUDE a.v\nTABLE a.*;"
+        );
+        assert_eq!(crate::testing::lines(&super::RULE, &project), [5]);
+    }
+
+    #[test]
+    fn anything_that_may_supply_the_table_is_enough() {
+        assert_eq!(places(&RULE, &pair("TABLE a.t;", BOTH)), ["r.prm:4"]);
+        for more in
+            ["TABLE a.*;", "TABLE *.u;", "SEQUENCE a.u;", "TABLE c.v, TARGET a.u;", "OBEY lost.inc"]
+        {
+            silent(&RULE, &pair(&format!("TABLE a.t;\n{more}"), BOTH));
+        }
+        silent(&RULE, &(pair("TABLE a.t;", BOTH) + &capture("f", "source", "cc", "TABLE a.u;")));
+        silent(&RULE, &pair("TABLE a.t;", "MAP a.t, TARGET b.t;\nMAP g.gg_heartbeat, TARGET g.*;"));
+    }
+
+    #[test]
+    fn an_exclude_or_a_rename_takes_the_table_away() {
+        assert!(
+            one(&RULE, &pair("TABLEEXCLUDE a.u\nTABLE a.*;", BOTH)).text.contains("excludes it")
+        );
+        one(&RULE, &pair("TABLE a.t;\nTABLE a.u, TARGET m.u;", BOTH));
+    }
+
+    #[test]
+    fn an_idle_wildcard_is_info() {
+        let maps = "MAP a.t, TARGET b.t;\nMAP c.*, TARGET d.*;";
+        assert_eq!(one(&RULE, &pair("TABLE a.t;", maps)).severity, "info");
+    }
+
+    #[test]
+    fn one_finding_names_the_step_that_lacks_the_table() {
+        let only = |tables: &str, passed: &str| {
+            let found = all(&(extract(tables) + &pump(passed) + &replicat(BOTH)));
+            let found: Vec<_> = found.iter().filter(|it| it.severity == "warning").collect();
+            assert_eq!(found.len(), 1, "{found:#?}");
+            format!("{} {}", found[0].file, &found[0].text[..18])
+        };
+        assert_eq!(only("TABLE a.t;", "TABLE a.*;"), "r.prm e does not capture");
+        assert_eq!(only("TABLE a.t;", "TABLE a.t;\nTABLE a.u;"), "p.prm e does not capture");
+        assert_eq!(only("TABLE a.t;\nTABLE a.u;", "TABLE a.t;"), "r.prm p does not pass on");
+    }
+
+    #[test]
+    fn the_configuration_can_name_the_trail() {
+        let project = pair("TABLE a.t;\nEXTTRAIL ab\nTABLE a.u;", BOTH);
+        silent(&RULE, &project);
+        silent(&RULE, &(project.clone() + &configured(&[("e", "r")])));
+        assert_eq!(
+            places(&RULE, &(project + &configured(&[("e", "r")]) + "trail = 'ab'")),
+            ["r.prm:3"]
+        );
+    }
+
+    #[test]
+    fn a_circle_of_links_ends() {
+        let project = extract("TABLE a.*;") + &pump("TABLE a.*;") + &replicat(BOTH);
+        silent(&RULE, &(project.clone() + &configured(&[("e", "p"), ("p", "e")])));
+        silent(&RULE, &(project + &configured(&[("r", "p")])));
+    }
+}

@@ -1,0 +1,232 @@
+use gglint_model::flow::{Among, Flows, Hit, Named, ProcessId, Role};
+use gglint_names::Text;
+use smallvec::SmallVec;
+
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "replication-loop",
+    severity: Severity::Warning,
+    summary: "An Extract of a two-way pair that captures its local Replicat's changes again",
+    explanation: "\
+Where two databases replicate a table to each other, each Extract must skip what the Replicat \
+beside it has applied. Otherwise every change is sent back to where it came from, and collides \
+there or goes round for ever.
+
+The rule needs all four processes, with each Extract sharing a folder and a login with its local \
+Replicat. It accepts EXCLUDETAG with that Replicat's tag (`00` unless SETTAG changes it), \
+EXCLUDEUSER, EXCLUDETRANS, a trace or filter table, and any row filter. It covers Oracle sources \
+only. A trace table with the default name works without any parameter: name it with TRACETABLE, so \
+that gglint can see it.",
+    bad: "
+EXTRACT ewest
+USERIDALIAS gg_west
+EXTTRAIL we
+TABLE shop.item;
+=== rwest.prm
+REPLICAT rwest
+USERIDALIAS gg_west
+MAP shop.item, TARGET shop.item;
+=== eeast.prm
+EXTRACT eeast
+USERIDALIAS gg_east
+TRANLOGOPTIONS EXCLUDETAG 00
+EXTTRAIL ea
+TABLE shop.item;
+=== reast.prm
+REPLICAT reast
+USERIDALIAS gg_east
+MAP shop.item, TARGET shop.item;
+",
+    good: "
+EXTRACT ewest
+USERIDALIAS gg_west
+TRANLOGOPTIONS EXCLUDETAG 00
+EXTTRAIL we
+TABLE shop.item;
+",
+    check: Check::Flows(check),
+};
+
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
+    let extract = flows.processes[process];
+    let may_loop = extract.has(Role::Captures)
+        && flows.count_at_login(process, Role::Applies) > 0
+        && extract.habits.is_oracle
+        && !extract.habits.skips_otherwise
+        && flows.is_sure(process)
+        && flows.feed(process).is_none();
+    if !may_loop {
+        return;
+    }
+    let mut items =
+        extract.items.iter().filter(|item| item.is_ordinary && !item.options().is_filtered);
+    let looping = items.find_map(|item| {
+        let locals = appliers(flows, process, &item.source).into_iter().filter(|local| {
+            let name = if item.source.is_exact() { &item.source } else { local.item.output() };
+            extract.takes(item, name) && goes_back(flows, process, *local, name)
+        });
+        Some((
+            item,
+            locals.min_by_key(|it| (&flows.processes[it.process].path, it.item.span.start))?,
+        ))
+    });
+    let Some((item, local)) = looping else { return };
+    let replicat = flows.processes[local.process];
+    let tag = replicat.habits.tag.as_deref().unwrap_or("00");
+    let message = format!(
+        "This Extract captures what {} applies to {}, and sends it back to the database that it \
+         came from",
+        replicat.name, item.source
+    );
+    let finding = found.add(&RULE, extract.span, message);
+    finding.help(format!(
+        "Add TRANLOGOPTIONS EXCLUDETAG {tag}, which skips the changes of {}.",
+        replicat.name
+    ));
+    finding.related(
+        local.item.span,
+        format!("{} applies it here, through the same login", replicat.name),
+    );
+    finding.related(item.span, "captured again here");
+}
+
+/// The statements that apply `name` to the database that the Extract captures.
+fn appliers<'a>(flows: &Flows<'a>, extract: ProcessId, name: &Named) -> SmallVec<[Hit<'a>; 4]> {
+    let mut hits = SmallVec::new();
+    // A few are enough to show a loop.
+    flows.any(Among::Login(extract), Role::Applies, name, |hit| {
+        let fits = hit.item.is_ordinary
+            && !hit.item.options().is_filtered
+            && hit.item.output().container_agrees(name)
+            && flows.is_sure(hit.process)
+            && flows.processes[hit.process].gives(hit.item, name);
+        hits.extend(fits.then_some(hit));
+        hits.len() == 8
+    });
+    hits
+}
+
+/// The statements of Extracts that may supply `name` to a Replicat's statement.
+fn suppliers<'a>(flows: &Flows<'a>, map: Hit, name: &Named) -> SmallVec<[Hit<'a>; 4]> {
+    let (mut hits, source) = (SmallVec::new(), map.item.source_for(name));
+    if flows.capture(map.process).is_some() {
+        flows.any_supplier(map.process, &source, &mut |hit| {
+            hits.push(hit);
+            true
+        });
+    } else if flows.feed(map.process).is_none() {
+        hits = flows.few(Among::Folder(map.process), Role::Writes, &source).unwrap_or_default();
+        hits.retain(|hit| {
+            flows.processes[hit.process].has(Role::Captures)
+                && flows.feed(hit.process).is_none()
+                && flows.may_feed(*hit, map.process, map.item)
+        });
+    }
+    hits
+}
+
+/// Whether, wherever `local` gets `name` from, a Replicat there takes the Extract's changes back.
+fn goes_back(flows: &Flows, extract: ProcessId, local: Hit, name: &Named) -> bool {
+    let Some(tag) = &flows.processes[local.process].habits.tag else { return false };
+    let skips = |process: ProcessId| {
+        let is_tag =
+            |it: &Text| it == "+" || it.trim_start_matches('0') == tag.trim_start_matches('0');
+        flows.processes[process].habits.skipped_tags.iter().any(is_tag)
+    };
+    if skips(extract) || flows.readers(extract).iter().any(|edge| skips(edge.to)) {
+        return false;
+    }
+    let sources = suppliers(flows, local, name);
+    let takes_back = |source: &Hit| {
+        let here = local.item.source_for(name);
+        let there = source.item.source_for(&here);
+        appliers(flows, source.process, &there).into_iter().any(|remote| {
+            remote.item.source_for(&there).may_overlap(name)
+                && !skips(remote.process)
+                && suppliers(flows, remote, &there).iter().any(|it| it.process == extract)
+        })
+    };
+    // Source and target hosts often give their logins one name, so one login shows no second site.
+    let is_elsewhere =
+        |it: &Hit| !flows.processes[it.process].shares_login(flows.processes[extract]);
+    !sources.is_empty()
+        && sources.iter().all(|it| flows.is_sure(it.process) && is_elsewhere(it) && takes_back(it))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::*;
+    use crate::testing::{one, silent};
+
+    const MAP: &str = "MAP a.*, TARGET a.*;";
+
+    fn site(name: &str, in_extract: &str, in_replicat: &str) -> String {
+        capture(&format!("e{name}"), name, &name[..2], &format!("{in_extract}\nTABLE a.t;"))
+            + &apply(&format!("r{name}"), name, &format!("{in_replicat}\n{MAP}"))
+    }
+
+    fn east() -> String {
+        site("east", "TRANLOGOPTIONS EXCLUDETAG +", "")
+    }
+
+    #[test]
+    fn each_kind_of_guard_counts() {
+        assert_eq!(places(&RULE, &(east() + &site("west", "", ""))), ["ewest.prm:1"]);
+        for guard in
+            ["EXCLUDETAG 00", "EXCLUDEUSER gg", "EXCLUDETRANS x", "FILTERTABLE g.c", "{{ guard }}"]
+        {
+            silent(&RULE, &(east() + &site("west", &format!("TRANLOGOPTIONS {guard}"), "")));
+        }
+        for guard in ["TRACETABLE g.trace", "INCLUDE lost.inc"] {
+            silent(&RULE, &(east() + &site("west", guard, "")));
+        }
+        silent(
+            &RULE,
+            &(site("east", "TRANLOGOPTIONS EXCLUDETAG +", "EXCLUDETAG 00") + &site("west", "", "")),
+        );
+    }
+
+    #[test]
+    fn the_tag_must_be_the_replicats() {
+        let west = |tag| {
+            east()
+                + &site(
+                    "west",
+                    &format!("TRANLOGOPTIONS EXCLUDETAG {tag}"),
+                    "DBOPTIONS SETTAG 0935",
+                )
+        };
+        assert!(one(&RULE, &west("00")).text.contains("EXCLUDETAG 0935"));
+        silent(&RULE, &west("0935"));
+    }
+
+    #[test]
+    fn a_cascade_or_half_a_pair_is_no_loop() {
+        let middle = site("west", "", "");
+        silent(&RULE, &middle);
+        silent(&RULE, &(middle.clone() + &extract("TABLE a.t;") + &replicat(MAP)));
+        let other_tables =
+            capture("e", "east", "aa", "TABLE a.u;") + &apply("r", "east", "MAP a.t, TARGET a.t;");
+        silent(&RULE, &(middle + &other_tables));
+    }
+
+    #[test]
+    fn one_way_replication_with_one_login_name_is_no_loop() {
+        let pump = "=== pwest.prm\nEXTRACT pwest\nPASSTHRU\nRMTHOST far, MGRPORT 7809\n\
+                    RMTTRAIL rt\nTABLE a.*;\n";
+        silent(&RULE, &(site("west", "", "") + pump));
+    }
+
+    #[test]
+    fn three_sites_and_separate_folders() {
+        let mesh =
+            east() + &site("west", "", "") + &site("north", "TRANLOGOPTIONS EXCLUDETAG 00", "");
+        assert_eq!(places(&RULE, &mesh), ["ewest.prm:1"]);
+        let apart = within("x", &east()) + &within("y", &site("west", "", ""));
+        silent(&RULE, &apart);
+        let links = configured(&[("x/eeast", "y/rwest"), ("y/ewest", "x/reast")]);
+        assert_eq!(places(&RULE, &(apart + &links)), ["y/ewest.prm:1"]);
+    }
+}

@@ -1,0 +1,111 @@
+use gglint_model::wording::list;
+use gglint_model::{KeyRisk, Mapping};
+
+use super::keyless::Keyless;
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "keyless-lob-table",
+    severity: Severity::Warning,
+    summary: "A keyless table with a column that cannot join the key",
+    explanation: "\
+With no usable key GoldenGate compares all columns, but it cannot compare a LOB, LONG, XMLTYPE or \
+similar column and leaves it out. Two rows that differ only there look the same, so an update or a \
+delete can change the wrong one, and nothing fails. The report gives the same warning as for any \
+keyless table.
+
+KEYCOLS that only lists all the other columns gives the same WHERE clause, so it does not clear \
+the finding. If those columns really are unique, say so with a unique key, or accept the table.",
+    bad: "
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL sh
+TABLE shop.review;
+=== schema.sql
+CREATE TABLE shop.review (stars NUMBER, lang VARCHAR2(10), body CLOB);
+",
+    good: "
+=== schema.sql
+CREATE TABLE shop.review (
+  review_no NUMBER PRIMARY KEY, stars NUMBER, lang VARCHAR2(10), body CLOB);
+",
+    check: Check::Mapping(check),
+};
+
+fn check(mapping: &Mapping, found: &mut Findings) {
+    let Some(keyless) = Keyless::of(mapping).filter(|it| it.risk == KeyRisk::WrongRow) else {
+        return;
+    };
+    let (key, keycols) = (&keyless.natural, mapping.map().columns("KEYCOLS"));
+    let unbounded =
+        || key.left_out().filter(|(_, why)| why.is_unbounded()).map(|(column, _)| column);
+    let named = unbounded().map(|column| match column.data_type().text.as_str() {
+        "" => column.name.to_string(),
+        kind => format!("{} ({kind})", column.name),
+    });
+    let left_out = Some(list(named))
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| "its LOB or LONG column".to_owned());
+    let subject = keyless.subject(mapping);
+    let has_none = key.table.has_all_columns() && key.columns().len() == 0;
+    let message = match (has_none, keyless.in_use.where_clause().filter(|_| keycols.is_none())) {
+        (true, _) => format!(
+            "{subject}, and none can be made of {left_out}, so the process stops at this table"
+        ),
+        (_, clause) => format!(
+            "{subject}{}, so rows are found {}without {left_out}: an update or delete can change \
+             the wrong row",
+            if keycols.is_some() {
+                ", and KEYCOLS only lists the columns that would be used anyway"
+            } else {
+                " and no KEYCOLS"
+            },
+            clause.map(|clause| format!("by `{clause}`, ")).unwrap_or_default(),
+        ),
+    };
+    let finding = found.add(&RULE, mapping.span(), message);
+    keyless.complete(mapping, finding);
+    finding.details(unbounded().map(|column| &column.name));
+    if has_none {
+        finding.ogg("OGG-00660").help("Give the table a key column, or exclude it.");
+    }
+    if let Some(column) = unbounded().next() {
+        finding.related(&column.place(), format!("{} cannot be compared", column.name));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{one, silent};
+
+    fn project(options: &str, columns: &str) -> String {
+        format!(
+            "EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE a.t{options};\n=== s.sql\n\
+             CREATE TABLE a.t ({columns});"
+        )
+    }
+
+    #[test]
+    fn names_each_column_that_is_left_out() {
+        let found = one(&RULE, &project("", "x NUMBER, doc XMLTYPE, old LONG RAW"));
+        assert!(
+            found.text.contains("`WHERE X = ?`, without DOC (XMLTYPE) and OLD (LONG RAW)"),
+            "{}",
+            found.text
+        );
+    }
+
+    #[test]
+    fn only_a_narrower_keycols_clears_it() {
+        let columns = "x NUMBER, y NUMBER, body CLOB";
+        one(&RULE, &project(", KEYCOLS (y, x)", columns));
+        silent(&RULE, &project(", KEYCOLS (x)", columns));
+    }
+
+    #[test]
+    fn a_key_or_a_virtual_column_is_no_cause() {
+        silent(&RULE, &project("", "x NUMBER PRIMARY KEY, body CLOB"));
+        silent(&RULE, &project("", "x NUMBER, twice NUMBER GENERATED ALWAYS AS (x * 2) VIRTUAL"));
+    }
+}

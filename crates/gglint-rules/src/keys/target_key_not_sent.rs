@@ -1,0 +1,245 @@
+use gglint_model::wording::{agree, list};
+use gglint_model::{Feed, Feeds, KeyChoice, Mapping};
+use gglint_names::is_one_of;
+use gglint_syntax::{Expr, ExprKind};
+use gglint_tables::{Column, Format, Side, Table};
+
+use super::keyless::offer_source_key;
+use super::repair_advice;
+use crate::tables::Suspect;
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "target-key-not-sent",
+    severity: Severity::Warning,
+    summary: "A column of the target's key that updates and deletes do not carry",
+    explanation: "\
+Each side chooses its key alone, and Replicat needs every column of the target's key to find a \
+row. That fails when the target has a key column that nothing is mapped to, one that gets a new \
+value with each change (such as `@DATENOW ()`), or one that the source does not log. Inserts still \
+apply, and Replicat abends at the first update or delete.
+
+It is most common on a keyless target, where every column is part of the key, so that an added \
+identity or audit column joins it. This finding then outweighs that of `keyless-table`, which \
+shows once this one is ignored or accepted.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dw.item, COLMAP (USEDEFAULTS, loaded_at = @DATENOW ());
+=== schema.sql
+CREATE TABLE shop.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(80));
+CREATE TABLE shop_dw.item (item_no NUMBER, label VARCHAR2(80), loaded_at DATE);
+CREATE INDEX shop_dw.item_ix ON shop_dw.item (item_no);
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dw.item, COLMAP (USEDEFAULTS, loaded_at = @DATENOW ()),
+  KEYCOLS (item_no);
+",
+    check: Check::Mapping(check),
+};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cause {
+    Unmapped,
+    Volatile,
+    Unlogged,
+}
+
+/// The plainest cause, and the key columns that have it.
+fn fault<'a>(mapping: &Mapping<'a>) -> Option<(Cause, Vec<&'a Column>)> {
+    let feeds = mapping.feeds().filter(|_| mapping.model.own_side() == Side::Target)?;
+    let key = mapping.key(Side::Target);
+    let cause = |column: &'a Column| Some((cause(&feeds, column)?, column));
+    let faults: Vec<_> = match key.keycols {
+        // An unlogged column of KEYCOLS is the very fault that `keycols-not-logged` is for.
+        Some(listed) => {
+            let columns = listed.iter().filter_map(|it| feeds.target.column(&it.name));
+            columns.filter_map(cause).filter(|(cause, _)| *cause != Cause::Unlogged).collect()
+        }
+        None => match key.index() {
+            Some(index) => feeds.target.columns_at(&index.columns).filter_map(cause).collect(),
+            None => key.natural?.columns().filter_map(cause).collect(),
+        },
+    };
+    let first = faults.iter().map(|&(cause, _)| cause).min().filter(|_| mapping.needs_key())?;
+    Some((
+        first,
+        faults.into_iter().filter(|&(cause, _)| cause == first).map(|(_, column)| column).collect(),
+    ))
+}
+
+fn cause<'a>(feeds: &Feeds<'a>, column: &Column) -> Option<Cause> {
+    let is_unlogged = |source: &Column| feeds.source.is_logged(source) == Some(false);
+    match feeds.of(column) {
+        Feed::Nothing => Some(Cause::Unmapped).filter(|_| !column.is_computed()),
+        Feed::Column(source) => is_unlogged(source).then_some(Cause::Unlogged),
+        Feed::Expression(value) if is_volatile(value) => Some(Cause::Volatile),
+        Feed::Expression(value) => {
+            feeds.read_by(value).into_iter().any(is_unlogged).then_some(Cause::Unlogged)
+        }
+        Feed::Unknown => None,
+    }
+}
+
+/// Whether it gives another value for each change of the same row.
+fn is_volatile(value: &Expr) -> bool {
+    const PER_CHANGE: [&str; 9] = [
+        "COMMITTIMESTAMP",
+        "JULIANTIMESTAMP",
+        "TIMESTAMP",
+        "CSN",
+        "XID",
+        "OPTYPE",
+        "LOGRBA",
+        "LOGPOSITION",
+        "FILERBA",
+    ];
+    let is_per_change = |arg: &Expr| match &arg.kind {
+        ExprKind::String(key) => is_one_of(key, &PER_CHANGE),
+        _ => false,
+    };
+    let mut is_volatile = false;
+    value.walk(&mut |inner| {
+        if let ExprKind::Call { function, args } = &inner.kind {
+            is_volatile |= function.text == "@DATENOW"
+                || (function.text == "@GETENV" && args.iter().flatten().any(is_per_change));
+        }
+    });
+    is_volatile
+}
+
+fn check(mapping: &Mapping, found: &mut Findings) {
+    if let Some((cause, columns)) = fault(mapping).filter(|(cause, _)| *cause != Cause::Unlogged) {
+        report(mapping, cause, &columns, found);
+    }
+}
+
+/// Unlogged key columns are judged once it is known what Extract fetches.
+pub(crate) fn suspect(mapping: &Mapping, source: &Table) -> Option<Suspect> {
+    let (cause, columns) = fault(mapping).filter(|(cause, _)| *cause == Cause::Unlogged)?;
+    let feeds = mapping.feeds()?;
+    let needed = columns.iter().flat_map(|column| feeds.sources_of(column));
+    let mut suspect = Suspect::new(&RULE, mapping.span(), mapping, source, needed)?;
+    let mut if_missing = Findings::default();
+    report(mapping, cause, &columns, &mut if_missing);
+    suspect.if_missing = if_missing.0;
+    Some(suspect)
+}
+
+fn report(mapping: &Mapping, cause: Cause, columns: &[&Column], found: &mut Findings) {
+    let (key, target) = (mapping.key(Side::Target), mapping.name_on(Side::Target));
+    let names = list(columns.iter().map(|column| &column.name));
+    let subject = match key.choice() {
+        KeyChoice::AllColumns => format!(
+            "{target} has no key, so Replicat finds its rows by all columns, including {names}"
+        ),
+        _ => format!("Replicat finds rows of {target} by {names} ({})", key.reason()),
+    };
+    let (why, code) = match cause {
+        Cause::Unmapped => ("which nothing is mapped to", "OGG-00918"),
+        Cause::Volatile => (
+            agree(
+                columns.len(),
+                "which gets a new value with each change",
+                "which get new values with each change",
+            ),
+            "OGG-01296",
+        ),
+        Cause::Unlogged => ("which the source does not log", "OGG-01169"),
+    };
+    let finding = found.add(
+        &RULE,
+        mapping.span(),
+        format!("{subject}, {why}: updates and deletes will fail"),
+    );
+    finding
+        .table(mapping.source_name())
+        .details(columns.iter().map(|column| &column.name))
+        .ogg(code)
+        .related(&columns[0].place(), format!("{} is defined here", columns[0].name));
+    let has_source_key = offer_source_key(mapping, finding);
+    let natural = key.natural.as_ref().filter(|_| key.keycols.is_none());
+    if let Some(advice) = natural.and_then(repair_advice) {
+        finding.help(advice);
+    } else if !has_source_key {
+        finding.help(
+            "Give KEYCOLS that names only columns which identify a row and which the source logs.",
+        );
+    }
+    if let Some(logging) =
+        mapping.table(Side::Source).and_then(|it| it.logging()).filter(|_| cause == Cause::Unlogged)
+    {
+        let limit = if logging.format == Format::Export {
+            ""
+        } else {
+            "; schema-level logging would not show here"
+        };
+        finding.related(&logging.place, format!("the source's supplemental logging{limit}"));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{all, one, silent};
+
+    fn project(options: &str, logging: &str, target: &str) -> String {
+        format!(
+            "REPLICAT r\nUSERIDALIAS t\nMAP a.t, TARGET b.t{options};\n=== s.sql\n\
+             CREATE TABLE a.t (id NUMBER PRIMARY KEY, code NUMBER NOT NULL{logging});\n\
+             CREATE TABLE b.t ({target});"
+        )
+    }
+
+    const KEY_ONLY: &str = ", SUPPLEMENTAL LOG DATA (PRIMARY KEY) COLUMNS";
+
+    #[test]
+    fn takes_the_place_of_keyless_table() {
+        let found = all(&project("", "", "id NUMBER, code NUMBER, row_no NUMBER"));
+        assert_eq!(found.iter().map(|it| it.rule).collect::<Vec<_>>(), [RULE.name]);
+        assert!(found[0].text.contains("ROW_NO") && found[0].text.contains("KEYCOLS (ID)"));
+    }
+
+    #[test]
+    fn another_key_matters_only_if_it_is_known_not_to_be_logged() {
+        let target = "id NUMBER, code NUMBER PRIMARY KEY";
+        assert!(one(&RULE, &project("", KEY_ONLY, target)).text.contains("does not log"));
+        silent(&RULE, &project("", "", target));
+        silent(&RULE, &project("", ", SUPPLEMENTAL LOG DATA (ALL) COLUMNS", target));
+    }
+
+    #[test]
+    fn a_column_that_extract_fetches_is_sent() {
+        let beside = |target| {
+            let extract = crate::testing::extract("TABLE a.t, FETCHCOLS (code);");
+            format!("{}\n=== e.prm\n{extract}", project("", KEY_ONLY, target))
+        };
+        silent(&RULE, &beside("id NUMBER, code NUMBER PRIMARY KEY"));
+        silent(&RULE, &beside("id NUMBER, code NUMBER"));
+        one(&super::super::keyless_table::RULE, &beside("id NUMBER, code NUMBER"));
+    }
+
+    #[test]
+    fn replicat_prefers_the_index_that_matches_the_source() {
+        silent(&RULE, &project("", KEY_ONLY, "id NUMBER NOT NULL UNIQUE, code NUMBER PRIMARY KEY"));
+    }
+
+    #[test]
+    fn a_constant_or_a_renamed_column_is_sent() {
+        let colmap = ", COLMAP (USEDEFAULTS, site = 'N', item = id)";
+        silent(
+            &RULE,
+            &project(colmap, KEY_ONLY, "site CHAR(1), item NUMBER, PRIMARY KEY (site, item)"),
+        );
+    }
+
+    #[test]
+    fn a_history_table_needs_no_key() {
+        silent(
+            &RULE,
+            &project(", INSERTALLRECORDS", KEY_ONLY, "id NUMBER, seq NUMBER PRIMARY KEY"),
+        );
+    }
+}

@@ -1,0 +1,177 @@
+use gglint_catalog::{Evidence, Fact, Mode, ProcessKind};
+use gglint_model::Model;
+use gglint_model::wording::joined;
+use gglint_names::Database;
+
+use super::given::Given;
+use super::{Use, abends, backed_by};
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "missing-parameter",
+    severity: Severity::Error,
+    summary: "A parameter or option that the file or another parameter needs, left out",
+    explanation: "\
+A file needs the name of its process and a TABLE or MAP, and an Extract needs a trail. Some \
+parameters and options need others: RMTHOST a port, QUERY an ID, INSERTAPPEND a BATCHSQL. An \
+Extract with auto capture needs no TABLE.
+
+The rule is silent in a fragment, and where a placeholder or an include that was not found could \
+supply what is missing.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item;
+",
+    check: Check::Catalogue,
+};
+
+/// Checks that what the uses in one statement need is there, or elsewhere in the file.
+#[inline]
+pub(super) fn check_needs(given: &Given, uses: &[Use], found: &mut Findings) {
+    for &Use { entry, span } in uses.iter().filter(|used| used.entry.needs().next().is_some()) {
+        if !entry.needs().any(|needed| match needed.parent() {
+            Some(_) => uses.iter().any(|used| used.entry == needed),
+            None => given.may_have(needed.name()),
+        }) {
+            let needed = joined(entry.needs().map(|needed| needed.name()), " or ");
+            let evidence = entry.evidence(Fact::Needs);
+            let message =
+                format!("{entry} needs {needed}, so {}", abends(given.model.kind, evidence));
+            let finding = found.add(&RULE, span, message).at_most(backed_by(evidence));
+            finding.help(format!("Add {needed}, or remove {}.", entry.name()));
+            finding.ogg_code = entry.code(Fact::Needs);
+        }
+    }
+}
+
+/// Checks that the file has what every file of its kind needs.
+pub(super) fn check_file(given: &Given, found: &mut Findings) {
+    let model = given.model;
+    let Some((_, first)) = model.parameters().next() else { return };
+    // A statement that could not be read may be the one that is missing.
+    if !model.gaps.is_empty() || !model.parsed.errors.is_empty() {
+        return;
+    }
+    let lacks = |names: &[&str]| !names.iter().any(|name| given.has(name));
+    let (what, help, code, evidence) = match model.kind {
+        _ if model.is_fragment => {
+            let is_misspelt = gglint_catalog::parameter(first.name()).is_none();
+            if is_misspelt || !looks_whole(model) || !lacks(&["EXTRACT", "REPLICAT", "DEFSFILE"]) {
+                return;
+            }
+            let help = "Start it with EXTRACT or REPLICAT and the group's name, or with DEFSFILE.";
+            ("does not name its process", help, Some("OGG-15434"), Evidence::Recalled)
+        }
+        Some(ProcessKind::Extract | ProcessKind::Replicat)
+            if model.entries.is_empty() && !model.has_auto_capture() =>
+        {
+            if !lacks(&["TABLE", "MAP", "SEQUENCE", "FILE", "PROCEDURE", "DDL"]) {
+                return;
+            }
+            let help = "Add a TABLE to an Extract, or a MAP to a Replicat.";
+            ("lists no tables", help, Some("OGG-00036"), Evidence::Documented)
+        }
+        Some(ProcessKind::Extract) if lacks(&OUTPUTS) => (
+            "names no trail to write to",
+            "Add EXTTRAIL above the first TABLE.",
+            None,
+            Evidence::Recalled,
+        ),
+        _ if needs_login(model) && lacks(&LOGINS) => {
+            let help = "Add USERIDALIAS above the first TABLE or MAP.";
+            ("has no database login", help, Some("OGG-02672"), Evidence::Recalled)
+        }
+        _ => return,
+    };
+    let kind = model.kind.filter(|_| !model.is_fragment);
+    let message = format!("This file {what}, so {}", abends(kind, evidence));
+    found
+        .add(&RULE, first.keyword.span, message)
+        .help(help)
+        .at_most(backed_by(evidence))
+        .ogg_code = code;
+}
+
+const OUTPUTS: [&str; 6] = ["EXTTRAIL", "RMTTRAIL", "EXTFILE", "RMTFILE", "RMTTASK", "CUSEREXIT"];
+const LOGINS: [&str; 6] = ["USERID", "USERIDALIAS", "SOURCEDB", "TARGETDB", "DBLOGIN", "NOUSERID"];
+
+/// A list of tables is often kept in a `.prm` file for others to include, but not with its login.
+fn looks_whole(model: &Model) -> bool {
+    super::file_stem(model).is_some() && model.login.is_some() && !model.entries.is_empty()
+}
+
+/// A pump needs no login, nor does a Replicat for a Java adapter.
+fn needs_login(model: &Model) -> bool {
+    let has_database = model.settings.database.is_some_and(|it| it != Database::BigData);
+    model.modes.has(Mode::Integrated) || model.is(ProcessKind::Replicat) && has_database
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{extract, replicat, rules_in};
+    use super::RULE;
+    use crate::testing::{one, silent};
+
+    #[test]
+    fn a_file_needs_its_parts() {
+        for (file, what) in [
+            ("USERIDALIAS gg\nMAP a.b, TARGET c.d;\n", "process"),
+            ("EXTRACT eshop\nUSERIDALIAS gg\nTABLE a.b;\n", "trail"),
+            (
+                "REPLICAT r\nDBOPTIONS INTEGRATEDPARAMS (PARALLELISM 2)\nMAP a.b, TARGET c.d;\n",
+                "login",
+            ),
+        ] {
+            assert!(one(&RULE, file).text.contains(what), "{file}");
+        }
+    }
+
+    #[test]
+    fn an_option_needs_its_partner() {
+        one(&RULE, &extract("RMTHOST target"));
+        one(
+            &RULE,
+            &replicat("MAP a.b, TARGET c.d, SQLEXEC (QUERY 'select 1 from dual', NOPARAMS);"),
+        );
+        one(&RULE, &replicat("INSERTAPPEND"));
+        silent(&RULE, &replicat("INSERTAPPEND\nBATCHSQL"));
+        one(&RULE, &replicat("MAP a.b, TARGET c.d, INSERTAPPEND;"));
+        silent(&RULE, &replicat("BATCHSQL\nMAP a.b, TARGET c.d, INSERTAPPEND;"));
+        silent(&RULE, &replicat("MAP a.b, TARGET c.d, NOINSERTAPPEND;"));
+    }
+
+    #[test]
+    fn unknown_text_may_supply_it() {
+        silent(&RULE, "REPLICAT rshop\nUSERIDALIAS gg\nINCLUDE lost.inc\n");
+        silent(&RULE, "MAP a.b, TARGET c.d;\n");
+        silent(&RULE, &extract("RMTHOST {{ host_and_port }}"));
+        assert_eq!(
+            rules_in("EXTRACT e\nUSERIDALIAS gg\nEXTTRAIL sh\nTABLEa.b;\n"),
+            ["unknown-parameter"]
+        );
+        assert_eq!(
+            rules_in("REPLICATr\nUSERIDALIAS gg\nMAP a.b, TARGET c.d;\n"),
+            ["unknown-parameter"]
+        );
+        assert_eq!(
+            rules_in("EXTRACT e\nUSERIDALIAS gg\nEXTRAIL sh\nTABLE a.b;\n"),
+            ["unknown-parameter"]
+        );
+    }
+
+    #[test]
+    fn auto_capture_needs_a_trail_but_no_table() {
+        let file = |options| crate::testing::extract(&format!("TRANLOGOPTIONS {options}"));
+        silent(&RULE, &file("ENABLE_AUTO_CAPTURE"));
+        silent(&RULE, &file("INTEGRATEDPARAMS (ENABLE_AUTO_CAPTURE Y)"));
+        one(&RULE, &file("INTEGRATEDPARAMS (ENABLE_AUTO_CAPTURE N)"));
+        one(&RULE, &file("DISABLE_AUTO_CAPTURE"));
+        let no_trail = file("ENABLE_AUTO_CAPTURE").replace("EXTTRAIL aa", "");
+        assert!(one(&RULE, &no_trail).text.contains("no trail"));
+    }
+}

@@ -1,0 +1,65 @@
+use gglint_model::{MapEntry, Model};
+use gglint_names::Database;
+use gglint_syntax::ObjectName;
+
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "missing-schema",
+    severity: Severity::Warning,
+    summary: "A table in TABLE or MAP that is named without its schema",
+    explanation: "\
+GoldenGate takes such a name for a table of the login's own schema, which is rarely meant, or \
+else abends or skips the mapping. The target of a Java adapter is not checked.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET item;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item;
+",
+    check: Check::Entry(check),
+};
+
+fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
+    let map = model.map(entry);
+    // An unquoted `/` parts the library from the file on IBM i, and `$` starts a NonStop name.
+    let lacks_schema = |name: &&ObjectName| {
+        let table = &name.pattern.table;
+        name.pattern.schema.is_none()
+            && !name.pattern.has_unknown()
+            && !table.text.contains(['/', '$'])
+    };
+    let target = map.target.as_ref().filter(lacks_schema).filter(|_| !model.has_java_target());
+    let Some(name) = Some(&map.source).filter(lacks_schema).or(target) else { return };
+    let schema =
+        if model.settings.database == Some(Database::MySql) { "database" } else { "schema" };
+    let message = format!(
+        "{} has no {schema}, so it is taken for a table of the login's own, or the mapping fails",
+        name.pattern
+    );
+    found
+        .add(&RULE, name.span, message)
+        .ogg("OGG-02638")
+        .help(format!("Write {schema}.{}.", name.pattern));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{extract, replicat};
+    use super::RULE;
+    use crate::testing::{one, silent};
+
+    #[test]
+    fn a_statement_gets_one_finding() {
+        one(&RULE, &replicat("MAP item, TARGET item;"));
+    }
+
+    #[test]
+    fn a_placeholder_may_hold_the_schema() {
+        silent(&RULE, &extract("TABLE {{ table }};\nTABLE ?TABLES;\nTABLE shop/item;"));
+    }
+}

@@ -1,0 +1,61 @@
+use gglint_catalog::{Fact, Release};
+use gglint_model::Model;
+
+use super::{Use, backed_by, refuses};
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "parameter-too-new",
+    severity: Severity::Error,
+    summary: "A parameter, option or function that the chosen release does not have yet",
+    explanation: "\
+An older release treats it as an unknown name and does not start. Without `--release` the rule \
+is silent.",
+    bad: r#"
+EXTRACT eshop
+USERIDALIAS gg_source
+EXCLUDEHIDDENCOLUMNS
+EXTTRAIL sh
+TABLE shop.item;
+=== gglint.toml
+release = "12.1"
+"#,
+    good: r#"
+=== gglint.toml
+release = "12.2"
+"#,
+    check: Check::Catalogue,
+};
+
+/// Whether it reported the use.
+#[inline]
+pub(super) fn check(
+    model: &Model,
+    release: Release,
+    Use { entry, span }: Use,
+    found: &mut Findings,
+) -> bool {
+    let Some(since) = entry.since().filter(|&since| since > release) else { return false };
+    let evidence = entry.evidence(Fact::Since);
+    let effect = refuses(model.kind, evidence);
+    let message = format!("{entry} came with release {since}, so on {release} {effect}");
+    found
+        .add(&RULE, span, message)
+        .help("Remove it, or upgrade first.")
+        .at_most(backed_by(evidence));
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{on, replicat};
+    use super::RULE;
+    use crate::testing::{one, silent};
+
+    #[test]
+    fn a_function_is_reported_before_its_release() {
+        let file = replicat("MAP a.b, TARGET c.d, COLMAP (at = @DBFUNCTION ('SYSDATE'));");
+        assert_eq!(one(&RULE, &on("19", &file)).severity, "error");
+        silent(&RULE, &on("23", &file));
+    }
+}

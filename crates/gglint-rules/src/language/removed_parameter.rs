@@ -1,0 +1,64 @@
+use gglint_catalog::{Fact, Release};
+use gglint_model::Model;
+
+use super::{Use, backed_by, refuses, remedy};
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "removed-parameter",
+    severity: Severity::Error,
+    summary: "A parameter or option that the chosen release no longer has",
+    explanation: "\
+Set `--release` to the release that you are moving to, and this lists what must change first, \
+with the replacement. Without a release it is silent.",
+    bad: r#"
+EXTRACT eshop
+USERIDALIAS gg_source
+GETREPLICATES
+EXTTRAIL sh
+TABLE shop.item;
+=== gglint.toml
+release = "23"
+"#,
+    good: "
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL sh
+TABLE shop.item;
+",
+    check: Check::Catalogue,
+};
+
+/// Whether it reported the use.
+#[inline]
+pub(super) fn check(
+    model: &Model,
+    release: Release,
+    Use { entry, span }: Use,
+    found: &mut Findings,
+) -> bool {
+    let Some(removed) = entry.removed().filter(|&removed| removed <= release) else { return false };
+    let evidence = entry.evidence(Fact::Removed);
+    let message = format!(
+        "Release {removed} no longer supports {entry}, so {}",
+        refuses(model.kind, evidence)
+    );
+    let finding = found.add(&RULE, span, message).help(remedy(entry)).at_most(backed_by(evidence));
+    finding.ogg_code = entry.code(Fact::Removed);
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::{extract, on};
+    use super::RULE;
+    use crate::testing::{one, silent};
+
+    #[test]
+    fn an_option_is_reported_from_its_release_on() {
+        let file = extract("DDLOPTIONS REPORT, GETREPLICATES");
+        assert!(one(&RULE, &on("26", &file)).text.contains("Use DDLOPTIONS INCLUDETAG."));
+        silent(&RULE, &on("21", &file));
+        silent(&RULE, &file);
+    }
+}

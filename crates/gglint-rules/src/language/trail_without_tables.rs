@@ -1,0 +1,83 @@
+use gglint_catalog::ProcessKind;
+use gglint_model::{Model, TrailId};
+use gglint_source::TiVec;
+use gglint_syntax::BranchId;
+
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "trail-without-tables",
+    severity: Severity::Warning,
+    summary: "A trail that no TABLE follows, in an Extract that writes to another",
+    explanation: "\
+A trail receives the tables that are listed between it and the next trail. Two trails in a row \
+do not share the list below them: the first stays empty, and whatever reads it gets nothing. A \
+pump's input is named in its ADD EXTRACT command, not by EXTTRAIL.",
+    bad: "
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL sa
+EXTTRAIL sb
+TABLE shop.item;
+",
+    good: "
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL sa
+TABLE shop.item;
+EXTTRAIL sb
+TABLE shop.item;
+",
+    check: Check::Process(check),
+};
+
+fn check(model: &Model, found: &mut Findings) {
+    // Tables above the first trail are a fault of order, and are reported as that.
+    let starts_with_trail = model.entries.first().is_some_and(|entry| entry.trail.is_some());
+    if model.trails.len() < 2
+        || !starts_with_trail
+        || !model.is(ProcessKind::Extract)
+        || !model.is_whole()
+        || model.has_auto_capture()
+    {
+        return;
+    }
+    let statements = model.trails.iter().map(|trail| model.statement(trail.statement));
+    // A template may choose between trails, or name one twice.
+    if statements.clone().any(|it| it.branch != BranchId::ALWAYS || it.has_placeholder()) {
+        return;
+    }
+    let mut is_used = TiVec::<TrailId, _>::from(vec![false; model.trails.len()]);
+    let others = model.parameters().filter(|(_, it)| matches!(it.name(), "SEQUENCE" | "FILE"));
+    let above = |(at, _)| model.trails.partition_point(|trail| trail.statement < at).previous();
+    for trail in
+        model.entries.iter().filter_map(|entry| entry.trail).chain(others.filter_map(above))
+    {
+        is_used[trail] = true;
+    }
+    for (statement, _) in statements.zip(is_used).filter(|(_, is_used)| !is_used) {
+        found
+            .add(&RULE, statement.span, "No TABLE belongs to this trail, so it receives no changes")
+            .help("List its tables directly below it, or remove it.");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::testing::{extract, lines, silent};
+
+    #[test]
+    fn an_empty_trail_is_found_first_or_last() {
+        assert_eq!(lines(&RULE, &extract("EXTTRAIL bb\nTABLE a.b;\nEXTTRAIL cc")), [3, 6]);
+    }
+
+    #[test]
+    fn whatever_may_fill_it_is_enough() {
+        for between in ["SEQUENCE a.*;", "INCLUDE lost.inc", "TABLE a.c;"] {
+            silent(&RULE, &extract(&format!("{between}\nEXTTRAIL bb\nTABLE a.b;")));
+        }
+        silent(&RULE, &extract("EXTTRAIL aa\nTABLE a.b;"));
+        silent(&RULE, &extract("{% if other %}\nEXTTRAIL bb\n{% endif %}\nTABLE a.b;"));
+    }
+}

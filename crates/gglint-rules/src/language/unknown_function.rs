@@ -1,0 +1,58 @@
+use gglint_catalog::{Entry, Evidence};
+use gglint_model::Model;
+use gglint_names::closest;
+use gglint_syntax::Keyword;
+
+use super::{abends, backed_by, is_declared, respell};
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "unknown-function",
+    severity: Severity::Error,
+    summary: "A name with `@` that is not a column function",
+    explanation: "\
+The process abends when it resolves the mapping, which may be long after it started. A near miss \
+of a known function is an error, and any other name a warning.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item, COLMAP (USEDEFAULTS, sku = @STRUPP (sku));
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item, COLMAP (USEDEFAULTS, sku = @STRUP (sku));
+",
+    check: Check::Catalogue,
+};
+
+pub(super) fn report(model: &Model, function: &Keyword, found: &mut Findings) {
+    let name = &function.text;
+    if is_declared(model, name) {
+        return;
+    }
+    let meant = closest(name, gglint_catalog::functions().map(Entry::name));
+    let evidence = if meant.is_some() { Evidence::Documented } else { Evidence::Recalled };
+    let message = format!("{name} is not a function, so {}", abends(model.kind, evidence));
+    let finding =
+        found.add(&RULE, function.span, message).ogg("OGG-02322").at_most(backed_by(evidence));
+    match meant {
+        Some(meant) => respell(finding, meant, None),
+        None => finding.help("Use one of GoldenGate's column functions; SQL's are not available."),
+    };
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::replicat;
+    use super::RULE;
+    use crate::testing::one;
+
+    #[test]
+    fn finds_it_at_any_depth() {
+        let file = replicat(
+            "MAP a.b, TARGET c.d, MAPEXCEPTION (TARGET c.e, COLMAP (x = @STRLEN (@NVL (y))));",
+        );
+        assert_eq!(one(&RULE, &file).severity, "warning");
+    }
+}

@@ -1,0 +1,58 @@
+use gglint_catalog::Fact;
+use gglint_model::Model;
+use gglint_model::wording::list;
+
+use super::{Use, backed_by};
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "wrong-database",
+    severity: Severity::Error,
+    summary: "A parameter or option for another kind of database",
+    explanation: "\
+A file that was copied from another platform often keeps parameters that only that database has. \
+The rule needs `database` in `gglint.toml`.",
+    bad: r#"
+REPLICAT rshop
+USERIDALIAS gg_target
+HANDLETPKUPDATE
+MAP shop.item, TARGET shop_dr.item;
+=== gglint.toml
+database = "postgresql"
+"#,
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item;
+",
+    check: Check::Catalogue,
+};
+
+/// Whether it reported the use.
+#[inline]
+pub(super) fn check(model: &Model, Use { entry, span }: Use, found: &mut Findings) -> bool {
+    let Some(database) = model.settings.database.filter(|&it| !entry.valid_on(it)) else {
+        return false;
+    };
+    let valid = list(entry.databases());
+    let message =
+        format!("{entry} is only for {valid}, so on {database} it is refused or has no effect");
+    found
+        .add(&RULE, span, message)
+        .help("Remove it.")
+        .at_most(backed_by(entry.evidence(Fact::Databases)));
+    true
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::tests::replicat;
+    use super::RULE;
+    use crate::testing::silent;
+
+    #[test]
+    fn silent_on_its_own_database_or_an_unknown_one() {
+        silent(&RULE, &replicat("HANDLETPKUPDATE"));
+        silent(&RULE, &(replicat("HANDLETPKUPDATE") + "=== gglint.toml\ndatabase = \"oracle\"\n"));
+    }
+}

@@ -1,0 +1,240 @@
+use gglint_model::{Exclude, ExcludeId, MapEntry, Model, OverlapIndex, PatternIndex, schema_key};
+use gglint_names::{Name, Pattern, closest};
+use gglint_source::OriginId;
+use gglint_tables::Side;
+use rustc_hash::FxHashMap;
+
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "exclude-no-effect",
+    severity: Severity::Warning,
+    summary: "An exclude that takes no table out of any wildcard",
+    explanation: "\
+An exclude that misses its table leaves it replicated, which matters most when it was meant to \
+keep private data at home. It is a warning when the file shows what was meant:
+
+- It stands under one trail, and the table is selected under another. An exclude below EXTTRAIL or \
+RMTTRAIL holds for that trail alone; above all the trails it holds for each.
+- It names the target. Excludes take source names.
+- Its container is another, or its schema or table is one slip away from one that is selected.
+- It names a table that only a statement without a wildcard selects. Oracle's documentation does \
+not settle which of the two wins.
+
+Any other exclude that matches nothing is harmless, and is info.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAPEXCLUDE shop_dr.card_number
+MAP shop.*, TARGET shop_dr.*;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAPEXCLUDE shop.card_number
+MAP shop.*, TARGET shop_dr.*;
+",
+    check: Check::Process(check),
+};
+
+fn check(model: &Model, found: &mut Findings) {
+    if model.excludes().is_empty() || model.entries.is_empty() || !model.is_whole() {
+        return;
+    }
+    // An exclude also holds for the tables that the database chooses.
+    if model.has_auto_capture() {
+        return;
+    }
+    let is_one = |pattern: &Pattern| pattern.is_exact() && pattern.schema.is_some();
+    let wildcards: Vec<_> = model.entries.iter().filter(|entry| !is_one(&entry.source)).collect();
+    let (mut wildcard_index, mut exclude_index) =
+        (PatternIndex::default(), PatternIndex::default());
+    wildcards.iter().enumerate().for_each(|(id, entry)| wildcard_index.insert(&entry.source, id));
+    // The wildcards of each schema, and under `None` those that may be in any.
+    let mut by_schema: FxHashMap<_, (Vec<&MapEntry>, OverlapIndex)> = FxHashMap::default();
+    for &entry in &wildcards {
+        by_schema.entry(schema_key(&entry.source)).or_default().0.push(entry);
+    }
+    let in_all_schemas = (wildcards.clone(), OverlapIndex::default());
+    let excludes = model.excludes();
+    excludes.iter().enumerate().for_each(|(id, it)| exclude_index.insert(&it.pattern, id));
+
+    // For each exclude, a statement that names one of its tables; best, one within its reach.
+    let mut named: Vec<Option<&MapEntry>> = vec![None; excludes.len()];
+    for entry in model.entries.iter().filter(|entry| is_one(&entry.source)) {
+        for id in exclude_index.candidates(&entry.source) {
+            let is_better = named[id].is_none() || excludes[ExcludeId::from(id)].reaches(entry);
+            if is_better && excludes[ExcludeId::from(id)].pattern.may_overlap(&entry.source) {
+                named[id] = Some(entry);
+            }
+        }
+    }
+    for (exclude, named) in excludes.iter().zip(named).filter(|(it, _)| !it.pattern.has_unknown()) {
+        let pattern = &exclude.pattern;
+        // The index finds the wildcards that cover an exclude, but not those that only meet it.
+        let schemas = match schema_key(pattern) {
+            _ if is_one(pattern) => [None, None],
+            None => [Some(&in_all_schemas), None],
+            own => [by_schema.get(&own), by_schema.get(&None)],
+        };
+        let meeting = schemas.into_iter().flatten().flat_map(|(entries, index)| {
+            let names = entries.iter().map(|entry| &entry.source.table);
+            index.candidates(names, &pattern.table).map(|at| entries[at])
+        });
+        let mut elsewhere = None;
+        let mut met = wildcard_index.candidates(pattern).map(|id| wildcards[id]).chain(meeting);
+        let trims = met.any(|entry| {
+            let overlaps = pattern.may_overlap(&entry.source);
+            elsewhere = elsewhere.or(overlaps.then_some(entry));
+            overlaps && exclude.reaches(entry)
+        });
+        let named = named.filter(|entry| exclude.reaches(entry));
+        if trims {
+            report_misspelt_table(model, exclude, found);
+        } else if named.is_none() || pattern.is_exact() {
+            report(model, exclude, elsewhere, named, &wildcards, found);
+        }
+    }
+}
+
+fn report(
+    model: &Model,
+    exclude: &Exclude,
+    elsewhere: Option<&MapEntry>,
+    named: Option<&MapEntry>,
+    wildcards: &[&MapEntry],
+    found: &mut Findings,
+) {
+    let (statement, pattern) = (model.statement(exclude.statement), &exclude.pattern);
+    let mut add = |entry: &MapEntry, cause: &str, help: &str| {
+        let message = format!("This exclude {cause}, so it keeps nothing out of {}", entry.source);
+        let finding = found.add(&RULE, statement.span, message);
+        finding.help(help).related(model.map(entry).source.span, "still selects the tables");
+    };
+    let mut slips = wildcards.iter().filter(|entry| exclude.reaches(entry)).take(MAX_COMPARED);
+    // The same exclude under each trail is a habit, and leaves nothing in by mistake.
+    let is_left_in = |entry: &&MapEntry| {
+        let database = model.database(Side::Source);
+        model.excludes_of(entry, pattern, database).next().is_none()
+    };
+    if let Some(entry) = named {
+        let message = format!(
+            "{pattern} is both excluded and named in a {}, so it is in doubt whether it is \
+             replicated",
+            model.statement(entry.statement).name()
+        );
+        let finding = found.add(&RULE, statement.span, message);
+        finding.help("Delete one of the two.").related(model.map(entry).source.span, "named here");
+    } else if let Some(entry) = elsewhere.filter(is_left_in) {
+        let help = "Move it under the trail that selects the tables, or above all the trails.";
+        add(entry, "holds only for the trail that it stands under", help);
+    } else if let Some((entry, cause)) = slips.find_map(|it| Some((it, slip(pattern, it)?))) {
+        add(entry, cause, "Name the tables as the statement's source does.");
+    } else if statement.span.origin == OriginId::ROOT {
+        // A list that several processes include is not meant to match in each.
+        let message =
+            format!("No wildcard within its reach selects {pattern}, so this exclude does nothing");
+        found.add(&RULE, statement.span, message).help("Check the name.").at_most(Severity::Info);
+    }
+}
+
+/// Bounds the search for what an exclude was meant for.
+const MAX_COMPARED: usize = 200;
+
+/// Why an exclude misses a wildcard that it seems to be meant for.
+fn slip(exclude: &Pattern, entry: &MapEntry) -> Option<&'static str> {
+    let (source, own) = (&entry.source, exclude.schema.as_ref().filter(|it| it.is_exact())?);
+    let schema = source.schema.as_ref().filter(|_| exclude.table.may_overlap(&source.table))?;
+    let target = entry.target.as_ref().and_then(|target| target.schema.as_ref());
+    if own.may_overlap(schema) {
+        Some("is for another container")
+    } else if target.is_some_and(|target| target.is_exact() && own.may_overlap(target)) {
+        Some("names the target instead of the source")
+    } else {
+        misspelling(own, [&*schema.text]).map(|_| "seems to misspell the schema")
+    }
+}
+
+fn report_misspelt_table(model: &Model, exclude: &Exclude, found: &mut Findings) {
+    let (pattern, tables) = (&exclude.pattern, &model.definitions.source);
+    if !pattern.is_exact() || !tables.lists_schema(pattern) || tables.matching(pattern).count() > 0
+    {
+        return;
+    }
+    let names = model.definitions.similar(Side::Source, pattern);
+    let Some(meant) = misspelling(&pattern.table, names) else { return };
+    let meant = Pattern { table: Name::stored(meant, Default::default()), ..pattern.clone() };
+    if model.excludes().iter().all(|other| !other.pattern.may_overlap(&meant)) {
+        let message = format!("The definitions have no {pattern}, so this exclude does nothing");
+        let span = model.statement(exclude.statement).span;
+        found.add(&RULE, span, message).help(format!("Did you mean {meant}?"));
+    }
+}
+
+/// Short names, and names that differ in a number or by a suffix, are alike without being slips.
+fn misspelling<'a>(written: &Name, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let digits = |text: &str| text.replace(|it: char| !it.is_ascii_digit(), "");
+    let is_near = |name: &&str| name.len() > 3 && name.len().abs_diff(written.text.len()) < 2;
+    closest(&written.text, known.into_iter().filter(is_near)).filter(|name| {
+        digits(name) == digits(&written.text) && !differs_in_last(name, &written.text)
+    })
+}
+
+/// As SALES_A and SALES_B do.
+fn differs_in_last(a: &str, b: &str) -> bool {
+    let stem = |text: &str| gglint_names::upper(text.rsplit_once('_').map_or("", |(stem, _)| stem));
+    let is_short = |text: &str| text.rsplit('_').next().is_some_and(|last| last.len() <= 3);
+    !stem(a).is_empty() && stem(a) == stem(b) && is_short(a)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::testing::*;
+
+    #[test]
+    fn says_what_was_meant() {
+        for (body, cause) in [
+            ("TABLEEXCLUDE b.t\nTABLE a.*;\nEXTTRAIL bb\nTABLE b.*;", "trail"),
+            ("TABLEEXCLUDE slaes.tmp*\nTABLE sales.*;", "misspell"),
+            ("TABLEEXCLUDE p2.a.t\nTABLE p1.a.*;", "container"),
+            ("TABLEEXCLUDE a.t\nTABLE a.t;", "in doubt"),
+            (
+                "TABLEEXCLUDE a.salery\nTABLE a.*;\n=== s.sql\nCREATE TABLE a.salary (n INT);",
+                "SALARY",
+            ),
+        ] {
+            let found = one(&RULE, &extract(body));
+            assert!(found.severity == "warning" && found.text.contains(cause), "{found:?}");
+        }
+        assert!(
+            one(&RULE, &replicat("MAPEXCLUDE b.t\nMAP a.*, TARGET b.*;")).text.contains("target")
+        );
+    }
+
+    #[test]
+    fn a_precaution_is_info() {
+        for exclude in ["ggadmin.*", "sales2.t", "sales_eu.t"] {
+            let body = format!("TABLEEXCLUDE {exclude}\nTABLE sales1.*;\nTABLE sales_us.*;");
+            assert_eq!(one(&RULE, &extract(&body)).severity, "info");
+        }
+    }
+
+    #[test]
+    fn spares_an_exclude_that_may_match() {
+        for body in [
+            "TABLE a.*;\nTABLEEXCLUDE a.t",
+            "TRANLOGOPTIONS ENABLE_AUTO_CAPTURE\nTABLEEXCLUDE b.t\nTABLE a.*;",
+            "TABLEEXCLUDE A.*_tmp\nTABLE b.t*;\nTABLE a.t*;",
+            "TABLEEXCLUDE a.*_tmp\nTABLE a*.t*;",
+            "TABLEEXCLUDE *.*_tmp\nTABLE pdb.a.t*;",
+            "TABLEEXCLUDE a.t\nTABLE a.*;\nTABLE a.t, KEYCOLS (n);",
+            "TABLEEXCLUDE a.t\nTABLE {{ schema }}.*;",
+            "TABLEEXCLUDE b.t\nTABLE a.*;\nINCLUDE lost.inc",
+            "INCLUDE all.inc\nTABLE a.*;\n=== all.inc\nTABLEEXCLUDE other.t",
+            "TABLEEXCLUDE a.gone\nTABLE a.*;\n=== s.sql\nCREATE TABLE a.salary (n INT);",
+        ] {
+            silent(&RULE, &extract(body));
+        }
+    }
+}

@@ -1,0 +1,33 @@
+use gglint_model::wording::list;
+use gglint_source::Span;
+
+use crate::{Check, Finding, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "suppression-unused",
+    severity: Severity::Info,
+    summary: "A suppression comment that meets no finding",
+    explanation: "\
+A comment that outlives its finding would hide the next one in that place. A comment for a rule \
+that needs table definitions also looks unused in a run without them, so it is never removed for \
+you.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+-- gglint: ignore[handlecollisions-enabled] reload
+MAP shop.item, TARGET shop_dr.item;
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item;
+",
+    check: Check::Elsewhere,
+};
+
+pub fn finding(comment: Span, rules: &[&str]) -> Finding {
+    let message = format!("This comment meets no finding of {}", list(rules));
+    let mut finding = Finding::new(&RULE, comment, message);
+    finding.help("Remove it, so that it cannot hide a later finding.");
+    finding
+}

@@ -1,0 +1,129 @@
+use gglint_model::flow::Fetch;
+use gglint_model::wording::{agree, list};
+use gglint_model::{Feeds, Mapping};
+use gglint_names::Name;
+use gglint_tables::{Column, Side, Table};
+
+use super::unlogged::{Suspect, Unlogged};
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "keycols-not-logged",
+    severity: Severity::Warning,
+    summary: "A key column that supplemental logging leaves out",
+    explanation: "\
+KEYCOLS tells GoldenGate which columns identify a row, but does not make the database log them. An \
+update that leaves such a column unchanged reaches Replicat without it, and the row cannot be \
+found. The same goes for a table's own key in an Extract.
+
+A table is judged only if its logging is known: from a dictionary export, an ADD TRANDATA command \
+or logging clauses in its DDL. DDL cannot show ADD SCHEMATRANDATA, so if that covers the column, \
+supply the command file or an export. A column that Extract fetches counts as present.",
+    bad: "
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL sh
+TABLE shop.visit, KEYCOLS (door, seen_at);
+=== schema.sql
+CREATE TABLE shop.visit (door NUMBER, seen_at DATE, remark VARCHAR2(80));
+=== setup.oby
+ADD TRANDATA shop.visit, NOKEY, COLS (door)
+",
+    good: "
+=== setup.oby
+ADD TRANDATA shop.visit, NOKEY, COLS (door, seen_at)
+",
+    check: Check::Unlogged(check),
+};
+
+pub(super) fn suspect<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Option<Suspect> {
+    let map = mapping.map();
+    let needed: Vec<_> = match map.columns("KEYCOLS") {
+        Some(listed) => listed.iter().flat_map(|it| feeding(mapping, source, &it.name)).collect(),
+        None if mapping.is_captured() => {
+            let key = source.columns_at(&mapping.key(Side::Source).index()?.columns);
+            key.filter(|column| source.is_logged(column) == Some(false)).collect()
+        }
+        None => return None,
+    };
+    if needed.is_empty() || !mapping.needs_key() {
+        return None;
+    }
+    let fetch = Fetch::of(mapping.model, mapping.entry);
+    // Logging would not help a column that no key can hold.
+    let needed = needed.into_iter().filter(|it| it.can_be_key() && !fetch.takes(&it.name));
+    let span = map.clause("KEYCOLS").map_or(mapping.span(), |clause| clause.span);
+    Suspect::new(&RULE, span, mapping, source, needed)
+}
+
+/// The source columns behind a name in KEYCOLS, which in a MAP is the target's.
+fn feeding<'a>(mapping: &Mapping<'a>, source: &'a Table, name: &Name) -> Vec<&'a Column> {
+    let is_renamed =
+        mapping.model.own_side() == Side::Target && mapping.map().clause("COLMAP").is_some();
+    if !is_renamed {
+        return source.column(name).into_iter().collect();
+    }
+    let sources = |feeds: Feeds<'a>| Some(feeds.sources_of(feeds.target.column(name)?));
+    mapping.feeds().and_then(sources).unwrap_or_default()
+}
+
+fn check(unlogged: &Unlogged, found: &mut Findings) {
+    // That rule's own function runs before the other processes are read.
+    for suspect in unlogged.confirmed(&crate::keys::target_key_not_sent::RULE) {
+        found.0.extend(suspect.if_missing);
+    }
+    for suspect in unlogged.confirmed(&RULE) {
+        let number = suspect.columns.len();
+        let message = format!(
+            "{} does not log key {} {}, so Replicat cannot find the row of an update that leaves \
+             {} unchanged",
+            suspect.table,
+            agree(number, "column", "columns"),
+            list(&suspect.columns),
+            agree(number, "it", "them"),
+        );
+        let finding = found.add(&RULE, suspect.span, message).table(suspect.table.clone());
+        finding.help(format!("On the source, run {}.", suspect.command())).ogg("OGG-01968");
+        suspect.cite(finding.details(&suspect.columns));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::testing::*;
+
+    const DDL: &str = "=== s.sql
+CREATE TABLE a.\"Ride\" (id NUMBER PRIMARY KEY, \"Seat\" NUMBER, SUPPLEMENTAL LOG GROUP g (id) ALWAYS);
+CREATE TABLE a.t (id NUMBER PRIMARY KEY, n NUMBER, SUPPLEMENTAL LOG GROUP h (n) ALWAYS);
+CREATE TABLE a.u (id NUMBER, n NUMBER, m NUMBER);
+CREATE TABLE b.t (code NUMBER, n NUMBER);
+";
+
+    #[test]
+    fn the_command_quotes_what_needs_it() {
+        let found = one(&RULE, &(extract("TABLE a.\"Ride\", KEYCOLS (id, \"Seat\");") + DDL));
+        assert!(found.text.contains("`ADD TRANDATA A.\"Ride\", COLS (\"Seat\")`"), "{found:?}");
+    }
+
+    #[test]
+    fn reports_a_table_s_own_key_and_a_renamed_one() {
+        assert_eq!(one(&RULE, &(extract("TABLE a.*;") + DDL)).table.unwrap(), "A.T");
+        let map = "MAP a.t, TARGET b.t, COLMAP (USEDEFAULTS, code = id), KEYCOLS (code);";
+        assert!(one(&RULE, &(replicat(map) + DDL)).text.contains("COLS (ID)"));
+    }
+
+    #[test]
+    fn spares_a_key_that_is_logged_fetched_unknown_or_not_needed() {
+        for body in [
+            "TABLE a.t, KEYCOLS (n);",
+            "TABLE a.t, FETCHCOLS (id);",
+            "TABLE a.u, KEYCOLS (id);",
+            "PASSTHRU\nTABLE a.t;",
+            "SOURCEISTABLE\nTABLE a.t;",
+        ] {
+            silent(&RULE, &(extract(body) + DDL));
+        }
+        silent(&RULE, &(replicat("MAP a.t, TARGET c.t, KEYCOLS (id), INSERTALLRECORDS;") + DDL));
+    }
+}

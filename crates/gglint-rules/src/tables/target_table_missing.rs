@@ -1,0 +1,145 @@
+use gglint_catalog::ProcessKind;
+use gglint_model::{Mapping, Model};
+use gglint_names::{Name, Pattern, closest, same_ignoring_case};
+use gglint_tables::{Format, Side};
+
+use crate::language::target_wildcard_repeats;
+use crate::{Check, Findings, Outweigher, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "target-table-missing",
+    severity: Severity::Warning,
+    summary: "A MAP whose target is not among the tables of its schema",
+    explanation: "\
+Replicat abends when the table's first change arrives. Under a wildcard that is typically a work \
+table that someone made on the source. Create the target, or exclude the table.
+
+It is reported only where a dictionary export or DDL lists the target's schema, and those \
+definitions are not also the source's. A table that a wildcard brings in is left alone if the DDL \
+parameter would create it.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.*, TARGET shop_dr.*;
+=== schema.sql
+CREATE TABLE shop.item (item_no NUMBER PRIMARY KEY);
+CREATE TABLE shop.item_backup (item_no NUMBER PRIMARY KEY);
+CREATE TABLE shop_dr.item (item_no NUMBER PRIMARY KEY);
+",
+    good: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAPEXCLUDE shop.item_backup
+MAP shop.*, TARGET shop_dr.*;
+",
+    check: Check::Process(check),
+};
+
+fn check(model: &Model, found: &mut Findings) {
+    let skips = |option| model.option("DDLERROR", option).is_some();
+    if !model.is(ProcessKind::Replicat)
+        || model.definitions.target.is_empty()
+        || skips("IGNOREMISSINGOBJECTS")
+        || skips("IGNOREMISSINGTABLES")
+    {
+        return;
+    }
+    let ddl = model.ddl();
+    let mappings = model.mappings();
+    for mapping in mappings.filter(|it| it.is_certain && it.table_id(Side::Target).is_none()) {
+        let Some(target) = mapping.target().filter(Pattern::is_exact) else { continue };
+        // DDL replication maps a new table's name only under a wildcard or to the same name.
+        let keeps_name = same_ignoring_case(&target.table.text, &mapping.source.table.text);
+        let may_be_created = (keeps_name || mapping.is_expanded())
+            && ddl.is_some_and(|ddl| ddl.carries("CREATE", &target) != Some(false));
+        if !may_be_created && is_missing(&mapping, &target) {
+            report(&mapping, &target, found);
+        }
+    }
+}
+
+fn is_missing(mapping: &Mapping, target: &Pattern) -> bool {
+    let (sources, targets) = (&mapping.model.definitions.source, &mapping.model.definitions.target);
+    if mapping.statement().is_broken
+        || !mapping.has_database_target()
+        || !targets.lists_schema(target)
+        || targets.matching(target).next().is_some()
+    {
+        return false;
+    }
+    // GoldenGate falls back to any letter case, as an unquoted wildcard does.
+    let start = Name::part(&format!("{}*", target.table.text), false);
+    let start = Pattern { table: start, ..target.clone() };
+    let is_it = |id| same_ignoring_case(&targets.get(id).name.table, &target.table.text);
+    if targets.matching(&start).next().is_some_and(is_it) {
+        return false;
+    }
+    let all_of = |name: &Pattern| Pattern { table: Name::part("*", false), ..name.clone() };
+    let (of_source, of_target) = (all_of(mapping.source), all_of(target));
+    let mut siblings = targets.matching(&of_target).map(|id| targets.get(id));
+    let Some(sibling) = siblings.next().filter(|it| it.name.schema.is_some()) else { return false };
+    let source_sibling = sources.matching(&of_source).next().map(|id| sources.get(id));
+    let is_shared = source_sibling.is_some_and(|it| it.place == sibling.place);
+    // DDL that lacks the source table too is only some of the tables.
+    let is_partial = sibling.format != Format::Export
+        && source_sibling.is_some()
+        && mapping.definition(Side::Source).is_none();
+    !is_shared && !is_partial
+}
+
+fn report(mapping: &Mapping, target: &Pattern, found: &mut Findings) {
+    let similar = || mapping.model.definitions.similar(Side::Target, target);
+    let message = format!(
+        "The target has no table {}, so Replicat abends at the first change to {}",
+        mapping.name_on(Side::Target),
+        mapping.source_name()
+    );
+    let help = if mapping.is_expanded() {
+        format!("Create the table, or add `MAPEXCLUDE {}`.", mapping.source)
+    } else if let Some(meant) = closest(&target.table.text, similar()) {
+        format!("Did you mean {meant}?")
+    } else {
+        "Create the table, or refresh the definitions if it is new.".to_owned()
+    };
+    let span = mapping.map().target.as_ref().map_or(mapping.span(), |target| target.span);
+    let finding = found.add(&RULE, span, message).table(mapping.source_name());
+    finding.help(help).ogg("OGG-00199");
+    // A wildcard that doubles its prefix by mistake has one finding, not one for each table.
+    finding.outweighed_by(Outweigher::any(&target_wildcard_repeats::RULE).at(span));
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::testing::*;
+
+    fn project(body: &str) -> String {
+        let tables = ["a.item", "a.work", "a.mixed", "b.item", "b.\"Mixed\""];
+        format!(
+            "{}=== s.sql\n{}",
+            replicat(body),
+            tables.map(|it| format!("CREATE TABLE {it} (n INT);\n")).concat()
+        )
+    }
+
+    #[test]
+    fn reports_a_wildcard_s_table_and_a_slip() {
+        assert!(one(&RULE, &project("MAP a.*, TARGET b.*;")).text.contains("MAPEXCLUDE a.WORK"));
+        assert!(one(&RULE, &project("MAP z.item, TARGET b.itme;")).text.contains("mean ITEM"));
+    }
+
+    #[test]
+    fn spares_a_table_that_may_exist() {
+        for body in [
+            "MAP a.*, TARGET c.*;",
+            "MAP a.it*, TARGET b.it*;",
+            "MAP a.item, TARGET a.item_copy;",
+            "MAP a.other, TARGET b.other;",
+            "MAP a.item, TARGET b.{{ name }};",
+            "DDL INCLUDE MAPPED\nMAP a.*, TARGET b.*;",
+            "INCLUDE lost.inc\nMAP a.*, TARGET b.*;",
+        ] {
+            silent(&RULE, &project(body));
+        }
+    }
+}

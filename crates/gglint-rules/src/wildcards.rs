@@ -1,0 +1,78 @@
+//! How far a wildcard reaches beyond the tables that the definitions show. Whoever accepts a
+//! finding about a scope must not also accept a scope that has grown there.
+
+use std::ops::Range;
+
+use gglint_model::{EntryId, Model, OverlapIndex, Process};
+use gglint_names::{Pattern, TableName, Text, upper};
+use gglint_tables::Side;
+use rustc_hash::FxHashMap;
+
+use crate::Covered;
+
+/// A wildcard that definitions replaced by its tables. Any other stands among a finding's tables
+/// as it is.
+#[derive(Clone, Debug)]
+pub struct Wildcard {
+    entry: EntryId,
+    pub name: TableName,
+    /// Whether the definitions list every table that it selects.
+    pub is_listed: bool,
+}
+
+impl Covered<Wildcard> {
+    /// Those among the entries at these positions.
+    pub(crate) fn among(model: &Model, entries: impl IntoIterator<Item = EntryId>) -> Self {
+        let is_replaced = |&at: &EntryId| {
+            let entry = &model.entries[at];
+            entry.source.has_wildcard()
+                && entry.is_live()
+                && model.mappings_of(at).next().is_none_or(|first| first.is_expanded())
+        };
+        let wildcard = |entry: EntryId| Wildcard {
+            entry,
+            name: model.entries[entry].source.folded(model.database(Side::Source)),
+            is_listed: model.lists_tables_of(entry),
+        };
+        entries.into_iter().filter(is_replaced).map(wildcard).collect()
+    }
+
+    /// Those of a run of entries. The list must be in statement order.
+    pub(crate) fn within(&self, entries: &Range<EntryId>) -> Self {
+        let before = |end: EntryId| self.partition_point(|it| it.entry < end);
+        self.part(before(entries.start)..before(entries.end))
+    }
+}
+
+/// What excludes and earlier statements take out of each wildcard of a process, by the wildcard's
+/// name in upper case.
+pub fn wildcard_exceptions(process: &Process) -> FxHashMap<Text, Vec<&Pattern>> {
+    let schema = |it: &Pattern| Some(upper(&it.schema.as_ref().filter(|it| it.is_exact())?.text));
+    let excludes = process.excludes().iter().map(|exclude| &exclude.pattern);
+    let mut by_schema = FxHashMap::<_, (Vec<&Pattern>, OverlapIndex)>::default();
+    for pattern in excludes.chain(process.entries.iter().map(|entry| &entry.source)) {
+        by_schema.entry(schema(pattern)).or_default().0.push(pattern);
+    }
+    let database = process.database(Side::Source);
+    let mut exceptions = FxHashMap::<_, Vec<_>>::default();
+    for (position, entry) in process.entries.iter_enumerated() {
+        let source = &entry.source;
+        if !source.has_wildcard() || !entry.is_live() {
+            continue;
+        }
+        let groups: Vec<_> = match schema(source) {
+            None => by_schema.values().collect(),
+            own => [own, None].iter().filter_map(|schema| by_schema.get(schema)).collect(),
+        };
+        let candidates = groups.into_iter().flat_map(|(patterns, index)| {
+            let names = patterns.iter().map(|pattern| &pattern.table);
+            index.candidates(names, &source.table).map(|at| patterns[at])
+        });
+        let is_taken = |other: &&Pattern| {
+            other.may_overlap(source) && !process.fate_for(position, other, database).is_live()
+        };
+        let name = upper(&source.folded(database).to_string());
+        exceptions.entry(name).or_default().extend(candidates.filter(is_taken));
+    }
+    exceptions
+}
