@@ -61,7 +61,7 @@ impl Report {
     }
 
     /// What is kept of each process that was reported on, with or without its model.
-    pub fn summaries(&self) -> impl Iterator<Item = &flow::Summary> {
+    pub fn summaries(&self) -> impl Iterator<Item = &flow::ProcessSummary> {
         self.units[..self.reported].iter().map(|unit| &unit.summary)
     }
 

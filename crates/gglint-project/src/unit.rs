@@ -31,7 +31,7 @@ pub(crate) struct Unit {
     /// Before suppressions and the choice of rules.
     pub findings: Vec<Finding>,
     pub suspects: gglint_rules::Suspects,
-    pub summary: flow::Summary,
+    pub summary: flow::ProcessSummary,
     pub suppressions: Suppressions,
     pub counts: Counts,
     pub gaps: Vec<Gap>,
@@ -126,7 +126,7 @@ impl Unit {
             || {
                 let counts = Counts::of(&model);
                 (
-                    flow::Summary::of(&model, group.as_ref()),
+                    flow::ProcessSummary::of(&model, group.as_ref()),
                     counts,
                     Gap::in_process(&model, &counts),
                 )

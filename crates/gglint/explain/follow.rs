@@ -1,8 +1,7 @@
 //! Finds every statement that bears on one table, under each name that it has on its way.
 
-use gglint_model::Model;
-use gglint_model::diff::Role;
 use gglint_model::wording::count;
+use gglint_model::{Model, Role};
 use gglint_names::{Database, Name, Pattern};
 use gglint_project::Report;
 use gglint_tables::Side;
@@ -82,7 +81,7 @@ fn rows_in<'a>(model: &'a Model, names: &[Pattern], asked: &Pattern) -> Vec<Row<
     let mut rows = Vec::new();
     for (position, entry) in model.entries.iter_enumerated() {
         // What a Replicat writes is another table, unless that is the one that was asked for.
-        let is_applied = Role::of(model, entry) == Some(Role::Apply);
+        let is_applied = model.role_for(entry) == Some(Role::Apply);
         let targets = if is_applied { std::slice::from_ref(asked) } else { names };
         let is_wanted = |source: &Pattern| {
             let target = entry.target.as_ref().map(|target| target.receiving(source));

@@ -11,8 +11,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::bail;
-use gglint_model::diff::Role;
-use gglint_model::{EntryId, Fate, Mapping, Model, Switch};
+use gglint_model::{EntryId, Fate, Mapping, Model, Role, Switch};
 use gglint_names::Pattern;
 use gglint_project::{Reason, Report, Workspace};
 use gglint_source::Span;
@@ -90,7 +89,7 @@ impl<'a> Row<'a> {
     }
 
     fn role(&self) -> Option<Role> {
-        Role::of(self.model, &self.model.entries[self.position])
+        self.model.role_for(&self.model.entries[self.position])
     }
 
     fn is_keyless(&self) -> bool {

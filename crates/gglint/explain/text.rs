@@ -4,9 +4,9 @@ use std::io;
 use std::io::Write;
 
 use gglint_catalog::ProcessKind;
-use gglint_model::diff::{Aspect, Key, Role, settings};
+use gglint_model::diff::{Aspect, Key, settings};
 use gglint_model::wording::{count, list_at_most};
-use gglint_model::{Fate, KeyChoice, Mapping, MappingKey, Model, Switch};
+use gglint_model::{Fate, KeyChoice, Mapping, MappingKey, Model, Role, Switch};
 use gglint_rules::edits::outside_macros;
 use gglint_source::Span;
 use gglint_tables::Side;

@@ -4,7 +4,8 @@ use std::io::Write;
 use std::sync::Arc;
 
 use anyhow::bail;
-use gglint_model::diff::{Role, obstacles};
+use gglint_model::Role;
+use gglint_model::diff::obstacles;
 use gglint_model::wording::count;
 use gglint_names::{Database, Pattern};
 use gglint_project::Report;
@@ -68,7 +69,7 @@ fn find<'a>(
     wanted: Option<&Pattern>,
 ) -> anyhow::Result<(Vec<Uncaptured>, Vec<String>)> {
     let captures = |model: &&Arc<gglint_model::Model>| {
-        model.entries.iter().any(|entry| Role::of(model, entry) == Some(Role::Capture))
+        model.entries.iter().any(|entry| model.role_for(entry) == Some(Role::Capture))
     };
     let mut sets: Vec<_> =
         report.models().filter(captures).map(|it| &it.definitions.source).collect();
@@ -91,7 +92,7 @@ fn find<'a>(
     let (mut source_schemas, mut target_schemas) = (FxHashSet::default(), FxHashSet::default());
     for model in report.models_and_neighbours() {
         for mapping in model.mappings() {
-            let (side, schemas) = match Role::of(model, mapping.entry) {
+            let (side, schemas) = match model.role_for(mapping.entry) {
                 Some(Role::Capture) => (Side::Source, &mut source_schemas),
                 // Definitions that serve both sides hold the targets too.
                 Some(Role::Apply)

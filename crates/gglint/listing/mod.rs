@@ -6,8 +6,7 @@ mod rows;
 
 use std::path::{Path, PathBuf};
 
-use gglint_catalog::ProcessKind;
-use gglint_model::Process;
+use gglint_model::{Process, Role};
 use gglint_names::{Pattern, upper};
 use gglint_project::{Coverage, Error, Gap, Options, Report, Workspace};
 pub use key::{KeyFields, MAX_COLUMNS, short_key};
@@ -56,10 +55,8 @@ pub fn group(process: &Process) -> Option<String> {
 /// Such as `Replicat RSHOP`.
 pub fn title(process: &Process) -> String {
     let kind = process.kind.filter(|_| !process.is_fragment);
-    let is_pump = kind == Some(ProcessKind::Extract)
-        && process.entries.first().is_some_and(|entry| process.forwards(entry));
     let kind = match kind {
-        _ if is_pump => "Pump".to_owned(),
+        Some(_) if process.role() == Some(Role::Forward) => "Pump".to_owned(),
         Some(kind) => kind.to_string(),
         None => "Fragment".to_owned(),
     };

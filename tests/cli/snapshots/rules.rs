@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use gglint_analysis::rules;
+use gglint_rules::registry;
 use serde_json::Value;
 
 use super::{assert_snapshot, transcript};
@@ -36,7 +36,7 @@ fn describe(finding: &Value) -> String {
 
 #[test]
 fn each_bad_example() {
-    for rule in rules::all() {
+    for rule in registry::all() {
         let project = Project::new(rule.bad);
         let report = project.run("check --output-format json").json();
         let findings = report["findings"].as_array().unwrap();

@@ -2,7 +2,7 @@
 
 use gglint_catalog::ProcessKind;
 use gglint_model::wording::{MAX_NAMED, agree, count, joined, list};
-use gglint_model::{EntryId, KeyChoice, KeyRisk, Mapping, Switch};
+use gglint_model::{EntryId, KeyChoice, KeyRisk, Mapping, Role, Switch};
 use gglint_names::Name;
 use gglint_tables::Side;
 
@@ -12,7 +12,7 @@ use crate::risk::label;
 
 pub fn table(view: View, mapping: &Mapping, text: &mut Markup) {
     let (model, (side, key), risk) = (view.model, mapping.key_in_use(), mapping.key_risk());
-    if model.forwards(mapping.entry) && !model.is(ProcessKind::Replicat) {
+    if model.role_for(mapping.entry) == Some(Role::Forward) {
         text.say("A pump forwards the records, so it needs no key.");
         return;
     }

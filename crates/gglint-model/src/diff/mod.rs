@@ -28,7 +28,7 @@ use gglint_catalog::ProcessKind;
 use gglint_source::Span;
 pub use key::Key;
 use rustc_hash::FxHashSet;
-pub use setting::{Aspect, Role, Setting, settings};
+pub use setting::{Aspect, Setting, settings};
 pub use statements::{Edit, StatementChange, Weight, Written};
 pub use unread::{Obstacle, obstacles};
 

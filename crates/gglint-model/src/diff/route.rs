@@ -8,9 +8,9 @@ use gglint_tables::Side;
 
 use super::Key;
 use super::region::canonical;
-use super::setting::{Aspect, Role, Setting, settings};
+use super::setting::{Aspect, Setting, settings};
 use crate::mapping::{Mapping, Model};
-use crate::process::{EntryId, MapEntry, Switch};
+use crate::process::{EntryId, MapEntry, Role, Switch};
 use crate::wording::joined;
 
 /// A TABLE or MAP that applies.
@@ -27,7 +27,7 @@ pub(super) struct Statement<'a> {
 impl<'a> Statement<'a> {
     pub fn new(model: &'a Model, position: EntryId, process: usize) -> Option<Self> {
         let entry = &model.entries[position];
-        let role = Role::of(model, entry).filter(|_| entry.is_live())?;
+        let role = model.role_for(entry).filter(|_| entry.is_live())?;
         Some(Self { model, position, process, role, fingerprint: OnceCell::new() })
     }
 

@@ -1,36 +1,11 @@
 //! Everything that is in force for a TABLE or MAP, as text, with the place that set it.
 
-use gglint_catalog::ProcessKind;
 use gglint_names::upper;
 use gglint_source::Span;
 use gglint_syntax::Arg;
 
 use super::written;
-use crate::process::{EntryId, MapEntry, Process, Switch};
-
-/// What a process does with a table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Role {
-    Capture,
-    Forward,
-    Apply,
-}
-
-impl Role {
-    /// `None` where TABLE moves no rows, as in a DEFGEN file.
-    pub fn of(process: &Process, entry: &MapEntry) -> Option<Self> {
-        match process.kind? {
-            ProcessKind::Replicat => Some(Self::Apply),
-            ProcessKind::Extract if process.forwards(entry) => Some(Self::Forward),
-            ProcessKind::Extract => Some(Self::Capture),
-            _ => None,
-        }
-    }
-
-    pub fn participle(self) -> &'static str {
-        ["captured", "forwarded", "applied"][self as usize]
-    }
-}
+use crate::process::{EntryId, Process, Switch};
 
 /// One thing about a mapping that can change, in the order that a reviewer cares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

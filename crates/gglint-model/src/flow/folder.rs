@@ -5,24 +5,24 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::{SmallVec, smallvec};
 
-use super::index::{Index, Role};
+use super::index::{Activity, Index};
 use super::pairing::{Source, trail_prefix};
-use super::{Flows, Outlet, ProcessId, Summaries};
+use super::{Flows, OutputTrail, ProcessId, Summaries};
 
 /// Each part is worked out when it is first needed.
 #[derive(Default)]
 pub(super) struct Folder<'a> {
     pub all: Members<'a>,
     trails: OnceLock<FxHashMap<&'a str, TrailUse>>,
-    census: OnceLock<Census<'a>>,
-    first_writers: OnceLock<FxHashMap<u64, (ProcessId, &'a Outlet)>>,
+    folder_facts: OnceLock<FolderFacts<'a>>,
+    first_writers: OnceLock<FxHashMap<u64, (ProcessId, &'a OutputTrail)>>,
 }
 
 /// Processes whose statements are searched together.
 #[derive(Default)]
 pub(super) struct Members<'a> {
     pub positions: SmallVec<[ProcessId; 2]>,
-    indexes: [OnceLock<Box<Index<'a>>>; Role::COUNT],
+    indexes: [OnceLock<Box<Index<'a>>>; Activity::COUNT],
 }
 
 /// Who uses the trails of one prefix.
@@ -33,15 +33,15 @@ pub(super) struct TrailUse {
 }
 
 #[derive(Default)]
-pub(super) struct Census<'a> {
+pub(super) struct FolderFacts<'a> {
     /// The groups that several files are written for, or that an initial load starts.
-    pub unsure_groups: FxHashSet<u64>,
-    /// For each role, the processes in which unknown text may hide a table.
-    pub unclear: [Vec<ProcessId>; Role::COUNT],
+    pub uncertain_groups: FxHashSet<u64>,
+    /// For each activity, the processes in which unknown text may hide a table.
+    pub incomplete: [Vec<ProcessId>; Activity::COUNT],
     /// The Extracts that fetch columns which the log may lack.
     pub fetchers: Vec<ProcessId>,
-    /// Who uses each login, and how many of them have each role.
-    pub logins: FxHashMap<u64, (Members<'a>, [usize; Role::COUNT])>,
+    /// Who uses each login, and how many of them have each activity.
+    pub logins: FxHashMap<u64, (Members<'a>, [usize; Activity::COUNT])>,
 }
 
 impl<'a> Members<'a> {
@@ -50,10 +50,10 @@ impl<'a> Members<'a> {
     }
 
     #[inline]
-    pub fn index(&self, processes: &'a Summaries<'a>, role: Role) -> &Index<'a> {
-        self.indexes[role as usize].get_or_init(|| {
-            let members = self.positions.iter().copied().filter(|&at| processes[at].has(role));
-            Box::new(Index::new(processes, members, role))
+    pub fn index(&self, processes: &'a Summaries<'a>, activity: Activity) -> &Index<'a> {
+        self.indexes[activity as usize].get_or_init(|| {
+            let members = self.positions.iter().copied().filter(|&at| processes[at].has(activity));
+            Box::new(Index::new(processes, members, activity))
         })
     }
 }
@@ -65,8 +65,8 @@ impl<'a> Folder<'a> {
             let mut trails = FxHashMap::<_, TrailUse>::default();
             for &at in self.all.positions.iter().filter(|&&at| !flows.processes[at].is_fragment) {
                 let summary = flows.processes[at];
-                for (trail, outlet) in summary.outlets.iter_enumerated() {
-                    if let Some(name) = &outlet.name {
+                for (trail, output) in summary.trails.iter_enumerated() {
+                    if let Some(name) = &output.name {
                         trails
                             .entry(trail_prefix(name))
                             .or_default()
@@ -87,16 +87,16 @@ impl<'a> Folder<'a> {
     pub fn first_writer(
         &self,
         flows: &Flows<'a>,
-        trail: &Outlet,
-    ) -> Option<(ProcessId, &'a Outlet)> {
+        trail: &OutputTrail,
+    ) -> Option<(ProcessId, &'a OutputTrail)> {
         let writers = self.first_writers.get_or_init(|| {
             let mut writers = FxHashMap::default();
-            for &at in self.all.positions.iter().filter(|&&at| flows.is_sure(at)) {
-                for outlet in &flows.processes[at].outlets {
-                    let Some(identity) = outlet.identity else { continue };
-                    let first = writers.entry(identity).or_insert((at, outlet));
+            for &at in self.all.positions.iter().filter(|&&at| flows.is_certain(at)) {
+                for output in &flows.processes[at].trails {
+                    let Some(identity) = output.identity else { continue };
+                    let first = writers.entry(identity).or_insert((at, output));
                     if first.0 != at && flows.processes[at].path < flows.processes[first.0].path {
-                        *first = (at, outlet);
+                        *first = (at, output);
                     }
                 }
             }
@@ -106,28 +106,31 @@ impl<'a> Folder<'a> {
     }
 
     #[inline]
-    pub fn census(&self, processes: &Summaries) -> &Census<'a> {
-        self.census.get_or_init(|| {
-            let (mut census, mut groups) = (Census::default(), FxHashSet::default());
+    pub fn folder_facts(&self, processes: &Summaries) -> &FolderFacts<'a> {
+        self.folder_facts.get_or_init(|| {
+            let (mut folder_facts, mut groups) = (FolderFacts::default(), FxHashSet::default());
             groups.reserve(self.all.positions.len());
             for &at in &self.all.positions {
                 let summary = processes[at];
                 if !groups.insert(summary.name_key) {
-                    census.unsure_groups.insert(summary.name_key);
+                    folder_facts.uncertain_groups.insert(summary.name_key);
                 }
-                census.unsure_groups.extend(summary.task);
-                census.fetchers.extend((!summary.fetching.is_empty()).then_some(at));
-                let roles = Role::ALL.into_iter().filter(|&role| summary.has(role));
-                if !summary.is_whole {
-                    roles.clone().for_each(|role| census.unclear[role as usize].push(at));
+                folder_facts.uncertain_groups.extend(summary.task);
+                folder_facts.fetchers.extend((!summary.fetching.is_empty()).then_some(at));
+                let activities =
+                    Activity::ALL.into_iter().filter(|&activity| summary.has(activity));
+                if !summary.is_complete {
+                    activities
+                        .clone()
+                        .for_each(|activity| folder_facts.incomplete[activity as usize].push(at));
                 }
                 if let Some(login) = summary.login {
-                    let (members, counts) = census.logins.entry(login).or_default();
+                    let (members, counts) = folder_facts.logins.entry(login).or_default();
                     members.positions.push(at);
-                    roles.for_each(|role| counts[role as usize] += 1);
+                    activities.for_each(|activity| counts[activity as usize] += 1);
                 }
             }
-            census
+            folder_facts
         })
     }
 }

@@ -3,18 +3,19 @@
 //! Everything is worked out when it is first asked for, so that checking one process costs little
 //! in a large folder, and checking them all does nothing twice.
 
-mod alike;
+mod entry_summary;
+mod equivalent_runs;
 mod fetching;
 mod folder;
-mod habits;
 mod index;
-mod item;
-mod named;
-mod outlet;
+mod output_trail;
 mod pairing;
-mod summary;
+mod process_facts;
+mod process_summary;
+mod table_key;
 mod trace;
 
+use crate::process::Role;
 use gglint_source::{TiSlice, TiVec};
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::OnceLock;
@@ -22,16 +23,16 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+pub use self::entry_summary::{EntryOptions, EntrySummary, Slice, Truncates, column_set};
 pub use self::fetching::{Fetch, Fetching};
-use self::folder::{Census, Folder, Members};
-pub use self::habits::Habits;
-pub use self::index::{Hit, Role};
-pub use self::item::{Item, Options, Slice, Truncates, column_set};
-pub use self::named::Named;
-pub use self::outlet::Outlet;
-use self::pairing::CROWD;
+use self::folder::{Folder, FolderFacts, Members};
+pub use self::index::{Activity, Hit};
+pub use self::output_trail::OutputTrail;
+use self::pairing::MAX_CANDIDATES;
 pub use self::pairing::{Basis, Edge};
-pub use self::summary::{Defined, Stage, Summary};
+pub use self::process_facts::ProcessFacts;
+pub use self::process_summary::{DefinedTable, ProcessSummary};
+pub use self::table_key::TableKey;
 pub use self::trace::Shortfall;
 
 gglint_source::id_type! {
@@ -39,9 +40,9 @@ gglint_source::id_type! {
     pub ProcessId
 }
 
-pub type Summaries<'a> = TiSlice<ProcessId, &'a Summary>;
+pub type Summaries<'a> = TiSlice<ProcessId, &'a ProcessSummary>;
 
-/// A pairing that the configuration states.
+/// A pairing that the configuration process_links.
 #[derive(Clone, Debug)]
 pub struct Link {
     pub from: ProcessId,
@@ -55,19 +56,19 @@ pub struct Flows<'a> {
     pub processes: &'a Summaries<'a>,
     pub links: &'a [Link],
     folders: Vec<Folder<'a>>,
-    states: TiVec<ProcessId, State<'a>>,
+    process_links: TiVec<ProcessId, ProcessLinks<'a>>,
 }
 
 /// What is known about one process.
 #[derive(Default)]
-struct State<'a> {
+struct ProcessLinks<'a> {
     folder: usize,
     /// The positions of the links that lead to it.
     links: SmallVec<[usize; 1]>,
     /// The processes that its own links lead to.
     linked: SmallVec<[ProcessId; 1]>,
     /// One of those in each folder but its own.
-    abroad: SmallVec<[ProcessId; 1]>,
+    linked_folders: SmallVec<[ProcessId; 1]>,
     feed: OnceLock<Option<Edge>>,
     readers: OnceLock<Vec<Edge>>,
     runs: OnceLock<Vec<u32>>,
@@ -87,38 +88,38 @@ pub enum Among {
 impl<'a> Flows<'a> {
     pub fn new(processes: &'a Summaries<'a>, links: &'a [Link]) -> Self {
         let (mut folders, mut positions) = (Vec::new(), FxHashMap::default());
-        let states = processes.iter_enumerated().map(|(at, summary)| {
+        let process_links = processes.iter_enumerated().map(|(at, summary)| {
             let folder = *positions.entry(summary.folder).or_insert_with(|| {
                 folders.push(Folder::default());
                 folders.len() - 1
             });
-            folders[folder].all.positions.extend(summary.stage.map(|_| at));
-            State { folder, ..State::default() }
+            folders[folder].all.positions.extend(summary.role.map(|_| at));
+            ProcessLinks { folder, ..ProcessLinks::default() }
         });
-        let mut states: TiVec<ProcessId, _> = states.collect();
+        let mut process_links: TiVec<ProcessId, _> = process_links.collect();
         let mut reached = FxHashSet::default();
-        let can_hold = |link: &Link| link.from != link.to && !processes[link.from].is(Stage::Apply);
+        let can_hold = |link: &Link| link.from != link.to && !processes[link.from].is(Role::Apply);
         for (at, link) in links.iter().enumerate().filter(|(_, link)| can_hold(link)) {
-            states[link.to].links.push(at);
-            states[link.from].linked.push(link.to);
-            let folder = states[link.to].folder;
-            if folder != states[link.from].folder && reached.insert((link.from, folder)) {
-                states[link.from].abroad.push(link.to);
+            process_links[link.to].links.push(at);
+            process_links[link.from].linked.push(link.to);
+            let folder = process_links[link.to].folder;
+            if folder != process_links[link.from].folder && reached.insert((link.from, folder)) {
+                process_links[link.from].linked_folders.push(link.to);
             }
         }
-        Self { processes, links, folders, states }
+        Self { processes, links, folders, process_links }
     }
 
     /// Whether a finding may rest on the process: it is all in view, runs for good, and no other
     /// file in the folder is written for its group.
     #[inline]
-    pub fn is_sure(&self, process: ProcessId) -> bool {
+    pub fn is_certain(&self, process: ProcessId) -> bool {
         let summary = self.processes[process];
-        summary.stage.is_some()
-            && summary.is_whole
+        summary.role.is_some()
+            && summary.is_complete
             && !summary.is_fragment
             && !summary.is_load
-            && !self.census(process).unsure_groups.contains(&summary.name_key)
+            && !self.folder_facts(process).uncertain_groups.contains(&summary.name_key)
     }
 
     /// Visits the statements that may share a table with `name`, whatever their containers, in no
@@ -127,31 +128,38 @@ impl<'a> Flows<'a> {
     pub fn each<B>(
         &self,
         among: Among,
-        role: Role,
-        name: &Named,
+        activity: Activity,
+        name: &TableKey,
         visit: impl FnMut(Hit<'a>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let members = match among {
-            Among::Process(at) => self.states[at].alone.get_or_init(|| Members::alone(at).into()),
+            Among::Process(at) => {
+                self.process_links[at].alone.get_or_init(|| Members::alone(at).into())
+            }
             Among::Folder(at) => &self.folder(at).all,
             Among::Login(at) => match self.login(at) {
                 Some((members, _)) => members,
                 None => return Continue(()),
             },
         };
-        members.index(self.processes, role).each(name, visit)
+        members.index(self.processes, activity).each(name, visit)
     }
 
     /// Those statements whose containers agree too, unless they are too many to compare.
     #[inline]
-    pub fn few(&self, among: Among, role: Role, name: &Named) -> Option<SmallVec<[Hit<'a>; 4]>> {
+    pub fn matches(
+        &self,
+        among: Among,
+        activity: Activity,
+        name: &TableKey,
+    ) -> Option<SmallVec<[Hit<'a>; 4]>> {
         let (mut hits, mut seen) = (SmallVec::new(), 0);
-        let is_crowded = self.any(among, role, name, |hit| {
-            if role.name(hit.item).container_agrees(name) {
+        let is_crowded = self.any(among, activity, name, |hit| {
+            if activity.name(hit.item).container_agrees(name) {
                 hits.push(hit);
             }
             seen += 1;
-            seen > CROWD
+            seen > MAX_CANDIDATES
         });
         (!is_crowded).then_some(hits)
     }
@@ -161,56 +169,58 @@ impl<'a> Flows<'a> {
     pub fn any(
         &self,
         among: Among,
-        role: Role,
-        name: &Named,
+        activity: Activity,
+        name: &TableKey,
         mut test: impl FnMut(Hit<'a>) -> bool,
     ) -> bool {
-        self.each(among, role, name, |hit| if test(hit) { Break(()) } else { Continue(()) })
+        self.each(among, activity, name, |hit| if test(hit) { Break(()) } else { Continue(()) })
             .is_break()
     }
 
-    /// How many processes in a role share this one's login, counting itself.
-    pub fn count_at_login(&self, process: ProcessId, role: Role) -> usize {
-        self.login(process).map_or(0, |(_, counts)| counts[role as usize])
+    /// How many processes in a activity share this one's login, counting itself.
+    pub fn count_at_login(&self, process: ProcessId, activity: Activity) -> usize {
+        self.login(process).map_or(0, |(_, counts)| counts[activity as usize])
     }
 
-    /// The processes in a role and in this one's folder whose tables are not all in view.
-    pub fn unclear(&self, process: ProcessId, role: Role) -> &[ProcessId] {
-        &self.census(process).unclear[role as usize]
+    /// The processes in a activity and in this one's folder whose tables are not all in view.
+    pub fn incomplete(&self, process: ProcessId, activity: Activity) -> &[ProcessId] {
+        &self.folder_facts(process).incomplete[activity as usize]
     }
 
     /// Of the sure processes that write this trail of a process, the first by path.
     pub fn first_writer(
         &self,
         process: ProcessId,
-        trail: &Outlet,
-    ) -> Option<(ProcessId, &'a Outlet)> {
+        trail: &OutputTrail,
+    ) -> Option<(ProcessId, &'a OutputTrail)> {
         self.folder(process).first_writer(self, trail)
     }
 
     /// The Extracts that fetch columns and may feed a process. Where the pairing is not known, any
     /// in its folder could be the one.
-    pub fn fetchers_near(&self, process: ProcessId) -> impl Iterator<Item = &'a Summary> {
+    pub fn fetchers_near(&self, process: ProcessId) -> impl Iterator<Item = &'a ProcessSummary> {
         let upstream = self.upstream(process).map(|edge| edge.from);
-        upstream.chain(self.census(process).fetchers.iter().copied()).map(|at| self.processes[at])
+        upstream
+            .chain(self.folder_facts(process).fetchers.iter().copied())
+            .map(|at| self.processes[at])
     }
 
     pub fn in_one_folder(&self, a: ProcessId, b: ProcessId) -> bool {
-        self.states[a].folder == self.states[b].folder
+        self.process_links[a].folder == self.process_links[b].folder
     }
 
     #[inline]
-    fn login(&self, process: ProcessId) -> Option<&(Members<'a>, [usize; Role::COUNT])> {
-        self.census(process).logins.get(&self.processes[process].login?)
+    fn login(&self, process: ProcessId) -> Option<&(Members<'a>, [usize; Activity::COUNT])> {
+        self.folder_facts(process).logins.get(&self.processes[process].login?)
     }
 
     #[inline]
     fn folder(&self, process: ProcessId) -> &Folder<'a> {
-        &self.folders[self.states[process].folder]
+        &self.folders[self.process_links[process].folder]
     }
 
     #[inline]
-    fn census(&self, process: ProcessId) -> &Census<'a> {
-        self.folder(process).census(self.processes)
+    fn folder_facts(&self, process: ProcessId) -> &FolderFacts<'a> {
+        self.folder(process).folder_facts(self.processes)
     }
 }

@@ -5,8 +5,8 @@ use std::ops::ControlFlow::{Break, Continue};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Among, Flows, Hit, Item, ProcessId, Role, Stage};
-use crate::process::TrailId;
+use super::{Activity, Among, EntrySummary, Flows, Hit, ProcessId};
+use crate::process::{Role, TrailId};
 
 /// `to` reads a trail that `from` writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,7 +32,7 @@ pub enum Basis {
 pub(super) type Source = (ProcessId, Option<TrailId>);
 
 /// A table that more statements than this write tells nothing about who reads what.
-pub(super) const CROWD: usize = 64;
+pub(super) const MAX_CANDIDATES: usize = 64;
 
 /// Longer chains are taken for circles.
 pub(super) const MAX_HOPS: usize = 8;
@@ -45,7 +45,7 @@ pub(super) fn trail_prefix(path: &str) -> &str {
 impl Flows<'_> {
     /// Every pairing, in the order of the readers.
     pub fn edges(&self) -> Vec<Edge> {
-        let edges = self.processes.keys().flat_map(|to| match &self.states[to].links[..] {
+        let edges = self.processes.keys().flat_map(|to| match &self.process_links[to].links[..] {
             several @ [_, _, ..] => several.iter().map(|&link| self.configured(link)).collect(),
             _ => Vec::from_iter(self.feed(to)),
         });
@@ -55,7 +55,7 @@ impl Flows<'_> {
     /// What a process reads, if that is one known trail.
     #[inline]
     pub fn feed(&self, to: ProcessId) -> Option<Edge> {
-        *self.states[to].feed.get_or_init(|| match self.states[to].links[..] {
+        *self.process_links[to].feed.get_or_init(|| match self.process_links[to].links[..] {
             [] => self.find_feed(to),
             [link] => Some(self.configured(link)),
             _ => None,
@@ -74,13 +74,13 @@ impl Flows<'_> {
 
     /// The pairings that lead from a process.
     pub fn readers(&self, from: ProcessId) -> &[Edge] {
-        self.states[from].readers.get_or_init(|| {
+        self.process_links[from].readers.get_or_init(|| {
             let (summary, folder) = (self.processes[from], self.folder(from));
-            let mut readers = self.states[from].linked.to_vec();
-            let names = summary.outlets.iter().filter_map(|outlet| outlet.name.as_deref());
+            let mut readers = self.process_links[from].linked.to_vec();
+            let names = summary.trails.iter().filter_map(|output| output.name.as_deref());
             readers.extend(names.flat_map(|name| folder.trail(self, name).readers.iter()));
             for item in &summary.items {
-                let _ = self.each(Among::Folder(from), Role::Reads, item.output(), |hit| {
+                let _ = self.each(Among::Folder(from), Activity::Reads, item.output(), |hit| {
                     readers.extend((readers.last() != Some(&hit.process)).then_some(hit.process));
                     Continue::<()>(())
                 });
@@ -97,14 +97,14 @@ impl Flows<'_> {
 
     /// Whether the user's files say what the process reads.
     pub(super) fn has_stated_feed(&self, to: ProcessId) -> bool {
-        (!self.states[to].links.is_empty() || self.processes[to].reads.is_some())
+        (!self.process_links[to].links.is_empty() || self.processes[to].reads.is_some())
             && self.feed(to).is_some_and(|edge| edge.basis != Basis::SharedTables)
     }
 
     fn configured(&self, link: usize) -> Edge {
         let super::Link { from, to, ref trail } = self.links[link];
-        let outlets = self.processes[from].outlets.iter_enumerated();
-        let named = outlets.filter(|(_, outlet)| match (trail, &outlet.name) {
+        let trails = self.processes[from].trails.iter_enumerated();
+        let named = trails.filter(|(_, output)| match (trail, &output.name) {
             (Some(stated), Some(name)) => {
                 trail_prefix(stated).eq_ignore_ascii_case(trail_prefix(name))
             }
@@ -117,7 +117,7 @@ impl Flows<'_> {
     /// Only a Replicat's pairing asks for another's, so that no circle can arise.
     fn find_feed(&self, to: ProcessId) -> Option<Edge> {
         let reader = self.processes[to];
-        if reader.is_fragment || !reader.has(Role::Reads) {
+        if reader.is_fragment || !reader.has(Activity::Reads) {
             return None;
         }
         let edge = |basis| move |(from, trail)| Edge { from, to, trail, basis };
@@ -134,7 +134,7 @@ impl Flows<'_> {
     /// Whether the reader changes the database that the source captures, so that a trail of the
     /// same name is likely to be another.
     fn is_elsewhere(&self, to: ProcessId, (from, _): Source) -> bool {
-        self.processes[to].is(Stage::Apply)
+        self.processes[to].is(Role::Apply)
             && self.processes[to].shares_login(self.processes[self.origin(from).unwrap_or(from)])
     }
 
@@ -142,26 +142,26 @@ impl Flows<'_> {
     fn by_tables(&self, to: ProcessId, is_allowed: &dyn Fn(Source) -> bool) -> Option<Source> {
         let reader = self.processes[to];
         let (mut shares, mut telling) = (FxHashMap::<Source, usize>::default(), 0);
-        for item in self.alike_runs(to).map(|run| &run[0]) {
+        for item in self.equivalent_runs(to).map(|run| &run[0]) {
             let (mut sources, mut hits) = (SmallVec::<[Source; 4]>::new(), 0);
-            let searched = self.each(Among::Folder(to), Role::Writes, &item.source, |hit| {
+            let searched = self.each(Among::Folder(to), Activity::Writes, &item.source, |hit| {
                 let source = (hit.process, hit.item.trail);
                 hits += usize::from(item.source.is_exact());
                 if !sources.contains(&source) && is_allowed(source) && self.may_feed(hit, to, item)
                 {
                     sources.push(source);
                 }
-                if hits.max(sources.len()) > CROWD { Break(()) } else { Continue(()) }
+                if hits.max(sources.len()) > MAX_CANDIDATES { Break(()) } else { Continue(()) }
             });
             if searched.is_continue() && !sources.is_empty() {
                 telling += 1;
                 sources.into_iter().for_each(|source| *shares.entry(source).or_default() += 1);
-            } else if reader.is(Stage::CaptureOrPump) {
+            } else if reader.may_be_pump {
                 return None;
             }
         }
         let full = shares.keys().copied().filter(|source| shares[source] == telling);
-        if !reader.is(Stage::Apply) {
+        if !reader.is(Role::Apply) {
             return only(full);
         }
         // Where a pump passes the tables on, the Replicat reads the pump's trail.
@@ -180,7 +180,7 @@ impl Flows<'_> {
     }
 
     /// Whether `item` of the reader can be meant for what the hit writes.
-    pub fn may_feed(&self, hit: Hit, to: ProcessId, item: &Item) -> bool {
+    pub fn may_feed(&self, hit: Hit, to: ProcessId, item: &EntrySummary) -> bool {
         let (writer, reader) = (self.processes[hit.process], self.processes[to]);
         let is_named = hit.process != to
             && hit.item.is_ordinary
@@ -192,17 +192,17 @@ impl Flows<'_> {
         if !is_named {
             return false;
         }
-        if reader.is(Stage::Apply) {
+        if reader.is(Role::Apply) {
             // No Replicat applies changes to the table that they were captured from.
             let capture = self.origin(hit.process).unwrap_or(hit.process);
             let is_echo = reader.shares_login(self.processes[capture])
                 && item.output().may_overlap(&hit.item.source);
             return !is_echo;
         }
-        let outlet = hit.item.trail.map(|trail| &writer.outlets[trail]);
-        let is_local = outlet.is_some_and(|outlet| !outlet.is_remote);
+        let output = hit.item.trail.map(|trail| &writer.trails[trail]);
+        let is_local = output.is_some_and(|output| !output.is_remote);
         let is_beside = writer.shares_login(reader) || reader.login.is_none();
-        reader.reads.is_some() || (writer.is(Stage::Capture) && is_local && is_beside)
+        reader.reads.is_some() || (writer.only_captures() && is_local && is_beside)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Follows a table along the pairings, through each rename.
 
 use super::pairing::MAX_HOPS;
-use super::{Among, Edge, Flows, Hit, Item, Named, ProcessId, Role, Stage};
+use super::{Activity, Among, Edge, EntrySummary, Flows, Hit, ProcessId, TableKey};
+use crate::process::Role;
 
 /// Why a statement of a pump or a Replicat is certain to get no changes.
 #[derive(Clone, Copy, Debug)]
@@ -24,40 +25,46 @@ enum Prospect {
 impl<'a> Flows<'a> {
     /// The pairing into a process, if a finding may rest on both its ends.
     #[inline]
-    pub fn sure_feed(&self, to: ProcessId) -> Option<Edge> {
-        self.is_sure(to).then(|| self.feed(to))?.filter(|edge| self.is_sure(edge.from))
+    pub fn certain_feed(&self, to: ProcessId) -> Option<Edge> {
+        self.is_certain(to).then(|| self.feed(to))?.filter(|edge| self.is_certain(edge.from))
     }
 
     /// The Extract that captures what a process reads, if every step is sure.
     pub fn capture(&self, to: ProcessId) -> Option<ProcessId> {
-        let origin = self.origin(to).filter(|&at| self.processes[at].has(Role::Captures));
-        origin.filter(|_| self.upstream(to).all(|edge| self.sure_feed(edge.to).is_some()))
+        let origin = self.origin(to).filter(|&at| self.processes[at].has(Activity::Captures));
+        origin.filter(|_| self.upstream(to).all(|edge| self.certain_feed(edge.to).is_some()))
     }
 
     /// Whether a statement that writes some of `name` to the edge's trail, under any container,
     /// passes a test.
     #[inline]
-    fn any_written(&self, edge: Edge, name: &Named, mut test: impl FnMut(Hit<'a>) -> bool) -> bool {
+    fn any_written(
+        &self,
+        edge: Edge,
+        name: &TableKey,
+        mut test: impl FnMut(Hit<'a>) -> bool,
+    ) -> bool {
         let writer = self.processes[edge.from];
-        self.any(Among::Process(edge.from), Role::Writes, name, |hit| {
+        self.any(Among::Process(edge.from), Activity::Writes, name, |hit| {
             let item = hit.item;
             item.is_on_trail(edge.trail) && writer.gives(item, name) && test(hit)
         })
     }
 
     /// `edge` is a sure feed, and `name` the source of one of its reader's statements.
-    pub fn shortfall(&self, edge: Edge, name: &Named) -> Option<Shortfall<'a>> {
+    pub fn shortfall(&self, edge: Edge, name: &TableKey) -> Option<Shortfall<'a>> {
         self.shortfall_within(edge, name, MAX_HOPS)
     }
 
-    fn shortfall_within(&self, edge: Edge, name: &Named, hops: usize) -> Option<Shortfall<'a>> {
+    fn shortfall_within(&self, edge: Edge, name: &TableKey, hops: usize) -> Option<Shortfall<'a>> {
         let mut shortfall = Some(Shortfall::Missing(edge.from));
         let is_supplied = self.any_written(edge, name, |hit| {
             let written = hit.item.output();
             if !is_named_by(written, name) {
-                let is_taken = self.any(Among::Process(edge.to), Role::Reads, written, |other| {
-                    is_named_by(written, &other.item.source)
-                });
+                let is_taken =
+                    self.any(Among::Process(edge.to), Activity::Reads, written, |other| {
+                        is_named_by(written, &other.item.source)
+                    });
                 match (is_taken, name.container()) {
                     (false, _) => shortfall = Some(Shortfall::Container(hit)),
                     // Both spellings are given, so nothing is lost.
@@ -68,7 +75,7 @@ impl<'a> Flows<'a> {
             }
             // A pump that names the table gets a finding of its own.
             let further = (!hit.item.source.is_exact() && hops > 0)
-                .then(|| self.sure_feed(edge.from))
+                .then(|| self.certain_feed(edge.from))
                 .flatten()
                 .and_then(|edge| self.shortfall_within(edge, &hit.item.source_for(name), hops - 1));
             match further {
@@ -85,7 +92,7 @@ impl<'a> Flows<'a> {
     pub fn any_supplier(
         &self,
         to: ProcessId,
-        name: &Named,
+        name: &TableKey,
         test: &mut dyn FnMut(Hit<'a>) -> bool,
     ) -> bool {
         let edges: smallvec::SmallVec<[_; 2]> = self.upstream(to).collect();
@@ -95,7 +102,7 @@ impl<'a> Flows<'a> {
     fn any_supplier_along(
         &self,
         edges: &[Edge],
-        name: &Named,
+        name: &TableKey,
         test: &mut dyn FnMut(Hit<'a>) -> bool,
     ) -> bool {
         let [edge, rest @ ..] = edges else { return false };
@@ -119,15 +126,20 @@ impl<'a> Flows<'a> {
     }
 
     /// The pairing at which `source`, some of the tables of `item`, is certain to be left behind.
-    pub fn dead_end(&self, from: ProcessId, item: &Item, source: &Named) -> Option<Edge> {
+    pub fn dead_end(
+        &self,
+        from: ProcessId,
+        item: &EntrySummary,
+        source: &TableKey,
+    ) -> Option<Edge> {
         self.dead_end_within(from, item, source, MAX_HOPS)
     }
 
     fn dead_end_within(
         &self,
         from: ProcessId,
-        item: &Item,
-        source: &Named,
+        item: &EntrySummary,
+        source: &TableKey,
         hops: usize,
     ) -> Option<Edge> {
         let renamed = (!item.source.is_exact()).then(|| item.output_for(source));
@@ -141,27 +153,28 @@ impl<'a> Flows<'a> {
             }
             _ => true,
         };
-        let mut folders = [from].into_iter().chain(self.states[from].abroad.iter().copied());
+        let mut folders =
+            [from].into_iter().chain(self.process_links[from].linked_folders.iter().copied());
         let may_be_applied = folders.any(|folder| {
-            self.unclear(folder, Role::Reads).iter().any(|&to| self.may_follow(from, to))
-                || self.any(Among::Folder(folder), Role::Reads, name, &mut may_take)
+            self.incomplete(folder, Activity::Reads).iter().any(|&to| self.may_follow(from, to))
+                || self.any(Among::Folder(folder), Activity::Reads, name, &mut may_take)
         });
         if may_be_applied {
             return None;
         }
         let readers = self.readers(from).iter().filter(|edge| item.is_on_trail(edge.trail));
-        let mut readers = readers.filter(|edge| self.is_sure(edge.to));
+        let mut readers = readers.filter(|edge| self.is_certain(edge.to));
         let is_excluded = readers.clone().any(|edge| self.processes[edge.to].excludes(name, None));
         further.or(readers.next().copied()).filter(|_| !is_excluded)
     }
 
     #[inline]
-    fn prospect(&self, from: ProcessId, hit: Hit, name: &Named) -> Prospect {
+    fn prospect(&self, from: ProcessId, hit: Hit, name: &TableKey) -> Prospect {
         let (to, reader) = (hit.process, self.processes[hit.process]);
         if !self.may_follow(from, to) || !self.is_meant_for(hit, name) {
             return Prospect::Leaves;
         }
-        if reader.is(Stage::Apply) {
+        if reader.is(Role::Apply) {
             // Behind a pump it gets only what the pump passes on. A MAP that names the table is
             // then reported itself.
             let is_behind_pump = !hit.item.source.is_exact()
@@ -170,19 +183,19 @@ impl<'a> Flows<'a> {
         }
         match self.feed(to) {
             Some(edge) if edge.from != from => Prospect::Leaves,
-            Some(_) if self.is_sure(to) && reader.takes(hit.item, name) => Prospect::PassesOn,
+            Some(_) if self.is_certain(to) && reader.takes(hit.item, name) => Prospect::PassesOn,
             _ => Prospect::MayApply,
         }
     }
 
     /// Whether one chain of wildcards takes all of `source` to a Replicat, so that its tables need
     /// not be followed one by one. `from` must read no trail, so that no chain leads back to it.
-    pub fn passes_whole(&self, from: ProcessId, item: &Item, source: &Named) -> bool {
+    pub fn passes_whole(&self, from: ProcessId, item: &EntrySummary, source: &TableKey) -> bool {
         let name = item.output_for(source);
         let readers = self.readers(from);
         readers.is_empty()
             || readers.iter().filter(|edge| item.is_on_trail(edge.trail)).any(|edge| {
-                self.any(Among::Process(edge.to), Role::Reads, &name, |hit| {
+                self.any(Among::Process(edge.to), Activity::Reads, &name, |hit| {
                     !hit.item.source.is_exact()
                         && hit.item.source.covers(&name)
                         && self.passes_whole(edge.to, hit.item, &name)
@@ -198,9 +211,9 @@ impl<'a> Flows<'a> {
 
     /// Whether the hit selects `name`, or would but for a container that is reported as wrong.
     #[inline]
-    fn is_meant_for(&self, hit: Hit, name: &Named) -> bool {
+    fn is_meant_for(&self, hit: Hit, name: &TableKey) -> bool {
         hit.item.source.container_agrees(name)
-            || self.sure_feed(hit.process).is_some_and(|edge| {
+            || self.certain_feed(hit.process).is_some_and(|edge| {
                 matches!(self.shortfall(edge, &hit.item.source), Some(Shortfall::Container(_)))
             })
     }
@@ -208,6 +221,6 @@ impl<'a> Flows<'a> {
 
 /// Whether a reader's name fits a name in the trail. One with a container needs it.
 #[inline]
-fn is_named_by(written: &Named, name: &Named) -> bool {
+fn is_named_by(written: &TableKey, name: &TableKey) -> bool {
     written.container_agrees(name) && (written.container().is_none() || name.container().is_some())
 }

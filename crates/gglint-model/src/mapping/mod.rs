@@ -31,7 +31,7 @@ use self::resolve::Resolved;
 pub use self::schemas::{SchemaBindings, SchemaUse};
 pub use self::search::narrowed;
 pub use self::whole::Model;
-use crate::process::{EntryId, InForce, MapEntry, Switch};
+use crate::process::{EntryId, InForce, MapEntry, Role, Switch};
 
 /// One source table on its way to one target, or a wildcard whose tables are not known.
 #[derive(Clone, Copy, Debug)]
@@ -168,7 +168,7 @@ impl<'a> Mapping<'a> {
 
     /// Whether an Extract reads it from the database, and not from a trail.
     pub fn is_captured(&self) -> bool {
-        self.model.is(ProcessKind::Extract) && !self.model.forwards(self.entry)
+        self.model.role_for(self.entry) == Some(Role::Capture)
     }
 
     /// Whether a Replicat applies it to a table of a database.
@@ -200,7 +200,7 @@ impl<'a> Mapping<'a> {
     /// Whether the process has to tell the table's rows apart.
     pub fn needs_key(&self) -> bool {
         let handles_rows = match self.model.kind {
-            Some(ProcessKind::Extract) => !self.model.forwards(self.entry),
+            Some(ProcessKind::Extract) => self.is_captured(),
             _ => self.has_database_target(),
         };
         handles_rows && !self.only_inserts()

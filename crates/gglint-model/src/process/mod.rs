@@ -9,6 +9,7 @@ mod exclude;
 mod identity;
 mod ids;
 mod read;
+mod role;
 mod scope;
 mod shadow;
 mod switch;
@@ -28,6 +29,7 @@ pub use self::exclude::Exclude;
 use self::exclude::Excludes;
 pub use self::identity::Login;
 pub use self::ids::{EntryId, ExcludeId, ScopeId, StatementId, TrailId};
+pub use self::role::Role;
 pub use self::scope::{InForce, Scope};
 use self::scope::{Setting, State};
 use self::shadow::Applying;
@@ -236,11 +238,6 @@ impl Process {
             }
         }
         is_on
-    }
-
-    /// Whether an Extract only forwards the entry's records from one trail to another.
-    pub fn forwards(&self, entry: &MapEntry) -> bool {
-        self.modes.has(Mode::Pump) || self.is_on(entry, Switch::PassThru)
     }
 
     /// The COLMATCH statements in force for the entry, the latest first.

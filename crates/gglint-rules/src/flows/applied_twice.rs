@@ -1,6 +1,7 @@
-use gglint_model::flow::{Among, Flows, Hit, Item, ProcessId, Role, Stage};
+use gglint_model::Role;
+use gglint_model::flow::{Activity, Among, EntrySummary, Flows, Hit, ProcessId};
 
-use super::rivals::{get_same_rows, run_together};
+use super::concurrent_replicats::{get_same_rows, run_together};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -36,17 +37,18 @@ MAP shop.*, TARGET shop_dr.*;
     check: Check::Flows(check),
 };
 
-fn is_plain(item: &Item) -> bool {
+fn is_plain(item: &EntrySummary) -> bool {
     item.is_ordinary && item.mirrors && !item.options().is_filtered
 }
 
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let summary = flows.processes[process];
-    if !summary.is(Stage::Apply) || flows.count_at_login(process, Role::Applies) < 2 {
+    if !summary.is(Role::Apply) || flows.count_at_login(process, Activity::Applies) < 2 {
         return;
     }
     for item in summary.items.iter().filter(|item| is_plain(item)) {
-        let Some(hits) = flows.few(Among::Login(process), Role::Applies, item.output()) else {
+        let Some(hits) = flows.matches(Among::Login(process), Activity::Applies, item.output())
+        else {
             continue;
         };
         let own = Hit { process, item };

@@ -1,4 +1,5 @@
-use gglint_model::flow::{Flows, ProcessId, Stage};
+use gglint_model::Role;
+use gglint_model::flow::{Flows, ProcessId};
 
 use crate::{Check, Findings, Rule, Severity};
 
@@ -36,11 +37,11 @@ TABLE shop.item, GETBEFORECOLS (ON UPDATE ALL);
 
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let replicat = flows.processes[process];
-    let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else {
+    let Some(at) = replicat.is(Role::Apply).then(|| flows.capture(process)).flatten() else {
         return;
     };
     let extract = flows.processes[at];
-    let Some(cause) = extract.habits.omits_befores else { return };
+    let Some(cause) = extract.facts.omits_befores else { return };
     for item in &replicat.items {
         let Some(span) = item.options().comparecols else { continue };
         let is_supplied = |gets_befores| {

@@ -1,4 +1,5 @@
-use gglint_model::flow::{Among, Edge, Flows, Item, Named, ProcessId, Role, Stage};
+use gglint_model::Role;
+use gglint_model::flow::{Activity, Among, Edge, EntrySummary, Flows, ProcessId, TableKey};
 
 use crate::{Check, Findings, Rule, Severity};
 
@@ -37,14 +38,15 @@ MAP shop.price, TARGET shop_dr.price;
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let summary = flows.processes[process];
     // Behind a pump, the finding stands at the Extract.
-    if !summary.has(Role::Writes) || !flows.is_sure(process) || flows.feed(process).is_some() {
+    if !summary.has(Activity::Writes) || !flows.is_certain(process) || flows.feed(process).is_some()
+    {
         return;
     }
-    let is_lost = |item: &Item, name: &Named| {
+    let is_lost = |item: &EntrySummary, name: &TableKey| {
         let edge = flows.dead_end(process, item, name)?;
         // Under another trail it may be on its way.
-        let is_sent = summary.outlets.len() > 1
-            && flows.any(Among::Process(process), Role::Captures, name, |other| {
+        let is_sent = summary.trails.len() > 1
+            && flows.any(Among::Process(process), Activity::Captures, name, |other| {
                 other.item.trail != item.trail
                     && other.item.source.container_agrees(name)
                     && flows.dead_end(process, other.item, name).is_none()
@@ -74,13 +76,13 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
 fn report(
     flows: &Flows,
     edge: Edge,
-    item: &Item,
-    name: &Named,
+    item: &EntrySummary,
+    name: &TableKey,
     at: ProcessId,
     found: &mut Findings,
 ) {
     let reader = flows.processes[edge.to];
-    let (lack, statement, exclude) = match reader.is(Stage::Apply) {
+    let (lack, statement, exclude) = match reader.is(Role::Apply) {
         true => ("no Replicat maps it", "MAP", "MAPEXCLUDE"),
         false => ("no pump passes it on", "TABLE", "TABLEEXCLUDE"),
     };
@@ -98,7 +100,7 @@ fn report(
 }
 
 /// GoldenGate replicates its heartbeat tables without any statement.
-pub(super) fn is_own_table(name: &Named) -> bool {
+pub(super) fn is_own_table(name: &TableKey) -> bool {
     name.table.text.get(..12).is_some_and(|head| head.eq_ignore_ascii_case("GG_HEARTBEAT"))
 }
 

@@ -1,4 +1,4 @@
-use gglint_model::flow::{Flows, Hit, Item, ProcessId};
+use gglint_model::flow::{EntrySummary, Flows, Hit, ProcessId};
 use gglint_model::wording::count;
 
 use crate::{Check, Findings, Rule, Severity};
@@ -37,10 +37,10 @@ MAP pdb_sales.shop.item, TARGET shop_dr.item;
 pub(super) fn report(
     flows: &Flows,
     process: ProcessId,
-    all: Vec<(&Item, Hit)>,
+    all: Vec<(&EntrySummary, Hit)>,
     found: &mut Findings,
 ) {
-    let cause = |&(item, written): &(&Item, Hit)| {
+    let cause = |&(item, written): &(&EntrySummary, Hit)| {
         let catalog = item.options().source_catalog;
         let is_own = item.source.container().is_some() && catalog.is_none();
         (written.item.output().container().cloned(), catalog, is_own.then_some(item.span))

@@ -1,11 +1,14 @@
 use std::ptr;
 
-use gglint_model::flow::{Among, Flows, Hit, Item, Named, ProcessId, Role, Stage, column_set};
+use gglint_model::Role;
+use gglint_model::flow::{
+    Activity, Among, EntrySummary, Flows, Hit, ProcessId, TableKey, column_set,
+};
 use gglint_names::Pattern;
 use gglint_tables::{ForeignKey, Side, Table};
 use rustc_hash::FxHashMap;
 
-use super::rivals::run_together;
+use super::concurrent_replicats::run_together;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -48,17 +51,17 @@ MAP shop.note, TARGET notes_dr.note;
 
 /// A foreign key of a table, and the statement that applies the table.
 struct Child<'a> {
-    item: &'a Item,
+    item: &'a EntrySummary,
     table: &'a Table,
     key: &'a ForeignKey,
 }
 
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let summary = flows.processes[process];
-    let has_rivals = flows.count_at_login(process, Role::Applies) > 1;
-    if !summary.is(Stage::Apply)
-        || !(has_rivals || summary.habits.has_threads)
-        || !flows.is_sure(process)
+    let has_rivals = flows.count_at_login(process, Activity::Applies) > 1;
+    if !summary.is(Role::Apply)
+        || !(has_rivals || summary.facts.has_threads)
+        || !flows.is_certain(process)
     {
         return;
     }
@@ -73,7 +76,7 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
             let (child, id) = (Child { item, table, key }, targets.parent(table, key)?);
             let beside = own.get(&Some(id)).map(|&at| &summary.items[at]);
             let in_threads =
-                beside.filter(|it| summary.habits.has_threads && child.is_in_other_threads(it));
+                beside.filter(|it| summary.facts.has_threads && child.is_in_other_threads(it));
             if let Some(parent) = in_threads {
                 return Some((key, id, Hit { process, item: parent }));
             }
@@ -116,23 +119,24 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
 }
 
 /// As a MAP would write it, if it is in the child's container.
-fn parent_name(child: &Named, parent: &Table) -> Named {
+fn parent_name(child: &TableKey, parent: &Table) -> TableKey {
     let (child, stored) = (child.pattern(), Pattern::stored(&parent.name, parent.database));
     let schema = stored.schema.or(child.schema);
-    Named::new(&Pattern { container: child.container, schema, table: stored.table }, None)
+    TableKey::new(&Pattern { container: child.container, schema, table: stored.table }, None)
 }
 
 /// A statement of another Replicat that applies the table.
-fn elsewhere<'a>(flows: &Flows<'a>, process: ProcessId, table: &Named) -> Option<Hit<'a>> {
-    let hits = flows.few(Among::Login(process), Role::Applies, table)?.into_iter().filter(|hit| {
-        hit.item.is_ordinary
-            && run_together(flows, process, hit.process)
-            && flows.processes[hit.process].gives(hit.item, table)
-            && (hit.item.source.is_exact()
-                || flows.sure_feed(hit.process).is_none_or(|edge| {
-                    flows.shortfall(edge, &hit.item.source_for(table)).is_none()
-                }))
-    });
+fn elsewhere<'a>(flows: &Flows<'a>, process: ProcessId, table: &TableKey) -> Option<Hit<'a>> {
+    let hits =
+        flows.matches(Among::Login(process), Activity::Applies, table)?.into_iter().filter(|hit| {
+            hit.item.is_ordinary
+                && run_together(flows, process, hit.process)
+                && flows.processes[hit.process].gives(hit.item, table)
+                && (hit.item.source.is_exact()
+                    || flows.certain_feed(hit.process).is_none_or(|edge| {
+                        flows.shortfall(edge, &hit.item.source_for(table)).is_none()
+                    }))
+        });
     hits.min_by_key(|hit| (&flows.processes[hit.process].path, hit.item.span.start))
 }
 
@@ -153,7 +157,7 @@ impl Child<'_> {
         }
     }
 
-    fn is_in_other_threads(&self, parent: &Item) -> bool {
+    fn is_in_other_threads(&self, parent: &EntrySummary) -> bool {
         let (own, other) = (self.item.options(), parent.options());
         let is_spread = |threads: &gglint_model::Threads| threads.ids().nth(1).is_some();
         match (own.threads.as_deref(), other.threads.as_deref()) {
@@ -167,7 +171,7 @@ impl Child<'_> {
         }
     }
 
-    fn is_in_other_slices(&self, parent: &Item) -> bool {
+    fn is_in_other_slices(&self, parent: &EntrySummary) -> bool {
         match (&self.item.options().slice, &parent.options().slice) {
             (_, None) => false,
             (None, Some(_)) => true,

@@ -1,4 +1,7 @@
-use gglint_model::flow::{Flows, Hit, Item, Named, ProcessId, Stage, Summary, column_set};
+use gglint_model::Role;
+use gglint_model::flow::{
+    EntrySummary, Flows, Hit, ProcessId, ProcessSummary, TableKey, column_set,
+};
 use gglint_model::wording::joined;
 use gglint_names::{Database, Name, Text};
 use gglint_tables::{Key, KeyKind, Side, Table, choose_key};
@@ -53,8 +56,8 @@ static GREATER_FAULTS: [&Rule; 5] = [
 
 /// One side of a table's way, and its definition there.
 struct End<'a> {
-    summary: &'a Summary,
-    item: &'a Item,
+    summary: &'a ProcessSummary,
+    item: &'a EntrySummary,
     table: Option<&'a Table>,
     side: Side,
 }
@@ -97,18 +100,18 @@ impl End<'_> {
 
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let replicat = flows.processes[process];
-    let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else {
+    let Some(at) = replicat.is(Role::Apply).then(|| flows.capture(process)).flatten() else {
         return;
     };
     let extract = flows.processes[at];
     let is_mysql = |table: Option<&Table>| table.is_some_and(|it| it.database == Database::MySql);
-    if !replicat.habits.has_keycols
-        && !extract.habits.has_keycols
+    if !replicat.facts.has_keycols
+        && !extract.facts.has_keycols
         && !replicat.tables.iter().any(|table| is_mysql(replicat.table(table, Side::Target)))
     {
         return;
     }
-    let mut compare = |item: &Item, name: &Named, target: Option<&Table>| {
+    let mut compare = |item: &EntrySummary, name: &TableKey, target: Option<&Table>| {
         flows.any_supplier(process, name, &mut |Hit { item: captured, .. }| {
             let has_keycols = [item, captured].iter().any(|it| it.options().keycols.is_some());
             if has_keycols || is_mysql(target) {
@@ -140,14 +143,14 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
 fn report(
     source: &End,
     target: &End,
-    name: &Named,
+    name: &TableKey,
     is_fetched: &dyn Fn(&str) -> bool,
     found: &mut Findings,
 ) {
     let (options, extract) = (target.item.options(), &source.summary.name);
     let are_promoted = source.has_promoted_key() && target.has_promoted_key();
     if (source.keycols() == target.keycols() && !are_promoted)
-        || target.summary.habits.has_java_target
+        || target.summary.facts.has_java_target
     {
         return;
     }

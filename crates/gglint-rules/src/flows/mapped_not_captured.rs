@@ -1,4 +1,4 @@
-use gglint_model::flow::{Basis, Flows, Item, ProcessId, Role, Shortfall};
+use gglint_model::flow::{Activity, Basis, EntrySummary, Flows, ProcessId, Shortfall};
 
 use super::captured_not_applied::is_own_table;
 use super::container_mismatch;
@@ -37,15 +37,16 @@ TABLE shop.price;
 };
 
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
-    let Some(edge) = flows.sure_feed(process) else { return };
+    let Some(edge) = flows.certain_feed(process) else { return };
     let summary = flows.processes[process];
-    if edge.basis == Basis::SharedTables && !flows.unclear(process, Role::Writes).is_empty() {
+    if edge.basis == Basis::SharedTables && !flows.incomplete(process, Activity::Writes).is_empty()
+    {
         return;
     }
     let mut mismatches = Vec::new();
     let may_fall_short =
-        |run: &&[Item]| run.len() == 1 || flows.shortfall(edge, &run[0].source).is_some();
-    for item in flows.alike_runs(process).filter(may_fall_short).flatten() {
+        |run: &&[EntrySummary]| run.len() == 1 || flows.shortfall(edge, &run[0].source).is_some();
+    for item in flows.equivalent_runs(process).filter(may_fall_short).flatten() {
         let writer = match flows.shortfall(edge, &item.source) {
             Some(Shortfall::Missing(at)) if !is_own_table(&item.source) => flows.processes[at],
             Some(Shortfall::Container(written)) => {
@@ -55,8 +56,8 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
             _ => continue,
         };
         let (name, is_exact) = (&item.source, item.source.is_exact());
-        let verb = if writer.has(Role::Reads) { "pass on" } else { "capture" };
-        let trail = if writer.outlets.len() > 1 { " for this trail" } else { "" };
+        let verb = if writer.has(Activity::Reads) { "pass on" } else { "capture" };
+        let trail = if writer.trails.len() > 1 { " for this trail" } else { "" };
         let message = format!(
             "{} does not {verb} {name}{trail}, so this statement never gets a change and its \
              target goes stale",

@@ -1,6 +1,6 @@
 //! Each Extract, pump and Replicat against the others.
 
-mod rivals;
+mod concurrent_replicats;
 #[cfg(test)]
 mod testing;
 

@@ -1,9 +1,10 @@
 use std::ptr;
 
-use gglint_model::flow::{Among, Flows, Hit, ProcessId, Role, Slice, Stage};
+use gglint_model::Role;
+use gglint_model::flow::{Activity, Among, Flows, Hit, ProcessId, Slice};
 use gglint_model::wording::{MAX_NAMED, agree, joined, list};
 
-use super::rivals::{get_same_rows, run_together};
+use super::concurrent_replicats::{get_same_rows, run_together};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -41,19 +42,19 @@ type Sliced<'a> = (Hit<'a>, &'a Slice);
 
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let summary = flows.processes[process];
-    if !summary.habits.has_slices || !flows.is_sure(process) {
+    if !summary.facts.has_slices || !flows.is_certain(process) {
         return;
     }
-    let role = if summary.is(Stage::Capture) { Role::Captures } else { Role::Reads };
+    let activity = if summary.only_captures() { Activity::Captures } else { Activity::Reads };
     let has_siblings_elsewhere = flows.feed(process).is_some_and(|edge| {
         flows.readers(edge.from).iter().any(|other| !flows.in_one_folder(process, other.to))
     });
-    if has_siblings_elsewhere || !flows.unclear(process, role).is_empty() {
+    if has_siblings_elsewhere || !flows.incomplete(process, activity).is_empty() {
         return;
     }
     for item in summary.items.iter().filter(|item| item.options().slice.is_some()) {
         let own = Hit { process, item };
-        let Some((family, others)) = slices(flows, own, role) else { continue };
+        let Some((family, others)) = slices(flows, own, activity) else { continue };
         let Some((at, message)) = fault(flows, &family, &others) else { continue };
         if ptr::eq(at.0.item, item) {
             let finding = found.add(&RULE, at.1.span, message);
@@ -75,23 +76,23 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
 fn slices<'a>(
     flows: &Flows<'a>,
     own: Hit,
-    role: Role,
+    activity: Activity,
 ) -> Option<(Vec<Sliced<'a>>, Vec<Sliced<'a>>)> {
     let summary = flows.processes[own.process];
-    let is_apply = summary.is(Stage::Apply);
+    let is_apply = summary.is(Role::Apply);
     let (mut family, mut others) = (Vec::new(), Vec::new());
-    for hit in flows.few(Among::Folder(own.process), role, &own.item.source)? {
+    for hit in flows.matches(Among::Folder(own.process), activity, &own.item.source)? {
         let other = flows.processes[hit.process];
-        if !hit.item.is_ordinary || other.is(Stage::Apply) != is_apply || other.is_load {
+        if !hit.item.is_ordinary || other.is(Role::Apply) != is_apply || other.is_load {
             continue;
         }
         let is_beside = hit.process == own.process
-            || (other.shares_login(summary) && other.stage == summary.stage);
+            || (other.shares_login(summary) && other.role == summary.role);
         let is_alike = is_beside && (!is_apply || hit.item.output().may_overlap(own.item.output()));
         let is_same_table =
             hit.item.source.covers(&own.item.source) && own.item.source.covers(&hit.item.source);
         match hit.item.options().slice.as_deref() {
-            Some(slice) if is_alike && is_same_table && flows.is_sure(hit.process) => {
+            Some(slice) if is_alike && is_same_table && flows.is_certain(hit.process) => {
                 family.push((hit, slice))
             }
             Some(slice) => others.push((hit, slice)),
@@ -147,7 +148,7 @@ fn fault<'a>(
         return Some((repeat.unwrap_or(last), message));
     }
     let is_doubled = |(earlier, (later, _)): &(Hit, Sliced)| {
-        flows.processes[later.process].is(Stage::Apply)
+        flows.processes[later.process].is(Role::Apply)
             && [earlier, later]
                 .iter()
                 .all(|hit| hit.item.mirrors && !hit.item.options().is_filtered)

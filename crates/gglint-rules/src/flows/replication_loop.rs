@@ -1,4 +1,4 @@
-use gglint_model::flow::{Among, Flows, Hit, Named, ProcessId, Role};
+use gglint_model::flow::{Activity, Among, Flows, Hit, ProcessId, TableKey};
 use gglint_names::Text;
 use smallvec::SmallVec;
 
@@ -50,11 +50,11 @@ TABLE shop.item;
 
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let extract = flows.processes[process];
-    let may_loop = extract.has(Role::Captures)
-        && flows.count_at_login(process, Role::Applies) > 0
-        && extract.habits.is_oracle
-        && !extract.habits.skips_otherwise
-        && flows.is_sure(process)
+    let may_loop = extract.has(Activity::Captures)
+        && flows.count_at_login(process, Activity::Applies) > 0
+        && extract.facts.is_oracle
+        && !extract.facts.skips_otherwise
+        && flows.is_certain(process)
         && flows.feed(process).is_none();
     if !may_loop {
         return;
@@ -73,7 +73,7 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     });
     let Some((item, local)) = looping else { return };
     let replicat = flows.processes[local.process];
-    let tag = replicat.habits.tag.as_deref().unwrap_or("00");
+    let tag = replicat.facts.tag.as_deref().unwrap_or("00");
     let message = format!(
         "This Extract captures what {} applies to {}, and sends it back to the database that it \
          came from",
@@ -92,14 +92,14 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
 }
 
 /// The statements that apply `name` to the database that the Extract captures.
-fn appliers<'a>(flows: &Flows<'a>, extract: ProcessId, name: &Named) -> SmallVec<[Hit<'a>; 4]> {
+fn appliers<'a>(flows: &Flows<'a>, extract: ProcessId, name: &TableKey) -> SmallVec<[Hit<'a>; 4]> {
     let mut hits = SmallVec::new();
     // A few are enough to show a loop.
-    flows.any(Among::Login(extract), Role::Applies, name, |hit| {
+    flows.any(Among::Login(extract), Activity::Applies, name, |hit| {
         let fits = hit.item.is_ordinary
             && !hit.item.options().is_filtered
             && hit.item.output().container_agrees(name)
-            && flows.is_sure(hit.process)
+            && flows.is_certain(hit.process)
             && flows.processes[hit.process].gives(hit.item, name);
         hits.extend(fits.then_some(hit));
         hits.len() == 8
@@ -108,7 +108,7 @@ fn appliers<'a>(flows: &Flows<'a>, extract: ProcessId, name: &Named) -> SmallVec
 }
 
 /// The statements of Extracts that may supply `name` to a Replicat's statement.
-fn suppliers<'a>(flows: &Flows<'a>, map: Hit, name: &Named) -> SmallVec<[Hit<'a>; 4]> {
+fn suppliers<'a>(flows: &Flows<'a>, map: Hit, name: &TableKey) -> SmallVec<[Hit<'a>; 4]> {
     let (mut hits, source) = (SmallVec::new(), map.item.source_for(name));
     if flows.capture(map.process).is_some() {
         flows.any_supplier(map.process, &source, &mut |hit| {
@@ -116,9 +116,11 @@ fn suppliers<'a>(flows: &Flows<'a>, map: Hit, name: &Named) -> SmallVec<[Hit<'a>
             true
         });
     } else if flows.feed(map.process).is_none() {
-        hits = flows.few(Among::Folder(map.process), Role::Writes, &source).unwrap_or_default();
+        hits = flows
+            .matches(Among::Folder(map.process), Activity::Writes, &source)
+            .unwrap_or_default();
         hits.retain(|hit| {
-            flows.processes[hit.process].has(Role::Captures)
+            flows.processes[hit.process].has(Activity::Captures)
                 && flows.feed(hit.process).is_none()
                 && flows.may_feed(*hit, map.process, map.item)
         });
@@ -127,12 +129,12 @@ fn suppliers<'a>(flows: &Flows<'a>, map: Hit, name: &Named) -> SmallVec<[Hit<'a>
 }
 
 /// Whether, wherever `local` gets `name` from, a Replicat there takes the Extract's changes back.
-fn goes_back(flows: &Flows, extract: ProcessId, local: Hit, name: &Named) -> bool {
-    let Some(tag) = &flows.processes[local.process].habits.tag else { return false };
+fn goes_back(flows: &Flows, extract: ProcessId, local: Hit, name: &TableKey) -> bool {
+    let Some(tag) = &flows.processes[local.process].facts.tag else { return false };
     let skips = |process: ProcessId| {
         let is_tag =
             |it: &Text| it == "+" || it.trim_start_matches('0') == tag.trim_start_matches('0');
-        flows.processes[process].habits.skipped_tags.iter().any(is_tag)
+        flows.processes[process].facts.skipped_tags.iter().any(is_tag)
     };
     if skips(extract) || flows.readers(extract).iter().any(|edge| skips(edge.to)) {
         return false;
@@ -151,7 +153,9 @@ fn goes_back(flows: &Flows, extract: ProcessId, local: Hit, name: &Named) -> boo
     let is_elsewhere =
         |it: &Hit| !flows.processes[it.process].shares_login(flows.processes[extract]);
     !sources.is_empty()
-        && sources.iter().all(|it| flows.is_sure(it.process) && is_elsewhere(it) && takes_back(it))
+        && sources
+            .iter()
+            .all(|it| flows.is_certain(it.process) && is_elsewhere(it) && takes_back(it))
 }
 
 #[cfg(test)]

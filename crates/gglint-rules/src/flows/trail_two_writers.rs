@@ -34,15 +34,15 @@ TABLE stock.*;
 
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let summary = flows.processes[process];
-    for outlet in summary.outlets.iter().filter(|_| flows.is_sure(process)) {
-        let Some(name) = &outlet.name else { continue };
-        if let Some((at, other)) = flows.first_writer(process, outlet).filter(|it| it.0 != process)
+    for output in summary.trails.iter().filter(|_| flows.is_certain(process)) {
+        let Some(name) = &output.name else { continue };
+        if let Some((at, other)) = flows.first_writer(process, output).filter(|it| it.0 != process)
         {
             let rival = &flows.processes[at].name;
             let message = format!(
                 "{rival} writes the trail {name} too, and a trail can have only one writer"
             );
-            let finding = found.add(&RULE, outlet.span, message);
+            let finding = found.add(&RULE, output.span, message);
             finding.help("Give this Extract a trail of its own, and add a reader for it.");
             finding.related(other.span, format!("{rival} names it here"));
         }

@@ -1,6 +1,6 @@
-use gglint_model::Ddl;
-use gglint_model::flow::{Among, Flows, Item, Named, ProcessId, Role, Stage, Truncates};
+use gglint_model::flow::{Activity, Among, EntrySummary, Flows, ProcessId, TableKey, Truncates};
 use gglint_model::wording::list_at_most;
+use gglint_model::{Ddl, Role};
 use gglint_source::Span;
 use rustc_hash::FxHashSet;
 
@@ -18,7 +18,7 @@ collide with them.
 Each table is judged by the statements that take it, so a GETTRUNCATES that comes too late, or that \
 an IGNORETRUNCATES or an include ends half-way down the file, does not count.
 
-The rule is silent under an IGNORETRUNCATES that ends no GETTRUNCATES, which only states a choice. \
+The rule is silent under an IGNORETRUNCATES that ends no GETTRUNCATES, which only process_links a choice. \
 It is also silent for tables whose truncates the Extract replicates as DDL, and for targets that do \
 not apply deletes.",
     bad: "
@@ -43,8 +43,8 @@ MAP shop.basket, TARGET shop_dr.basket;
 
 /// A table, or a wildcard's worth, whose truncates only one side takes.
 struct OneSided<'a> {
-    name: &'a Named,
-    map: &'a Item,
+    name: &'a TableKey,
+    map: &'a EntrySummary,
     /// The GETTRUNCATES of the side that takes them.
     switch: Span,
     /// What the other side does.
@@ -53,14 +53,14 @@ struct OneSided<'a> {
 
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let replicat = flows.processes[process];
-    let Some(at) = replicat.is(Stage::Apply).then(|| flows.capture(process)).flatten() else {
+    let Some(at) = replicat.is(Role::Apply).then(|| flows.capture(process)).flatten() else {
         return;
     };
     let extract = flows.processes[at];
-    if !extract.habits.gets_truncates && !replicat.habits.gets_truncates {
+    if !extract.facts.gets_truncates && !replicat.facts.gets_truncates {
         return;
     }
-    let ddl = extract.habits.ddl.as_deref().map(|statement| Ddl { statement });
+    let ddl = extract.facts.ddl.as_deref().map(|statement| Ddl { statement });
     let (mut not_applied, mut not_captured) = (Vec::new(), Vec::new());
     for map in replicat.items.iter().filter(|it| it.is_ordinary && it.mirrors) {
         for table in suppliers(flows, process, map) {
@@ -119,7 +119,11 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
 }
 
 /// The Extract's statements that supply a MAP, down to the first that leaves no table to the rest.
-fn suppliers<'a>(flows: &Flows<'a>, process: ProcessId, map: &Item) -> Vec<&'a Item> {
+fn suppliers<'a>(
+    flows: &Flows<'a>,
+    process: ProcessId,
+    map: &EntrySummary,
+) -> Vec<&'a EntrySummary> {
     let mut tables = Vec::new();
     flows.any_supplier(process, &map.source, &mut |hit| {
         tables.push(hit.item);
@@ -139,15 +143,15 @@ fn suppliers<'a>(flows: &Flows<'a>, process: ProcessId, map: &Item) -> Vec<&'a I
 fn shared_tables<'a>(
     flows: &Flows,
     process: ProcessId,
-    table: &'a Item,
-    map: &'a Item,
-) -> Option<&'a Named> {
+    table: &'a EntrySummary,
+    map: &'a EntrySummary,
+) -> Option<&'a TableKey> {
     if map.source.is_exact() {
         return Some(&map.source);
     }
     let written = table.output();
     let name = if map.source.covers(written) { written } else { &map.source };
-    let is_taken_above = flows.any(Among::Process(process), Role::Reads, name, |hit| {
+    let is_taken_above = flows.any(Among::Process(process), Activity::Reads, name, |hit| {
         let is_above = std::ptr::from_ref(hit.item) < map;
         is_above && hit.item.is_ordinary && hit.item.source.covers(name)
     });

@@ -1,5 +1,5 @@
 use gglint_catalog::{Entry, Evidence, Fact, ProcessKind};
-use gglint_model::{Model, StatementId};
+use gglint_model::{Model, Role, StatementId};
 use gglint_syntax::{Arg, Statement};
 
 use super::given::Given;
@@ -155,7 +155,9 @@ fn login(model: &Model, found: &mut Findings) {
     let Some(at) = model.login.as_ref().map(|login| login.statement) else { return };
     let login = model.statement(at);
     let mut above = model.entries.iter().take_while(|entry| entry.statement < at);
-    let Some(entry) = above.find(|entry| !model.forwards(entry)) else { return };
+    let Some(entry) = above.find(|entry| model.role_for(entry) != Some(Role::Forward)) else {
+        return;
+    };
     let early = model.statement(entry.statement);
     if is_certain(model, entry.statement, login) && login.name() != "NOUSERID" {
         let effect = refuses(model.kind, Evidence::Documented);

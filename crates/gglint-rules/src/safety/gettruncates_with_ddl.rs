@@ -1,6 +1,6 @@
 use gglint_catalog::ProcessKind;
 use gglint_model::wording::list;
-use gglint_model::{Model, Switch};
+use gglint_model::{Model, Role, Switch};
 
 use crate::{Check, Findings, Rule, Severity};
 
@@ -48,7 +48,7 @@ fn check(model: &Model, found: &mut Findings) {
             // A Replicat's OBJNAME speaks of the target.
             let target = entry.target.as_ref().filter(|_| model.is(ProcessKind::Replicat));
             let name = target.map(|target| target.receiving(&entry.source));
-            !model.forwards(entry)
+            model.role_for(entry) != Some(Role::Forward)
                 && ddl.carries("TRUNCATE", name.as_ref().unwrap_or(&entry.source)) == Some(true)
         });
         let doubled: Vec<_> = doubled.collect();

@@ -1,5 +1,5 @@
 use gglint_catalog::Mode;
-use gglint_model::flow::{Fetch, Stage};
+use gglint_model::flow::Fetch;
 use gglint_model::wording::{agree, list};
 use gglint_model::{Mapping, Switch};
 use gglint_names::{Name, same_ignoring_case};
@@ -135,7 +135,7 @@ fn check(unlogged: &Unlogged, found: &mut Findings) {
             suspect.table,
             list(&suspect.columns)
         );
-        let fetch = if unlogged.flows.processes[unlogged.process].is(Stage::Capture) {
+        let fetch = if unlogged.flows.processes[unlogged.process].only_captures() {
             "both FETCHCOLS and FETCHBEFOREFILTER"
         } else {
             "FETCHCOLS in Extract"

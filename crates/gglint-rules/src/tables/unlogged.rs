@@ -4,7 +4,7 @@
 //! rules on logging note their suspects while they have the syntax tree, and report once the others are
 //! read.
 
-use gglint_model::flow::{Flows, ProcessId, Stage};
+use gglint_model::flow::{Flows, ProcessId};
 use gglint_model::wording::joined;
 use gglint_model::{Look, Mapping, Model};
 use gglint_names::{Database, Name, Pattern, TableName, Text};
@@ -111,7 +111,7 @@ impl Unlogged<'_, '_> {
         let mut suspects: Vec<_> =
             self.suspects.0.iter().filter(|suspect| suspect.rule == rule).cloned().collect();
         // What a capture fetches for itself is already taken into account.
-        if suspects.is_empty() || own.is(Stage::Capture) {
+        if suspects.is_empty() || own.only_captures() {
             return suspects;
         }
         let near: Vec<_> = flows.fetchers_near(process).map(|other| &other.fetching).collect();

@@ -1,10 +1,10 @@
 //! Whether two Replicats work on one database at the same time, and on the same changes.
 
-use gglint_model::flow::{Among, Flows, Hit, ProcessId, Role};
+use gglint_model::flow::{Activity, Among, Flows, Hit, ProcessId};
 
 pub fn run_together(flows: &Flows, a: ProcessId, b: ProcessId) -> bool {
     let runs = |process| {
-        flows.is_sure(process)
+        flows.is_certain(process)
             && flows.origin(process).is_none_or(|origin| !flows.processes[origin].is_load)
     };
     a != b && flows.processes[a].shares_login(flows.processes[b]) && runs(a) && runs(b)
@@ -31,16 +31,18 @@ pub fn get_same_rows(flows: &Flows, a: Hit, b: Hit) -> bool {
         }
     } else if [a, b].iter().any(|hit| hit.item.options().assigns_any())
         // One site of several that all replicate to each other.
-        || flows.any(Among::Login(a.process), Role::Captures, a.item.output(), |_| true)
+        || flows.any(Among::Login(a.process), Activity::Captures, a.item.output(), |_| true)
     {
         return false;
     }
     let around = Among::Folder(origins[0].unwrap_or(a.process));
-    let Some(mut writers) = flows.few(around, Role::Writes, &a.item.source) else { return false };
+    let Some(mut writers) = flows.matches(around, Activity::Writes, &a.item.source) else {
+        return false;
+    };
     let are_plain = writers
         .iter()
-        .all(|hit| hit.item.takes_every_row() && hit.item.mirrors && flows.is_sure(hit.process));
-    writers.retain(|hit| flows.processes[hit.process].has(Role::Captures));
+        .all(|hit| hit.item.takes_every_row() && hit.item.mirrors && flows.is_certain(hit.process));
+    writers.retain(|hit| flows.processes[hit.process].has(Activity::Captures));
     are_plain
         && (!origins.contains(&None)
             || writers.iter().all(|hit| one_database(hit.process, writers[0].process)))

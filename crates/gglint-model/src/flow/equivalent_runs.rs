@@ -7,20 +7,20 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use smallvec::SmallVec;
 
-use super::{Among, Flows, Item, ProcessId, Role, Summary};
+use super::{Activity, Among, EntrySummary, Flows, ProcessId, ProcessSummary};
 
 impl<'a> Flows<'a> {
     /// The ordinary statements of a reader, in runs that get the same from upstream.
-    pub fn alike_runs(&self, reader: ProcessId) -> impl Iterator<Item = &'a [Item]> {
+    pub fn equivalent_runs(&self, reader: ProcessId) -> impl Iterator<Item = &'a [EntrySummary]> {
         let items = &self.processes[reader].items;
-        let starts = self.states[reader].runs.get_or_init(|| self.run_starts(reader));
+        let starts = self.process_links[reader].runs.get_or_init(|| self.run_starts(reader));
         let runs = starts.windows(2).map(|pair| &items[pair[0] as usize..pair[1] as usize]);
         runs.filter(|run| run[0].is_ordinary)
     }
 
     fn run_starts(&self, reader: ProcessId) -> Vec<u32> {
         let (mut starts, mut at) = (Vec::new(), 0);
-        let shares_schemas = |a: &Item, b: &Item| {
+        let shares_schemas = |a: &EntrySummary, b: &EntrySummary| {
             a.source.has_owner_of(&b.source) && a.output().has_owner_of(b.output())
         };
         for items in self.processes[reader].items.chunk_by(shares_schemas) {
@@ -46,15 +46,18 @@ impl<'a> Flows<'a> {
     fn whole_schema_writers(
         &self,
         reader: ProcessId,
-        item: &Item,
-    ) -> Option<SmallVec<[&'a Summary; 4]>> {
+        item: &EntrySummary,
+    ) -> Option<SmallVec<[&'a ProcessSummary; 4]>> {
         // A configured writer may be in another folder.
         if !self.links.is_empty() || !item.source.is_exact() {
             return None;
         }
         let mut writers = SmallVec::new();
-        let searched =
-            self.each(Among::Folder(reader), Role::Writes, &item.source.whole_schema(), |hit| {
+        let searched = self.each(
+            Among::Folder(reader),
+            Activity::Writes,
+            &item.source.whole_schema(),
+            |hit| {
                 writers.push(self.processes[hit.process]);
                 let is_whole = hit.item.source.table.is_star() && !hit.item.is_renamed();
                 if is_whole && writers.len() <= writers.inline_size() {
@@ -62,7 +65,8 @@ impl<'a> Flows<'a> {
                 } else {
                     Break(())
                 }
-            });
+            },
+        );
         searched.is_continue().then_some(writers)
     }
 }

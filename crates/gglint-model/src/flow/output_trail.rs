@@ -2,13 +2,13 @@ use gglint_names::{Text, upper};
 use gglint_source::Span;
 use gglint_syntax::Arg;
 
-use super::summary::hash;
+use super::process_summary::hash;
 use crate::mapping::Model;
 use crate::process::Trail;
 
 /// A trail that the process writes.
 #[derive(Debug)]
-pub struct Outlet {
+pub struct OutputTrail {
     pub span: Span,
     pub name: Option<Text>,
     pub is_remote: bool,
@@ -16,7 +16,7 @@ pub struct Outlet {
     pub(super) identity: Option<u64>,
 }
 
-impl Outlet {
+impl OutputTrail {
     pub(super) fn of(model: &Model, trail: &Trail) -> Self {
         let statement = model.statement(trail.statement);
         let host = trail.host.map(|at| model.statement(at)).and_then(|host| {

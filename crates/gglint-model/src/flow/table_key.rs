@@ -7,7 +7,7 @@ use gglint_names::{Database, Name, Pattern};
 
 /// One table, or the tables of a wildcard.
 #[derive(Clone, Debug)]
-pub struct Named {
+pub struct TableKey {
     pub table: Name,
     pub(super) key: u64,
     owner: Arc<Owner>,
@@ -22,7 +22,7 @@ struct Owner {
     schema_key: Option<u64>,
 }
 
-impl Named {
+impl TableKey {
     /// It shares what it can with `like`.
     #[inline]
     pub fn new(pattern: &Pattern, like: Option<&Self>) -> Self {
@@ -119,7 +119,7 @@ fn agree(a: (&Option<Name>, Option<u64>), b: (&Option<Name>, Option<u64>)) -> bo
     }
 }
 
-impl fmt::Display for Named {
+impl fmt::Display for TableKey {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.pattern().folded(Database::Oracle).fmt(f)
     }

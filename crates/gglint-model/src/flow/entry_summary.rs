@@ -7,14 +7,14 @@ use gglint_source::Span;
 use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
 use smallvec::SmallVec;
 
-use super::Named;
+use super::TableKey;
 use crate::mapping::Model;
 use crate::process::{MapEntry, Switch, Threads, TrailId};
 
 #[derive(Debug)]
-pub struct Item {
-    pub source: Named,
-    target: Option<Named>,
+pub struct EntrySummary {
+    pub source: TableKey,
+    target: Option<TableKey>,
     /// The source's name in the statement.
     pub span: Span,
     /// A position in the process's trails. `None` may be any of them.
@@ -26,7 +26,7 @@ pub struct Item {
     pub mirrors: bool,
     /// Whether GETUPDATEBEFORES or GETBEFORECOLS asks for before images.
     pub gets_befores: bool,
-    options: Option<Box<Options>>,
+    options: Option<Box<EntryOptions>>,
 }
 
 /// What a statement does with truncates, and why.
@@ -38,7 +38,7 @@ pub enum Truncates {
     Unset,
     /// They are ignored, because the IGNORETRUNCATES at this place ends a GETTRUNCATES.
     Ended(Span),
-    /// They are ignored under an IGNORETRUNCATES that ends nothing, and so only states a choice.
+    /// They are ignored under an IGNORETRUNCATES that ends nothing, and so only process_links a choice.
     Declined,
 }
 
@@ -59,7 +59,7 @@ impl Truncates {
 
 /// What most statements lack. Column names are in upper case and sorted.
 #[derive(Debug, Default, PartialEq)]
-pub struct Options {
+pub struct EntryOptions {
     /// TARGET as written, if the source is a wildcard.
     pub target: Option<Box<Pattern>>,
     /// The SOURCECATALOG statement that gave the container.
@@ -86,7 +86,7 @@ pub struct Slice {
     pub columns: Vec<Text>,
 }
 
-static NO_OPTIONS: Options = Options {
+static NO_OPTIONS: EntryOptions = EntryOptions {
     target: None,
     source_catalog: None,
     keycols: None,
@@ -98,16 +98,16 @@ static NO_OPTIONS: Options = Options {
     comparecols: None,
 };
 
-impl Item {
+impl EntrySummary {
     /// `last` is the item before it.
     pub(super) fn of(model: &Model, entry: &MapEntry, last: Option<&Self>) -> Self {
         let (map, is_on) = (model.map(entry), |switch| model.is_on(entry, switch));
-        let source = Named::new(&entry.source, last.map(|last| &last.source));
+        let source = TableKey::new(&entry.source, last.map(|last| &last.source));
         let target = entry.target.as_ref().map(|target| match target.has_wildcard() {
-            true => Named::new(&target.receiving(&entry.source), last.map(Self::output)),
-            false => Named::new(target, last.map(Self::output)),
+            true => TableKey::new(&target.receiving(&entry.source), last.map(Self::output)),
+            false => TableKey::new(target, last.map(Self::output)),
         });
-        let mut options = Options {
+        let mut options = EntryOptions {
             target: entry
                 .target
                 .as_ref()
@@ -115,7 +115,7 @@ impl Item {
                 .cloned()
                 .map(Box::new),
             source_catalog: entry.source_catalog.map(|at| model.statement(at).span),
-            ..Options::default()
+            ..EntryOptions::default()
         };
         map.clauses.iter().for_each(|clause| options.read(clause));
         let has = |option| model.rare_option(entry, option).is_some();
@@ -142,7 +142,7 @@ impl Item {
     }
 
     /// An item that only accounts for a name.
-    pub(super) fn bare(source: Named, span: Span) -> Self {
+    pub(super) fn bare(source: TableKey, span: Span) -> Self {
         Self {
             source,
             target: None,
@@ -158,7 +158,7 @@ impl Item {
 
     /// The name in the trail that an Extract writes, or in the database that a Replicat changes.
     #[inline]
-    pub fn output(&self) -> &Named {
+    pub fn output(&self) -> &TableKey {
         self.target.as_ref().unwrap_or(&self.source)
     }
 
@@ -167,9 +167,11 @@ impl Item {
     }
 
     /// What [`Self::output`] is for one of its tables.
-    pub fn output_for(&self, source: &Named) -> Named {
+    pub fn output_for(&self, source: &TableKey) -> TableKey {
         match (&self.options().target, &self.target) {
-            (Some(target), like) => Named::new(&target.receiving(&source.pattern()), like.as_ref()),
+            (Some(target), like) => {
+                TableKey::new(&target.receiving(&source.pattern()), like.as_ref())
+            }
             (None, Some(target)) => target.clone(),
             (None, None) => source.clone(),
         }
@@ -177,7 +179,7 @@ impl Item {
 
     /// The part of its source that can have this output.
     #[inline]
-    pub fn source_for<'a>(&'a self, output: &'a Named) -> Cow<'a, Named> {
+    pub fn source_for<'a>(&'a self, output: &'a TableKey) -> Cow<'a, TableKey> {
         if self.source.is_exact() {
             return Cow::Borrowed(&self.source);
         }
@@ -190,7 +192,7 @@ impl Item {
         Cow::Owned(self.narrowed_to(output))
     }
 
-    fn narrowed_to(&self, output: &Named) -> Named {
+    fn narrowed_to(&self, output: &TableKey) -> TableKey {
         let target = self.options().target.as_ref();
         let keeps_table = target.is_none_or(|it| it.table.is_star())
             && self.source.table.covers(&output.table, Default::default());
@@ -203,11 +205,11 @@ impl Item {
         if is_star(&source.schema) && target.is_none_or(|it| is_star(&it.schema)) {
             source.schema = output.pattern().schema.or(source.schema);
         }
-        Named::new(&source, None)
+        TableKey::new(&source, None)
     }
 
     #[inline]
-    pub fn options(&self) -> &Options {
+    pub fn options(&self) -> &EntryOptions {
         self.options.as_deref().unwrap_or(&NO_OPTIONS)
     }
 
@@ -221,7 +223,7 @@ impl Item {
     }
 }
 
-impl Options {
+impl EntryOptions {
     pub fn assigns(&self, column: &str) -> bool {
         self.assigned.contains(&caseless_hash(column))
     }

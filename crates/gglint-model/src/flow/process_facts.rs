@@ -8,7 +8,7 @@ use crate::process::Switch;
 
 /// What holds for the whole process.
 #[derive(Debug, Default)]
-pub struct Habits {
+pub struct ProcessFacts {
     /// Whether it has GETTRUNCATES anywhere.
     pub gets_truncates: bool,
     /// The DDL statement.
@@ -30,10 +30,10 @@ pub struct Habits {
     pub tag: Option<Text>,
 }
 
-impl Habits {
+impl ProcessFacts {
     pub(super) fn of(model: &Model) -> Self {
         let release = model.settings.release;
-        let mut habits = Self {
+        let mut facts = Self {
             has_java_target: model.has_java_target() || model.login.is_none(),
             is_oracle: model.settings.database.is_none_or(|it| it == Database::Oracle),
             ignores_threads: [Mode::Classic, Mode::Integrated, Mode::Parallel]
@@ -46,8 +46,8 @@ impl Habits {
                 .and(model.group().map(|group| group.span)),
             ..Self::default()
         };
-        model.parameters().for_each(|(_, statement)| habits.read(statement));
-        habits
+        model.parameters().for_each(|(_, statement)| facts.read(statement));
+        facts
     }
 
     fn read(&mut self, statement: &Statement) {
