@@ -55,7 +55,7 @@ fn no_snapshot_outlives_its_rule() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/snapshots/rules");
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let name = path.file_name().unwrap().to_str().unwrap();
-        if name.strip_suffix(".snap").is_some_and(|rule| rules::find(rule).is_err()) {
+        if name.strip_suffix(".snap").is_some_and(|rule| registry::find(rule).is_err()) {
             assert!(regenerates(), "{name} belongs to no rule; GGLINT_REGENERATE=1 deletes it");
             fs::remove_file(&path).unwrap();
         }
