@@ -1,4 +1,4 @@
-//! What the flow rules keep of one TABLE, MAP or SEQUENCE statement.
+//! The facts about one TABLE, MAP or SEQUENCE statement that other processes' rules need.
 
 use std::borrow::Cow;
 
@@ -17,12 +17,12 @@ pub struct EntrySummary {
     target: Option<TableKey>,
     /// The source's name in the statement.
     pub span: Span,
-    /// A position in the process's trails. `None` may be any of them.
+    /// The trail that the statement writes. `None` means that it could be any of the process's.
     pub trail: Option<TrailId>,
     /// False for a sequence, an exceptions map or an event marker, which no rule reports.
     pub is_ordinary: bool,
     pub truncates: Truncates,
-    /// Whether inserts, updates and deletes are all handled as what they are.
+    /// Whether inserts, updates and deletes all pass, and none is converted to another operation.
     pub mirrors: bool,
     /// Whether GETUPDATEBEFORES or GETBEFORECOLS asks for before images.
     pub gets_befores: bool,
@@ -57,7 +57,8 @@ impl Truncates {
     }
 }
 
-/// What most statements lack. Column names are in upper case and sorted.
+/// The options that most statements lack, boxed to keep a summary small. Column names are in upper
+/// case and sorted.
 #[derive(Debug, Default, PartialEq)]
 pub struct EntryOptions {
     /// TARGET as written, if the source is a wildcard.
@@ -65,7 +66,7 @@ pub struct EntryOptions {
     /// The SOURCECATALOG statement that gave the container.
     pub source_catalog: Option<Span>,
     pub keycols: Option<(Span, Vec<Text>)>,
-    /// The keys of the target columns that COLMAP gives another value than their namesake.
+    /// Hashes of the target columns that COLMAP fills from anything but the column of that name.
     assigned: SmallVec<[u64; 3]>,
     pub slice: Option<Box<Slice>>,
     /// Whether anything but `slice` may leave rows out.
@@ -99,7 +100,7 @@ static NO_OPTIONS: EntryOptions = EntryOptions {
 };
 
 impl EntrySummary {
-    /// `last` is the item before it.
+    /// `last` is the previous statement's summary, whose schema names are shared to save memory.
     pub(super) fn of(model: &Model, entry: &MapEntry, last: Option<&Self>) -> Self {
         let (map, is_on) = (model.map(entry), |switch| model.is_on(entry, switch));
         let source = TableKey::new(&entry.source, last.map(|last| &last.source));
@@ -141,7 +142,7 @@ impl EntrySummary {
         item
     }
 
-    /// An item that only accounts for a name.
+    /// A summary that holds only a name, as a SEQUENCE needs.
     pub(super) fn bare(source: TableKey, span: Span) -> Self {
         Self {
             source,
@@ -166,7 +167,7 @@ impl EntrySummary {
         self.target.is_some()
     }
 
-    /// What [`Self::output`] is for one of its tables.
+    /// The output name of one of the statement's source tables.
     pub fn output_for(&self, source: &TableKey) -> TableKey {
         match (&self.options().target, &self.target) {
             (Some(target), like) => {
@@ -177,7 +178,7 @@ impl EntrySummary {
         }
     }
 
-    /// The part of its source that can have this output.
+    /// The statement's source, narrowed to the tables that can have this output name.
     #[inline]
     pub fn source_for<'a>(&'a self, output: &'a TableKey) -> Cow<'a, TableKey> {
         if self.source.is_exact() {

@@ -1,4 +1,5 @@
-//! Statements that the writers in a folder cannot tell apart, so that one can stand for them all.
+//! Groups a reader's statements into runs that get the same from upstream, so that following the
+//! first statement of a run is enough.
 //!
 //! Under Extracts and pumps that take whole schemas, every MAP of a schema has the same fate
 //! upstream, unless an exclude picks it out.
@@ -21,7 +22,8 @@ impl<'a> Flows<'a> {
     fn run_starts(&self, reader: ProcessId) -> Vec<u32> {
         let (mut starts, mut at) = (Vec::new(), 0);
         let shares_schemas = |a: &EntrySummary, b: &EntrySummary| {
-            a.source.has_owner_of(&b.source) && a.output().has_owner_of(b.output())
+            a.source.shares_qualifier_with(&b.source)
+                && a.output().shares_qualifier_with(b.output())
         };
         for items in self.processes[reader].items.chunk_by(shares_schemas) {
             let excluders =
@@ -42,7 +44,7 @@ impl<'a> Flows<'a> {
         starts
     }
 
-    /// The processes that write the item's schema, if each takes it whole and under its own name.
+    /// The processes that write the item's schema, provided that each has `schema.*` and no TARGET.
     fn whole_schema_writers(
         &self,
         reader: ProcessId,

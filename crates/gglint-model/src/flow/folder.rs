@@ -9,12 +9,12 @@ use super::index::{Activity, Index};
 use super::pairing::{Source, trail_prefix};
 use super::{Flows, OutputTrail, ProcessId, Summaries};
 
-/// Each part is worked out when it is first needed.
+/// Each field but `all` is computed on first use.
 #[derive(Default)]
 pub(super) struct Folder<'a> {
     pub all: Members<'a>,
     trails: OnceLock<FxHashMap<&'a str, TrailUse>>,
-    folder_facts: OnceLock<FolderFacts<'a>>,
+    facts: OnceLock<FolderFacts<'a>>,
     first_writers: OnceLock<FxHashMap<u64, (ProcessId, &'a OutputTrail)>>,
 }
 
@@ -25,7 +25,7 @@ pub(super) struct Members<'a> {
     indexes: [OnceLock<Box<Index<'a>>>; Activity::COUNT],
 }
 
-/// Who uses the trails of one prefix.
+/// The writers and readers of the trails that have one prefix.
 #[derive(Default)]
 pub(super) struct TrailUse {
     pub writers: Vec<Source>,
@@ -40,7 +40,7 @@ pub(super) struct FolderFacts<'a> {
     pub incomplete: [Vec<ProcessId>; Activity::COUNT],
     /// The Extracts that fetch columns which the log may lack.
     pub fetchers: Vec<ProcessId>,
-    /// Who uses each login, and how many of them have each activity.
+    /// For each login, the processes that use it and how many of them have each activity.
     pub logins: FxHashMap<u64, (Members<'a>, [usize; Activity::COUNT])>,
 }
 
@@ -83,7 +83,7 @@ impl<'a> Folder<'a> {
         trails.get(trail_prefix(name)).unwrap_or(&UNUSED)
     }
 
-    /// Of the sure processes that write this trail, the first by path.
+    /// The first process, in path order, that is certain to write the same trail files.
     pub fn first_writer(
         &self,
         flows: &Flows<'a>,
@@ -107,30 +107,30 @@ impl<'a> Folder<'a> {
 
     #[inline]
     pub fn folder_facts(&self, processes: &Summaries) -> &FolderFacts<'a> {
-        self.folder_facts.get_or_init(|| {
-            let (mut folder_facts, mut groups) = (FolderFacts::default(), FxHashSet::default());
+        self.facts.get_or_init(|| {
+            let (mut facts, mut groups) = (FolderFacts::default(), FxHashSet::default());
             groups.reserve(self.all.positions.len());
             for &at in &self.all.positions {
                 let summary = processes[at];
                 if !groups.insert(summary.name_key) {
-                    folder_facts.uncertain_groups.insert(summary.name_key);
+                    facts.uncertain_groups.insert(summary.name_key);
                 }
-                folder_facts.uncertain_groups.extend(summary.task);
-                folder_facts.fetchers.extend((!summary.fetching.is_empty()).then_some(at));
+                facts.uncertain_groups.extend(summary.task);
+                facts.fetchers.extend((!summary.fetching.is_empty()).then_some(at));
                 let activities =
                     Activity::ALL.into_iter().filter(|&activity| summary.has(activity));
                 if !summary.is_complete {
                     activities
                         .clone()
-                        .for_each(|activity| folder_facts.incomplete[activity as usize].push(at));
+                        .for_each(|activity| facts.incomplete[activity as usize].push(at));
                 }
                 if let Some(login) = summary.login {
-                    let (members, counts) = folder_facts.logins.entry(login).or_default();
+                    let (members, counts) = facts.logins.entry(login).or_default();
                     members.positions.push(at);
                     activities.for_each(|activity| counts[activity as usize] += 1);
                 }
             }
-            folder_facts
+            facts
         })
     }
 }

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 use super::{EntrySummary, ProcessId, Summaries, TableKey};
 use crate::patterns::{OverlapIndex, PatternIndex};
 
-/// Which name of which processes' statements an index holds.
+/// Selects the processes that an index holds, and which of each statement's two names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Activity {
     /// What an Extract or a pump puts in a trail.
@@ -36,7 +36,7 @@ impl Activity {
     }
 }
 
-/// One process's statements, in runs of one schema. It lasts as long as the summary.
+/// One process's statements, in runs of one schema. The summary caches it between checks.
 #[derive(Debug)]
 pub(super) struct SchemaRuns(Vec<(Option<u64>, Range<u32>)>);
 
@@ -61,7 +61,7 @@ pub struct Hit<'a> {
 pub(super) struct Index<'a> {
     activity: Activity,
     processes: &'a Summaries<'a>,
-    /// Under `None` stand the names that may be in any schema.
+    /// By the schema's hash. The key `None` holds the names whose schema is a wildcard or missing.
     buckets: FxHashMap<Option<u64>, SchemaBucket>,
 }
 
@@ -149,7 +149,7 @@ impl<'a> Index<'a> {
             let next = if name.table.is_exact() {
                 index.exact.insert(name.key, slot)
             } else {
-                index.wildcards.insert(&alone(&name.table), slot as usize);
+                index.wildcards.insert(&without_schema(&name.table), slot as usize);
                 None
             };
             index.slots.push((process, item, next.unwrap_or(NO_SLOT)));
@@ -183,6 +183,6 @@ impl<'a> Index<'a> {
     }
 }
 
-fn alone(table: &Name) -> Pattern {
+fn without_schema(table: &Name) -> Pattern {
     Pattern { container: None, schema: None, table: table.clone() }
 }

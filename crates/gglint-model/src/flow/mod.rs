@@ -1,7 +1,7 @@
 //! Which process feeds which. Flow rules run after the others, on a small summary of each process.
 //!
-//! Everything is worked out when it is first asked for, so that checking one process costs little
-//! in a large folder, and checking them all does nothing twice.
+//! Pairings and indexes are computed on first use and then cached. So checking one process in a
+//! large folder is cheap, and checking them all computes nothing twice.
 
 mod entry_summary;
 mod equivalent_runs;
@@ -42,7 +42,7 @@ gglint_source::id_type! {
 
 pub type Summaries<'a> = TiSlice<ProcessId, &'a ProcessSummary>;
 
-/// A pairing that the configuration process_links.
+/// A pairing that `[[flows]]` in the configuration gives.
 #[derive(Clone, Debug)]
 pub struct Link {
     pub from: ProcessId,
@@ -59,15 +59,15 @@ pub struct Flows<'a> {
     process_links: TiVec<ProcessId, ProcessLinks<'a>>,
 }
 
-/// What is known about one process.
+/// How one process is connected to the others.
 #[derive(Default)]
 struct ProcessLinks<'a> {
     folder: usize,
-    /// The positions of the links that lead to it.
+    /// The positions in [`Flows::links`] of the links that end at this process.
     links: SmallVec<[usize; 1]>,
-    /// The processes that its own links lead to.
+    /// The readers that the configuration gives this process.
     linked: SmallVec<[ProcessId; 1]>,
-    /// One of those in each folder but its own.
+    /// One of those readers for each other folder, which is enough to search that folder.
     linked_folders: SmallVec<[ProcessId; 1]>,
     feed: OnceLock<Option<Edge>>,
     readers: OnceLock<Vec<Edge>>,
@@ -79,9 +79,9 @@ struct ProcessLinks<'a> {
 #[derive(Clone, Copy, Debug)]
 pub enum Among {
     Process(ProcessId),
-    /// All the processes in this one's folder.
+    /// Every process in the same folder as the given one.
     Folder(ProcessId),
-    /// Those of them that share its login.
+    /// The processes in that folder that share the given one's login.
     Login(ProcessId),
 }
 
@@ -110,8 +110,8 @@ impl<'a> Flows<'a> {
         Self { processes, links, folders, process_links }
     }
 
-    /// Whether a finding may rest on the process: it is all in view, runs for good, and no other
-    /// file in the folder is written for its group.
+    /// Whether a finding may be based on the process. It must have no unknown text, be no initial
+    /// load, and be the only file for its group in the folder.
     #[inline]
     pub fn is_certain(&self, process: ProcessId) -> bool {
         let summary = self.processes[process];
@@ -145,7 +145,8 @@ impl<'a> Flows<'a> {
         members.index(self.processes, activity).each(name, visit)
     }
 
-    /// Those statements whose containers agree too, unless they are too many to compare.
+    /// The statements that may share a table with `name`, in a container that agrees. The result is
+    /// `None` past [`MAX_CANDIDATES`], because comparing them all would take quadratic time.
     #[inline]
     pub fn matches(
         &self,
@@ -154,17 +155,17 @@ impl<'a> Flows<'a> {
         name: &TableKey,
     ) -> Option<SmallVec<[Hit<'a>; 4]>> {
         let (mut hits, mut seen) = (SmallVec::new(), 0);
-        let is_crowded = self.any(among, activity, name, |hit| {
+        let are_too_many = self.any(among, activity, name, |hit| {
             if activity.name(hit.item).container_agrees(name) {
                 hits.push(hit);
             }
             seen += 1;
             seen > MAX_CANDIDATES
         });
-        (!is_crowded).then_some(hits)
+        (!are_too_many).then_some(hits)
     }
 
-    /// Whether any of those statements passes a test.
+    /// Whether any statement that [`Self::each`] visits passes the test.
     #[inline]
     pub fn any(
         &self,
@@ -177,17 +178,18 @@ impl<'a> Flows<'a> {
             .is_break()
     }
 
-    /// How many processes in a activity share this one's login, counting itself.
+    /// How many processes with this activity use the same login, the given process included.
     pub fn count_at_login(&self, process: ProcessId, activity: Activity) -> usize {
         self.login(process).map_or(0, |(_, counts)| counts[activity as usize])
     }
 
-    /// The processes in a activity and in this one's folder whose tables are not all in view.
+    /// The processes in the same folder that have this activity and whose unknown text may hide a
+    /// table.
     pub fn incomplete(&self, process: ProcessId, activity: Activity) -> &[ProcessId] {
         &self.folder_facts(process).incomplete[activity as usize]
     }
 
-    /// Of the sure processes that write this trail of a process, the first by path.
+    /// The first process, in path order, that is certain to write the same trail files.
     pub fn first_writer(
         &self,
         process: ProcessId,

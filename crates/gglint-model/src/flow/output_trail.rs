@@ -1,3 +1,5 @@
+//! A trail that a process writes.
+
 use gglint_names::{Text, upper};
 use gglint_source::Span;
 use gglint_syntax::Arg;
@@ -6,13 +8,12 @@ use super::process_summary::hash;
 use crate::mapping::Model;
 use crate::process::Trail;
 
-/// A trail that the process writes.
 #[derive(Debug)]
 pub struct OutputTrail {
     pub span: Span,
     pub name: Option<Text>,
     pub is_remote: bool,
-    /// Equal for two trails of one folder that are certain to be the same files.
+    /// A hash of the machine and the path. In one folder, equal hashes mean the same trail files.
     pub(super) identity: Option<u64>,
 }
 

@@ -24,17 +24,17 @@ pub enum Basis {
     Configured,
     /// A command file names the trail.
     Commands,
-    /// It is only inferred.
+    /// It is inferred from the tables that the two processes name.
     SharedTables,
 }
 
 /// A process, and a position in its trails.
 pub(super) type Source = (ProcessId, Option<TrailId>);
 
-/// A table that more statements than this write tells nothing about who reads what.
+/// A table that more statements than this write cannot show which trail a process reads.
 pub(super) const MAX_CANDIDATES: usize = 64;
 
-/// Longer chains are taken for circles.
+/// A longer chain of processes is taken for a cycle.
 pub(super) const MAX_HOPS: usize = 8;
 
 /// The last part of a trail's path, which is all that two hosts agree on.
@@ -114,7 +114,8 @@ impl Flows<'_> {
         Edge { from, to, trail, basis: Basis::Configured }
     }
 
-    /// Only a Replicat's pairing asks for another's, so that no circle can arise.
+    /// Pairing a Replicat asks for the pairing of pumps, but never the reverse, so this cannot
+    /// recurse for ever.
     fn find_feed(&self, to: ProcessId) -> Option<Edge> {
         let reader = self.processes[to];
         if reader.is_fragment || !reader.has(Activity::Reads) {
@@ -138,10 +139,10 @@ impl Flows<'_> {
             && self.processes[to].shares_login(self.processes[self.origin(from).unwrap_or(from)])
     }
 
-    /// The one trail that holds all of the reader's tables that any trail holds.
+    /// The only trail that holds all the reader's tables. Tables that no trail holds do not count.
     fn by_tables(&self, to: ProcessId, is_allowed: &dyn Fn(Source) -> bool) -> Option<Source> {
         let reader = self.processes[to];
-        let (mut shares, mut telling) = (FxHashMap::<Source, usize>::default(), 0);
+        let (mut shares, mut counted) = (FxHashMap::<Source, usize>::default(), 0);
         for item in self.equivalent_runs(to).map(|run| &run[0]) {
             let (mut sources, mut hits) = (SmallVec::<[Source; 4]>::new(), 0);
             let searched = self.each(Among::Folder(to), Activity::Writes, &item.source, |hit| {
@@ -154,13 +155,13 @@ impl Flows<'_> {
                 if hits.max(sources.len()) > MAX_CANDIDATES { Break(()) } else { Continue(()) }
             });
             if searched.is_continue() && !sources.is_empty() {
-                telling += 1;
+                counted += 1;
                 sources.into_iter().for_each(|source| *shares.entry(source).or_default() += 1);
             } else if reader.may_be_pump {
                 return None;
             }
         }
-        let full = shares.keys().copied().filter(|source| shares[source] == telling);
+        let full = shares.keys().copied().filter(|source| shares[source] == counted);
         if !reader.is(Role::Apply) {
             return only(full);
         }
@@ -179,7 +180,7 @@ impl Flows<'_> {
         }
     }
 
-    /// Whether `item` of the reader can be meant for what the hit writes.
+    /// Whether the reader's statement `item` may read what the statement `hit` writes.
     pub fn may_feed(&self, hit: Hit, to: ProcessId, item: &EntrySummary) -> bool {
         let (writer, reader) = (self.processes[hit.process], self.processes[to]);
         let is_named = hit.process != to

@@ -1,3 +1,5 @@
+//! The settings of a whole process that the flow rules compare with another's.
+
 use gglint_catalog::{Mode, Release};
 use gglint_names::{Database, Text, upper};
 use gglint_source::Span;
@@ -6,7 +8,6 @@ use gglint_syntax::{Arg, ArgKind, Statement};
 use crate::mapping::Model;
 use crate::process::Switch;
 
-/// What holds for the whole process.
 #[derive(Debug, Default)]
 pub struct ProcessFacts {
     /// Whether it has GETTRUNCATES anywhere.
@@ -18,13 +19,13 @@ pub struct ProcessFacts {
     pub has_threads: bool,
     /// Whether it is known to run without threads.
     pub ignores_threads: bool,
-    /// What keeps an Extract from writing before images by default.
+    /// The text that keeps an Extract from writing before images by default.
     pub omits_befores: Option<Span>,
     pub is_oracle: bool,
     pub has_java_target: bool,
     /// The values of EXCLUDETAG.
     pub skipped_tags: Vec<Text>,
-    /// Whether anything else may keep it from passing on a Replicat's changes.
+    /// Whether a parameter other than EXCLUDETAG may skip the changes that a Replicat made.
     pub skips_otherwise: bool,
     /// The tag on a Replicat's changes, if it is known.
     pub tag: Option<Text>,

@@ -1,4 +1,4 @@
-//! What the flow rules keep of one process.
+//! The facts about one process that other processes' rules need.
 
 use std::hash::BuildHasher;
 use std::path::Path;
@@ -17,7 +17,7 @@ use crate::mapping::{Definitions, Model, narrowed};
 use crate::patterns::PatternIndex;
 use crate::process::{Exclude, Role, TrailId};
 
-/// It outlives the syntax tree.
+/// A summary is far smaller than the syntax tree, which can be dropped once it is made.
 #[derive(Debug)]
 pub struct ProcessSummary {
     pub path: Arc<Path>,
@@ -183,13 +183,13 @@ impl ProcessSummary {
         self.excludes.iter().any(|exclude| exclude.pattern.may_overlap(&name))
     }
 
-    /// Whether the item acts on some of `source`, which overlaps its own.
+    /// Whether the statement acts on some tables of `source`, a name that overlaps its source.
     #[inline]
     pub fn takes(&self, item: &EntrySummary, source: &TableKey) -> bool {
         item.source.is_exact() || !self.excludes(source, item.trail)
     }
 
-    /// The same for a name that overlaps its output.
+    /// Whether the statement writes some tables of `output`, a name that overlaps its output.
     #[inline]
     pub fn gives(&self, item: &EntrySummary, output: &TableKey) -> bool {
         item.source.is_exact()

@@ -10,12 +10,12 @@ use gglint_names::{Database, Name, Pattern};
 pub struct TableKey {
     pub table: Name,
     pub(super) key: u64,
-    owner: Arc<Owner>,
+    qualifier: Arc<Qualifier>,
 }
 
 /// The parts before the table's name, which neighbouring statements share.
 #[derive(Debug)]
-struct Owner {
+struct Qualifier {
     container: Option<Name>,
     schema: Option<Name>,
     container_key: Option<u64>,
@@ -23,67 +23,67 @@ struct Owner {
 }
 
 impl TableKey {
-    /// It shares what it can with `like`.
+    /// The key shares its container and schema with `like` if they are equal, which saves memory.
     #[inline]
     pub fn new(pattern: &Pattern, like: Option<&Self>) -> Self {
         let Pattern { container, schema, table } = pattern;
         let exact_key =
             |part: &Option<Name>| part.as_ref().filter(|it| it.is_exact()).map(Name::key);
-        let owner = match like.map(|it| &it.owner) {
-            Some(owner) if owner.schema == *schema && owner.container == *container => {
-                owner.clone()
+        let qualifier = match like.map(|it| &it.qualifier) {
+            Some(qualifier) if qualifier.schema == *schema && qualifier.container == *container => {
+                qualifier.clone()
             }
-            _ => Arc::new(Owner {
+            _ => Arc::new(Qualifier {
                 container_key: exact_key(container),
                 schema_key: exact_key(schema),
                 container: container.clone(),
                 schema: schema.clone(),
             }),
         };
-        Self { table: table.clone(), key: table.key(), owner }
+        Self { table: table.clone(), key: table.key(), qualifier }
     }
 
-    /// The same schema with another's table.
+    /// This key's schema with the table of `other`.
     pub(super) fn with_table_of(&self, other: &Self) -> Self {
-        Self { table: other.table.clone(), key: other.key, owner: self.owner.clone() }
+        Self { table: other.table.clone(), key: other.key, qualifier: self.qualifier.clone() }
     }
 
     pub fn pattern(&self) -> Pattern {
-        let Owner { container, schema, .. } = &*self.owner;
+        let Qualifier { container, schema, .. } = &*self.qualifier;
         Pattern { container: container.clone(), schema: schema.clone(), table: self.table.clone() }
     }
 
     pub fn container(&self) -> Option<&Name> {
-        self.owner.container.as_ref()
+        self.qualifier.container.as_ref()
     }
 
-    /// Whether the two were made to share their container and schema.
+    /// A quick test for equal containers and schemas. It misses keys that were made apart.
     #[inline]
-    pub(super) fn has_owner_of(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.owner, &other.owner)
+    pub(super) fn shares_qualifier_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.qualifier, &other.qualifier)
     }
 
     pub(super) fn whole_schema(&self) -> Self {
         let table = Name::part("*", false);
-        Self { key: table.key(), table, owner: self.owner.clone() }
+        Self { key: table.key(), table, qualifier: self.qualifier.clone() }
     }
 
     /// `None` unless it names one schema.
     #[inline]
     pub(super) fn schema_key(&self) -> Option<u64> {
-        self.owner.schema_key
+        self.qualifier.schema_key
     }
 
     /// Whether it names one table of one schema.
     #[inline]
     pub fn is_exact(&self) -> bool {
-        self.table.is_exact() && self.owner.schema_key.is_some()
+        self.table.is_exact() && self.qualifier.schema_key.is_some()
     }
 
     /// Whether the two may share a table, if their containers agree.
     #[inline]
     pub(super) fn overlaps_in_schema(&self, other: &Self) -> bool {
-        let (own, others) = (&*self.owner, &*other.owner);
+        let (own, others) = (&*self.qualifier, &*other.qualifier);
         let tables_agree = match self.table.is_exact() && other.table.is_exact() {
             true => self.key == other.key,
             false => self.table.may_overlap(&other.table),
@@ -94,7 +94,7 @@ impl TableKey {
     /// A name without a container agrees with any.
     #[inline]
     pub fn container_agrees(&self, other: &Self) -> bool {
-        let (a, b) = (&*self.owner, &*other.owner);
+        let (a, b) = (&*self.qualifier, &*other.qualifier);
         agree((&a.container, a.container_key), (&b.container, b.container_key))
     }
 

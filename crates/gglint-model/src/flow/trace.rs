@@ -14,22 +14,22 @@ pub enum Shortfall<'a> {
 }
 
 /// What a reader's statement does with a table that a process writes.
-enum Prospect {
-    /// It gets the table from elsewhere, or not at all.
+enum ReaderAction {
+    /// The reader gets the table from another trail, or not at all.
     Leaves,
     PassesOn,
-    /// Or it leaves it out on purpose.
+    /// The reader may apply the table, or leaves it out on purpose.
     MayApply,
 }
 
 impl<'a> Flows<'a> {
-    /// The pairing into a process, if a finding may rest on both its ends.
+    /// The pairing into a process, if a finding may be based on both its ends.
     #[inline]
     pub fn certain_feed(&self, to: ProcessId) -> Option<Edge> {
         self.is_certain(to).then(|| self.feed(to))?.filter(|edge| self.is_certain(edge.from))
     }
 
-    /// The Extract that captures what a process reads, if every step is sure.
+    /// The Extract that captures what a process reads, if every process on the way is certain.
     pub fn capture(&self, to: ProcessId) -> Option<ProcessId> {
         let origin = self.origin(to).filter(|&at| self.processes[at].has(Activity::Captures));
         origin.filter(|_| self.upstream(to).all(|edge| self.certain_feed(edge.to).is_some()))
@@ -51,7 +51,7 @@ impl<'a> Flows<'a> {
         })
     }
 
-    /// `edge` is a sure feed, and `name` the source of one of its reader's statements.
+    /// Why the reader of `edge` gets no change for `name`, the source of one of its statements.
     pub fn shortfall(&self, edge: Edge, name: &TableKey) -> Option<Shortfall<'a>> {
         self.shortfall_within(edge, name, MAX_HOPS)
     }
@@ -145,9 +145,9 @@ impl<'a> Flows<'a> {
         let renamed = (!item.source.is_exact()).then(|| item.output_for(source));
         let name = renamed.as_ref().unwrap_or(item.output());
         let mut further = None;
-        let mut may_take = |hit: Hit<'a>| match self.prospect(from, hit, name) {
-            Prospect::Leaves => false,
-            Prospect::PassesOn if hops > 0 => {
+        let mut may_take = |hit: Hit<'a>| match self.reader_action(from, hit, name) {
+            ReaderAction::Leaves => false,
+            ReaderAction::PassesOn if hops > 0 => {
                 further = self.dead_end_within(hit.process, hit.item, name, hops - 1);
                 further.is_none()
             }
@@ -169,22 +169,24 @@ impl<'a> Flows<'a> {
     }
 
     #[inline]
-    fn prospect(&self, from: ProcessId, hit: Hit, name: &TableKey) -> Prospect {
+    fn reader_action(&self, from: ProcessId, hit: Hit, name: &TableKey) -> ReaderAction {
         let (to, reader) = (hit.process, self.processes[hit.process]);
         if !self.may_follow(from, to) || !self.is_meant_for(hit, name) {
-            return Prospect::Leaves;
+            return ReaderAction::Leaves;
         }
         if reader.is(Role::Apply) {
             // Behind a pump it gets only what the pump passes on. A MAP that names the table is
             // then reported itself.
             let is_behind_pump = !hit.item.source.is_exact()
                 && self.upstream(to).skip(1).any(|edge| edge.from == from);
-            return if is_behind_pump { Prospect::Leaves } else { Prospect::MayApply };
+            return if is_behind_pump { ReaderAction::Leaves } else { ReaderAction::MayApply };
         }
         match self.feed(to) {
-            Some(edge) if edge.from != from => Prospect::Leaves,
-            Some(_) if self.is_certain(to) && reader.takes(hit.item, name) => Prospect::PassesOn,
-            _ => Prospect::MayApply,
+            Some(edge) if edge.from != from => ReaderAction::Leaves,
+            Some(_) if self.is_certain(to) && reader.takes(hit.item, name) => {
+                ReaderAction::PassesOn
+            }
+            _ => ReaderAction::MayApply,
         }
     }
 

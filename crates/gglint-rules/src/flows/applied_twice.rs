@@ -52,10 +52,10 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
             continue;
         };
         let own = Hit { process, item };
-        let rivals =
+        let others =
             hits.iter().filter(|it| it.process != process && doubles(flows, own, **it, &hits));
         let Some(rival) =
-            rivals.min_by_key(|hit| (&flows.processes[hit.process].path, hit.item.span.start))
+            others.min_by_key(|hit| (&flows.processes[hit.process].path, hit.item.span.start))
         else {
             continue;
         };

@@ -32,8 +32,8 @@ MAP pdb_sales.shop.item, TARGET shop_dr.item;
     check: Check::Elsewhere,
 };
 
-/// Each statement comes with the one that writes its tables. Those that one SOURCECATALOG would
-/// mend share a finding.
+/// `all` pairs each statement with the one that writes its tables. Statements that a single
+/// SOURCECATALOG would mend share a finding.
 pub(super) fn report(
     flows: &Flows,
     process: ProcessId,

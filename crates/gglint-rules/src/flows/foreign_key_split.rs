@@ -58,9 +58,9 @@ struct Child<'a> {
 
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let summary = flows.processes[process];
-    let has_rivals = flows.count_at_login(process, Activity::Applies) > 1;
+    let has_other_replicats = flows.count_at_login(process, Activity::Applies) > 1;
     if !summary.is(Role::Apply)
-        || !(has_rivals || summary.facts.has_threads)
+        || !(has_other_replicats || summary.facts.has_threads)
         || !flows.is_certain(process)
     {
         return;
@@ -87,7 +87,7 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
             Some((key, id, elsewhere(flows, process, &parent_name(&name, targets.get(id)))?))
         });
         let Some((key, id, parent)) = split else { continue };
-        // Of a table's slices, the first speaks for all.
+        // Only the first of a table's slices is reported, so that one cause gives one finding.
         if item.options().slice.as_ref().is_some_and(|slice| slice.number > 1) {
             continue;
         }
@@ -118,7 +118,7 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     }
 }
 
-/// As a MAP would write it, if it is in the child's container.
+/// The parent's name as a MAP would write it, assuming that it is in the child's container.
 fn parent_name(child: &TableKey, parent: &Table) -> TableKey {
     let (child, stored) = (child.pattern(), Pattern::stored(&parent.name, parent.database));
     let schema = stored.schema.or(child.schema);

@@ -54,7 +54,7 @@ static GREATER_FAULTS: [&Rule; 5] = [
     &target_key_not_sent::RULE,
 ];
 
-/// One side of a table's way, and its definition there.
+/// The Extract's or the Replicat's statement for a table, with the table's definition on that side.
 struct End<'a> {
     summary: &'a ProcessSummary,
     item: &'a EntrySummary,

@@ -18,7 +18,7 @@ collide with them.
 Each table is judged by the statements that take it, so a GETTRUNCATES that comes too late, or that \
 an IGNORETRUNCATES or an include ends half-way down the file, does not count.
 
-The rule is silent under an IGNORETRUNCATES that ends no GETTRUNCATES, which only process_links a choice. \
+The rule is silent under an IGNORETRUNCATES that ends no GETTRUNCATES, which only states a choice. \
 It is also silent for tables whose truncates the Extract replicates as DDL, and for targets that do \
 not apply deletes.",
     bad: "
