@@ -4,12 +4,9 @@ mod check;
 mod defs;
 mod diff;
 mod explain;
-mod formats;
 mod init;
-mod listing;
 mod options;
 mod rule;
-mod save;
 mod terminal;
 
 use std::io::Write;
@@ -85,6 +82,11 @@ fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
     clap_complete::generate(shell, &mut Cli::command(), "gglint", &mut script);
     terminal::print(|out| out.write_all(&script))?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// Keeps a value until the process ends, because freeing a large project takes a while.
+fn leak<'a, T>(value: T) -> &'a mut T {
+    Box::leak(Box::new(value))
 }
 
 /// Prints what could not be done, which outranks any finding, and gives the exit status.

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gglint_catalog::{Mode, ProcessKind, Release};
-use gglint_names::Database;
+use gglint_names::{Database, Pattern};
 use gglint_project::{Options, baseline};
 
 #[derive(Clone, Debug, clap::Args)]
@@ -54,4 +55,24 @@ impl ProjectOptions {
             ..Options::default()
         }
     }
+
+    /// The options for a command that needs the models but no findings.
+    pub fn options_without_rules(&self) -> Options {
+        Options { keep_models: true, skip_rules: true, ..self.options() }
+    }
+}
+
+/// Parses the value of `--table`.
+pub fn table_name(text: &str) -> Result<Pattern, &'static str> {
+    Pattern::parse(text).ok_or("write it as TABLE, SCHEMA.TABLE or CONTAINER.SCHEMA.TABLE")
+}
+
+/// Parses one of the names into its value. Help and shell completions list the names.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [(&'static str, T)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| name)).try_map(|given| {
+        let choice = choices.iter().find(|(name, _)| *name == given);
+        choice.map(|&(_, value)| value).ok_or("unknown value")
+    })
 }

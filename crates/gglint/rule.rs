@@ -1,13 +1,11 @@
-//! `gglint rule`: the list of rules, or one rule's page of the manual.
+//! `gglint rule`.
 
-use std::io;
-use std::io::Write;
 use std::process::ExitCode;
 
-use gglint_rules::{Rule, example, registry};
+use gglint_report::rules::{write_list, write_page};
+use gglint_rules::{Rule, registry};
 
 use crate::terminal;
-use crate::terminal::{BOLD, Out, paint};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -22,32 +20,4 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         None => write_list(out),
     })?;
     Ok(ExitCode::SUCCESS)
-}
-
-fn write_list(out: &mut Out) -> io::Result<()> {
-    let width = registry::all().map(|rule| rule.name.len()).max().unwrap_or_default();
-    for (title, rules) in registry::GROUPS {
-        writeln!(out, "{}", paint(BOLD, title))?;
-        for rule in rules {
-            writeln!(out, "  {:width$}  {:7}  {}", rule.name, rule.severity.id(), rule.summary)?;
-        }
-        writeln!(out)?;
-    }
-    writeln!(out, "`gglint rule NAME` explains one.")
-}
-
-/// In Markdown, which is also what docs/rules holds.
-fn write_page(out: &mut Out, rule: &Rule) -> io::Result<()> {
-    let Rule { name, summary, severity, explanation, .. } = rule;
-    writeln!(out, "# {name}\n\n{summary}.\n\nDefault severity: {severity}.\n")?;
-    writeln!(out, "{}", explanation.trim())?;
-    for (title, project) in [("Example", rule.bad), ("Use instead", rule.good)] {
-        writeln!(out, "\n## {title}")?;
-        for (path, text) in example::files(project) {
-            let language =
-                ["sql", "toml"].into_iter().find(|it| path.ends_with(it)).unwrap_or("text");
-            writeln!(out, "\n`{path}`:\n\n```{language}\n{}\n```", text.trim_end())?;
-        }
-    }
-    Ok(())
 }

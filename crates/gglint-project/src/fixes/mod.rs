@@ -10,6 +10,7 @@ mod fixer;
 mod prover;
 mod readers;
 mod rewrite;
+mod save;
 mod trial;
 
 use gglint_rules::{Check, Finding, Fix};
@@ -21,6 +22,7 @@ pub use self::batch::Batch;
 pub(crate) use self::faults::withhold_deletions;
 pub use self::fixer::{Draft, Fixer};
 pub use self::prover::{Prover, Standard};
+pub use self::save::save;
 use crate::{Report, Workspace};
 
 impl Report {

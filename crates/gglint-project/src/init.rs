@@ -1,0 +1,100 @@
+//! Finds out what a folder's first `gglint.toml` should say.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use anyhow::{bail, ensure};
+use gglint_names::is_one_of;
+use gglint_tables::Format;
+
+use crate::{Coverage, Options, Workspace, config, paths};
+
+/// For each key of `[defs]`, files and folders relative to `gglint.toml`.
+pub type DefinitionPaths = BTreeMap<&'static str, BTreeSet<String>>;
+
+/// What the working folder holds.
+pub struct Discovery {
+    /// Where `gglint.toml` belongs.
+    pub path: PathBuf,
+    pub parameter_files: usize,
+    pub definitions: DefinitionPaths,
+    /// Whether a check finds definitions without any configuration.
+    pub check_finds_definitions: bool,
+    /// The credential aliases, in lower case.
+    pub aliases: BTreeSet<String>,
+}
+
+/// Looks at the working folder. `no_files` words the error for a folder without parameter files.
+pub fn discover(no_files: fn(&Coverage) -> String) -> anyhow::Result<Discovery> {
+    let here = paths::absolute(Path::new("."));
+    let mut workspace = Workspace::new(Options { keep_models: true, ..Options::default() });
+    let (existing, root) = workspace.config_in(&here)?;
+    if let Some(path) = &existing.path {
+        bail!("{} already holds the settings for this folder", paths::display(path));
+    }
+    let report = workspace.check(&[".".into()])?;
+    ensure!(!report.files.is_empty(), no_files(&report.summary.coverage));
+
+    // Nothing above gglint.toml is read, so it goes above all that is needed now.
+    let read = report
+        .files
+        .iter()
+        .map(|it| &**it)
+        .chain(report.summary.definitions.iter().map(|it| &**it));
+    let is_in_home = here.ends_with("dirprm") || here.ends_with("etc/conf/ogg");
+    let folder =
+        if is_in_home || read.into_iter().any(|it| !it.starts_with(&here)) { root } else { here };
+    let path = folder.join(config::FILE_NAME);
+    let definitions = definitions(&folder)?;
+    ensure!(path.symlink_metadata().is_err(), "{} is there already", paths::display(&path));
+    let aliases = report.models().filter_map(|model| model.login.as_ref()?.alias.as_ref());
+    Ok(Discovery {
+        path,
+        parameter_files: report.summary.files,
+        definitions,
+        check_finds_definitions: !report.summary.definitions.is_empty(),
+        aliases: aliases.map(|alias| alias.to_lowercase().to_string()).collect(),
+    })
+}
+
+/// Finds the definitions anywhere below the folder, and guesses each file's side from its path.
+fn definitions(folder: &Path) -> anyhow::Result<DefinitionPaths> {
+    let everywhere = vec![folder.to_string_lossy().into_owned()];
+    let workspace = Workspace::new(Options { source_defs: everywhere, ..Options::default() });
+    let found = workspace.definitions_in(folder)?.0.source;
+    let files = found.files().iter().filter(|it| it.format() != Some(Format::Commands));
+    let files: Vec<PathBuf> = files.map(|file| file.path().to_path_buf()).collect();
+
+    let mut by_folder = BTreeMap::<_, Vec<_>>::new();
+    for file in &files {
+        by_folder
+            .entry(file.parent().unwrap_or(folder))
+            .or_default()
+            .push(paths::relative(file, folder));
+    }
+    let mut sides = DefinitionPaths::new();
+    for (&parent, names) in &by_folder {
+        // Naming a folder takes in the files that are added later, and the folders below it.
+        let is_whole = names.iter().all(|name| side(name) == side(&names[0]))
+            && parent != folder
+            && !by_folder.keys().any(|other| *other != parent && other.starts_with(parent));
+        for name in names {
+            let entry = if is_whole { paths::relative(parent, folder) } else { name.clone() };
+            sides.entry(side(name)).or_default().insert(entry);
+        }
+    }
+
+    Ok(sides)
+}
+
+fn side(path: &str) -> &'static str {
+    let has = |words: [&str; 2]| {
+        let mut parts = path.split(|it: char| !it.is_alphabetic());
+        parts.any(|part| is_one_of(part, &words))
+    };
+    match (has(["source", "src"]), has(["target", "tgt"])) {
+        (true, false) => "source",
+        (false, true) => "target",
+        _ => "both",
+    }
+}

@@ -1,0 +1,38 @@
+//! Workflow commands, which GitHub Actions shows as annotations.
+
+use std::io;
+use std::io::Write;
+
+use gglint_rules::{Finding, Severity};
+
+use super::run::Place;
+use super::{CheckRun, description};
+use crate::escape::plain;
+use crate::output::Output;
+
+pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
+    for group in run.report.groups() {
+        let finding = &group[0];
+        let level = match finding.severity {
+            Severity::Info => "notice",
+            severity => severity.id(),
+        };
+        let Place { file, start, end } = run.place(finding.span);
+        let property = escaped(&file).replace(':', "%3A").replace(',', "%2C");
+        write!(out, "::{level} title={},file={property}", finding.rule.name)?;
+        write!(out, ",line={},endLine={}", start.line, end.line)?;
+        // GitHub refuses columns on an annotation of several lines.
+        if start.line == end.line {
+            write!(out, ",col={},endColumn={}", start.column, end.column)?;
+        }
+        // The job's log shows the message alone, so it repeats the place.
+        let others = Finding::other_tables(group).unwrap_or_default();
+        let message = format!("{file}:{}: {} {others}", start.line, description(finding));
+        writeln!(out, "::{}", escaped(message.trim_end()))?;
+    }
+    Ok(())
+}
+
+fn escaped(text: &str) -> String {
+    plain(text).replace('%', "%25")
+}

@@ -1,0 +1,91 @@
+//! A report as the formats see it.
+
+use std::borrow::Cow;
+use std::hash::Hasher;
+use std::sync::OnceLock;
+
+use gglint_project::{Report, baseline};
+use gglint_rules::{Severity, Site};
+use gglint_source::{ColumnUnit, FileId, Position};
+use gglint_syntax::Masked;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::Format;
+
+pub struct CheckRun<'a> {
+    pub report: &'a Report,
+    /// The lowest severity that fails the run.
+    pub fail_on: Severity,
+    /// How many findings this run fixed.
+    pub fixed: usize,
+    files: FxHashMap<FileId, Shown>,
+    pub(super) format: Format,
+}
+
+/// Each part is made when it is first needed.
+#[derive(Default)]
+struct Shown {
+    name: OnceLock<String>,
+    masked: OnceLock<Masked>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Place<'a> {
+    /// Relative to the working folder, or for a CI service to the root of the checkout.
+    pub file: Cow<'a, str>,
+    pub start: Point,
+    pub end: Point,
+}
+
+/// Both count from 1, and columns count characters.
+#[derive(Clone, Copy, Serialize)]
+pub(super) struct Point {
+    pub line: u32,
+    pub column: u32,
+}
+
+impl<'a> CheckRun<'a> {
+    pub fn new(report: &'a Report, fail_on: Severity, fixed: usize, format: Format) -> Self {
+        let files = report.sources.iter().map(|file| (file.id, Shown::default())).collect();
+        Self { report, fail_on, fixed, files, format }
+    }
+
+    pub(super) fn name(&self, file: FileId) -> &str {
+        self.files[&file]
+            .name
+            .get_or_init(|| self.format.path_style()(&self.report.sources[file].path))
+    }
+
+    pub(super) fn masked(&self, file: FileId) -> &Masked {
+        self.files[&file].masked.get_or_init(|| self.report.masked(file))
+    }
+
+    pub(super) fn place(&self, site: impl Into<Site>) -> Place<'_> {
+        let site = site.into();
+        let location = self.report.locate(&site, ColumnUnit::Character);
+        let file = match site {
+            Site::Text(span) => self.name(span.file).into(),
+            Site::Definition(_) => self.format.path_style()(&location.path).into(),
+        };
+        let point = |at: Position| Point { line: at.line + 1, column: at.column + 1 };
+        Place { file, start: point(location.start), end: point(location.end) }
+    }
+
+    /// For each finding, an id that no other has and that survives moved lines and reformatting.
+    pub(super) fn fingerprints(&self) -> Vec<String> {
+        let mut seen = FxHashMap::<u64, u32>::default();
+        let fingerprints = self.report.findings.iter().map(|finding| {
+            let (file, rule) = (self.name(finding.span.file), finding.rule.name);
+            let text = baseline::anchor(self.masked(finding.span.file).slice(finding.span.range()));
+            let table = finding.table.as_ref().map(ToString::to_string).unwrap_or_default();
+            // Unlike the standard hashers, FNV is the same in every build.
+            let mut hasher = fnv::FnvHasher::default();
+            hasher.write([file, rule, &text, &table].join("\0").as_bytes());
+            let repeats = seen.entry(hasher.finish()).or_default();
+            *repeats += 1;
+            format!("{:016x}:{repeats}", hasher.finish())
+        });
+        fingerprints.collect()
+    }
+}

@@ -1,0 +1,96 @@
+//! The closing lines of a run, and `--statistics`.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use gglint_model::wording::{agree, count, list, list_at_most};
+use gglint_project::paths;
+use gglint_rules::Severity;
+use serde::Serialize;
+
+use super::CheckRun;
+use crate::escape::plain;
+use crate::output::Output;
+
+/// The most definitions files that are named. The JSON output lists them all.
+const MAX_LISTED: usize = 2;
+
+#[derive(Serialize)]
+pub(super) struct Row {
+    pub rule: &'static str,
+    pub severity: &'static str,
+    pub count: usize,
+}
+
+/// The commonest first.
+pub(super) fn statistics(run: &CheckRun) -> Vec<Row> {
+    let mut counts = BTreeMap::new();
+    for finding in &run.report.findings {
+        *counts.entry((finding.rule.name, finding.severity.id())).or_default() += 1;
+    }
+    let rows = counts.into_iter().map(|((rule, severity), count)| Row { rule, severity, count });
+    let mut rows: Vec<_> = rows.collect();
+    rows.sort_by_key(|row| Reverse(row.count));
+    rows
+}
+
+impl CheckRun<'_> {
+    pub(super) fn count(&self, severity: Severity) -> usize {
+        self.report.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+}
+
+pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
+    lines(run).iter().try_for_each(|line| writeln!(out, "{}", plain(line)))
+}
+
+/// The closing lines: what was checked, what was found, and what was not checked.
+pub fn lines(run: &CheckRun) -> Vec<String> {
+    let (report, summary) = (run.report, &run.report.summary);
+    // The failures say all that there is to say, and "nothing to report" would be untrue.
+    if report.files.is_empty() && !report.failures.is_empty() {
+        return summary.coverage.notes();
+    }
+    let nouns = [
+        (Severity::Error, "error"),
+        (Severity::Warning, "warning"),
+        (Severity::Info, "info finding"),
+    ];
+    let found = nouns.map(|(severity, noun)| (run.count(severity), noun));
+    let found = list(found.iter().filter(|it| it.0 > 0).map(|&(number, noun)| count(number, noun)));
+    let mut lines = vec![format!(
+        "Checked {} with {}: {}.",
+        count(summary.files, "file"),
+        count(summary.counts.mappings, "mapping"),
+        if found.is_empty() { "nothing to report" } else { &found }
+    )];
+
+    let fixes = report.findings.iter().filter_map(|finding| report.fixable(finding));
+    let safe = fixes.clone().filter(|fix| fix.is_safe).count();
+    let tallies = [
+        (run.fixed, "was fixed", "were fixed"),
+        (safe, "has a safe fix (--fix)", "have a safe fix (--fix)"),
+        (
+            fixes.count() - safe,
+            "has a fix to review first (--diff --unsafe-fixes)",
+            "have a fix to review first (--diff --unsafe-fixes)",
+        ),
+        (summary.suppressed, "is suppressed", "are suppressed"),
+        (summary.baselined, "is in the baseline", "are in the baseline"),
+    ];
+    for (number, one, many) in tallies.into_iter().filter(|tally| tally.0 > 0) {
+        lines.push(format!("{} {}.", count(number, "finding"), agree(number, one, many)));
+    }
+    if let gone @ 1.. = summary.gone_from_baseline {
+        let entries = agree(gone, "entry of the baseline meets", "entries of the baseline meet");
+        lines.push(format!("{gone} {entries} no finding (--prune-baseline)."));
+    }
+
+    if !summary.definitions.is_empty() {
+        let files = summary.definitions.iter().map(|path| paths::display(path));
+        lines.push(format!("Table definitions came from {}.", list_at_most(files, MAX_LISTED)));
+    }
+    lines.extend(summary.coverage.notes());
+    lines
+}

@@ -1,0 +1,62 @@
+//! The output of `gglint diff`.
+
+mod json;
+mod markdown;
+mod statements;
+mod text;
+mod wording;
+
+use std::io;
+
+use anyhow::ensure;
+use gglint_model::diff::Comparison;
+use gglint_project::Coverage;
+use gglint_project::versions::Versions;
+
+use crate::listing::{Lines, no_files};
+use crate::output::Output;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Markdown,
+    Json,
+}
+
+impl Format {
+    /// Each format with its name on the command line.
+    pub const NAMES: &[(&str, Self)] =
+        &[("text", Self::Text), ("markdown", Self::Markdown), ("json", Self::Json)];
+}
+
+/// A comparison of two versions, ready to be written.
+pub struct Diff<'a> {
+    comparison: Comparison<'a>,
+    versions: &'a Versions,
+    lines: Lines,
+    coverage: Coverage,
+}
+
+impl<'a> Diff<'a> {
+    pub fn of(versions: &'a Versions) -> anyhow::Result<Self> {
+        let coverage = versions.coverage();
+        ensure!(versions.has_files(), no_files(&coverage));
+        let lines = Lines::with_originals(versions.originals.clone());
+        Ok(Self { comparison: versions.compare()?, versions, lines, coverage })
+    }
+
+    /// Whether everything could be compared, and nothing that bears on the data differs.
+    pub fn is_unchanged(&self) -> bool {
+        self.comparison.count() == 0
+            && self.comparison.uncompared.is_empty()
+            && self.versions.unread_changes.is_empty()
+    }
+
+    pub fn write(&self, out: &mut Output, format: Format) -> io::Result<()> {
+        match format {
+            Format::Text => text::write(out, self),
+            Format::Markdown => markdown::write(out, self),
+            Format::Json => json::write(out, self),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Puts results into words: one module for each command's output.
+//!
+//! Everything is written to an [`Output`], which wraps any `Write`. This crate knows nothing of
+//! arguments, terminals or exit statuses.
+
+pub mod check;
+pub mod defs;
+pub mod diff;
+mod escape;
+pub mod explain;
+pub mod init;
+mod json;
+mod listing;
+mod output;
+pub mod rules;
+
+pub use escape::plain;
+pub use listing::no_files;
+pub use output::{Colour, Output, RED};

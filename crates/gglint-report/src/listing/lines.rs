@@ -1,0 +1,63 @@
+//! Places as a file and a line.
+
+use std::cell::RefCell;
+use std::ffi::OsString;
+use std::fmt;
+use std::path::Path;
+use std::rc::Rc;
+
+use gglint_model::Process;
+use gglint_project::paths;
+use gglint_project::versions::OriginalPaths;
+use gglint_source::Span;
+use gglint_tables::Place;
+use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Line {
+    #[serde(serialize_with = "as_text")]
+    pub file: Rc<str>,
+    pub line: u32,
+}
+
+impl fmt::Display for Line {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+fn as_text<S: Serializer>(value: &impl fmt::Display, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_str(value)
+}
+
+/// Paths as output shows them. Each is worked out once.
+#[derive(Default)]
+pub struct Lines {
+    originals: OriginalPaths,
+    names: RefCell<FxHashMap<OsString, Rc<str>>>,
+}
+
+impl Lines {
+    pub fn with_originals(originals: OriginalPaths) -> Self {
+        Self { originals, ..Self::default() }
+    }
+
+    pub fn file(&self, path: &Path) -> Rc<str> {
+        let mut names = self.names.borrow_mut();
+        names.get(path.as_os_str()).cloned().unwrap_or_else(|| {
+            let name = Rc::<str>::from(paths::display(&self.originals.path(path)));
+            names.insert(path.as_os_str().to_owned(), name.clone());
+            name
+        })
+    }
+
+    pub fn of(&self, process: &Process, span: Span) -> Line {
+        let file = &process.parsed.files[span.file];
+        Line { file: self.file(&file.path), line: file.line_of(span.start) + 1 }
+    }
+
+    pub fn of_place(&self, place: &Place) -> Line {
+        Line { file: self.file(&place.file), line: place.line }
+    }
+}

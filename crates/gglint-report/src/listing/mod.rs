@@ -1,0 +1,35 @@
+//! What the commands that list things share.
+
+mod key;
+mod lines;
+mod rows;
+
+use gglint_model::{Process, Role};
+use gglint_names::upper;
+use gglint_project::Coverage;
+pub use key::{KeyFields, MAX_COLUMNS, short_key};
+pub use lines::{Line, Lines};
+pub use rows::{write_columns, write_csv};
+
+const NO_FILES: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)";
+
+/// The message for a run that found nothing to read, with what it passed over.
+pub fn no_files(coverage: &Coverage) -> String {
+    format!("{NO_FILES}. {}", coverage.notes().join(" ")).trim_end().to_owned()
+}
+
+/// The name after EXTRACT or REPLICAT.
+pub fn group(process: &Process) -> Option<String> {
+    Some(upper(process.group()?.text()?).into())
+}
+
+/// Such as `Replicat RSHOP`.
+pub fn title(process: &Process) -> String {
+    let kind = process.kind.filter(|_| !process.is_fragment);
+    let kind = match kind {
+        Some(_) if process.role() == Some(Role::Forward) => "Pump".to_owned(),
+        Some(kind) => kind.to_string(),
+        None => "Fragment".to_owned(),
+    };
+    group(process).map_or_else(|| kind.clone(), |group| format!("{kind} {group}"))
+}

@@ -1,0 +1,52 @@
+//! `gglint diff`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::bail;
+use gglint_project::versions::Versions;
+use gglint_report::diff::{Diff, Format};
+
+use crate::options::{ProjectOptions, one_of};
+use crate::{COULD_NOT_RUN, leak, terminal};
+
+#[derive(Debug, clap::Args)]
+#[command(
+    override_usage = "gglint diff [OPTIONS] OLD NEW\n       gglint diff [OPTIONS] --base REV \
+                      [PATH]...",
+    after_help = "Exit status: 0 if nothing changes that bears on the data, 1 if something does or \
+                  could not be compared, 2 if the command could not run."
+)]
+pub struct Args {
+    /// The old and the new folder or file; with --base, the paths to compare (default: .)
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Compare the files on disk with this git revision
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// How to print the changes
+    #[arg(long, value_parser = one_of(Format::NAMES))]
+    #[arg(default_value = "text", value_name = "FORMAT")]
+    output_format: Format,
+    #[command(flatten)]
+    project: ProjectOptions,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let options = args.project.options_without_rules();
+    let read = || match (&args.base, &args.paths[..]) {
+        (Some(revision), []) => Versions::since(revision, &[".".into()], options),
+        (Some(revision), paths) => Versions::since(revision, paths, options),
+        (None, [old, new]) => Versions::between([old, new], options),
+        (None, _) => bail!("name two folders or files, OLD and NEW, or a git revision with --base"),
+    };
+    let versions = leak(terminal::with_progress("Reading", read)?);
+    // A file that could not be read would look as if all its tables had stopped.
+    if versions.failures().next().is_some() {
+        versions.failures().for_each(terminal::error);
+        return Ok(ExitCode::from(COULD_NOT_RUN));
+    }
+    let diff = Diff::of(versions)?;
+    terminal::print(|out| diff.write(out, args.output_format))?;
+    Ok(ExitCode::from(u8::from(!diff.is_unchanged())))
+}
