@@ -3,6 +3,7 @@
 //!
 //! Each module reads only those before it: `patterns`, `process`, `mapping`, `flow`, `diff`.
 
+mod canonical_text;
 pub mod diff;
 pub mod flow;
 mod mapping;

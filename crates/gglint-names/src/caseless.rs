@@ -1,3 +1,5 @@
+//! Comparing and hashing text without regard to letter case.
+
 use std::hash::{Hash, Hasher};
 
 use crate::Text;
@@ -24,14 +26,14 @@ pub fn is_one_of(word: &str, keywords: &[&str]) -> bool {
     keywords.iter().any(|keyword| word.eq_ignore_ascii_case(keyword))
 }
 
-/// A hash that ignores the case of ASCII letters, eight bytes at a time. It takes some signs for
-/// the same too, so equal hashes prove nothing.
+/// A hash that ignores the case of ASCII letters, eight bytes at a time. Some punctuation marks
+/// collide too, so callers must still compare the text.
 #[inline]
 pub fn ascii_caseless_hash(bytes: &[u8]) -> u64 {
     hash_and_bits(bytes).0
 }
 
-/// The hash, and every bit that is set in some byte.
+/// Returns the hash and the bitwise OR of all input words, which shows whether the input is ASCII.
 #[inline(always)]
 fn hash_and_bits(bytes: &[u8]) -> (u64, u64) {
     let mix = |(hash, bits): (u64, u64), word: u64| {
@@ -49,7 +51,7 @@ fn hash_and_bits(bytes: &[u8]) -> (u64, u64) {
     mix(words.fold((start, 0), mix), last)
 }
 
-/// The same for any text.
+/// Like [`ascii_caseless_hash`], for any Unicode text.
 #[inline]
 pub fn caseless_hash(text: &str) -> u64 {
     match hash_and_bits(text.as_bytes()) {

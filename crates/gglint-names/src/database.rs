@@ -1,7 +1,9 @@
+//! The databases that GoldenGate connects to.
+
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{Text, upper};
+use crate::{Case, Text};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Database {
@@ -43,18 +45,13 @@ impl Database {
     /// The name that the database stores for an identifier.
     #[inline]
     pub fn fold(self, text: &str, quoted: bool) -> Text {
-        match self {
-            Self::Oracle | Self::Db2 | Self::BigData if !quoted => upper(text),
-            Self::PostgreSql if !quoted => Text::new(text).to_lowercase(),
-            _ => Text::new(text),
-        }
+        Case::from(self).fold(text, quoted)
     }
 
-    /// Whether names that differ only in case are the same name, quoted or not. For MySQL and SQL
-    /// Server a server setting decides, and the lenient reading raises no false alarm.
+    /// Whether names that differ only in case are the same name, quoted or not.
     #[inline]
     pub fn ignores_case(self) -> bool {
-        matches!(self, Self::MySql | Self::SqlServer | Self::Teradata)
+        Case::from(self) == Case::Insensitive
     }
 }
 

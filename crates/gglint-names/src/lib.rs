@@ -1,5 +1,6 @@
 //! Table names, wildcards and each database's letter case.
 
+mod case;
 mod caseless;
 mod database;
 mod name;
@@ -7,6 +8,7 @@ mod pattern;
 mod suggest;
 mod table_name;
 
+pub use case::Case;
 pub use caseless::{
     Caseless, ascii_caseless_hash, caseless_hash, is_one_of, same_ignoring_case, upper,
 };

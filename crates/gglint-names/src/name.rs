@@ -1,8 +1,10 @@
+//! One name or wildcard, and how it compares with others.
+
 use std::fmt;
 
 use wildmatch::{WildMatch, WildMatchPattern};
 
-use crate::{Database, Text, same_ignoring_case, upper};
+use crate::{Case, Database, Text, same_ignoring_case, upper};
 
 /// A column name, or one part of a table name, as a parameter file writes it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -18,7 +20,7 @@ pub enum NameKind {
     Exact,
     /// Holds `*` or `?`.
     Wildcard,
-    /// Holds a template placeholder, so it matches nothing for certain.
+    /// Holds a template placeholder, so no match with it is certain.
     Unknown,
 }
 
@@ -64,17 +66,17 @@ impl Name {
         crate::caseless::caseless_hash(&self.text)
     }
 
-    /// Whether it is `*` alone.
+    /// Whether the name is `*` alone.
     #[inline]
     pub fn is_star(&self) -> bool {
         self.kind == NameKind::Wildcard && self.text == "*"
     }
 
     #[inline]
-    pub fn folded(&self, database: Database) -> Text {
+    pub fn folded(&self, case: impl Into<Case>) -> Text {
         match self.kind {
             NameKind::Unknown => self.text.clone(),
-            _ => database.fold(&self.text, self.quoted),
+            _ => case.into().fold(&self.text, self.quoted),
         }
     }
 
@@ -87,17 +89,17 @@ impl Name {
         }
     }
 
-    /// Whether it selects a name that `database` stores. An unquoted wildcard takes names of any
-    /// case.
+    /// Whether this selects a name as a database stores it. An unquoted wildcard matches any case.
     #[inline]
-    pub fn matches(&self, stored: &str, database: Database) -> bool {
+    pub fn matches(&self, stored: &str, case: impl Into<Case>) -> bool {
+        let case = case.into();
         match self.kind {
             NameKind::Unknown => false,
-            NameKind::Exact if database.ignores_case() => same_ignoring_case(&self.text, stored),
+            NameKind::Exact if case == Case::Insensitive => same_ignoring_case(&self.text, stored),
             NameKind::Exact => {
-                same_ignoring_case(&self.text, stored) && self.has_case_of(stored, database)
+                same_ignoring_case(&self.text, stored) && self.has_case_of(stored, case)
             }
-            NameKind::Wildcard if self.quoted && !database.ignores_case() => {
+            NameKind::Wildcard if self.quoted && case != Case::Insensitive => {
                 wildcard_matches(&self.text, stored)
             }
             NameKind::Wildcard => {
@@ -106,25 +108,26 @@ impl Name {
         }
     }
 
-    /// For a stored name that is equal to it in all but case, without building the folded one.
+    /// Compares the case of two names that are otherwise equal. The usual case needs no folding.
     #[inline]
-    fn has_case_of(&self, stored: &str, database: Database) -> bool {
-        let is_folded = database == Database::Oracle && stored.bytes().all(|byte| byte < b'a');
-        (is_folded && !self.quoted) || self.folded(database) == stored
+    fn has_case_of(&self, stored: &str, case: Case) -> bool {
+        let is_folded = case == Case::FoldsToUpper && stored.bytes().all(|byte| byte < b'a');
+        (is_folded && !self.quoted) || self.folded(case) == stored
     }
 
-    /// Whether it is certain to select every name that `other` selects.
-    pub fn covers(&self, other: &Name, database: Database) -> bool {
+    /// Whether this is certain to select every name that `other` selects.
+    pub fn covers(&self, other: &Name, case: impl Into<Case>) -> bool {
+        let case = case.into();
         match (self.kind, other.kind) {
             _ if self.is_star() => true,
             (NameKind::Exact, NameKind::Exact) if !self.quoted && !other.quoted => {
                 same_ignoring_case(&self.text, &other.text)
             }
-            (_, NameKind::Exact) => self.matches(&other.folded(database), database),
+            (_, NameKind::Exact) => self.matches(&other.folded(case), case),
             (NameKind::Wildcard, NameKind::Wildcard) if !self.quoted || other.quoted => {
-                let fold = |text| Database::Oracle.fold(text, self.quoted);
+                let fold = |text| Case::FoldsToUpper.fold(text, self.quoted);
                 let (wide, narrow) = (fold(&self.text), fold(&other.text));
-                // Only our own `*` can stand for the other's `*`, so `?` is taken literally then.
+                // A `?` is one character and cannot cover the other's `*`, so `?` is literal here.
                 if narrow.contains('*') {
                     WildMatchPattern::<'*', '\0'>::new(&wide).matches(&narrow)
                 } else {
@@ -139,8 +142,8 @@ impl Name {
     pub fn may_overlap(&self, other: &Name) -> bool {
         match (self.kind, other.kind) {
             (NameKind::Unknown, _) | (_, NameKind::Unknown) => true,
-            (NameKind::Exact, _) => other.matches(&self.text, Database::MySql),
-            (_, NameKind::Exact) => self.matches(&other.text, Database::MySql),
+            (NameKind::Exact, _) => other.matches(&self.text, Case::Insensitive),
+            (_, NameKind::Exact) => self.matches(&other.text, Case::Insensitive),
             _ => {
                 let (a, b) = (upper(&self.text), upper(&other.text));
                 ends_agree(a.chars(), b.chars()) && ends_agree(a.chars().rev(), b.chars().rev())
@@ -148,7 +151,7 @@ impl Name {
         }
     }
 
-    /// The target name for a source name: a target's `*` receives the whole of it.
+    /// The target name for a source name: a target's `*` stands for the whole source name.
     pub fn receiving(&self, source: &Name) -> Name {
         if self.kind != NameKind::Wildcard {
             return self.clone();
@@ -158,7 +161,7 @@ impl Name {
         }
         let quoted = self.quoted || source.quoted;
         let spelt =
-            |name: &Name| if quoted { name.folded(Database::Oracle) } else { name.text.clone() };
+            |name: &Name| if quoted { name.folded(Case::FoldsToUpper) } else { name.text.clone() };
         Name { text: spelt(self).replace('*', &spelt(source)).into(), quoted, kind: source.kind }
     }
 }

@@ -1,6 +1,8 @@
+//! A qualified table name that may hold wildcards.
+
 use std::fmt;
 
-use crate::{Database, Name, NameKind, TableName};
+use crate::{Case, Database, Name, NameKind, TableName};
 
 /// `[container.][schema.]table` as a parameter file writes it. Any part may be a wildcard.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,7 +48,7 @@ impl Pattern {
         self.container.iter().chain(&self.schema).chain([&self.table])
     }
 
-    /// Whether it names one table.
+    /// Whether the pattern names one table.
     #[inline]
     pub fn is_exact(&self) -> bool {
         self.parts().all(Name::is_exact)
@@ -56,13 +58,14 @@ impl Pattern {
         self.parts().any(|part| part.kind == NameKind::Wildcard)
     }
 
-    /// Whether a template placeholder hides some of it.
+    /// Whether a template placeholder hides part of the name.
     pub fn has_unknown(&self) -> bool {
         self.parts().any(|part| part.kind == NameKind::Unknown)
     }
 
-    pub fn folded(&self, database: Database) -> TableName {
-        let part = |name: &Name| name.folded(database);
+    pub fn folded(&self, case: impl Into<Case>) -> TableName {
+        let case = case.into();
+        let part = |name: &Name| name.folded(case);
         TableName {
             container: self.container.as_ref().map(part),
             schema: self.schema.as_ref().map(part),
@@ -70,26 +73,28 @@ impl Pattern {
         }
     }
 
-    /// Whether it selects a table that `database` stores. A container or a schema that either
-    /// side leaves out matches any.
-    pub fn matches(&self, name: &TableName, database: Database) -> bool {
+    /// Whether the pattern selects a stored table. A container or a schema is not compared if
+    /// either name leaves it out.
+    pub fn matches(&self, name: &TableName, case: impl Into<Case>) -> bool {
+        let case = case.into();
         let agrees = |part: &Option<Name>, stored: &Option<crate::Text>| match (part, stored) {
-            (Some(part), Some(stored)) => part.matches(stored, database),
+            (Some(part), Some(stored)) => part.matches(stored, case),
             _ => true,
         };
-        self.table.matches(&name.table, database)
+        self.table.matches(&name.table, case)
             && agrees(&self.schema, &name.schema)
             && agrees(&self.container, &name.container)
     }
 
-    /// Whether it is certain to select every table that `other` selects. Both must have the same
+    /// Whether this is certain to select every table that `other` selects. Both must have the same
     /// number of parts.
-    pub fn covers(&self, other: &Pattern, database: Database) -> bool {
+    pub fn covers(&self, other: &Pattern, case: impl Into<Case>) -> bool {
+        let case = case.into();
         let covers = |wide: &Option<Name>, narrow: &Option<Name>| match (wide, narrow) {
-            (Some(wide), Some(narrow)) => wide.covers(narrow, database),
+            (Some(wide), Some(narrow)) => wide.covers(narrow, case),
             (wide, narrow) => wide.is_none() && narrow.is_none(),
         };
-        self.table.covers(&other.table, database)
+        self.table.covers(&other.table, case)
             && covers(&self.schema, &other.schema)
             && covers(&self.container, &other.container)
     }

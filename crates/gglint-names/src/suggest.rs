@@ -1,3 +1,5 @@
+//! Finds the name that a typing mistake was meant to be.
+
 use crate::upper;
 
 /// The candidate that `written` most likely misspells, if any is close. Letter case is ignored.

@@ -1,7 +1,7 @@
 //! How many mappings were checked, and how many could not be.
 
 use gglint_catalog::ProcessKind;
-use gglint_model::{KeyChoice, Look, Mapping, Model};
+use gglint_model::{KeyChoice, Mapping, MappingPass, Model};
 use gglint_tables::Side;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,7 +31,7 @@ impl Counts {
             let ids = [Side::Source, Side::Target].map(|side| mapping.table_id(side));
             counts.without_definition += usize::from(ids == [None; 2]);
         }
-        let gaps = model.look(Look::Coverage, |mapping, gaps| {
+        let gaps = model.run_pass(MappingPass::Coverage, |mapping, gaps| {
             gaps.extend(Some(Self::of_definitions(mapping)).filter(|it| *it != Self::default()));
         });
         gaps.iter().for_each(|gap| counts.add(gap));
@@ -48,7 +48,7 @@ impl Counts {
         }
         match (source, target) {
             (None, None) => counts.without_definition = 1,
-            (_, None) if mapping.model.is(ProcessKind::Replicat) => {
+            (_, None) if mapping.process_kind() == Some(ProcessKind::Replicat) => {
                 counts.without_target = usize::from(mapping.has_database_target());
             }
             _ => counts.assumed_targets = usize::from(mapping.is_target_assumed()),

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::str::FromStr;
 
 use gglint_catalog::{Mode, ProcessKind, Release};
-use gglint_names::{Database, Name};
+use gglint_names::{Case, Database, Name};
 use gglint_rules::{Rule, registry};
 
 use crate::baseline;
@@ -53,7 +53,7 @@ impl FromStr for RuleSet {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let pattern = Name::part(text.trim(), false);
-        let matches = |rule: &&Rule| pattern.matches(rule.name, Database::MySql);
+        let matches = |rule: &&Rule| pattern.matches(rule.name, Case::Insensitive);
         match registry::all().filter(matches).collect::<Vec<_>>() {
             none if none.is_empty() => registry::find(text.trim()).map(|rule| Self(vec![rule])),
             rules => Ok(Self(rules)),

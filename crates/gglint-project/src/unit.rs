@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gglint_model::{
-    Definitions, Earlier, Model, Process, SchemaBindings, SchemaUse, flow, parallel,
+    Definitions, Model, PreviousModel, Process, SchemaBindings, SchemaUse, flow, parallel,
 };
 use gglint_rules::Finding;
 use gglint_source::TiVec;
@@ -86,11 +86,11 @@ impl Unit {
     }
 
     /// What the next version of the file can use, if no report holds on to this one.
-    fn retire(unit: Arc<Self>) -> Option<(Parsed, Earlier)> {
+    fn retire(unit: Arc<Self>) -> Option<(Parsed, PreviousModel)> {
         let Self { kept, summary, findings, .. } = Arc::into_inner(unit)?;
         parallel::discard((summary, findings));
         let Kept::Model(model) = kept else { return None };
-        Arc::into_inner(model)?.retire()
+        Arc::into_inner(model)?.into_previous()
     }
 
     /// The same file checked again, now that its neighbours have settled the schemas.

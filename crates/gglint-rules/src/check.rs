@@ -1,7 +1,7 @@
 //! Runs the rules over one process.
 
 use gglint_model::flow::{Flows, ProcessId};
-use gglint_model::{Look, Model, parallel};
+use gglint_model::{MappingPass, Model, parallel};
 
 use crate::tables::{Suspects, Unlogged};
 use crate::{Check, Finding, Findings, Related, Severity, language, registry};
@@ -57,7 +57,7 @@ fn check_text(model: &Model) -> Findings {
 
 fn check_mappings(model: &Model) -> Vec<Finding> {
     let checks = checks!(Mapping);
-    model.look(Look::Rules, |mapping, all| {
+    model.run_pass(MappingPass::Rules, |mapping, all| {
         let mut found = Findings::default();
         if mapping.is_checkable() {
             checks.iter().for_each(|check| check(mapping, &mut found));

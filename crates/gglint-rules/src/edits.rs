@@ -1,19 +1,18 @@
 //! The text changes that fixes and code actions are made of.
 
-use gglint_model::{Mapping, Process, Scope, Switch};
-use gglint_source::{OriginId, SourceFile, Span};
-use gglint_syntax::{Clause, ExpansionKind, MapStatement, Parsed, Statement, masked};
+use gglint_model::{Mapping, Process, Scope, SourceText, Switch};
+use gglint_source::{SourceFile, Span};
+use gglint_syntax::{Clause, MapStatement, Parsed, Statement, masked};
 
 /// The text that stands for a span outside any macro body: the span itself, or the macro call
 /// that produced it.
 pub fn outside_macros(parsed: &Parsed, span: Span) -> Span {
-    let calls = parsed.trace(span).take_while(|it| matches!(it.kind, ExpansionKind::Macro(_)));
-    calls.last().map_or(span, |call| call.site)
+    SourceText::from(parsed).outside_macros(span)
 }
 
 /// Whether the span's text is in a macro body, where a change reaches every call.
 pub fn is_in_macro(parsed: &Parsed, span: Span) -> bool {
-    span.origin != OriginId::ROOT && outside_macros(parsed, span) != span
+    SourceText::from(parsed).is_in_macro(span)
 }
 
 /// Removes a statement, and its lines if nothing else stands on them.
@@ -28,9 +27,14 @@ pub fn delete(parsed: &Parsed, span: Span) -> (Span, String) {
 }
 
 /// Adds a line above a statement, indented as it is.
-pub fn line_before(parsed: &Parsed, span: Span, text: &str) -> (Span, String) {
-    let span = outside_macros(parsed, span);
-    let file = &parsed.files[span.file];
+pub fn line_before<'a>(
+    source: impl Into<SourceText<'a>>,
+    span: Span,
+    text: &str,
+) -> (Span, String) {
+    let source = source.into();
+    let span = source.outside_macros(span);
+    let file = source.file_of(span);
     (span.at_start().written(), format!("{text}{}{}", file.line_end(), indent(file, span)))
 }
 
@@ -67,12 +71,17 @@ pub fn close_scope(
 }
 
 /// Adds an option at the end of a TABLE or MAP. `None` if a macro wrote the statement.
-pub fn add_option(parsed: &Parsed, statement: &Statement, option: &str) -> Option<(Span, String)> {
+pub fn add_option<'a>(
+    source: impl Into<SourceText<'a>>,
+    statement: &Statement,
+    option: &str,
+) -> Option<(Span, String)> {
     let map = statement.mapping().filter(|_| !statement.is_broken)?;
     let last = map.clauses.last().map(|clause| clause.span);
     let last = last.unwrap_or(map.target.as_ref().unwrap_or(&map.source).span);
     let end = map.terminator?;
-    let is_plain = !is_in_macro(parsed, statement.span) && end.origin == statement.span.origin;
+    let is_plain =
+        !source.into().is_in_macro(statement.span) && end.origin == statement.span.origin;
     let is_adjacent = last.origin == end.origin && last.end <= end.start;
     let at = if is_adjacent { last.at_end() } else { end.at_start() };
     is_plain.then(|| (at.written(), format!(", {option}")))
@@ -98,10 +107,10 @@ pub fn remove_option(map: &MapStatement, option: &Clause) -> Option<(Span, Strin
 
 /// Gives one table KEYCOLS: in its own statement, or in a copy of its wildcard's just above.
 pub fn add_keycols(mapping: &Mapping, columns: &str) -> Option<(Span, String)> {
-    let (parsed, statement, map) = (&mapping.model.parsed, mapping.statement(), mapping.map());
+    let (source, statement, map) = (mapping.text(), mapping.statement(), mapping.map());
     let option = format!("KEYCOLS ({columns})");
     if !mapping.is_expanded() {
-        return add_option(parsed, statement, &option);
+        return add_option(source, statement, &option);
     }
     let names_end = map.target.as_ref().unwrap_or(&map.source).span.at_end();
     let options = names_end.to(map.terminator?.at_start());
@@ -109,18 +118,17 @@ pub fn add_keycols(mapping: &Mapping, columns: &str) -> Option<(Span, String)> {
     let names = format!("{} {}{target}", statement.name(), mapping.source);
     // SQLEXEC can hold a password, and a fix's text is shown.
     let can_copy = options.end == map.terminator?.start
-        && !is_in_macro(parsed, statement.span)
+        && !source.is_in_macro(statement.span)
         && !mapping.is_on(Switch::AllowDupTargetMap)
         && map.clause("SQLEXEC").is_none()
         && !names.contains(char::is_control);
-    let options =
-        if map.clauses.is_empty() { "" } else { parsed.files[options.file].slice(options) };
+    let options = if map.clauses.is_empty() { "" } else { source.file_of(options).slice(options) };
     let text = format!("{names}{options}, {option};");
     // So can a comment or a macro call among the options.
     let is_public = || {
         options.is_empty()
-            || (!parsed.secrets.iter().any(|secret| statement.span.contains(*secret))
-                && masked(&SourceFile::new(parsed.root.path.clone(), &text), &[]) == text)
+            || (!source.has_secret_in(statement.span)
+                && masked(&SourceFile::new(source.root_path(), &text), &[]) == text)
     };
-    (can_copy && is_public()).then(|| line_before(parsed, statement.span, &text))
+    (can_copy && is_public()).then(|| line_before(source, statement.span, &text))
 }

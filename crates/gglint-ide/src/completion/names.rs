@@ -1,6 +1,6 @@
 //! Schemas, tables and columns, from the definitions.
 
-use gglint_names::{Database, Name, Pattern, is_one_of};
+use gglint_names::{Case, Name, Pattern, is_one_of};
 use gglint_tables::{Side, Table, TableId, TableSet};
 
 use super::{Candidate, Completer, Kind};
@@ -21,7 +21,8 @@ impl Completer<'_> {
         // After one dot and no such schema, what was typed is a container.
         if !is_qualified || (tables.len() == 0 && prefix.matches('.').count() == 1) {
             let typed = Name::part(&format!("{}*", self.last_part()), false);
-            let schemas = schemas(set).filter(|(schema, _)| typed.matches(schema, Database::MySql));
+            let schemas =
+                schemas(set).filter(|(schema, _)| typed.matches(schema, Case::Insensitive));
             let schemas = schemas.map(|(schema, table)| Name::stored(schema, table.database));
             self.found
                 .candidates

@@ -5,9 +5,8 @@ use std::cmp::Ordering;
 use gglint_names::TableName;
 use gglint_source::Span;
 
-use super::Aspect;
 use crate::mapping::Model;
-use crate::process::{EntryId, Role, Switch};
+use crate::process::{Aspect, EntryId, Role, Switch};
 use crate::wording::{agree, count};
 
 #[derive(Clone, Debug)]

@@ -7,13 +7,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::definition::changed_columns;
-use super::route::{Presence, Route, Statement, value};
+use super::delivery::{Delivery, Presence, Statement, value};
 use super::statements::TableOrder;
-use super::tables::{Process, Routes, is_only_named};
-use super::{Aspect, Change, Comparison, Effect, End};
+use super::tables::{Deliveries, Process, is_only_named};
+use super::{Change, Comparison, Effect, End};
 use crate::mapping::KeyChoice;
 use crate::patterns::PatternIndex;
-use crate::process::StatementId;
+use crate::process::{Aspect, StatementId};
 
 /// Compares each process with itself, then looks for moves among what started and stopped.
 /// `in_doubt` tells, for each process and version, whether it has text that could not be read.
@@ -25,17 +25,19 @@ pub(super) fn folder<'a>(
 ) {
     let first_change = result.changes.len();
     let mut comparer = Comparer { in_doubt, orders, result, first_change, unlisted: Vec::new() };
-    let mut unpaired = FxHashMap::<Pattern, Routes>::default();
+    let mut unpaired = FxHashMap::<Pattern, Deliveries>::default();
     // The processes in which a wildcard starts or stops: it may take over or give up any name.
     let (mut wide, mut indexes) = (Vec::new(), <[PatternIndex; 2]>::default());
     for process in processes {
         let (mut names, wildcards, mut is_wide) = (process.listed(), process.wildcards(), false);
-        for (source, routes) in &mut names {
-            wildcards.add_routes(source, is_only_named(routes), routes);
-            let [old, new] = routes;
+        for (source, deliveries) in &mut names {
+            wildcards.add_deliveries(source, is_only_named(deliveries), deliveries);
+            let [old, new] = deliveries;
             comparer.pair_up(source, old, new, &WITHIN_PROCESS);
-            for (version, routes) in routes.iter_mut().enumerate().filter(|it| !it.1.is_empty()) {
-                unpaired.entry(source.clone()).or_default()[version].append(routes);
+            for (version, deliveries) in
+                deliveries.iter_mut().enumerate().filter(|it| !it.1.is_empty())
+            {
+                unpaired.entry(source.clone()).or_default()[version].append(deliveries);
                 if source.has_wildcard() {
                     indexes[version].insert(source, wide.len());
                     is_wide = true;
@@ -45,34 +47,36 @@ pub(super) fn folder<'a>(
         wide.extend(is_wide.then_some((names, wildcards)));
     }
 
-    for (source, routes) in unpaired {
-        let (exists, mut others) = (is_only_named(&routes), Routes::default());
-        for version in (0..2).filter(|version| !routes[1 - version].is_empty()) {
+    for (source, deliveries) in unpaired {
+        let (exists, mut others) = (is_only_named(&deliveries), Deliveries::default());
+        for version in (0..2).filter(|version| !deliveries[1 - version].is_empty()) {
             let mut ids: Vec<_> = indexes[version].candidates(&source).collect();
             ids.sort_unstable();
             ids.dedup();
             for (_, wildcards) in
                 ids.iter().map(|&id| &wide[id]).filter(|it| !it.0.contains_key(&source))
             {
-                let mut own = Routes::default();
-                wildcards.add_routes(&source, exists, &mut own);
+                let mut own = Deliveries::default();
+                wildcards.add_deliveries(&source, exists, &mut own);
                 if own[1 - version].is_empty() {
                     others[version].append(&mut own[version]);
                 }
             }
         }
-        let ([mut old, mut new], [mut others_old, mut others_new]) = (routes, others);
+        let ([mut old, mut new], [mut others_old, mut others_new]) = (deliveries, others);
         comparer.pair_up(&source, &mut old, &mut new, &BETWEEN_PROCESSES);
         comparer.pair_up(&source, &mut old, &mut others_new, &BETWEEN_PROCESSES);
         comparer.pair_up(&source, &mut others_old, &mut new, &BETWEEN_PROCESSES);
-        old.iter().for_each(|route| comparer.add(&source, [Some(route), None], Effect::Stopped));
-        new.iter().for_each(|route| comparer.add(&source, [None, Some(route)], Effect::Started));
+        old.iter()
+            .for_each(|delivery| comparer.add(&source, [Some(delivery), None], Effect::Stopped));
+        new.iter()
+            .for_each(|delivery| comparer.add(&source, [None, Some(delivery)], Effect::Started));
     }
     comparer.add_widest();
 }
 
-/// Whether an old route of a source and a new one may be the same route.
-type Likeness = fn(&Pattern, &Route, &Route) -> bool;
+/// Whether an old delivery of a source and a new one may be the same delivery.
+type Likeness = fn(&Pattern, &Delivery, &Delivery) -> bool;
 
 const WITHIN_PROCESS: [Likeness; 3] = [
     |source, a, b| a.target(source) == b.target(source) && a.statement.has_settings_of(b.statement),
@@ -83,7 +87,7 @@ const WITHIN_PROCESS: [Likeness; 3] = [
 const BETWEEN_PROCESSES: [Likeness; 2] =
     [|source, a, b| is_move(source, a, b) && a.statement.has_settings_of(b.statement), is_move];
 
-fn is_move(source: &Pattern, a: &Route, b: &Route) -> bool {
+fn is_move(source: &Pattern, a: &Delivery, b: &Delivery) -> bool {
     a.statement.role == b.statement.role
         && a.is_absent() == b.is_absent()
         && a.target(source) == b.target(source)
@@ -100,12 +104,12 @@ struct Comparer<'r, 'a> {
 }
 
 impl<'a> Comparer<'_, 'a> {
-    /// Takes out the routes that pair up, the most alike first, and compares them.
+    /// Takes out the deliveries that pair up, the most alike first, and compares them.
     fn pair_up(
         &mut self,
         source: &Pattern,
-        old: &mut VecDeque<Route<'_, 'a>>,
-        new: &mut VecDeque<Route<'_, 'a>>,
+        old: &mut VecDeque<Delivery<'_, 'a>>,
+        new: &mut VecDeque<Delivery<'_, 'a>>,
         likenesses: &[Likeness],
     ) {
         let mut kept = SmallVec::<[_; 2]>::new();
@@ -138,7 +142,7 @@ impl<'a> Comparer<'_, 'a> {
         }
     }
 
-    fn pair(&mut self, source: &Pattern, old: &Route<'_, 'a>, new: &Route<'_, 'a>) {
+    fn pair(&mut self, source: &Pattern, old: &Delivery<'_, 'a>, new: &Delivery<'_, 'a>) {
         match (old.presence, new.presence) {
             (Presence::Listed(_), Presence::Absent) => {
                 return self.add(source, [Some(old), None], Effect::Stopped);
@@ -157,7 +161,7 @@ impl<'a> Comparer<'_, 'a> {
         }
         let mut changes = Vec::new();
         if old.target(source) != new.target(source) {
-            let name = |it: &Route| {
+            let name = |it: &Delivery| {
                 it.mapping(source).target_name().map(|it| it.to_string()).unwrap_or_default()
             };
             changes.push((Aspect::Target, name(old), name(new)));
@@ -190,13 +194,18 @@ impl<'a> Comparer<'_, 'a> {
         }
     }
 
-    fn add(&mut self, source: &Pattern, routes: [Option<&Route<'_, 'a>>; 2], effect: Effect) {
-        let present = || routes.iter().rev().flatten();
+    fn add(
+        &mut self,
+        source: &Pattern,
+        deliveries: [Option<&Delivery<'_, 'a>>; 2],
+        effect: Effect,
+    ) {
+        let present = || deliveries.iter().rev().flatten();
         let Some(latest) = present().next() else { return };
-        let listed = present().find_map(|route| route.listed());
+        let listed = present().find_map(|delivery| delivery.listed());
         let mapping = latest.mapping(source);
-        let [old, new] = routes.map(|route| {
-            route.map(|it| End { model: it.statement.model, position: it.statement.position })
+        let [old, new] = deliveries.map(|delivery| {
+            delivery.map(|it| End { model: it.statement.model, position: it.statement.position })
         });
         let change = Change {
             table: listed.unwrap_or(mapping).source_name(),

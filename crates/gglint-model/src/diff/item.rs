@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 use super::accounted::Accounts;
 use super::statements::Weight;
-use super::written;
+use crate::canonical_text;
 use crate::process::{Process, StatementId};
 use crate::wording::joined;
 
@@ -60,7 +60,7 @@ pub(super) fn items(process: &Process) -> Vec<Item<'_>> {
         let (parts, unprinted) = match &statement.body {
             Body::Unknown => return None,
             Body::Parameter(args) => (arguments(statement, entry, args), Vec::new()),
-            Body::Mapping(map) => (written::mapping(map), spelling(process, map)),
+            Body::Mapping(map) => (canonical_text::mapping(map), spelling(process, map)),
         };
         let keyword = entry.filter(|_| statement.mapping().is_none()).map_or(name, |it| it.name());
         let mut text = keyword.to_owned();
@@ -97,12 +97,12 @@ fn arguments(statement: &Statement, entry: Option<&'static Entry>, args: &[Arg])
     let keywords: FxHashSet<_> = keywords.map(|it| it.span).collect();
     let values_keep_case = matched.as_ref().is_some_and(|(entry, it)| has_exact_values(entry, it));
     let print = |arg: &Arg| {
-        written::nested(arg, &|arg| match &arg.kind {
+        canonical_text::nested(arg, &|arg| match &arg.kind {
             ArgKind::Word(word) if values_keep_case && !keywords.contains(&arg.span) => {
                 word.to_string()
             }
             ArgKind::Unknown(typed) => typed.replace("{{ ", "{{").replace(" }}", "}}"),
-            _ => written::arg(arg),
+            _ => canonical_text::arg(arg),
         })
     };
     let starts = matched.map(|(entry, it)| option_starts(entry, &it)).unwrap_or_default();

@@ -8,17 +8,14 @@ mod accounted;
 mod change;
 mod compare;
 mod definition;
+mod delivery;
 mod item;
-mod key;
 mod order;
 mod pairing;
 mod region;
-mod route;
-mod setting;
 mod statements;
 mod tables;
 mod unread;
-mod written;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -26,14 +23,13 @@ use std::path::Path;
 pub use change::{Change, Effect, End, headline};
 use gglint_catalog::ProcessKind;
 use gglint_source::Span;
-pub use key::Key;
 use rustc_hash::FxHashSet;
-pub use setting::{Aspect, Setting, settings};
 pub use statements::{Edit, StatementChange, Weight, Written};
-pub use unread::{Obstacle, obstacles};
 
 use self::pairing::Place;
 use crate::mapping::Model;
+use crate::process::Obstacle;
+pub use crate::{Aspect, KeyDescription as Key, entry_settings as settings, obstacles};
 
 /// The processes before or after a change.
 pub struct Version<'a> {
@@ -104,7 +100,7 @@ impl<'a> Comparison<'a> {
             let statements = pair.models.map(|model| {
                 let all =
                     model.into_iter().flat_map(|it| it.entries.keys().map(move |at| (it, at)));
-                all.filter_map(|(model, at)| route::Statement::new(model, at, process)).collect()
+                all.filter_map(|(model, at)| delivery::Statement::new(model, at, process)).collect()
             });
             folders
                 .entry((pair.folder, is_replicat))

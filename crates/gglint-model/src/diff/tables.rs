@@ -6,8 +6,8 @@ use gglint_names::Pattern;
 use gglint_tables::Side;
 use rustc_hash::FxHashMap;
 
+use super::delivery::{Delivery, Presence, Statement, database};
 use super::region::canonical;
-use super::route::{Presence, Route, Statement, database};
 use crate::patterns::PatternIndex;
 
 /// One process in the old version and the new.
@@ -16,21 +16,21 @@ pub(super) struct Process<'a> {
     pub regions: Vec<Pattern>,
 }
 
-/// The old routes of a name and the new, each in statement order.
-pub(super) type Routes<'s, 'a> = [VecDeque<Route<'s, 'a>>; 2];
+/// The old deliveries of a name and the new, each in statement order.
+pub(super) type Deliveries<'s, 'a> = [VecDeque<Delivery<'s, 'a>>; 2];
 
 impl<'a> Process<'a> {
-    /// Each table and region, with the routes that name it or that the definitions list.
-    pub fn listed(&self) -> FxHashMap<Pattern, Routes<'_, 'a>> {
-        let mut names = FxHashMap::<_, Routes>::default();
-        names.extend(self.regions.iter().map(|region| (region.clone(), Routes::default())));
+    /// Each table and region, with the deliveries that name it or that the definitions list.
+    pub fn listed(&self) -> FxHashMap<Pattern, Deliveries<'_, 'a>> {
+        let mut names = FxHashMap::<_, Deliveries>::default();
+        names.extend(self.regions.iter().map(|region| (region.clone(), Deliveries::default())));
         for (version, statements) in self.statements.iter().enumerate() {
             for statement in statements {
                 let mappings = statement.model.mappings_of(statement.position);
                 for mapping in mappings.filter(|it| it.is_expanded() || !is_wide(statement)) {
                     let name = canonical(mapping.source, database(&mapping, Side::Source));
-                    let route = Route { statement, presence: Presence::Listed(mapping) };
-                    names.entry(name).or_default()[version].push_back(route);
+                    let delivery = Delivery { statement, presence: Presence::Listed(mapping) };
+                    names.entry(name).or_default()[version].push_back(delivery);
                 }
             }
         }
@@ -55,8 +55,8 @@ fn is_wide(statement: &Statement) -> bool {
 }
 
 /// A statement that names a table shows that it exists, even if the definitions lack it.
-pub(super) fn is_only_named(routes: &Routes) -> bool {
-    let mut listed = routes.iter().flatten().filter_map(Route::listed);
+pub(super) fn is_only_named(deliveries: &Deliveries) -> bool {
+    let mut listed = deliveries.iter().flatten().filter_map(Delivery::listed);
     listed.any(|it| it.definition(Side::Source).or(it.definition(Side::Target)).is_none())
 }
 
@@ -67,19 +67,25 @@ pub(super) struct Wildcards<'s, 'a> {
 
 impl<'s, 'a> Wildcards<'s, 'a> {
     /// Adds those that take `source` although no definition lists it under them.
-    pub fn add_routes(&self, source: &Pattern, exists: bool, routes: &mut Routes<'s, 'a>) {
-        for (version, routes) in routes.iter_mut().enumerate() {
+    pub fn add_deliveries(
+        &self,
+        source: &Pattern,
+        exists: bool,
+        deliveries: &mut Deliveries<'s, 'a>,
+    ) {
+        for (version, deliveries) in deliveries.iter_mut().enumerate() {
             for id in self.indexes[version].candidates(source) {
                 let statement = &self.statements[version][id];
                 let Statement { model, position, .. } = *statement;
                 let database = model.database(Side::Source);
-                if let Err(at) = routes.binary_search_by_key(&position, |it| it.statement.position)
+                if let Err(at) =
+                    deliveries.binary_search_by_key(&position, |it| it.statement.position)
                     && statement.entry().source.covers(source, database)
                     && model.fate_for(position, source, database).is_live()
                 {
                     let is_absent = !exists && model.lists_tables_of(position);
                     let presence = if is_absent { Presence::Absent } else { Presence::Possible };
-                    routes.insert(at, Route { statement, presence });
+                    deliveries.insert(at, Delivery { statement, presence });
                 }
             }
         }

@@ -5,49 +5,7 @@ use gglint_syntax::BranchId;
 use rustc_hash::FxHashMap;
 
 use super::item::is_harmless;
-use crate::process::{Hidden, Process, Switch, Unknown, UnknownCause};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Obstacle {
-    Template,
-    SyntaxError,
-    Unread,
-    Wildcards,
-}
-
-impl Obstacle {
-    /// Its spelling in JSON.
-    pub fn id(self) -> &'static str {
-        ["template", "syntax-error", "unread", "wildcards"][self as usize]
-    }
-
-    pub fn describe(self) -> &'static str {
-        match self {
-            Self::Template => "depends on a template or a placeholder",
-            Self::SyntaxError => "has a syntax error",
-            Self::Unread => "stands for text that could not be read, such as a missing include",
-            Self::Wildcards => "has wildcards whose overlap could not be worked out",
-        }
-    }
-}
-
-pub fn obstacles(process: &Process) -> impl Iterator<Item = (Span, Obstacle)> {
-    process.unknowns().filter_map(|it| Some((it.statement.span, obstacle(&it)?)))
-}
-
-/// `None` for what can be compared as it is typed.
-fn obstacle(unknown: &Unknown) -> Option<Obstacle> {
-    let Unknown { statement, cause, hides } = unknown;
-    let hides_tables = *hides == Hidden::Statements
-        || statement.mapping().is_some()
-        || bears_on_tables(statement.name());
-    match cause {
-        UnknownCause::SyntaxError => Some(Obstacle::SyntaxError),
-        _ if !hides_tables => None,
-        UnknownCause::Unread if *hides == Hidden::Statements => Some(Obstacle::Unread),
-        _ => Some(Obstacle::Template),
-    }
-}
+use crate::process::{Obstacle, Process, obstacle};
 
 /// What else hides a difference between statements, although it hides no table: a branch that may
 /// or may not be rendered.
@@ -65,10 +23,4 @@ pub(super) fn surplus_errors(process: &Process, other: &Process) -> Vec<Span> {
     other.parsed.errors.iter().for_each(|it| *surplus.entry(it.kind as u8).or_default() -= 1);
     let errors = process.parsed.errors.iter().filter(|it| surplus[&(it.kind as u8)] > 0);
     errors.map(|it| it.span).collect()
-}
-
-fn bears_on_tables(parameter: &str) -> bool {
-    const ENDINGS: [&str; 6] =
-        ["COLMATCH", "EXCLUDE", "CATALOG", "REPERROR", "EXTTRAIL", "RMTTRAIL"];
-    Switch::named(parameter).is_some() || ENDINGS.iter().any(|end| parameter.ends_with(end))
 }

@@ -196,7 +196,7 @@ impl EntrySummary {
     fn narrowed_to(&self, output: &TableKey) -> TableKey {
         let target = self.options().target.as_ref();
         let keeps_table = target.is_none_or(|it| it.table.is_star())
-            && self.source.table.covers(&output.table, Default::default());
+            && self.source.table.covers(&output.table, gglint_names::Case::FoldsToUpper);
         let source = self.source.with_table_of(if keeps_table { output } else { &self.source });
         if source.schema_key().is_some() {
             return source;

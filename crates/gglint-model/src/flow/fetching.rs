@@ -3,7 +3,7 @@
 use gglint_names::{Database, Name, NameKind, Pattern, same_ignoring_case};
 use gglint_syntax::ClauseKind;
 
-use crate::mapping::Model;
+use crate::mapping::{Mapping, Model};
 use crate::patterns::PatternIndex;
 use crate::process::{MapEntry, Switch};
 
@@ -15,6 +15,10 @@ pub struct Fetch {
 }
 
 impl Fetch {
+    pub fn of_mapping(mapping: &Mapping) -> Self {
+        Self::of(mapping.model, mapping.entry)
+    }
+
     pub fn of(model: &Model, entry: &MapEntry) -> Self {
         let lists = model.map(entry).clauses.iter().filter_map(|clause| {
             let ClauseKind::Columns(columns) = &clause.kind else { return None };

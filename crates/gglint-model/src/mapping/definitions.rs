@@ -28,7 +28,7 @@ impl Definitions {
         set.matching(&similar).take(MOST).map(|id| &*set.get(id).name.table).collect()
     }
 
-    pub(super) fn are(&self, other: &Self) -> bool {
+    pub(super) fn ptr_eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.source, &other.source) && Arc::ptr_eq(&self.target, &other.target)
     }
 

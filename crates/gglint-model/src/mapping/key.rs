@@ -98,7 +98,7 @@ impl<'a> Mapping<'a> {
     fn index_matching_source(&self, target: &Key<'a>, rules: &KeyRules) -> Option<&'a Index> {
         let keeps_own = rules.allow_nullable
             || self.model.settings.globals.has("USEALLKEYCOLUMNS")
-            || self.model.named("USEALLKEYCOLUMNS").next().is_some();
+            || self.parameters_named("USEALLKEYCOLUMNS").next().is_some();
         let source = self.key(Side::Source).natural.filter(|_| !keeps_own)?;
         target.matching_source(source.columns().map(|column| column.name.as_str()))
     }

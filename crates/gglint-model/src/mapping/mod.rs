@@ -4,16 +4,18 @@
 
 mod columns;
 mod definitions;
-mod earlier;
 mod key;
+mod key_description;
 mod key_risk;
+mod model;
 #[cfg(test)]
 mod properties;
-mod quiet;
 mod resolve;
+mod reuse;
 mod schemas;
 mod search;
-mod whole;
+#[cfg(test)]
+mod testing;
 
 use gglint_catalog::{Mode, ProcessKind};
 use gglint_names::{Pattern, TableName};
@@ -23,17 +25,22 @@ use gglint_tables::{Side, Table, TableId};
 
 pub use self::columns::{Feed, Feeds};
 pub use self::definitions::Definitions;
-pub use self::earlier::Earlier;
 pub use self::key::{KeyChoice, MappingKey};
+pub use self::key_description::KeyDescription;
 pub use self::key_risk::KeyRisk;
-pub use self::quiet::Look;
+pub use self::model::Model;
 use self::resolve::Resolved;
+pub use self::reuse::{MappingPass, PreviousModel};
 pub use self::schemas::{SchemaBindings, SchemaUse};
 pub use self::search::narrowed;
-pub use self::whole::Model;
-use crate::process::{EntryId, InForce, MapEntry, Role, Switch};
+use crate::process::{Ddl, EntryId, InForce, MapEntry, Role, ScopeId, SourceText, Switch};
+use crate::settings::Settings;
 
 /// One source table on its way to one target, or a wildcard whose tables are not known.
+///
+/// A mapping offers its own statement and the process's parameters, settings and definitions, but no
+/// other TABLE or MAP. [`Model::run_pass`] relies on that to skip mappings after an edit, so no
+/// public method here may return the model or read another entry.
 #[derive(Clone, Copy, Debug)]
 pub struct Mapping<'a> {
     pub model: &'a Model,
@@ -204,5 +211,50 @@ impl<'a> Mapping<'a> {
             _ => self.has_database_target(),
         };
         handles_rows && !self.only_inserts()
+    }
+}
+
+/// What a mapping may know about its process.
+impl<'a> Mapping<'a> {
+    #[inline]
+    pub fn settings(&self) -> &'a Settings {
+        &self.model.settings
+    }
+
+    #[inline]
+    pub fn definitions(&self) -> &'a Definitions {
+        &self.model.definitions
+    }
+
+    pub fn process_kind(&self) -> Option<ProcessKind> {
+        self.model.kind
+    }
+
+    pub fn has_mode(&self, mode: Mode) -> bool {
+        self.model.modes.has(mode)
+    }
+
+    /// The side that the process logs in to, and that KEYCOLS applies to.
+    #[inline]
+    pub fn own_side(&self) -> Side {
+        self.model.own_side()
+    }
+
+    /// The statements of the parameter with this upper-case name.
+    pub fn parameters_named(&self, name: &str) -> impl Iterator<Item = &'a Statement> {
+        self.model.named(name)
+    }
+
+    pub fn ddl(&self) -> Option<Ddl<'a>> {
+        self.model.ddl()
+    }
+
+    /// The root switch that opens a scope.
+    pub fn opening_of(&self, scope: ScopeId) -> &'a Statement {
+        self.model.statement(self.model.scopes[scope].statement)
+    }
+
+    pub fn text(&self) -> SourceText<'a> {
+        SourceText::from(&self.model.parsed)
     }
 }

@@ -1,14 +1,13 @@
 //! Seeded property tests: the model against a naive reference, on generated files.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use gglint_source::{SourceFile, Span};
-use gglint_tables::TableSet;
+use gglint_source::Span;
 
-use super::{Definitions, Model};
+use super::Model;
+use super::testing::{Includes, root, source_tables};
 use crate::process::{Process, Switch};
 
 const SWITCHES: [(Switch, &str, &str, bool); 3] = [
@@ -99,29 +98,11 @@ fn reference(lines: &[Line]) -> Outcome {
     outcome
 }
 
-struct Files(Vec<String>);
-
-impl gglint_syntax::Host for Files {
-    fn include(&mut self, _: &SourceFile, path: &str) -> Result<Arc<SourceFile>, String> {
-        let number: usize = path.trim_end_matches(".inc").parse().unwrap();
-        Ok(Arc::new(SourceFile::new(Path::new(path), self.0[number].clone())))
-    }
-
-    fn is_parameter(&self, name: &str) -> bool {
-        gglint_catalog::parameter(name).is_some()
-    }
-}
-
 fn modelled(text: &str, includes: Vec<String>) -> Outcome {
-    let root = SourceFile::new(Path::new("r.prm"), format!("REPLICAT r\n{text}"));
-    let parsed = gglint_syntax::parse(Arc::new(root), &mut Files(includes));
+    let parsed = gglint_syntax::parse(root(text), &mut Includes(includes));
     assert_eq!(parsed.errors, [], "{text}");
-    let ddl = TABLES.map(|table| format!("CREATE TABLE s.{table} (id NUMBER);\n")).concat();
-    let file = gglint_tables::read(Path::new("s.sql").into(), ddl.as_bytes(), None);
-    let source = Arc::new(TableSet::build(&[(Arc::new(file), Default::default())]));
     let process = Arc::new(Process::read(parsed, Default::default()));
-    let model =
-        Model::new(process, Definitions { source, ..Default::default() }, Default::default(), None);
+    let model = Model::new(process, source_tables(&TABLES), Default::default(), None);
 
     let mut outcome = Outcome::new();
     for mapping in model.mappings() {

@@ -8,8 +8,7 @@ use gglint_source::TiVec;
 use gglint_tables::{Side, TableId};
 use rustc_hash::FxHashSet;
 
-use super::earlier::{Counterparts, Earlier, stamps};
-use super::quiet::Quiet;
+use super::reuse::{CleanPasses, EntryPairs, PreviousModel, cache_keys};
 use super::search::Search;
 use super::{Definitions, SchemaBindings};
 use crate::parallel;
@@ -24,7 +23,7 @@ pub(super) struct Resolution {
     starts: TiVec<EntryId, u32>,
     /// Those that select some known table, in order.
     pub wildcards: Vec<Wildcard>,
-    pub stamps: TiVec<EntryId, u64>,
+    pub cache_keys: TiVec<EntryId, u64>,
 }
 
 /// One table of an entry, or the entry as a whole if none of its tables is known.
@@ -36,7 +35,7 @@ pub(super) struct Resolved {
     /// By side.
     pub ids: [Option<TableId>; 2],
     pub is_certain: bool,
-    pub quiet: Quiet,
+    pub clean: CleanPasses,
 }
 
 #[derive(Debug)]
@@ -73,11 +72,12 @@ impl Resolution {
         process: &Process,
         definitions: &Definitions,
         bindings: &SchemaBindings,
-        earlier: Option<&Earlier>,
+        previous: Option<&PreviousModel>,
     ) -> Self {
-        let stamps = stamps(process);
-        let earlier = earlier.and_then(|it| it.beside(process, &stamps, definitions, bindings));
-        let resolver = Resolver { process, search: Search { definitions, bindings }, earlier };
+        let cache_keys = cache_keys(process);
+        let previous =
+            previous.and_then(|it| it.pair_entries(process, &cache_keys, definitions, bindings));
+        let resolver = Resolver { process, search: Search { definitions, bindings }, previous };
         let hidden = std::cell::LazyCell::new(|| hidden_claims(process));
         let count = process.entries.len();
         let (mut resolved, mut starts, mut wildcards) =
@@ -94,7 +94,7 @@ impl Resolution {
                         process.gaps.is_empty() && !hidden.iter().any(|it| it.may_overlap(source));
                     resolver.settle(&mut wildcard, is_certain, &mut resolved);
                     // Only the model after an edit reads them.
-                    if stamps.is_empty() {
+                    if cache_keys.is_empty() {
                         wildcard.tables = Vec::new();
                     }
                     wildcards.push(wildcard);
@@ -103,7 +103,7 @@ impl Resolution {
         }
         starts.push(resolved.len() as u32);
         resolved.shrink_to_fit();
-        Self { resolved, starts, wildcards, stamps }
+        Self { resolved, starts, wildcards, cache_keys }
     }
 
     #[inline]
@@ -131,7 +131,7 @@ fn hidden_claims(process: &Process) -> Vec<&Pattern> {
 struct Resolver<'a> {
     process: &'a Process,
     search: Search<'a>,
-    earlier: Option<Counterparts<'a>>,
+    previous: Option<EntryPairs<'a>>,
 }
 
 /// The tables that an entry names.
@@ -160,14 +160,16 @@ impl Resolver<'_> {
     /// What needs no search.
     fn known(&self, position: EntryId) -> Option<Found> {
         if self.search.definitions.source.is_empty() && self.search.definitions.target.is_empty() {
-            return Some(Found::One(Resolved::whole(position, [None; 2], Quiet::default())));
+            return Some(Found::One(Resolved::whole(position, [None; 2], CleanPasses::default())));
         }
-        let before = self.earlier.as_ref()?.of(position)?;
+        let before = self.previous.as_ref()?.previous_entry(position)?;
         Some(match (before.resolved, before.wildcard) {
             (_, Some(&Wildcard { is_listed, ref tables, .. })) => {
                 Found::Many(Wildcard { entry: position, is_listed, tables: tables.clone() })
             }
-            ([one], None) => Found::One(Resolved::whole(position, one.ids, before.quiet(one))),
+            ([one], None) => {
+                Found::One(Resolved::whole(position, one.ids, before.clean_passes(one, true)))
+            }
             _ => return None,
         })
     }
@@ -178,7 +180,7 @@ impl Resolver<'_> {
         wildcard.map(Found::Many).unwrap_or_else(|| {
             let source = self.search.find(Side::Source, &entry.source);
             let ids = [source, self.search.find_target(entry, &entry.source)];
-            Found::One(Resolved::whole(position, ids, Quiet::default()))
+            Found::One(Resolved::whole(position, ids, CleanPasses::default()))
         })
     }
 
@@ -203,12 +205,12 @@ impl Resolver<'_> {
     fn settle(&self, wildcard: &mut Wildcard, is_certain: bool, resolved: &mut Vec<Resolved>) {
         let (position, start) = (wildcard.entry, resolved.len());
         let entry = &self.process.entries[position];
-        let before = self.earlier.as_ref().and_then(|it| it.of(position));
+        let before = self.previous.as_ref().and_then(|it| it.previous_entry(position));
         let still_taken = |table: &Selected| match table.outcome {
             Outcome::Taken(winner) => self
-                .earlier
+                .previous
                 .as_ref()?
-                .position_now(winner)
+                .new_position(winner)
                 .filter(|&winner| self.process.shadows(&self.process.entries[winner], entry)),
             _ => None,
         };
@@ -239,9 +241,8 @@ impl Resolver<'_> {
                     expanded: Some(name),
                     ids: [(side == Side::Source).then_some(id), table.target],
                     is_certain,
-                    quiet: was
-                        .filter(|(_, was)| was.is_certain == is_certain)
-                        .map(|(before, was)| before.quiet(was))
+                    clean: was
+                        .map(|(before, was)| before.clean_passes(was, is_certain))
                         .unwrap_or_default(),
                 }),
             }
@@ -254,7 +255,7 @@ impl Resolver<'_> {
 }
 
 impl Resolved {
-    fn whole(entry: EntryId, ids: [Option<TableId>; 2], quiet: Quiet) -> Self {
-        Self { entry, expanded: None, ids, is_certain: true, quiet }
+    fn whole(entry: EntryId, ids: [Option<TableId>; 2], clean: CleanPasses) -> Self {
+        Self { entry, expanded: None, ids, is_certain: true, clean }
     }
 }

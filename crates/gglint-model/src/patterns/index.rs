@@ -144,7 +144,7 @@ mod tests {
             for (id, wide) in patterns
                 .iter()
                 .enumerate()
-                .filter(|(_, wide)| wide.covers(narrow, Default::default()))
+                .filter(|(_, wide)| wide.covers(narrow, gglint_names::Case::FoldsToUpper))
             {
                 assert!(found.contains(&id), "{wide} covers {narrow}");
             }

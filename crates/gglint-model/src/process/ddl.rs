@@ -1,6 +1,6 @@
 //! Which DDL on mapped tables the DDL parameter selects.
 
-use gglint_names::Pattern;
+use gglint_names::{Case, Pattern};
 use gglint_syntax::{Arg, ArgKind, Statement};
 
 use super::Process;
@@ -70,7 +70,7 @@ fn selects(filters: &[Arg], operation: &str, tables: &Pattern) -> Selects {
 
 fn names(written: &Pattern, tables: &Pattern) -> Selects {
     let container = written.container.as_ref().and(tables.container.clone());
-    if written.covers(&Pattern { container, ..tables.clone() }, Default::default()) {
+    if written.covers(&Pattern { container, ..tables.clone() }, Case::FoldsToUpper) {
         Selects::All
     } else if written.may_overlap(tables) {
         Selects::Perhaps

@@ -4,15 +4,18 @@
 //! TABLE or MAP wins.
 
 mod ddl;
+mod entry_setting;
 mod error_rule;
 mod exclude;
 mod identity;
 mod ids;
+mod obstacle;
 mod read;
 mod role;
 mod scope;
 mod shadow;
 mod switch;
+mod text;
 mod threads;
 mod unknown;
 
@@ -24,16 +27,20 @@ use gglint_tables::Side;
 use rustc_hash::FxHashMap;
 
 pub use self::ddl::Ddl;
+pub use self::entry_setting::{Aspect, EntrySetting, entry_settings};
 pub use self::error_rule::ErrorRule;
 pub use self::exclude::Exclude;
 use self::exclude::Excludes;
 pub use self::identity::Login;
 pub use self::ids::{EntryId, ExcludeId, ScopeId, StatementId, TrailId};
+pub(crate) use self::obstacle::obstacle;
+pub use self::obstacle::{Obstacle, obstacles};
 pub use self::role::Role;
 pub use self::scope::{InForce, Scope};
 use self::scope::{Setting, State};
 use self::shadow::Applying;
 pub use self::switch::Switch;
+pub use self::text::SourceText;
 pub use self::threads::Threads;
 pub use self::unknown::{Hidden, Unknown, UnknownCause};
 use crate::Settings;

@@ -11,7 +11,7 @@ use crate::patterns::{PatternIndex, schema_key};
 /// The entries that apply, and can take the place of a later one.
 #[derive(Debug, Default)]
 pub(super) struct Applying {
-    /// Those that name one table, by [`route`].
+    /// Those that name one table, by [`conflict_key`].
     named: FxHashMap<u64, SmallVec<[EntryId; 4]>>,
     /// The others, for each trail.
     wide: FxHashMap<Option<TrailId>, PatternIndex>,
@@ -23,13 +23,14 @@ impl Process {
             || self.named("EXCLUDEWILDCARDOBJECTSONLY").next().is_some();
         self.applying.named.reserve(self.entries.len());
         for position in self.entries.keys() {
-            let route = route(&self.entries[position], &self.entries[position].source);
-            self.entries[position].fate = self.fate_of(position, route, spares_named);
+            let conflict_key =
+                conflict_key(&self.entries[position], &self.entries[position].source);
+            self.entries[position].fate = self.fate_of(position, conflict_key, spares_named);
             let entry = &self.entries[position];
             if self.can_win(entry) {
                 let Applying { named, wide } = &mut self.applying;
-                match route {
-                    Some(route) => named.entry(route).or_default().push(position),
+                match conflict_key {
+                    Some(conflict_key) => named.entry(conflict_key).or_default().push(position),
                     None => {
                         wide.entry(entry.trail).or_default().insert(&entry.source, position.index())
                     }
@@ -38,7 +39,7 @@ impl Process {
         }
     }
 
-    fn fate_of(&self, position: EntryId, route: Option<u64>, spares_named: bool) -> Fate {
+    fn fate_of(&self, position: EntryId, conflict_key: Option<u64>, spares_named: bool) -> Fate {
         let entry = &self.entries[position];
         let database = self.database(Side::Source);
         let branch = self.statement(entry.statement).branch;
@@ -55,7 +56,7 @@ impl Process {
             }
             is_cut_from_wildcards = true;
         }
-        self.fate_among_earlier(position, (&entry.source, route), database, |winner| {
+        self.fate_among_earlier(position, (&entry.source, conflict_key), database, |winner| {
             (!is_cut_from_wildcards || winner.source.is_exact())
                 && self.parsed.always_with(self.statement(winner.statement).branch, branch)
         })
@@ -70,7 +71,7 @@ impl Process {
         if let Some(exclude) = self.excludes_of(entry, source, database).next() {
             return Fate::Excluded(exclude);
         }
-        self.fate_among_earlier(position, (source, route(entry, source)), database, |_| true)
+        self.fate_among_earlier(position, (source, conflict_key(entry, source)), database, |_| true)
     }
 
     /// The first earlier entry that sends `source` to the same target takes the place of the one at
@@ -79,12 +80,12 @@ impl Process {
     fn fate_among_earlier(
         &self,
         position: EntryId,
-        (source, route): (&Pattern, Option<u64>),
+        (source, conflict_key): (&Pattern, Option<u64>),
         database: Database,
         may_win: impl Fn(&MapEntry) -> bool,
     ) -> Fate {
         let entry = &self.entries[position];
-        let named = route.and_then(|route| self.applying.named.get(&route));
+        let named = conflict_key.and_then(|conflict_key| self.applying.named.get(&conflict_key));
         let wide = self.applying.wide.get(&entry.trail);
         if (named.is_none() && wide.is_none()) || !self.can_lose(entry) {
             return Fate::Applies;
@@ -151,7 +152,7 @@ impl Process {
 /// The same for any two entries that send `source` to one trail and target. `None` unless it names
 /// one table of one schema.
 #[inline]
-fn route(entry: &MapEntry, source: &Pattern) -> Option<u64> {
+fn conflict_key(entry: &MapEntry, source: &Pattern) -> Option<u64> {
     let origin =
         schema_key(source).filter(|_| source.table.is_exact())? ^ source.table.key().rotate_left(1);
     let key = |target: &Name, source: Option<&Name>| match source.filter(|_| !target.is_exact()) {

@@ -145,7 +145,7 @@ impl<'a> Matcher<'a> {
             let names = |patterns: Vec<&gglint_names::Pattern>| {
                 patterns
                     .iter()
-                    .map(|it| upper(&it.folded(Default::default()).to_string()))
+                    .map(|it| upper(&it.folded(gglint_names::Case::FoldsToUpper).to_string()))
                     .collect()
             };
             wildcard_exceptions(&process)

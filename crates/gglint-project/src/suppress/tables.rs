@@ -1,7 +1,7 @@
 //! Lists of accepted tables, which may be thousands long.
 
 use gglint_model::PatternIndex;
-use gglint_names::{Database, Name, Pattern, TableName};
+use gglint_names::{Case, Name, Pattern, TableName};
 
 /// Patterns, each with the comment or `[[accept]]` that it came from.
 #[derive(Debug, Default)]
@@ -28,13 +28,13 @@ impl TableList {
 /// In any letter case unless quoted, since the comment's author knows no database's folding.
 fn selects(pattern: &Pattern, table: &TableName) -> bool {
     let is_quoted = pattern.parts().any(|part| part.quoted);
-    let database = if is_quoted { Database::Oracle } else { Database::MySql };
+    let case = if is_quoted { Case::FoldsToUpper } else { Case::Insensitive };
     // A finding can be about a wildcard, and the `?` of `a.x?` must not pass for the `*` of `a.x*`.
     let is_as_wide = |own: &Name, other: &str| {
-        !other.contains('*') || own.covers(&Name::part(other, own.quoted), database)
+        !other.contains('*') || own.covers(&Name::part(other, own.quoted), case)
     };
     let mut schemas = pattern.schema.iter().zip(&table.schema);
-    pattern.matches(table, database)
+    pattern.matches(table, case)
         && is_as_wide(&pattern.table, &table.table)
         && schemas.all(|(own, other)| is_as_wide(own, other))
 }

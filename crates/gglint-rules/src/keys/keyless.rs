@@ -41,7 +41,7 @@ impl<'a> Keyless<'a> {
         } else {
             "OGG-06439"
         });
-        let stand_in = if self.side != mapping.model.own_side() {
+        let stand_in = if self.side != mapping.own_side() {
             "; the target has no definition, so it is taken to be the same"
         } else if mapping.is_target_assumed() {
             "; this definition stands for both sides"
@@ -88,7 +88,7 @@ pub fn offer_source_key(mapping: &Mapping, finding: &mut Finding) -> bool {
 
 /// The target's columns that hold the source's key, as KEYCOLS would list them.
 fn source_key_in_target(mapping: &Mapping) -> Option<String> {
-    let feeds = mapping.feeds().filter(|_| mapping.model.own_side() == Side::Target)?;
+    let feeds = mapping.feeds().filter(|_| mapping.own_side() == Side::Target)?;
     let key = mapping.key(Side::Source).natural.filter(|key| key.index.is_some())?;
     let columns = key.columns().map(|wanted| {
         let (column, _) = feeds

@@ -49,7 +49,7 @@ enum Cause {
 
 /// The plainest cause, and the key columns that have it.
 fn fault<'a>(mapping: &Mapping<'a>) -> Option<(Cause, Vec<&'a Column>)> {
-    let feeds = mapping.feeds().filter(|_| mapping.model.own_side() == Side::Target)?;
+    let feeds = mapping.feeds().filter(|_| mapping.own_side() == Side::Target)?;
     let key = mapping.key(Side::Target);
     let cause = |column: &'a Column| Some((cause(&feeds, column)?, column));
     let faults: Vec<_> = match key.keycols {

@@ -72,12 +72,12 @@ fn suspect(
         });
     }
     let sees_updates = mapping.is_on(Switch::GetUpdates)
-        && !mapping.model.modes.has(Mode::InitialLoad)
+        && !mapping.has_mode(Mode::InitialLoad)
         && !mapping.is_on(Switch::PassThru);
     if tested.is_empty() || !sees_updates {
         return None;
     }
-    let fetch = Fetch::of(mapping.model, mapping.entry);
+    let fetch = Fetch::of_mapping(mapping);
     let fetches_first = mapping.map().clause("FETCHBEFOREFILTER").is_some();
     let mut seen = rustc_hash::FxHashSet::default();
     tested.retain(|(column, _)| {

@@ -39,7 +39,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     let state = mapping.in_force(Switch::GetTruncates);
     let Some(switch) = state.set_at.filter(|_| state.on && state.is_certain) else { return };
     // No truncate is missed where DDL replication carries them.
-    let ddl = mapping.model.ddl();
+    let ddl = mapping.ddl();
     if !mapping.is_captured()
         || ddl.is_some_and(|ddl| ddl.carries("TRUNCATE", mapping.source) != Some(false))
     {

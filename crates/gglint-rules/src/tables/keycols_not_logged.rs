@@ -49,7 +49,7 @@ pub(super) fn suspect<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Option<Su
     if needed.is_empty() || !mapping.needs_key() {
         return None;
     }
-    let fetch = Fetch::of(mapping.model, mapping.entry);
+    let fetch = Fetch::of_mapping(mapping);
     // Logging would not help a column that no key can hold.
     let needed = needed.into_iter().filter(|it| it.can_be_key() && !fetch.takes(&it.name));
     let span = map.clause("KEYCOLS").map_or(mapping.span(), |clause| clause.span);
@@ -58,8 +58,7 @@ pub(super) fn suspect<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Option<Su
 
 /// The source columns behind a name in KEYCOLS, which in a MAP is the target's.
 fn feeding<'a>(mapping: &Mapping<'a>, source: &'a Table, name: &Name) -> Vec<&'a Column> {
-    let is_renamed =
-        mapping.model.own_side() == Side::Target && mapping.map().clause("COLMAP").is_some();
+    let is_renamed = mapping.own_side() == Side::Target && mapping.map().clause("COLMAP").is_some();
     if !is_renamed {
         return source.column(name).into_iter().collect();
     }

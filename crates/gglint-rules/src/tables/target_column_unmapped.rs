@@ -6,7 +6,7 @@ use gglint_tables::{Column, Side};
 
 use super::unknown_column;
 use crate::keys::target_key_not_sent;
-use crate::{Check, Finding, Findings, Rule, Severity, edits};
+use crate::{Check, Finding, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "target-column-unmapped",
@@ -93,7 +93,7 @@ fn report<'f>(
     match assigned.first().map(|it| it.target.span).filter(|_| unmapped.iter().any(has_namesake)) {
         Some(span) => {
             finding.help("Add USEDEFAULTS to COLMAP, which maps the other columns by name.");
-            if !edits::is_in_macro(&mapping.model.parsed, span) {
+            if !mapping.text().is_in_macro(span) {
                 let edit = (span.at_start().written(), "USEDEFAULTS, ".to_owned());
                 finding.unsafe_fix("Add USEDEFAULTS", vec![edit]);
             }

@@ -59,7 +59,7 @@ fn check(model: &Model, found: &mut Findings) {
 }
 
 fn is_missing(mapping: &Mapping, target: &Pattern) -> bool {
-    let (sources, targets) = (&mapping.model.definitions.source, &mapping.model.definitions.target);
+    let (sources, targets) = (&mapping.definitions().source, &mapping.definitions().target);
     if mapping.statement().is_broken
         || !mapping.has_database_target()
         || !targets.lists_schema(target)
@@ -88,7 +88,7 @@ fn is_missing(mapping: &Mapping, target: &Pattern) -> bool {
 }
 
 fn report(mapping: &Mapping, target: &Pattern, found: &mut Findings) {
-    let similar = || mapping.model.definitions.similar(Side::Target, target);
+    let similar = || mapping.definitions().similar(Side::Target, target);
     let message = format!(
         "The target has no table {}, so Replicat abends at the first change to {}",
         mapping.name_on(Side::Target),

@@ -6,7 +6,7 @@ use gglint_syntax::{Arg, ArgKind, Assignment, Clause, ClauseKind, Expr};
 use gglint_tables::{Side, Table};
 
 use super::references::{column, each_column};
-use crate::{Check, Findings, Rule, Severity, edits};
+use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "unknown-column",
@@ -45,7 +45,7 @@ struct Search<'a> {
 }
 
 fn check(mapping: &Mapping, found: &mut Findings) {
-    let (map, settings) = (mapping.map(), &mapping.model.settings);
+    let (map, settings) = (mapping.map(), mapping.settings());
     // One definition cannot be both sides of a COLMAP, and a template stands in for the table's
     // own.
     let is_in_doubt = |clause: &Clause| match &*clause.keyword.text {
@@ -58,7 +58,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     let mut search = Search {
         tables: [Side::Source, Side::Target]
             .map(|side| mapping.table(side).filter(|it| it.has_all_columns())),
-        own_side: mapping.model.own_side(),
+        own_side: mapping.own_side(),
         quotes_make_text: settings.quotes_make_text(),
         unknown: Vec::new(),
     };
@@ -91,10 +91,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     if let Some(meant) = meant.map(|meant| Name::stored(meant, table.database)) {
         finding.help(format!("Did you mean {meant}?"));
         let is_whole_text = span.range().len() == name.to_string().len();
-        if is_whole_text
-            && !mapping.is_expanded()
-            && !edits::is_in_macro(&mapping.model.parsed, *span)
-        {
+        if is_whole_text && !mapping.is_expanded() && !mapping.text().is_in_macro(*span) {
             finding.unsafe_fix(format!("Change to {meant}"), vec![(*span, meant.to_string())]);
         }
     } else if other.is_some() {

@@ -6,7 +6,7 @@
 
 use gglint_model::flow::{Flows, ProcessId};
 use gglint_model::wording::joined;
-use gglint_model::{Look, Mapping, Model};
+use gglint_model::{Mapping, MappingPass, Model};
 use gglint_names::{Database, Name, Pattern, TableName, Text};
 use gglint_source::Span;
 use gglint_tables::{Column, Format, Place, Side, Table};
@@ -43,7 +43,7 @@ pub(crate) struct Suspect {
 impl Suspects {
     pub fn of(model: &Model) -> Self {
         let fetches_all = model.option("FETCHOPTIONS", "MISSINGCOLS").is_some();
-        let suspects = model.look(Look::Logging, |mapping, suspects| {
+        let suspects = model.run_pass(MappingPass::Logging, |mapping, suspects| {
             let Some(source) = mapping.table(Side::Source) else { return };
             if source.logging().is_some()
                 && mapping.is_checkable()

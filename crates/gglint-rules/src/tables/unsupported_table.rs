@@ -40,7 +40,7 @@ TABLE shop.item;
 const UNSUPPORTED_TYPES: [&str; 5] = ["ANYDATASET", "ANYTYPE", "MLSLABEL", "ORDDICOM", "URITYPE"];
 
 fn check(mapping: &Mapping, found: &mut Findings) {
-    let is_captured = mapping.is_captured() && !mapping.model.modes.has(Mode::InitialLoad);
+    let is_captured = mapping.is_captured() && !mapping.has_mode(Mode::InitialLoad);
     let Some(table) = mapping.definition(Side::Source).filter(|_| is_captured) else { return };
     if let Some((identity, place)) = table.unsupported_replica_identity() {
         let name = mapping.source_name();

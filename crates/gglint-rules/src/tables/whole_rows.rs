@@ -20,8 +20,7 @@ pub(super) fn suspects(mapping: &Mapping, source: &Table) -> impl Iterator<Item 
                 && mapping.needs_key()
                 && mapping.is_on(Switch::GetUpdates)
                 && !mapping.is_on(Switch::InsertUpdates);
-            let model = mapping.model;
-            let opening = state.scope.map(|scope| model.statement(model.scopes[scope].statement));
+            let opening = state.scope.map(|scope| mapping.opening_of(scope));
             let span = opening.map(|statement| statement.keyword.span).or(state.set_at);
             let span = span.filter(|_| state.is_certain && applies_updates)?;
             Suspect::new(rule, span, mapping, source, copied_columns(mapping, source))

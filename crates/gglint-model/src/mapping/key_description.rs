@@ -4,17 +4,17 @@ use std::fmt;
 
 use gglint_names::{Text, upper};
 
-use crate::mapping::{KeyChoice, MappingKey};
+use super::{KeyChoice, MappingKey};
 use crate::wording::joined;
 
 #[derive(Clone, Debug)]
-pub struct Key {
+pub struct KeyDescription {
     pub choice: KeyChoice,
     columns: Vec<Text>,
     left_out: Vec<Text>,
 }
 
-impl From<&MappingKey<'_>> for Key {
+impl From<&MappingKey<'_>> for KeyDescription {
     fn from(key: &MappingKey) -> Self {
         let left_out = key.left_out().map(|column| column.name.clone()).collect();
         Self { choice: key.choice(), columns: key.columns(), left_out }
@@ -22,7 +22,7 @@ impl From<&MappingKey<'_>> for Key {
 }
 
 /// The order and the letter case of the columns do not count.
-impl PartialEq for Key {
+impl PartialEq for KeyDescription {
     fn eq(&self, other: &Self) -> bool {
         let sorted = |names: &[Text]| {
             let mut names: Vec<_> = names.iter().map(|name| upper(name)).collect();
@@ -37,7 +37,7 @@ impl PartialEq for Key {
 }
 
 /// Such as `primary key (ID)` or `all columns (STARS, LANG) without BODY`.
-impl fmt::Display for Key {
+impl fmt::Display for KeyDescription {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let kinds = ["KEYCOLS", "primary key", "unique key", "all columns", "the table's own key"];
         f.write_str(kinds[self.choice as usize])?;

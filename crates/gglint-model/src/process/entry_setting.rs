@@ -4,8 +4,8 @@ use gglint_names::upper;
 use gglint_source::Span;
 use gglint_syntax::Arg;
 
-use super::written;
-use crate::process::{EntryId, Process, Switch};
+use super::{EntryId, Process, Switch};
+use crate::canonical_text;
 
 /// One thing about a mapping that can change, in the order that a reviewer cares.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,7 +40,7 @@ impl Aspect {
 }
 
 #[derive(Clone, Debug)]
-pub struct Setting {
+pub struct EntrySetting {
     pub aspect: Aspect,
     pub text: String,
     pub set_at: Span,
@@ -48,10 +48,10 @@ pub struct Setting {
 
 /// The settings of the entry at this position, by aspect. Its target and its key are not among
 /// them, since they differ from table to table.
-pub fn settings(process: &Process, position: EntryId) -> Vec<Setting> {
+pub fn entry_settings(process: &Process, position: EntryId) -> Vec<EntrySetting> {
     let entry = &process.entries[position];
     let mut all = Vec::new();
-    let mut add = |aspect, text, set_at| all.push(Setting { aspect, text, set_at });
+    let mut add = |aspect, text, set_at| all.push(EntrySetting { aspect, text, set_at });
     for (switch, state) in process.switches_set(entry) {
         let only = state.only.map(|threads| format!(" for {threads}")).unwrap_or_default();
         if let Some(set_at) = state.set_at {
@@ -66,10 +66,10 @@ pub fn settings(process: &Process, position: EntryId) -> Vec<Setting> {
             "COLMAP" | "COLS" | "COLSEXCEPT" => Aspect::Columns,
             _ => Aspect::Options,
         };
-        add(aspect, written::clause(clause), clause.keyword.span);
+        add(aspect, canonical_text::clause(clause), clause.keyword.span);
     }
     for rule in process.error_rules_for(position) {
-        let response = format!("{} {}", rule.response, written::args(&rule.options));
+        let response = format!("{} {}", rule.response, canonical_text::args(&rule.options));
         add(
             Aspect::ErrorRules,
             format!("REPERROR ({}, {})", rule.error, response.trim_end()),
@@ -77,7 +77,7 @@ pub fn settings(process: &Process, position: EntryId) -> Vec<Setting> {
         );
     }
     for rule in process.column_rules_for(entry) {
-        add(Aspect::Columns, format!("COLMATCH {}", written::args(rule.args())), rule.span);
+        add(Aspect::Columns, format!("COLMATCH {}", canonical_text::args(rule.args())), rule.span);
     }
     if let Some(trail) = entry.trail.map(|trail| &process.trails[trail]) {
         let statement = process.statement(trail.statement);
@@ -97,7 +97,7 @@ pub fn settings(process: &Process, position: EntryId) -> Vec<Setting> {
     all
 }
 
-impl Setting {
+impl EntrySetting {
     /// Several SQLEXEC or COLMATCH keep their order, because it decides what they do.
     fn sort_key(&self) -> (Aspect, &str) {
         let ordered = ["SQLEXEC", "COLMATCH"].into_iter().find(|it| self.text.starts_with(it));

@@ -6,10 +6,8 @@ use std::sync::Arc;
 use gglint_names::TableName;
 use gglint_tables::KeyRules;
 
-use super::resolve::{Resolution, Resolved};
-use super::{Definitions, Earlier, Look, Mapping, SchemaBindings};
-use crate::parallel;
-use crate::parallel::SHARE;
+use super::resolve::Resolution;
+use super::{Definitions, Mapping, PreviousModel, SchemaBindings};
 use crate::process::{EntryId, Process};
 
 #[derive(Debug)]
@@ -33,15 +31,15 @@ impl Deref for Model {
 }
 
 impl Model {
-    /// `earlier` spares the work that an edit has not made void.
+    /// After an edit, `previous` supplies the results that the edit did not invalidate.
     pub fn new(
         process: Arc<Process>,
         definitions: Definitions,
         bindings: SchemaBindings,
-        earlier: Option<&Earlier>,
+        previous: Option<&PreviousModel>,
     ) -> Self {
         Self {
-            resolution: Resolution::of(&process, &definitions, &bindings, earlier),
+            resolution: Resolution::of(&process, &definitions, &bindings, previous),
             key_rules: super::key::rules(&process),
             has_java_target: process.has_java_target(),
             may_match_other_names: !process.gaps.is_empty()
@@ -55,24 +53,6 @@ impl Model {
     /// The mappings in effect, in statement order.
     pub fn mappings(&self) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
         self.resolution.resolved.iter().map(|resolved| Mapping::new(self, resolved))
-    }
-
-    /// What `find` adds to its list for the mappings that have a definition, in order. It is not
-    /// called again where it added nothing before an edit that left the mapping alone.
-    pub fn look<T: Send>(&self, look: Look, find: impl Fn(&Mapping, &mut Vec<T>) + Sync) -> Vec<T> {
-        let is_due = |it: &&Resolved| it.ids != [None; 2] && it.quiet.needs(look);
-        let due: Vec<_> = self.resolution.resolved.iter().filter(is_due).collect();
-        let shares: Vec<_> = due.chunks(SHARE).collect();
-        let found = parallel::map(&shares, 1, |share| {
-            let mut found = Vec::new();
-            for resolved in *share {
-                let before = found.len();
-                find(&Mapping::new(self, resolved), &mut found);
-                resolved.quiet.note(look, found.len() > before);
-            }
-            found
-        });
-        found.into_iter().flatten().collect()
     }
 
     /// The source tables of the entries at these positions.

@@ -6,11 +6,9 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use gglint_names::{Database, Pattern};
 use gglint_tables::Side;
 
-use super::Key;
 use super::region::canonical;
-use super::setting::{Aspect, Setting, settings};
-use crate::mapping::{Mapping, Model};
-use crate::process::{EntryId, MapEntry, Role, Switch};
+use crate::mapping::{KeyDescription, Mapping, Model};
+use crate::process::{Aspect, EntryId, EntrySetting, MapEntry, Role, Switch, entry_settings};
 use crate::wording::joined;
 
 /// A TABLE or MAP that applies.
@@ -40,8 +38,8 @@ impl<'a> Statement<'a> {
     }
 
     /// Without the switches that are set to their default.
-    pub fn settings(&self) -> Vec<Setting> {
-        let mut all = settings(self.model, self.position);
+    pub fn settings(&self) -> Vec<EntrySetting> {
+        let mut all = entry_settings(self.model, self.position);
         all.retain(|it| !matches!(it.aspect, Aspect::Switch(own) if it.text == default(own)));
         all
     }
@@ -60,7 +58,7 @@ impl<'a> Statement<'a> {
 }
 
 /// Empty if nothing is set.
-pub(super) fn value(settings: &[Setting], aspect: Aspect) -> String {
+pub(super) fn value(settings: &[EntrySetting], aspect: Aspect) -> String {
     let own = settings.iter().filter(|it| it.aspect == aspect);
     match (joined(own.map(|it| &it.text), ", "), aspect) {
         (text, Aspect::Switch(switch)) if text.is_empty() => default(switch).to_owned(),
@@ -83,7 +81,7 @@ pub(super) enum Presence<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Route<'s, 'a> {
+pub(super) struct Delivery<'s, 'a> {
     pub statement: &'s Statement<'a>,
     pub presence: Presence<'a>,
 }
@@ -93,7 +91,7 @@ pub(super) fn database(mapping: &Mapping, side: Side) -> Database {
     mapping.definition(side).map_or_else(|| mapping.model.database(side), |table| table.database)
 }
 
-impl<'a> Route<'_, 'a> {
+impl<'a> Delivery<'_, 'a> {
     pub fn listed(&self) -> Option<Mapping<'a>> {
         match self.presence {
             Presence::Listed(mapping) => Some(mapping),
@@ -119,7 +117,7 @@ impl<'a> Route<'_, 'a> {
         canonical(target, database(&self.mapping(source), Side::Target)).receiving(source)
     }
 
-    pub fn key(&self, source: &Pattern) -> Key {
-        Key::from(&self.mapping(source).key_in_use().1)
+    pub fn key(&self, source: &Pattern) -> KeyDescription {
+        KeyDescription::from(&self.mapping(source).key_in_use().1)
     }
 }

@@ -1,0 +1,42 @@
+//! The files behind a process's spans, without its statements.
+
+use std::path::Path;
+
+use gglint_source::{OriginId, SourceFile, Span};
+use gglint_syntax::{ExpansionKind, Parsed};
+
+/// Answers what a fix needs to know about a span. It lists no statements, so a
+/// [`Mapping`](crate::Mapping) can hand it out without exposing other TABLEs and MAPs.
+#[derive(Clone, Copy)]
+pub struct SourceText<'a>(&'a Parsed);
+
+impl<'a> From<&'a Parsed> for SourceText<'a> {
+    fn from(parsed: &'a Parsed) -> Self {
+        Self(parsed)
+    }
+}
+
+impl<'a> SourceText<'a> {
+    pub fn root_path(self) -> &'a Path {
+        &self.0.root.path
+    }
+
+    pub fn file_of(self, span: Span) -> &'a SourceFile {
+        &self.0.files[span.file]
+    }
+
+    /// The span itself or, if it is in a macro body, the outermost macro call that produced it.
+    pub fn outside_macros(self, span: Span) -> Span {
+        let calls = self.0.trace(span).take_while(|it| matches!(it.kind, ExpansionKind::Macro(_)));
+        calls.last().map_or(span, |call| call.site)
+    }
+
+    /// Whether the span's text is in a macro body, where a change reaches every call.
+    pub fn is_in_macro(self, span: Span) -> bool {
+        span.origin != OriginId::ROOT && self.outside_macros(span) != span
+    }
+
+    pub fn has_secret_in(self, span: Span) -> bool {
+        self.0.secrets.iter().any(|secret| span.contains(*secret))
+    }
+}
