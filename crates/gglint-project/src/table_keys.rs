@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_names::{Database, Pattern};
+use gglint_names::{Case, Pattern};
 use gglint_tables::{Key, KeyRules, Side, TableSet, choose_key};
 use rustc_hash::FxHashMap;
 
@@ -94,7 +94,7 @@ impl TableKeys {
         for (set, rules) in &self.sets {
             // MySQL's rule ignores letter case.
             let is_wanted =
-                |name| wanted.is_none_or(|wanted| wanted.matches(name, Database::MySql));
+                |name| wanted.is_none_or(|wanted| wanted.matches(name, Case::Insensitive));
             for (_, table) in set.iter().filter(|(_, table)| is_wanted(&table.name)) {
                 let key = choose_key(table, rules);
                 let place = key.place();

@@ -28,8 +28,7 @@ pub use statements::{Edit, StatementChange, Weight, Written};
 
 use self::pairing::Place;
 use crate::mapping::Model;
-use crate::process::Obstacle;
-pub use crate::{Aspect, KeyDescription as Key, entry_settings as settings, obstacles};
+use crate::process::{Obstacle, obstacles};
 
 /// The processes before or after a change.
 pub struct Version<'a> {

@@ -43,7 +43,7 @@ use crate::settings::Settings;
 /// public method here may return the model or read another entry.
 #[derive(Clone, Copy, Debug)]
 pub struct Mapping<'a> {
-    pub model: &'a Model,
+    pub(crate) model: &'a Model,
     pub entry: &'a MapEntry,
     /// The entry's position in the process.
     pub position: EntryId,

@@ -1,8 +1,8 @@
 //! The sentences that text and Markdown share. Each format passes users' text through `quote`.
 
-use gglint_model::Model;
-use gglint_model::diff::{Aspect, Change, Effect, End, Uncompared};
+use gglint_model::diff::{Change, Effect, End, Uncompared};
 use gglint_model::wording::{count, list_at_most};
+use gglint_model::{Aspect, Model};
 use gglint_rules::edits::outside_macros;
 
 use super::Diff;

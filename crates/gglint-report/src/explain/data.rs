@@ -2,9 +2,8 @@
 
 use std::io;
 
-use gglint_model::diff::{Aspect, settings};
 use gglint_model::wording::joined;
-use gglint_model::{Fate, KeyChoice, Switch};
+use gglint_model::{Aspect, Fate, KeyChoice, Switch, entry_settings};
 use gglint_tables::Side;
 use serde::Serialize;
 
@@ -77,7 +76,7 @@ impl Explanation<'_> {
     fn in_effect<'r>(&self, row: &'r Row) -> InEffect<'r> {
         let (model, mapping) = (row.model, row.mapping());
         let state = mapping.in_force(Switch::HandleCollisions);
-        let others = settings(model, row.position).into_iter().filter(|setting| {
+        let others = entry_settings(model, row.position).into_iter().filter(|setting| {
             setting.aspect != Aspect::Switch(Switch::HandleCollisions) || state.only.is_some()
         });
         InEffect {

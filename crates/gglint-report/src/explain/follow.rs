@@ -2,7 +2,7 @@
 
 use gglint_model::wording::count;
 use gglint_model::{Model, Role};
-use gglint_names::{Database, Name, Pattern};
+use gglint_names::{Case, Name, Pattern};
 use gglint_project::Report;
 use gglint_tables::Side;
 
@@ -118,7 +118,7 @@ fn narrowed(wildcard: &Pattern, name: &Pattern) -> Option<Pattern> {
     let fill = |own: &Name, given: Option<&Name>| {
         given
             .filter(|given| {
-                !own.is_exact() && (given.is_exact() || own.covers(given, Database::MySql))
+                !own.is_exact() && (given.is_exact() || own.covers(given, Case::Insensitive))
             })
             .unwrap_or(own)
             .clone()

@@ -144,7 +144,7 @@ impl<'a> Explanation<'a> {
         notes.extend(notes_on_unread_files(report));
         let lines = Lines::default();
         for model in report.models() {
-            notes.extend(gglint_model::diff::obstacles(model).take(1).map(|(span, obstacle)| {
+            notes.extend(gglint_model::obstacles(model).take(1).map(|(span, obstacle)| {
                 let (at, title) = (lines.of(model, span), listing::title(model));
                 format!(
                     "{at} {}, so what is shown for {title} may be incomplete.",

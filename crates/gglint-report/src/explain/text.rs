@@ -4,9 +4,11 @@ use std::io;
 use std::io::Write;
 
 use gglint_catalog::ProcessKind;
-use gglint_model::diff::{Aspect, Key, settings};
 use gglint_model::wording::{count, list_at_most};
-use gglint_model::{Fate, KeyChoice, Mapping, MappingKey, Model, Role, Switch};
+use gglint_model::{
+    Aspect, Fate, KeyChoice, KeyDescription, Mapping, MappingKey, Model, Role, Switch,
+    entry_settings,
+};
 use gglint_rules::edits::outside_macros;
 use gglint_source::Span;
 use gglint_tables::Side;
@@ -202,7 +204,7 @@ impl Process<'_> {
         for (label, side) in sides.into_iter().take(keys) {
             let key = mapping.key(side);
             let text = match key.choice() {
-                KeyChoice::AllColumns => Key::from(&key).to_string(),
+                KeyChoice::AllColumns => KeyDescription::from(&key).to_string(),
                 _ => short_key(&key, usize::MAX),
             };
             let is_assumed =
@@ -210,7 +212,7 @@ impl Process<'_> {
             let assumed = if is_assumed { ", assumed to match the source" } else { "" };
             add(label, format!("{text}: {}{assumed}", self.reason(&mapping, &key)));
         }
-        for setting in settings(model, row.position) {
+        for setting in entry_settings(model, row.position) {
             let label = match setting.aspect {
                 Aspect::Switch(Switch::HandleCollisions) => continue,
                 Aspect::Switch(_) => "Switch",

@@ -4,10 +4,9 @@ use std::io::{self, Write};
 use std::sync::Arc;
 
 use anyhow::bail;
-use gglint_model::Role;
-use gglint_model::diff::obstacles;
 use gglint_model::wording::count;
-use gglint_names::{Database, Pattern};
+use gglint_model::{Role, obstacles};
+use gglint_names::{Case, Pattern};
 use gglint_project::Report;
 use gglint_tables::{Side, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -134,7 +133,7 @@ fn find<'a>(
         .filter(|table| {
             source_schemas.contains(&schema(table)) || !target_schemas.contains(&schema(table))
         })
-        .filter(|table| wanted.is_none_or(|name| name.matches(&table.name, Database::MySql)))
+        .filter(|table| wanted.is_none_or(|name| name.matches(&table.name, Case::Insensitive)))
         .filter(|table| accounted.insert(identity(table)))
         .collect();
     tables.sort_by_key(|table| identity(table));
