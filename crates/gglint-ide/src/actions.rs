@@ -3,7 +3,6 @@
 use gglint_model::wording::{MAX_NAMED, joined, list_at_most};
 use gglint_model::{Scope, Switch};
 use gglint_names::{Database, Pattern};
-use gglint_project::Workspace;
 use gglint_project::fixes::{Prover, Standard};
 use gglint_rules::edits::outside_macros;
 use gglint_rules::{Edits, Finding, edits};
@@ -36,23 +35,38 @@ impl<'a> Action<'a> {
     }
 }
 
+/// The actions of the wanted kinds for a range.
+pub fn of_kinds(
+    view: View<'_>,
+    range: Span,
+    is_wanted: impl Fn(ActionKind) -> bool,
+) -> Vec<Action<'_>> {
+    let prover = || Prover::new(view.workspace, view.report);
+    let mut all = match is_wanted(ActionKind::QuickFix) {
+        true => within(view, range, &prover()),
+        false if is_wanted(ActionKind::FixAll) => Vec::from_iter(fix_all(view, &prover())),
+        false => Vec::new(),
+    };
+    all.retain(|action| is_wanted(action.kind));
+    all
+}
+
 /// The actions for the lines that a range touches: fixes first, and suppressions last.
 ///
 /// Editors ask at each move of the cursor, and a proof reads the file again. So the action that
 /// fixes the whole file comes only beside a safe fix, unless [`fix_all`] is asked for by itself.
-pub fn within<'a>(view: View<'a>, range: Span, workspace: &'a Workspace) -> Vec<Action<'a>> {
-    let prover = Prover::new(workspace, view.report);
+fn within<'a>(view: View<'a>, range: Span, prover: &Prover<'a>) -> Vec<Action<'a>> {
     let line = |offset| view.file.line_range(view.file.line_of(offset));
     let range =
         view.file.span(line(range.start).start..line(range.end).end.max(range.end as usize));
     let groups = view.report.groups().filter(|group| meet(group[0].span, range));
     let groups: Vec<_> = groups.take(MAX_DIAGNOSTICS).collect();
-    let mut all: Vec<_> = groups.iter().flat_map(|group| fixes(view, group, &prover)).collect();
+    let mut all: Vec<_> = groups.iter().flat_map(|group| fixes(view, group, prover)).collect();
     let has_safe_fix = all.iter().any(|action| action.is_safe);
     all.extend(groups.iter().flat_map(|group| empty_keycols(view, group)));
     all.extend(close_scope(view, range));
     all.extend(groups.iter().flat_map(|group| suppressions(view, group)));
-    all.extend(has_safe_fix.then(|| fix_all(view, &prover)).flatten());
+    all.extend(has_safe_fix.then(|| fix_all(view, prover)).flatten());
     all.dedup_by(|later, first| later.kind == first.kind && later.edits == first.edits);
     all
 }
@@ -88,7 +102,7 @@ fn empty_keycols<'a>(view: View, group: &'a [Finding]) -> Vec<Action<'a>> {
 }
 
 /// The safe fixes of this file that can be applied together.
-pub fn fix_all<'a>(view: View<'a>, prover: &Prover<'a>) -> Option<Action<'a>> {
+fn fix_all<'a>(view: View<'a>, prover: &Prover<'a>) -> Option<Action<'a>> {
     let own = view.report.findings.iter().filter(|finding| {
         finding.fix.iter().flat_map(|fix| &fix.edits).any(|(span, _)| span.file == view.file.id)
     });

@@ -9,7 +9,7 @@ use gglint_source::Span;
 use super::{View, risk};
 
 /// The hints in a range, by the place of each.
-pub fn within(view: View, range: Span) -> BTreeMap<Span, Vec<String>> {
+pub fn within(view: View, range: Span) -> BTreeMap<Span, String> {
     let mut all = BTreeMap::<Span, Vec<String>>::new();
     let is_shared = view.readers().nth(1).is_some();
     for view in view.readers() {
@@ -25,7 +25,7 @@ pub fn within(view: View, range: Span) -> BTreeMap<Span, Vec<String>> {
             }
         }
     }
-    all
+    all.into_iter().map(|(span, labels)| (span, labels.join(" · "))).collect()
 }
 
 fn collisions(view: View, entry: EntryId, is_shared: bool) -> Option<String> {

@@ -3,6 +3,7 @@
 //! Users' text comes from the tree, never from a file's own text, which holds passwords.
 
 pub mod actions;
+mod analysis;
 pub mod completion;
 mod cursor;
 pub mod diagnostics;
@@ -15,92 +16,8 @@ mod risk;
 pub mod signature;
 pub mod tokens;
 mod typing;
+mod view;
 
-use std::sync::Arc;
-
-use gglint_model::{EntryId, MapEntry, Mapping, Model, StatementId};
-use gglint_names::Name;
-use gglint_project::Report;
-use gglint_rules::edits::outside_macros;
-use gglint_source::{SourceFile, Span};
-use gglint_tables::{Column, Side};
-
-/// An open file, as one process reads it.
-#[derive(Clone, Copy)]
-pub struct View<'a> {
-    pub file: &'a SourceFile,
-    pub model: &'a Arc<Model>,
-    pub report: &'a Report,
-}
-
-impl<'a> View<'a> {
-    pub fn of(file: &'a SourceFile, report: &'a Report) -> Option<Self> {
-        Self::all(file, report).next()
-    }
-
-    fn all(file: &'a SourceFile, report: &'a Report) -> impl Iterator<Item = Self> {
-        let readers = report.models().filter(|model| model.parsed.files.get(file.id).is_some());
-        readers.map(move |model| Self { file, model, report })
-    }
-
-    /// The file as each process reads it. An included file may have several.
-    fn readers(self) -> impl Iterator<Item = Self> {
-        Self::all(self.file, self.report)
-    }
-
-    /// The text of this file that stands for a span: the span itself, or the macro call or the
-    /// include that led to it.
-    fn here(self, span: Span) -> Option<Span> {
-        let parsed = &self.model.parsed;
-        let steps = parsed.places(span);
-        steps.map(|step| outside_macros(parsed, step)).find(|step| step.file == self.file.id)
-    }
-
-    pub fn whole(self) -> Span {
-        self.file.span(0..self.file.text.len())
-    }
-
-    /// The TABLE and MAP statements that meet a range of this file, with their positions and the
-    /// statement or macro call that each is written as.
-    fn entries_within(self, range: Span) -> impl Iterator<Item = (EntryId, Span)> {
-        let written = self.model.entries.iter().map(move |entry| {
-            outside_macros(&self.model.parsed, self.model.statement(entry.statement).span)
-        });
-        self.model.entries.keys().zip(written).filter(move |&(_, span)| meet(span, range))
-    }
-
-    /// A column's definition, in the first of the entry's tables that has it.
-    fn column(self, entry: EntryId, side: Side, name: &Name) -> Option<(Mapping<'a>, &'a Column)> {
-        self.model.mappings_of(entry).find_map(|it| Some((it, it.table(side)?.column(name)?)))
-    }
-
-    /// `line 4`, or `reload.inc:1` for another file.
-    fn place(self, span: Span) -> String {
-        let span = outside_macros(&self.model.parsed, span);
-        let file = &self.model.parsed.files[span.file];
-        let line = file.line_of(span.start) + 1;
-        if file.id == self.file.id {
-            format!("line {line}")
-        } else {
-            format!("{}:{line}", file.name())
-        }
-    }
-
-    fn place_of(self, statement: StatementId) -> String {
-        self.place(self.model.statement(statement).span)
-    }
-}
-
-/// Whether two spans overlap or touch.
-fn meet(a: Span, b: Span) -> bool {
-    a.file == b.file && a.start <= b.end && b.start <= a.end
-}
-
-/// `HR.* → HR_DR.*`
-fn entry_title(model: &Model, entry: &MapEntry) -> String {
-    let source = entry.source.folded(model.database(Side::Source));
-    match &entry.target {
-        Some(target) => format!("{source} → {}", target.folded(model.database(Side::Target))),
-        None => source.to_string(),
-    }
-}
+pub use analysis::Analysis;
+pub use view::View;
+use view::{entry_title, meet};

@@ -2,7 +2,6 @@
 
 use gglint_model::{Model, Process, ScopeId, Switch};
 use gglint_names::Pattern;
-use gglint_project::Workspace;
 use gglint_rules::Site;
 use gglint_rules::edits::outside_macros;
 use gglint_source::Span;
@@ -62,12 +61,7 @@ fn defined_at(view: View, item: Item) -> Vec<Site> {
 }
 
 /// The uses of a macro or a table, in this process and its neighbours.
-pub fn references(
-    view: View,
-    workspace: &Workspace,
-    offset: u32,
-    with_declaration: bool,
-) -> Vec<Site> {
+pub fn references(view: View, offset: u32, with_declaration: bool) -> Vec<Site> {
     let Some((_, item)) = cursor::at(view, offset) else { return Vec::new() };
     let is_declared = with_declaration
         && match item {
@@ -83,7 +77,9 @@ pub fn references(
             let definition = &view.model.parsed.macros[index];
             view.report.parses().flat_map(|parsed| calls(parsed, definition)).collect()
         }
-        Item::Table { .. } => workspace.search(view.report, |process| uses(view, item, process)),
+        Item::Table { .. } => {
+            view.workspace.search(view.report, |process| uses(view, item, process))
+        }
         _ => Vec::new(),
     };
     let spans = in_order(spans.into_iter());

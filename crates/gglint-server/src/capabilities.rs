@@ -4,7 +4,13 @@ use gglint_source::ColumnUnit;
 use serde_json::{Value, json};
 use tower_lsp::lsp_types::{ClientCapabilities, Registration, ServerCapabilities};
 
-use crate::convert::{ACTION_KINDS, APPLY_EDIT, TOKEN_TYPES};
+/// The command that stands for a code action. Its one argument is a `WorkspaceEdit`.
+pub const APPLY_EDIT: &str = "gglint.applyEdit";
+/// The protocol's name for each `ActionKind`, in that order.
+pub const ACTION_KINDS: [&str; 2] = ["quickfix", "source.fixAll.gglint"];
+/// The protocol's name for each `tokens::Kind`, in that order.
+pub const TOKEN_TYPES: [&str; 9] =
+    ["comment", "keyword", "string", "number", "function", "macro", "type", "property", "variable"];
 
 /// The files whose changes are worth an event. The poll finds changes to any others.
 const WATCHED: &str = "**/{*.prm,*.PRM,*.j2,*.inc,*.mac,*.oby,*.sql,*.SQL,*.ddl,*.def,*.defs,*.csv,*.rpt,GLOBALS,gglint.toml,gglint-baseline.jsonl}";

@@ -10,24 +10,19 @@ use gglint_ide::signature::Signature;
 use gglint_ide::{View, completion, diagnostics, outline, tokens};
 use gglint_project::Report;
 use gglint_rules::{Finding, Severity, Site};
-use gglint_source::{ColumnUnit, Span};
+use gglint_source::Span;
 use tower_lsp::lsp_types::*;
 
-use crate::session::Session;
+use crate::capabilities::{ACTION_KINDS, APPLY_EDIT, Abilities};
+use crate::document::{Documents, uri_of};
 
+/// The name that the editor shows beside each diagnostic.
 pub const SOURCE: &str = "gglint";
-/// The command that stands for a code action. Its one argument is a `WorkspaceEdit`.
-pub const APPLY_EDIT: &str = "gglint.applyEdit";
-/// By [`ActionKind`].
-pub const ACTION_KINDS: [&str; 2] = ["quickfix", "source.fixAll.gglint"];
-/// By [`tokens::Kind`].
-pub const TOKEN_TYPES: [&str; 9] =
-    ["comment", "keyword", "string", "number", "function", "macro", "type", "property", "variable"];
 
 pub struct Converter<'a> {
-    pub session: &'a Session,
+    documents: &'a Documents,
+    abilities: Abilities,
     report: &'a Report,
-    unit: ColumnUnit,
     /// The file that a request is about, with the URI that the request gave.
     asked: Option<(&'a Path, &'a Url)>,
 }
@@ -42,21 +37,37 @@ pub fn is_wanted(kind: ActionKind, only: Option<&[CodeActionKind]>) -> bool {
     })
 }
 
+pub fn severity(severity: Severity) -> DiagnosticSeverity {
+    match severity {
+        Severity::Error => DiagnosticSeverity::ERROR,
+        Severity::Warning => DiagnosticSeverity::WARNING,
+        Severity::Info => DiagnosticSeverity::INFORMATION,
+    }
+}
+
 fn position(at: gglint_source::Position) -> Position {
     Position::new(at.line, at.column)
 }
 
 impl<'a> Converter<'a> {
-    pub fn new(session: &'a Session, report: &'a Report) -> Self {
-        Self { session, report, unit: session.abilities.unit, asked: None }
+    pub fn new(documents: &'a Documents, abilities: Abilities, report: &'a Report) -> Self {
+        Self { documents, abilities, report, asked: None }
     }
 
-    pub fn for_request(session: &'a Session, view: View<'a>, uri: &'a Url) -> Self {
-        Self { asked: Some((&view.file.path, uri)), ..Self::new(session, view.report) }
+    pub fn for_request(
+        documents: &'a Documents,
+        abilities: Abilities,
+        view: View<'a>,
+        uri: &'a Url,
+    ) -> Self {
+        Self { asked: Some((&view.file.path, uri)), ..Self::new(documents, abilities, view.report) }
     }
 
     pub fn offset(&self, view: View, at: Position) -> u32 {
-        view.file.offset(gglint_source::Position { line: at.line, column: at.character }, self.unit)
+        view.file.offset(
+            gglint_source::Position { line: at.line, column: at.character },
+            self.abilities.unit,
+        )
     }
 
     pub fn span(&self, view: View, range: Range) -> Span {
@@ -66,14 +77,15 @@ impl<'a> Converter<'a> {
 
     pub fn range(&self, span: Span) -> Range {
         let file = &self.report.sources[span.file];
-        let at = |offset| position(file.position(offset, self.unit));
+        let at = |offset| position(file.position(offset, self.abilities.unit));
         Range::new(at(span.start), at(span.end))
     }
 
     pub fn location(&self, site: &Site) -> Option<Location> {
-        let found = self.report.locate(site, self.unit);
+        let found = self.report.locate(site, self.abilities.unit);
         let asked = self.asked.filter(|(path, _)| **path == *found.path);
-        let uri = asked.map(|(_, uri)| uri.clone()).or_else(|| self.session.uri_of(&found.path))?;
+        let uri =
+            asked.map(|(_, uri)| uri.clone()).or_else(|| uri_of(self.documents, &found.path))?;
         Some(Location::new(uri, Range::new(position(found.start), position(found.end))))
     }
 
@@ -85,11 +97,7 @@ impl<'a> Converter<'a> {
         });
         Diagnostic {
             range: self.range(group[0].span),
-            severity: Some(match group[0].severity {
-                Severity::Error => DiagnosticSeverity::ERROR,
-                Severity::Warning => DiagnosticSeverity::WARNING,
-                Severity::Info => DiagnosticSeverity::INFORMATION,
-            }),
+            severity: Some(severity(group[0].severity)),
             code: Some(NumberOrString::String(group[0].rule.name.to_owned())),
             source: Some(SOURCE.to_owned()),
             message: diagnostics::message(group),
@@ -99,16 +107,15 @@ impl<'a> Converter<'a> {
     }
 
     pub fn hover(&self, (span, text): (Span, Markup)) -> Hover {
-        let contents = match self.session.abilities.markdown_in_hovers {
+        let contents = match self.abilities.markdown_in_hovers {
             true => MarkupContent { kind: MarkupKind::Markdown, value: text.markdown },
             false => MarkupContent { kind: MarkupKind::PlainText, value: text.plain },
         };
         Hover { contents: HoverContents::Markup(contents), range: Some(self.range(span)) }
     }
 
-    pub fn actions(&self, all: Vec<Action>, only: Option<&[CodeActionKind]>) -> CodeActionResponse {
-        let wanted = all.into_iter().filter(|action| is_wanted(action.kind, only));
-        wanted.filter_map(|action| self.action(action)).collect()
+    pub fn actions(&self, all: Vec<Action>) -> CodeActionResponse {
+        all.into_iter().filter_map(|action| self.action(action)).collect()
     }
 
     fn action(&self, action: Action) -> Option<CodeActionOrCommand> {
@@ -118,7 +125,7 @@ impl<'a> Converter<'a> {
             changes.entry(at.uri).or_default().push(TextEdit::new(at.range, text));
         }
         let edit = WorkspaceEdit::new(changes);
-        if !self.session.abilities.takes_action_literals {
+        if !self.abilities.takes_action_literals {
             let arguments = Some(vec![serde_json::json!(edit)]);
             return Some(Command::new(action.title, APPLY_EDIT.to_owned(), arguments).into());
         }
@@ -197,7 +204,7 @@ impl<'a> Converter<'a> {
             outline::Kind::Mapping => SymbolKind::CLASS,
         };
         let deprecated = None;
-        if self.session.abilities.nests_symbols {
+        if self.abilities.nests_symbols {
             let nested = symbols.into_iter().map(|symbol| {
                 let (kind, name, range) = (kind(&symbol), symbol.name, self.range(symbol.span));
                 let (detail, tags, children) = (None, None, None);
@@ -233,10 +240,10 @@ impl<'a> Converter<'a> {
             .collect()
     }
 
-    pub fn hints(&self, hints: BTreeMap<Span, Vec<String>>) -> Vec<InlayHint> {
-        let hints = hints.into_iter().map(|(span, labels)| InlayHint {
+    pub fn hints(&self, hints: BTreeMap<Span, String>) -> Vec<InlayHint> {
+        let hints = hints.into_iter().map(|(span, label)| InlayHint {
             position: self.range(span).end,
-            label: labels.join(" · ").into(),
+            label: label.into(),
             padding_left: Some(true),
             padding_right: None,
             kind: None,

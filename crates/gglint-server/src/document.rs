@@ -1,44 +1,35 @@
 //! The text of one open file.
 
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
-use gglint_model::Model;
 use gglint_project::paths;
-use gglint_source::{ColumnUnit, FileId, MAX_FILE_BYTES, SourceFile};
+use gglint_source::{ColumnUnit, MAX_FILE_BYTES, SourceFile};
 use ropey::Rope;
 use rustc_hash::FxBuildHasher;
 use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent, TextDocumentItem, Url};
+
+pub type Documents = BTreeMap<PathBuf, Document>;
 
 pub struct Document {
     /// As the client spells it.
     pub uri: Url,
     pub version: i32,
-    /// The text that was last checked. `None` after an edit, and for text past the size limit.
-    pub checked: Option<Arc<SourceFile>>,
-    /// It has looked like a parameter file at some time, so a slip cannot end its checks.
-    pub is_ours: bool,
-    /// The text that was last published for, and the process that it was part of.
-    pub seen: Option<(FileId, Weak<Model>)>,
+    /// The text has changed since the last check.
+    pub is_edited: bool,
     text: Rope,
 }
 
 impl Document {
     pub fn new(item: TextDocumentItem) -> Self {
         let text = Rope::from_str(&item.text);
-        Self {
-            uri: item.uri,
-            version: item.version,
-            checked: None,
-            is_ours: false,
-            seen: None,
-            text,
-        }
+        Self { uri: item.uri, version: item.version, is_edited: true, text }
     }
 
     pub fn edit(&mut self, change: &TextDocumentContentChangeEvent, unit: ColumnUnit) {
-        self.checked = None;
+        self.is_edited = true;
         let Some(range) = change.range else {
             self.text = Rope::from_str(&change.text);
             return;
@@ -79,11 +70,17 @@ impl Document {
     }
 }
 
+/// A file's URI, in the client's own spelling if the file is open.
+pub fn uri_of(documents: &Documents, path: &Path) -> Option<Url> {
+    let own = documents.get(path).map(|document| document.uri.clone());
+    own.or_else(|| Url::from_file_path(path).ok())
+}
+
 /// One path for all the spellings of a URI.
 pub fn path_of(uri: &Url) -> PathBuf {
     match uri.to_file_path() {
         Ok(path) if uri.scheme() == "file" => normalised(&path),
-        _ => nowhere(uri),
+        _ => isolated_path(uri),
     }
 }
 
@@ -97,7 +94,7 @@ fn normalised(path: &Path) -> PathBuf {
 }
 
 /// A path in a folder that does not exist, where a text has no neighbours and no configuration.
-pub fn nowhere(uri: &Url) -> PathBuf {
+pub fn isolated_path(uri: &Url) -> PathBuf {
     let name = uri.path().rsplit(['/', '\\']).next().filter(|name| !name.ends_with('.'));
     let name = name.filter(|name| !name.is_empty()).unwrap_or("untitled");
     let folder = FxBuildHasher.hash_one(uri.as_str());

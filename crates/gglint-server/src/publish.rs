@@ -2,28 +2,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use gglint_project::{Error, Gap, Reason, config};
+use gglint_ide::Analysis;
+use gglint_ide::diagnostics::{self, NoteKey, Notice};
+use gglint_project::Error;
 use serde::Serialize;
 use serde_json::json;
 use tower_lsp::lsp_types::notification::{LogMessage, PublishDiagnostics, ShowMessage};
-use tower_lsp::lsp_types::{Diagnostic, DiagnosticSeverity, MessageType, Position, Range, Url};
+use tower_lsp::lsp_types::{Diagnostic, MessageType, Position, Range, Url};
 
-use crate::convert::{Converter, SOURCE};
-use crate::session::Session;
+use crate::capabilities::Abilities;
+use crate::convert::{self, Converter, SOURCE};
+use crate::document::{Documents, uri_of};
 use crate::transport::notify;
 
-/// For each reason. The JSON output of `check` lists them all.
-const MAX_LOGGED: usize = 100;
-
-/// Without a line or a count, which change as the user types and would repeat the note.
-type NoteKey = (Reason, Arc<Path>, Option<String>);
-
-/// It holds what the client has been sent.
+/// Remembers what the client was last sent.
 #[derive(Default)]
 pub struct Publisher(State);
 
+/// All that the client should show.
 #[derive(Default)]
 pub struct State {
     shown: BTreeMap<PathBuf, Shown>,
@@ -71,39 +68,30 @@ impl Publisher {
 }
 
 impl State {
-    pub fn of(session: &Session) -> Self {
-        let shown = diagnostics(session).into_iter().filter_map(|(path, diagnostics)| {
-            let version = session.documents.get(path).map(|document| document.version);
-            Some((path.to_owned(), Shown { uri: session.uri_of(path)?, version, diagnostics }))
+    pub fn of(analysis: &Analysis, documents: &Documents, abilities: Abilities) -> Self {
+        let all = by_file(analysis, documents, abilities);
+        let shown = all.into_iter().filter_map(|(path, diagnostics)| {
+            let version = documents.get(path).map(|document| document.version);
+            Some((path.to_owned(), Shown { uri: uri_of(documents, path)?, version, diagnostics }))
         });
-        let gaps = session.reports.iter().map(|report| report.summary.coverage.gaps());
-        let alike = gaps.flat_map(|gaps| gaps.chunk_by(|a, b| a.reason == b.reason));
-        // Until the definitions have loaded, every mapping lacks one.
-        let is_waiting = session.reports.iter().any(|report| report.summary.is_waiting);
-        let gaps = alike.filter(|_| !is_waiting).flat_map(|gaps| gaps.iter().take(MAX_LOGGED));
-        let mut notes = BTreeMap::new();
-        for gap in gaps.chain(&session.skipped) {
-            notes.entry(note_key(gap)).or_insert_with(|| gap.note());
-        }
         Self {
             shown: shown.collect(),
-            faults: session.unchecked.iter().map(|(_, fault)| fault.clone()).collect(),
-            notes,
+            faults: analysis.failures().cloned().collect(),
+            notes: diagnostics::log_notes(analysis),
         }
     }
 }
 
-fn note_key(gap: &Gap) -> NoteKey {
-    let problem = gap.detail.clone().filter(|_| gap.reason == Reason::UnreadDefinitions);
-    (gap.reason, gap.path.clone(), problem)
-}
-
-/// Those of every open file, and of any other file that has some.
-fn diagnostics(session: &Session) -> BTreeMap<&Path, Vec<Diagnostic>> {
+/// The diagnostics of every open file, and of any other file that has some.
+fn by_file<'a>(
+    analysis: &'a Analysis,
+    documents: &'a Documents,
+    abilities: Abilities,
+) -> BTreeMap<&'a Path, Vec<Diagnostic>> {
     let mut all: BTreeMap<_, _> =
-        session.documents.keys().map(|path| (path.as_path(), Vec::new())).collect();
-    for report in &session.reports {
-        let converter = Converter::new(session, report);
+        documents.keys().map(|path| (path.as_path(), Vec::new())).collect();
+    for report in analysis.reports() {
+        let converter = Converter::new(documents, abilities, report);
         let mut groups = report.groups().peekable();
         while let Some(file) = groups.peek().map(|group| group[0].span.file) {
             let own = std::iter::from_fn(|| groups.next_if(|group| group[0].span.file == file));
@@ -111,24 +99,20 @@ fn diagnostics(session: &Session) -> BTreeMap<&Path, Vec<Diagnostic>> {
             known.extend(own.map(|group| converter.diagnostic(group)));
         }
     }
-    // A file that was not checked must not look clean.
-    for (path, fault) in &session.unchecked {
-        let cause = if fault.path == *path { fault.message.clone() } else { fault.to_string() };
-        let message = format!("This file was not checked: {cause}");
-        all.entry(path).or_default().push(whole_line(0, DiagnosticSeverity::WARNING, message));
-        if fault.path.ends_with(config::FILE_NAME) {
-            let line = fault.line.unwrap_or(1).saturating_sub(1);
-            let own = whole_line(line, DiagnosticSeverity::ERROR, fault.message.clone());
-            all.insert(&fault.path, vec![own]);
+    for notice in diagnostics::failure_notices(analysis) {
+        let known = all.entry(notice.path).or_default();
+        if notice.replaces_others {
+            known.clear();
         }
+        known.push(whole_line(notice));
     }
     all
 }
 
-fn whole_line(line: u32, severity: DiagnosticSeverity, message: String) -> Diagnostic {
+fn whole_line(Notice { line, severity, message, .. }: Notice) -> Diagnostic {
     Diagnostic {
         range: Range::new(Position::new(line, 0), Position::new(line + 1, 0)),
-        severity: Some(severity),
+        severity: Some(convert::severity(severity)),
         source: Some(SOURCE.to_owned()),
         message,
         ..Diagnostic::default()

@@ -1,16 +1,14 @@
 //! The protocol's methods. Each hands its work to the session's thread.
 
-use gglint_ide::actions::ActionKind;
 use gglint_ide::{View, actions, completion, hints, hover, navigation, outline, signature, tokens};
-use gglint_project::fixes::Prover;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use crate::capabilities;
-use crate::capabilities::Abilities;
-use crate::convert::{APPLY_EDIT, Converter, SOURCE, is_wanted};
+use crate::capabilities::{APPLY_EDIT, Abilities};
+use crate::convert::{Converter, SOURCE, is_wanted};
 use crate::session::Session;
 use crate::worker::Worker;
 
@@ -78,23 +76,23 @@ impl LanguageServer for Server {
     }
 
     async fn did_save(&self, _: DidSaveTextDocumentParams) {
-        self.worker.tell(Session::suspect_disk);
+        self.worker.tell(Session::schedule_rescan);
     }
 
     async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
-        self.worker.tell(Session::suspect_disk);
+        self.worker.tell(Session::schedule_rescan);
     }
 
     async fn did_create_files(&self, _: CreateFilesParams) {
-        self.worker.tell(Session::suspect_disk);
+        self.worker.tell(Session::schedule_rescan);
     }
 
     async fn did_rename_files(&self, _: RenameFilesParams) {
-        self.worker.tell(Session::suspect_disk);
+        self.worker.tell(Session::schedule_rescan);
     }
 
     async fn did_delete_files(&self, _: DeleteFilesParams) {
-        self.worker.tell(Session::suspect_disk);
+        self.worker.tell(Session::schedule_rescan);
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
@@ -104,15 +102,8 @@ impl LanguageServer for Server {
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         self.in_file(params.text_document, move |view, to| {
-            let (only, workspace) = (params.context.only.as_deref(), &to.session.workspace);
-            let found = match is_wanted(ActionKind::QuickFix, only) {
-                true => actions::within(view, to.span(view, params.range), workspace),
-                false if is_wanted(ActionKind::FixAll, only) => {
-                    Vec::from_iter(actions::fix_all(view, &Prover::new(workspace, view.report)))
-                }
-                false => Vec::new(),
-            };
-            Some(to.actions(found, only))
+            let (only, range) = (params.context.only.as_deref(), to.span(view, params.range));
+            Some(to.actions(actions::of_kinds(view, range, |kind| is_wanted(kind, only))))
         })
         .await
     }
@@ -152,7 +143,7 @@ impl LanguageServer for Server {
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
         self.at_cursor(params.text_document_position, move |view, at, to| {
             let with_declaration = params.context.include_declaration;
-            to.locations(navigation::references(view, &to.session.workspace, at, with_declaration))
+            to.locations(navigation::references(view, at, with_declaration))
         })
         .await
     }

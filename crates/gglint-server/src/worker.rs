@@ -62,7 +62,7 @@ fn work(mut session: Session, jobs: &Receiver<Job>) {
         jobs.recv_timeout(wait).into_iter().chain(jobs.try_iter()).for_each(&mut run);
         run(Box::new(Session::refresh));
         if Instant::now() >= next_poll {
-            run(Box::new(Session::suspect_disk));
+            run(Box::new(Session::schedule_rescan));
             run(Box::new(Session::refresh));
             next_poll = Instant::now() + POLL;
         }

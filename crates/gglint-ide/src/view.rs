@@ -1,0 +1,97 @@
+//! What every feature starts from.
+
+use std::sync::Arc;
+
+use gglint_model::{EntryId, MapEntry, Mapping, Model, StatementId};
+use gglint_names::Name;
+use gglint_project::{Report, Workspace};
+use gglint_rules::edits::outside_macros;
+use gglint_source::{SourceFile, Span};
+use gglint_tables::{Column, Side};
+
+/// An open file, as one process reads it.
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    pub file: &'a SourceFile,
+    pub model: &'a Arc<Model>,
+    pub report: &'a Report,
+    pub(crate) workspace: &'a Workspace,
+}
+
+impl<'a> View<'a> {
+    /// The file as each process in the report reads it.
+    pub(crate) fn all(
+        file: &'a SourceFile,
+        report: &'a Report,
+        workspace: &'a Workspace,
+    ) -> impl Iterator<Item = Self> {
+        let readers = report.models().filter(|model| model.parsed.files.get(file.id).is_some());
+        readers.map(move |model| Self { file, model, report, workspace })
+    }
+
+    /// The file as each process reads it. An included file may have several.
+    pub(crate) fn readers(self) -> impl Iterator<Item = Self> {
+        Self::all(self.file, self.report, self.workspace)
+    }
+
+    /// The text of this file that stands for a span: the span itself, or the macro call or the
+    /// include that led to it.
+    pub(crate) fn here(self, span: Span) -> Option<Span> {
+        let parsed = &self.model.parsed;
+        let steps = parsed.places(span);
+        steps.map(|step| outside_macros(parsed, step)).find(|step| step.file == self.file.id)
+    }
+
+    pub fn whole(self) -> Span {
+        self.file.span(0..self.file.text.len())
+    }
+
+    /// The TABLE and MAP statements that meet a range of this file, with their positions and the
+    /// statement or macro call that each is written as.
+    pub(crate) fn entries_within(self, range: Span) -> impl Iterator<Item = (EntryId, Span)> {
+        let written = self.model.entries.iter().map(move |entry| {
+            outside_macros(&self.model.parsed, self.model.statement(entry.statement).span)
+        });
+        self.model.entries.keys().zip(written).filter(move |&(_, span)| meet(span, range))
+    }
+
+    /// A column's definition, in the first of the entry's tables that has it.
+    pub(crate) fn column(
+        self,
+        entry: EntryId,
+        side: Side,
+        name: &Name,
+    ) -> Option<(Mapping<'a>, &'a Column)> {
+        self.model.mappings_of(entry).find_map(|it| Some((it, it.table(side)?.column(name)?)))
+    }
+
+    /// `line 4`, or `reload.inc:1` for another file.
+    pub(crate) fn place(self, span: Span) -> String {
+        let span = outside_macros(&self.model.parsed, span);
+        let file = &self.model.parsed.files[span.file];
+        let line = file.line_of(span.start) + 1;
+        if file.id == self.file.id {
+            format!("line {line}")
+        } else {
+            format!("{}:{line}", file.name())
+        }
+    }
+
+    pub(crate) fn place_of(self, statement: StatementId) -> String {
+        self.place(self.model.statement(statement).span)
+    }
+}
+
+/// Whether two spans overlap or touch.
+pub(crate) fn meet(a: Span, b: Span) -> bool {
+    a.file == b.file && a.start <= b.end && b.start <= a.end
+}
+
+/// `HR.* → HR_DR.*`
+pub(crate) fn entry_title(model: &Model, entry: &MapEntry) -> String {
+    let source = entry.source.folded(model.database(Side::Source));
+    match &entry.target {
+        Some(target) => format!("{source} → {}", target.folded(model.database(Side::Target))),
+        None => source.to_string(),
+    }
+}
