@@ -1,36 +1,63 @@
 //! Runs the rules over one process.
 
+use std::sync::LazyLock;
+
 use gglint_model::flow::{Flows, ProcessId};
 use gglint_model::{MappingPass, Model, parallel};
+use gglint_source::Span;
 
 use crate::tables::{Suspects, Unlogged};
-use crate::{Check, Finding, Findings, Related, Severity, language, registry};
+use crate::{Check, Finding, Findings, Related, Severity, StaleSuppression, catalogue, registry};
+
+fn all_checks() -> impl Iterator<Item = &'static Check> {
+    registry::all().flat_map(|rule| rule.checks())
+}
 
 /// The functions of all the rules of one kind.
 macro_rules! checks {
     ($kind:ident) => {
-        registry::all()
-            .filter_map(
-                |rule| if let Check::$kind(check) = rule.check { Some(check) } else { None },
-            )
+        all_checks()
+            .filter_map(|check| if let Check::$kind(check) = *check { Some(check) } else { None })
             .collect::<Vec<_>>()
     };
 }
 
-/// Everything but the flow rules, which need the other processes too.
+static CATALOGUE_CHECKS: LazyLock<catalogue::Checks> = LazyLock::new(|| {
+    let mut name: Vec<_> = all_checks()
+        .filter_map(|check| match *check {
+            Check::Name(aspect, check) => Some((aspect, check)),
+            _ => None,
+        })
+        .collect();
+    name.sort_by_key(|&(aspect, _)| aspect);
+    catalogue::Checks {
+        name: name.into_iter().map(|(_, check)| check).collect(),
+        unknown: checks!(Unknown),
+        parameter: checks!(Parameter),
+        map_option: checks!(MapOption),
+        fault: checks!(Fault),
+        arguments: checks!(Arguments),
+        together: checks!(Together),
+        call: checks!(Call),
+        expressions: checks!(Expressions),
+        after_walk: checks!(AfterWalk),
+    }
+});
+
+/// Runs the rules that need only this process.
 pub fn check(model: &Model) -> Vec<Finding> {
     let (mut found, on_tables) =
         parallel::join(model.entries.len(), || check_text(model), || check_mappings(model));
     found.0.extend(on_tables);
-    language::classic_architecture::outweigh(model, &mut found);
+    checks!(Review).iter().for_each(|check| check(model, &mut found));
     found.0
 }
 
 /// The findings of the flow rules that stand in the files of one process.
 pub fn check_flows(flows: &Flows, process: ProcessId, suspects: &Suspects) -> Vec<Finding> {
     let mut found = Findings::default();
-    for rule in registry::all() {
-        match rule.check {
+    for check in all_checks() {
+        match *check {
             Check::Flows(check) => check(flows, process, &mut found),
             Check::Unlogged(check) => check(&Unlogged { suspects, flows, process }, &mut found),
             _ => {}
@@ -39,10 +66,17 @@ pub fn check_flows(flows: &Flows, process: ProcessId, suspects: &Suspects) -> Ve
     found.0
 }
 
+/// The findings about a suppression comment that does not do its job.
+pub fn check_suppression(comment: Span, stale: &StaleSuppression) -> Vec<Finding> {
+    let mut found = Findings::default();
+    checks!(Suppression).iter().for_each(|check| check(comment, stale, &mut found));
+    found.0
+}
+
 fn check_text(model: &Model) -> Findings {
     let mut found = Findings::default();
     report_syntax(model, &mut found);
-    language::check(model, &mut found);
+    catalogue::check(&CATALOGUE_CHECKS, model, &mut found);
     checks!(Process).iter().for_each(|check| check(model, &mut found));
 
     let (entry_checks, clause_checks) = (checks!(Entry), checks!(Clause));
@@ -86,7 +120,8 @@ fn report_syntax(model: &Model, found: &mut Findings) {
     }
 }
 
-/// The parser words its errors as clauses, which it also joins. Users' text is in backticks.
+/// The parser starts its messages in lower case, so that it can join them. Users' text is always in
+/// backticks, so this never changes it.
 fn capitalised(text: &str) -> String {
     let mut text = text.to_owned();
     if let Some(first) = text.get_mut(..1) {

@@ -1,3 +1,5 @@
+//! What a rule reports, and the methods that build it.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -8,7 +10,7 @@ use gglint_source::Span;
 pub use gglint_syntax::Repair as Fix;
 use gglint_tables::Place;
 
-use crate::{Covered, Outweigher, Rule, Wildcard};
+use crate::{Covered, Outweigher, Rule, RuleName, Wildcard};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
@@ -54,15 +56,15 @@ pub struct Finding {
     pub message: String,
     /// What to do about it.
     pub help: Option<String>,
-    /// The source table that it is about. There is one finding for each table and statement.
+    /// The source table concerned. There is one finding for each table and statement.
     pub table: Option<TableName>,
     /// The source tables that a finding about a whole scope reaches. A suppression or a baseline
     /// holds only while it accepts them all.
     pub covers: Covered,
-    /// The wildcards of that scope, where `covers` has their tables in their place.
+    /// The wildcards in that scope that `covers` has expanded into tables.
     pub wildcards: Covered<Wildcard>,
-    /// The parts that it can gain, such as columns. A baseline holds only while it accepts them all,
-    /// so their spelling is part of its format.
+    /// The items, such as columns, by which the finding can grow. A baseline holds only while it
+    /// accepts them all, so their spelling is part of the baseline format.
     pub details: Box<[Text]>,
     pub ogg_code: Option<&'static str>,
     pub related: Vec<Related>,
@@ -70,7 +72,7 @@ pub struct Finding {
     /// The findings that hide this one while they are reported.
     pub(crate) outweighers: Vec<Outweigher>,
     /// The rule that reports the same fault, if it is selected.
-    pub(crate) restating_rule: Option<&'static Rule>,
+    pub(crate) restating_rule: Option<RuleName>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -118,7 +120,7 @@ impl Finding {
         }
     }
 
-    /// The tables that it is about, whether one or a scope's worth.
+    /// The finding's one table, or all the tables of its scope.
     pub fn tables(&self) -> impl Iterator<Item = &TableName> {
         self.table.iter().chain(self.covers.iter())
     }
@@ -131,8 +133,7 @@ impl Finding {
         }
     }
 
-    /// Of findings that are shown as one, only the first is described. This names the tables of
-    /// the others.
+    /// Names the other tables of a group of findings, because output describes only the first.
     pub fn other_tables(group: &[Self]) -> Option<String> {
         let mut tables: Vec<_> = group.iter().filter_map(|it| it.table.as_ref()).collect();
         tables.dedup();
@@ -156,7 +157,7 @@ impl Finding {
         self
     }
 
-    /// Notes the wildcards among the entries of its scope.
+    /// Records the wildcards among the entries of the finding's scope.
     pub(crate) fn wildcards(
         &mut self,
         model: &Model,
@@ -190,13 +191,13 @@ impl Finding {
         self
     }
 
-    /// A fix that could change which rows are replicated, or how.
+    /// Offers a fix that could change which rows are replicated, or how.
     pub(crate) fn unsafe_fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
         self.fix = Some(Fix::new(title, edits));
         self
     }
 
-    /// A fix that is proposed as safe. It is called so only once the project has proved it.
+    /// Proposes a fix as safe. Users see it as safe only once the project has proved that.
     pub(crate) fn safe_fix(&mut self, title: impl Into<String>, edits: Edits) -> &mut Self {
         self.fix = Some(Fix { may_be_safe: true, ..Fix::new(title, edits) });
         self
@@ -222,7 +223,7 @@ impl Findings {
 }
 
 impl Related {
-    /// Whether the two read the same, however their text was reached.
+    /// Whether both show the same message at the same text, through whichever include or macro.
     pub fn is_same_as(&self, other: &Self) -> bool {
         match (&self.at, &other.at) {
             (Site::Text(a), Site::Text(b)) => {

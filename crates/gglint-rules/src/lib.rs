@@ -1,7 +1,16 @@
 //! The rules. They read the model, and nothing in the model reads them back.
 //!
-//! Each rule has a file of its own, and its group's `RULES` lists it in the manual's order.
+//! Each rule has a file of its own, and one line in its group's `mod.rs`.
 
+/// Declares a group's rules as modules, and lists them as `RULES` in the manual's order.
+macro_rules! rules {
+    ($($rule:ident),* $(,)?) => {
+        $(pub mod $rule;)*
+        pub(crate) static RULES: &[&$crate::Rule] = &[$(&$rule::RULE),*];
+    };
+}
+
+mod catalogue;
 mod check;
 mod collisions;
 mod covered;
@@ -15,17 +24,17 @@ mod outweigh;
 pub mod registry;
 mod rule;
 mod safety;
-pub mod suppressions;
+mod suppressions;
 mod syntax;
 mod tables;
 #[cfg(test)]
 pub mod testing;
 mod wildcards;
 
-pub use check::{check, check_flows};
+pub use check::{check, check_flows, check_suppression};
 pub use covered::Covered;
 pub use finding::{Edits, Finding, Findings, Fix, Related, Severity, Site};
 pub use outweigh::{Outweigher, drop_outweighed};
-pub use rule::{Check, Rule};
+pub use rule::{Check, Rule, RuleName, StaleSuppression};
 pub use tables::Suspects;
 pub use wildcards::{Wildcard, wildcard_exceptions};

@@ -8,7 +8,7 @@ use gglint_names::TableName;
 use gglint_source::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{Finding, Rule, Severity};
+use crate::{Finding, Rule, RuleName, Severity, registry};
 
 /// Describes the findings of the same process that outweigh another.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -21,22 +21,22 @@ pub struct Outweigher {
 }
 
 impl Outweigher {
-    /// Any finding of the rule.
-    pub(crate) fn any(rule: &Rule) -> Self {
-        Self { rule: rule.name, span: None, table: None }
+    /// Matches any finding of the rule.
+    pub(crate) fn any(rule: impl Into<RuleName>) -> Self {
+        Self { rule: rule.into().0, span: None, table: None }
     }
 
-    /// Only those that stand at this text.
+    /// Narrows the match to the findings at this span.
     pub(crate) fn at(self, span: Span) -> Self {
         Self { span: Some(span), ..self }
     }
 
-    /// Only those about this table.
+    /// Narrows the match to the findings about this table.
     pub(crate) fn about(self, table: TableName) -> Self {
         Self { table: Some(table), ..self }
     }
 
-    /// Each description that fits the finding.
+    /// Every outweigher that matches the finding.
     fn all_of(finding: &Finding) -> [Self; 4] {
         let any = Self::any(finding.rule);
         let about_table = Self { table: finding.table.clone(), ..any.clone() };
@@ -51,25 +51,25 @@ impl Finding {
         self
     }
 
-    /// The same, for a finding of `rule` about this one's table.
-    pub(crate) fn outweighed_for_table_by(&mut self, rule: &Rule) -> &mut Self {
+    /// Hides this finding for as long as `rule` reports the same table.
+    pub(crate) fn outweighed_for_table_by(&mut self, rule: impl Into<RuleName>) -> &mut Self {
         self.outweighed_by(Outweigher { table: self.table.clone(), ..Outweigher::any(rule) })
     }
 
-    /// Says that `rule` reports this very fault, with more to it. Whoever accepts that finding has
-    /// accepted this one, so this one shows only if `rule` is not selected.
-    pub(crate) fn restated_by(&mut self, rule: &'static Rule) -> &mut Self {
-        self.restating_rule = Some(rule);
+    /// Says that `rule` reports the same fault in more detail. A user who accepts that finding has
+    /// accepted the fault, so this finding shows only if `rule` is not selected.
+    pub(crate) fn restated_by(&mut self, rule: impl Into<RuleName>) -> &mut Self {
+        self.restating_rule = Some(rule.into());
         self
     }
 
     /// Whether a selected rule reports the same fault.
     pub fn is_restated(&self, is_selected: impl Fn(&Rule) -> bool) -> bool {
-        self.restating_rule.is_some_and(is_selected)
+        self.restating_rule.and_then(|name| registry::find(name.0).ok()).is_some_and(is_selected)
     }
 }
 
-/// Drops those of one process's findings that another of them outweighs. A finding never outweighs
+/// Drops each finding that another finding of the same process outweighs. A finding never outweighs
 /// a more severe one, so this cannot change the exit status.
 pub fn drop_outweighed(findings: &mut Vec<Finding>) {
     let named = findings.iter().flat_map(|finding| &finding.outweighers);

@@ -1,23 +1,28 @@
 //! What a rule is made of.
 
+use std::fmt::Display;
+
+use gglint_catalog::Fault;
 use gglint_model::flow::{Flows, ProcessId};
 use gglint_model::{MapEntry, Mapping, Model};
+use gglint_source::Span;
 use gglint_syntax::{Clause, SyntaxErrorKind};
 
+use crate::catalogue::{Arguments, Aspect, Call, ExpressionsCheck, MapOption, NameCheck, Parameter, ParameterIndex, Together, Unknown};
 use crate::{Findings, Severity, tables};
 
 #[derive(Debug)]
 pub struct Rule {
     pub name: &'static str,
-    /// The highest that it reports by default.
+    /// The highest severity that the rule reports by default.
     pub severity: Severity,
-    /// What it reports, as one line without a full stop.
+    /// What the rule reports, as one line without a full stop.
     pub summary: &'static str,
-    /// Markdown: why it matters, when it stays silent, and what to do.
+    /// Markdown: why the finding matters, when the rule stays silent, and what to do.
     pub explanation: &'static str,
     /// A small project that gets the finding, in the format of [`crate::example`].
     pub bad: &'static str,
-    /// The files that replace those of `bad`, after which it is gone.
+    /// The files that replace those of `bad`, after which the finding is gone.
     pub good: &'static str,
     pub check: Check,
 }
@@ -38,12 +43,69 @@ pub enum Check {
     Flows(fn(&Flows, ProcessId, &mut Findings)),
     /// Each process, with the columns that it needs and that the source does not log.
     Unlogged(fn(&tables::Unlogged, &mut Findings)),
-    /// The walk in `language` calls it, with what it matched against the catalogue.
-    Catalogue,
-    /// The parser reports it.
+    /// Each use of a known parameter, option or function, to judge whether the process has it. The
+    /// verdict must depend only on the model and the name, because clean names are cached.
+    Name(Aspect, NameCheck),
+    /// Each name that neither the catalogue nor the configuration knows.
+    Unknown(fn(&Model, &Unknown, &mut Findings)),
+    /// Each known parameter other than TABLE and MAP.
+    Parameter(fn(&Parameter, &mut Findings)),
+    /// Each known option of a TABLE or MAP.
+    MapOption(fn(&MapOption, &mut Findings)),
+    /// Each argument that does not fit the catalogue's grammar, other than an unknown name.
+    Fault(fn(&Model, &Fault, &mut Findings)),
+    /// The matched arguments of each parameter, and of each option of a TABLE or MAP.
+    Arguments(fn(&Arguments, &mut Findings)),
+    /// Each set of names that one statement uses together.
+    Together(fn(&Together, &mut Findings)),
+    /// Each valid call of a known function.
+    Call(fn(&Call, &mut Findings)),
+    /// All the expressions of each TABLE or MAP, every one before its operands.
+    Expressions(ExpressionsCheck),
+    /// Once for each root file, after the kinds above from `Name` on, with its parameter index.
+    AfterWalk(fn(&ParameterIndex, &mut Findings)),
+    /// Once for each root file, last, to outweigh the findings of other rules.
+    Review(fn(&Model, &mut Findings)),
+    /// Each suppression comment that does not do its job.
+    Suppression(fn(Span, &StaleSuppression, &mut Findings)),
+    /// The parser's errors of this kind.
     Syntax(SyntaxErrorKind),
-    /// Another rule's function reports it, or the project does.
+    /// Another rule's function reports it.
     Elsewhere,
+    /// For a rule that needs more than one kind. The list cannot nest.
+    Several(&'static [Check]),
+}
+
+/// Why a suppression comment does not do its job. The project decides this, because it applies the
+/// comments.
+pub enum StaleSuppression<'a> {
+    /// The comment cannot be read, for this reason.
+    Invalid(&'a str),
+    /// The comment's `until` names this day, which has passed.
+    Expired(&'a dyn Display),
+    /// The comment names these rules and meets no finding of them.
+    Unused(&'a [&'a str]),
+}
+
+/// Refers to a rule. A rule writes out the name of one in another group, so that groups do not
+/// import each other. A test checks that each such name exists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct RuleName(pub &'static str);
+
+impl From<&Rule> for RuleName {
+    fn from(rule: &Rule) -> Self {
+        Self(rule.name)
+    }
+}
+
+impl Rule {
+    /// The rule's checks, with [`Check::Several`] unpacked.
+    pub(crate) fn checks(&self) -> &[Check] {
+        match &self.check {
+            Check::Several(checks) => checks,
+            check => std::slice::from_ref(check),
+        }
+    }
 }
 
 impl PartialEq for Rule {

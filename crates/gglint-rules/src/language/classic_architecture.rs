@@ -1,8 +1,7 @@
 use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_model::Model;
 
-use crate::safety::clear_text_password;
-use crate::{Check, Findings, Outweigher, Rule, Severity};
+use crate::{Check, Findings, Outweigher, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "classic-architecture",
@@ -23,7 +22,7 @@ release = "23"
 === gglint.toml
 release = "21"
 "#,
-    check: Check::Process(check),
+    check: Check::Several(&[Check::Process(check), Check::Review(outweigh)]),
 };
 
 fn check(model: &Model, found: &mut Findings) {
@@ -48,9 +47,9 @@ fn check(model: &Model, found: &mut Findings) {
 }
 
 /// Nothing else in a Manager's file is worth mending, but a password in it still leaks.
-pub(crate) fn outweigh(model: &Model, found: &mut Findings) {
+fn outweigh(model: &Model, found: &mut Findings) {
     if model.is(ProcessKind::Manager) && found.0.iter().any(|it| *it.rule == RULE) {
-        let is_lesser = |rule| ![&RULE, &clear_text_password::RULE].contains(&rule);
+        let is_lesser = |rule: &Rule| *rule != RULE && RuleName::from(rule) != RuleName("clear-text-password");
         for finding in found.0.iter_mut().filter(|finding| is_lesser(finding.rule)) {
             finding.outweighed_by(Outweigher::any(&RULE));
         }

@@ -2,7 +2,7 @@ use gglint_catalog::{Mode, Release};
 use gglint_model::Model;
 use gglint_names::Database;
 
-use super::Use;
+use crate::catalogue::{Aspect, ParameterIndex, Refusal, Use};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -27,29 +27,34 @@ USERIDALIAS gg_source
 EXTTRAIL sh
 TABLE shop.item;
 ",
-    check: Check::Catalogue,
+    check: Check::Several(&[Check::Name(Aspect::Architecture, check), Check::AfterWalk(merge)]),
 };
 
-/// Whether the use shows a classic Extract on a release that has none.
-#[inline]
-pub(super) fn is_sign(model: &Model, release: Release, used: Use) -> bool {
-    used.entry.modes().has(Mode::Classic)
-        && release >= Release::V21
+fn check(model: &Model, Use { entry, span }: Use, found: &mut Findings) -> Option<Refusal> {
+    let is_classic = entry.modes().has(Mode::Classic)
+        && model.settings.release >= Some(Release::V21)
         && !model.modes.has(Mode::Integrated)
-        && model.settings.database.is_none_or(|database| database == Database::Oracle)
+        && model.settings.database.is_none_or(|database| database == Database::Oracle);
+    if !is_classic {
+        return None;
+    }
+    let message = format!(
+        "{entry} is for a classic Extract, which cannot capture from Oracle from release 21 on"
+    );
+    let help = "Upgrade the group to an integrated Extract, and remove the classic options.";
+    Some(Refusal::by_rule_of(found.add(&RULE, span, message).help(help)))
 }
 
-pub(super) fn report(signs: &[Use], found: &mut Findings) {
-    let Some((first, others)) = signs.split_first() else { return };
-    let message = format!(
-        "{} is for a classic Extract, which cannot capture from Oracle from release 21 on",
-        first.entry
-    );
-    let finding = found.add(&RULE, first.span, message);
-    finding.help("Upgrade the group to an integrated Extract, and remove the classic options.");
-    for other in others {
-        finding.related(other.span, "This is classic too");
+/// Merges the findings into the first, because one upgrade mends them all.
+fn merge(_: &ParameterIndex, found: &mut Findings) {
+    let own = found.0.extract_if(.., |finding| *finding.rule == RULE);
+    // A name that is already refused, for its process or database, shows no classic Extract.
+    let mut signs = own.filter(|finding| finding.outweighers.is_empty());
+    let Some(mut first) = signs.next() else { return };
+    for other in signs {
+        first.related(other.span, "This is classic too");
     }
+    found.0.push(first);
 }
 
 #[cfg(test)]

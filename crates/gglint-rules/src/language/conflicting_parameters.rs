@@ -1,10 +1,9 @@
 use gglint_catalog::{Evidence, Fact};
-use gglint_model::StatementId;
-use gglint_source::Span;
+use gglint_model::Model;
 
-use super::given::Given;
-use super::{Use, abends, backed_by};
-use crate::{Check, Findings, Rule, Severity};
+use super::wording::{abends, backed_by, warn};
+use crate::catalogue::{Arguments, Together, Use};
+use crate::{Check, Finding, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "conflicting-parameters",
@@ -27,54 +26,77 @@ USERIDALIAS gg_target
 MAX_APPLY_PARALLELISM 8
 MAP shop.item, TARGET shop_dr.item;
 ",
-    check: Check::Catalogue,
+    check: Check::Several(&[Check::Together(check), Check::Arguments(check_values)]),
 };
 
-/// Checks the uses in the statement at this position against each other and the rest of the file.
-#[inline]
-pub(super) fn check(given: &Given, at: StatementId, uses: &[Use], found: &mut Findings) {
+/// Checks the names in one statement against each other and the rest of the file.
+fn check(&Together { index, at, uses }: &Together, found: &mut Findings) {
     for (position, used) in uses.iter().enumerate() {
         let entry = used.entry;
         let conflict = entry.excludes().find_map(|other| {
             let here = uses.iter().find(|it| it.entry == other).map(|it| it.span);
             Some(Use {
                 entry: other,
-                span: here.or_else(|| Some(given.beside(other, at)?.keyword.span))?,
+                span: here.or_else(|| Some(index.beside(other, at)?.keyword.span))?,
             })
         });
         let opposite =
             entry.opposite().and_then(|other| uses[..position].iter().find(|it| it.entry == other));
         if let Some(other) = conflict {
-            let finding = report(
-                given,
-                *used,
-                other.entry,
-                other.span,
-                entry.evidence(Fact::Excludes),
-                found,
-            );
+let finding = report(index.model, *used, other, entry.evidence(Fact::Excludes), found);
             finding.ogg_code = entry.code(Fact::Excludes);
         } else if let Some(other) = opposite {
-            report(given, *used, other.entry, other.span, Evidence::Recalled, found);
+            report(index.model, *used, *other, Evidence::Recalled, found);
         }
     }
 }
 
 #[cold]
-pub(super) fn report<'a>(
-    given: &Given,
-    used: Use,
-    other: impl std::fmt::Display,
-    other_at: Span,
-    evidence: Evidence,
-    found: &'a mut Findings,
-) -> &'a mut crate::Finding {
-    let effect = abends(given.model.kind, evidence);
+fn report<'a>(model: &Model, used: Use, other: Use, evidence: Evidence, found: &'a mut Findings) -> &'a mut Finding {
+    let effect = abends(model.kind, evidence);
+    let message = format!("{} cannot be used with {}, so {effect}", used.entry, other.entry);
     found
-        .add(&RULE, used.span, format!("{} cannot be used with {other}, so {effect}", used.entry))
-        .related(other_at, "The other one")
+        .add(&RULE, used.span, message)
+        .related(other.span, "The other one")
         .help("Remove one of them.")
         .at_most(backed_by(evidence))
+}
+
+/// Checks the conflicts that depend on a value, which the catalogue cannot state.
+fn check_values(arguments: &Arguments, found: &mut Findings) {
+    if arguments.clause.is_some() || !arguments.are_valid() {
+        return;
+    }
+    let (index, statement, used) = (arguments.index, arguments.statement(), arguments.head);
+    let beside = |name| index.beside(gglint_catalog::parameter(name)?, arguments.at);
+    match used.entry.name() {
+        "CHARSET" if index.model.parsed.files[used.span.file].has_bom => {
+            let cause = "The file has both CHARSET and a byte order mark";
+            warn(&RULE, used.span, cause, found)
+                .ogg("OGG-14501")
+                .help("Remove one of them.");
+        }
+        "EXTTRAIL" | "RMTTRAIL" => {
+            if let Some(format) = super::format_before_12(statement)
+                && let Some(other) = beside("UPDATERECORDFORMAT")
+            {
+                let cause = "UPDATERECORDFORMAT needs a trail in format 12.1 or later";
+                let finding = warn(&RULE, format.span, cause, found);
+                finding.related(other.span, "It is set here").help("Remove one of them.");
+            }
+        }
+        "PURGEOLDEXTRACTS" => {
+            if let Some(files) = statement.option("MINKEEPFILES")
+                && statement.option("MINKEEPHOURS").or(statement.option("MINKEEPDAYS")).is_some()
+            {
+                let message =
+                    "MINKEEPFILES is ignored beside a rule that keeps trails by their age";
+                let finding = found.add(&RULE, files.span, message);
+                finding.ogg("OGG-00959").help("Remove one of them.").at_most(Severity::Info);
+            }
+        }
+        _ => {}
+    }
 }
 
 #[cfg(test)]

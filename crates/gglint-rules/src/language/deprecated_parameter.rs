@@ -1,6 +1,8 @@
-use gglint_catalog::{Fact, Release};
+use gglint_catalog::Fact;
+use gglint_model::Model;
 
-use super::{Use, remedy};
+use super::wording::{remedy};
+use crate::catalogue::{Aspect, Refusal, Use};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -25,15 +27,17 @@ USERIDALIAS gg_source
 EXTTRAIL sh
 TABLE shop.item;
 ",
-    check: Check::Catalogue,
+    check: Check::Name(Aspect::Deprecation, check),
 };
 
-#[inline]
-pub(super) fn check(release: Release, Use { entry, span }: Use, found: &mut Findings) {
+fn check(model: &Model, Use { entry, span }: Use, found: &mut Findings) -> Option<Refusal> {
+    let release = model.settings.release?;
     if entry.deprecated().is_some_and(|deprecated| deprecated <= release) {
         let message = format!("{entry} is deprecated in release {release}, and may have no effect");
         found.add(&RULE, span, message).help(remedy(entry)).ogg_code = entry.code(Fact::Deprecated);
     }
+    // The process still accepts the name, so its other faults matter as much as before.
+    None
 }
 
 #[cfg(test)]

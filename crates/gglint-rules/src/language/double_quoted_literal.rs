@@ -4,8 +4,7 @@ use gglint_source::Span;
 use gglint_syntax::{Expr, ExprKind};
 use gglint_tables::Side;
 
-use crate::tables::unknown_column;
-use crate::{Check, Finding, Findings, Rule, Severity};
+use crate::{Check, Finding, Findings, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "double-quoted-literal",
@@ -30,33 +29,41 @@ USERIDALIAS gg_target
 MAP shop.item, TARGET shop_dr.item,
   COLMAP (USEDEFAULTS, at = @GETENV ('GGHEADER', 'COMMITTIMESTAMP'));
 ",
-    check: Check::Catalogue,
+    check: Check::Expressions(check),
 };
 
-pub(super) struct Literal<'a> {
+struct Literal<'a> {
     span: Span,
     text: &'a str,
     sign: Sign,
 }
 
-/// What shows quoted text to be a literal.
+/// The evidence that quoted text is a literal and not a column.
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
-    /// It is a function's key or format.
+    /// The text is a function's key or format.
     Key,
     /// No column would have such a name.
     Text,
-    /// It is compared with a column that has no quotes.
+    /// The text is compared with a column that has no quotes.
     Compared,
+}
+
+fn check(model: &Model, entry: EntryId, expressions: &[&Expr], found: &mut Findings) {
+    let mut literals = Vec::new();
+    expressions.iter().for_each(|expr| collect(expr, &mut literals));
+    if !literals.is_empty() {
+        report(model, entry, literals, found);
+    }
 }
 
 /// Adds the literals that this expression is, or has as operands or arguments.
 #[inline]
-pub(super) fn collect<'a>(expr: &'a Expr, literals: &mut Vec<Literal<'a>>) {
+fn collect<'a>(expr: &'a Expr, literals: &mut Vec<Literal<'a>>) {
     let mut add =
         |expr: &'a Expr, text, sign| literals.push(Literal { span: expr.span, text, sign });
     match &expr.kind {
-        ExprKind::Name(name) if name.quoted && is_no_name(&name.text) => {
+        ExprKind::Name(name) if name.quoted && cannot_be_a_name(&name.text) => {
             add(expr, &name.text, Sign::Text)
         }
         ExprKind::Call { function, args: Some(args) } => {
@@ -94,9 +101,8 @@ pub(super) fn collect<'a>(expr: &'a Expr, literals: &mut Vec<Literal<'a>>) {
     }
 }
 
-/// Reports the literals of the entry at this position.
 #[cold]
-pub(super) fn report(
+fn report(
     model: &Model,
     entry: EntryId,
     mut literals: Vec<Literal>,
@@ -107,13 +113,13 @@ pub(super) fn report(
     }
     let mut seen = rustc_hash::FxHashSet::default();
     literals.retain(|literal| seen.insert(literal.span.written()));
-    // With the table at hand, the check of its columns knows better than a guess.
+    // If the table is defined, `unknown-column` knows for sure what this rule only guesses.
     let mut tables = model.mappings_of(entry).filter_map(|mapping| mapping.table(Side::Source));
     if let Some(table) = tables.find(|table| table.has_all_columns()) {
         let mut guessed: Vec<_> = literals.extract_if(.., |it| it.sign != Sign::Key).collect();
         guessed.retain(|literal| table.column(&Name::exact(literal.text, true)).is_none());
         if let Some(finding) = add(&guessed, found) {
-            finding.restated_by(&unknown_column::RULE);
+            finding.restated_by(RuleName("unknown-column"));
         }
     }
     add(&literals, found);
@@ -141,11 +147,12 @@ fn quoted(expr: &Expr) -> Option<&str> {
     }
 }
 
-fn is_no_name(text: &str) -> bool {
+fn cannot_be_a_name(text: &str) -> bool {
     text.trim() != text || !text.contains(char::is_alphabetic) && text.parse::<u32>().is_err()
 }
 
-/// A name in upper case needs no quotes, so beside an unquoted column it is probably no name.
+/// A name in upper case needs no quotes, so quoted upper case that is compared with an unquoted
+/// column is probably a literal.
 fn is_compared(column: &Expr, text: &str) -> bool {
     matches!(&column.kind, ExprKind::Name(name) if !name.quoted)
         && text.chars().all(|it| it.is_ascii_uppercase() || it.is_ascii_digit())

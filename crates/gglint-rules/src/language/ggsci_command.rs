@@ -1,5 +1,6 @@
-use gglint_syntax::Statement;
+use gglint_model::Model;
 
+use crate::catalogue::{Diagnosis, Unknown};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -22,23 +23,17 @@ USERIDALIAS gg_source
 EXTTRAIL sh
 TABLE shop.item;
 ",
-    check: Check::Catalogue,
+    check: Check::Unknown(check),
 };
 
-const VERBS: &str = "ADD ALTER CLEANUP CONNECT CREATE DELETE EDIT EXIT GGSCI INFO KILL LAG \
-    MININGDBLOGIN REGISTER SEND SH SHELL START STATS STATUS STOP UNREGISTER VIEW";
-
-/// Whether a statement that is no parameter was reported as a command.
-pub(super) fn check(statement: &Statement, found: &mut Findings) -> bool {
-    let name = statement.name();
-    let is_command = VERBS.split(' ').any(|verb| verb == name);
-    if is_command {
+fn check(_: &Model, unknown: &Unknown, found: &mut Findings) {
+    if let Unknown::Parameter(statement, Diagnosis::Command) = unknown {
+        let name = statement.name();
         let message =
             format!("{name} is a command, not a parameter, so the process will not start");
         let help = "Remove it from this file, and run it in GGSCI or Admin Client.";
         found.add(&RULE, statement.keyword.span, message).ogg("OGG-00016").help(help);
     }
-    is_command
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@ use gglint_catalog::{Evidence, ProcessKind};
 use gglint_model::{MapEntry, Model};
 use gglint_syntax::{Arg, ClauseKind};
 
-use super::{backed_by, refuses};
+use super::wording::{backed_by, refuses};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -1,10 +1,11 @@
-use gglint_catalog::{Evidence, Fact, Mode, ProcessKind};
+use gglint_catalog::{Evidence, Fact, FaultKind, Mode, ProcessKind};
 use gglint_model::Model;
 use gglint_model::wording::joined;
 use gglint_names::Database;
+use gglint_syntax::{Arg, ClauseKind};
 
-use super::given::Given;
-use super::{Use, abends, backed_by};
+use super::wording::{abends, backed_by, warn};
+use crate::catalogue::{Arguments, ParameterIndex, Use};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -27,21 +28,24 @@ REPLICAT rshop
 USERIDALIAS gg_target
 MAP shop.item, TARGET shop_dr.item;
 ",
-    check: Check::Catalogue,
+    check: Check::Several(&[Check::Arguments(check_needs), Check::Arguments(check_map_option), Check::AfterWalk(check_file)]),
 };
 
-/// Checks that what the uses in one statement need is there, or elsewhere in the file.
-#[inline]
-pub(super) fn check_needs(given: &Given, uses: &[Use], found: &mut Findings) {
+/// Checks that each option or parameter that a name needs is in its statement or in the file.
+fn check_needs(&Arguments { index, uses, matched, is_whole, .. }: &Arguments, found: &mut Findings) {
+    // An argument at fault may be a misspelling of the option that is needed.
+    if !is_whole || matched.faults.iter().any(|fault| fault.kind != FaultKind::OutOfRange) {
+        return;
+    }
     for &Use { entry, span } in uses.iter().filter(|used| used.entry.needs().next().is_some()) {
         if !entry.needs().any(|needed| match needed.parent() {
             Some(_) => uses.iter().any(|used| used.entry == needed),
-            None => given.may_have(needed.name()),
+            None => index.may_have(needed.name()),
         }) {
             let needed = joined(entry.needs().map(|needed| needed.name()), " or ");
             let evidence = entry.evidence(Fact::Needs);
             let message =
-                format!("{entry} needs {needed}, so {}", abends(given.model.kind, evidence));
+                format!("{entry} needs {needed}, so {}", abends(index.model.kind, evidence));
             let finding = found.add(&RULE, span, message).at_most(backed_by(evidence));
             finding.help(format!("Add {needed}, or remove {}.", entry.name()));
             finding.ogg_code = entry.code(Fact::Needs);
@@ -49,15 +53,58 @@ pub(super) fn check_needs(given: &Given, uses: &[Use], found: &mut Findings) {
     }
 }
 
+/// Checks the needs of SQLEXEC and RESOLVECONFLICT, which the catalogue cannot state.
+fn check_map_option(arguments: &Arguments, found: &mut Findings) {
+    let Some(clause) = arguments.clause.filter(|_| arguments.are_valid()) else { return };
+    let matched = arguments.matched;
+    let option = |name| matched.options().find(|(entry, _)| entry.name() == name).map(|it| it.1);
+    match (clause.keyword.text.as_str(), &clause.kind) {
+        (_, ClauseKind::SqlExec { params, .. }) => {
+            let procedure = option("SPNAME").and_then(|it| it.rest.first());
+            if params.is_none()
+                && option("NOPARAMS").or(option("PARAMS")).is_none()
+                && procedure.is_some()
+            {
+                let cause = "This SQLEXEC has neither PARAMS nor NOPARAMS";
+                warn(&RULE, clause.keyword.span, cause, found)
+                    .ogg("OGG-00348")
+                    .help("Add one of them.");
+            } else if let Some(name) =
+                procedure.filter(|it| it.text().is_some_and(|it| it.contains('.')))
+                && option("ID").is_none()
+            {
+                let cause = "A procedure that is named with its schema needs an ID";
+                warn(&RULE, name.span, cause, found)
+                    .ogg("OGG-02043")
+                    .help("Add ID and a name for its results.");
+            }
+        }
+        ("RESOLVECONFLICT", ClauseKind::Other(args)) => {
+            for resolution in Arg::inside(args).iter().filter_map(Arg::group) {
+                if let Some(name) = resolution.first().filter(|name| !name.is("DEFAULT"))
+                    && !resolution.iter().any(|arg| arg.is("COLS"))
+                {
+                    let cause = "A resolution other than DEFAULT needs COLS";
+                    let help = "Add the columns that it resolves, or name it DEFAULT.";
+                    warn(&RULE, name.span, cause, found)
+                        .ogg("OGG-01904")
+                        .help(help);
+                }
+            }
+        }
+        _ => {}
+    }
+}
+
 /// Checks that the file has what every file of its kind needs.
-pub(super) fn check_file(given: &Given, found: &mut Findings) {
-    let model = given.model;
+fn check_file(index: &ParameterIndex, found: &mut Findings) {
+    let model = index.model;
     let Some((_, first)) = model.parameters().next() else { return };
     // A statement that could not be read may be the one that is missing.
     if !model.gaps.is_empty() || !model.parsed.errors.is_empty() {
         return;
     }
-    let lacks = |names: &[&str]| !names.iter().any(|name| given.has(name));
+    let lacks = |names: &[&str]| !names.iter().any(|name| index.has(name));
     let (what, help, code, evidence) = match model.kind {
         _ if model.is_fragment => {
             let is_misspelt = gglint_catalog::parameter(first.name()).is_none();

@@ -2,8 +2,8 @@ use gglint_catalog::{Entry, Evidence, Fact, ProcessKind};
 use gglint_model::{Model, Role, StatementId};
 use gglint_syntax::{Arg, Statement};
 
-use super::given::Given;
-use super::{Use, backed_by, refuses};
+use super::wording::{backed_by, refuses};
+use crate::catalogue::{Parameter, ParameterIndex, Use, are_together};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -24,22 +24,25 @@ REPLICAT rshop
 USERIDALIAS gg_target
 MAP shop.item, TARGET shop_dr.item;
 ",
-    check: Check::Catalogue,
+    check: Check::Several(&[Check::Parameter(check), Check::Process(check_file)]),
 };
 
-/// Checks the place of the parameter at this position.
-pub(super) fn check(given: &Given, at: StatementId, used: Use, found: &mut Findings) {
-    let (model, statement) = (given.model, given.model.statement(at));
+fn check(&Parameter { index, at, used, repeats }: &Parameter, found: &mut Findings) {
+    // A repeat is to be removed, so its place does not matter.
+    if repeats.is_some() {
+        return;
+    }
+    let (model, statement) = (index.model, index.model.statement(at));
     match used.entry.name() {
         "CHARSET" => charset(model, at, statement, found),
         "SETENV" => setenv(model, at, statement, found),
-        _ if used.entry.follows().next().is_some() => follows(given, at, used, found),
+        _ if used.entry.follows().next().is_some() => follows(index, at, used, found),
         _ => {}
     }
 }
 
 /// Checks the order of the parts that every file has.
-pub(super) fn check_file(model: &Model, found: &mut Findings) {
+fn check_file(model: &Model, found: &mut Findings) {
     if !model.is_fragment {
         process_name(model, found);
         login(model, found);
@@ -47,17 +50,17 @@ pub(super) fn check_file(model: &Model, found: &mut Findings) {
     }
 }
 
-fn follows(given: &Given, at: StatementId, Use { entry, span }: Use, found: &mut Findings) {
-    if entry.follows().any(|earlier| given.may_precede(earlier, at)) {
+fn follows(index: &ParameterIndex, at: StatementId, Use { entry, span }: Use, found: &mut Findings) {
+    if entry.follows().any(|earlier| index.may_precede(earlier, at)) {
         return;
     }
-    let later = entry.follows().find_map(|later| given.beside(later, at));
-    // With none at all it may be a passive Extract, whose host is named in a command.
+    let later = entry.follows().find_map(|later| index.beside(later, at));
+    // A file with no such parameter may be for a passive Extract, whose host is named in a command.
     let evidence = if later.is_some() { entry.evidence(Fact::Follows) } else { Evidence::Recalled };
     let name =
         later.map(Statement::name).or(entry.follows().next().map(Entry::name)).unwrap_or_default();
-    let effect = refuses(given.model.kind, evidence);
-    let message = if entry.follows().any(|other| given.has(other.name())) {
+    let effect = refuses(index.model.kind, evidence);
+    let message = if entry.follows().any(|other| index.has(other.name())) {
         format!("{entry} must come after {name}, so {effect}")
     } else {
         format!("{entry} needs {name} and this file has none, so {effect}")
@@ -86,7 +89,7 @@ fn charset(model: &Model, at: StatementId, statement: &Statement, found: &mut Fi
             && it.span.origin == span.origin
             && model.parsed.always_with(it.branch, statement.branch)
     });
-    // What a template renders above it, and whether a comment counts, is not known.
+    // We do not know what a template renders above CHARSET, or whether a comment counts as a line.
     if follows_parameter
         || !model.parsed.is_template && model.parsed.files[span.file].line_of(span.start) > 0
     {
@@ -192,7 +195,7 @@ fn trail(model: &Model, found: &mut Findings) {
 /// Whether no unknown text stands above the early statement, and the late one is rendered with it.
 fn is_certain(model: &Model, early: StatementId, late: &Statement) -> bool {
     model.gaps.first().is_none_or(|&gap| gap > early)
-        && super::given::are_together(model, model.statement(early), late)
+        && are_together(model, model.statement(early), late)
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
-use gglint_catalog::{Fact, Release};
+use gglint_catalog::Fact;
 use gglint_model::Model;
 
-use super::{Use, backed_by, refuses};
+use super::wording::{backed_by, refuses};
+use crate::catalogue::{Aspect, Refusal, Use};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -24,26 +25,20 @@ release = "12.1"
 === gglint.toml
 release = "12.2"
 "#,
-    check: Check::Catalogue,
+    check: Check::Name(Aspect::Release, check),
 };
 
-/// Whether it reported the use.
-#[inline]
-pub(super) fn check(
-    model: &Model,
-    release: Release,
-    Use { entry, span }: Use,
-    found: &mut Findings,
-) -> bool {
-    let Some(since) = entry.since().filter(|&since| since > release) else { return false };
+fn check(model: &Model, Use { entry, span }: Use, found: &mut Findings) -> Option<Refusal> {
+    let release = model.settings.release?;
+    let since = entry.since().filter(|&since| since > release)?;
     let evidence = entry.evidence(Fact::Since);
     let effect = refuses(model.kind, evidence);
     let message = format!("{entry} came with release {since}, so on {release} {effect}");
-    found
+    let finding = found
         .add(&RULE, span, message)
         .help("Remove it, or upgrade first.")
         .at_most(backed_by(evidence));
-    true
+    Some(Refusal::by(finding))
 }
 
 #[cfg(test)]

@@ -1,7 +1,8 @@
-use gglint_catalog::{Fact, Release};
+use gglint_catalog::Fact;
 use gglint_model::Model;
 
-use super::{Use, backed_by, refuses, remedy};
+use super::wording::{backed_by, refuses, remedy};
+use crate::catalogue::{Aspect, Refusal, Use};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -26,18 +27,12 @@ USERIDALIAS gg_source
 EXTTRAIL sh
 TABLE shop.item;
 ",
-    check: Check::Catalogue,
+    check: Check::Name(Aspect::Release, check),
 };
 
-/// Whether it reported the use.
-#[inline]
-pub(super) fn check(
-    model: &Model,
-    release: Release,
-    Use { entry, span }: Use,
-    found: &mut Findings,
-) -> bool {
-    let Some(removed) = entry.removed().filter(|&removed| removed <= release) else { return false };
+fn check(model: &Model, Use { entry, span }: Use, found: &mut Findings) -> Option<Refusal> {
+    let release = model.settings.release?;
+    let removed = entry.removed().filter(|&removed| removed <= release)?;
     let evidence = entry.evidence(Fact::Removed);
     let message = format!(
         "Release {removed} no longer supports {entry}, so {}",
@@ -45,7 +40,7 @@ pub(super) fn check(
     );
     let finding = found.add(&RULE, span, message).help(remedy(entry)).at_most(backed_by(evidence));
     finding.ogg_code = entry.code(Fact::Removed);
-    true
+    Some(Refusal::by(finding))
 }
 
 #[cfg(test)]

@@ -1,9 +1,8 @@
-use gglint_catalog::{Entry, Evidence, Fact, Repeat};
-use gglint_model::{Model, StatementId, Threads};
-use gglint_syntax::{Arg, Statement};
+use gglint_catalog::{Evidence, Fact, Repeat};
+use gglint_syntax::Arg;
 
-use super::given::Given;
-use super::{Use, backed_by, refuses};
+use super::wording::{backed_by, refuses};
+use crate::catalogue::{MapOption, Parameter};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -31,26 +30,13 @@ DDL INCLUDE MAPPED, EXCLUDE OBJTYPE 'TRIGGER'
 EXTTRAIL sh
 TABLE shop.item;
 ",
-    check: Check::Catalogue,
+    check: Check::Several(&[Check::Parameter(check), Check::MapOption(check_option)]),
 };
 
-/// Whether it reported the statement at this position.
-pub(super) fn check(
-    given: &Given,
-    at: StatementId,
-    entry: &'static Entry,
-    found: &mut Findings,
-) -> bool {
-    if entry.repeat() != Repeat::Once {
-        return false;
-    }
-    let (model, statement) = (given.model, given.model.statement(at));
-    let kin = [entry].into_iter().chain(entry.opposite());
-    let mut earlier = kin.flat_map(|entry| given.before(entry, at));
-    let Some(earlier) = earlier.find(|earlier| share_threads(earlier, statement)) else {
-        return false;
-    };
-
+fn check(parameter: &Parameter, found: &mut Findings) {
+    let Some(earlier) = parameter.repeats else { return };
+    let (model, entry) = (parameter.index.model, parameter.used.entry);
+    let statement = model.statement(parameter.at);
     let evidence = entry.evidence(Fact::Once);
     let is_refused = evidence == Evidence::Documented;
     let is_harmless = earlier.name() == statement.name()
@@ -72,27 +58,16 @@ pub(super) fn check(
         .related(earlier.span, "The earlier one")
         .help(if is_refused { "Join them in one statement." } else { "Remove one of them." })
         .at_most(if is_harmless { Severity::Info } else { backed_by(evidence) });
-    true
 }
 
-/// For an option that its TABLE or MAP already has.
-pub(super) fn check_clause(model: &Model, earlier: Use, used: Use, found: &mut Findings) {
-    let Use { entry, span } = used;
-    if entry.repeat() == Repeat::Once {
+fn check_option(&MapOption { model, used, earlier }: &MapOption, found: &mut Findings) {
+    let (entry, span) = (used.entry, used.span);
+    if let Some(earlier) = earlier.filter(|_| entry.repeat() == Repeat::Once) {
         let evidence = entry.evidence(Fact::Once);
         let message =
             format!("This statement already has {entry}, so {}", refuses(model.kind, evidence));
         let finding = found.add(&RULE, span, message).related(earlier.span, "The earlier one");
         finding.help("Join them in one option.").at_most(backed_by(evidence));
-    }
-}
-
-/// A login with no threads serves those that no other names.
-fn share_threads(a: &Statement, b: &Statement) -> bool {
-    let threads = |statement: &Statement| Threads::after_keyword(statement.args());
-    match (threads(a), threads(b)) {
-        (Some(a), Some(b)) => a.within(b) != Threads::NONE,
-        _ => a.option("THREADS").or(b.option("THREADS")).is_none(),
     }
 }
 

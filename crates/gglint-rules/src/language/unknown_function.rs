@@ -1,9 +1,9 @@
 use gglint_catalog::{Entry, Evidence};
 use gglint_model::Model;
 use gglint_names::closest;
-use gglint_syntax::Keyword;
 
-use super::{abends, backed_by, is_declared, respell};
+use super::wording::{abends, backed_by, respell};
+use crate::catalogue::{Unknown};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -23,14 +23,12 @@ REPLICAT rshop
 USERIDALIAS gg_target
 MAP shop.item, TARGET shop_dr.item, COLMAP (USEDEFAULTS, sku = @STRUP (sku));
 ",
-    check: Check::Catalogue,
+    check: Check::Unknown(check),
 };
 
-pub(super) fn report(model: &Model, function: &Keyword, found: &mut Findings) {
+fn check(model: &Model, unknown: &Unknown, found: &mut Findings) {
+    let Unknown::Function(function) = unknown else { return };
     let name = &function.text;
-    if is_declared(model, name) {
-        return;
-    }
     let meant = closest(name, gglint_catalog::functions().map(Entry::name));
     let evidence = if meant.is_some() { Evidence::Documented } else { Evidence::Recalled };
     let message = format!("{name} is not a function, so {}", abends(model.kind, evidence));

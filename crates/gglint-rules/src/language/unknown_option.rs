@@ -4,7 +4,8 @@ use gglint_model::wording::{joined, list};
 use gglint_names::{closest, upper};
 use gglint_syntax::Clause;
 
-use super::{backed_by, effect_of, is_declared, refuses, respell};
+use super::wording::{backed_by, effect_of, refuses, respell};
+use crate::catalogue::{Unknown};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -26,16 +27,21 @@ REPLICAT rshop
 USERIDALIAS gg_target
 MAP shop.item, TARGET shop_dr.item, KEYCOLS (sku);
 ",
-    check: Check::Catalogue,
+    check: Check::Unknown(check),
 };
 
 /// The most alternatives that the help spells out.
 const MAX_LISTED: usize = 8;
 
-pub(super) fn report(model: &Model, fault: &Fault, word: &str, found: &mut Findings) {
-    if is_declared(model, &upper(word)) {
-        return;
+fn check(model: &Model, unknown: &Unknown, found: &mut Findings) {
+    match *unknown {
+        Unknown::Word(fault, word) => report_word(model, fault, word, found),
+        Unknown::MapOption(statement, clause) => report_clause(model, statement.name(), clause, found),
+        _ => {}
     }
+}
+
+fn report_word(model: &Model, fault: &Fault, word: &str, found: &mut Findings) {
     let (entry, effect) = (fault.entry, effect_of(model, fault));
     let message = match fault.evidence {
         Evidence::Documented => format!("{entry} does not take {word} here, so {effect}"),
@@ -56,10 +62,10 @@ pub(super) fn report(model: &Model, fault: &Fault, word: &str, found: &mut Findi
     }
 }
 
-/// For an option of TABLE or MAP that the catalogue lacks.
-pub(super) fn report_clause(model: &Model, verb: &str, clause: &Clause, found: &mut Findings) {
+fn report_clause(model: &Model, verb: &str, clause: &Clause, found: &mut Findings) {
     let name = &clause.keyword.text;
-    if name.starts_with('_') || is_declared(model, name) {
+    // Oracle does not publish the options that start with `_`.
+    if name.starts_with('_') {
         return;
     }
     let is_parameter = gglint_catalog::parameter(name).is_some();

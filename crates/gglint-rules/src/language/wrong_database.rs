@@ -2,7 +2,8 @@ use gglint_catalog::Fact;
 use gglint_model::Model;
 use gglint_model::wording::list;
 
-use super::{Use, backed_by};
+use super::wording::{backed_by};
+use crate::catalogue::{Aspect, Refusal, Use};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -25,23 +26,19 @@ REPLICAT rshop
 USERIDALIAS gg_target
 MAP shop.item, TARGET shop_dr.item;
 ",
-    check: Check::Catalogue,
+    check: Check::Name(Aspect::Database, check),
 };
 
-/// Whether it reported the use.
-#[inline]
-pub(super) fn check(model: &Model, Use { entry, span }: Use, found: &mut Findings) -> bool {
-    let Some(database) = model.settings.database.filter(|&it| !entry.valid_on(it)) else {
-        return false;
-    };
+fn check(model: &Model, Use { entry, span }: Use, found: &mut Findings) -> Option<Refusal> {
+    let database = model.settings.database.filter(|&it| !entry.valid_on(it))?;
     let valid = list(entry.databases());
     let message =
         format!("{entry} is only for {valid}, so on {database} it is refused or has no effect");
-    found
+    let finding = found
         .add(&RULE, span, message)
         .help("Remove it.")
         .at_most(backed_by(entry.evidence(Fact::Databases)));
-    true
+    Some(Refusal::by(finding))
 }
 
 #[cfg(test)]

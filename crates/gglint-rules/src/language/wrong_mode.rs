@@ -3,7 +3,8 @@ use gglint_model::Model;
 use gglint_model::wording::joined;
 use gglint_names::Database;
 
-use super::{Use, backed_by, refuses};
+use super::wording::{backed_by, refuses};
+use crate::catalogue::{Aspect, Refusal, Use};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -33,34 +34,27 @@ RMTHOST target.example.com, MGRPORT 7809
 RMTTRAIL ./dirdat/sh
 TABLE shop.*;
 ",
-    check: Check::Catalogue,
+    check: Check::Name(Aspect::Mode, check),
 };
 
-/// Whether it reported the use.
-#[inline]
-pub(super) fn check(model: &Model, used: Use, found: &mut Findings) -> bool {
-    let Some(kind) = model.kind.filter(|_| model.modes != Modes::NONE) else { return false };
-    let (barred, needed) = (used.entry.barred_modes(kind), used.entry.modes());
-    (barred != Modes::NONE || needed != Modes::NONE) && judge(model, kind, used, found)
-}
-
-fn judge(model: &Model, kind: ProcessKind, Use { entry, span }: Use, found: &mut Findings) -> bool {
+fn check(model: &Model, Use { entry, span }: Use, found: &mut Findings) -> Option<Refusal> {
+    let kind = model.kind.filter(|_| model.modes != Modes::NONE)?;
+    if entry.barred_modes(kind) == Modes::NONE && entry.modes() == Modes::NONE {
+        return None;
+    }
     let backing = match entry.name() {
-        "ALLOWDUPTARGETMAP" => bar_on_duplicate_maps(model),
-        _ => Some(entry.evidence(Fact::Modes)),
+        "ALLOWDUPTARGETMAP" => bar_on_duplicate_maps(model)?,
+        _ => entry.evidence(Fact::Modes),
     };
-    let Some(backing) = backing else { return false };
     let mut known = model.modes.iter().filter(|&mode| is_believed(model, mode));
-    let Some(mode) = known.find(|&mode| {
+    let mode = known.find(|&mode| {
         entry.barred_modes(kind).has(mode)
             || entry.modes() != Modes::NONE
                 && entry
                     .modes()
                     .iter()
                     .all(|needed| !model.settings.modes.has(needed) && rules_out(mode, needed))
-    }) else {
-        return false;
-    };
+    })?;
     let is_guess = model.guessed_modes.has(mode);
     let evidence = if is_guess { Evidence::Recalled } else { backing };
     let effect = match evidence {
@@ -80,10 +74,10 @@ fn judge(model: &Model, kind: ProcessKind, Use { entry, span }: Use, found: &mut
     if let Some(sign) = model.mode_shown_at(mode) {
         finding.related(sign, "This shows the mode");
     }
-    true
+    Some(Refusal::by(finding))
 }
 
-/// What a bar on ALLOWDUPTARGETMAP in this process rests on, if there is one. It holds only on
+/// The evidence that this process refuses ALLOWDUPTARGETMAP, if it does. The ban holds only on
 /// Oracle, and has widened from release to release.
 fn bar_on_duplicate_maps(model: &Model) -> Option<Evidence> {
     let (is_integrated, is_parallel) =
@@ -106,7 +100,7 @@ fn bar_on_duplicate_maps(model: &Model) -> Option<Evidence> {
     })
 }
 
-/// Beside the signs of a primary Extract, PASSTHRU is the mistake and shows no pump.
+/// In a file that shows a primary Extract, PASSTHRU is a mistake and does not make it a pump.
 fn is_believed(model: &Model, mode: Mode) -> bool {
     mode != Mode::Pump
         || model.settings.modes.has(mode)

@@ -1,9 +1,10 @@
 use gglint_catalog::{Entry, Evidence, Fact, ProcessKind};
-use gglint_model::Model;
+use gglint_model::{MapEntry, Model};
 use gglint_model::wording::list;
-use gglint_syntax::{Clause, ClauseKind, Statement};
+use gglint_syntax::{Clause, ClauseKind};
 
-use super::{Use, backed_by, refuses, respell};
+use super::wording::{backed_by, refuses, respell};
+use crate::catalogue::{Aspect, Refusal, Use};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -30,24 +31,16 @@ MAP shop.item, TARGET shop_dr.item;
 === GLOBALS
 CHECKPOINTTABLE gg.checkpoints
 ",
-    check: Check::Catalogue,
+    check: Check::Several(&[Check::Name(Aspect::Process, check), Check::Entry(check_table)]),
 };
 
-/// The process, if it does not take the entry.
-#[inline]
-pub(super) fn refusing(model: &Model, entry: &Entry) -> Option<ProcessKind> {
-    model
-        .kind
-        .filter(|&kind| !entry.valid_for(kind) && !model.is_fragment && !is_borrowed(entry, kind))
-}
-
-/// GETBEFORECOLS takes the options of COMPARECOLS, for one, though no process takes both.
-fn is_borrowed(entry: &Entry, kind: ProcessKind) -> bool {
-    entry.parent().is_some_and(|parent| !parent.valid_for(kind))
-}
-
-#[cold]
-pub(super) fn report(kind: ProcessKind, Use { entry, span }: Use, found: &mut Findings) {
+fn check(model: &Model, Use { entry, span }: Use, found: &mut Findings) -> Option<Refusal> {
+    let kind = model.kind.filter(|&kind| !entry.valid_for(kind) && !model.is_fragment)?;
+    // A parameter can borrow the options of one for another process, as GETBEFORECOLS does from
+    // COMPARECOLS.
+    if entry.parent().is_some_and(|parent| !parent.valid_for(kind)) {
+        return None;
+    }
     // Logs show that a parameter is refused. An option in the wrong process may be just ignored.
     let most = if entry.parent().is_some() { Evidence::Field } else { Evidence::Documented };
     let (valid, evidence) = (list(entry.processes()), entry.evidence(Fact::Processes).min(most));
@@ -59,11 +52,13 @@ pub(super) fn report(kind: ProcessKind, Use { entry, span }: Use, found: &mut Fi
         Some(other) => format!("In {kind}, use {other}."),
         None => format!("Move it to the file for {valid}, or remove it."),
     });
+    // The other faults of a statement that was written for another process have the same cause.
+    Some(Refusal::by(finding).covering_statement())
 }
 
-/// A Replicat takes TABLE only for EVENTACTIONS. One with no TARGET is `map-without-target`'s.
-#[inline]
-pub(super) fn check_table(model: &Model, statement: &Statement, found: &mut Findings) {
+/// A Replicat takes TABLE only for EVENTACTIONS. `map-without-target` reports one with no TARGET.
+fn check_table(model: &Model, entry: &MapEntry, found: &mut Findings) {
+    let statement = model.statement(entry.statement);
     if !model.is(ProcessKind::Replicat) || model.is_fragment || statement.name() != "TABLE" {
         return;
     }
@@ -81,7 +76,7 @@ pub(super) fn check_table(model: &Model, statement: &Statement, found: &mut Find
     }
 }
 
-/// What does the same job in this process.
+/// The parameter that does the same job in this process.
 fn counterpart(entry: &Entry, kind: ProcessKind) -> Option<&'static str> {
     Some(match (entry.name(), kind) {
         ("TABLEEXCLUDE", ProcessKind::Replicat) => "MAPEXCLUDE",

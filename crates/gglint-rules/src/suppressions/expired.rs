@@ -1,8 +1,6 @@
-use std::fmt::Display;
-
 use gglint_source::Span;
 
-use crate::{Check, Finding, Rule, Severity};
+use crate::{Check, Findings, Rule, Severity, StaleSuppression};
 
 pub static RULE: Rule = Rule {
     name: "suppression-expired",
@@ -22,11 +20,11 @@ REPLICAT rshop
 USERIDALIAS gg_target
 MAP shop.item, TARGET shop_dr.item;
 ",
-    check: Check::Elsewhere,
+    check: Check::Suppression(check),
 };
 
-pub fn finding(comment: Span, until: impl Display) -> Finding {
-    let mut finding = Finding::new(&RULE, comment, format!("This suppression ran out on {until}"));
-    finding.help("Remove it once the work is done, or set a later day.");
-    finding
+fn check(comment: Span, stale: &StaleSuppression, found: &mut Findings) {
+    if let StaleSuppression::Expired(until) = stale {
+        found.add(&RULE, comment, format!("This suppression ran out on {until}")).help("Remove it once the work is done, or set a later day.");
+    }
 }

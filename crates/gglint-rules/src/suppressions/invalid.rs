@@ -1,6 +1,6 @@
 use gglint_source::Span;
 
-use crate::{Check, Finding, Rule, Severity};
+use crate::{Check, Findings, Rule, Severity, StaleSuppression};
 
 pub static RULE: Rule = Rule {
     name: "suppression-invalid",
@@ -22,9 +22,11 @@ USERIDALIAS gg_target
 -- gglint: ignore[handlecollisions-enabled] reload
 MAP shop.item, TARGET shop_dr.item, HANDLECOLLISIONS;
 ",
-    check: Check::Elsewhere,
+    check: Check::Suppression(check),
 };
 
-pub fn finding(comment: Span, reason: &str) -> Finding {
-    Finding::new(&RULE, comment, format!("This comment accepts nothing: {reason}"))
+fn check(comment: Span, stale: &StaleSuppression, found: &mut Findings) {
+    if let StaleSuppression::Invalid(reason) = stale {
+        found.add(&RULE, comment, format!("This comment accepts nothing: {reason}"));
+    }
 }

@@ -1,7 +1,7 @@
 use gglint_model::wording::list;
 use gglint_source::Span;
 
-use crate::{Check, Finding, Rule, Severity};
+use crate::{Check, Findings, Rule, Severity, StaleSuppression};
 
 pub static RULE: Rule = Rule {
     name: "suppression-unused",
@@ -22,12 +22,12 @@ REPLICAT rshop
 USERIDALIAS gg_target
 MAP shop.item, TARGET shop_dr.item;
 ",
-    check: Check::Elsewhere,
+    check: Check::Suppression(check),
 };
 
-pub fn finding(comment: Span, rules: &[&str]) -> Finding {
-    let message = format!("This comment meets no finding of {}", list(rules));
-    let mut finding = Finding::new(&RULE, comment, message);
-    finding.help("Remove it, so that it cannot hide a later finding.");
-    finding
+fn check(comment: Span, stale: &StaleSuppression, found: &mut Findings) {
+    if let StaleSuppression::Unused(rules) = stale {
+        let message = format!("This comment meets no finding of {}", list(*rules));
+        found.add(&RULE, comment, message).help("Remove it, so that it cannot hide a later finding.");
+    }
 }

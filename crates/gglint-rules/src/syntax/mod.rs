@@ -1,29 +1,17 @@
 //! What the parser reports, with one rule for each kind of fault.
 
-pub mod curly_quotes;
-pub mod general;
-pub mod include_not_found;
-pub mod invalid_comment;
-pub mod invalid_include;
-pub mod invalid_macro;
-pub mod limit_exceeded;
-pub mod missing_continuation;
-pub mod missing_semicolon;
-pub mod pasted_character;
-pub mod undecodable_text;
-
-pub(super) static RULES: &[&crate::Rule] = &[
-    &general::RULE,
-    &missing_semicolon::RULE,
-    &missing_continuation::RULE,
-    &invalid_comment::RULE,
-    &curly_quotes::RULE,
-    &pasted_character::RULE,
-    &invalid_macro::RULE,
-    &include_not_found::RULE,
-    &invalid_include::RULE,
-    &undecodable_text::RULE,
-    &limit_exceeded::RULE,
+rules![
+    general,
+    missing_semicolon,
+    missing_continuation,
+    invalid_comment,
+    curly_quotes,
+    pasted_character,
+    invalid_macro,
+    include_not_found,
+    invalid_include,
+    undecodable_text,
+    limit_exceeded,
 ];
 
 #[cfg(test)]

@@ -1,30 +1,30 @@
-//! Where a file gives each parameter.
+//! Finds the statements of a parameter by its name.
 
-use gglint_catalog::Entry;
-use gglint_model::{Model, StatementId};
+use gglint_catalog::{Entry, Repeat};
+use gglint_model::{Model, StatementId, Threads};
 use gglint_syntax::Statement;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::unknown_parameter;
+use super::unknown::closest_parameter;
 
-/// How many statements of one parameter are tried for one in the same template branch.
+/// Bounds the search for a statement in the same template branch, to keep the walk linear.
 const MAX_TRIED: usize = 16;
 
-pub(super) struct Given<'a> {
+pub struct ParameterIndex<'a> {
     pub model: &'a Model,
-    /// By name, in order. A misspelt parameter counts as given, and has no positions.
+    /// Each parameter's statements, in order. A misspelt parameter counts as given, and has no positions.
     positions: FxHashMap<&'static str, SmallVec<[StatementId; 2]>>,
 }
 
-impl<'a> Given<'a> {
+impl<'a> ParameterIndex<'a> {
     pub fn new(model: &'a Model) -> Self {
         let mut positions: FxHashMap<_, SmallVec<_>> = FxHashMap::default();
         positions.reserve(16);
         for (at, statement) in model.parameters() {
             if let Some(entry) = gglint_catalog::parameter(statement.name()) {
                 positions.entry(entry.name()).or_default().push(at);
-            } else if let Some(meant) = unknown_parameter::misspelt(model, statement.name()) {
+            } else if let Some(meant) = closest_parameter(model, statement.name()) {
                 positions.entry(meant.name()).or_default();
             }
         }
@@ -35,11 +35,12 @@ impl<'a> Given<'a> {
         self.positions.contains_key(name)
     }
 
-    /// Whether the process may have it, if only in text that was not seen.
+    /// Whether the process may have the parameter, if only in text that could not be read.
     pub fn may_have(&self, name: &str) -> bool {
         self.has(name) || self.model.is_fragment || !self.model.gaps.is_empty()
     }
 
+    /// Whether the parameter may stand above this position, if only in unread text.
     pub fn may_precede(&self, entry: &Entry, at: StatementId) -> bool {
         let is_above = |first: &StatementId| *first < at;
         self.model.is_fragment
@@ -47,15 +48,25 @@ impl<'a> Given<'a> {
             || self.positions.get(entry.name()).is_some_and(|all| all.first().is_none_or(is_above))
     }
 
-    /// Its statements above this position that are rendered with the one there, nearest first.
-    pub fn before(&self, entry: &Entry, at: StatementId) -> impl Iterator<Item = &'a Statement> {
+    /// The parameter's statements above `at` that a template renders with it, nearest first.
+    fn before(&self, entry: &Entry, at: StatementId) -> impl Iterator<Item = &'a Statement> {
         let all = self.positions(entry);
         self.rendered_with(at, all[..all.partition_point(|&other| other < at)].iter().rev())
     }
 
-    /// A statement of it, anywhere, that is rendered with the one at this position.
+    /// A statement of the parameter, anywhere, that a template renders with the statement at `at`.
     pub fn beside(&self, entry: &Entry, at: StatementId) -> Option<&'a Statement> {
         self.rendered_with(at, self.positions(entry).iter()).next()
+    }
+
+    /// The earlier statement that the one at `at` repeats, if its parameter may be given only once.
+    pub fn repeated_by(&self, entry: &'static Entry, at: StatementId) -> Option<&'a Statement> {
+        if entry.repeat() != Repeat::Once {
+            return None;
+        }
+        let with_opposite = [entry].into_iter().chain(entry.opposite());
+        let mut earlier = with_opposite.flat_map(|entry| self.before(entry, at));
+        earlier.find(|earlier| share_threads(earlier, self.model.statement(at)))
     }
 
     fn positions(&self, entry: &Entry) -> &[StatementId] {
@@ -69,7 +80,7 @@ impl<'a> Given<'a> {
         others: impl Iterator<Item = &'b StatementId>,
     ) -> impl Iterator<Item = &'a Statement> {
         let model = self.model;
-        // Unknown text between them may be another tool's `else`.
+        // Unknown text between the two may be the `else` of a template language that we do not read.
         let is_near =
             move |&&other: &&StatementId| model.gap_between(other.min(at), other.max(at)).is_none();
         let others = others.take(MAX_TRIED).filter(is_near).map(|&other| model.statement(other));
@@ -80,6 +91,15 @@ impl<'a> Given<'a> {
 }
 
 /// Whether a template is certain to render one of the statements whenever it renders the other.
-pub(super) fn are_together(model: &Model, a: &Statement, b: &Statement) -> bool {
+pub fn are_together(model: &Model, a: &Statement, b: &Statement) -> bool {
     model.parsed.always_with(a.branch, b.branch) || model.parsed.always_with(b.branch, a.branch)
+}
+
+/// A login without THREADS serves only the threads that no other login names.
+fn share_threads(a: &Statement, b: &Statement) -> bool {
+    let threads = |statement: &Statement| Threads::after_keyword(statement.args());
+    match (threads(a), threads(b)) {
+        (Some(a), Some(b)) => a.within(b) != Threads::NONE,
+        _ => a.option("THREADS").or(b.option("THREADS")).is_none(),
+    }
 }
