@@ -8,8 +8,7 @@ use std::cell::LazyCell;
 
 use gglint_model::wording::list;
 use gglint_names::TableName;
-use gglint_rules::Finding;
-use gglint_rules::suppressions::{expired, invalid, unused};
+use gglint_rules::{Finding, StaleSuppression, check_suppression};
 use gglint_source::{FileId, SourceFile, Span};
 use gglint_syntax::Parsed;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -163,10 +162,10 @@ impl Suppressions {
 
     /// Findings about the comments themselves. While definitions load, none can be called unused.
     pub fn stale(&self, used: &Used, is_waiting: bool) -> impl Iterator<Item = Finding> {
-        self.comments.iter().filter_map(move |(span, comment)| match comment {
-            Err(reason) => Some(invalid::finding(*span, reason)),
+        self.comments.iter().flat_map(move |(span, comment)| match comment {
+            Err(reason) => check_suppression(*span, &StaleSuppression::Invalid(reason)),
             Ok(Comment { until: Some(until), .. }) if until.is_past() => {
-                Some(expired::finding(*span, until.0))
+                check_suppression(*span, &StaleSuppression::Expired(&until.0))
             }
             Ok(comment) => {
                 let idle: Vec<_> = comment
@@ -175,7 +174,8 @@ impl Suppressions {
                     .map(|rule| rule.name)
                     .filter(|&name| !used.contains(&(*span, name)))
                     .collect();
-                (!idle.is_empty() && !is_waiting).then(|| unused::finding(*span, &idle))
+                if idle.is_empty() || is_waiting { return Vec::new(); }
+check_suppression(*span, &StaleSuppression::Unused(&idle))
             }
         })
     }
