@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use gglint_model::flow::{Flows, ProcessId};
+use gglint_model::flow::{Activity, Basis, EntrySummary, Flows, ProcessId, Shortfall};
 use gglint_model::{MappingPass, Model, parallel};
 use gglint_source::Span;
+use gglint_tables::Side;
 
-use crate::tables::{Suspects, Unlogged};
+use crate::unlogged::{Suspects, Unlogged};
 use crate::{Check, Finding, Findings, Related, Severity, StaleSuppression, catalogue, registry};
 
 fn all_checks() -> impl Iterator<Item = &'static Check> {
@@ -56,14 +57,46 @@ pub fn check(model: &Model) -> Vec<Finding> {
 /// The findings of the flow rules that stand in the files of one process.
 pub fn check_flows(flows: &Flows, process: ProcessId, suspects: &Suspects) -> Vec<Finding> {
     let mut found = Findings::default();
+    let shortfalls = shortfalls(flows, process);
     for check in all_checks() {
         match *check {
             Check::Flows(check) => check(flows, process, &mut found),
+            Check::Shortfalls(check) => check(flows, process, &shortfalls, &mut found),
             Check::Unlogged(check) => check(&Unlogged { suspects, flows, process }, &mut found),
             _ => {}
         }
     }
     found.0
+}
+
+/// The statements of a pump or a Replicat that are certain to get no changes, each with the reason.
+fn shortfalls<'a>(flows: &Flows<'a>, reader: ProcessId) -> Vec<(&'a EntrySummary, Shortfall<'a>)> {
+    let Some(edge) = flows.certain_feed(reader) else { return Vec::new() };
+    // An inferred pairing proves nothing while a writer that we could not fully read may be the feed.
+    if edge.basis == Basis::SharedTables && !flows.incomplete(reader, Activity::Writes).is_empty() {
+        return Vec::new();
+    }
+    let may_fall_short =
+        |run: &&[EntrySummary]| run.len() == 1 || flows.shortfall(edge, &run[0].source).is_some();
+    let entries = flows.equivalent_runs(reader).filter(may_fall_short).flatten();
+    entries.filter_map(|entry| Some((entry, flows.shortfall(edge, &entry.source)?))).collect()
+}
+
+impl Suspects {
+    pub fn of(model: &Model) -> Self {
+        let checks = checks!(Suspects);
+        let fetches_all = model.option("FETCHOPTIONS", "MISSINGCOLS").is_some();
+        Self(model.run_pass(MappingPass::Logging, |mapping, suspects| {
+            let Some(source) = mapping.table(Side::Source) else { return };
+            if source.logging().is_some()
+                && mapping.is_checkable()
+                && !mapping.hides_options()
+                && !fetches_all
+            {
+                checks.iter().for_each(|check| check(mapping, source, suspects));
+            }
+        }))
+    }
 }
 
 /// The findings about a suppression comment that does not do its job.

@@ -18,6 +18,7 @@ pub mod edits;
 pub mod example;
 mod finding;
 mod flows;
+mod key_repair;
 mod keys;
 mod language;
 mod outweigh;
@@ -29,6 +30,7 @@ mod syntax;
 mod tables;
 #[cfg(test)]
 pub mod testing;
+mod unlogged;
 mod wildcards;
 
 pub use check::{check, check_flows, check_suppression};
@@ -36,5 +38,5 @@ pub use covered::Covered;
 pub use finding::{Edits, Finding, Findings, Fix, Related, Severity, Site};
 pub use outweigh::{Outweigher, drop_outweighed};
 pub use rule::{Check, Rule, RuleName, StaleSuppression};
-pub use tables::Suspects;
+pub use unlogged::Suspects;
 pub use wildcards::{Wildcard, wildcard_exceptions};

@@ -3,13 +3,15 @@
 use std::fmt::Display;
 
 use gglint_catalog::Fault;
-use gglint_model::flow::{Flows, ProcessId};
+use gglint_model::flow::{EntrySummary, Flows, ProcessId, Shortfall};
 use gglint_model::{MapEntry, Mapping, Model};
 use gglint_source::Span;
 use gglint_syntax::{Clause, SyntaxErrorKind};
+use gglint_tables::Table;
 
 use crate::catalogue::{Arguments, Aspect, Call, ExpressionsCheck, MapOption, NameCheck, Parameter, ParameterIndex, Together, Unknown};
-use crate::{Findings, Severity, tables};
+use crate::unlogged::{Suspect, Unlogged};
+use crate::{Findings, Severity};
 
 #[derive(Debug)]
 pub struct Rule {
@@ -34,15 +36,20 @@ pub enum Check {
     Process(fn(&Model, &mut Findings)),
     /// Each TABLE or MAP that has no syntax error, whether it applies or not.
     Entry(fn(&Model, &MapEntry, &mut Findings)),
-    /// Each option of such a statement.
+    /// Each option of a TABLE or MAP that has no syntax error.
     Clause(fn(&Model, &MapEntry, &Clause, &mut Findings)),
     /// Each certain mapping of such a statement that has a definition on either side. It is a
     /// [`gglint_model::Look`], so it must not read other statements of the kind.
     Mapping(fn(&Mapping, &mut Findings)),
-    /// Each process, by its position among those around it. Findings stand in its own files.
+    /// Each process, among the processes around it. The findings must be in that process's files.
     Flows(fn(&Flows, ProcessId, &mut Findings)),
-    /// Each process, with the columns that it needs and that the source does not log.
-    Unlogged(fn(&tables::Unlogged, &mut Findings)),
+    /// Each pump or Replicat, with its statements that are certain to get no changes.
+    Shortfalls(ShortfallsCheck),
+    /// Each mapping whose source table has known logging. The rule records the unlogged columns that
+    /// it needs, and reports them in its `Unlogged` check.
+    Suspects(fn(&Mapping, &Table, &mut Vec<Suspect>)),
+    /// Each process, with its suspects and the Extracts that may fetch their columns.
+    Unlogged(fn(&Unlogged, &mut Findings)),
     /// Each use of a known parameter, option or function, to judge whether the process has it. The
     /// verdict must depend only on the model and the name, because clean names are cached.
     Name(Aspect, NameCheck),
@@ -70,11 +77,11 @@ pub enum Check {
     Suppression(fn(Span, &StaleSuppression, &mut Findings)),
     /// The parser's errors of this kind.
     Syntax(SyntaxErrorKind),
-    /// Another rule's function reports it.
-    Elsewhere,
     /// For a rule that needs more than one kind. The list cannot nest.
     Several(&'static [Check]),
 }
+
+type ShortfallsCheck = fn(&Flows, ProcessId, &[(&EntrySummary, Shortfall)], &mut Findings);
 
 /// Why a suppression comment does not do its job. The project decides this, because it applies the
 /// comments.

@@ -3,8 +3,7 @@ use gglint_source::OriginId;
 
 use super::scope;
 use super::scope::{EFFECT, Verdict};
-use crate::syntax::include_not_found;
-use crate::{Check, Findings, Outweigher, Rule, Severity, edits};
+use crate::{Check, Findings, Outweigher, Rule, RuleName, Severity, edits};
 
 pub static RULE: Rule = Rule {
     name: "handlecollisions-enabled",
@@ -44,7 +43,7 @@ fn check(model: &Model, found: &mut Findings) {
             finding.related(model.statement(gap).span, "this may add MAPs to the scope, or end it");
             // Whether the switch covers anything depends on the text that is missing.
             if judged.covered.first().is_none_or(|&first| model.entries[first].statement > gap) {
-                finding.outweighed_by(Outweigher::any(&include_not_found::RULE));
+                finding.outweighed_by(Outweigher::any(RuleName("include-not-found")));
             }
         }
         scope::advise(model, &judged.covered, ADVICE, finding);

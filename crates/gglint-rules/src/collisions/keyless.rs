@@ -1,7 +1,7 @@
 use gglint_model::{Mapping, Switch};
 use gglint_tables::{KeyKind, Side};
 
-use crate::keys::repair_advice;
+use crate::key_repair::repair_advice;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -1,4 +1,4 @@
-use gglint_model::flow::{EntrySummary, Flows, Hit, ProcessId};
+use gglint_model::flow::{EntrySummary, Flows, Hit, ProcessId, Shortfall};
 use gglint_model::wording::count;
 
 use crate::{Check, Findings, Rule, Severity};
@@ -29,7 +29,7 @@ REPLICAT rshop
 USERIDALIAS gg_target
 MAP pdb_sales.shop.item, TARGET shop_dr.item;
 ",
-    check: Check::Elsewhere,
+    check: Check::Shortfalls(check),
 };
 
 /// `all` pairs each statement with the one that writes its tables. Statements that a single

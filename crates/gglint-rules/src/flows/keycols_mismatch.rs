@@ -6,9 +6,7 @@ use gglint_model::wording::joined;
 use gglint_names::{Database, Name, Text};
 use gglint_tables::{Key, KeyKind, Side, Table, choose_key};
 
-use crate::keys::{keycols_invalid, keyless_lob_table, keyless_table, target_key_not_sent};
-use crate::tables::keycols_not_logged;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "keycols-mismatch",
@@ -46,12 +44,12 @@ MAP shop.item, TARGET shop_dr.item, KEYCOLS (item_no);
 };
 
 /// The rules that say more exactly what is wrong with a table's key.
-static GREATER_FAULTS: [&Rule; 5] = [
-    &keyless_table::RULE,
-    &keyless_lob_table::RULE,
-    &keycols_invalid::RULE,
-    &keycols_not_logged::RULE,
-    &target_key_not_sent::RULE,
+static GREATER_FAULTS: [RuleName; 5] = [
+    RuleName("keyless-table"),
+    RuleName("keyless-lob-table"),
+    RuleName("keycols-invalid"),
+    RuleName("keycols-not-logged"),
+    RuleName("target-key-not-sent"),
 ];
 
 /// The Extract's or the Replicat's statement for a table, with the table's definition on that side.
@@ -162,7 +160,7 @@ fn report(
     {
         return;
     }
-    let mut outweighed_by: &[&Rule] = &[];
+    let mut outweighed_by: &[RuleName] = &[];
     let mut help =
         "Give the TABLE and the MAP the same KEYCOLS, and log those columns on the source.";
     let (message, severity) = match (&sent, &needed) {
@@ -218,7 +216,7 @@ fn report(
     let finding = found.add(&RULE, span(target), message);
     finding.at_most(severity).table(target.summary.table_name(name));
     finding.help(help);
-    for rule in outweighed_by {
+    for &rule in outweighed_by {
         finding.outweighed_for_table_by(rule);
     }
     finding.related(span(source), format!("{extract} captures it here"));

@@ -1,7 +1,6 @@
-use gglint_model::flow::{Activity, Basis, EntrySummary, Flows, ProcessId, Shortfall};
+use gglint_model::flow::{Activity, EntrySummary, Flows, ProcessId, Shortfall};
 
 use super::captured_not_applied::is_own_table;
-use super::container_mismatch;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -33,26 +32,14 @@ EXTTRAIL sh
 TABLE shop.item;
 TABLE shop.price;
 ",
-    check: Check::Flows(check),
+    check: Check::Shortfalls(check),
 };
 
-fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
-    let Some(edge) = flows.certain_feed(process) else { return };
+fn check(flows: &Flows, process: ProcessId, shortfalls: &[(&EntrySummary, Shortfall)], found: &mut Findings) {
     let summary = flows.processes[process];
-    if edge.basis == Basis::SharedTables && !flows.incomplete(process, Activity::Writes).is_empty()
-    {
-        return;
-    }
-    let mut mismatches = Vec::new();
-    let may_fall_short =
-        |run: &&[EntrySummary]| run.len() == 1 || flows.shortfall(edge, &run[0].source).is_some();
-    for item in flows.equivalent_runs(process).filter(may_fall_short).flatten() {
-        let writer = match flows.shortfall(edge, &item.source) {
-            Some(Shortfall::Missing(at)) if !is_own_table(&item.source) => flows.processes[at],
-            Some(Shortfall::Container(written)) => {
-                mismatches.push((item, written));
-                continue;
-            }
+    for &(item, shortfall) in shortfalls {
+        let writer = match shortfall {
+            Shortfall::Missing(at) if !is_own_table(&item.source) => flows.processes[at],
             _ => continue,
         };
         let (name, is_exact) = (&item.source, item.source.is_exact());
@@ -76,7 +63,6 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
         finding.related(writer.span, format!("{} leaves it out", writer.name));
         super::note_inference(flows, process, finding);
     }
-    container_mismatch::report(flows, process, mismatches, found);
 }
 
 #[cfg(test)]

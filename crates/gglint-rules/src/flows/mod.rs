@@ -4,34 +4,22 @@ mod concurrent_replicats;
 #[cfg(test)]
 mod testing;
 
-pub mod applied_twice;
-pub mod before_images_missing;
-pub mod captured_not_applied;
-pub mod container_mismatch;
-pub mod foreign_key_split;
-pub mod keycols_mismatch;
-pub mod mapped_not_captured;
-pub mod range_slices_mismatch;
-pub mod replication_loop;
-pub mod trail_two_writers;
-pub mod truncates_one_sided;
-
 use gglint_model::flow::{Basis, Flows, ProcessId};
 
 use crate::Finding;
 
-pub(super) static RULES: &[&crate::Rule] = &[
-    &captured_not_applied::RULE,
-    &mapped_not_captured::RULE,
-    &container_mismatch::RULE,
-    &keycols_mismatch::RULE,
-    &truncates_one_sided::RULE,
-    &range_slices_mismatch::RULE,
-    &trail_two_writers::RULE,
-    &applied_twice::RULE,
-    &foreign_key_split::RULE,
-    &replication_loop::RULE,
-    &before_images_missing::RULE,
+rules![
+    captured_not_applied,
+    mapped_not_captured,
+    container_mismatch,
+    keycols_mismatch,
+    truncates_one_sided,
+    range_slices_mismatch,
+    trail_two_writers,
+    applied_twice,
+    foreign_key_split,
+    replication_loop,
+    before_images_missing,
 ];
 
 /// Says how the process was paired, where that was only inferred.

@@ -5,7 +5,7 @@ use gglint_model::{Feed, KeyRisk, Mapping, MappingKey};
 use gglint_names::{Name, Pattern};
 use gglint_tables::{Key, Side};
 
-use super::repair_advice;
+use crate::key_repair::repair_advice;
 use crate::{Finding, edits};
 
 pub struct Keyless<'a> {

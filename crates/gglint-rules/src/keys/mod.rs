@@ -1,20 +1,11 @@
-//! How rows are found.
+//! Whether Replicat can find the row of each update and delete, and which mapping applies.
 
 mod keyless;
-mod repair;
 
-pub mod keycols_invalid;
-pub mod keyless_lob_table;
-pub mod keyless_table;
-pub mod shadowed_mapping;
-pub mod target_key_not_sent;
-
-pub(super) use repair::repair_advice;
-
-pub(super) static RULES: &[&crate::Rule] = &[
-    &keyless_table::RULE,
-    &keyless_lob_table::RULE,
-    &keycols_invalid::RULE,
-    &target_key_not_sent::RULE,
-    &shadowed_mapping::RULE,
+rules![
+    keyless_table,
+    keyless_lob_table,
+    keycols_invalid,
+    target_key_not_sent,
+    shadowed_mapping,
 ];

@@ -5,8 +5,8 @@ use gglint_syntax::{Expr, ExprKind};
 use gglint_tables::{Column, Format, Side, Table};
 
 use super::keyless::offer_source_key;
-use super::repair_advice;
-use crate::tables::Suspect;
+use crate::key_repair::repair_advice;
+use crate::unlogged::{Suspect, Unlogged};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -37,7 +37,7 @@ USERIDALIAS gg_target
 MAP shop.item, TARGET shop_dw.item, COLMAP (USEDEFAULTS, loaded_at = @DATENOW ()),
   KEYCOLS (item_no);
 ",
-    check: Check::Mapping(check),
+    check: Check::Several(&[Check::Mapping(check), Check::Suspects(|mapping, source, all| all.extend(suspect(mapping, source))), Check::Unlogged(check_unlogged)]),
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,13 +47,13 @@ enum Cause {
     Unlogged,
 }
 
-/// The plainest cause, and the key columns that have it.
+/// The first [`Cause`] that applies, and the key columns that have it.
 fn fault<'a>(mapping: &Mapping<'a>) -> Option<(Cause, Vec<&'a Column>)> {
     let feeds = mapping.feeds().filter(|_| mapping.own_side() == Side::Target)?;
     let key = mapping.key(Side::Target);
     let cause = |column: &'a Column| Some((cause(&feeds, column)?, column));
     let faults: Vec<_> = match key.keycols {
-        // An unlogged column of KEYCOLS is the very fault that `keycols-not-logged` is for.
+        // `keycols-not-logged` reports an unlogged column of KEYCOLS.
         Some(listed) => {
             let columns = listed.iter().filter_map(|it| feeds.target.column(&it.name));
             columns.filter_map(cause).filter(|(cause, _)| *cause != Cause::Unlogged).collect()
@@ -83,7 +83,7 @@ fn cause<'a>(feeds: &Feeds<'a>, column: &Column) -> Option<Cause> {
     }
 }
 
-/// Whether it gives another value for each change of the same row.
+/// Whether the expression gives a different value for each change of the same row.
 fn is_volatile(value: &Expr) -> bool {
     const PER_CHANGE: [&str; 9] = [
         "COMMITTIMESTAMP",
@@ -117,7 +117,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
 }
 
 /// Unlogged key columns are judged once it is known what Extract fetches.
-pub(crate) fn suspect(mapping: &Mapping, source: &Table) -> Option<Suspect> {
+fn suspect(mapping: &Mapping, source: &Table) -> Option<Suspect> {
     let (cause, columns) = fault(mapping).filter(|(cause, _)| *cause == Cause::Unlogged)?;
     let feeds = mapping.feeds()?;
     let needed = columns.iter().flat_map(|column| feeds.sources_of(column));
@@ -126,6 +126,10 @@ pub(crate) fn suspect(mapping: &Mapping, source: &Table) -> Option<Suspect> {
     report(mapping, cause, &columns, &mut if_missing);
     suspect.if_missing = if_missing.0;
     Some(suspect)
+}
+
+fn check_unlogged(unlogged: &Unlogged, found: &mut Findings) {
+    found.0.extend(unlogged.confirmed(&RULE).into_iter().flat_map(|suspect| suspect.if_missing));
 }
 
 fn report(mapping: &Mapping, cause: Cause, columns: &[&Column], found: &mut Findings) {

@@ -7,7 +7,7 @@ use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
 use gglint_tables::{Column, Table};
 
 use super::references::{column, each_column};
-use super::unlogged::{Suspect, Unlogged};
+use crate::unlogged::{Suspect, Unlogged};
 use super::{keycols_not_logged, range_not_on_key};
 use crate::{Check, Findings, Rule, Severity};
 
@@ -38,11 +38,11 @@ USERIDALIAS gg_source
 EXTTRAIL sh
 TABLE shop.sale, FETCHBEFOREFILTER, FETCHCOLS (till_no), FILTER (till_no < 10);
 ",
-    check: Check::Unlogged(check),
+    check: Check::Several(&[Check::Suspects(suspects), Check::Unlogged(check)]),
 };
 
-/// One for the columns that are tested, and one for those that only @RANGE hashes.
-pub(super) fn suspects(mapping: &Mapping, source: &Table) -> impl Iterator<Item = Suspect> {
+/// Records one suspect for the columns that are tested, and one for those that only @RANGE hashes.
+fn suspects(mapping: &Mapping, source: &Table, suspects: &mut Vec<Suspect>) {
     let tested = suspect(mapping, source, |function, _| function != "@RANGE");
     let is_tested = |column: &Column| tested.iter().any(|it| it.columns.contains(&column.name));
     let mut hashed =
@@ -50,7 +50,7 @@ pub(super) fn suspects(mapping: &Mapping, source: &Table) -> impl Iterator<Item 
     if let Some(hashed) = &mut hashed {
         hashed.outweighed_by = vec![&range_not_on_key::RULE, &keycols_not_logged::RULE];
     }
-    tested.into_iter().chain(hashed)
+    suspects.extend(tested.into_iter().chain(hashed));
 }
 
 /// `is_wanted` picks columns, given the function that reads each.
@@ -143,7 +143,7 @@ fn check(unlogged: &Unlogged, found: &mut Findings) {
         let help =
             format!("On the source, run {}, or fetch {them} with {fetch}.", suspect.command());
         let finding = found.add(&RULE, suspect.span, message).table(suspect.table.clone());
-        for rule in &suspect.outweighed_by {
+        for &rule in &suspect.outweighed_by {
             finding.outweighed_for_table_by(rule);
         }
         suspect.cite(finding.help(help).ogg("OGG-03019").details(&suspect.columns));

@@ -1,4 +1,8 @@
-use super::Unlogged;
+use gglint_model::{Mapping, Switch};
+use gglint_tables::Table;
+
+use super::whole_rows;
+use crate::unlogged::{Suspect, Unlogged};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -27,13 +31,18 @@ ALTER TABLE shop.item ADD SUPPLEMENTAL LOG DATA (PRIMARY KEY) COLUMNS;
 CREATE TABLE shop.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(80));
 ALTER TABLE shop.item ADD SUPPLEMENTAL LOG DATA (ALL) COLUMNS;
 ",
-    check: Check::Unlogged(check),
+    check: Check::Several(&[Check::Suspects(suspects), Check::Unlogged(check)]),
 };
+
+fn suspects(mapping: &Mapping, source: &Table, suspects: &mut Vec<Suspect>) {
+    let suspect = whole_rows::suspect(&RULE, Switch::HandleCollisions, mapping, source);
+    suspects.extend(suspect.map(|mut suspect| { suspect.is_key_update = true; suspect }));
+}
 
 fn check(unlogged: &Unlogged, found: &mut Findings) {
     let event = "A key update that finds no row";
     let fetch = "give Extract `FETCHOPTIONS FETCHPKUPDATECOLS`";
-    super::whole_rows::report(unlogged, &RULE, (event, fetch), found);
+    whole_rows::report(unlogged, &RULE, (event, fetch), Some("OGG-01396"), found);
 }
 
 #[cfg(test)]

@@ -1,4 +1,8 @@
-use super::Unlogged;
+use gglint_model::{Mapping, Switch};
+use gglint_tables::Table;
+
+use super::whole_rows;
+use crate::unlogged::{Suspect, Unlogged};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -28,12 +32,16 @@ USERIDALIAS gg_source
 EXTTRAIL sh
 TABLE shop.item, FETCHCOLS (*);
 ",
-    check: Check::Unlogged(check),
+    check: Check::Several(&[Check::Suspects(suspects), Check::Unlogged(check)]),
 };
+
+fn suspects(mapping: &Mapping, source: &Table, suspects: &mut Vec<Suspect>) {
+    suspects.extend(whole_rows::suspect(&RULE, Switch::InsertMissingUpdates, mapping, source));
+}
 
 fn check(unlogged: &Unlogged, found: &mut Findings) {
     let words = ("An update that finds no row", "add `FETCHCOLS (*)` to Extract's TABLE");
-    super::whole_rows::report(unlogged, &RULE, words, found);
+    whole_rows::report(unlogged, &RULE, words, None, found);
 }
 
 #[cfg(test)]

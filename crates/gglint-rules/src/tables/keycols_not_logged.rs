@@ -4,7 +4,7 @@ use gglint_model::{Feeds, Mapping};
 use gglint_names::Name;
 use gglint_tables::{Column, Side, Table};
 
-use super::unlogged::{Suspect, Unlogged};
+use crate::unlogged::{Suspect, Unlogged};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -33,10 +33,10 @@ ADD TRANDATA shop.visit, NOKEY, COLS (door)
 === setup.oby
 ADD TRANDATA shop.visit, NOKEY, COLS (door, seen_at)
 ",
-    check: Check::Unlogged(check),
+    check: Check::Several(&[Check::Suspects(|mapping, source, all| all.extend(suspect(mapping, source))), Check::Unlogged(check)]),
 };
 
-pub(super) fn suspect<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Option<Suspect> {
+fn suspect<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Option<Suspect> {
     let map = mapping.map();
     let needed: Vec<_> = match map.columns("KEYCOLS") {
         Some(listed) => listed.iter().flat_map(|it| feeding(mapping, source, &it.name)).collect(),
@@ -67,10 +67,6 @@ fn feeding<'a>(mapping: &Mapping<'a>, source: &'a Table, name: &Name) -> Vec<&'a
 }
 
 fn check(unlogged: &Unlogged, found: &mut Findings) {
-    // That rule's own function runs before the other processes are read.
-    for suspect in unlogged.confirmed(&crate::keys::target_key_not_sent::RULE) {
-        found.0.extend(suspect.if_missing);
-    }
     for suspect in unlogged.confirmed(&RULE) {
         let number = suspect.columns.len();
         let message = format!(

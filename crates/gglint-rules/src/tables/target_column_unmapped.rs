@@ -5,8 +5,7 @@ use gglint_syntax::{Assignment, ClauseKind};
 use gglint_tables::{Column, Side};
 
 use super::unknown_column;
-use crate::keys::target_key_not_sent;
-use crate::{Check, Finding, Findings, Rule, Severity};
+use crate::{Check, Finding, Findings, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "target-column-unmapped",
@@ -53,7 +52,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         columns.retain(|column| key.contains(&column.name) == is_in_key);
         let Some(finding) = report(mapping, &feeds, &columns, found) else { continue };
         if is_in_key {
-            finding.outweighed_for_table_by(&target_key_not_sent::RULE);
+            finding.outweighed_for_table_by(RuleName("target-key-not-sent"));
         }
         // The misspelt target may be meant for one of these columns.
         if has_misspelt_target {

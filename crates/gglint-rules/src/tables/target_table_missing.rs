@@ -3,8 +3,7 @@ use gglint_model::{Mapping, Model};
 use gglint_names::{Name, Pattern, closest, same_ignoring_case};
 use gglint_tables::{Format, Side};
 
-use crate::language::target_wildcard_repeats;
-use crate::{Check, Findings, Outweigher, Rule, Severity};
+use crate::{Check, Findings, Outweigher, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "target-table-missing",
@@ -70,8 +69,8 @@ fn is_missing(mapping: &Mapping, target: &Pattern) -> bool {
     // GoldenGate falls back to any letter case, as an unquoted wildcard does.
     let start = Name::part(&format!("{}*", target.table.text), false);
     let start = Pattern { table: start, ..target.clone() };
-    let is_it = |id| same_ignoring_case(&targets.get(id).name.table, &target.table.text);
-    if targets.matching(&start).next().is_some_and(is_it) {
+    let is_target = |id| same_ignoring_case(&targets.get(id).name.table, &target.table.text);
+    if targets.matching(&start).next().is_some_and(is_target) {
         return false;
     }
     let all_of = |name: &Pattern| Pattern { table: Name::part("*", false), ..name.clone() };
@@ -105,7 +104,7 @@ fn report(mapping: &Mapping, target: &Pattern, found: &mut Findings) {
     let finding = found.add(&RULE, span, message).table(mapping.source_name());
     finding.help(help).ogg("OGG-00199");
     // A wildcard that doubles its prefix by mistake has one finding, not one for each table.
-    finding.outweighed_by(Outweigher::any(&target_wildcard_repeats::RULE).at(span));
+    finding.outweighed_by(Outweigher::any(RuleName("target-wildcard-repeats")).at(span));
 }
 
 #[cfg(test)]

@@ -4,28 +4,22 @@ use gglint_model::wording::{count, list_at_most};
 use gglint_model::{Feed, Mapping, Switch};
 use gglint_tables::{Column, Table};
 
-use super::unlogged::{Suspect, Unlogged};
-use super::{handlecollisions_partial_row, insertmissingupdates_partial_row};
+use crate::unlogged::{Suspect, Unlogged};
 use crate::{Findings, Rule};
 
-pub(super) fn suspects(mapping: &Mapping, source: &Table) -> impl Iterator<Item = Suspect> {
-    let switches = [
-        (Switch::HandleCollisions, &handlecollisions_partial_row::RULE),
-        (Switch::InsertMissingUpdates, &insertmissingupdates_partial_row::RULE),
-    ];
-    switches.into_iter().filter(|(switch, _)| mapping.is_on(*switch)).filter_map(
-        |(switch, rule)| {
-            let state = mapping.in_force(switch);
-            let applies_updates = mapping.has_database_target()
-                && mapping.needs_key()
-                && mapping.is_on(Switch::GetUpdates)
-                && !mapping.is_on(Switch::InsertUpdates);
-            let opening = state.scope.map(|scope| mapping.opening_of(scope));
-            let span = opening.map(|statement| statement.keyword.span).or(state.set_at);
-            let span = span.filter(|_| state.is_certain && applies_updates)?;
-            Suspect::new(rule, span, mapping, source, copied_columns(mapping, source))
-        },
-    )
+pub(super) fn suspect(rule: &'static Rule, switch: Switch, mapping: &Mapping, source: &Table) -> Option<Suspect> {
+    if !mapping.is_on(switch) {
+        return None;
+    }
+    let state = mapping.in_force(switch);
+    let applies_updates = mapping.has_database_target()
+        && mapping.needs_key()
+        && mapping.is_on(Switch::GetUpdates)
+        && !mapping.is_on(Switch::InsertUpdates);
+    let opening = state.scope.map(|scope| mapping.opening_of(scope));
+    let span = opening.map(|statement| statement.keyword.span).or(state.set_at);
+    let span = span.filter(|_| state.is_certain && applies_updates)?;
+    Suspect::new(rule, span, mapping, source, copied_columns(mapping, source))
 }
 
 /// The source columns that end up in the target.
@@ -45,12 +39,13 @@ fn copied_columns<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Vec<&'a Colum
     columns
 }
 
-/// One finding for each scope or option. `event` says which updates become inserts, and `fetch`
-/// how an Extract can supply the columns.
+/// Reports one finding for each scope or option. `event` says which updates become inserts, and
+/// `fetch` says how an Extract can supply the columns.
 pub(super) fn report(
     unlogged: &Unlogged,
     rule: &'static Rule,
     (event, fetch): (&str, &str),
+    ogg_code: Option<&'static str>,
     found: &mut Findings,
 ) {
     let mut suspects = unlogged.confirmed(rule);
@@ -76,9 +71,7 @@ pub(super) fn report(
                 "Log every column with `{command}`, or {fetch}. LOBs can only be fetched."
             ))
             .covers(scope.iter().map(|suspect| suspect.table.clone()));
-        if rule == &handlecollisions_partial_row::RULE {
-            finding.ogg("OGG-01396");
-        }
+        finding.ogg_code = ogg_code;
         first.cite(finding);
     }
 }
