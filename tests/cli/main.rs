@@ -17,6 +17,7 @@ mod explain;
 mod fixes;
 mod formats;
 mod generated;
+mod imports;
 mod init;
 mod outweighing;
 mod project;

@@ -27,3 +27,34 @@ pub fn find(name: &str) -> Result<&'static Rule, String> {
         }
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use crate::Check;
+
+    #[test]
+    fn each_name_that_a_rule_writes_out_is_a_rule() {
+        let folders = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src")).unwrap();
+        let groups = folders.map(|it| it.unwrap().path()).filter(|it| it.is_dir());
+        let mut seen = 0;
+        for file in groups.flat_map(|group| fs::read_dir(group).unwrap()) {
+            let path = file.unwrap().path();
+            for rest in fs::read_to_string(&path).unwrap().split("RuleName(\"").skip(1) {
+                let name = rest.split('"').next().unwrap();
+                assert!(super::all().any(|rule| rule.name == name), "{name} in {path:?}");
+                seen += 1;
+            }
+        }
+        assert!(seen > 0);
+    }
+
+    #[test]
+    fn several_holds_only_kinds_that_run_from_inside_it() {
+        for rule in super::all().filter(|rule| matches!(rule.check, Check::Several(_))) {
+            let is_lost = |check| matches!(check, &Check::Several(_) | &Check::Syntax(_));
+            assert!(!rule.checks().iter().any(is_lost), "{}", rule.name);
+        }
+    }
+}

@@ -9,7 +9,10 @@ use gglint_source::Span;
 use gglint_syntax::{Clause, SyntaxErrorKind};
 use gglint_tables::Table;
 
-use crate::catalogue::{Arguments, Aspect, Call, ExpressionsCheck, MapOption, NameCheck, Parameter, ParameterIndex, Together, Unknown};
+use crate::catalogue::{
+    Arguments, Aspect, Call, ExpressionsCheck, MapOption, NameCheck, Parameter, ParameterIndex,
+    Together, Unknown,
+};
 use crate::unlogged::{Suspect, Unlogged};
 use crate::{Findings, Severity};
 
@@ -77,7 +80,7 @@ pub enum Check {
     Suppression(fn(Span, &StaleSuppression, &mut Findings)),
     /// The parser's errors of this kind.
     Syntax(SyntaxErrorKind),
-    /// For a rule that needs more than one kind. The list cannot nest.
+    /// For a rule that needs more than one kind. The list cannot hold `Several` or `Syntax`.
     Several(&'static [Check]),
 }
 

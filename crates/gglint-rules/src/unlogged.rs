@@ -4,9 +4,9 @@
 //! So a rule on logging records suspects while it has the syntax tree, and reports them once the
 //! other processes are read.
 
+use gglint_model::Mapping;
 use gglint_model::flow::{Flows, ProcessId};
 use gglint_model::wording::joined;
-use gglint_model::Mapping;
 use gglint_names::{Database, Name, Pattern, TableName, Text};
 use gglint_source::Span;
 use gglint_tables::{Column, Format, Place, Table};

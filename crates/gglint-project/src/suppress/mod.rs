@@ -174,8 +174,10 @@ impl Suppressions {
                     .map(|rule| rule.name)
                     .filter(|&name| !used.contains(&(*span, name)))
                     .collect();
-                if idle.is_empty() || is_waiting { return Vec::new(); }
-check_suppression(*span, &StaleSuppression::Unused(&idle))
+                if idle.is_empty() || is_waiting {
+                    return Vec::new();
+                }
+                check_suppression(*span, &StaleSuppression::Unused(&idle))
             }
         })
     }

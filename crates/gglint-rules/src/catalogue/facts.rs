@@ -32,21 +32,21 @@ pub struct MapOption<'a> {
 }
 
 /// The arguments of a parameter, or of an option of a TABLE or MAP, matched against its grammar.
-pub struct Arguments<'a> {
+pub struct Arguments<'a, 'm> {
     pub index: &'a ParameterIndex<'a>,
     pub at: StatementId,
     /// The parameter or option that takes the arguments.
     pub head: Use,
     /// The option of the TABLE or MAP, or `None` if `head` is a parameter.
     pub clause: Option<&'a Clause>,
-    pub matched: &'a Match<'a>,
+    pub matched: &'a Match<'m>,
     /// `head`, and then the first use of each option among the arguments.
     pub uses: &'a [Use],
     /// False if a placeholder or a lost `&` may hide more arguments.
     pub is_whole: bool,
 }
 
-impl<'a> Arguments<'a> {
+impl<'a> Arguments<'a, '_> {
     pub fn statement(&self) -> &'a Statement {
         self.index.model.statement(self.at)
     }

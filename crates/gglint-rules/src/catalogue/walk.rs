@@ -75,7 +75,10 @@ pub fn check(checks: &Checks, model: &Model, found: &mut Findings) {
         walk.go_to(entry.statement);
         walk.mapping(model.statement(entry.statement), id == EntryId::FIRST);
         if !walk.expressions.is_empty() {
-            checks.expressions.iter().for_each(|check| check(model, id, &walk.expressions, walk.found));
+            checks
+                .expressions
+                .iter()
+                .for_each(|check| check(model, id, &walk.expressions, walk.found));
             walk.expressions.clear();
         }
     }
@@ -267,7 +270,9 @@ impl<'a> Walk<'a> {
                 (FaultKind::UnknownOption, Some(word)) => {
                     self.unknown(&upper(word), Unknown::Word(fault, word))
                 }
-                _ => self.checks.fault.iter().for_each(|check| check(self.model, fault, self.found)),
+                _ => {
+                    self.checks.fault.iter().for_each(|check| check(self.model, fault, self.found))
+                }
             }
         }
     }

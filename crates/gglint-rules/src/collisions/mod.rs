@@ -2,9 +2,4 @@
 
 mod scope;
 
-rules![
-    unbounded,
-    enabled,
-    no_effect,
-    keyless,
-];
+rules![unbounded, enabled, no_effect, keyless,];

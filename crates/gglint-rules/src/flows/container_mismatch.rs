@@ -32,14 +32,18 @@ MAP pdb_sales.shop.item, TARGET shop_dr.item;
     check: Check::Shortfalls(check),
 };
 
-/// `all` pairs each statement with the one that writes its tables. Statements that a single
-/// SOURCECATALOG would mend share a finding.
-pub(super) fn report(
+/// The statements that one SOURCECATALOG would mend share a finding.
+fn check(
     flows: &Flows,
     process: ProcessId,
-    all: Vec<(&EntrySummary, Hit)>,
+    shortfalls: &[(&EntrySummary, Shortfall)],
     found: &mut Findings,
 ) {
+    let mismatches = shortfalls.iter().filter_map(|&(entry, shortfall)| match shortfall {
+        Shortfall::Container(written) => Some((entry, written)),
+        Shortfall::Missing(_) => None,
+    });
+    let all: Vec<_> = mismatches.collect();
     let cause = |&(item, written): &(&EntrySummary, Hit)| {
         let catalog = item.options().source_catalog;
         let is_own = item.source.container().is_some() && catalog.is_none();

@@ -35,7 +35,12 @@ TABLE shop.price;
     check: Check::Shortfalls(check),
 };
 
-fn check(flows: &Flows, process: ProcessId, shortfalls: &[(&EntrySummary, Shortfall)], found: &mut Findings) {
+fn check(
+    flows: &Flows,
+    process: ProcessId,
+    shortfalls: &[(&EntrySummary, Shortfall)],
+    found: &mut Findings,
+) {
     let summary = flows.processes[process];
     for &(item, shortfall) in shortfalls {
         let writer = match shortfall {

@@ -2,10 +2,4 @@
 
 mod keyless;
 
-rules![
-    keyless_table,
-    keyless_lob_table,
-    keycols_invalid,
-    target_key_not_sent,
-    shadowed_mapping,
-];
+rules![keyless_table, keyless_lob_table, keycols_invalid, target_key_not_sent, shadowed_mapping,];

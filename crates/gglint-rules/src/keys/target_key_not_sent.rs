@@ -37,7 +37,11 @@ USERIDALIAS gg_target
 MAP shop.item, TARGET shop_dw.item, COLMAP (USEDEFAULTS, loaded_at = @DATENOW ()),
   KEYCOLS (item_no);
 ",
-    check: Check::Several(&[Check::Mapping(check), Check::Suspects(|mapping, source, all| all.extend(suspect(mapping, source))), Check::Unlogged(check_unlogged)]),
+    check: Check::Several(&[
+        Check::Mapping(check),
+        Check::Suspects(|mapping, source, all| all.extend(suspect(mapping, source))),
+        Check::Unlogged(check_unlogged),
+    ]),
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

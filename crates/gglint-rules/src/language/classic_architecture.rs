@@ -49,7 +49,8 @@ fn check(model: &Model, found: &mut Findings) {
 /// Nothing else in a Manager's file is worth mending, but a password in it still leaks.
 fn outweigh(model: &Model, found: &mut Findings) {
     if model.is(ProcessKind::Manager) && found.0.iter().any(|it| *it.rule == RULE) {
-        let is_lesser = |rule: &Rule| *rule != RULE && RuleName::from(rule) != RuleName("clear-text-password");
+        let is_lesser =
+            |rule: &Rule| *rule != RULE && RuleName::from(rule) != RuleName("clear-text-password");
         for finding in found.0.iter_mut().filter(|finding| is_lesser(finding.rule)) {
             finding.outweighed_by(Outweigher::any(&RULE));
         }

@@ -43,7 +43,7 @@ fn check(&Together { index, at, uses }: &Together, found: &mut Findings) {
         let opposite =
             entry.opposite().and_then(|other| uses[..position].iter().find(|it| it.entry == other));
         if let Some(other) = conflict {
-let finding = report(index.model, *used, other, entry.evidence(Fact::Excludes), found);
+            let finding = report(index.model, *used, other, entry.evidence(Fact::Excludes), found);
             finding.ogg_code = entry.code(Fact::Excludes);
         } else if let Some(other) = opposite {
             report(index.model, *used, *other, Evidence::Recalled, found);
@@ -52,7 +52,13 @@ let finding = report(index.model, *used, other, entry.evidence(Fact::Excludes), 
 }
 
 #[cold]
-fn report<'a>(model: &Model, used: Use, other: Use, evidence: Evidence, found: &'a mut Findings) -> &'a mut Finding {
+fn report<'a>(
+    model: &Model,
+    used: Use,
+    other: Use,
+    evidence: Evidence,
+    found: &'a mut Findings,
+) -> &'a mut Finding {
     let effect = abends(model.kind, evidence);
     let message = format!("{} cannot be used with {}, so {effect}", used.entry, other.entry);
     found
@@ -72,9 +78,7 @@ fn check_values(arguments: &Arguments, found: &mut Findings) {
     match used.entry.name() {
         "CHARSET" if index.model.parsed.files[used.span.file].has_bom => {
             let cause = "The file has both CHARSET and a byte order mark";
-            warn(&RULE, used.span, cause, found)
-                .ogg("OGG-14501")
-                .help("Remove one of them.");
+            warn(&RULE, used.span, cause, found).ogg("OGG-14501").help("Remove one of them.");
         }
         "EXTTRAIL" | "RMTTRAIL" => {
             if let Some(format) = super::format_before_12(statement)

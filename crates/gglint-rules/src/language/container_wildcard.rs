@@ -41,8 +41,7 @@ fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
         found.add(&RULE, target.span, message).ogg("OGG-02645").help(help);
     } else if is_wild(&entry.source) {
         let trail = entry.trail.map(|trail| model.statement(model.trails[trail].statement));
-        let old_format =
-            trail.and_then(super::format_before_12).map(|it| (it.span, "OGG-02641"));
+        let old_format = trail.and_then(super::format_before_12).map(|it| (it.span, "OGG-02641"));
         let is_defgen = model.is(gglint_catalog::ProcessKind::Defgen);
         let no_catalog = || Some((model.named("NOCATALOG").next()?.span, "OGG-02690"));
         if let Some((cause, code)) = if is_defgen { no_catalog() } else { old_format } {

@@ -1,7 +1,7 @@
 use gglint_catalog::Fact;
 use gglint_model::Model;
 
-use super::wording::{remedy};
+use super::wording::remedy;
 use crate::catalogue::{Aspect, Refusal, Use};
 use crate::{Check, Findings, Rule, Severity};
 

@@ -102,12 +102,7 @@ fn collect<'a>(expr: &'a Expr, literals: &mut Vec<Literal<'a>>) {
 }
 
 #[cold]
-fn report(
-    model: &Model,
-    entry: EntryId,
-    mut literals: Vec<Literal>,
-    found: &mut Findings,
-) {
+fn report(model: &Model, entry: EntryId, mut literals: Vec<Literal>, found: &mut Findings) {
     if model.settings.quotes_make_text() {
         return;
     }

@@ -1,6 +1,6 @@
 use gglint_catalog::{Evidence, Fault, FaultKind};
-use gglint_model::{Model, Threads};
 use gglint_model::wording::either;
+use gglint_model::{Model, Threads};
 use gglint_syntax::{Arg, ClauseKind, Expr, ExprKind, Keyword, MASK, Statement};
 
 use super::wording::{backed_by, effect_of, warn};
@@ -30,7 +30,11 @@ USERIDALIAS gg_target
 REPORTCOUNT EVERY 30 MINUTES
 MAP shop.item, TARGET shop_dr.item;
 ",
-    check: Check::Several(&[Check::Fault(report), Check::Arguments(check_values), Check::Call(check_call)]),
+    check: Check::Several(&[
+        Check::Fault(report),
+        Check::Arguments(check_values),
+        Check::Call(check_call),
+    ]),
 };
 
 /// The most alternatives that a message spells out.
@@ -88,9 +92,7 @@ fn check_values(arguments: &Arguments, found: &mut Findings) {
                     .filter(|&own| asked.within(own) != asked)
             {
                 let cause = format!("This names threads outside the MAP, which runs on {own}");
-                warn(&RULE, clause.span, &cause, found)
-                    .ogg("OGG-06018")
-                    .help("Name only those.");
+                warn(&RULE, clause.span, &cause, found).ogg("OGG-06018").help("Name only those.");
             }
         }
         _ => {}
@@ -137,7 +139,9 @@ fn check_call(call: &Call, found: &mut Findings) {
     for (format, word) in &call.unknown_descriptors {
         let help = "Its formats are not SQL's: write YYYY-MM-DD HH:MI:SS.FFFFFF, with MMM for a \
                     month's name.";
-        warn(&RULE, *format, &format!("@DATE does not know {word}"), found).ogg("OGG-01325").help(help);
+        warn(&RULE, *format, &format!("@DATE does not know {word}"), found)
+            .ogg("OGG-01325")
+            .help(help);
     }
     match call.function.text.as_str() {
         "@RANGE" => check_range(call.args, found),

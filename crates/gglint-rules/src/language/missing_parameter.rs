@@ -28,11 +28,18 @@ REPLICAT rshop
 USERIDALIAS gg_target
 MAP shop.item, TARGET shop_dr.item;
 ",
-    check: Check::Several(&[Check::Arguments(check_needs), Check::Arguments(check_map_option), Check::AfterWalk(check_file)]),
+    check: Check::Several(&[
+        Check::Arguments(check_needs),
+        Check::Arguments(check_map_option),
+        Check::AfterWalk(check_file),
+    ]),
 };
 
 /// Checks that each option or parameter that a name needs is in its statement or in the file.
-fn check_needs(&Arguments { index, uses, matched, is_whole, .. }: &Arguments, found: &mut Findings) {
+fn check_needs(
+    &Arguments { index, uses, matched, is_whole, .. }: &Arguments,
+    found: &mut Findings,
+) {
     // An argument at fault may be a misspelling of the option that is needed.
     if !is_whole || matched.faults.iter().any(|fault| fault.kind != FaultKind::OutOfRange) {
         return;
@@ -86,9 +93,7 @@ fn check_map_option(arguments: &Arguments, found: &mut Findings) {
                 {
                     let cause = "A resolution other than DEFAULT needs COLS";
                     let help = "Add the columns that it resolves, or name it DEFAULT.";
-                    warn(&RULE, name.span, cause, found)
-                        .ogg("OGG-01904")
-                        .help(help);
+                    warn(&RULE, name.span, cause, found).ogg("OGG-01904").help(help);
                 }
             }
         }

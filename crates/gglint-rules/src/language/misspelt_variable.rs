@@ -2,8 +2,8 @@ use gglint_model::Model;
 use gglint_names::{is_one_of, is_one_slip_from, upper};
 use gglint_syntax::{Arg, ArgKind};
 
-use super::wording::{respell};
-use crate::catalogue::{is_declared};
+use super::wording::respell;
+use crate::catalogue::is_declared;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -50,7 +50,12 @@ fn check_file(model: &Model, found: &mut Findings) {
     }
 }
 
-fn follows(index: &ParameterIndex, at: StatementId, Use { entry, span }: Use, found: &mut Findings) {
+fn follows(
+    index: &ParameterIndex,
+    at: StatementId,
+    Use { entry, span }: Use,
+    found: &mut Findings,
+) {
     if entry.follows().any(|earlier| index.may_precede(earlier, at)) {
         return;
     }

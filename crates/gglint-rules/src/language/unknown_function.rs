@@ -3,7 +3,7 @@ use gglint_model::Model;
 use gglint_names::closest;
 
 use super::wording::{abends, backed_by, respell};
-use crate::catalogue::{Unknown};
+use crate::catalogue::Unknown;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -5,7 +5,7 @@ use gglint_names::{closest, upper};
 use gglint_syntax::Clause;
 
 use super::wording::{backed_by, effect_of, refuses, respell};
-use crate::catalogue::{Unknown};
+use crate::catalogue::Unknown;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -36,7 +36,9 @@ const MAX_LISTED: usize = 8;
 fn check(model: &Model, unknown: &Unknown, found: &mut Findings) {
     match *unknown {
         Unknown::Word(fault, word) => report_word(model, fault, word, found),
-        Unknown::MapOption(statement, clause) => report_clause(model, statement.name(), clause, found),
+        Unknown::MapOption(statement, clause) => {
+            report_clause(model, statement.name(), clause, found)
+        }
         _ => {}
     }
 }

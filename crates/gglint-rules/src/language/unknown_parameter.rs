@@ -1,7 +1,7 @@
 use gglint_model::Model;
 use gglint_model::wording::list_at_most;
 
-use super::wording::{respell};
+use super::wording::respell;
 use crate::catalogue::{Diagnosis, Unknown};
 use crate::{Check, Findings, Rule, Severity};
 

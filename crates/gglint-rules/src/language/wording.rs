@@ -48,7 +48,11 @@ pub fn remedy(entry: &Entry) -> String {
 
 /// Offers `name` in place of the finding's text. The fix is safe only within a parameter that
 /// affects nothing but reports.
-pub fn respell<'a>(finding: &'a mut Finding, name: &str, within: Option<&Entry>) -> &'a mut Finding {
+pub fn respell<'a>(
+    finding: &'a mut Finding,
+    name: &str,
+    within: Option<&Entry>,
+) -> &'a mut Finding {
     let (title, edits) = (format!("Write {name}"), vec![(finding.span, name.to_owned())]);
     let reporting = ["REPORT", "LAG", "STATOPTIONS", "WARN", "DOWNREPORT", "UPREPORT"];
     finding.help(format!("Did you mean {name}?"));
@@ -71,4 +75,3 @@ pub fn warn<'a>(
         .add(rule, span, format!("{cause}, so the process will probably abend"))
         .at_most(Severity::Warning)
 }
-

@@ -2,7 +2,7 @@ use gglint_catalog::Fact;
 use gglint_model::Model;
 use gglint_model::wording::list;
 
-use super::wording::{backed_by};
+use super::wording::backed_by;
 use crate::catalogue::{Aspect, Refusal, Use};
 use crate::{Check, Findings, Rule, Severity};
 

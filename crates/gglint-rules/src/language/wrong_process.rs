@@ -1,6 +1,6 @@
 use gglint_catalog::{Entry, Evidence, Fact, ProcessKind};
-use gglint_model::{MapEntry, Model};
 use gglint_model::wording::list;
+use gglint_model::{MapEntry, Model};
 use gglint_syntax::{Clause, ClauseKind};
 
 use super::wording::{backed_by, refuses, respell};

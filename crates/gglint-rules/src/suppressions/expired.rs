@@ -25,6 +25,8 @@ MAP shop.item, TARGET shop_dr.item;
 
 fn check(comment: Span, stale: &StaleSuppression, found: &mut Findings) {
     if let StaleSuppression::Expired(until) = stale {
-        found.add(&RULE, comment, format!("This suppression ran out on {until}")).help("Remove it once the work is done, or set a later day.");
+        found
+            .add(&RULE, comment, format!("This suppression ran out on {until}"))
+            .help("Remove it once the work is done, or set a later day.");
     }
 }

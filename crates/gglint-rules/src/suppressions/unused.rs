@@ -28,6 +28,8 @@ MAP shop.item, TARGET shop_dr.item;
 fn check(comment: Span, stale: &StaleSuppression, found: &mut Findings) {
     if let StaleSuppression::Unused(rules) = stale {
         let message = format!("This comment meets no finding of {}", list(*rules));
-        found.add(&RULE, comment, message).help("Remove it, so that it cannot hide a later finding.");
+        found
+            .add(&RULE, comment, message)
+            .help("Remove it, so that it cannot hide a later finding.");
     }
 }

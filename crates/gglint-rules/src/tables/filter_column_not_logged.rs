@@ -7,8 +7,8 @@ use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
 use gglint_tables::{Column, Table};
 
 use super::references::{column, each_column};
-use crate::unlogged::{Suspect, Unlogged};
 use super::{keycols_not_logged, range_not_on_key};
+use crate::unlogged::{Suspect, Unlogged};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {

@@ -36,7 +36,10 @@ ALTER TABLE shop.item ADD SUPPLEMENTAL LOG DATA (ALL) COLUMNS;
 
 fn suspects(mapping: &Mapping, source: &Table, suspects: &mut Vec<Suspect>) {
     let suspect = whole_rows::suspect(&RULE, Switch::HandleCollisions, mapping, source);
-    suspects.extend(suspect.map(|mut suspect| { suspect.is_key_update = true; suspect }));
+    suspects.extend(suspect.map(|mut suspect| {
+        suspect.is_key_update = true;
+        suspect
+    }));
 }
 
 fn check(unlogged: &Unlogged, found: &mut Findings) {

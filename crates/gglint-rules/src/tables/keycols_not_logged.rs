@@ -33,7 +33,10 @@ ADD TRANDATA shop.visit, NOKEY, COLS (door)
 === setup.oby
 ADD TRANDATA shop.visit, NOKEY, COLS (door, seen_at)
 ",
-    check: Check::Several(&[Check::Suspects(|mapping, source, all| all.extend(suspect(mapping, source))), Check::Unlogged(check)]),
+    check: Check::Several(&[
+        Check::Suspects(|mapping, source, all| all.extend(suspect(mapping, source))),
+        Check::Unlogged(check),
+    ]),
 };
 
 fn suspect<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Option<Suspect> {

@@ -7,7 +7,12 @@ use gglint_tables::{Column, Table};
 use crate::unlogged::{Suspect, Unlogged};
 use crate::{Findings, Rule};
 
-pub(super) fn suspect(rule: &'static Rule, switch: Switch, mapping: &Mapping, source: &Table) -> Option<Suspect> {
+pub(super) fn suspect(
+    rule: &'static Rule,
+    switch: Switch,
+    mapping: &Mapping,
+    source: &Table,
+) -> Option<Suspect> {
     if !mapping.is_on(switch) {
         return None;
     }
