@@ -1,11 +1,16 @@
-//! The statement that is being typed, up to the cursor. It is seldom valid yet, so this goes by its
-//! words and not by its tree.
+//! The statement that is being typed, up to the cursor. Such a statement is seldom valid yet, so
+//! completion and signature help read its words from the layout, not from the tree.
 
-use gglint_names::is_one_of;
-use gglint_source::{SourceFile, Span};
-use gglint_syntax::{RawKind, raw_tokens};
+use gglint_rules::edits::outside_macros;
+use gglint_source::Span;
+use gglint_syntax::{Layout, LayoutKind, RawKind};
 
 use super::View;
+
+/// The reader gets this text in place of all that follows the cursor. The letter shows which
+/// statement a word at the cursor would belong to, and the `;` tells the reader that an unfinished
+/// TABLE or MAP is going to end.
+const PROBE: &str = "x;";
 
 #[derive(Debug)]
 pub struct Typing<'a> {
@@ -19,7 +24,7 @@ pub struct Typing<'a> {
 }
 
 /// A parenthesis that is open at the cursor.
-pub struct Open {
+pub struct OpenParenthesis {
     /// The position of the `(` among the words.
     pub at: usize,
     pub commas: usize,
@@ -27,64 +32,48 @@ pub struct Open {
 
 impl<'a> Typing<'a> {
     pub fn at(view: View<'a>, offset: u32) -> Self {
-        let start = known_start(view, offset) as usize;
-        let text = &view.file.text[start..offset as usize];
-        let (mut words, mut word, mut comment) = (Vec::<&str>::new(), 0..0, None);
-        let (mut previous_end, mut is_continued, mut depth) = (0, false, 0_usize);
-        let piece = SourceFile::new(view.file.path.clone(), text);
-        let tokens = raw_tokens(&piece).map(|token| (token.span.range(), Some(token.kind)));
-        // The cursor comes last, as an empty token, to end what a blank or a line end has ended.
-        for (range, kind) in tokens.chain([(text.len()..text.len(), None)]) {
-            let (gap, token) = (&text[previous_end..range.start], &text[range.clone()]);
-            let is_separator = matches!(token, "(" | ")" | "," | "=" | ";" | "&");
-            let is_operator =
-                kind == Some(RawKind::Punctuation) && depth > 0 && "+-/<>".contains(token);
-            let is_apart = is_separator || is_operator || kind == Some(RawKind::Comment);
-            if !word.is_empty() && (!gap.is_empty() || is_apart) {
-                words.push(&text[std::mem::take(&mut word)]);
+        let (start, offset) = (restart_point(view, offset) as usize, offset as usize);
+        let typed = &view.file.text[start..offset];
+        let head = format!("MACROCHAR {}\n", macro_char(view));
+        let is_parameter = |name: &str| gglint_catalog::parameter(name).is_some();
+        let layout = Layout::of_text(format!("{head}{typed}{PROBE}"), is_parameter);
+        let cursor = (head.len() + typed.len()) as u32;
+        let in_typed = |offset: u32| (offset.min(cursor) as usize).saturating_sub(head.len());
+
+        let (mut words, mut word, mut depth) = (Vec::new(), 0..0, 0_usize);
+        for token in layout.tokens_in(statement_before(&layout, cursor)) {
+            let range = in_typed(token.span.start)..in_typed(token.span.end);
+            let text = &typed[range.clone()];
+            let is_tag = text.starts_with("{%") || text.starts_with("{#");
+            let is_dropped = token.kind.is_trivia() || is_tag || matches!(text, ";" | "&");
+            let is_sign = matches!(text, "(" | ")" | "," | "=")
+                || (depth > 0 && matches!(text, "+" | "-" | "/" | "<" | ">" | "<>"));
+            if !is_dropped && !is_sign {
+                word = if word.is_empty() { range } else { word.start..range.end };
+                continue;
             }
-            let starts_with =
-                |any: &[&str]| words.first().is_some_and(|first| is_one_of(first, any));
-            let has_new_line = gap.contains(['\n', '\r']);
-            let has_ended = match starts_with(&["MACRO"]) {
-                true => words.last().is_some_and(|last| is_one_of(last, &["BEGIN"])),
-                false => {
-                    has_new_line && !is_continued && depth == 0 && !starts_with(&["MAP", "TABLE"])
-                }
-            };
-            if has_ended || token == ";" {
-                (words, depth) = (Vec::new(), 0);
-            }
-            is_continued = token == "&" || (is_continued && kind == Some(RawKind::Comment));
-            match (token, kind) {
-                (_, None) => comment = comment.filter(|_| !has_new_line),
-                (_, Some(RawKind::Comment)) => comment = Some(&text[range.start..]),
-                (";" | "&", _) => comment = None,
-                _ if is_apart => {
-                    depth = (depth + usize::from(token == "("))
-                        .saturating_sub(usize::from(token == ")"));
-                    words.push(token);
-                    comment = None;
-                }
-                _ => {
-                    (word, comment) =
-                        (if word.is_empty() { range.start } else { word.start }..range.end, None)
-                }
-            }
-            previous_end = range.end;
+            words.extend(Some(&typed[std::mem::take(&mut word)]).filter(|it| !it.is_empty()));
+            words.extend(is_sign.then_some(text));
+            depth = (depth + usize::from(text == "(")).saturating_sub(usize::from(text == ")"));
         }
-        let prefix_span = view.file.span(offset as usize - word.len()..offset as usize);
-        Self { words, prefix: &text[word], prefix_span, comment }
+        let at_cursor = layout.tokens_in(layout.file.span(cursor as usize..cursor as usize + 1));
+        let comment = at_cursor.iter().find(|token| token.kind == RawKind::Comment);
+        Self {
+            words,
+            prefix_span: view.file.span(offset - word.len()..offset),
+            prefix: &typed[word],
+            comment: comment.map(|token| &typed[in_typed(token.span.start)..]),
+        }
     }
 
-    /// Outermost first.
-    pub fn open_parentheses(&self) -> Vec<Open> {
+    /// The parentheses that are open at the cursor, outermost first.
+    pub fn open_parentheses(&self) -> Vec<OpenParenthesis> {
         let mut open = Vec::new();
         for (at, &word) in self.words.iter().enumerate() {
             match (word, open.last_mut()) {
-                ("(", _) => open.push(Open { at, commas: 0 }),
+                ("(", _) => open.push(OpenParenthesis { at, commas: 0 }),
                 (")", _) => _ = open.pop(),
-                (",", Some(Open { commas, .. })) => *commas += 1,
+                (",", Some(OpenParenthesis { commas, .. })) => *commas += 1,
                 _ => {}
             }
         }
@@ -92,16 +81,35 @@ impl<'a> Typing<'a> {
     }
 
     /// The word before a parenthesis: an option, a function or a macro.
-    pub fn owner(&self, open: &Open) -> &'a str {
+    pub fn owner(&self, open: &OpenParenthesis) -> &'a str {
         open.at.checked_sub(1).map_or("", |at| self.words[at])
     }
 }
 
-/// The start of the last statement on an earlier line, so that a large file is not read from its
-/// top. The parser may take a half-typed word on this line for a new statement.
-fn known_start(view: View, offset: u32) -> u32 {
-    let line_start = view.file.line_range(view.file.line_of(offset)).start as u32;
-    let keywords = view.model.parsed.statements.iter().map(|statement| statement.span);
-    let earlier = keywords.filter(|span| span.file == view.file.id && span.start < line_start);
-    earlier.map(|span| span.start).max().unwrap_or(0)
+/// The character that starts the names of the process's macros.
+pub fn macro_char(view: View) -> char {
+    view.model.parsed.macros.last().and_then(|it| it.name.chars().next()).unwrap_or('#')
+}
+
+/// The text from the start of the statement at the cursor up to the cursor. Outside any statement,
+/// the innermost other item takes its place, such as an include or a macro's heading.
+fn statement_before(layout: &Layout, cursor: u32) -> Span {
+    let statement = layout.items_at(cursor).find(|item| item.kind == LayoutKind::Statement);
+    let item = statement.or_else(|| layout.items_at(cursor).next_back());
+    layout.file.span(item.map_or(cursor, |item| item.span.start) as usize..cursor as usize)
+}
+
+/// Where reading can start, so that a large file is not read from its top: the last statement or
+/// macro definition that starts on an earlier line. A statement on the cursor's own line will not
+/// do, because the parser may have taken a half-typed option for a new statement.
+fn restart_point(view: View, offset: u32) -> u32 {
+    let (file, parsed) = (view.file, &view.model.parsed);
+    let line_start = file.line_range(file.line_of(offset)).start as u32;
+    let definitions = || parsed.macros.iter().map(|definition| definition.span);
+    let statements = parsed.statements.iter().map(|it| outside_macros(parsed, it.span));
+    let earlier =
+        statements.chain(definitions()).filter(|it| it.file == file.id && it.start < line_start);
+    let start = earlier.map(|span| span.start).max().unwrap_or(0);
+    // The tree has a statement for the body of a macro that is never closed.
+    definitions().find(|it| it.touches(file.id, start)).map_or(start, |it| it.start)
 }

@@ -5,7 +5,7 @@ use gglint_names::{closest, is_one_of};
 use crate::SyntaxError;
 use crate::grammar::{Expected, Failure, value_len};
 use crate::lexer::Kind;
-use crate::options::Shape;
+use crate::option_shape::OptionShape;
 use crate::token::{Texts, Token, shown, span_of};
 
 /// `None` if the value of a placeholder may mend the statement.
@@ -34,7 +34,7 @@ pub(crate) fn diagnose(texts: &Texts, tokens: &[Token], failure: Failure) -> Opt
         ..error(format!("{} {fault}", shown(&texts.joined(value))))
     };
     let here = texts.shown(found);
-    let option = read.iter().rfind(|token| Shape::of(texts.raw(token)).is_some());
+    let option = read.iter().rfind(|token| OptionShape::of(texts.raw(token)).is_some());
     let place = texts.text(option.unwrap_or(&tokens[0])).to_uppercase();
     Some(match failure.expected {
         Expected::TableName => error(format!("{before} needs a table name, but {here} follows it"))
@@ -80,14 +80,14 @@ pub(crate) fn diagnose(texts: &Texts, tokens: &[Token], failure: Failure) -> Opt
         }
         .help("GoldenGate's functions begin with @, as @STREXT does; SQL's cannot be used here"),
         Expected::Close => SyntaxError {
-            help: sql_habit(texts.raw(found)).map(String::from),
+            help: sql_alternative(texts.raw(found)).map(String::from),
             ..error(format!("{here} cannot follow {before} in {place}"))
         },
     })
 }
 
 /// What to write in place of SQL that GoldenGate's expressions lack.
-fn sql_habit(word: &str) -> Option<&'static str> {
+fn sql_alternative(word: &str) -> Option<&'static str> {
     let habits: [(&[&str], &str); 6] = [
         (&["IS"], "test for null with = @NULL in WHERE, or with @COLTEST elsewhere"),
         (&["IN"], "join comparisons with OR, or use @VALONEOF in a FILTER"),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use gglint_names::Text;
 use gglint_source::{FileId, OriginId, SourceFile, SourceMap, Span, TiVec, id_type};
 
-use crate::{Seams, Statement, SyntaxError};
+use crate::{Checkpoints, Statement, SyntaxError};
 
 /// What the parser needs from outside. Disk, unsaved buffers and tests all come in through it.
 pub trait Host {
@@ -44,7 +44,7 @@ pub struct Parsed {
     /// Some placeholder or template tag was seen.
     pub is_template: bool,
     /// Set by [`crate::parse_edited`], unless it met a limit.
-    pub seams: Option<Seams>,
+    pub seams: Option<Checkpoints>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -53,6 +53,8 @@ pub struct MacroDefinition {
     pub name: Text,
     pub name_span: Span,
     pub parameters: Vec<Text>,
+    /// Where PARAMS declares each of the parameters.
+    pub parameter_spans: Vec<Span>,
     /// From MACRO to `END;`.
     pub span: Span,
     pub body: Span,

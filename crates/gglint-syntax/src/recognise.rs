@@ -17,7 +17,7 @@ pub fn looks_like_parameters(text: &str, is_parameter: impl Fn(&str) -> bool) ->
     let mut lexer = Lexer::whole(readable.as_deref().unwrap_or(text));
     let (mut other_lines, mut is_foreign) = (0, readable.is_some());
     while other_lines <= MAX_OTHER_LINES
-        && let Some(first) = lexer.next_solid()
+        && let Some(first) = lexer.next_significant()
     {
         if first.kind == Kind::Tag {
             continue;

@@ -5,7 +5,7 @@ use gglint_names::Pattern;
 use super::argument::argument;
 use super::expression::expression;
 use super::*;
-use crate::options::Shape;
+use crate::option_shape::OptionShape;
 use crate::{Assignment, Clause, ClauseKind, ColumnName, Expr, ExprKind, MapStatement, ObjectName};
 
 /// All after the keyword. Only an unreadable source makes it fail.
@@ -71,8 +71,8 @@ fn parse_options(
             continue;
         }
         let keyword = keyword(texts, name);
-        let kind = match Shape::of_upper(&keyword.text) {
-            Some(Shape::Target) => fail(input, Expected::OneTarget, 1),
+        let kind = match OptionShape::of_upper(&keyword.text) {
+            Some(OptionShape::Target) => fail(input, Expected::OneTarget, 1),
             None if name[0].kind == Kind::Dot => fail(input, Expected::NamePart, name.len()),
             None if has(name, Kind::Dot) && target.is_none() => {
                 fail(input, Expected::TargetKeyword, name.len())
@@ -107,40 +107,47 @@ fn option_name<'a>() -> impl Rule<'a, Tokens<'a>> {
 }
 
 /// What follows an option's name.
-fn parse_option(input: &mut Cursor<'_, '_>, shape: Option<Shape>) -> Result<ClauseKind, EmptyErr> {
+fn parse_option(
+    input: &mut Cursor<'_, '_>,
+    shape: Option<OptionShape>,
+) -> Result<ClauseKind, EmptyErr> {
     let texts = input.state().texts;
     match shape {
-        Some(Shape::Columns) => {
+        Some(OptionShape::Columns) => {
             let some = required(commas().then(column()).rewind(), Expected::Column);
             input.parse(body(some.ignore_then(items(column(), commas()))).map(ClauseKind::Columns))
         }
-        Some(Shape::ColMap) => {
+        Some(OptionShape::ColMap) => {
             let list = assignments(&["USEDEFAULTS", "BINARYINPUT"]);
             input.parse(list.map_with(|entries, extra| {
                 let marker = extra.slice().iter().find(|token| texts.is(token, "USEDEFAULTS"));
                 ClauseKind::ColMap { use_defaults: marker.map(|marker| marker.span), entries }
             }))
         }
-        Some(Shape::Tokens) => input.parse(assignments(&[]).map(ClauseKind::Tokens)),
-        Some(Shape::Filter) => input.parse(filter()),
-        Some(Shape::Where) => {
+        Some(OptionShape::Tokens) => input.parse(assignments(&[]).map(ClauseKind::Tokens)),
+        Some(OptionShape::Filter) => input.parse(filter()),
+        Some(OptionShape::Where) => {
             input.parse(body(required(expression(), Expected::Operand)).map(ClauseKind::Where))
         }
-        Some(Shape::SqlExec) => input.parse(sql_exec()),
-        Some(Shape::MapException) => input.parse(body(custom(|input| {
+        Some(OptionShape::SqlExec) => input.parse(sql_exec()),
+        Some(OptionShape::MapException) => input.parse(body(custom(|input| {
             let (mut target, mut clauses) = (None, Vec::new());
             parse_options(input, &mut target, &mut clauses)?;
             Ok(ClauseKind::MapException { target, clauses })
         }))),
-        Some(Shape::ErrorRule) if input.peek_ref().is_some_and(|next| next.kind != Kind::Open) => {
+        Some(OptionShape::ErrorRule)
+            if input.peek_ref().is_some_and(|next| next.kind != Kind::Open) =>
+        {
             let pair = commas().ignore_then(argument()).repeated().at_most(2).collect();
             input.parse(pair.map(ClauseKind::Other))
         }
-        Some(shape) => input.parse(option_arguments(shape == Shape::Value).map(ClauseKind::Other)),
+        Some(shape) => {
+            input.parse(option_arguments(shape == OptionShape::Value).map(ClauseKind::Other))
+        }
         // One misspelling or one stray sentence must not become several unknown options.
         None => {
             input.state().has_unknown_option = true;
-            let known = token(Kind::Word).filter(|word| Shape::of(texts.raw(word)).is_some());
+            let known = token(Kind::Word).filter(|word| OptionShape::of(texts.raw(word)).is_some());
             let arguments = known.not().ignore_then(argument()).repeated().collect();
             input.parse(arguments.map(ClauseKind::Other))
         }

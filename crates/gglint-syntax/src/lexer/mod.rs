@@ -1,11 +1,13 @@
 //! Cuts text into lexemes, with no knowledge of the statement that they stand in.
 
+mod comments;
 mod refine;
 
 use std::ops::Range;
 
 use logos::Logos;
 
+pub(crate) use self::comments::{comment_body, directive_in};
 pub(crate) use self::refine::{has_open_tag, tag_len};
 use crate::text::line_len;
 
@@ -78,6 +80,13 @@ pub(crate) enum Kind {
     Other,
 }
 
+impl Kind {
+    /// Whether the lexeme is white space. The lexer skips plain blanks without a lexeme.
+    pub fn is_space(self) -> bool {
+        matches!(self, Self::Newline | Self::OddSpace)
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lexeme {
     pub kind: Kind,
@@ -128,18 +137,18 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next lexeme that is not a line end, a comment or `&`.
-    pub fn next_solid(&mut self) -> Option<Lexeme> {
+    pub fn next_significant(&mut self) -> Option<Lexeme> {
         use Kind::{Ampersand, Comment, Newline, OddSpace};
         self.find(|lexeme| !matches!(lexeme.kind, Newline | Comment | Ampersand | OddSpace))
     }
 
-    pub fn peek_solid(&self) -> Option<Lexeme> {
-        self.clone().next_solid()
+    pub fn peek_significant(&self) -> Option<Lexeme> {
+        self.clone().next_significant()
     }
 
     /// Takes the next solid lexeme if it is wanted.
     pub fn eat(&mut self, wanted: impl FnOnce(&Self, Lexeme) -> bool) -> Option<Lexeme> {
-        let lexeme = self.peek_solid().filter(|&lexeme| wanted(self, lexeme))?;
+        let lexeme = self.peek_significant().filter(|&lexeme| wanted(self, lexeme))?;
         self.at = lexeme.end;
         Some(lexeme)
     }

@@ -2,8 +2,9 @@
 
 use gglint_names::is_one_of;
 
-use super::{BLANKS, Kind, Lexer};
-use crate::text::{ends_with_caseless, is_word_byte, line_len, word_len};
+use super::comments::is_comment_keyword;
+use super::{Kind, Lexer};
+use crate::text::{is_word_byte, line_len, word_len};
 
 impl Lexer<'_> {
     /// The lexemes whose end a regular expression cannot find in linear time, or whose kind
@@ -75,24 +76,6 @@ fn macro_name_len(text: &str) -> usize {
     }
     let ends_in_dollar = len > 0 && text[len..].starts_with('$') && !text[len..].starts_with("${");
     len + usize::from(ends_in_dollar)
-}
-
-/// COMMENT starts a comment anywhere, unless it is plainly a name or a kind of DDL.
-fn is_comment_keyword(before: &str, rest: &str) -> bool {
-    let Some((word, after)) = rest.split_at_checked("COMMENT".len()) else { return false };
-    let is_ruled = [":", "--", "==", "**"].iter().any(|rule| after.starts_with(rule));
-    if !word.eq_ignore_ascii_case("COMMENT")
-        || (after.starts_with(|next: char| !next.is_whitespace()) && !is_ruled)
-        || before.ends_with(|last: char| !last.is_whitespace() && last != ';')
-    {
-        return false;
-    }
-    let (before, after) = (before.trim_end_matches(BLANKS), after.trim_start_matches(BLANKS));
-    let is_name = before.ends_with(['=', '('])
-        || after.starts_with([',', ')'])
-        || after.starts_with("<>")
-        || (after.starts_with('=') && !after.starts_with("=="));
-    !is_name && !["OPTYPE", "OBJTYPE"].iter().any(|option| ends_with_caseless(before, option))
 }
 
 /// The length of the Jinja tag that `text` starts with. It must close before the next one opens.

@@ -1,25 +1,22 @@
 //! Comments: gglint's directives in them, and those written as in other languages.
 
-use super::draft::Form;
+use super::pending_statement::Form;
 use super::{Frame, Reader};
-use crate::lexer::{Kind, Lexeme, Lexer};
+use crate::lexer::{Kind, Lexeme, Lexer, comment_body, directive_in};
 use crate::text::{line_len, word_len};
 use crate::token::Gap;
-use crate::{SyntaxError, SyntaxErrorKind};
+use crate::{LayoutKind, SyntaxError, SyntaxErrorKind};
 
 impl Reader<'_> {
     pub(super) fn comment(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
-        self.note_directive(frame, lexer, lexeme);
+        self.record_directive(frame, lexer, lexeme);
         self.tags_in_comment(frame, lexer, lexeme);
-        self.widen(Gap::Space);
+        self.widen_gap(Gap::Space);
     }
 
-    pub(super) fn note_directive(&mut self, frame: &Frame, lexer: &Lexer, comment: Lexeme) {
-        let text = lexer.slice(comment);
-        let words = text.strip_prefix("--").unwrap_or_else(|| &text["COMMENT".len()..]);
-        if let Some((head, directive)) =
-            words.trim_start_matches(['-', ' ', '\t']).split_at_checked("gglint:".len())
-            && head.eq_ignore_ascii_case("gglint:")
+    pub(super) fn record_directive(&mut self, frame: &Frame, lexer: &Lexer, comment: Lexeme) {
+        if let Some(directive) =
+            comment_body(lexer.slice(comment), comment.kind).and_then(directive_in)
         {
             self.parsed
                 .directives
@@ -30,9 +27,9 @@ impl Reader<'_> {
     /// Reports and skips a comment in another language's style. False if this is none.
     pub(super) fn foreign_comment(&mut self, frame: &Frame, lexer: &mut Lexer, at: Lexeme) -> bool {
         let text = &lexer.text[at.start..];
-        let is_open = self.draft.is_open();
-        let in_parameter = is_open && self.draft.form == Form::Line && self.gap == Gap::Space;
-        if self.gap == Gap::None && is_open && !self.draft.last_is(Kind::Comma) {
+        let is_open = self.pending.is_open();
+        let in_parameter = is_open && self.pending.form == Form::Line && self.gap == Gap::Space;
+        if self.gap == Gap::None && is_open && !self.pending.last_is(Kind::Comma) {
             return false;
         }
         let (marker, after) = match text.chars().next() {
@@ -46,9 +43,9 @@ impl Reader<'_> {
             "//" => after.chars().take_while(|c| !c.is_whitespace()).any(|c| c == '/'),
             "/*" => {
                 after.starts_with(['/', ',', '.'])
-                    || (line_len(after) == 0 && self.draft.tokens.len() == 1)
+                    || (line_len(after) == 0 && self.pending.tokens.len() == 1)
             }
-            _ => self.draft.last_is(Kind::Equal),
+            _ => self.pending.last_is(Kind::Equal),
         };
         let is_dash_in_statement = !marker.is_ascii() && is_open && self.gap < Gap::Line;
         if (in_parameter && is_value) || is_dash_in_statement {
@@ -80,14 +77,14 @@ impl Reader<'_> {
             }
             None => {
                 let is_continued = is_open
-                    && (self.draft.form != Form::Line
-                        || self.draft.depth > 0
+                    && (self.pending.form != Form::Line
+                        || self.pending.depth > 0
                         || self.gap != Gap::Line);
                 // Inside an expression, the marker may be a mistyped operator.
                 let follows_operand = is_open
-                    && self.draft.depth > 0
-                    && !self.draft.last_is(Kind::Comma)
-                    && !self.draft.last_is(Kind::Open);
+                    && self.pending.depth > 0
+                    && !self.pending.last_is(Kind::Comma)
+                    && !self.pending.last_is(Kind::Open);
                 let is_safe = !follows_operand
                     && is_only_a_comment(marker, &after[..line_len(after)], is_continued);
                 // A word processor makes one dash of a minus, too.
@@ -96,12 +93,13 @@ impl Reader<'_> {
                     true => error.edit("Write a minus", span, "-"),
                     false => error.edit(title, span, "--").safe(is_safe),
                 };
-                self.spend(span, if marker == "/*" { after.len() } else { 0 });
+                self.charge_bytes(span, if marker == "/*" { after.len() } else { 0 });
                 lexer.at = lexer.line_end();
             }
         }
+        self.record_item(frame, LayoutKind::Skipped, at.start..lexer.at);
         self.report(error);
-        self.widen(Gap::Space);
+        self.widen_gap(Gap::Space);
         true
     }
 }

@@ -32,11 +32,11 @@ impl Reader<'_> {
         let bytes = file.text.as_bytes();
         if index == next {
             self.includes.has_undecodable |= !bytes.is_ascii() && file.text.contains('\u{FFFD}');
-            self.reuse.iter_mut().for_each(|reuse| reuse.open(&file));
+            self.reuse.iter_mut().for_each(|reuse| reuse.compare_file(&file));
             self.parsed.files.insert(file.clone());
             self.texts.0.push(file.clone());
         }
-        let frame = Frame { file: &file, index, origin, call: None, is_argument: false };
+        let frame = Frame { file: &file, index, origin, call: None, is_isolated: false };
         if memchr::memchr(0, bytes).is_some() {
             return self.binary_file(&frame);
         }
@@ -52,7 +52,7 @@ impl Reader<'_> {
         let Some((path, is_variable)) = take_path(lexer) else {
             let (span, message) = (frame.span(keyword.range()), format!("{name} names no file"));
             self.report(SyntaxError::new(SyntaxErrorKind::InvalidInclude, span, message));
-            return self.unread(frame, keyword);
+            return self.unread_include(frame, keyword);
         };
         let (site, span) = (frame.span(keyword.start..path.end), frame.span(path.range()));
         let text = lexer.slice(path).trim_matches(['"', '\'']);
@@ -67,14 +67,14 @@ impl Reader<'_> {
             let error = error.related(outer, "this file is obeyed here");
             self.report(error.help("move this OBEY to the main parameter file"));
         }
-        self.parsed.is_template |= is_variable;
+        self.is_template |= is_variable;
         let file = match self.host.include(frame.file, text) {
             Ok(file) => file,
             Err(reason) => {
                 if !is_variable {
                     self.report(self.not_found(span, text, &reason));
                 }
-                return self.unread(frame, Lexeme { end: path.end, ..keyword });
+                return self.unread_include(frame, Lexeme { end: path.end, ..keyword });
             }
         };
         let known = self.includes.indexes.get(&file.path).copied();
@@ -85,7 +85,7 @@ impl Reader<'_> {
         let file = known.map_or(file, |index| self.texts.0[index as usize].clone());
         let origin = self.expansion(site, ExpansionKind::Include(file.id));
         self.includes.obey = outer_obey.or((name == "OBEY").then_some(site));
-        self.descend(site, file.text.len(), |reader| reader.read_file(file, origin));
+        self.read_nested(site, file.text.len(), |reader| reader.read_file(file, origin));
         self.includes.obey = outer_obey;
     }
 
@@ -93,7 +93,7 @@ impl Reader<'_> {
         let message = format!("{} {reason}", shown(&secrets::redacted(path)));
         let error = SyntaxError::new(SyntaxErrorKind::IncludeNotFound, span, message);
         let filters = ["MAPPED", "UNMAPPED", "OTHER", "ALL", "OPTYPE", "OBJTYPE", "OBJNAME"];
-        match self.parsed.statements.last() {
+        match self.statements.last() {
             Some(last) if last.name() == "DDL" && is_one_of(&path[..word_len(path)], &filters) => {
                 error.help("to continue the DDL parameter, end the line above with `&`").edit(
                     "Continue the line above",
@@ -106,9 +106,9 @@ impl Reader<'_> {
     }
 
     /// The file may hold any statements and macros, or the rest of the open statement.
-    fn unread(&mut self, frame: &Frame, statement: Lexeme) {
+    fn unread_include(&mut self, frame: &Frame, statement: Lexeme) {
         self.has_unseen_macros = true;
-        if self.draft.is_open() {
+        if self.pending.is_open() {
             self.push(self.token(frame, Lexeme { kind: Kind::Placeholder, ..statement }));
         } else {
             self.unknown_statement(frame.span(statement.range()));
@@ -120,7 +120,7 @@ impl Reader<'_> {
 fn take_path(lexer: &mut Lexer) -> Option<(Lexeme, bool)> {
     use Kind::{Ampersand, Comment, Macro, Newline, Placeholder, Semicolon, Tag};
     let is_continued = lexer.clone().next()?.kind == Ampersand;
-    let mut path = if is_continued { lexer.peek_solid() } else { lexer.clone().next() }?;
+    let mut path = if is_continued { lexer.peek_significant() } else { lexer.clone().next() }?;
     (lexer.at, path.end) = (path.start, path.start);
     let mut is_variable = false;
     for part in lexer.clone() {

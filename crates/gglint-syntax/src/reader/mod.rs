@@ -1,104 +1,72 @@
 //! One pass over a root file that expands macros and includes and splits the result into
 //! statements. A macro's body can be any fragment, so the two jobs cannot be done apart.
 
-mod calls;
-mod characters;
+mod bad_characters;
 mod comments;
-mod continuing;
-mod definitions;
-mod draft;
+mod continuation;
+mod finishing;
 mod includes;
+mod macro_calls;
+mod macro_definitions;
 mod passwords;
+mod pending_statement;
+mod record_layout;
+mod recovery;
 mod reuse;
 mod splitting;
-mod statement;
-mod stray;
 mod templates;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use gglint_names::Text;
-use gglint_source::{OriginId, SourceFile, SourceMap, Span};
+use gglint_source::{OriginId, SourceFile, SourceMap, Span, TiVec};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::draft::{Draft, Form};
-use self::reuse::Reuse;
-pub use self::reuse::Seams;
+use self::pending_statement::{Form, PendingStatement};
+use self::record_layout::Recorder;
+pub use self::reuse::Checkpoints;
+use self::reuse::{LookBehind, Reuse, Tracked};
 use crate::lexer::{DEFAULT_MACRO_CHAR, Kind, Lexeme, Lexer};
 use crate::text::ends_with_caseless;
 use crate::token::{Gap, Secrecy, Texts, Token};
 use crate::{
     Expansion, ExpansionKind, Host, MAX_ERRORS, MAX_EXPANDED_BYTES, MAX_EXPANSION_DEPTH, Parsed,
-    SyntaxError, SyntaxErrorKind,
+    Statement, StatementId, SyntaxError, SyntaxErrorKind,
 };
 
-/// Reads a parameter file and all that it includes. It always gives a tree, and errors beside it.
+/// Reads a parameter file and all that it includes. The result always has a tree, even with errors.
 pub fn parse(root: Arc<SourceFile>, host: &mut dyn Host) -> Parsed {
-    read_root(root, host, None, Spent::default())
+    read_root(root, host, None)
 }
 
-/// The same for a file in an editor. What an edit left alone is taken from `earlier`, the result of
-/// the last call.
-pub fn parse_edited(root: Arc<SourceFile>, host: &mut dyn Host, earlier: Option<Parsed>) -> Parsed {
-    let resumed = earlier.and_then(|mut earlier| {
-        let seams = earlier.seams.take()?;
-        let spent = seams.spent;
-        Some(read_root(root.clone(), host, Some(Reuse::after(earlier, seams)), spent))
-    });
-    // It counted too much against the limits, so only a fresh parse can tell that one is passed.
-    resumed
-        .filter(|parsed| parsed.seams.is_some())
-        .unwrap_or_else(|| read_root(root, host, Some(Reuse::default()), Spent::default()))
-}
-
-fn read_root(
+/// Parses a file in an editor, and reuses the statements of `previous` that the edit left valid.
+/// `previous` is the result of the last call.
+pub fn parse_edited(
     root: Arc<SourceFile>,
     host: &mut dyn Host,
-    reuse: Option<Reuse>,
-    spent: Spent,
+    previous: Option<Parsed>,
 ) -> Parsed {
-    let is_fragment = ![".prm", ".prm.j2", "GLOBALS", "GLOBALS.j2"]
-        .iter()
-        .any(|tail| ends_with_caseless(root.name(), tail));
-    let mut reader = Reader {
-        host,
-        texts: Texts(Vec::new()),
-        parsed: Parsed {
-            root: root.clone(),
-            files: SourceMap::default(),
-            // About one for each hundred bytes, which spares a large list most of its moves.
-            statements: Vec::with_capacity(root.text.len() / 96).into(),
-            errors: Vec::new(),
-            macros: Vec::new(),
-            expansions: Vec::new(),
-            branches: Vec::new(),
-            directives: Vec::new(),
-            secrets: Vec::new(),
-            is_template: ends_with_caseless(root.name(), ".j2"),
-            seams: None,
-        },
-        draft: Draft::default(),
-        gap: Gap::Line,
-        macros: definitions::Macros::default(),
-        macro_char: DEFAULT_MACRO_CHAR,
-        has_unseen_macros: is_fragment,
-        includes: includes::Includes::default(),
-        template: templates::Template::default(),
-        pasted: FxHashMap::default(),
-        reported: FxHashSet::default(),
-        follows_unknown: is_fragment,
-        depth: 0,
-        spent,
-        is_halted: false,
-        reuse,
-        irregularities: 0,
-    };
+    let resumed = previous.and_then(Reuse::after).map(|it| read_root(root.clone(), host, Some(it)));
+    // A resumed parse overcounts against the limits, so only a fresh parse may report a limit.
+    resumed
+        .filter(|parsed| parsed.seams.is_some())
+        .unwrap_or_else(|| read_root(root, host, Some(Reuse::default())))
+}
+
+fn read_root(root: Arc<SourceFile>, host: &mut dyn Host, reuse: Option<Reuse>) -> Parsed {
+    let mut reader = Reader::new(root.clone(), host, reuse);
     reader.read_file(root, OriginId::ROOT);
     reader.finish();
     reader.hide_login_calls();
-    let mut parsed = reader.parsed;
-    parsed.seams = reader.reuse.filter(|_| !reader.is_halted).map(|it| it.into_seams(reader.spent));
+    let reuse = reader.reuse.filter(|_| !reader.is_halted);
+    let mut parsed = Parsed {
+        statements: reader.statements,
+        expansions: reader.expansions,
+        is_template: reader.is_template,
+        seams: reuse.map(|reuse| reuse.into_checkpoints(reader.cost)),
+        ..reader.parsed.into_inner()
+    };
     for spans in [&mut parsed.directives, &mut parsed.secrets] {
         spans.sort_unstable();
         spans.dedup();
@@ -106,37 +74,45 @@ fn read_root(
     parsed
 }
 
+/// State that outlives a statement is [`Tracked`], so that [`reuse`] sees every change to it.
 struct Reader<'h> {
-    host: &'h mut dyn Host,
-    texts: Texts,
-    parsed: Parsed,
+    host: Tracked<&'h mut dyn Host>,
+    texts: Tracked<Texts>,
+    /// The result so far, but for the next three fields. Reusable text changes those, so they are
+    /// kept apart until the end.
+    parsed: Tracked<Parsed>,
+    statements: TiVec<StatementId, Statement>,
+    expansions: Vec<Expansion>,
+    is_template: bool,
     /// The statement that is being read.
-    draft: Draft,
-    /// What has passed since the last token.
+    pending: PendingStatement,
+    /// What separates the next token from the last token.
     gap: Gap,
-    macros: definitions::Macros,
+    macros: Tracked<macro_definitions::Macros>,
     macro_char: u8,
-    /// Text that gglint cannot see may have defined macros.
+    /// Whether text that gglint cannot see may have defined macros.
     has_unseen_macros: bool,
-    includes: includes::Includes,
-    template: templates::Template,
-    /// For each file and kind of stray character, the one error that covers them all.
-    pasted: FxHashMap<(u32, u8), usize>,
-    /// Where errors were reported: a fault in a macro's body is one fault, however often called.
-    reported: FxHashSet<Span>,
-    /// The last statement could not be understood, so what looks stray may belong to it.
-    follows_unknown: bool,
+    includes: Tracked<includes::Includes>,
+    template: Tracked<templates::Template>,
+    /// For each file and kind of pasted character, the index of the one error that covers them all.
+    pasted: Tracked<FxHashMap<(u32, u8), usize>>,
+    /// The spans that have an error, so that a fault in a macro's body is reported for only one call.
+    reported: Tracked<FxHashSet<Span>>,
+    /// Whether the last statement could not be understood. Stray text may then belong to it.
+    follows_unknown: LookBehind<bool>,
+    /// How many macro calls, arguments and includes are being read inside each other.
     depth: usize,
-    spent: Spent,
+    cost: ExpansionCost,
     is_halted: bool,
-    /// Only for a file in an editor.
+    /// This is set only for a file in an editor.
     reuse: Option<Reuse>,
-    irregularities: usize,
+    /// This is set only when a layout is asked for.
+    recorder: Option<Box<Recorder>>,
 }
 
-/// What macros and includes have added.
+/// How much text macros and includes have added, which the limits bound.
 #[derive(Clone, Copy, Debug, Default)]
-struct Spent {
+struct ExpansionCost {
     bytes: usize,
     tokens: usize,
 }
@@ -144,12 +120,14 @@ struct Spent {
 /// A file, a macro's body or an argument that is being read.
 struct Frame<'a> {
     file: &'a SourceFile,
-    /// Into [`Texts`].
+    /// The file's index in [`Texts`].
     index: u32,
     origin: OriginId,
-    /// The call whose arguments the parameters in this text stand for.
-    call: Option<calls::Call<'a>>,
-    is_argument: bool,
+    /// The call whose arguments replace the parameters in this text.
+    call: Option<macro_calls::Call<'a>>,
+    /// Whether the text is read away from its surroundings, as an argument or an uncalled body is.
+    /// An unknown `#name` in such text is a value, not a comment in another language's style.
+    is_isolated: bool,
 }
 
 impl Frame<'_> {
@@ -159,7 +137,49 @@ impl Frame<'_> {
     }
 }
 
-impl Reader<'_> {
+impl<'h> Reader<'h> {
+    fn new(root: Arc<SourceFile>, host: &'h mut dyn Host, reuse: Option<Reuse>) -> Self {
+        let is_fragment = ![".prm", ".prm.j2", "GLOBALS", "GLOBALS.j2"]
+            .iter()
+            .any(|tail| ends_with_caseless(root.name(), tail));
+        Self {
+            host: Tracked::new(host),
+            texts: Tracked::new(Texts(Vec::new())),
+            // A statement takes about a hundred bytes, so a large list seldom has to grow.
+            statements: Vec::with_capacity(root.text.len() / 96).into(),
+            expansions: Vec::new(),
+            is_template: ends_with_caseless(root.name(), ".j2"),
+            parsed: Tracked::new(Parsed {
+                root,
+                files: SourceMap::default(),
+                statements: TiVec::new(),
+                errors: Vec::new(),
+                macros: Vec::new(),
+                expansions: Vec::new(),
+                branches: Vec::new(),
+                directives: Vec::new(),
+                secrets: Vec::new(),
+                is_template: false,
+                seams: None,
+            }),
+            pending: PendingStatement::default(),
+            gap: Gap::Line,
+            macros: Tracked::default(),
+            macro_char: DEFAULT_MACRO_CHAR,
+            has_unseen_macros: is_fragment,
+            includes: Tracked::default(),
+            template: Tracked::default(),
+            pasted: Tracked::default(),
+            reported: Tracked::default(),
+            follows_unknown: LookBehind::new(is_fragment),
+            depth: 0,
+            cost: reuse.as_ref().map(Reuse::previous_cost).unwrap_or_default(),
+            is_halted: false,
+            reuse,
+            recorder: None,
+        }
+    }
+
     fn read(&mut self, frame: &Frame, range: Range<usize>) {
         let lexer = &mut Lexer::new(&frame.file.text, range, self.macro_char);
         while !self.is_halted {
@@ -168,17 +188,17 @@ impl Reader<'_> {
             let previous_end = lexer.at;
             let Some(lexeme) = lexer.next_inline() else { break };
             if lexeme.start > previous_end {
-                self.widen(Gap::Space);
+                self.widen_gap(Gap::Space);
             }
-            if self.draft.awaits_password && self.password(frame, lexer, lexeme) {
+            if self.pending.awaits_password && self.password(frame, lexer, lexeme) {
                 continue;
             }
             match lexeme.kind {
                 Kind::Newline => {
                     if self.reuse.is_some() {
-                        self.cross_line(frame, lexer);
+                        self.reuse_from_next_line(frame, lexer);
                     }
-                    self.widen(Gap::Line);
+                    self.widen_gap(Gap::Line);
                 }
                 Kind::Word if frame.call.is_some() && self.substitute(frame, lexer, lexeme) => {}
                 Kind::Word | Kind::Comma | Kind::Open | Kind::Close | Kind::Dot | Kind::Equal => {
@@ -195,7 +215,7 @@ impl Reader<'_> {
             Kind::Comment if self.dashes_in_password(frame, lexer, lexeme) => {}
             Kind::Comment => self.comment(frame, lexer, lexeme),
             Kind::Semicolon => self.semicolon(frame, lexer, lexeme),
-            Kind::Ampersand if self.is_continuation(lexer) => self.widen(Gap::Continued),
+            Kind::Ampersand if self.is_continuation(lexer) => self.widen_gap(Gap::Continued),
             Kind::Macro => self.macro_name(frame, lexer, lexeme),
             Kind::Tag => self.tag(frame, lexer, lexeme),
             Kind::Curly => self.curly_quotes(frame, lexer, lexeme),
@@ -204,7 +224,7 @@ impl Reader<'_> {
             Kind::Slash | Kind::Other if self.foreign_comment(frame, lexer, lexeme) => {}
             Kind::Other if self.connect_descriptor(frame, lexer, lexeme) => {}
             kind => {
-                self.parsed.is_template |= kind == Kind::Placeholder;
+                self.is_template |= kind == Kind::Placeholder;
                 self.accept(frame, lexer, lexeme);
                 if matches!(kind, Kind::String | Kind::Quoted | Kind::Placeholder) {
                     self.hide_in_last_token();
@@ -214,7 +234,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    fn widen(&mut self, gap: Gap) {
+    fn widen_gap(&mut self, gap: Gap) {
         self.gap = self.gap.max(gap);
     }
 
@@ -233,14 +253,14 @@ impl Reader<'_> {
     }
 
     fn expansion(&mut self, site: Span, kind: ExpansionKind) -> OriginId {
-        self.parsed.expansions.push(Expansion { site, kind });
-        OriginId(self.parsed.expansions.len() as u32)
+        self.expansions.push(Expansion { site, kind });
+        OriginId(self.expansions.len() as u32)
     }
 
     /// Runs `read` over `len` bytes of other text that stand in for `site`, within the limits.
-    fn descend(&mut self, site: Span, len: usize, read: impl FnOnce(&mut Self)) {
+    fn read_nested(&mut self, site: Span, len: usize, read: impl FnOnce(&mut Self)) {
         // An empty expansion is not free either.
-        self.spend(site, len.max(16));
+        self.charge_bytes(site, len.max(16));
         if self.depth == MAX_EXPANSION_DEPTH {
             self.halt(site, format!("macros and includes nest more than {} deep", self.depth));
         } else if !self.is_halted {
@@ -251,16 +271,15 @@ impl Reader<'_> {
     }
 
     /// Counts text that is read more than once, so that time stays linear in the file's size.
-    fn spend(&mut self, site: Span, len: usize) {
-        self.spent.bytes += len;
-        if self.spent.bytes > MAX_EXPANDED_BYTES {
+    fn charge_bytes(&mut self, site: Span, len: usize) {
+        self.cost.bytes += len;
+        if self.cost.bytes > MAX_EXPANDED_BYTES {
             let limit = MAX_EXPANDED_BYTES >> 20;
             self.halt(site, format!("the file expands to more than {limit} MB of text"));
         }
     }
 
     fn report(&mut self, error: SyntaxError) {
-        self.note_irregular();
         if self.parsed.errors.len() == MAX_ERRORS {
             self.halt(error.span, format!("there are more than {MAX_ERRORS} syntax errors"));
         } else if !self.is_halted && self.reported.insert(error.span.written()) {
@@ -270,7 +289,7 @@ impl Reader<'_> {
 
     /// Reports the one error of the open statement.
     fn break_statement(&mut self, error: SyntaxError) {
-        if !std::mem::replace(&mut self.draft.is_broken, true) {
+        if !std::mem::replace(&mut self.pending.is_broken, true) {
             self.report(error);
         }
     }
@@ -285,7 +304,7 @@ impl Reader<'_> {
                 span,
                 message,
             ));
-            self.draft = Draft::default();
+            self.pending = PendingStatement::default();
             self.unknown_statement(span);
         }
     }

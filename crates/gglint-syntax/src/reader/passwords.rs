@@ -5,17 +5,17 @@ use std::ops::Range;
 use gglint_names::upper;
 use rustc_hash::FxHashSet;
 
-use super::draft::Form;
+use super::pending_statement::Form;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::text::word_len;
 use crate::token::{Gap, Secrecy, Token};
-use crate::{call, secrets};
+use crate::{macro_syntax, secrets};
 
 impl Reader<'_> {
     /// Notes whether the parameter's last token announces a password.
     pub(super) fn expect_password(&mut self) {
-        self.draft.awaits_password = match self.draft.tokens[..] {
+        self.pending.awaits_password = match self.pending.tokens[..] {
             [.., before, last] if before.kind == Kind::Dot && last.gap == Gap::None => false,
             [.., last] if last.kind == Kind::Word && secrets::is_option(self.texts.raw(&last)) => {
                 !secrets::is_name(self.keyword_before_last_value(), self.texts.raw(&last))
@@ -26,14 +26,14 @@ impl Reader<'_> {
 
     fn keyword_before_last_value(&self) -> &str {
         // A value has few tokens, and a long run of them must not be walked for each one.
-        let pairs = self.draft.tokens.windows(2).rev().take(32);
+        let pairs = self.pending.tokens.windows(2).rev().take(32);
         let mut pairs = pairs.take_while(|pair| pair[0].kind != Kind::Comma);
         pairs.find(|pair| pair[1].gap != Gap::None).map_or("", |pair| self.texts.raw(&pair[0]))
     }
 
     /// Whether SETENV has named a secret variable, and its value is still to come.
     fn awaits_secret_value(&self) -> bool {
-        let [first, rest @ ..] = &self.draft.tokens[..] else { return false };
+        let [first, rest @ ..] = &self.pending.tokens[..] else { return false };
         let is_sign = |token: &&Token| matches!(token.kind, Kind::Open | Kind::Equal);
         let mut words = rest.iter().filter(|token| !is_sign(token));
         rest.len() <= 3
@@ -44,19 +44,19 @@ impl Reader<'_> {
 
     /// Takes a password as one token, whatever signs it holds. False if none starts here.
     pub(super) fn password(&mut self, frame: &Frame, lexer: &mut Lexer, first: Lexeme) -> bool {
-        if self.gap == Gap::None || !self.draft.is_open() {
+        if self.gap == Gap::None || !self.pending.is_open() {
             return false;
         }
         // The search for `name = value` masks this one, and keeps the kind of its tokens.
-        if self.draft.last_is(Kind::Equal) && self.gap < Gap::Line {
+        if self.pending.last_is(Kind::Equal) && self.gap < Gap::Line {
             return false;
         }
         let text = &lexer.text[first.start..];
-        let value = &text[..secrets::value_len(text, self.draft.depth > 0)];
+        let value = &text[..secrets::value_len(text, self.pending.depth > 0)];
         let is_other = match first.kind {
             Kind::Newline | Kind::Tag | Kind::OddSpace | Kind::Equal => true,
             Kind::Comment => value == "--" || self.gap >= Gap::Line,
-            Kind::Macro if call::open(&mut lexer.clone()).is_some() => true,
+            Kind::Macro if macro_syntax::open(&mut lexer.clone()).is_some() => true,
             Kind::Macro | Kind::Word if self.is_macro(frame, lexer, first) => true,
             _ => self.gap == Gap::Line && self.is_parameter(lexer.slice(first)),
         };
@@ -74,9 +74,9 @@ impl Reader<'_> {
         let kind = if is_variable { Kind::Placeholder } else { Kind::Word };
         lexer.at = first.start + value.len();
         let token = self.token(frame, Lexeme { kind, start: first.start, end: lexer.at });
-        self.parsed.is_template |= is_variable;
+        self.is_template |= is_variable;
         self.parsed.secrets.push(token.span.written());
-        self.draft.awaits_password = false;
+        self.pending.awaits_password = false;
         self.push(Token { secrecy: Secrecy::Whole, ..token });
         true
     }
@@ -90,8 +90,8 @@ impl Reader<'_> {
     ) -> bool {
         let value = lexer.slice(at).split(char::is_whitespace).next().unwrap_or_default();
         let is_text = self.gap == Gap::None
-            && self.draft.form == Form::Line
-            && self.draft.is_open()
+            && self.pending.form == Form::Line
+            && self.pending.is_open()
             && value.contains('@');
         if is_text {
             lexer.at = at.start + value.trim_end_matches([',', ';', ')']).len();
@@ -114,7 +114,7 @@ impl Reader<'_> {
 
     /// Checks a quoted text or a placeholder, which may hold SQL or a connection string.
     pub(super) fn hide_in_last_token(&mut self) {
-        let (before, last) = match &mut self.draft.tokens[..] {
+        let (before, last) = match &mut self.pending.tokens[..] {
             [before @ .., last] if last.secrecy == Secrecy::Public => (before, last),
             _ => return,
         };

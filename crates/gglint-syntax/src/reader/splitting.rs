@@ -2,24 +2,24 @@
 
 use gglint_names::is_one_of;
 
-use super::draft::Form;
+use super::pending_statement::Form;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
-use crate::options::Shape;
+use crate::option_shape::OptionShape;
 use crate::text::word_len;
 use crate::token::{Gap, Token};
-use crate::{MAX_NESTING, MAX_STATEMENT_TOKENS};
+use crate::{LayoutKind, MAX_NESTING, MAX_STATEMENT_TOKENS};
 
 impl Reader<'_> {
     /// Adds a lexeme to the open statement, or starts the next one with it.
     #[inline(always)]
     pub(super) fn accept(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
         // Most tokens are inside a mapping, and only MAP, TABLE or a line's first word can end one.
-        let is_inside = self.draft.form == Form::Mapping
-            && self.draft.terminator.is_none()
+        let is_inside = self.pending.form == Form::Mapping
+            && self.pending.terminator.is_none()
             && (lexeme.kind != Kind::Word
                 || self.gap == Gap::None
-                || (self.gap == Gap::Space && self.draft.depth > 0));
+                || (self.gap == Gap::Space && self.pending.depth > 0));
         if is_inside {
             self.push(self.token(frame, lexeme));
         } else {
@@ -29,16 +29,16 @@ impl Reader<'_> {
 
     #[inline(never)]
     fn accept_at_boundary(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
-        let form = self.draft.form;
+        let form = self.pending.form;
         let continues = match form {
-            _ if !self.draft.is_open() => self.rejoins(lexer, lexeme),
+            _ if !self.pending.is_open() => self.rejoins(lexer, lexeme),
             Form::Line => self.line_continues(lexer, lexeme),
             _ if self.includes_options(frame, lexer, lexeme) => return,
             _ => self.terminated_continues(frame, lexer, lexeme),
         };
         if continues || self.begin(frame, lexer, lexeme) {
             self.push(self.token(frame, lexeme));
-            if self.draft.form == Form::Line {
+            if self.pending.form == Form::Line {
                 self.expect_password();
             }
         }
@@ -46,33 +46,33 @@ impl Reader<'_> {
 
     #[inline(always)]
     pub(super) fn push(&mut self, token: Token) {
-        let draft = &mut self.draft;
+        let pending = &mut self.pending;
         match token.kind {
-            Kind::Open => draft.depth += 1,
-            Kind::Close => draft.depth = draft.depth.saturating_sub(1),
+            Kind::Open => pending.depth += 1,
+            Kind::Close => pending.depth = pending.depth.saturating_sub(1),
             _ => {}
         }
-        draft.tokens.push(token);
+        pending.tokens.push(token);
         self.gap = Gap::None;
-        if draft.depth > MAX_NESTING || draft.tokens.len() > MAX_STATEMENT_TOKENS {
+        if pending.depth > MAX_NESTING || pending.tokens.len() > MAX_STATEMENT_TOKENS {
             self.refuse_statement();
         }
     }
 
     #[cold]
     fn refuse_statement(&mut self) {
-        let reason = if self.draft.depth > MAX_NESTING {
+        let reason = if self.pending.depth > MAX_NESTING {
             format!("parentheses nest more than {MAX_NESTING} deep")
         } else {
             format!("a statement has more than {MAX_STATEMENT_TOKENS} words and signs")
         };
-        self.halt(self.draft.tokens[self.draft.tokens.len() - 1].span, reason);
+        self.halt(self.pending.tokens[self.pending.tokens.len() - 1].span, reason);
     }
 
     /// Finishes the last statement and opens the next. False if the lexeme was dealt with here.
     fn begin(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) -> bool {
         let word = lexer.slice(lexeme);
-        let follows_semicolon = self.draft.terminator.is_some() && self.gap < Gap::Line;
+        let follows_semicolon = self.pending.terminator.is_some() && self.gap < Gap::Line;
         self.finish();
         let mut form = if lexer.rest().starts_with('.') { Form::Line } else { Form::of(word) };
         match lexeme.kind {
@@ -85,26 +85,29 @@ impl Reader<'_> {
             }
             Kind::Word if !follows_semicolon || self.is_parameter(word) => {}
             _ => {
-                self.prose(frame, lexer, lexeme, follows_semicolon);
+                self.skip_prose(frame, lexer, lexeme, follows_semicolon);
                 return false;
             }
         }
-        self.draft.form = form;
-        self.draft.branch = self.template.branch();
+        self.pending.form = form;
+        self.pending.branch = self.template.branch();
         !self.is_halted
     }
 
     fn definition_or_include(&mut self, frame: &Frame, lexer: &mut Lexer, word: Lexeme) -> bool {
-        if lexer.is(word, "MACRO") {
+        let kind = if lexer.is(word, "MACRO") {
             self.define_macro(frame, lexer, word);
+            LayoutKind::MacroDefinition
         } else if lexer.is(word, "MACROCHAR") {
             self.set_macro_char(frame, lexer, word);
+            LayoutKind::MacroChar
         } else if is_one_of(lexer.slice(word), &["INCLUDE", "OBEY"]) {
             self.include(frame, lexer, word);
+            LayoutKind::Include
         } else {
             return false;
-        }
-        self.note_irregular();
+        };
+        self.record_item(frame, kind, word.start..lexer.at);
         true
     }
 
@@ -112,7 +115,7 @@ impl Reader<'_> {
     fn includes_options(&mut self, frame: &Frame, lexer: &mut Lexer, word: Lexeme) -> bool {
         let is_include = self.gap >= Gap::Line
             && lexer.is(word, "INCLUDE")
-            && (self.draft.depth > 0 || self.draft.last_is(Kind::Comma))
+            && (self.pending.depth > 0 || self.pending.last_is(Kind::Comma))
             && lexer.rest().split_whitespace().next().is_some_and(|path| path.contains(['/', '.']))
             && !lexer.rest().trim_start().starts_with(['=', ',', ')']);
         is_include && self.definition_or_include(frame, lexer, word)
@@ -121,9 +124,11 @@ impl Reader<'_> {
     /// Whether it can only be the start of an option of TABLE or MAP.
     pub(super) fn is_option(&self, lexer: &Lexer, lexeme: Lexeme) -> bool {
         let word = lexer.slice(lexeme);
-        match Shape::of(word) {
+        match OptionShape::of(word) {
             _ if lexer.rest().starts_with('.') => false,
-            Some(Shape::SqlExec) => lexer.peek_solid().is_some_and(|next| next.kind == Kind::Open),
+            Some(OptionShape::SqlExec) => {
+                lexer.peek_significant().is_some_and(|next| next.kind == Kind::Open)
+            }
             Some(_) => !self.is_parameter(word),
             None => lexeme.kind == Kind::Comma,
         }
@@ -131,12 +136,12 @@ impl Reader<'_> {
 
     /// Whether the `;` before this lexeme cut an option off its mapping, which then goes on.
     fn rejoins(&mut self, lexer: &Lexer, lexeme: Lexeme) -> bool {
-        let is_cut_off = self.draft.form == Form::Mapping
+        let is_cut_off = self.pending.form == Form::Mapping
             && Form::of(lexer.slice(lexeme)) == Form::Line
             && self.is_option(lexer, lexeme);
-        if is_cut_off && let Some(semicolon) = self.draft.terminator.take() {
+        if is_cut_off && let Some(semicolon) = self.reopen_statement() {
             self.early_semicolon(semicolon, lexer, lexeme);
-            self.widen(Gap::Space);
+            self.widen_gap(Gap::Space);
         }
         is_cut_off
     }
@@ -144,20 +149,21 @@ impl Reader<'_> {
     pub(super) fn semicolon(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
         let rest = lexer.rest();
         // As in `CLASSPATH a.jar;b.jar`.
-        let is_in_value = self.draft.form == Form::Line
-            && self.draft.is_open()
+        let is_in_value = self.pending.form == Form::Line
+            && self.pending.is_open()
             && self.gap == Gap::None
             && rest.starts_with(|next: char| !next.is_whitespace())
-            && !["--", "//", "/*", "#", ";", "{%"].iter().any(|other| rest.starts_with(other))
+            && !lexer.is_at_line_end()
+            && !["//", "/*", "#", ";", "{%"].iter().any(|other| rest.starts_with(other))
             && !self.is_parameter(&rest[..word_len(rest)]);
         let token = self.token(frame, lexeme);
         if is_in_value {
             return self.push(Token { kind: Kind::Other, ..token });
         }
-        if self.draft.terminator.is_none() && self.draft.form != Form::None {
-            self.draft.branch = self.template.inner_of(self.draft.branch);
+        if self.pending.terminator.is_none() && self.pending.form != Form::None {
+            self.pending.branch = self.template.inner_of(self.pending.branch);
         }
-        self.draft.terminator.get_or_insert(token);
+        self.pending.terminator.get_or_insert(token);
         self.gap = Gap::None;
     }
 }

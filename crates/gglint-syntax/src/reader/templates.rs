@@ -1,11 +1,11 @@
 //! Jinja's tags: which branch a statement stands in, and statements that differ between branches.
 
-use super::draft::{Draft, Form};
+use super::pending_statement::{Form, PendingStatement};
 use super::{Frame, Reader};
 use crate::lexer::{BLANKS, Kind, Lexeme, Lexer, tag_len};
 use crate::text::word_len;
 use crate::token::Gap;
-use crate::{Branch, BranchId, MAX_NESTING};
+use crate::{Branch, BranchId, LayoutKind, MAX_NESTING};
 
 /// A statement with tags inside it is read once for each arm of an `if`. These bound that work.
 const MAX_VARIANTS: usize = 16;
@@ -16,7 +16,7 @@ pub(super) struct Template {
     /// The open `if` and `for` blocks, outermost first.
     blocks: Vec<Block>,
     /// The open statement as the earlier arms of one `if` left it.
-    variants: Vec<Draft>,
+    variants: Vec<PendingStatement>,
     /// The first arm of that `if`.
     fork: BranchId,
     /// Once it has ended: its last arm, and where the tokens that all arms share begin.
@@ -27,7 +27,7 @@ struct Block {
     first_arm: BranchId,
     arm: BranchId,
     /// The statement that was open at the block's start, where each arm takes it up.
-    start: Option<(Draft, Gap)>,
+    start: Option<(PendingStatement, Gap)>,
 }
 
 impl Template {
@@ -46,16 +46,16 @@ impl Template {
     }
 
     /// The other forms of a statement that has ended.
-    pub fn variants_of(&mut self, draft: &mut Draft) -> Vec<Draft> {
+    pub fn variants_of(&mut self, pending: &mut PendingStatement) -> Vec<PendingStatement> {
         let shared = self.shared.take();
         for variant in &mut self.variants {
             match shared {
                 Some((last_arm, from)) => {
-                    variant.tokens.extend(draft.tokens.iter().skip(from));
-                    variant.terminator = draft.terminator;
-                    variant.is_broken |= draft.is_broken;
-                    variant.has_curly_quotes |= draft.has_curly_quotes;
-                    draft.branch = last_arm;
+                    variant.tokens.extend(pending.tokens.iter().skip(from));
+                    variant.terminator = pending.terminator;
+                    variant.is_broken |= pending.is_broken;
+                    variant.has_curly_quotes |= pending.has_curly_quotes;
+                    pending.branch = last_arm;
                 }
                 None => variant.is_broken |= variant.form != Form::Line,
             }
@@ -72,8 +72,8 @@ fn tag_name(tag: &str) -> &str {
 
 impl Reader<'_> {
     pub(super) fn tag(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
-        self.note_irregular();
-        self.parsed.is_template = true;
+        self.is_template = true;
+        self.record_item(frame, LayoutKind::TemplateTag, lexeme.range());
         let text = lexer.slice(lexeme);
         match tag_name(text) {
             "if" | "for" if self.template.blocks.len() == MAX_NESTING => {
@@ -87,10 +87,16 @@ impl Reader<'_> {
                 self.accept(frame, lexer, Lexeme { kind: Kind::Placeholder, ..lexeme });
             }
             // These capture text, and placeholders show where it is used.
-            "macro" => skip_to(lexer, "endmacro"),
-            "set" if !text.contains('=') => skip_to(lexer, "endset"),
+            "macro" => self.skip_block(frame, lexer, "endmacro"),
+            "set" if !text.contains('=') => self.skip_block(frame, lexer, "endset"),
             _ => {}
         }
+    }
+
+    fn skip_block(&mut self, frame: &Frame, lexer: &mut Lexer, end_tag: &str) {
+        let (text, start) = (lexer.text, lexer.at);
+        lexer.find(|lexeme| tag_name(&text[lexeme.range()]) == end_tag);
+        self.record_item(frame, LayoutKind::Skipped, start..lexer.at);
     }
 
     /// Jinja does not know GoldenGate's comments.
@@ -106,7 +112,8 @@ impl Reader<'_> {
                 // `{% if a %}--{% endif %}` hides the rest of the line only at times.
                 if is_conditional && name.starts_with('e') && text[2..at].trim().is_empty() {
                     lexer.at = start;
-                    return self.spend(frame.span(comment.range()), text.len());
+                    self.record_boundary(frame, start);
+                    return self.charge_bytes(frame.span(comment.range()), text.len());
                 }
                 self.tag(frame, lexer, Lexeme { kind: Kind::Tag, start, end });
             }
@@ -115,12 +122,12 @@ impl Reader<'_> {
 
     /// Whether the next token may belong to the open statement.
     fn is_mid_statement(&self) -> bool {
-        let draft = &self.draft;
-        draft.is_open()
-            && (draft.form != Form::Line
+        let pending = &self.pending;
+        pending.is_open()
+            && (pending.form != Form::Line
                 || self.gap != Gap::Line
-                || draft.depth > 0
-                || draft.last_is(Kind::Comma))
+                || pending.depth > 0
+                || pending.last_is(Kind::Comma))
     }
 
     fn new_arm(&mut self, first_arm: Option<BranchId>) -> BranchId {
@@ -132,29 +139,29 @@ impl Reader<'_> {
 
     fn open_block(&mut self) {
         let is_inside = self.is_mid_statement();
-        self.draft.has_tags |= is_inside;
-        let start = (is_inside && self.draft.tokens.len() <= MAX_COPIED_TOKENS)
-            .then(|| (self.draft.clone(), self.gap));
+        self.pending.has_tags |= is_inside;
+        let start = (is_inside && self.pending.tokens.len() <= MAX_COPIED_TOKENS)
+            .then(|| (self.pending.clone(), self.gap));
         let arm = self.new_arm(None);
         self.template.blocks.push(Block { first_arm: arm, arm, start });
     }
 
     fn next_arm(&mut self) {
         let Some(mut block) = self.template.blocks.pop() else { return };
-        let began_before = self.draft.is_open() && self.draft.branch.0 < block.first_arm.0;
-        let is_continued = began_before && (self.draft.has_tags || self.is_mid_statement());
+        let began_before = self.pending.is_open() && self.pending.branch.0 < block.first_arm.0;
+        let is_continued = began_before && (self.pending.has_tags || self.is_mid_statement());
         if is_continued && block.start.is_none() {
             // Too long to copy, so the arms run together.
-            self.draft.is_broken = true;
+            self.pending.is_broken = true;
         } else {
             if is_continued || self.is_mid_statement() {
-                self.set_aside(&block);
+                self.save_variant(&block);
             } else {
                 self.finish();
             }
-            if let Some((draft, gap)) = &block.start {
-                (self.draft, self.gap) = (draft.clone(), *gap);
-                self.spend(draft.tokens[0].span, draft.tokens.len());
+            if let Some((pending, gap)) = &block.start {
+                (self.pending, self.gap) = (pending.clone(), *gap);
+                self.charge_bytes(pending.tokens[0].span, pending.tokens.len());
             }
         }
         block.arm = self.new_arm(Some(block.first_arm));
@@ -163,27 +170,26 @@ impl Reader<'_> {
 
     /// Keeps the statement as this arm leaves it. Only one `if` in a statement makes variants: of
     /// any other, the last arm is read.
-    fn set_aside(&mut self, block: &Block) {
-        let draft = std::mem::take(&mut self.draft);
+    fn save_variant(&mut self, block: &Block) {
+        let pending = std::mem::take(&mut self.pending);
         let template = &mut self.template;
         if template.variants.is_empty() {
             template.fork = block.first_arm;
         }
         if template.fork == block.first_arm && template.variants.len() < MAX_VARIANTS {
-            template.variants.push(Draft { branch: block.arm, has_tags: true, ..draft });
+            template.variants.push(PendingStatement {
+                branch: block.arm,
+                has_tags: true,
+                ..pending
+            });
         }
     }
 
     fn close_block(&mut self) {
         let Some(block) = self.template.blocks.pop() else { return };
-        self.draft.has_tags |= self.is_mid_statement();
+        self.pending.has_tags |= self.is_mid_statement();
         if self.template.fork == block.first_arm && !self.template.variants.is_empty() {
-            self.template.shared = Some((block.arm, self.draft.tokens.len()));
+            self.template.shared = Some((block.arm, self.pending.tokens.len()));
         }
     }
-}
-
-fn skip_to(lexer: &mut Lexer, end_tag: &str) {
-    let text = lexer.text;
-    lexer.find(|lexeme| tag_name(&text[lexeme.range()]) == end_tag);
 }

@@ -8,6 +8,7 @@ use gglint_source::{SourceFile, Span};
 use memchr::memmem;
 
 use super::words;
+use crate::lexer::{Lexer, comment_body};
 use crate::text::{ends_with_caseless, line_len};
 
 /// A login has few words before its password, and a longer line must not cost more.
@@ -78,6 +79,7 @@ pub struct CommentedLogin {
 /// Those whose password is readable: no placeholder, and not encrypted with a key of one's own.
 pub fn commented_logins(file: &SourceFile) -> Vec<CommentedLogin> {
     let text = &file.text;
+    // A text search finds the candidates far faster than the lexer, which then confirms each.
     let markers = ["--", "COMMENT ", "Comment ", "comment "];
     let mut starts: Vec<_> =
         markers.iter().flat_map(|it| memmem::find_iter(text.as_bytes(), it)).collect();
@@ -123,9 +125,9 @@ pub fn is_stand_in(value: &str) -> bool {
 fn words_of(text: &str) -> Vec<&str> {
     let mut words = Vec::new();
     for line in text.split(['\r', '\n']).map(str::trim).filter(|line| !line.is_empty()).take(4) {
-        let marker = line.get(.."COMMENT ".len()).filter(|it| it.eq_ignore_ascii_case("COMMENT "));
-        let Some(body) = line.strip_prefix(marker.unwrap_or("--")) else { break };
-        let own = body.trim_start_matches('-').split(|it: char| it.is_whitespace() || it == ',');
+        let first = Lexer::whole(line).next();
+        let Some(body) = first.and_then(|it| comment_body(line, it.kind)) else { break };
+        let own = body.split(|it: char| it.is_whitespace() || it == ',');
         let own = own.map(|word| word.trim_end_matches(['&', ';', ':']));
         words.extend(own.filter(|word| !matches!(*word, "" | "=")).take(MAX_WORDS));
         if !line.ends_with(['&', ',']) {

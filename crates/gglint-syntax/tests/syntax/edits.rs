@@ -28,6 +28,7 @@ const LINES: &[&str] = &[
 #[rustfmt::skip]
 const TYPED: &[&str] = &[
     "", "", "", " ", "x", "\n", "\r", ";", ",", "(", ")", "'", "\"", "‘", "\u{A0}", "；", "&", "#", "--", "/*", "*/",
+    "\nMAP s.y, TARGET d.y, COLMAP (${x} 1 2);\n", "\n{# a #}\n", "\nINCLUDE ${x}\n", "\n=\n",
     "\nKEYCOLS (k)\n", "\nINCLUDE a.inc\n", "\nUSERID a PASSWORD b\n", "\nMACROCHAR $\n", "\nEND;\n",
     "\nMACRO #keys BEGIN\n", "\n-- gglint: ignore[x]\n", "${x}", "{{", "}}", "{#", "#}", "\nQUERY '\n",
     "\n{% if a %}\n", "\n{% else %}\n", "\n{% endif %}\n", "\nMAP s.z, TARGET d.z;\n",
@@ -39,6 +40,10 @@ fn file(name: &str, text: String) -> Arc<SourceFile> {
 
 fn reparsed(files: &mut Files, earlier: Option<Parsed>) -> Parsed {
     parse_edited(files.0[0].clone(), files, earlier)
+}
+
+fn reused(parsed: &Parsed) -> usize {
+    parsed.seams.as_ref().unwrap().reused_statements()
 }
 
 #[track_caller]
@@ -53,6 +58,7 @@ fn assert_same(a: &Parsed, b: &Parsed) {
 
 #[test]
 fn after_random_edits_the_tree_equals_a_fresh_one() {
+    let mut edits_with_reuse = 0;
     for seed in 0..200 {
         let rng = &mut Rng::with_seed(seed);
         let mut lines =
@@ -74,8 +80,10 @@ fn after_random_edits_the_tree_equals_a_fresh_one() {
             files.0[edited] = file(old.name(), text);
             parsed = reparsed(&mut files, Some(parsed));
             assert_same(&parsed, &reparsed(&mut files, None));
+            edits_with_reuse += usize::from(reused(&parsed) > 0);
         }
     }
+    assert!(edits_with_reuse > 2_000, "only {edits_with_reuse} edits reused any statement");
 }
 
 #[test]
@@ -105,9 +113,40 @@ fn the_statements_away_from_an_edit_are_not_built_again() {
     };
     let earlier = reparsed(&mut version("t"), None);
     let before = addresses(&earlier);
-    let after = addresses(&reparsed(&mut version("table"), Some(earlier)));
+    assert_eq!(reused(&earlier), 0);
+    let edited = reparsed(&mut version("table"), Some(earlier));
+    assert!(reused(&edited) >= 190, "{}", reused(&edited));
+    let after = addresses(&edited);
     let kept = before.iter().zip(after).filter(|(before, after)| *before == after).count();
     assert!(kept >= 190, "{kept} of {}", before.len());
+}
+
+#[test]
+fn text_with_a_side_effect_or_a_distant_dependency_is_read_again() {
+    let maps = "MAP s.a, TARGET d.a;\n".repeat(10);
+    let reused_around = |middle: &str| {
+        let version = |first| {
+            let root = file("r.prm", format!("{first}\n{maps}{middle}\n{maps}"));
+            Files(vec![root, file("a.inc", String::new())])
+        };
+        let earlier = reparsed(&mut version("LIST"), None);
+        let edited = reparsed(&mut version("REPORT"), Some(earlier));
+        edited.statements.len() - reused(&edited)
+    };
+    let baseline = reused_around("GETUPDATES");
+    for middle in [
+        "INCLUDE a.inc",
+        "INCLUDE ${lost}",
+        "USERID a PASSWORD b",
+        "-- gglint: ignore[x]",
+        "MACRO #m BEGIN LIST END;",
+        "{% if a %}{% endif %}",
+        "MAP s.b TARGET;",
+        "MAP s.b, TARGET d.b\nHANDLECOLLISIONS;",
+        "KEYCOLS (a);",
+    ] {
+        assert!(reused_around(middle) > baseline, "{middle}");
+    }
 }
 
 #[test]

@@ -3,6 +3,7 @@
 mod editor;
 mod edits;
 mod includes;
+mod layout;
 mod limits;
 mod macros;
 mod mappings;

@@ -1,6 +1,6 @@
 use fastrand::Rng;
 use gglint_source::{OriginId, Span};
-use gglint_syntax::{expansion_text, masked, raw_tokens};
+use gglint_syntax::{Layout, LayoutKind, expansion_text, masked, raw_tokens};
 
 use crate::support::*;
 
@@ -68,6 +68,41 @@ fn exercise(text: &str) {
     let line_ends = |text: &str| text.matches(['\r', '\n']).collect::<String>();
     assert_eq!(line_ends(&masked(&parsed.root, &parsed.secrets)), line_ends(text));
     expansion_text(&parsed, OriginId(1));
+    assert_lossless(text);
+}
+
+/// The layout's tokens give the text back, and its statements do not overlap.
+fn assert_lossless(text: &str) -> Layout {
+    let layout = Layout::of_text(text, is_parameter);
+    assert_eq!(layout.tokens.iter().map(|it| layout.text(it.span)).collect::<String>(), text);
+    assert!(layout.tokens.iter().all(|it| it.span.start < it.span.end), "{text:?}");
+    assert!(layout.items.iter().all(|it| text.get(it.span.range()).is_some()), "{text:?}");
+    let statements = statement_spans(&layout);
+    assert!(statements.windows(2).all(|pair| pair[0].end <= pair[1].start), "{text:?}");
+    layout
+}
+
+fn statement_spans(layout: &Layout) -> Vec<Span> {
+    let statements = layout.items.iter().filter(|it| it.kind == LayoutKind::Statement);
+    statements.map(|it| it.span).collect()
+}
+
+#[test]
+fn the_layout_gives_the_text_back_and_has_each_statement() {
+    for seed in 0..500 {
+        let rng = &mut Rng::with_seed(seed);
+        let statements = statements(rng);
+        let text = dressed(rng, &statements);
+        let layout = assert_lossless(&text);
+        // The macro's definition counts as the statement in its body.
+        let found = statement_spans(&layout);
+        assert_eq!(found.len(), statements.len(), "{text}");
+        for statement in
+            parsed(&text).statements.iter().filter(|it| it.span.origin == OriginId::ROOT)
+        {
+            assert!(found.iter().any(|it| it.range() == statement.span.range()), "{text}");
+        }
+    }
 }
 
 #[test]

@@ -8,7 +8,7 @@ use crate::{Arg, ArgKind, Assignment, Body, Clause, ClauseKind, Expr, ExprKind, 
 
 /// How two versions of a file differ: in one stretch, between a common head and a common tail.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Edit {
+pub(super) struct Edit {
     file: FileId,
     head: u32,
     old_tail: u32,
@@ -34,19 +34,19 @@ impl Edit {
     }
 
     /// Whether this part of the old text is still there.
-    pub fn spares(self, old: Range<u32>) -> bool {
+    pub fn preserves(self, old: Range<u32>) -> bool {
         old.end <= self.head || old.start >= self.old_tail
     }
 
     /// Where the text at a new offset stood, unless it is new.
-    pub fn before(self, at: u32) -> Option<u32> {
+    pub fn old_offset(self, at: u32) -> Option<u32> {
         match at.checked_sub(self.new_tail) {
             Some(in_tail) => Some(self.old_tail + in_tail),
             None => (at < self.head).then_some(at),
         }
     }
 
-    /// For a span that it spares.
+    /// For a span that it preserves.
     #[inline]
     pub fn apply(self, span: &mut Span) {
         span.file = self.file;
@@ -58,7 +58,7 @@ impl Edit {
 }
 
 /// Visits every span in a statement. The patterns name each field, so that none can be missed.
-pub(crate) fn each_span(statement: &mut Statement, visit: &impl Fn(&mut Span)) {
+pub(super) fn each_span(statement: &mut Statement, visit: &impl Fn(&mut Span)) {
     let Statement { span, keyword, body, branch: _, is_broken: _, fingerprint: _, secret: _ } =
         statement;
     visit(span);

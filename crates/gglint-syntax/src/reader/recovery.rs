@@ -5,19 +5,18 @@ use gglint_names::is_one_of;
 use super::{Frame, Reader};
 use crate::lexer::{BLANKS, Kind, Lexeme, Lexer};
 use crate::token::{Token, shown};
-use crate::{SyntaxError, SyntaxErrorKind};
+use crate::{LayoutKind, SyntaxError, SyntaxErrorKind};
 
 impl Reader<'_> {
     pub(super) fn early_semicolon(&mut self, semicolon: Token, lexer: &Lexer, next: Lexeme) {
-        self.note_irregular();
         let is_comma = next.kind == Kind::Comma;
         let option =
             if is_comma { "what follows".into() } else { lexer.slice(next).to_uppercase() };
-        let name = self.texts.text(&self.draft.tokens[0]).to_uppercase();
+        let name = self.texts.text(&self.pending.tokens[0]).to_uppercase();
         let message = format!("this `;` ends the {name}, so {option} is no part of it");
-        let replacement = if is_comma || self.draft.last_is(Kind::Comma) { "" } else { "," };
-        if self.draft.has_tags || self.template.branch() != self.draft.branch {
-            self.draft.is_broken = true;
+        let replacement = if is_comma || self.pending.last_is(Kind::Comma) { "" } else { "," };
+        if self.pending.has_tags || self.template.branch() != self.pending.branch {
+            self.pending.is_broken = true;
         }
         self.break_statement(
             SyntaxError::syntax(semicolon.span, message)
@@ -27,8 +26,7 @@ impl Reader<'_> {
     }
 
     pub(super) fn stray_option(&mut self, frame: &Frame, lexer: &Lexer, lexeme: Lexeme) {
-        self.note_irregular();
-        if !self.follows_unknown {
+        if !self.follows_unknown.get() {
             let option = shown(lexer.slice(lexeme));
             let message = format!("{option} belongs inside a TABLE or MAP statement");
             let error = SyntaxError::syntax(frame.span(lexeme.range()), message);
@@ -40,7 +38,7 @@ impl Reader<'_> {
     pub(super) fn continues_ddl(&mut self, lexer: &Lexer, first: Lexeme) -> bool {
         let filters =
             ["ALL", "MAPPED", "UNMAPPED", "OTHER", "OPTYPE", "OBJTYPE", "OBJNAME", "INSTR"];
-        let tokens = &self.draft.tokens;
+        let tokens = &self.pending.tokens;
         let (name, last) = (self.texts.raw(&tokens[0]), tokens[tokens.len() - 1]);
         let is_filter = is_one_of(name, &["DDL", "DDLERROR", "DDLSUBST"])
             && is_one_of(lexer.slice(first), &["INCLUDE", "EXCLUDE"])
@@ -49,7 +47,7 @@ impl Reader<'_> {
                 .split([' ', '\t', '\r', '\n', ','])
                 .find(|word| !word.is_empty())
                 .is_some_and(|word| is_one_of(word, &filters));
-        if is_filter && last.kind != Kind::Comma && !self.draft.has_tags {
+        if is_filter && last.kind != Kind::Comma && !self.pending.has_tags {
             let message = format!(
                 "this line does not end with `&`, so GoldenGate probably takes the {} below it for \
                  a parameter of its own",
@@ -62,27 +60,29 @@ impl Reader<'_> {
     }
 
     /// Reports and skips a line, or the rest of one, that cannot be a statement.
-    pub(super) fn prose(
+    pub(super) fn skip_prose(
         &mut self,
         frame: &Frame,
         lexer: &mut Lexer,
         first: Lexeme,
         after_semicolon: bool,
     ) {
-        self.note_irregular();
         lexer.at = lexer.line_end();
         let line = lexer.text[first.start..lexer.at].trim_end_matches(BLANKS);
         let span = frame.span(first.start..first.start + line.len());
+        self.record_item(frame, LayoutKind::Skipped, span.range());
         if after_semicolon
-            && self.parsed.statements.last().is_some_and(|last| {
+            && self.statements.last().is_some_and(|last| {
                 self.parsed.secrets.last().is_some_and(|secret| last.span.contains(*secret))
             })
         {
             self.parsed.secrets.push(span.written());
         }
+        if !after_semicolon && self.follows_unknown.get() {
+            return;
+        }
         let message = match after_semicolon {
             true => "the text after the `;` is not a parameter",
-            false if self.follows_unknown => return,
             false => "this line does not start with a parameter",
         };
         self.report(

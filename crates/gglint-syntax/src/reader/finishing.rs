@@ -1,4 +1,4 @@
-//! Turns a finished draft into a statement, with at most one error.
+//! Turns a finished pending into a statement, with at most one error.
 
 use std::hash::{Hash, Hasher};
 
@@ -7,10 +7,10 @@ use gglint_source::{OriginId, Span};
 use rustc_hash::FxHasher;
 
 use super::Reader;
-use super::draft::{Draft, Form};
+use super::pending_statement::{Form, PendingStatement};
 use crate::diagnose::diagnose;
 use crate::lexer::{Kind, Lexer};
-use crate::options::Shape;
+use crate::option_shape::OptionShape;
 use crate::token::{Gap, span_of};
 use crate::{
     Body, Clause, ClauseKind, Keyword, MAX_EXPANDED_TOKENS, MAX_STATEMENTS, Secret, Statement,
@@ -19,71 +19,82 @@ use crate::{
 
 impl Reader<'_> {
     pub(super) fn finish(&mut self) {
-        let mut draft = std::mem::take(&mut self.draft);
-        if !draft.tokens.is_empty() {
-            for mut variant in self.template.variants_of(&mut draft) {
-                self.emit(&mut variant);
+        let mut pending = std::mem::take(&mut self.pending);
+        if !pending.tokens.is_empty() {
+            // A mutable access to the template would keep this statement from being reused.
+            if self.template.has_variants() {
+                for mut variant in self.template.variants_of(&mut pending) {
+                    self.emit(&mut variant);
+                }
             }
-            self.emit(&mut draft);
+            self.emit(&mut pending);
         }
-        draft.tokens.clear();
-        self.draft.tokens = draft.tokens;
+        pending.tokens.clear();
+        self.pending.tokens = pending.tokens;
     }
 
-    fn emit(&mut self, draft: &mut Draft) {
-        let (Some(&first), false) = (draft.tokens.first(), self.is_halted) else { return };
-        let span = span_of(&draft.tokens);
-        let span = draft.terminator.map_or(span, |semicolon| span.to(semicolon.span));
-        if self.parsed.statements.len() >= MAX_STATEMENTS {
+    #[inline]
+    fn emit(&mut self, pending: &mut PendingStatement) {
+        self.add_to_tree(pending);
+        if self.recorder.is_some() {
+            self.record_statement(pending);
+        }
+    }
+
+    fn add_to_tree(&mut self, pending: &mut PendingStatement) {
+        let (Some(&first), false) = (pending.tokens.first(), self.is_halted) else { return };
+        let span = span_of(&pending.tokens);
+        let span = pending.terminator.map_or(span, |semicolon| span.to(semicolon.span));
+        if self.statements.len() >= MAX_STATEMENTS {
             return self.halt(first.span, format!("there are over {MAX_STATEMENTS} statements"));
         }
-        if first.span.origin != OriginId::ROOT || draft.last_call.is_some() {
-            self.spent.tokens += draft.tokens.len();
+        if first.span.origin != OriginId::ROOT || pending.last_call.is_some() {
+            self.cost.tokens += pending.tokens.len();
         }
-        if self.spent.tokens > MAX_EXPANDED_TOKENS {
+        if self.cost.tokens > MAX_EXPANDED_TOKENS {
             let reason = format!("the file expands to over {MAX_EXPANDED_TOKENS} words and signs");
             return self.halt(first.span, reason);
         }
-        let is_mapping = draft.form == Form::Mapping;
+        let is_mapping = pending.form == Form::Mapping;
         if !is_mapping {
-            self.hide_passwords(&mut draft.tokens);
+            self.hide_passwords(&mut pending.tokens);
         }
-        if draft.form == Form::Stray {
+        if pending.form == Form::Stray {
             return;
         }
         if first.kind == Kind::Placeholder {
             self.has_unseen_macros |=
                 !self.texts.raw(&first).starts_with(char::from(self.macro_char));
-            self.follows_unknown = true;
-            let secret = Secret::among(&draft.tokens, &self.texts);
-            let statement = Statement { secret, ..unknown(span, draft) };
-            return self.parsed.statements.push(statement);
+            self.follows_unknown.set(true);
+            let secret = Secret::among(&pending.tokens, &self.texts);
+            let statement = Statement { secret, ..unknown(span, pending) };
+            return self.statements.push(statement);
         }
 
-        let mut outcome = grammar::parse(&self.texts, &draft.tokens, is_mapping);
+        let mut outcome = grammar::parse(&self.texts, &pending.tokens, is_mapping);
         // A mapping that lacks its `;` or `)` may have swallowed a login.
         let is_odd = outcome.failure.is_some() || outcome.has_unknown_option;
-        if is_mapping && is_odd && self.hide_passwords(&mut draft.tokens) {
-            outcome = grammar::parse(&self.texts, &draft.tokens, is_mapping);
+        if is_mapping && is_odd && self.hide_passwords(&mut pending.tokens) {
+            outcome = grammar::parse(&self.texts, &pending.tokens, is_mapping);
         }
         let grammar::Outcome { keyword, mut body, failure, .. } = outcome;
         let is_unknown_word = !is_mapping && !self.host.is_parameter(&keyword.text);
-        let is_excused = self.has_undecodable(&draft.tokens) || draft.is_broken;
+        let is_excused = self.has_undecodable(&pending.tokens) || pending.is_broken;
         let error = match failure {
-            _ if is_excused || draft.has_tags && failure.is_some() => None,
+            _ if is_excused || pending.has_tags && failure.is_some() => None,
             // The unknown name is the fault, and a rule reports it.
             Some(_) if is_unknown_word => None,
-            Some(failure) => diagnose(&self.texts, &draft.tokens, failure),
-            None => self.missing_semicolon(draft, &keyword),
+            Some(failure) => diagnose(&self.texts, &pending.tokens, failure),
+            None => self.missing_semicolon(pending, &keyword),
         };
         if let Some(error) = error {
             let lost_end =
-                failure.and_then(|_| self.also_missing_semicolon(draft, &keyword, &error));
+                failure.and_then(|_| self.also_missing_semicolon(pending, &keyword, &error));
             self.report(error);
             lost_end.into_iter().for_each(|error| self.report(error));
         }
         if let Body::Mapping(mapping) = &mut body {
-            mapping.terminator = draft.terminator.map(|semicolon| semicolon.span);
+            mapping.terminator = pending.terminator.map(|semicolon| semicolon.span);
             if failure.is_some() {
                 let span = span.at_end();
                 let keyword = Keyword { text: Text::default(), span };
@@ -91,29 +102,26 @@ impl Reader<'_> {
             }
         }
         let is_broken =
-            is_excused || draft.has_curly_quotes || (failure.is_some() && !is_unknown_word);
-        self.follows_unknown = is_broken || is_unknown_word;
-        if is_broken {
-            self.note_irregular();
-        }
-        let (branch, fingerprint) = (draft.branch, self.fingerprint(draft));
-        self.parsed.statements.push(Statement {
+            is_excused || pending.has_curly_quotes || (failure.is_some() && !is_unknown_word);
+        self.follows_unknown.set(is_broken || is_unknown_word);
+        let (branch, fingerprint) = (pending.branch, self.fingerprint(pending));
+        self.statements.push(Statement {
             span,
             keyword,
             branch,
             is_broken,
             fingerprint,
-            secret: Secret::among(&draft.tokens, &self.texts),
+            secret: Secret::among(&pending.tokens, &self.texts),
             body,
         });
     }
 
-    fn fingerprint(&self, draft: &Draft) -> u64 {
+    fn fingerprint(&self, pending: &PendingStatement) -> u64 {
         if self.reuse.is_none() {
             return 0;
         }
         let mut hasher = FxHasher::default();
-        for token in &draft.tokens {
+        for token in &pending.tokens {
             (self.texts.raw(token), token.kind as u8, token.gap == Gap::None).hash(&mut hasher);
         }
         hasher.finish()
@@ -122,26 +130,31 @@ impl Reader<'_> {
     /// A lost `;` is a second fault, unless the first lies at the end or leaves the end in doubt.
     fn also_missing_semicolon(
         &self,
-        draft: &Draft,
+        pending: &PendingStatement,
         keyword: &Keyword,
         first: &SyntaxError,
     ) -> Option<SyntaxError> {
-        let last = draft.tokens.last()?.span;
+        let last = pending.tokens.last()?.span;
         let is_at_end = (first.span.file, first.span.end) == (last.file, last.end);
-        let error =
-            self.missing_semicolon(draft, keyword).filter(|_| draft.depth == 0 && !is_at_end)?;
+        let error = self
+            .missing_semicolon(pending, keyword)
+            .filter(|_| pending.depth == 0 && !is_at_end)?;
         Some(SyntaxError { repair: None, ..error })
     }
 
-    fn missing_semicolon(&self, draft: &Draft, keyword: &Keyword) -> Option<SyntaxError> {
-        let last = draft.tokens.last()?;
+    fn missing_semicolon(
+        &self,
+        pending: &PendingStatement,
+        keyword: &Keyword,
+    ) -> Option<SyntaxError> {
+        let last = pending.tokens.last()?;
         let may_hold_it =
-            last.kind == Kind::Placeholder && (last.gap != Gap::None || draft.has_tags);
-        if draft.terminator.is_some() || draft.form == Form::Line || may_hold_it {
+            last.kind == Kind::Placeholder && (last.gap != Gap::None || pending.has_tags);
+        if pending.terminator.is_some() || pending.form == Form::Line || may_hold_it {
             return None;
         }
         // A macro's body may leave the `;` to its caller, so the call is the place for it.
-        let call = draft.last_call.filter(|&(_, len)| len == draft.tokens.len());
+        let call = pending.last_call.filter(|&(_, len)| len == pending.tokens.len());
         let place = call.map_or(last.span, |(site, _)| site);
         let name = &keyword.text;
         let message =
@@ -155,7 +168,7 @@ impl Reader<'_> {
             (false, _) => error,
             (_, true) => error.edit("Replace it with `;`", place, ";"),
             (_, false) => {
-                let is_sure = self.must_end_at(place) && !self.may_have_ended(draft);
+                let is_sure = self.must_end_at(place) && !self.may_have_ended(pending);
                 error.edit("Add the `;`", place.at_end(), ";").safe(is_sure)
             }
         })
@@ -163,8 +176,8 @@ impl Reader<'_> {
 
     /// Whether one of its lines may be the next statement, as HANDLECOLLISIONS after a comma that
     /// was typed for the `;` is.
-    fn may_have_ended(&self, draft: &Draft) -> bool {
-        let mut line_starts = draft.tokens.iter().skip(1).filter(|token| token.gap >= Gap::Line);
+    fn may_have_ended(&self, pending: &PendingStatement) -> bool {
+        let mut line_starts = pending.tokens.iter().skip(1).filter(|token| token.gap >= Gap::Line);
         line_starts.any(|token| self.is_parameter(self.texts.raw(token)))
     }
 
@@ -173,28 +186,29 @@ impl Reader<'_> {
     fn must_end_at(&self, last: Span) -> bool {
         let Some(file) = self.parsed.files.get(last.file) else { return false };
         let mut lexer = Lexer::new(&file.text, last.end as usize..file.text.len(), self.macro_char);
-        let Some(next) = lexer.next_solid() else { return last.origin == OriginId::ROOT };
+        let Some(next) = lexer.next_significant() else { return last.origin == OriginId::ROOT };
         let word = lexer.slice(next);
         self.is_parameter(word)
-            && Shape::of(word).is_none()
+            && OptionShape::of(word).is_none()
             && !is_one_of(word, &["INCLUDE", "OBEY", "END"])
     }
 
     /// Stands for text that could not be read.
     pub(super) fn unknown_statement(&mut self, span: Span) {
-        let draft = Draft { branch: self.template.branch(), ..Draft::default() };
-        self.parsed.statements.push(unknown(span, &draft));
-        self.follows_unknown = true;
+        let pending =
+            PendingStatement { branch: self.template.branch(), ..PendingStatement::default() };
+        self.statements.push(unknown(span, &pending));
+        self.follows_unknown.set(true);
     }
 }
 
-fn unknown(span: Span, draft: &Draft) -> Statement {
+fn unknown(span: Span, pending: &PendingStatement) -> Statement {
     let keyword = Keyword { text: Text::default(), span };
     Statement {
         span,
         keyword,
-        branch: draft.branch,
-        is_broken: draft.is_broken,
+        branch: pending.branch,
+        is_broken: pending.is_broken,
         fingerprint: 0,
         secret: None,
         body: Body::Unknown,

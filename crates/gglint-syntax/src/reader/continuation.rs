@@ -2,10 +2,11 @@
 
 use gglint_names::is_one_of;
 
-use super::draft::Form;
+use super::pending_statement::Form;
+use super::reuse::LookAhead;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
-use crate::options::Shape;
+use crate::option_shape::OptionShape;
 use crate::token::{Gap, Token};
 
 /// How many lexemes to search for the `)` or `;` that shows a statement to go on.
@@ -15,7 +16,7 @@ impl Reader<'_> {
     /// Whether the `&` that was just read continues a statement, and is no part of a value.
     pub(super) fn is_continuation(&self, lexer: &Lexer) -> bool {
         self.gap != Gap::None
-            || self.draft.last_is(Kind::Comma)
+            || self.pending.last_is(Kind::Comma)
             || !lexer
                 .rest()
                 .starts_with(|next: char| !next.is_whitespace() && !"-{;".contains(next))
@@ -27,28 +28,28 @@ impl Reader<'_> {
         let gap = self.gap;
         match gap {
             // Oracle writes `SOURCECATALOG pdb MAP hr.*, …` on one line.
-            Gap::Space if self.texts.is(&self.draft.tokens[0], "SOURCECATALOG") => {
-                self.draft.tokens.len() == 1 || Form::of(lexer.slice(lexeme)) == Form::Line
+            Gap::Space if self.texts.is(&self.pending.tokens[0], "SOURCECATALOG") => {
+                self.pending.tokens.len() == 1 || Form::of(lexer.slice(lexeme)) == Form::Line
             }
             Gap::None | Gap::Space => true,
             _ if starts_mapping(lexer, lexeme) => false,
             // A template may leave the `&` out, as a loop does on its last round.
-            Gap::Continued if self.draft.has_tags => {
+            Gap::Continued if self.pending.has_tags => {
                 lexer.is(lexeme, "INCLUDE") || !self.is_parameter(lexer.slice(lexeme))
             }
             Gap::Continued => true,
             _ if matches!(lexeme.kind, Kind::Open | Kind::Comma) => true,
             _ if self.continues_ddl(lexer, lexeme) => true,
-            _ if self.draft.depth > 0 => {
-                if self.draft.will_close || !self.is_parameter(lexer.slice(lexeme)) {
+            _ if self.pending.depth > 0 => {
+                if self.pending.will_close || !self.is_parameter(lexer.slice(lexeme)) {
                     return true;
                 }
-                self.note_irregular();
-                self.draft.will_close = end_of_group(lexer, self.draft.depth).is_some();
-                self.draft.will_close
+                let ahead = self.look_ahead(lexer);
+                self.pending.will_close = end_of_group(&ahead, self.pending.depth).is_some();
+                self.pending.will_close
             }
             _ => {
-                self.draft.last_is(Kind::Comma)
+                self.pending.last_is(Kind::Comma)
                     && lexeme.kind != Kind::Placeholder
                     && !self.is_parameter(lexer.slice(lexeme))
             }
@@ -68,37 +69,40 @@ impl Reader<'_> {
         if starts_mapping(lexer, lexeme) {
             return false;
         }
-        if self.gap == Gap::Space || self.draft.depth > 0 {
+        if self.gap == Gap::Space || self.pending.depth > 0 {
             return true;
         }
         let word = lexer.slice(lexeme);
-        let is_option = Shape::of(word).is_some();
+        let is_option = OptionShape::of(word).is_some();
         let awaits_name = |last: &Token| {
-            self.draft.tokens.len() == 1
-                || matches!(Shape::of(self.texts.raw(last)), Some(Shape::Target | Shape::Value))
+            self.pending.tokens.len() == 1
+                || matches!(
+                    OptionShape::of(self.texts.raw(last)),
+                    Some(OptionShape::Target | OptionShape::Value)
+                )
         };
-        if self.is_option(lexer, lexeme) || self.draft.tokens.last().is_some_and(awaits_name) {
+        if self.is_option(lexer, lexeme) || self.pending.tokens.last().is_some_and(awaits_name) {
             return !is_one_of(word, &["MAP", "TABLE"]);
         }
         if !is_option && self.is_parameter(word) {
             // Alone between commas, it is meant as an option.
             let next = lexer.clone().next().map(|next| next.kind);
-            return self.draft.last_is(Kind::Comma)
+            return self.pending.last_is(Kind::Comma)
                 && matches!(next, Some(Kind::Comma | Kind::Semicolon));
         }
         // HANDLECOLLISIONS and the like may be an option or the next statement.
-        if self.draft.will_close || self.draft.last_is(Kind::Comma) {
+        if self.pending.will_close || self.pending.last_is(Kind::Comma) {
             return true;
         }
-        self.note_irregular();
-        self.draft.will_close = self.semicolon_follows(frame, lexer);
-        self.draft.will_close
+        let ahead = self.look_ahead(lexer);
+        self.pending.will_close = self.semicolon_follows(frame, &ahead);
+        self.pending.will_close
     }
 
     /// Whether a `;` comes before the next line that is certainly a statement.
-    fn semicolon_follows(&self, frame: &Frame, lexer: &Lexer) -> bool {
+    fn semicolon_follows(&self, frame: &Frame, lexer: &LookAhead) -> bool {
         let (mut starts_line, mut depth) = (false, 0_usize);
-        for (count, lexeme) in lexer.clone().enumerate() {
+        for (count, lexeme) in Lexer::clone(lexer).enumerate() {
             let word = lexer.slice(lexeme);
             match lexeme.kind {
                 _ if count == MAX_LOOKAHEAD => return true,
@@ -108,7 +112,7 @@ impl Reader<'_> {
                 Kind::Word
                     if starts_line
                         && depth == 0
-                        && Shape::of(word).is_none()
+                        && OptionShape::of(word).is_none()
                         && self.is_parameter(word) =>
                 {
                     return false;
@@ -128,15 +132,14 @@ impl Reader<'_> {
         lexer: &mut Lexer,
         at: Lexeme,
     ) -> bool {
-        let is_descriptor = self.draft.form == Form::Line
-            && self.draft.is_open()
+        let is_descriptor = self.pending.form == Form::Line
+            && self.pending.is_open()
             && self.gap == Gap::None
             && lexer.text[at.start..].starts_with("@(");
         if !is_descriptor {
             return false;
         }
-        self.note_irregular();
-        let Some(end) = end_of_group(lexer, 0) else { return false };
+        let Some(end) = end_of_group(&self.look_ahead(lexer), 0) else { return false };
         lexer.at = end;
         self.accept(frame, lexer, Lexeme { end, ..at });
         self.hide_in_last_token();
@@ -145,8 +148,8 @@ impl Reader<'_> {
 }
 
 /// Where `depth` open parentheses and any that follow are all closed, if that is soon.
-fn end_of_group(lexer: &Lexer, mut depth: usize) -> Option<usize> {
-    let ahead = lexer.clone().take(MAX_LOOKAHEAD);
+fn end_of_group(lexer: &LookAhead, mut depth: usize) -> Option<usize> {
+    let ahead = Lexer::clone(lexer).take(MAX_LOOKAHEAD);
     let close = ahead.take_while(|lexeme| lexeme.kind != Kind::Semicolon).find(|lexeme| {
         depth += usize::from(lexeme.kind == Kind::Open);
         depth -= usize::from(lexeme.kind == Kind::Close);

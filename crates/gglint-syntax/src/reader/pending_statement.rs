@@ -35,7 +35,7 @@ impl Form {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Draft {
+pub(super) struct PendingStatement {
     pub form: Form,
     pub tokens: Vec<Token>,
     /// The `;`. The statement is finished only at the next token, which may show it to be a slip.
@@ -55,7 +55,7 @@ pub(super) struct Draft {
     pub last_call: Option<(Span, usize)>,
 }
 
-impl Draft {
+impl PendingStatement {
     pub fn is_open(&self) -> bool {
         self.form != Form::None && self.terminator.is_none()
     }

@@ -9,7 +9,9 @@ use rustc_hash::FxHashMap;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::token::{Gap, shown};
-use crate::{BranchId, MAX_MACRO_PARAMETERS, MacroDefinition, SyntaxError, SyntaxErrorKind, call};
+use crate::{
+    BranchId, MAX_MACRO_PARAMETERS, MacroDefinition, SyntaxError, SyntaxErrorKind, macro_syntax,
+};
 
 /// By upper-case name.
 pub(super) type Macros = FxHashMap<Text, Macro>;
@@ -56,8 +58,9 @@ impl Reader<'_> {
         let name = self.declared_name(frame, lexer, keyword, &mut fault);
         let (name_span, name) = (frame.span(name.range()), lexer.slice(name));
         let shown = shown(name);
-        let parameters = self.declared_parameters(frame, lexer, &mut fault);
-        if lexer.eat(|lexer, next| lexer.is(next, "BEGIN")).is_none() && fault.is_none() {
+        let parameter_spans = self.declared_parameters(frame, lexer, &mut fault);
+        let has_begin = lexer.eat(|lexer, next| lexer.is(next, "BEGIN")).is_some();
+        if !has_begin && fault.is_none() {
             let error = invalid(name_span, format!("macro {shown} has no BEGIN before its body"))
                 .help("write MACRO name, then PARAMS if it has any, then BEGIN, the body and END;");
             let begin = format!("{}BEGIN", frame.file.line_end());
@@ -65,6 +68,9 @@ impl Reader<'_> {
             fault = Some(error.code("OGG-00279").edit("Insert BEGIN", end, begin));
         }
         let (body, end) = self.body(frame, lexer);
+        if has_begin {
+            self.record_macro_body(frame, body.clone());
+        }
         self.hide_bare_body(frame, name, body.start);
         let error = match end {
             End::Complete => None,
@@ -83,7 +89,8 @@ impl Reader<'_> {
         let definition = MacroDefinition {
             name: name.into(),
             name_span,
-            parameters,
+            parameters: parameter_spans.iter().map(|&span| frame.file.slice(span).into()).collect(),
+            parameter_spans,
             span: frame.span(keyword.start..lexer.at),
             body: frame.span(body),
             is_known: fault.is_none(),
@@ -133,12 +140,12 @@ impl Reader<'_> {
         frame: &Frame,
         lexer: &mut Lexer,
         fault: &mut Option<SyntaxError>,
-    ) -> Vec<Text> {
+    ) -> Vec<Span> {
         let mut parameters = Vec::new();
         let Some(keyword) = lexer.eat(|lexer, next| lexer.is(next, "PARAMS")) else {
             return parameters;
         };
-        let is_open = call::open(lexer).is_some();
+        let is_open = macro_syntax::open(lexer).is_some();
         while let Some(name) = lexer.eat(|lexer, next| {
             matches!(next.kind, Kind::Macro | Kind::Word | Kind::Comma) && !lexer.is(next, "BEGIN")
         }) {
@@ -146,7 +153,7 @@ impl Reader<'_> {
             if parameters.len() == MAX_MACRO_PARAMETERS {
                 self.halt(span, format!("a macro has more than {MAX_MACRO_PARAMETERS} parameters"));
             } else if name.kind == Kind::Macro {
-                parameters.push(lexer.slice(name).into());
+                parameters.push(span);
             } else if name.kind == Kind::Word {
                 let error = fault.take().unwrap_or_else(|| {
                     invalid(span, format!("a macro's parameter must begin with `{character}`"))
@@ -164,12 +171,12 @@ impl Reader<'_> {
 
     /// Takes the body, without the blanks and comments around it, and its `END;`.
     fn body(&mut self, frame: &Frame, lexer: &mut Lexer) -> (Range<usize>, End) {
-        let start = lexer.peek_solid().map_or(lexer.at, |first| first.start);
+        let start = lexer.peek_significant().map_or(lexer.at, |first| first.start);
         let (mut end, mut bare_end, mut starts_line) = (start, None, false);
         while let Some(lexeme) = lexer.next() {
             let is_apart = !lexer.text[..lexeme.start].ends_with(['.', '-']);
             match lexeme.kind {
-                Kind::Comment => self.note_directive(frame, lexer, lexeme),
+                Kind::Comment => self.record_directive(frame, lexer, lexeme),
                 Kind::Newline | Kind::Ampersand | Kind::OddSpace => {}
                 _ if starts_line && lexer.is(lexeme, "MACRO") && self.names_macro(lexer) => {
                     lexer.at = lexeme.start;
@@ -190,13 +197,13 @@ impl Reader<'_> {
         }
         let Some((body, keyword)) = bare_end else { return (start..end, End::Missing) };
         let span = frame.span(keyword.range());
-        self.spend(span, lexer.at - keyword.end);
+        self.charge_bytes(span, lexer.at - keyword.end);
         lexer.at = keyword.end;
         (body, End::Bare(span))
     }
 
     fn names_macro(&self, lexer: &Lexer) -> bool {
-        lexer.peek_solid().is_some_and(|next| matches!(next.kind, Kind::Macro | Kind::Word))
+        lexer.peek_significant().is_some_and(|next| matches!(next.kind, Kind::Macro | Kind::Word))
     }
 
     fn register(&mut self, mut definition: MacroDefinition, file: u32) {

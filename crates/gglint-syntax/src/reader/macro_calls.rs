@@ -5,13 +5,13 @@ use std::ops::Range;
 use gglint_names::{Text, closest, upper};
 use gglint_source::Span;
 
-use super::definitions::invalid;
-use super::draft::Form;
+use super::macro_definitions::invalid;
+use super::pending_statement::Form;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
-use crate::options::Shape;
+use crate::option_shape::OptionShape;
 use crate::token::{Gap, shown};
-use crate::{ExpansionKind, call};
+use crate::{ExpansionKind, LayoutKind, macro_syntax};
 
 #[derive(Clone, Copy)]
 pub(super) struct Call<'a> {
@@ -26,7 +26,7 @@ impl Reader<'_> {
     pub(super) fn substitute(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) -> bool {
         let Some(call) = frame.call else { return false };
         let parameters = &self.parsed.macros[call.index].parameters;
-        let Some((index, place)) = call::parameter_in(lexer, lexeme, parameters) else {
+        let Some((index, place)) = macro_syntax::parameter_in(lexer, lexeme, parameters) else {
             return false;
         };
         if place.start > lexeme.start {
@@ -36,8 +36,8 @@ impl Reader<'_> {
             lexer.at = place.end;
             let argument = call.arguments[index].clone();
             let site = call.caller.span(argument.clone());
-            let caller = Frame { is_argument: true, ..*call.caller };
-            self.descend(site, argument.len(), |reader| reader.read(&caller, argument));
+            let caller = Frame { is_isolated: true, ..*call.caller };
+            self.read_nested(site, argument.len(), |reader| reader.read(&caller, argument));
         }
         true
     }
@@ -46,7 +46,7 @@ impl Reader<'_> {
     pub(super) fn is_macro(&self, frame: &Frame, lexer: &Lexer, name: Lexeme) -> bool {
         self.macros.contains_key(&upper(lexer.slice(name)))
             || frame.call.is_some_and(|call| {
-                call::parameter_in(lexer, name, &self.parsed.macros[call.index].parameters)
+                macro_syntax::parameter_in(lexer, name, &self.parsed.macros[call.index].parameters)
                     .is_some()
             })
     }
@@ -75,9 +75,9 @@ impl Reader<'_> {
             let file = self.texts.0[called.file as usize].clone();
             let origin = self.expansion(site, ExpansionKind::Macro(called.index));
             let call = Some(Call { index: called.index, arguments: &arguments, caller: frame });
-            let inner = Frame { file: &file, index: called.file, origin, call, is_argument: false };
-            self.descend(site, body.len(), |reader| reader.read(&inner, body));
-            self.draft.last_call = Some((site, self.draft.tokens.len()));
+            let inner = Frame { file: &file, index: called.file, origin, call, is_isolated: false };
+            self.read_nested(site, body.len(), |reader| reader.read(&inner, body));
+            self.pending.last_call = Some((site, self.pending.tokens.len()));
             return;
         } else if is_known && !holds_placeholder(lexer, site.range()) {
             let (given, plural) = (arguments.len(), if wanted == 1 { "" } else { "s" });
@@ -93,34 +93,46 @@ impl Reader<'_> {
         self.unexpanded(frame, lexer, name);
     }
 
-    /// `None` after reporting that they cannot be read.
+    /// Takes a call's arguments. If they cannot be read, this reports an error and returns `None`.
     fn call_arguments(
         &mut self,
         frame: &Frame,
         lexer: &mut Lexer,
         name: Lexeme,
         wanted: usize,
-    ) -> Option<call::Arguments> {
+    ) -> Option<macro_syntax::Arguments> {
+        let arguments = self.take_arguments(frame, lexer, name, wanted);
+        self.record_item(frame, LayoutKind::MacroCall, name.start..lexer.at);
+        arguments
+    }
+
+    fn take_arguments(
+        &mut self,
+        frame: &Frame,
+        lexer: &mut Lexer,
+        name: Lexeme,
+        wanted: usize,
+    ) -> Option<macro_syntax::Arguments> {
         let (span, text) = (frame.span(name.range()), lexer.slice(name));
-        if call::open(lexer).is_none() {
+        if macro_syntax::open(lexer).is_none() {
             let message = format!("the call of macro {} has no parentheses", shown(text));
             let error = invalid(span, message).code("OGG-00276");
             if wanted == 0 {
                 self.report(error.edit("Add `()`", span.at_end(), " ()").safe(true));
-                return Some(call::Arguments::new());
+                return Some(macro_syntax::Arguments::new());
             }
             self.report(error.help("put its arguments in parentheses"));
-        } else if let Some(arguments) = call::arguments(lexer) {
+        } else if let Some(arguments) = macro_syntax::arguments(lexer) {
             return Some(arguments);
         } else {
             self.report(invalid(span, format!("the call of macro {} lacks its `)`", shown(text))));
-            self.spend(span, lexer.at - name.end);
+            self.charge_bytes(span, lexer.at - name.end);
         }
         // Its arguments must not be taken for statements: one may be a password.
         lexer.at = name.end;
         lexer.skip_line();
         while lexer.text[..lexer.at].trim_end().ends_with([',', '('])
-            && lexer.next_solid().is_some()
+            && lexer.next_significant().is_some()
         {
             lexer.skip_line();
         }
@@ -129,17 +141,17 @@ impl Reader<'_> {
 
     fn undefined_macro(&mut self, frame: &Frame, lexer: &mut Lexer, name: Lexeme) {
         let (span, text) = (frame.span(name.range()), lexer.slice(name));
-        let is_in_value = self.gap == Gap::None && self.draft.is_open();
+        let is_in_value = self.gap == Gap::None && self.pending.is_open();
         let is_call =
             text.len() > 1 && lexer.rest().trim_start_matches([' ', '\t']).starts_with('(');
-        let is_keyword = self.is_parameter(&text[1..]) || Shape::of(&text[1..]).is_some();
+        let is_keyword = self.is_parameter(&text[1..]) || OptionShape::of(&text[1..]).is_some();
         let is_name = text.len() > 1 && (!is_keyword || (is_call && self.has_unseen_macros));
         // Oracle's manual writes a plain argument as `#name` too.
-        if frame.is_argument && !is_call && frame.call.is_none() {
+        if frame.is_isolated && !is_call && frame.call.is_none() {
             return self.unexpanded(frame, lexer, name);
         }
-        let is_owner = self.draft.form == Form::Mapping
-            && self.draft.is_open()
+        let is_owner = self.pending.form == Form::Mapping
+            && self.pending.is_open()
             && self.gap == Gap::Space
             && lexer.rest().starts_with('.');
         if !(is_name && (is_call || is_owner || frame.call.is_some())) {

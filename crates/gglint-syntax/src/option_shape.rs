@@ -4,7 +4,7 @@ use gglint_names::upper;
 
 /// What follows an option's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shape {
+pub(crate) enum OptionShape {
     Target,
     Columns,
     ColMap,
@@ -21,7 +21,7 @@ pub(crate) enum Shape {
     Plain,
 }
 
-impl Shape {
+impl OptionShape {
     pub fn of(word: &str) -> Option<Self> {
         Self::of_upper(&upper(word))
     }

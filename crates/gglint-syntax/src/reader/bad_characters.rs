@@ -3,12 +3,13 @@
 
 use gglint_names::is_one_of;
 
-use super::draft::Form;
+use super::pending_statement::Form;
+use super::reuse::LookAhead;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::text::word_len;
 use crate::token::{Gap, Token};
-use crate::{SyntaxError, SyntaxErrorKind};
+use crate::{LayoutKind, SyntaxError, SyntaxErrorKind};
 
 impl Reader<'_> {
     pub(super) fn curly_quotes(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
@@ -16,7 +17,7 @@ impl Reader<'_> {
         let is_single = text.starts_with(['\'', '‘', '’']);
         let (kind, straight) = if is_single { (Kind::String, "'") } else { (Kind::Quoted, "\"") };
         self.accept(frame, lexer, Lexeme { kind, ..lexeme });
-        if lexer.at != lexeme.end || !self.draft.is_open() {
+        if lexer.at != lexeme.end || !self.pending.is_open() {
             return;
         }
         self.hide_in_last_token();
@@ -27,10 +28,10 @@ impl Reader<'_> {
             (frame.span(lexeme.start + end.start..lexeme.start + end.end), straight.to_owned())
         });
         let is_plain = is_plainly_quoted(lexer, lexeme);
-        let is_first = !self.draft.is_broken && !self.draft.has_curly_quotes;
-        self.draft.has_curly_quotes = true;
+        let is_first = !self.pending.is_broken && !self.pending.has_curly_quotes;
+        self.pending.has_curly_quotes = true;
         // Quotes that plainly pair up leave the rest of the statement readable.
-        self.draft.is_broken |= !is_plain;
+        self.pending.is_broken |= !is_plain;
         if is_first {
             let message = "GoldenGate does not read curly quotes as quotes";
             let error = SyntaxError::new(SyntaxErrorKind::CurlyQuotes, span, message)
@@ -53,36 +54,37 @@ impl Reader<'_> {
     }
 
     pub(super) fn unclosed_quote(&mut self, frame: &Frame, lexer: &mut Lexer, quote: Lexeme) {
-        self.note_irregular();
         let text = lexer.slice(quote);
         if self.gap == Gap::None
-            && self.draft.form == Form::Line
-            && self.draft.last_is(Kind::Word)
+            && self.pending.form == Form::Line
+            && self.pending.last_is(Kind::Word)
             && !lexer.rest().starts_with(')')
         {
             // An apostrophe in a path or a name.
             return self.accept(frame, lexer, Lexeme { kind: Kind::Other, ..quote });
         }
-        if let Some(end) = self.end_of_sql(lexer, text) {
+        let ahead = self.look_ahead(lexer);
+        if let Some(end) = self.end_of_sql(&ahead, text) {
             let kind = if text == "'" { Kind::String } else { Kind::Quoted };
             lexer.at = end;
             self.accept(frame, lexer, Lexeme { kind, end, ..quote });
             return self.hide_in_last_token();
         }
         self.accept(frame, lexer, Lexeme { kind: Kind::Other, ..quote });
-        if lexer.at == quote.end && self.draft.is_open() {
+        if lexer.at == quote.end && self.pending.is_open() {
             let error = SyntaxError::syntax(
                 frame.span(quote.range()),
                 "this quote is not closed on its line",
             );
             self.break_statement(error.help("add the closing quote"));
             lexer.skip_line();
+            self.record_item(frame, LayoutKind::Skipped, quote.end..lexer.at);
         }
     }
 
     /// The end of quoted SQL that goes on over several lines.
-    fn end_of_sql(&self, lexer: &Lexer, quote: &str) -> Option<usize> {
-        let option = self.texts.raw(self.draft.tokens.last()?);
+    fn end_of_sql(&self, lexer: &LookAhead, quote: &str) -> Option<usize> {
+        let option = self.texts.raw(self.pending.tokens.last()?);
         if !quote.is_ascii() || !is_one_of(option, &["QUERY", "SQLEXEC", "SQLPREDICATE"]) {
             return None;
         }
@@ -102,7 +104,6 @@ impl Reader<'_> {
 
     /// Reads a pasted space or sign as its plain twin. One error covers all in a file.
     pub(super) fn stray_character(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
-        self.note_irregular();
         let (kind, plain) = match lexer.slice(lexeme) {
             "，" => (Kind::Comma, ","),
             "；" => (Kind::Semicolon, ";"),
@@ -114,7 +115,7 @@ impl Reader<'_> {
         };
         match kind {
             Kind::OddSpace if plain.is_empty() => {}
-            Kind::OddSpace => self.widen(Gap::Space),
+            Kind::OddSpace => self.widen_gap(Gap::Space),
             Kind::Semicolon => self.semicolon(frame, lexer, Lexeme { kind, ..lexeme }),
             _ => self.accept(frame, lexer, Lexeme { kind, ..lexeme }),
         }
@@ -179,6 +180,7 @@ impl Reader<'_> {
         self.report(error.help("save it as UTF-8"));
         // Its passwords cannot be told from the rest.
         self.parsed.secrets.push(frame.file.span(0..frame.file.text.len()));
+        self.record_item(frame, LayoutKind::Skipped, 0..frame.file.text.len());
         self.has_unseen_macros = true;
         self.unknown_statement(span);
     }

@@ -3,11 +3,31 @@
 use std::ops::Range;
 
 use gglint_names::Text;
+use gglint_source::{SourceFile, Span};
 use smallvec::SmallVec;
 
-use crate::lexer::{Kind, Lexeme, Lexer};
+use crate::MacroDefinition;
+use crate::lexer::{DEFAULT_MACRO_CHAR, Kind, Lexeme, Lexer};
 
 pub(crate) type Arguments = SmallVec<[Range<usize>; 8]>;
+
+impl MacroDefinition {
+    /// Each place where the body uses a parameter, with that parameter's index. `file` is the file
+    /// that holds the definition.
+    pub fn parameter_uses(&self, file: &SourceFile) -> Vec<(usize, Span)> {
+        let macro_char = self.parameters.first().and_then(|name| name.bytes().next());
+        let mut lexer =
+            Lexer::new(&file.text, self.body.range(), macro_char.unwrap_or(DEFAULT_MACRO_CHAR));
+        let mut uses = Vec::new();
+        while let Some(lexeme) = lexer.find(|it| matches!(it.kind, Kind::Word | Kind::Macro)) {
+            if let Some((index, place)) = parameter_in(&lexer, lexeme, &self.parameters) {
+                lexer.at = place.end;
+                uses.push((index, file.span(place)));
+            }
+        }
+        uses
+    }
+}
 
 /// Takes the `(` of a call, if it has one.
 pub(crate) fn open(lexer: &mut Lexer) -> Option<Lexeme> {
@@ -20,7 +40,7 @@ pub(crate) fn arguments(lexer: &mut Lexer) -> Option<Arguments> {
     let mut arguments = Arguments::new();
     let (mut current, mut depth) = (None::<Range<usize>>, 0_usize);
     loop {
-        let lexeme = lexer.next_solid()?;
+        let lexeme = lexer.next_significant()?;
         match (lexeme.kind, lexer.slice(lexeme)) {
             (Kind::Comma | Kind::Close, _) if depth == 0 => {
                 if current.is_some() || lexeme.kind == Kind::Comma || !arguments.is_empty() {

@@ -6,7 +6,7 @@ use gglint_names::same_ignoring_case;
 use gglint_source::{OriginId, SourceFile};
 
 use crate::lexer::{DEFAULT_MACRO_CHAR, Kind, Lexer};
-use crate::{ExpansionKind, MAX_EXPANSION_DEPTH, MacroDefinition, Parsed, call, masked};
+use crate::{ExpansionKind, MAX_EXPANSION_DEPTH, MacroDefinition, Parsed, macro_syntax, masked};
 
 /// More than a hover can show.
 const MAX_BYTES: usize = 64 << 10;
@@ -57,7 +57,9 @@ impl<'a> Writer<'a> {
         caller: Option<&Scope>,
         depth: usize,
     ) -> Scope<'a> {
-        let ranges = call::open(lexer).and_then(|_| call::arguments(lexer)).unwrap_or_default();
+        let ranges = macro_syntax::open(lexer)
+            .and_then(|_| macro_syntax::arguments(lexer))
+            .unwrap_or_default();
         let arguments = ranges.into_iter().map(|range| self.expand(file, range, caller, depth + 1));
         Scope { definition, arguments: arguments.collect() }
     }
@@ -83,7 +85,7 @@ impl<'a> Writer<'a> {
             let scope_here = scope.filter(|_| matches!(lexeme.kind, Kind::Word | Kind::Macro));
             let parameter = scope_here.and_then(|scope| {
                 let (index, place) =
-                    call::parameter_in(&lexer, lexeme, &scope.definition.parameters)?;
+                    macro_syntax::parameter_in(&lexer, lexeme, &scope.definition.parameters)?;
                 Some((scope.arguments.get(index)?, place))
             });
             let is_called =
