@@ -14,13 +14,15 @@ pub struct Statement {
     /// From the keyword to the last token, with the `;` if there is one.
     pub span: Span,
     pub keyword: Keyword,
-    /// The template branch that it stands in.
+    /// The template branch that holds the statement.
     pub branch: BranchId,
-    /// A syntax error was reported for it, so parts may be missing. Rules add nothing to that.
+    /// The statement has a syntax error, so parts may be missing. Rules report nothing more about
+    /// it.
     pub is_broken: bool,
-    /// A hash of its expanded text, less spacing and comments. Only [`crate::parse_edited`] sets it.
+    /// A hash of the expanded text, without spacing and comments. Only [`crate::parse_edited`] sets
+    /// the hash.
     pub fingerprint: u64,
-    /// All that is masked in it, even in a part that could not be parsed.
+    /// Every password in the statement, even in a part that could not be parsed.
     pub secret: Option<Secret>,
     pub body: Body,
 }
@@ -49,13 +51,13 @@ pub struct Keyword {
 pub struct Arg {
     pub span: Span,
     pub kind: ArgKind,
-    /// What is masked in it, or anywhere in a group.
+    /// The passwords in the argument, or anywhere inside a group.
     pub secret: Option<Secret>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum ArgKind {
-    /// Touching tokens, joined as typed: `RATE`, `-1`, `30m`, `./dirdat/*`, `hr."Jobs"`.
+    /// Adjacent tokens, joined as typed: `RATE`, `-1`, `30m`, `./dirdat/*`, `hr."Jobs"`.
     Word(Text),
     /// `'text'`, without the quotes.
     String(Text),
@@ -140,7 +142,8 @@ pub struct Assignment {
 pub struct Expr {
     pub span: Span,
     pub kind: ExprKind,
-    /// What is masked in a literal, a name or a placeholder. Inner expressions hold their own.
+    /// The password in a literal, a name or a placeholder. An inner expression holds its own
+    /// secret.
     pub secret: Option<Secret>,
 }
 
@@ -149,8 +152,8 @@ pub enum ExprKind {
     Number(Text),
     /// `'text'`, without the quotes.
     String(Text),
-    /// A column, or a function's keyword such as `NULL` or `DIFF`. A quoted one is a literal
-    /// before release 12.
+    /// A column, or a function's keyword such as `NULL` or `DIFF`. Before release 12, a name in
+    /// double quotes is a literal.
     Name(Name),
     /// `BEFORE.salary`, `lookup.result` or an attribute of an object column.
     Path(Vec<Name>),
@@ -162,8 +165,8 @@ pub enum ExprKind {
     Parenthesized(Box<Expr>),
     /// A sign or NOT, or a comparison with no left side, as in `@EVAL` and `@CASE`.
     Prefix(Operator, Box<Expr>),
-    /// Operands with operators between them. It is flat: gglint never evaluates, and a long chain
-    /// must not become a deep tree.
+    /// Operands with operators between them. The list is flat, because gglint never evaluates it
+    /// and a long chain must not become a deep tree.
     Chain(Box<Expr>, Vec<(Operator, Expr)>),
     /// A placeholder or an unexpanded macro.
     Unknown,
@@ -199,7 +202,7 @@ impl Statement {
         &self.keyword.text
     }
 
-    /// Empty for TABLE and MAP.
+    /// The arguments of a parameter. TABLE and MAP have none.
     #[inline]
     pub fn args(&self) -> &[Arg] {
         match &self.body {
@@ -233,7 +236,7 @@ impl Statement {
 }
 
 impl Arg {
-    /// Whether it is this keyword, in any letter case.
+    /// Whether the argument is this keyword, in any letter case.
     #[inline]
     pub fn is(&self, keyword: &str) -> bool {
         matches!(&self.kind, ArgKind::Word(word) if word.eq_ignore_ascii_case(keyword))
@@ -260,7 +263,8 @@ impl Arg {
         }
     }
 
-    /// What the parentheses that open `args` hold, or all of `args` if they were left out.
+    /// The contents of the group that `args` starts with, or all of `args` if the parentheses were
+    /// left out.
     pub fn inside(args: &[Self]) -> &[Self] {
         args.first().and_then(Self::group).unwrap_or(args)
     }
@@ -276,7 +280,7 @@ impl Arg {
     }
 }
 
-/// A name with a placeholder in it. Dots inside the placeholder do not split it.
+/// Parses a name that holds a placeholder. A dot inside the placeholder does not split the name.
 fn partly_known(text: &str) -> Option<Pattern> {
     let lexemes: Vec<_> = Lexer::whole(text).collect();
     let is_unknown = |lexeme: &Lexeme| matches!(lexeme.kind, Kind::Placeholder | Kind::Macro);

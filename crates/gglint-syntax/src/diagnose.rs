@@ -1,4 +1,4 @@
-//! Words the error for a statement that the grammar could not read.
+//! Writes the error message for a statement that the grammar could not parse.
 
 use gglint_names::{closest, is_one_of};
 
@@ -8,7 +8,7 @@ use crate::lexer::Kind;
 use crate::option_shape::OptionShape;
 use crate::token::{Texts, Token, shown, span_of};
 
-/// `None` if the value of a placeholder may mend the statement.
+/// Returns `None` if the value of a placeholder may make the statement valid.
 pub(crate) fn diagnose(texts: &Texts, tokens: &[Token], failure: Failure) -> Option<SyntaxError> {
     let (read, rest) = tokens.split_at(tokens.len() - failure.remaining);
     let (previous, found) = (read.last()?, rest.first());
@@ -86,7 +86,7 @@ pub(crate) fn diagnose(texts: &Texts, tokens: &[Token], failure: Failure) -> Opt
     })
 }
 
-/// What to write in place of SQL that GoldenGate's expressions lack.
+/// Advice on what to write instead of an SQL operator that GoldenGate's expressions lack.
 fn sql_alternative(word: &str) -> Option<&'static str> {
     let habits: [(&[&str], &str); 6] = [
         (&["IS"], "test for null with = @NULL in WHERE, or with @COLTEST elsewhere"),
@@ -99,7 +99,7 @@ fn sql_alternative(word: &str) -> Option<&'static str> {
     habits.into_iter().find(|(words, _)| is_one_of(word, words)).map(|(_, help)| help)
 }
 
-/// A parenthesis without a partner is the cause of whatever the grammar tripped over.
+/// Reports an unmatched parenthesis, which is the real cause of whatever the grammar failed on.
 fn unbalanced(texts: &Texts, tokens: &[Token], only_at_end: bool) -> Option<SyntaxError> {
     let mut open = Vec::new();
     for (index, token) in tokens.iter().enumerate() {

@@ -1,3 +1,5 @@
+//! Syntax errors, and the repairs that they propose.
+
 use gglint_source::Span;
 
 /// A fault that was found while reading, before any parameter has a meaning.
@@ -7,7 +9,8 @@ pub struct SyntaxError {
     pub span: Span,
     pub message: String,
     pub help: Option<String>,
-    /// No source shows that GoldenGate refuses the text, so it backs a warning at most.
+    /// No source shows that GoldenGate refuses the text, so the error is reported as a warning at
+    /// most.
     pub is_inferred: bool,
     pub ogg_code: Option<&'static str>,
     pub related: Vec<(Span, String)>,
@@ -39,10 +42,10 @@ pub enum SyntaxErrorKind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Repair {
     pub title: String,
-    /// Its maker proposes that it changes nothing that is replicated. For text that GoldenGate
-    /// cannot read, that means that the text has only one possible reading.
+    /// The code that made the repair claims that it changes nothing that is replicated. Where
+    /// GoldenGate cannot read the text, the claim is that the text has only one possible meaning.
     pub may_be_safe: bool,
-    /// The proposal has been proved. Only `gglint_project::fixes` sets this.
+    /// That claim has been proved. Only `gglint_project::fixes` sets this field.
     pub is_safe: bool,
     pub edits: Vec<(Span, String)>,
 }

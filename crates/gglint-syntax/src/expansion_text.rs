@@ -8,18 +8,18 @@ use gglint_source::{OriginId, SourceFile};
 use crate::lexer::{DEFAULT_MACRO_CHAR, Kind, Lexer};
 use crate::{ExpansionKind, MAX_EXPANSION_DEPTH, MacroDefinition, Parsed, macro_syntax, masked};
 
-/// More than a hover can show.
+/// The text is cut at this length, which is more than a hover can show.
 const MAX_BYTES: usize = 64 << 10;
 
-/// The macro's body as it is laid out, with arguments and inner calls filled in and passwords
-/// masked. It is empty for an include, and cut short after 64 KB.
+/// The macro's body in its own layout, with arguments and inner calls filled in and passwords
+/// masked. The text is empty for an include, and is cut after 64 KB.
 pub fn expansion_text(parsed: &Parsed, origin: OriginId) -> String {
     let Some(expansion) = parsed.expansion(origin) else { return String::new() };
     let ExpansionKind::Macro(index) = expansion.kind else { return String::new() };
     let macro_char = parsed.macros[index].name.bytes().next().unwrap_or(DEFAULT_MACRO_CHAR);
     let mut writer = Writer { parsed, macro_char, budget: MAX_BYTES };
 
-    // The call may stand in the body of another, whose arguments it passes on.
+    // The call may stand in the body of another macro, and pass on that macro's arguments.
     let calls = std::iter::once(expansion).chain(parsed.trace(expansion.site));
     let calls = calls.map_while(|call| match call.kind {
         ExpansionKind::Macro(index) => Some((&parsed.macros[index], call.site)),
@@ -105,7 +105,7 @@ impl<'a> Writer<'a> {
                     secret.file == span.file && secret.start < span.end && span.start < secret.end
                 });
                 result.push_str(&file.text[from..lexeme.start]);
-                // One password can be several lexemes, and it gets one mask.
+                // A password can be several lexemes, but gets only one mask.
                 if !is_secret || !result.ends_with(crate::MASK) {
                     result.push_str(if is_secret { crate::MASK } else { lexer.slice(lexeme) });
                 }

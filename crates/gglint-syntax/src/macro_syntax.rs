@@ -1,4 +1,4 @@
-//! The text of a macro call: its arguments, and the parameters that stand for them.
+//! Finds the arguments of a macro call, and the uses of parameters in a macro's body.
 
 use std::ops::Range;
 

@@ -1,4 +1,4 @@
-//! The options of TABLE and MAP, as far as reading them needs.
+//! The shape of each option of TABLE and MAP, which the reader and the grammar both need.
 
 use gglint_names::upper;
 
@@ -17,7 +17,8 @@ pub(crate) enum OptionShape {
     ErrorRule,
     /// A word, which must not be taken for the next option.
     Value,
-    /// Nothing, or only what cannot be an option: a group, a string, numbers.
+    /// Nothing, or only arguments that cannot be mistaken for an option: a group, a string or
+    /// numbers.
     Plain,
 }
 

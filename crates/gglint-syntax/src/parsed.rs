@@ -1,4 +1,4 @@
-//! What reading one root file gives.
+//! The result of parsing one root file, and the [`Host`] that the parser needs.
 
 use std::sync::Arc;
 
@@ -7,14 +7,15 @@ use gglint_source::{FileId, OriginId, SourceFile, SourceMap, Span, TiVec, id_typ
 
 use crate::{Checkpoints, Statement, SyntaxError};
 
-/// What the parser needs from outside. Disk, unsaved buffers and tests all come in through it.
+/// What the parser needs from outside. Files on disk, unsaved buffers and tests all come in through
+/// this trait.
 pub trait Host {
-    /// The file that `INCLUDE path` or `OBEY path` in `from` names, or why it cannot be read, as
-    /// words that follow the path: "was not found".
+    /// Returns the file that `INCLUDE path` or `OBEY path` in `from` names. An error is worded to
+    /// follow the path in a message, as in "was not found".
     fn include(&mut self, from: &SourceFile, path: &str) -> Result<Arc<SourceFile>, String>;
 
-    /// Whether this upper-case word names a parameter. It shows where a statement that lacks its
-    /// `;` must have ended.
+    /// Whether this upper-case word names a parameter. The reader uses the answer to find the end
+    /// of a statement that lacks its `;`.
     fn is_parameter(&self, name: &str) -> bool;
 }
 
@@ -28,37 +29,39 @@ pub struct Parsed {
     pub root: Arc<SourceFile>,
     /// The root file and all that it includes.
     pub files: SourceMap,
-    /// In the order that the process reads them. MACRO, MACROCHAR, COMMENT and the includes that
-    /// were read are not among them.
+    /// The statements in the order that the process reads them. MACRO, MACROCHAR, COMMENT and the
+    /// includes that were read are left out.
     pub statements: TiVec<StatementId, Statement>,
     pub errors: Vec<SyntaxError>,
     pub macros: Vec<MacroDefinition>,
     /// Every macro call and include that was expanded: `OriginId(n)` is `expansions[n - 1]`.
     pub expansions: Vec<Expansion>,
-    /// `BranchId(n)` is `branches[n - 1]`.
+    /// Every branch of a template: `BranchId(n)` is `branches[n - 1]`.
     pub branches: Vec<Branch>,
-    /// The text after `gglint:` in each comment that begins so, once for each file.
+    /// The text after `gglint:` in each comment that starts with that word. A file that is included
+    /// twice adds its comments once.
     pub directives: Vec<Span>,
-    /// Where a value that expansion showed to be a password is written.
+    /// Where each password is written, including those that only show once macros are expanded.
     pub secrets: Vec<Span>,
-    /// Some placeholder or template tag was seen.
+    /// Whether the text holds any placeholder or template tag.
     pub is_template: bool,
-    /// Set by [`crate::parse_edited`], unless it met a limit.
+    /// What the next parse needs to reuse this parse. Only [`crate::parse_edited`] sets the field,
+    /// and not if it met a limit.
     pub seams: Option<Checkpoints>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct MacroDefinition {
-    /// As typed, with the macro character.
+    /// The name as typed, with the macro character.
     pub name: Text,
     pub name_span: Span,
     pub parameters: Vec<Text>,
     /// Where PARAMS declares each of the parameters.
     pub parameter_spans: Vec<Span>,
-    /// From MACRO to `END;`.
+    /// The whole definition, from MACRO to `END;`.
     pub span: Span,
     pub body: Span,
-    /// False if it is broken, or if a template defines it in several ways.
+    /// False if the definition has an error, or if a template defines the macro in several ways.
     pub(crate) is_known: bool,
 }
 
@@ -81,14 +84,14 @@ pub enum ExpansionKind {
 pub struct BranchId(pub u32);
 
 impl BranchId {
-    /// Outside every branch.
+    /// The id of text outside every branch, which is always rendered.
     pub const ALWAYS: Self = Self(0);
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Branch {
     pub parent: BranchId,
-    /// The first arm of the same `if`. Arms that share it exclude each other.
+    /// The first arm of the same `if`. Arms with the same first arm are never rendered together.
     pub first_arm: BranchId,
 }
 

@@ -8,10 +8,10 @@ use crate::text::line_len;
 /// How many lines of other text may come before the first parameter: a title, or typos.
 const MAX_OTHER_LINES: usize = 40;
 
-/// Whether a folder walk should take this text for a parameter file. `is_parameter` gets words in
-/// upper case. A file of nothing but comments, macro calls and placeholders is taken.
+/// Whether a search of a folder should take this text for a parameter file. `is_parameter` gets
+/// words in upper case. A file that holds only comments, macro calls and placeholders counts too.
 pub fn looks_like_parameters(text: &str, is_parameter: impl Fn(&str) -> bool) -> bool {
-    // UTF-16 with no byte order mark is ours too, and gets a finding that says so.
+    // A parameter file in UTF-16 with no byte order mark counts too, so that it gets a finding.
     let head = &text[..text.floor_char_boundary(4096)];
     let readable = head.contains('\0').then(|| head.replace('\0', ""));
     let mut lexer = Lexer::whole(readable.as_deref().unwrap_or(text));
@@ -36,7 +36,8 @@ pub fn looks_like_parameters(text: &str, is_parameter: impl Fn(&str) -> bool) ->
     other_lines == 0 && !is_foreign
 }
 
-/// Whether the line is GoldenGate's. A name that other programs use too must have its usual form.
+/// Whether the line is a GoldenGate statement. A keyword that other programs use too counts only
+/// with the kind of value that GoldenGate gives it.
 fn is_statement(name: &str, rest: &str, is_parameter: impl Fn(&str) -> bool) -> bool {
     let value = rest.split_whitespace().next().unwrap_or_default().to_ascii_lowercase();
     match name {

@@ -1,4 +1,4 @@
-//! Measures and compares plain text, without the lexer.
+//! Helpers that measure and compare plain text without the lexer.
 
 #[inline]
 pub(crate) fn is_word_byte(byte: u8) -> bool {

@@ -8,13 +8,13 @@ use gglint_source::{SourceFile, Span};
 use crate::lexer::Kind;
 use crate::secrets::{self, MASK};
 
-/// What separates a token from the one before it. A wider gap absorbs a narrower one.
+/// What separates a token from the previous token. Where several gaps meet, the widest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Gap {
     None,
     Space,
     Line,
-    /// `&`
+    /// The gap holds a `&`, which continues the statement.
     Continued,
 }
 
@@ -36,7 +36,8 @@ pub(crate) struct Token {
     pub secrecy: Secrecy,
 }
 
-/// From the first token to the last one that was written in the same place.
+/// The span from the first token to the last token of the same origin. A span cannot reach from a
+/// macro's body into its argument.
 #[inline]
 pub(crate) fn span_of(tokens: &[Token]) -> Span {
     let first = tokens[0].span;
@@ -48,7 +49,8 @@ pub(crate) fn span_of(tokens: &[Token]) -> Span {
 pub(crate) struct Texts(pub Vec<Arc<SourceFile>>);
 
 impl Texts {
-    /// It may be a password: never put it in the tree or in a message.
+    /// The token's text, unmasked. It may be a password, so never put it in the tree or in a
+    /// message.
     #[inline]
     pub fn raw(&self, token: &Token) -> &str {
         self.0[token.file as usize].slice(token.span)
@@ -62,7 +64,7 @@ impl Texts {
                 .eq_ignore_ascii_case(keyword.as_bytes())
     }
 
-    /// As typed, with passwords masked.
+    /// The token's text, with passwords masked.
     #[inline]
     pub fn text(&self, token: &Token) -> Text {
         match token.secrecy {
@@ -84,7 +86,7 @@ impl Texts {
         }
     }
 
-    /// Touching tokens as one value.
+    /// Joins adjacent tokens into one value, with passwords masked.
     #[inline]
     pub fn joined(&self, tokens: &[Token]) -> Text {
         let mut text = self.text(&tokens[0]);
@@ -96,7 +98,7 @@ impl Texts {
         text
     }
 
-    /// For a message: in backquotes, and cut short.
+    /// The token's text for a message: masked, shortened and in backquotes.
     pub fn shown(&self, token: &Token) -> String {
         shown(&self.text(token))
     }

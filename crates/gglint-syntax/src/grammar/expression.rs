@@ -3,7 +3,8 @@
 use super::*;
 use crate::{Expr, ExprKind, Operator, OperatorKind, Secret};
 
-/// Signs and NOTs before one operand. Each adds a level to the tree, so they need a bound.
+/// How many signs and NOTs may precede one operand. Each adds a level to the tree, so they need a
+/// bound.
 const MAX_PREFIXES: usize = 4;
 
 pub(super) fn expression<'a>() -> impl Rule<'a, Expr> {
@@ -12,7 +13,7 @@ pub(super) fn expression<'a>() -> impl Rule<'a, Expr> {
 
 fn parse_chain(input: &mut Cursor<'_, '_>) -> Result<Expr, EmptyErr> {
     let first = parse_operand(input, MAX_PREFIXES)?;
-    // Most values are one operand.
+    // Most values are a single operand, so this check skips the search for operators.
     if input.peek_ref().is_none_or(|next| matches!(next.kind, Kind::Comma | Kind::Close)) {
         return Ok(first);
     }

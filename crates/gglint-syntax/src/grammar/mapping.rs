@@ -8,12 +8,12 @@ use super::*;
 use crate::option_shape::OptionShape;
 use crate::{Assignment, Clause, ClauseKind, ColumnName, Expr, ExprKind, MapStatement, ObjectName};
 
-/// All after the keyword. Only an unreadable source makes it fail.
+/// Parses everything after TABLE or MAP. The rule fails only if the source cannot be read.
 pub(super) fn statement<'a>() -> impl Rule<'a, Box<MapStatement>> {
     let mapping = custom(|input| {
         input.parse(commas().then(required(word(&["TARGET"]).not(), Expected::TableName)))?;
         let source = parse_table_name(input)?;
-        // It is large, so it is filled in where it will stay.
+        // The statement is large, so it is boxed first and filled in place.
         let mut map =
             Box::new(MapStatement { source, target: None, clauses: Vec::new(), terminator: None });
         parse_options(input, &mut map.target, &mut map.clauses)?;
@@ -34,7 +34,7 @@ fn parse_table_name(input: &mut Cursor<'_, '_>) -> Result<ObjectName, EmptyErr> 
     Ok(ObjectName { pattern, span: span_of(tokens) })
 }
 
-/// One to three parts, with dots between them.
+/// Takes the tokens of a name that has one to three parts, with dots between them.
 fn parse_name_tokens<'a>(input: &mut Cursor<'a, '_>) -> Result<Tokens<'a>, EmptyErr> {
     // IBM i names a member as `library/file(member)`.
     let member = parenthesised(value());
@@ -53,7 +53,7 @@ fn parse_name_tokens<'a>(input: &mut Cursor<'a, '_>) -> Result<Tokens<'a>, Empty
     }
 }
 
-/// TARGET and the other options, in any order, up to the first one that cannot be read.
+/// Parses TARGET and the other options, in any order, up to the first option that cannot be read.
 fn parse_options(
     input: &mut Cursor<'_, '_>,
     target: &mut Option<ObjectName>,
@@ -85,7 +85,7 @@ fn parse_options(
             shape => parse_option(input, shape),
         };
         let Ok(kind) = kind else { break };
-        // Most statements have one option at most, and a list would start with room for four.
+        // Most statements have one option at most, and a `Vec` would start with room for four.
         clauses.reserve_exact(usize::from(clauses.is_empty()));
         clauses.push(Clause { span: span_of(input.slice_since(&start..)), keyword, kind });
     }
@@ -101,12 +101,13 @@ fn is_target(texts: &Texts, name: &[Token]) -> bool {
     }
 }
 
-/// A word, or more if it is no option but a table or a placeholder. `TARGET"hr"` is two things.
+/// Matches an option's name, or the table name or placeholder that stands in its place. In
+/// `TARGET"hr"`, the name ends before the quote.
 fn option_name<'a>() -> impl Rule<'a, Tokens<'a>> {
     token(Kind::Word).then(token(Kind::Quoted).rewind()).to_slice().or(value())
 }
 
-/// What follows an option's name.
+/// Parses what follows an option's name.
 fn parse_option(
     input: &mut Cursor<'_, '_>,
     shape: Option<OptionShape>,
@@ -158,7 +159,8 @@ fn body<'a, O>(inside: impl Rule<'a, O>) -> impl Rule<'a, O> {
     required(parenthesised(inside), Expected::Open)
 }
 
-/// The arguments that cannot be the next option, after one that could if `takes_word`.
+/// Matches the arguments that cannot be mistaken for the next option. With `takes_word`, the first
+/// argument may be any word.
 fn option_arguments<'a>(takes_word: bool) -> impl Rule<'a, Vec<crate::Arg>> {
     custom(move |input: &mut Cursor<'a, '_>| {
         let texts = input.state().texts;

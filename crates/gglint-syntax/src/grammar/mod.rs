@@ -1,7 +1,7 @@
 //! The grammar of one statement, over its tokens.
 //!
 //! Alternatives differ in their first tokens, so the first [`required`] part that is missing is the
-//! fault. It is noted in the [`Context`], and chumsky's own errors can stay empty, which is its
+//! fault. The [`Context`] records that fault, so chumsky's own errors can stay empty, which is its
 //! fastest mode. Rules recurse through functions, so building a parser allocates nothing.
 
 mod argument;
@@ -38,7 +38,7 @@ pub(crate) enum Expected {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Failure {
     pub expected: Expected,
-    /// How many tokens were left.
+    /// How many tokens were still unparsed at the fault.
     pub remaining: usize,
 }
 
@@ -62,7 +62,8 @@ type Cursor<'a, 'b> = InputRef<'a, 'b, Tokens<'a>, Extra<'a>>;
 trait Rule<'a, O>: Parser<'a, Tokens<'a>, O, Extra<'a>> + Copy {}
 impl<'a, O, P: Parser<'a, Tokens<'a>, O, Extra<'a>> + Copy> Rule<'a, O> for P {}
 
-/// Parses a statement without its `;`. What follows a failure is left out.
+/// Parses a statement's tokens, which do not include its `;`. The tree leaves out whatever follows
+/// a failure.
 pub(crate) fn parse(texts: &Texts, tokens: &[Token], is_mapping: bool) -> Outcome {
     let mut state = SimpleState(Context { texts, failure: None, has_unknown_option: false });
     let (name, body) = if is_mapping {
@@ -93,7 +94,7 @@ fn rest<'a>(input: &mut Cursor<'a, '_>) -> Tokens<'a> {
     input.slice_from(&input.cursor()..)
 }
 
-/// Notes the fault, `back` tokens before the cursor.
+/// Records a fault that lies `back` tokens before the cursor.
 #[cold]
 fn fail<O>(input: &mut Cursor<'_, '_>, expected: Expected, back: usize) -> Result<O, EmptyErr> {
     let remaining = rest(input).len() + back;
@@ -109,7 +110,7 @@ fn token<'a>(kind: Kind) -> impl Rule<'a, &'a Token> {
     select_ref(move |token: &'a Token, _| (token.kind == kind).then_some(token))
 }
 
-/// One of these keywords, unless it is the start of a longer name or is given a value.
+/// Matches one of these keywords, unless the word starts a longer name or is followed by `=`.
 fn word<'a>(keywords: &'static [&'static str]) -> impl Rule<'a, &'a Token> {
     custom(
         #[inline(always)]
@@ -141,7 +142,7 @@ fn parenthesised<'a, O>(inside: impl Rule<'a, O>) -> impl Rule<'a, O> {
     inside.delimited_by(token(Kind::Open), required(token(Kind::Close), Expected::Close))
 }
 
-/// A token of a kind that `is_part` allows, and all such tokens that touch it.
+/// Matches a run of adjacent tokens whose kinds `is_part` allows.
 fn run<'a>(is_part: impl Fn(Kind) -> bool + Copy) -> impl Rule<'a, Tokens<'a>> {
     let first = select_ref(move |token: &'a Token, _| is_part(token.kind).then_some(()));
     let next = select_ref(move |token: &'a Token, _| {
@@ -150,7 +151,7 @@ fn run<'a>(is_part: impl Fn(Kind) -> bool + Copy) -> impl Rule<'a, Tokens<'a>> {
     first.then(next.repeated()).to_slice()
 }
 
-/// Touching tokens that make one value, such as `./dirdat/*` or `TKN-ROWID`.
+/// Matches the adjacent tokens that make one value, such as `./dirdat/*` or `TKN-ROWID`.
 fn value<'a>() -> impl Rule<'a, Tokens<'a>> {
     run(is_value_part)
 }
@@ -176,8 +177,8 @@ fn has(tokens: &[Token], kind: Kind) -> bool {
     tokens.iter().any(|token| token.kind == kind)
 }
 
-/// A column, or one part of a table's name. `known` builds it from its text and whether it is
-/// quoted.
+/// Builds the name of a column, or one part of a table's name. `known` makes the name from its text
+/// and from whether that text is quoted.
 #[inline(always)]
 fn name(texts: &Texts, tokens: &[Token], known: fn(&str, bool) -> Name) -> Name {
     match tokens {

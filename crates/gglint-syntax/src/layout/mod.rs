@@ -21,7 +21,8 @@ use crate::MacroDefinition;
 #[derive(Debug)]
 pub struct Layout {
     pub file: Arc<SourceFile>,
-    /// Every byte of the file lies in exactly one token. The tokens are in order, and none is empty.
+    /// Every byte of the file lies in exactly one token. The tokens are in order, and none is
+    /// empty.
     pub tokens: Vec<RawToken>,
     /// The items in order of their start, an outer item before the items inside it.
     pub items: Vec<LayoutItem>,

@@ -21,7 +21,7 @@ pub(super) fn is_comment_keyword(before: &str, rest: &str) -> bool {
     !is_name && !["OPTYPE", "OBJTYPE"].iter().any(|option| ends_with_caseless(before, option))
 }
 
-/// A lexeme's text after the comment marker and any further dashes. `None` if it is no comment.
+/// The text after a comment's marker and any further dashes. `None` if the lexeme is not a comment.
 pub(crate) fn comment_body(text: &str, kind: Kind) -> Option<&str> {
     let text = (kind == Kind::Comment).then_some(text)?;
     let body = text.strip_prefix("--").or_else(|| text.get("COMMENT".len()..))?;

@@ -1,4 +1,4 @@
-//! Cuts text into lexemes, with no knowledge of the statement that they stand in.
+//! Cuts text into lexemes. The lexer knows nothing about the statement around a lexeme.
 
 mod comments;
 mod refine;
@@ -40,7 +40,7 @@ pub(crate) enum Kind {
     Unclosed,
     /// The macro character, with the name after it if there is one.
     Macro,
-    /// An unknown value, or a quoted text that holds one.
+    /// A template's value that is not known yet, or a quoted text that holds such a value.
     #[regex(r"[$#%]\{[^{}\r\n]*\}|\$[A-Za-z0-9_]+|\$\([A-Za-z0-9_.]+\)")]
     #[regex(
         r"<[A-Za-z\u{C0}-\u{D7FF}][^<>\r\n,;()='\x22]*>|<%[^<>\r\n]*%>|\{[A-Za-z][A-Za-z0-9_]*\}"
@@ -100,7 +100,7 @@ impl Lexeme {
     }
 }
 
-/// A copy looks ahead, and a change of `at` skips text or reads it again.
+/// The lexer is only a position: clone it to peek, and set `at` to skip text or read it again.
 #[derive(Clone)]
 pub(crate) struct Lexer<'a> {
     pub text: &'a str,
@@ -146,14 +146,14 @@ impl<'a> Lexer<'a> {
         self.clone().next_significant()
     }
 
-    /// Takes the next solid lexeme if it is wanted.
+    /// Takes the next significant lexeme if `wanted` accepts it.
     pub fn eat(&mut self, wanted: impl FnOnce(&Self, Lexeme) -> bool) -> Option<Lexeme> {
         let lexeme = self.peek_significant().filter(|&lexeme| wanted(self, lexeme))?;
         self.at = lexeme.end;
         Some(lexeme)
     }
 
-    /// The character after MACROCHAR.
+    /// The character that a MACROCHAR declares, when the lexer stands just after that keyword.
     pub fn declared_macro_char(&self) -> Option<u8> {
         let value = self.rest().trim_start_matches([' ', '\t', '\'', '"']);
         value.bytes().next().filter(u8::is_ascii_graphic)
@@ -184,7 +184,7 @@ impl Iterator for Lexer<'_> {
 }
 
 impl Lexer<'_> {
-    /// For the one loop that reads every lexeme.
+    /// The same as `next`, but inlined into the reader's main loop, which sees every lexeme.
     #[inline(always)]
     pub fn next_inline(&mut self) -> Option<Lexeme> {
         let mut logos = Kind::lexer(self.rest());

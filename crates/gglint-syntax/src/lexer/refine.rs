@@ -1,4 +1,5 @@
-//! What regular expressions cannot settle: comments, quotes, tags, macros and false placeholders.
+//! Settles the lexemes that regular expressions cannot: comments, quotes, tags, macro names, and
+//! text that only looks like a placeholder.
 
 use gglint_names::is_one_of;
 
@@ -7,8 +8,8 @@ use super::{Kind, Lexer};
 use crate::text::{is_word_byte, line_len, word_len};
 
 impl Lexer<'_> {
-    /// The lexemes whose end a regular expression cannot find in linear time, or whose kind
-    /// depends on the text around them.
+    /// Returns the final kind and end of a lexeme. A regular expression either cannot find that end
+    /// in linear time, or cannot see the surrounding text that decides the kind.
     #[inline(never)]
     pub(super) fn refine(&self, kind: Kind, start: usize, end: usize) -> (Kind, usize) {
         let (before, rest) = self.text.split_at(start);
@@ -53,7 +54,7 @@ fn is_macro_pair(text: &str, len: usize) -> bool {
         && text[len..].starts_with(char::is_alphanumeric)
 }
 
-/// As in `user/pass@WORD@db` and `a<b AND c>d`.
+/// Whether text only looks like a placeholder, as in `user/pass@WORD@db` and `a<b AND c>d`.
 fn is_false_placeholder(before: &str, text: &str) -> bool {
     match text.as_bytes() {
         [b'@', ..] => before.ends_with(char::is_alphanumeric),
@@ -78,7 +79,7 @@ fn macro_name_len(text: &str) -> usize {
     len + usize::from(ends_in_dollar)
 }
 
-/// The length of the Jinja tag that `text` starts with. It must close before the next one opens.
+/// The length of the Jinja tag that `text` starts with. A tag must close before the next tag opens.
 pub(crate) fn tag_len(text: &str) -> Option<usize> {
     let [b'{', marker @ (b'{' | b'%' | b'#'), body @ ..] = text.as_bytes() else { return None };
     let closer = if *marker == b'{' { [b'}'; 2] } else { [*marker, b'}'] };

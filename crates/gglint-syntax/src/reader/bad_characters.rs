@@ -60,7 +60,7 @@ impl Reader<'_> {
             && self.pending.last_is(Kind::Word)
             && !lexer.rest().starts_with(')')
         {
-            // An apostrophe in a path or a name.
+            // This quote is an apostrophe in a path or a name.
             return self.accept(frame, lexer, Lexeme { kind: Kind::Other, ..quote });
         }
         let ahead = self.look_ahead(lexer);
@@ -102,7 +102,8 @@ impl Reader<'_> {
         (ends_value && !starts_statement).then_some(lexer.at + len)
     }
 
-    /// Reads a pasted space or sign as its plain twin. One error covers all in a file.
+    /// Reads a pasted space or sign as its ASCII equivalent. One error covers all such characters
+    /// in a file.
     pub(super) fn stray_character(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
         let (kind, plain) = match lexer.slice(lexeme) {
             "，" => (Kind::Comma, ","),
@@ -150,7 +151,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Whether the tokens hold bytes that could not be decoded. One error covers all in a file.
+    /// Whether the tokens hold bytes that could not be decoded. One error covers all such bytes in
+    /// a file.
     pub(super) fn has_undecodable(&mut self, tokens: &[Token]) -> bool {
         let is_damaged = |token: &&Token| self.texts.raw(token).contains('\u{FFFD}');
         let Some(token) =
@@ -178,7 +180,7 @@ impl Reader<'_> {
             "this file holds NUL bytes: it is not text, or is UTF-16 with no byte order mark";
         let error = SyntaxError::new(SyntaxErrorKind::UndecodableText, span, message);
         self.report(error.help("save it as UTF-8"));
-        // Its passwords cannot be told from the rest.
+        // Passwords cannot be found in such a file, so the whole file is masked.
         self.parsed.secrets.push(frame.file.span(0..frame.file.text.len()));
         self.record_item(frame, LayoutKind::Skipped, 0..frame.file.text.len());
         self.has_unseen_macros = true;

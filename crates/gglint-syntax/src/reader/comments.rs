@@ -1,4 +1,4 @@
-//! Comments: gglint's directives in them, and those written as in other languages.
+//! Records gglint's directives in comments, and reports comments in another language's style.
 
 use super::pending_statement::Form;
 use super::{Frame, Reader};
@@ -24,7 +24,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Reports and skips a comment in another language's style. False if this is none.
+    /// Reports and skips a comment in another language's style. Returns false if no such comment
+    /// starts here.
     pub(super) fn foreign_comment(&mut self, frame: &Frame, lexer: &mut Lexer, at: Lexeme) -> bool {
         let text = &lexer.text[at.start..];
         let is_open = self.pending.is_open();
@@ -87,7 +88,7 @@ impl Reader<'_> {
                     && !self.pending.last_is(Kind::Open);
                 let is_safe = !follows_operand
                     && is_only_a_comment(marker, &after[..line_len(after)], is_continued);
-                // A word processor makes one dash of a minus, too.
+                // A word processor turns a minus into a dash too.
                 let is_minus = follows_operand && matches!(marker, "–" | "—");
                 error = match is_minus {
                     true => error.edit("Write a minus", span, "-"),
@@ -108,15 +109,15 @@ impl Reader<'_> {
 fn is_only_a_comment(marker: &str, rest: &str, is_in_statement: bool) -> bool {
     let words = rest.trim();
     let may_be_code = match marker {
-        // Left open, it may be meant for more than one line.
+        // An unclosed `/*` may be meant to cover more than one line.
         "/*" => true,
-        // A macro's name, or a call with a stray space.
+        // The text may be a macro's name, or a call with a stray space.
         "#" => word_len(rest) > 0 || words[word_len(words)..].starts_with('('),
-        // A path.
+        // The text may be a path.
         "//" => is_in_statement && word_len(rest) > 0,
-        // A minus.
+        // The dash may be a minus.
         _ => is_in_statement && !marker.is_ascii(),
     };
-    // The statement may need what ends the line.
+    // The statement may need the `;` or `&` that ends the line.
     !(may_be_code || (is_in_statement && words.ends_with([';', '&'])))
 }

@@ -1,4 +1,4 @@
-//! Whether the open statement goes on past a line end.
+//! Decides whether the pending statement goes on past a line end.
 
 use gglint_names::is_one_of;
 
@@ -9,11 +9,11 @@ use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::option_shape::OptionShape;
 use crate::token::{Gap, Token};
 
-/// How many lexemes to search for the `)` or `;` that shows a statement to go on.
+/// How many lexemes to search for the `)` or `;` that shows that a statement goes on.
 const MAX_LOOKAHEAD: usize = 500;
 
 impl Reader<'_> {
-    /// Whether the `&` that was just read continues a statement, and is no part of a value.
+    /// Whether the `&` that was just read continues a statement, instead of being part of a value.
     pub(super) fn is_continuation(&self, lexer: &Lexer) -> bool {
         self.gap != Gap::None
             || self.pending.last_is(Kind::Comma)
@@ -22,8 +22,9 @@ impl Reader<'_> {
                 .starts_with(|next: char| !next.is_whitespace() && !"-{;".contains(next))
     }
 
-    /// Oracle documents only `&`. Whether an open parenthesis or a comma is enough is not known, so
-    /// both are accepted.
+    /// Whether this lexeme continues a parameter that ends with its line. Oracle documents only `&`
+    /// for that. We do not know whether an open parenthesis or a comma is enough, so both are
+    /// accepted.
     pub(super) fn line_continues(&mut self, lexer: &Lexer, lexeme: Lexeme) -> bool {
         let gap = self.gap;
         match gap {
@@ -56,7 +57,8 @@ impl Reader<'_> {
         }
     }
 
-    /// False where a statement that runs to a `;` must have ended without one.
+    /// Whether this lexeme continues a statement that runs to a `;`. The answer is no where the
+    /// statement must have ended without its `;`.
     pub(super) fn terminated_continues(
         &mut self,
         frame: &Frame,
@@ -85,7 +87,7 @@ impl Reader<'_> {
             return !is_one_of(word, &["MAP", "TABLE"]);
         }
         if !is_option && self.is_parameter(word) {
-            // Alone between commas, it is meant as an option.
+            // A parameter's name that stands alone between commas is meant as an option.
             let next = lexer.clone().next().map(|next| next.kind);
             return self.pending.last_is(Kind::Comma)
                 && matches!(next, Some(Kind::Comma | Kind::Semicolon));
@@ -125,7 +127,7 @@ impl Reader<'_> {
         lexer.text.len() < frame.file.text.len()
     }
 
-    /// Takes `@(DESCRIPTION=…)` as a part of the value that it touches.
+    /// Takes `@(DESCRIPTION=…)` as part of the value that it is attached to.
     pub(super) fn connect_descriptor(
         &mut self,
         frame: &Frame,
@@ -147,7 +149,8 @@ impl Reader<'_> {
     }
 }
 
-/// Where `depth` open parentheses and any that follow are all closed, if that is soon.
+/// The offset at which `depth` open parentheses, and any that follow, are all closed. `None` if
+/// that takes more than [`MAX_LOOKAHEAD`] lexemes.
 fn end_of_group(lexer: &LookAhead, mut depth: usize) -> Option<usize> {
     let ahead = Lexer::clone(lexer).take(MAX_LOOKAHEAD);
     let close = ahead.take_while(|lexeme| lexeme.kind != Kind::Semicolon).find(|lexeme| {
@@ -158,7 +161,8 @@ fn end_of_group(lexer: &LookAhead, mut depth: usize) -> Option<usize> {
     close.map(|close| close.end)
 }
 
-/// Whether it is MAP or TABLE before a dotted name, and so cannot be a column or an option's value.
+/// Whether the lexeme is MAP or TABLE before a dotted name, and so cannot be a column or an
+/// option's value.
 #[inline]
 fn starts_mapping(lexer: &Lexer, lexeme: Lexeme) -> bool {
     (lexer.is(lexeme, "MAP") || lexer.is(lexeme, "TABLE")) && {

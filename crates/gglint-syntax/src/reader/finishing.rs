@@ -1,4 +1,4 @@
-//! Turns a finished pending into a statement, with at most one error.
+//! Parses the pending statement once it has ended, and adds it to the tree with its error, if any.
 
 use std::hash::{Hash, Hasher};
 
@@ -82,7 +82,7 @@ impl Reader<'_> {
         let is_excused = self.has_undecodable(&pending.tokens) || pending.is_broken;
         let error = match failure {
             _ if is_excused || pending.has_tags && failure.is_some() => None,
-            // The unknown name is the fault, and a rule reports it.
+            // The unknown parameter is the real fault, and a rule reports that.
             Some(_) if is_unknown_word => None,
             Some(failure) => diagnose(&self.texts, &pending.tokens, failure),
             None => self.missing_semicolon(pending, &keyword),
@@ -127,7 +127,8 @@ impl Reader<'_> {
         hasher.finish()
     }
 
-    /// A lost `;` is a second fault, unless the first lies at the end or leaves the end in doubt.
+    /// Reports a missing `;` as a second error, unless the first error lies at the statement's end
+    /// or leaves that end in doubt.
     fn also_missing_semicolon(
         &self,
         pending: &PendingStatement,
@@ -153,7 +154,7 @@ impl Reader<'_> {
         if pending.terminator.is_some() || pending.form == Form::Line || may_hold_it {
             return None;
         }
-        // A macro's body may leave the `;` to its caller, so the call is the place for it.
+        // A macro's body may leave the `;` to its caller, so the `;` belongs after the call.
         let call = pending.last_call.filter(|&(_, len)| len == pending.tokens.len());
         let place = call.map_or(last.span, |(site, _)| site);
         let name = &keyword.text;
@@ -161,7 +162,8 @@ impl Reader<'_> {
             format!("this {name} has no closing `;`, so GoldenGate cannot tell where it ends");
         let error = SyntaxError::new(SyntaxErrorKind::MissingSemicolon, place, message)
             .help(format!("end every {name} with a semicolon"));
-        // After a comma an option may have been lost, and a colon is a slip of the shift key.
+        // A final comma or colon is probably a mistyped `;`. The fix is unsafe, because an option
+        // may have been lost after the comma.
         let is_slip = matches!(self.texts.raw(last), "," | ":") && call.is_none();
         let is_plain = call.is_some() || place.origin == keyword.span.origin;
         Some(match (is_plain, is_slip) {
@@ -174,15 +176,16 @@ impl Reader<'_> {
         })
     }
 
-    /// Whether one of its lines may be the next statement, as HANDLECOLLISIONS after a comma that
-    /// was typed for the `;` is.
+    /// Whether a line of the statement may really be the next statement. HANDLECOLLISIONS may be,
+    /// for example, after a comma that was typed instead of `;`.
     fn may_have_ended(&self, pending: &PendingStatement) -> bool {
         let mut line_starts = pending.tokens.iter().skip(1).filter(|token| token.gap >= Gap::Line);
         line_starts.any(|token| self.is_parameter(self.texts.raw(token)))
     }
 
-    /// Whether what follows a TABLE or MAP cannot be one of its options. REPERROR on the next line
-    /// may be, and so may the text of a macro, of an include or of the file that includes this one.
+    /// Whether the text after a TABLE or MAP cannot be one of its options. REPERROR on the next
+    /// line could be an option, and so could the text of a macro, of an include or of the including
+    /// file.
     fn must_end_at(&self, last: Span) -> bool {
         let Some(file) = self.parsed.files.get(last.file) else { return false };
         let mut lexer = Lexer::new(&file.text, last.end as usize..file.text.len(), self.macro_char);
@@ -193,7 +196,7 @@ impl Reader<'_> {
             && !is_one_of(word, &["INCLUDE", "OBEY", "END"])
     }
 
-    /// Stands for text that could not be read.
+    /// Adds a statement that stands for text that could not be read.
     pub(super) fn unknown_statement(&mut self, span: Span) {
         let pending =
             PendingStatement { branch: self.template.branch(), ..PendingStatement::default() };

@@ -1,4 +1,4 @@
-//! INCLUDE and OBEY, and the start of reading any file.
+//! Reads INCLUDE and OBEY, and opens each file, the root too.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ pub(super) struct Includes {
     open: Vec<u32>,
     /// The OBEY that is being carried out.
     obey: Option<Span>,
-    /// Some file has U+FFFD in it.
+    /// Whether some file holds U+FFFD, which marks bytes that could not be decoded.
     pub has_undecodable: bool,
 }
 
@@ -105,7 +105,8 @@ impl Reader<'_> {
         }
     }
 
-    /// The file may hold any statements and macros, or the rest of the open statement.
+    /// Stands in for an include that could not be read. That file may hold any statements and
+    /// macros, or the rest of the pending statement.
     fn unread_include(&mut self, frame: &Frame, statement: Lexeme) {
         self.has_unseen_macros = true;
         if self.pending.is_open() {
@@ -116,7 +117,7 @@ impl Reader<'_> {
     }
 }
 
-/// Takes the rest of the statement, and says whether some of it is only known at run time.
+/// Takes an include's path, and says whether part of the path is only known at run time.
 fn take_path(lexer: &mut Lexer) -> Option<(Lexeme, bool)> {
     use Kind::{Ampersand, Comment, Macro, Newline, Placeholder, Semicolon, Tag};
     let is_continued = lexer.clone().next()?.kind == Ampersand;

@@ -16,13 +16,13 @@ use crate::{ExpansionKind, LayoutKind, macro_syntax};
 #[derive(Clone, Copy)]
 pub(super) struct Call<'a> {
     index: usize,
-    /// In the caller's text.
+    /// The arguments, as ranges of the caller's text.
     arguments: &'a [Range<usize>],
     caller: &'a Frame<'a>,
 }
 
 impl Reader<'_> {
-    /// Reads the argument in place of a parameter in this lexeme. False if it holds none.
+    /// If the lexeme holds a parameter, reads the call's argument in its place and returns true.
     pub(super) fn substitute(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) -> bool {
         let Some(call) = frame.call else { return false };
         let parameters = &self.parsed.macros[call.index].parameters;
@@ -128,7 +128,7 @@ impl Reader<'_> {
             self.report(invalid(span, format!("the call of macro {} lacks its `)`", shown(text))));
             self.charge_bytes(span, lexer.at - name.end);
         }
-        // Its arguments must not be taken for statements: one may be a password.
+        // The arguments are skipped, not read as statements, because one may be a password.
         lexer.at = name.end;
         lexer.skip_line();
         while lexer.text[..lexer.at].trim_end().ends_with([',', '('])
@@ -198,13 +198,13 @@ impl Reader<'_> {
         });
     }
 
-    /// Lets the name stand for whatever the macro would have given.
+    /// Adds the macro's name as a placeholder for whatever the macro would have produced.
     fn unexpanded(&mut self, frame: &Frame, lexer: &mut Lexer, name: Lexeme) {
         self.accept(frame, lexer, Lexeme { kind: Kind::Placeholder, ..name });
     }
 }
 
-/// A placeholder may stand for several arguments.
+/// Whether a call holds a placeholder, which may stand for several arguments.
 fn holds_placeholder(lexer: &Lexer, range: Range<usize>) -> bool {
     Lexer::new(lexer.text, range, lexer.macro_char)
         .any(|lexeme| matches!(lexeme.kind, Kind::Placeholder | Kind::Tag))

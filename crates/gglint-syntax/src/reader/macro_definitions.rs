@@ -1,4 +1,4 @@
-//! MACRO and MACROCHAR.
+//! Reads MACRO and MACROCHAR.
 
 use std::ops::Range;
 
@@ -13,12 +13,12 @@ use crate::{
     BranchId, MAX_MACRO_PARAMETERS, MacroDefinition, SyntaxError, SyntaxErrorKind, macro_syntax,
 };
 
-/// By upper-case name.
+/// The macros that are defined so far, by upper-case name.
 pub(super) type Macros = FxHashMap<Text, Macro>;
 
 #[derive(Clone, Copy)]
 pub(super) struct Macro {
-    /// Into [`crate::Parsed::macros`].
+    /// An index into [`crate::Parsed::macros`].
     pub index: usize,
     pub file: u32,
     branch: BranchId,
@@ -102,7 +102,7 @@ impl Reader<'_> {
         self.gap = Gap::Line;
     }
 
-    /// The name after MACRO, well formed or not.
+    /// Takes the name after MACRO, even if it is malformed.
     fn declared_name(
         &mut self,
         frame: &Frame,
@@ -210,7 +210,7 @@ impl Reader<'_> {
         let (key, branch) = (upper(&definition.name), self.template.branch());
         if let Some(&earlier) = self.macros.get(&key) {
             let first = self.parsed.macros[earlier.index].name_span;
-            // A library that is included twice.
+            // A library that is included twice does not define its macros twice.
             if first.written() == definition.name_span.written() {
                 return;
             }

@@ -1,5 +1,6 @@
-//! One pass over a root file that expands macros and includes and splits the result into
-//! statements. A macro's body can be any fragment, so the two jobs cannot be done apart.
+//! The reader makes one pass over a root file, in which it expands macros and includes and splits
+//! the result into statements. A macro's body can be any fragment, so the two jobs cannot be
+//! separated.
 
 mod bad_characters;
 mod comments;
@@ -78,8 +79,8 @@ fn read_root(root: Arc<SourceFile>, host: &mut dyn Host, reuse: Option<Reuse>) -
 struct Reader<'h> {
     host: Tracked<&'h mut dyn Host>,
     texts: Tracked<Texts>,
-    /// The result so far, but for the next three fields. Reusable text changes those, so they are
-    /// kept apart until the end.
+    /// The result so far, except for the next three fields. Reusable text changes those fields, so
+    /// they are kept apart until the end.
     parsed: Tracked<Parsed>,
     statements: TiVec<StatementId, Statement>,
     expansions: Vec<Expansion>,
@@ -96,7 +97,8 @@ struct Reader<'h> {
     template: Tracked<templates::Template>,
     /// For each file and kind of pasted character, the index of the one error that covers them all.
     pasted: Tracked<FxHashMap<(u32, u8), usize>>,
-    /// The spans that have an error, so that a fault in a macro's body is reported for only one call.
+    /// The spans that have an error, so that a fault in a macro's body is reported for only one
+    /// call.
     reported: Tracked<FxHashSet<Span>>,
     /// Whether the last statement could not be understood. Stray text may then belong to it.
     follows_unknown: LookBehind<bool>,
@@ -183,7 +185,7 @@ impl<'h> Reader<'h> {
     fn read(&mut self, frame: &Frame, range: Range<usize>) {
         let lexer = &mut Lexer::new(&frame.file.text, range, self.macro_char);
         while !self.is_halted {
-            // MACROCHAR may have stood in an include.
+            // An include may have changed the macro character.
             lexer.macro_char = self.macro_char;
             let previous_end = lexer.at;
             let Some(lexeme) = lexer.next_inline() else { break };
@@ -257,9 +259,10 @@ impl<'h> Reader<'h> {
         OriginId(self.expansions.len() as u32)
     }
 
-    /// Runs `read` over `len` bytes of other text that stand in for `site`, within the limits.
+    /// Runs `read` over the `len` bytes of a body, argument or file that replace `site`, unless
+    /// that would pass a limit.
     fn read_nested(&mut self, site: Span, len: usize, read: impl FnOnce(&mut Self)) {
-        // An empty expansion is not free either.
+        // An empty expansion takes time too, so each counts as at least 16 bytes.
         self.charge_bytes(site, len.max(16));
         if self.depth == MAX_EXPANSION_DEPTH {
             self.halt(site, format!("macros and includes nest more than {} deep", self.depth));
@@ -287,7 +290,8 @@ impl<'h> Reader<'h> {
         }
     }
 
-    /// Reports the one error of the open statement.
+    /// Marks the pending statement as broken, and reports the error unless the statement already
+    /// has an error.
     fn break_statement(&mut self, error: SyntaxError) {
         if !std::mem::replace(&mut self.pending.is_broken, true) {
             self.report(error);

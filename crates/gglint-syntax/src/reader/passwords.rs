@@ -1,4 +1,5 @@
-//! Keeps passwords out of the tree, and notes where those that expansion reveals are written.
+//! Keeps passwords out of the tree, and records where they are written, also when only a macro's
+//! expansion shows them.
 
 use std::ops::Range;
 
@@ -13,7 +14,7 @@ use crate::token::{Gap, Secrecy, Token};
 use crate::{macro_syntax, secrets};
 
 impl Reader<'_> {
-    /// Notes whether the parameter's last token announces a password.
+    /// Records whether the parameter's last token announces a password.
     pub(super) fn expect_password(&mut self) {
         self.pending.awaits_password = match self.pending.tokens[..] {
             [.., before, last] if before.kind == Kind::Dot && last.gap == Gap::None => false,
@@ -25,7 +26,7 @@ impl Reader<'_> {
     }
 
     fn keyword_before_last_value(&self) -> &str {
-        // A value has few tokens, and a long run of them must not be walked for each one.
+        // A value has few tokens. The bound keeps a long run of tokens from taking quadratic time.
         let pairs = self.pending.tokens.windows(2).rev().take(32);
         let mut pairs = pairs.take_while(|pair| pair[0].kind != Kind::Comma);
         pairs.find(|pair| pair[1].gap != Gap::None).map_or("", |pair| self.texts.raw(&pair[0]))
@@ -42,12 +43,13 @@ impl Reader<'_> {
             && words.next().is_none()
     }
 
-    /// Takes a password as one token, whatever signs it holds. False if none starts here.
+    /// Takes a password as one token, whatever signs it holds. Returns false if no password starts
+    /// here.
     pub(super) fn password(&mut self, frame: &Frame, lexer: &mut Lexer, first: Lexeme) -> bool {
         if self.gap == Gap::None || !self.pending.is_open() {
             return false;
         }
-        // The search for `name = value` masks this one, and keeps the kind of its tokens.
+        // The search for `name = value` masks a value after `=`, and keeps the kinds of its tokens.
         if self.pending.last_is(Kind::Equal) && self.gap < Gap::Line {
             return false;
         }
@@ -81,7 +83,8 @@ impl Reader<'_> {
         true
     }
 
-    /// Reads the `--` of `user/pass--word@db` as text, so that the whole is seen to be a login.
+    /// Reads the `--` in `user/pass--word@db` as text, so that the whole value is recognised as a
+    /// login.
     pub(super) fn dashes_in_password(
         &mut self,
         frame: &Frame,
@@ -100,8 +103,8 @@ impl Reader<'_> {
         is_text
     }
 
-    /// Masks a macro's body that may be just a password, even if no login calls it or a `--` in it
-    /// makes the rest a comment.
+    /// Masks a macro's body that may be just a password, even if no login calls the macro or a `--`
+    /// turns the rest of the password into a comment.
     pub(super) fn hide_bare_body(&mut self, frame: &Frame, name: &str, start: usize) {
         let text = &frame.file.text[start..];
         let value = &text[..secrets::value_len(text, false)];
@@ -112,7 +115,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Checks a quoted text or a placeholder, which may hold SQL or a connection string.
+    /// Masks the passwords in the last token, a quoted text or a placeholder that may hold SQL or a
+    /// connection string.
     pub(super) fn hide_in_last_token(&mut self) {
         let (before, last) = match &mut self.pending.tokens[..] {
             [before @ .., last] if last.secrecy == Secrecy::Public => (before, last),
@@ -132,13 +136,13 @@ impl Reader<'_> {
         }
     }
 
-    /// Masks the passwords in a statement's expanded text. False if it has none.
+    /// Masks the passwords in a statement's expanded text. Returns whether it found any.
     pub(super) fn hide_passwords(&mut self, tokens: &mut [Token]) -> bool {
         // SETENV's variable may have a `$`, or be in quotes with or without its value.
         let is_setenv = |token: &Token| secrets::is_setenv(self.texts.raw(token));
         let reads_quoted = tokens.iter().any(is_setenv);
         let piece = |token: &Token| match token.kind {
-            // These were searched on their own.
+            // Masked tokens have already been searched, so a neutral text stands in for them.
             _ if token.secrecy != Secrecy::Public => "x",
             Kind::String | Kind::Quoted if reads_quoted => self.texts.raw(token),
             Kind::Placeholder if reads_quoted && self.texts.raw(token).starts_with('$') => {
@@ -148,7 +152,7 @@ impl Reader<'_> {
             _ => self.texts.raw(token),
         };
         let mut text = String::with_capacity(128);
-        // A line that starts with such a name has lost its SETENV.
+        // A line that starts with the name of a secret variable has lost its SETENV.
         let name = tokens.first().map_or("", |first| self.texts.raw(first));
         if (name.contains('_') || secrets::is_variable(name))
             && secrets::is_secret_variable(name)
@@ -178,8 +182,8 @@ impl Reader<'_> {
         !found.is_empty()
     }
 
-    /// Masks the arguments of every macro that takes a password or is not defined, wherever it is
-    /// named: a call that is faulty or in a comment is never expanded.
+    /// Masks the arguments of every macro that takes a password or is not defined. This searches
+    /// the text, because a call that is faulty or in a comment is never expanded.
     pub(super) fn hide_login_calls(&mut self) {
         let mut logins = FxHashSet::default();
         for definition in self.parsed.macros.iter().filter(|it| !it.parameters.is_empty()) {

@@ -12,9 +12,9 @@ pub(super) enum Form {
     /// No statement is open.
     #[default]
     None,
-    /// It ends with its line.
+    /// The statement ends with its line.
     Line,
-    /// It runs to a `;`.
+    /// The statement runs to a `;`.
     Terminated,
     /// TABLE or MAP, which run to a `;` too.
     Mapping,
@@ -38,20 +38,21 @@ impl Form {
 pub(super) struct PendingStatement {
     pub form: Form,
     pub tokens: Vec<Token>,
-    /// The `;`. The statement is finished only at the next token, which may show it to be a slip.
+    /// The statement's `;`. The reader finishes the statement only at the next token, which may
+    /// show that the `;` was a typo.
     pub terminator: Option<Token>,
     pub branch: BranchId,
-    /// Open parentheses.
+    /// How many parentheses are open.
     pub depth: usize,
-    /// A look ahead found the `;` or `)` that it waits for.
+    /// A look ahead has found the `;` or `)` that the statement still needs.
     pub will_close: bool,
-    /// It has had an error that leaves its tokens in doubt, so it gets no other.
+    /// An error has left the tokens in doubt, so the statement gets no further error.
     pub is_broken: bool,
     pub has_curly_quotes: bool,
-    /// Template tags stand inside it, so these tokens may never be rendered together.
+    /// The statement holds template tags, so its tokens may never be rendered together.
     pub has_tags: bool,
     pub awaits_password: bool,
-    /// The last macro call that has ended, and how many tokens there were then.
+    /// The last macro call that has ended, and how many tokens the statement had at that point.
     pub last_call: Option<(Span, usize)>,
 }
 

@@ -1,4 +1,4 @@
-//! Text that belongs to no statement.
+//! Reports and recovers from text that belongs to no statement.
 
 use gglint_names::is_one_of;
 

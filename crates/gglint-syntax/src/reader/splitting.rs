@@ -11,10 +11,10 @@ use crate::token::{Gap, Token};
 use crate::{LayoutKind, MAX_NESTING, MAX_STATEMENT_TOKENS};
 
 impl Reader<'_> {
-    /// Adds a lexeme to the open statement, or starts the next one with it.
+    /// Adds a lexeme to the pending statement, or starts the next statement with it.
     #[inline(always)]
     pub(super) fn accept(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
-        // Most tokens are inside a mapping, and only MAP, TABLE or a line's first word can end one.
+        // Most tokens are inside a mapping, which only MAP, TABLE or a line's first word can end.
         let is_inside = self.pending.form == Form::Mapping
             && self.pending.terminator.is_none()
             && (lexeme.kind != Kind::Word
@@ -69,7 +69,8 @@ impl Reader<'_> {
         self.halt(self.pending.tokens[self.pending.tokens.len() - 1].span, reason);
     }
 
-    /// Finishes the last statement and opens the next. False if the lexeme was dealt with here.
+    /// Finishes the pending statement and opens the next. Returns false if the lexeme started
+    /// something other than a statement, which has then been read.
     fn begin(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) -> bool {
         let word = lexer.slice(lexeme);
         let follows_semicolon = self.pending.terminator.is_some() && self.gap < Gap::Line;
@@ -111,7 +112,8 @@ impl Reader<'_> {
         true
     }
 
-    /// Reads an include that stands where a mapping has plainly not ended.
+    /// Reads an include that supplies options in the middle of a mapping. Returns false if the word
+    /// is not such an include.
     fn includes_options(&mut self, frame: &Frame, lexer: &mut Lexer, word: Lexeme) -> bool {
         let is_include = self.gap >= Gap::Line
             && lexer.is(word, "INCLUDE")
@@ -121,7 +123,7 @@ impl Reader<'_> {
         is_include && self.definition_or_include(frame, lexer, word)
     }
 
-    /// Whether it can only be the start of an option of TABLE or MAP.
+    /// Whether the lexeme can only be the start of an option of TABLE or MAP.
     pub(super) fn is_option(&self, lexer: &Lexer, lexeme: Lexeme) -> bool {
         let word = lexer.slice(lexeme);
         match OptionShape::of(word) {
@@ -134,7 +136,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Whether the `;` before this lexeme cut an option off its mapping, which then goes on.
+    /// Reopens the mapping if its `;` came too early and this lexeme starts another option. Returns
+    /// whether the mapping was reopened.
     fn rejoins(&mut self, lexer: &Lexer, lexeme: Lexeme) -> bool {
         let is_cut_off = self.pending.form == Form::Mapping
             && Form::of(lexer.slice(lexeme)) == Form::Line
@@ -148,7 +151,7 @@ impl Reader<'_> {
 
     pub(super) fn semicolon(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
         let rest = lexer.rest();
-        // As in `CLASSPATH a.jar;b.jar`.
+        // A `;` can be part of a value, as in `CLASSPATH a.jar;b.jar`.
         let is_in_value = self.pending.form == Form::Line
             && self.pending.is_open()
             && self.gap == Gap::None

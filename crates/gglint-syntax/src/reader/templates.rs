@@ -1,4 +1,5 @@
-//! Jinja's tags: which branch a statement stands in, and statements that differ between branches.
+//! Follows Jinja's tags, to know each statement's branch and to read the statements that differ
+//! between branches.
 
 use super::pending_statement::{Form, PendingStatement};
 use super::{Frame, Reader};
@@ -7,7 +8,8 @@ use crate::text::word_len;
 use crate::token::Gap;
 use crate::{Branch, BranchId, LayoutKind, MAX_NESTING};
 
-/// A statement with tags inside it is read once for each arm of an `if`. These bound that work.
+/// A statement with tags inside it is read once for each arm of an `if`. These limits bound that
+/// work.
 const MAX_VARIANTS: usize = 16;
 const MAX_COPIED_TOKENS: usize = 2_000;
 
@@ -15,18 +17,19 @@ const MAX_COPIED_TOKENS: usize = 2_000;
 pub(super) struct Template {
     /// The open `if` and `for` blocks, outermost first.
     blocks: Vec<Block>,
-    /// The open statement as the earlier arms of one `if` left it.
+    /// The pending statement as each earlier arm of one `if` left it.
     variants: Vec<PendingStatement>,
     /// The first arm of that `if`.
     fork: BranchId,
-    /// Once it has ended: its last arm, and where the tokens that all arms share begin.
+    /// After that `if` has ended: its last arm, and the index of the first token that all arms
+    /// share.
     shared: Option<(BranchId, usize)>,
 }
 
 struct Block {
     first_arm: BranchId,
     arm: BranchId,
-    /// The statement that was open at the block's start, where each arm takes it up.
+    /// The statement that was pending at the block's start. Each arm continues from a copy.
     start: Option<(PendingStatement, Gap)>,
 }
 
@@ -45,7 +48,7 @@ impl Template {
         !self.variants.is_empty()
     }
 
-    /// The other forms of a statement that has ended.
+    /// Completes and returns the variants of a statement that has ended.
     pub fn variants_of(&mut self, pending: &mut PendingStatement) -> Vec<PendingStatement> {
         let shared = self.shared.take();
         for variant in &mut self.variants {
@@ -86,7 +89,7 @@ impl Reader<'_> {
             "include" | "extends" => {
                 self.accept(frame, lexer, Lexeme { kind: Kind::Placeholder, ..lexeme });
             }
-            // These capture text, and placeholders show where it is used.
+            // These blocks only capture text, which appears elsewhere as a placeholder.
             "macro" => self.skip_block(frame, lexer, "endmacro"),
             "set" if !text.contains('=') => self.skip_block(frame, lexer, "endset"),
             _ => {}
@@ -99,7 +102,7 @@ impl Reader<'_> {
         self.record_item(frame, LayoutKind::Skipped, start..lexer.at);
     }
 
-    /// Jinja does not know GoldenGate's comments.
+    /// Follows the tags inside a comment, because Jinja does not know GoldenGate's comments.
     pub(super) fn tags_in_comment(&mut self, frame: &Frame, lexer: &mut Lexer, comment: Lexeme) {
         let text = lexer.slice(comment);
         let is_conditional = lexer.text[..comment.start].trim_end_matches(BLANKS).ends_with("%}");
@@ -109,7 +112,8 @@ impl Reader<'_> {
                     tag_name(&text[at..])
             {
                 let (start, end) = (comment.start + at, comment.start + at + len);
-                // `{% if a %}--{% endif %}` hides the rest of the line only at times.
+                // `{% if a %}--{% endif %}` comments out the rest of the line only if `a` holds, so
+                // the rest is still read.
                 if is_conditional && name.starts_with('e') && text[2..at].trim().is_empty() {
                     lexer.at = start;
                     self.record_boundary(frame, start);
@@ -120,7 +124,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Whether the next token may belong to the open statement.
+    /// Whether the next token may belong to the pending statement.
     fn is_mid_statement(&self) -> bool {
         let pending = &self.pending;
         pending.is_open()
@@ -151,7 +155,7 @@ impl Reader<'_> {
         let began_before = self.pending.is_open() && self.pending.branch.0 < block.first_arm.0;
         let is_continued = began_before && (self.pending.has_tags || self.is_mid_statement());
         if is_continued && block.start.is_none() {
-            // Too long to copy, so the arms run together.
+            // The statement was too long to copy, so its arms are read as one text.
             self.pending.is_broken = true;
         } else {
             if is_continued || self.is_mid_statement() {
@@ -168,8 +172,8 @@ impl Reader<'_> {
         self.template.blocks.push(block);
     }
 
-    /// Keeps the statement as this arm leaves it. Only one `if` in a statement makes variants: of
-    /// any other, the last arm is read.
+    /// Saves the statement as this arm leaves it. Only one `if` in a statement makes variants. Of
+    /// any other `if`, only the last arm is read.
     fn save_variant(&mut self, block: &Block) {
         let pending = std::mem::take(&mut self.pending);
         let template = &mut self.template;

@@ -1,7 +1,7 @@
 //! Logins that were commented out with their passwords.
 //!
-//! Masking hides whatever may be a password. This finds only what is sure to be one, because a
-//! rule reports it.
+//! Masking hides whatever may be a password. This module finds only what is certainly a password,
+//! because a rule reports what it finds.
 
 use gglint_names::is_one_of;
 use gglint_source::{SourceFile, Span};
@@ -11,10 +11,10 @@ use super::words;
 use crate::lexer::{Lexer, comment_body};
 use crate::text::{ends_with_caseless, line_len};
 
-/// A login has few words before its password, and a longer line must not cost more.
+/// A login has few words before its password, so only this many words of a line are searched.
 const MAX_WORDS: usize = 64;
 
-/// What prose puts where a login has a user's name or a password.
+/// Words that a sentence may have where a login has a user's name or a password.
 const PROSE: &[&str] = &[
     "A",
     "ABOVE",
@@ -70,16 +70,18 @@ const PROSE: &[&str] = &[
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct CommentedLogin {
-    /// From the login's first word to the one before the password.
+    /// From the login's first word to the last word before the password.
     pub span: Span,
     /// The password is encrypted, but with ENCRYPTKEY DEFAULT.
     pub has_default_key: bool,
 }
 
-/// Those whose password is readable: no placeholder, and not encrypted with a key of one's own.
+/// Finds the commented logins whose password can be read: it is not a placeholder, and is not
+/// encrypted with the user's own key.
 pub fn commented_logins(file: &SourceFile) -> Vec<CommentedLogin> {
     let text = &file.text;
-    // A text search finds the candidates far faster than the lexer, which then confirms each.
+    // A text search finds the candidates far faster than the lexer could, and `words_of` has the
+    // lexer confirm each.
     let markers = ["--", "COMMENT ", "Comment ", "comment "];
     let mut starts: Vec<_> =
         markers.iter().flat_map(|it| memmem::find_iter(text.as_bytes(), it)).collect();
@@ -159,7 +161,7 @@ fn login<'a, 'w>(words: &'w [&'a str], at: usize) -> Option<(&'a str, &'a str, &
             // "Connect source/target" is prose.
             (is_name && (takes_user || password != rest)).then_some((name, password, after))
         }
-        // Without its user, only a value that no sentence would hold counts.
+        // Without a user's name, a value counts only if no sentence would hold it.
         [password, after @ ..] if at == 0 && is_keyword(first) => {
             let is_mixed = password.len() >= 6
                 && password.contains(|it: char| it.is_ascii_digit())
@@ -174,7 +176,8 @@ fn login<'a, 'w>(words: &'w [&'a str], at: usize) -> Option<(&'a str, &'a str, &
 fn is_password(value: &str, after: &[&str]) -> bool {
     let bare = value.trim_matches(['"', '\'']);
     let lower = bare.to_ascii_lowercase();
-    // As `your_password` or `ggadmin_pwd`. `Password1` is a real one.
+    // A value such as `your_password` or `ggadmin_pwd` only describes a password, but `Password1`
+    // is a real password.
     let describes_one =
         ["password", "passwd", "pwd", "_pass", "_pw"].iter().any(|it| lower.contains(it))
             && !lower.contains(|it: char| it.is_ascii_digit());
@@ -189,7 +192,7 @@ fn is_password(value: &str, after: &[&str]) -> bool {
     !(describes_one || is_placeholder || is_prose || words::may_follow_password(bare))
 }
 
-/// Whether a sentence could hold it.
+/// Whether the value could be a word in a sentence.
 fn is_plain_word(value: &str) -> bool {
     value
         .trim_end_matches(['.', '!', '?', ')'])

@@ -7,7 +7,7 @@ use super::words::is_variable;
 use crate::lexer::BLANKS;
 use crate::text::{ends_with_caseless, is_word_byte};
 
-/// SETENV, even with one slip.
+/// Whether the word is SETENV, even with one typo.
 pub(crate) fn is_setenv(word: &str) -> bool {
     (5..=7).contains(&word.len())
         && word.starts_with(['S', 's'])
@@ -15,8 +15,8 @@ pub(crate) fn is_setenv(word: &str) -> bool {
         && strsim::osa_distance(&word.to_ascii_uppercase(), "SETENV") <= 1
 }
 
-/// As `DB_PASSWORD_PROD`, `API_TOKEN` or `STORAGE_KEY`. These are everyday names for a column, so
-/// they count only for an environment variable.
+/// Whether a name such as `DB_PASSWORD_PROD`, `API_TOKEN` or `STORAGE_KEY` shows a secret. These
+/// are everyday names for a column, so they count only for an environment variable.
 pub(crate) fn is_secret_variable(name: &str) -> bool {
     name.split(['_', '.', '-']).any(|part| {
         let part = part.trim_end_matches(|last: char| last.is_ascii_digit());
@@ -27,8 +27,8 @@ pub(crate) fn is_secret_variable(name: &str) -> bool {
 }
 
 impl Search<'_> {
-    /// What follows SETENV. The parentheses, the `=` and the quotes may each be missing or
-    /// misplaced. The `export` of a shell needs its `=`, since that word is also prose.
+    /// Masks the value after SETENV. The parentheses, the `=` and the quotes may each be missing or
+    /// misplaced. A shell's `export` needs its `=`, because that word also occurs in prose.
     pub(super) fn environment_variable(&mut self, needs_equals: bool) {
         let rest = self.rest();
         let is_sign =

@@ -8,8 +8,8 @@ use crate::lexer::BLANKS;
 use crate::text::word_len;
 
 impl<'a> Search<'a> {
-    /// `user/password@service`, or `//user:password@host` in a URL. The service is masked too,
-    /// since `user/a@b` may have none.
+    /// Masks the password in `user/password@service`, or in a URL's `//user:password@host`. The
+    /// service is masked too, because the `@` in `user/a@b` may be part of the password.
     pub(super) fn connect_string(&mut self, before: &str) {
         let rest = self.rest();
         let is_url = rest.starts_with(':')
@@ -33,7 +33,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// A user name, perhaps with `/password` after it.
+    /// Takes a user name, and masks any `/password` after it.
     pub(super) fn user(&mut self) -> &'a str {
         self.skip(|next| next.is_whitespace() || next == '&');
         let value = &self.rest()[..value_len(self.rest(), false)];
@@ -44,7 +44,8 @@ impl<'a> Search<'a> {
                 self.at += name.len() + 1;
                 self.hide(password.len() - 1);
             }
-            // `user@db/password`. With a port, or a password of its own, it is a host and a service.
+            // This may be `user@db/password`. It is a host and a service instead if it has a port,
+            // or if a PASSWORD option follows.
             Some((_, place)) if place.starts_with('@') && !self.has_password_after(value) => {
                 let place = place.split(',').next().unwrap_or_default();
                 let slash =
@@ -54,7 +55,7 @@ impl<'a> Search<'a> {
                     self.hide(place.len() - at - 1);
                 }
             }
-            // Not a name, but the start of other text.
+            // This word is a password's keyword, so the user's name was left out.
             _ if is_option(&value[..word_len(value)]) && !self.has_password_after(value) => {}
             _ => self.at += value.find(',').unwrap_or(value.len()),
         }

@@ -1,4 +1,4 @@
-//! A file's text as it may be shown.
+//! A file's text with its passwords masked, which is safe to show.
 
 use std::ops::Range;
 
@@ -7,7 +7,8 @@ use gglint_source::{SourceFile, Span};
 use super::{MASK, calls, find, words};
 use crate::lexer::DEFAULT_MACRO_CHAR;
 
-/// Text with one [`MASK`] for each secret, whatever its length. It has the same lines as the file.
+/// Text with one [`MASK`] for each secret, whatever the secret's length. The text has the same
+/// lines as the file.
 #[derive(Debug)]
 pub struct Masked {
     pub text: String,
@@ -16,7 +17,8 @@ pub struct Masked {
 }
 
 impl Masked {
-    /// `secrets` adds those that only expansion shows: pass [`crate::Parsed::secrets`].
+    /// Pass [`crate::Parsed::secrets`] as `secrets`, to mask also the passwords that only expansion
+    /// shows.
     pub fn new(file: &SourceFile, secrets: &[Span]) -> Self {
         let (mut text, mut masks, mut done) = (String::new(), Vec::new(), 0);
         for secret in hidden(file, secrets) {
@@ -34,7 +36,7 @@ impl Masked {
         Self { text: text + &file.text[done..], masks }
     }
 
-    /// Where a part of the file stands in the masked text. It takes the whole of a mask or none.
+    /// Maps a range of the file to the masked text. The result never holds only part of a mask.
     pub fn range(&self, in_file: Range<usize>) -> Range<usize> {
         let end_in_mask = if in_file.is_empty() { 0 } else { MASK.len() };
         self.offset(in_file.start, 0)..self.offset(in_file.end, end_in_mask)
@@ -59,7 +61,8 @@ pub fn masked(file: &SourceFile, secrets: &[Span]) -> String {
     Masked::new(file, secrets).text
 }
 
-/// In order. Secrets with only blanks between them become one, so that no mask counts words.
+/// The ranges to mask, in order. Secrets with only blanks between them are joined, so that the
+/// masks do not reveal how many words they hide.
 fn hidden(file: &SourceFile, secrets: &[Span]) -> Vec<Range<usize>> {
     let text = &file.text;
     let given = secrets.iter().filter(|span| span.file == file.id).map(|span| span.range());

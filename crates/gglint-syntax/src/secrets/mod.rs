@@ -1,4 +1,4 @@
-//! Finds passwords in plain text. It needs no valid syntax, and when in doubt it masks.
+//! Finds passwords in plain text. The search needs no valid syntax, and masks when in doubt.
 
 mod commented;
 mod environment;

@@ -1,4 +1,5 @@
-//! One pass over text that notes what follows each sign of a password.
+//! One pass over text that finds each word that announces a password, and records the value after
+//! it.
 
 use std::ops::Range;
 
@@ -66,9 +67,9 @@ pub(super) struct Search<'a> {
 pub(super) struct Line {
     pub is_comment: bool,
     has_secret: bool,
-    /// A word such as `expdp` that `user/password` may follow, though not at once.
+    /// The line has a word such as `expdp`, so `user/password` may come later on the line.
     pub has_client: bool,
-    /// SETENV or the like, after which more names count as those of secrets.
+    /// The line has SETENV or the like, after which more names count as names of secrets.
     pub sets_variables: bool,
     pub depth: usize,
 }
@@ -90,28 +91,28 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Prose may put the password anywhere after its name.
+    /// Masks the rest of the line, because prose may put the password anywhere after its name.
     fn hide_line(&mut self) {
         self.skip(|next| " \t:=：".contains(next));
         self.hide(self.rest()[..line_len(self.rest())].trim_end().len());
     }
 
-    /// The next value, which may be on a later line or in the arms of a template's `if`.
+    /// Masks the next value, which may be on a later line or in the arms of a template's `if`.
     pub(super) fn hide_value(&mut self) {
         loop {
             self.skip(|next| next.is_whitespace() || next == ',');
             match self.rest().as_bytes() {
                 // A quote here ends one piece of SQL, and the next holds the value.
                 [b'&' | b'\'' | b'"', b' ' | b'\t' | b'\r' | b'\n', ..] => self.at += 1,
-                [b'-', b'-', b' ', ..] => self.note(),
+                [b'-', b'-', b' ', ..] => self.hide_comment(),
                 [b'{', b'%' | b'#', ..] => self.hide_line(),
                 _ => return self.hide(value_len(self.rest(), self.line.depth > 0)),
             }
         }
     }
 
-    /// A comment beside a password often holds the old one.
-    fn note(&mut self) {
+    /// Masks a comment beside a password, because such a comment often holds the old password.
+    fn hide_comment(&mut self) {
         self.at += 2;
         if !self.rest().trim_start_matches(BLANKS).starts_with("gglint:") {
             self.hide_line();
@@ -129,7 +130,7 @@ impl<'a> Search<'a> {
                 if rest.starts_with('-') || !self.follows_word() {
                     self.line.is_comment = true;
                     if self.line.has_secret {
-                        return self.note();
+                        return self.hide_comment();
                     }
                 }
                 self.at += 1;
@@ -157,7 +158,7 @@ impl<'a> Search<'a> {
         let sets_variables = self.line.sets_variables;
         let is_secret = || {
             is_variable(word) || is_option(word) || (sets_variables && is_secret_variable(word))
-            // A property, as in `-Dapi.token=…`.
+            // A property can hold a secret too, as in `-Dapi.token=…`.
             || (before.ends_with('.') && after.starts_with('=') && ends_with_caseless(word, "TOKEN"))
         };
         if is_setenv(word) || (is_one_of(word, &["ENV"]) && ends_with_caseless(before, "SET ")) {
@@ -170,14 +171,14 @@ impl<'a> Search<'a> {
             self.skip(|next| " \t:=>：".contains(next));
             self.password();
         } else if next.starts_with(['=', ':']) && is_one_of(word, &["USERID"]) {
-            // It may be a column, so only a `/` shows a password.
+            // USERID may be a column here, so only a `/` shows a password.
             self.at = self.text.len() - next.len() + 1;
             let near = &self.rest()[..self.rest().floor_char_boundary(200)];
             if near.split_whitespace().next().is_some_and(|user| user.contains('/')) {
                 self.user();
             }
         } else if self.line.has_client && before.ends_with(" -") && word.starts_with('p') {
-            // MySQL's `-psecret`.
+            // MySQL takes its password as `-psecret`.
             self.at -= word.len() - 1;
             self.hide(value_len(self.rest(), false));
         } else if after.starts_with(['/', ':']) {
@@ -187,7 +188,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// False for a column in a list, and for a word that ends a quoted text.
+    /// Whether a word can be a keyword here. A column in a list cannot, nor can a word that ends a
+    /// quoted text.
     fn is_keyword(&self, before: &str, after: &str) -> bool {
         let is_in_list = self.line.depth > 0 || before.trim_end_matches(BLANKS).ends_with('=');
         let mut next = after.chars();
@@ -253,7 +255,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// What follows SQL's IDENTIFIED BY: `password [REPLACE old]`.
+    /// Masks what follows SQL's IDENTIFIED BY: `password [REPLACE old]`.
     fn sql_password(&mut self) {
         while self.rest().starts_with(|next: char| next.is_whitespace() || next == '"') {
             self.hide_value();

@@ -11,13 +11,13 @@ use crate::{Arg, Assignment, Clause, ClauseKind, Expr};
 
 /// Masked text, which can be compared and cannot be printed: `Debug` and `Display` give [`MASK`].
 ///
-/// It has no `Hash` and no `Ord`, because a hash or a sort order in some output would let a reader
-/// test guesses.
+/// The type has no `Hash` and no `Ord`, because a hash or a sort order in some output would let a
+/// reader test guesses.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Secret(Arc<Vec<Text>>);
 
 impl Secret {
-    /// The masked ones among these tokens, as typed. `None` if all are public.
+    /// The text of the masked tokens among `tokens`. `None` if all the tokens are public.
     #[inline]
     pub(crate) fn among(tokens: &[Token], texts: &Texts) -> Option<Self> {
         let mut masked = tokens.iter().filter(|token| token.secrecy != Secrecy::Public).peekable();
@@ -39,8 +39,9 @@ impl fmt::Debug for Secret {
 }
 
 impl Clause {
-    /// What the option's masks hide. Two options that print alike are the same only if these are
-    /// equal too. The order of assignments and of inner options does not change the list.
+    /// The secrets behind the option's masks. Two options that print alike are the same only if
+    /// their secrets are equal too. The order of assignments and of inner options does not change
+    /// the list.
     pub fn secrets(&self) -> Vec<Secret> {
         match &self.kind {
             ClauseKind::Columns(_) | ClauseKind::Unknown => Vec::new(),

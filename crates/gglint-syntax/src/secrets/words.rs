@@ -1,4 +1,4 @@
-//! The words that announce a password, and those that may stand beside one.
+//! The words that announce a password, and the words that may stand beside a password.
 
 use gglint_names::is_one_of;
 
@@ -44,20 +44,22 @@ pub(super) fn is_login_flag(word: &str) -> bool {
     is_one_of(word, CIPHERS) || is_one_of(word, &["SYSDBA", "SYSASM"])
 }
 
-/// Whether a comma before this word ends a password, and is no part of it.
+/// Whether a comma before this word ends a password, instead of being part of the password.
 pub(super) fn may_follow_password(word: &str) -> bool {
     let others = ["USERID", "ASMUSER", "MININGUSER", "MGRPORT", "ENCRYPT", "ALLOW", "DENY"];
     is_login_flag(word) || is_one_of(word, LOGIN_SETTINGS) || is_one_of(word, &others)
 }
 
-/// As in `DDLOPTIONS PASSWORD AES128 ENCRYPTKEY key`, which holds no password.
+/// Whether a cipher stands where a password would, as in `DDLOPTIONS PASSWORD AES128 ENCRYPTKEY
+/// key`.
 pub(crate) fn starts_with_cipher(text: &str) -> bool {
     let (first, rest) = text.split_at(word_len(text));
     let rest = rest.trim_start_matches([' ', '\t', ',']);
     is_one_of(first, CIPHERS) && is_one_of(&rest[..word_len(rest)], &["ENCRYPTKEY"])
 }
 
-/// As in "the password is …", where the rest of the line is in doubt.
+/// Whether the text goes on as a sentence, as in "the password is …". The password may then be
+/// anywhere on the line.
 pub(crate) fn starts_as_prose(text: &str) -> bool {
     let (first, rest) = text.split_at(word_len(text));
     is_one_of(first, &["is", "was", "for", "of", "to"]) && rest.starts_with([' ', ':'])
@@ -66,7 +68,7 @@ pub(crate) fn starts_as_prose(text: &str) -> bool {
 /// Whether a password follows this word: PASSWORD, ASMPASSWORD and the like, even misspelt.
 pub(crate) fn is_option(word: &str) -> bool {
     let tail = &word.as_bytes()[word.len().saturating_sub(10)..];
-    // This count spares nearly all words the comparisons.
+    // Counting the letters of PASSWORD rules out nearly all words before the slower comparisons.
     let is_shared =
         |byte: &&u8| matches!(*byte | 0x20, b'p' | b'a' | b's' | b'w' | b'o' | b'r' | b'd');
     let shared = tail.iter().filter(is_shared).count();
@@ -114,7 +116,8 @@ pub(crate) fn is_name(keyword: &str, word: &str) -> bool {
     is_one_of(keyword, TAKE_A_NAME) && !ends_with_caseless(word, "PASSWORD")
 }
 
-/// The word before the value that `before` ends in or leads to, if they are on one line.
+/// The word before the last value in `before`, or before the value that follows it, if both are on
+/// one line.
 pub(super) fn keyword_before(before: &str) -> &str {
     let near = &before[before.ceil_char_boundary(before.len().saturating_sub(200))..];
     let near = near.trim_end_matches(|last: char| !last.is_whitespace() && last != ',');
@@ -131,7 +134,7 @@ pub(super) fn option_may_follow(before: &str) -> bool {
         || words.nth(1).is_some_and(|it| is_one_of(it, &["USER", "USERNAME", "LOGIN"]))
 }
 
-/// As in `PASSWORDsecret`, which has lost its space.
+/// Whether the space after the keyword was lost, as in `PASSWORDsecret`.
 pub(super) fn is_glued(word: &str) -> bool {
     word.split_at_checked("PASSWORD".len())
         .is_some_and(|(name, value)| name.eq_ignore_ascii_case("PASSWORD") && value.len() > 1)

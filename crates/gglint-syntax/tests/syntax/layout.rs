@@ -55,7 +55,7 @@ fn a_macro_from_an_include_decides_where_a_statement_ends() {
 fn tokens_are_cut_as_the_reader_cuts_them() {
     let found = layout(
         "USERID a, PASSWORD b--c,d\r\nSQLEXEC 'begin\n-- sql\nend' COMMENT real\n\
-         MACRO #never BEGIN\nUSERID a PASSWORD e--f\nEND;\n{% if a %}--{% endif %}LIST",
+         MACRO #never BEGIN\nUSERID a PASSWORD e--f\nLIST\nEND;\n{% if a %}--{% endif %}LIST",
     );
     assert_eq!(tokens(&found, RawKind::Password), ["b--c,d", "e--f"]);
     assert_eq!(tokens(&found, RawKind::String), ["'begin\n-- sql\nend'"]);

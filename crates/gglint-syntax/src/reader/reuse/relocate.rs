@@ -6,7 +6,8 @@ use gglint_source::{FileId, SourceFile, Span};
 
 use crate::{Arg, ArgKind, Assignment, Body, Clause, ClauseKind, Expr, ExprKind, Statement};
 
-/// How two versions of a file differ: in one stretch, between a common head and a common tail.
+/// The difference between two versions of a file: one changed range, between a common head and a
+/// common tail.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Edit {
     file: FileId,
@@ -17,7 +18,8 @@ pub(super) struct Edit {
 
 impl Edit {
     pub fn between(old: &SourceFile, new: &SourceFile) -> Self {
-        // Whole blocks compare far faster than bytes, and a block more to read again costs little.
+        // Whole blocks compare far faster than single bytes, and reading one more block again costs
+        // little.
         const BLOCK: usize = 16;
         fn common<'a>(pairs: impl Iterator<Item = (&'a [u8; BLOCK], &'a [u8; BLOCK])>) -> usize {
             BLOCK * pairs.take_while(|(a, b)| a == b).count()
@@ -33,12 +35,12 @@ impl Edit {
         Self { file: new.id, head, old_tail, new_tail }
     }
 
-    /// Whether this part of the old text is still there.
+    /// Whether the edit left this range of the old text unchanged.
     pub fn preserves(self, old: Range<u32>) -> bool {
         old.end <= self.head || old.start >= self.old_tail
     }
 
-    /// Where the text at a new offset stood, unless it is new.
+    /// The old offset of the text at a new offset. `None` if that text is new.
     pub fn old_offset(self, at: u32) -> Option<u32> {
         match at.checked_sub(self.new_tail) {
             Some(in_tail) => Some(self.old_tail + in_tail),
@@ -46,7 +48,7 @@ impl Edit {
         }
     }
 
-    /// For a span that it preserves.
+    /// Moves a span that the edit preserves to the new version of the file.
     #[inline]
     pub fn apply(self, span: &mut Span) {
         span.file = self.file;
