@@ -1,6 +1,7 @@
-//! Options and expressions in one spelling, whatever the file's layout and letter case.
+//! Prints options and expressions in one canonical spelling, whatever the file's layout and letter
+//! case.
 //!
-//! They are printed from the tree, which holds no password.
+//! The text comes from the syntax tree, which holds no password.
 
 use gglint_names::{Name, NameKind, upper};
 use gglint_syntax::{
@@ -33,7 +34,7 @@ fn object(object: &ObjectName) -> String {
 
 pub fn clause(clause: &Clause) -> String {
     let keyword = &clause.keyword.text;
-    // The order of a list of columns or assignments means nothing.
+    // The order of columns or assignments has no effect, so they are sorted.
     let sorted = |mut items: Vec<String>| {
         items.sort_unstable();
         items
@@ -74,7 +75,7 @@ pub fn args(args: &[Arg]) -> String {
     joined(args.iter().map(arg), " ")
 }
 
-/// An argument, with `print` for each value in it.
+/// Prints an argument and any groups in it, calling `print` for each value.
 pub fn nested(arg: &Arg, print: &dyn Fn(&Arg) -> String) -> String {
     match arg.group() {
         Some(inner) => format!("({})", joined(inner.iter().map(|it| nested(it, print)), " ")),
@@ -84,7 +85,7 @@ pub fn nested(arg: &Arg, print: &dyn Fn(&Arg) -> String) -> String {
 
 pub fn arg(arg: &Arg) -> String {
     match &arg.kind {
-        // The letter case of a path counts, and so does that of a name's quoted parts.
+        // Letter case is significant in a path and in the quoted parts of a name.
         ArgKind::Word(word) if word.contains(['/', '\\']) => word.to_string(),
         ArgKind::Word(word) => {
             let parts = word.split('"').enumerate();
@@ -110,7 +111,7 @@ fn name(name: &Name) -> String {
     }
 }
 
-/// Without the parentheses around all of it.
+/// Prints an expression without its outermost parentheses.
 fn bare(mut value: &Expr) -> String {
     while let ExprKind::Parenthesized(inner) = &value.kind {
         value = inner;

@@ -1,7 +1,8 @@
 //! What parameter files mean. The model decides each fact once, and rules, hovers and reports only
 //! put it into words.
 //!
-//! Each module reads only those before it: `patterns`, `process`, `mapping`, `flow`, `diff`.
+//! Each folder imports only from the folders before it in this list: `patterns`, `process`,
+//! `mapping`, `flow`, `diff`.
 
 mod canonical_text;
 pub mod diff;

@@ -1,58 +1,58 @@
-//! Uses every core, but only for work that repays it: starting the threads would be most of the
-//! cost of checking one small file.
+//! Runs work on rayon's thread pool, but only when there is enough of it. Starting the threads
+//! would be most of the cost of checking one small file.
 
 use std::cell::Cell;
 
 use rayon::ThreadPoolBuilder;
 use rayon::prelude::*;
 
-/// How many statements or tables make a share of work.
-pub const SHARE: usize = 512;
+/// How many statements or tables a thread takes at a time.
+pub(crate) const CHUNK_SIZE: usize = 512;
 
 thread_local! {
-    static LEADS: Cell<bool> = const { Cell::new(false) };
+    static JOINS_POOL: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Has this thread, which must outlive all the work, do its part and not wait for one more thread.
-/// Waking that one can take a millisecond.
+/// Makes the calling thread a member of the pool, so that it works instead of waiting for another
+/// thread to wake, which can take a millisecond. The calling thread must outlive all parallel work.
 pub fn lead() {
-    LEADS.set(true);
+    JOINS_POOL.set(true);
 }
 
 fn start_pool() {
-    if LEADS.replace(false) {
-        // It fails only if the pool has started without us, which serves too.
+    if JOINS_POOL.replace(false) {
+        // This fails only if the pool is already running, and that pool will do as well.
         _ = ThreadPoolBuilder::new().use_current_thread().build_global();
     }
 }
 
-/// The result for each item, in order. A thread takes at least `share` items at a time.
+/// Maps the items in order. A thread takes `chunk_size` items at a time.
 pub fn map<T: Sync, R: Send>(
     items: &[T],
-    share: usize,
+    chunk_size: usize,
     work: impl Fn(&T) -> R + Sync + Send,
 ) -> Vec<R> {
-    if items.len() < 2 * share {
+    if items.len() < 2 * chunk_size {
         return items.iter().map(work).collect();
     }
     start_pool();
-    items.par_iter().with_min_len(share).with_max_len(share).map(work).collect()
+    items.par_iter().with_min_len(chunk_size).with_max_len(chunk_size).map(work).collect()
 }
 
-/// Two jobs that each go through `size` statements.
+/// Runs two jobs that each visit `size` statements, in parallel if `size` is large enough.
 pub fn join<A: Send, B: Send>(
     size: usize,
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if size < 2 * SHARE {
+    if size < 2 * CHUNK_SIZE {
         return (a(), b());
     }
     start_pool();
     rayon::join(a, b)
 }
 
-/// Frees something while the caller goes on, if there is another core to do it.
+/// Drops a value on another thread, if there is one, so that the caller need not wait.
 pub fn discard(garbage: impl Send + 'static) {
     start_pool();
     if rayon::current_num_threads() > 1 {

@@ -1,3 +1,5 @@
+//! The settings that reach a process from configuration, command files and GLOBALS.
+
 use gglint_catalog::{Modes, ProcessKind, Release};
 use gglint_names::{Database, Text};
 use gglint_syntax::Parsed;
@@ -17,7 +19,7 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// Whether `"x"` in an expression is a literal, and not a column.
+    /// Whether `"x"` in an expression is a string literal rather than a column name.
     pub fn quotes_make_text(&self) -> bool {
         !self.globals.flag("USEANSISQLQUOTES").unwrap_or(self.release != Some(Release::V11_2))
     }
@@ -36,7 +38,8 @@ impl Globals {
         self.0.iter().any(|given| given == name)
     }
 
-    /// `Some(true)` for the parameter and `Some(false)` for its NO form. The last one wins.
+    /// `Some(true)` if the parameter is given and `Some(false)` if its NO form is. The last
+    /// statement wins.
     pub fn flag(&self, name: &str) -> Option<bool> {
         self.0.iter().rev().find_map(|given| {
             (given.strip_prefix("NO").unwrap_or(given) == name).then(|| given == name)

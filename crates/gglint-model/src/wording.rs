@@ -18,7 +18,7 @@ pub fn list(items: impl IntoIterator<Item = impl Display>) -> String {
 pub fn list_at_most(items: impl IntoIterator<Item = impl Display>, limit: usize) -> String {
     let mut items = items.into_iter();
     let mut named: Vec<String> = items.by_ref().take(limit).map(|item| item.to_string()).collect();
-    // Many findings can name a few from one long list.
+    // Counting would be quadratic when many findings each name a few items of one long list.
     let rest = match items.size_hint() {
         (least, Some(most)) if least == most => most,
         _ => items.count(),

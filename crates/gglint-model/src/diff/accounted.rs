@@ -1,7 +1,8 @@
 //! The statements whose whole effect the comparison of tables sees.
 //!
-//! This is the only way, besides the catalogue's mark, for a difference not to be a change. So each
-//! kind is listed with all that it must satisfy, and whatever is not listed is a change.
+//! Apart from the catalogue's `harmless` mark, only this list can keep a difference from counting
+//! as a change. So each kind of statement is listed with all its conditions, and any other
+//! difference is a change.
 
 use gglint_catalog::ProcessKind;
 use gglint_names::{Database, upper};
@@ -10,19 +11,19 @@ use rustc_hash::FxHashSet;
 
 use crate::process::{Fate, MapEntry, Process, StatementId, Switch};
 
-pub(super) struct Accounts<'a> {
+pub(super) struct AccountedStatements<'a> {
     process: &'a Process,
-    /// No statement could be a TABLE or MAP that the model does not see.
+    /// True if no statement could be a TABLE or MAP that the model does not see.
     sees_all_tables: bool,
-    /// It has other names than those of TABLE and MAP, to which a container, a trail or the exclude
-    /// of a schema applies too.
+    /// True if the process replicates more than tables, such as sequences or DDL. A container, a
+    /// trail or a schema's exclude then affects those objects too.
     has_other_objects: bool,
-    /// The positions of the trails that some table is written to, and of the SOURCECATALOG
-    /// statements that give one its container.
+    /// The trail statements that some table is written to, and the SOURCECATALOG statements that
+    /// give some table its container.
     in_use: FxHashSet<StatementId>,
 }
 
-impl<'a> Accounts<'a> {
+impl<'a> AccountedStatements<'a> {
     pub fn of(process: &'a Process) -> Self {
         let is_known = |name: &str| {
             gglint_catalog::parameter(name).is_some()
@@ -47,8 +48,8 @@ impl<'a> Accounts<'a> {
         }
     }
 
-    /// Whether they cover the statement at this position.
-    pub fn cover(&self, position: StatementId) -> bool {
+    /// Whether the comparison of tables sees the whole effect of the statement at this position.
+    pub fn contains(&self, position: StatementId) -> bool {
         let (process, statement) = (self.process, self.process.statement(position));
         let Some(kind @ (ProcessKind::Extract | ProcessKind::Replicat)) = process.kind else {
             return false;
@@ -58,12 +59,12 @@ impl<'a> Accounts<'a> {
             return false;
         }
         match process.entries.binary_search_by_key(&position, |entry| entry.statement) {
-            Ok(entry) => self.cover_entry(&process.entries[entry], kind),
-            Err(_) => self.sees_all_tables && self.cover_parameter(position, statement, kind),
+            Ok(entry) => self.contains_entry(&process.entries[entry], kind),
+            Err(_) => self.sees_all_tables && self.contains_parameter(position, statement, kind),
         }
     }
 
-    fn cover_entry(&self, entry: &MapEntry, kind: ProcessKind) -> bool {
+    fn contains_entry(&self, entry: &MapEntry, kind: ProcessKind) -> bool {
         let (process, map) = (self.process, self.process.map(entry));
         let is_usual = match process.statement(entry.statement).name() {
             "MAP" => kind == ProcessKind::Replicat && map.target.is_some(),
@@ -79,7 +80,7 @@ impl<'a> Accounts<'a> {
         is_usual && !may_apply && keycols.count() <= 1 && map.clauses.iter().all(is_read_whole)
     }
 
-    fn cover_parameter(
+    fn contains_parameter(
         &self,
         position: StatementId,
         statement: &Statement,
@@ -114,7 +115,7 @@ impl<'a> Accounts<'a> {
 
     fn is_per_table(&self, switch: Switch) -> bool {
         match switch {
-            // It also decides how DDL and sequences pass, and whether a login is needed.
+            // PASSTHRU also decides how DDL and sequences pass, and whether a login is needed.
             Switch::PassThru => false,
             Switch::HandleCollisions => self.process.batch_error_mode.is_none(),
             _ => true,
@@ -122,12 +123,13 @@ impl<'a> Accounts<'a> {
     }
 }
 
-/// Whether a parameter names something that is replicated and is no table.
+/// Whether a parameter names something that is replicated but is not a table.
 pub(super) fn is_other_object(parameter: &str) -> bool {
     matches!(parameter, "SEQUENCE" | "PARTITION" | "PARTITIONEXCLUDE")
 }
 
-/// The model takes some options apart, and keeps only the usual arguments.
+/// Whether the model keeps everything that the option says. For some options it keeps only the
+/// usual arguments.
 fn is_read_whole(clause: &Clause) -> bool {
     match (&clause.kind, clause.keyword.text.as_str()) {
         (ClauseKind::Other(args), "REPERROR") => is_table_rule(args),

@@ -1,4 +1,4 @@
-//! One difference, and the words for a run of like ones.
+//! One change to the replication of a table.
 
 use std::cmp::Ordering;
 
@@ -6,21 +6,21 @@ use gglint_names::TableName;
 use gglint_source::Span;
 
 use crate::mapping::Model;
-use crate::process::{Aspect, EntryId, Role, Switch};
-use crate::wording::{agree, count};
+use crate::process::{Aspect, EntryId, Role};
 
 #[derive(Clone, Debug)]
 pub struct Change<'a> {
-    /// The source.
+    /// The source table.
     pub table: TableName,
-    /// It stands for the tables that it selects and that have no line of their own.
+    /// True if `table` is a wildcard. It then stands for the selected tables that have no change of
+    /// their own.
     pub is_wildcard: bool,
     pub target: Option<TableName>,
     pub role: Role,
     pub effect: Effect,
     pub old: Option<End<'a>>,
     pub new: Option<End<'a>>,
-    /// False if the process has text that could not be compared, which may undo it.
+    /// False if the process has text that could not be compared, which may undo the change.
     pub is_certain: bool,
 }
 
@@ -43,7 +43,7 @@ pub enum Effect {
     Stopped,
     Started,
     Moved,
-    /// A value is empty where nothing is set.
+    /// A setting changed. A value is empty where nothing is set.
     Changed {
         aspect: Aspect,
         old: String,
@@ -56,11 +56,11 @@ pub enum Effect {
     },
 }
 
-/// What the changes under one headline share. Those that lose data sort first.
+/// What the changes under one headline share. Headings that lose data sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Heading<'a> {
     Stopped,
-    /// With a switch's new setting.
+    /// The text is a switch's new setting, and is empty for other aspects.
     Changed(Aspect, &'a str),
     Redefined,
     Moved,
@@ -68,7 +68,7 @@ pub(super) enum Heading<'a> {
 }
 
 impl Effect {
-    /// Its spelling in JSON.
+    /// The spelling in JSON.
     pub fn id(&self) -> &'static str {
         match self {
             Self::Stopped => "stopped",
@@ -94,7 +94,7 @@ impl Effect {
 }
 
 impl<'a> Change<'a> {
-    /// The new statement, or else the one that is gone.
+    /// The new statement, or the old statement if it was removed.
     pub fn latest(&self) -> End<'a> {
         self.new.or(self.old).expect("a change has an old or a new statement")
     }
@@ -108,7 +108,7 @@ impl<'a> Change<'a> {
             .then_with(|| self.old.map(place).cmp(&other.old.map(place)))
     }
 
-    /// Changes that agree in this share a headline.
+    /// The key that groups changes under one headline.
     pub(super) fn section(&self) -> (Heading<'_>, Option<Role>) {
         let heading = self.effect.heading();
         (
@@ -117,50 +117,4 @@ impl<'a> Change<'a> {
                 .filter(|_| !matches!(heading, Heading::Changed(..) | Heading::Redefined)),
         )
     }
-}
-
-/// Such as `41 more tables now have collision handling`, for one of
-/// [`super::Comparison::sections`].
-pub fn headline(changes: &[Change]) -> String {
-    let Some(first) = changes.first() else { return String::new() };
-    let names: rustc_hash::FxHashSet<_> =
-        changes.iter().map(|it| (&it.table, it.is_wildcard)).collect();
-    let wildcards = names.iter().filter(|(_, is_wildcard)| *is_wildcard).count();
-    let tables = names.len() - wildcards;
-    let subject = |more: &str| {
-        let (named, wide) = (count(tables, &format!("{more}table")), count(wildcards, "wildcard"));
-        match (tables, wildcards) {
-            (_, 0) => named,
-            (0, _) => format!("The tables under {wide}"),
-            _ => format!("{named} and those under {wide}"),
-        }
-    };
-    let verb = |one, many| agree(tables + 2 * wildcards, one, many);
-    let (all, has, done) = (subject(""), verb("has", "have"), first.role.participle());
-    let noun = match first.effect.heading() {
-        Heading::Stopped => return format!("{all} {} being {done}", verb("stops", "stop")),
-        Heading::Started => return format!("{all} {} being {done}", verb("starts", "start")),
-        Heading::Moved => {
-            let process = ["Extract", "pump", "Replicat"][first.role as usize];
-            return format!("{all} {} to another {process}", verb("moves", "move"));
-        }
-        Heading::Changed(Aspect::Switch(Switch::HandleCollisions), new) => {
-            return match new.strip_prefix("HANDLECOLLISIONS") {
-                Some("") => format!("{} now {has} collision handling", subject("more ")),
-                Some(threads) => format!("{all} now {has} collision handling{threads}"),
-                None => format!("{all} no longer {has} collision handling"),
-            };
-        }
-        Heading::Changed(Aspect::Switch(_), new) => return format!("{all} now {has} {new}"),
-        Heading::Changed(Aspect::Target, _) => "a different target",
-        Heading::Changed(Aspect::Key, _) => "a different key",
-        Heading::Changed(Aspect::Filter, _) => "a different filter",
-        Heading::Changed(Aspect::Columns, _) => "a different column map",
-        Heading::Redefined => "different columns in the definitions",
-        Heading::Changed(Aspect::ErrorRules, _) => "different REPERROR rules",
-        Heading::Changed(Aspect::Options, _) => "different options",
-        Heading::Changed(Aspect::Trail, _) => "a different trail",
-        Heading::Changed(Aspect::Login, _) => "a different login",
-    };
-    format!("{all} {has} {noun}")
 }

@@ -1,4 +1,4 @@
-//! The ways that one version sends a table, or a piece of a wildcard, to its targets.
+//! A delivery is one statement sending one table, or one region of a wildcard, to a target.
 
 use std::cell::OnceCell;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -12,17 +12,18 @@ use crate::process::{Aspect, EntryId, EntrySetting, MapEntry, Role, Switch, entr
 use crate::wording::joined;
 
 /// A TABLE or MAP that applies.
-pub(super) struct Statement<'a> {
+pub(super) struct LiveStatement<'a> {
     pub model: &'a Model,
     pub position: EntryId,
-    /// The position of its process among the pairs.
+    /// The position of the statement's process in the list of paired processes.
     pub process: usize,
     pub role: Role,
-    /// A hash of its settings, which would be too many to keep where long lists stand over all.
+    /// A hash of the settings. Keeping the settings themselves would take quadratic memory when a
+    /// long list of parameters applies to every statement.
     fingerprint: OnceCell<u64>,
 }
 
-impl<'a> Statement<'a> {
+impl<'a> LiveStatement<'a> {
     pub fn new(model: &'a Model, position: EntryId, process: usize) -> Option<Self> {
         let entry = &model.entries[position];
         let role = model.role_for(entry).filter(|_| entry.is_live())?;
@@ -37,7 +38,7 @@ impl<'a> Statement<'a> {
         self.model.statement(self.entry().statement).is_broken
     }
 
-    /// Without the switches that are set to their default.
+    /// The settings, without the switches that are set to their default.
     pub fn settings(&self) -> Vec<EntrySetting> {
         let mut all = entry_settings(self.model, self.position);
         all.retain(|it| !matches!(it.aspect, Aspect::Switch(own) if it.text == default(own)));
@@ -57,7 +58,7 @@ impl<'a> Statement<'a> {
     }
 }
 
-/// Empty if nothing is set.
+/// The text of all settings of one aspect. Empty if nothing is set.
 pub(super) fn value(settings: &[EntrySetting], aspect: Aspect) -> String {
     let own = settings.iter().filter(|it| it.aspect == aspect);
     match (joined(own.map(|it| &it.text), ", "), aspect) {
@@ -70,19 +71,20 @@ fn default(switch: Switch) -> &'static str {
     switch.keyword(switch.is_on_by_default())
 }
 
+/// Whether the delivered table is known to exist.
 #[derive(Clone, Copy)]
 pub(super) enum Presence<'a> {
     /// The statement names the table, or the definitions list it under the wildcard.
     Listed(Mapping<'a>),
-    /// A wildcard selects it, and nothing says whether it exists.
+    /// A wildcard selects the table, and nothing says whether the table exists.
     Possible,
-    /// A wildcard would select it, but the definitions show that it does not exist.
+    /// A wildcard would select the table, but the definitions show that it does not exist.
     Absent,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Delivery<'s, 'a> {
-    pub statement: &'s Statement<'a>,
+    pub statement: &'s LiveStatement<'a>,
     pub presence: Presence<'a>,
 }
 
@@ -107,11 +109,11 @@ impl<'a> Delivery<'_, 'a> {
     where
         'a: 'm,
     {
-        let Statement { model, position, .. } = *self.statement;
+        let LiveStatement { model, position, .. } = *self.statement;
         self.listed().unwrap_or_else(|| Mapping::undefined(model, position, source))
     }
 
-    /// For comparing. A plain TABLE keeps the source's name.
+    /// The target in canonical form. A plain TABLE keeps the source's name.
     pub fn target(&self, source: &Pattern) -> Pattern {
         let Some(target) = &self.statement.entry().target else { return source.clone() };
         canonical(target, database(&self.mapping(source), Side::Target)).receiving(source)

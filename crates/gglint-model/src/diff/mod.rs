@@ -1,30 +1,32 @@
 //! What a change does to replication.
 //!
-//! Two comparisons make it up. One compares what is in force for each table. The other compares all
-//! statements, and takes each difference for a change unless the first is known to account for it or
-//! the catalogue marks the statement as harmless.
+//! There are two comparisons. `compare_tables` compares what is in force for each table.
+//! `compare_statements` compares all statements, and counts each difference as a change unless the
+//! first comparison is known to account for it or the catalogue marks the statement as harmless.
 
 mod accounted;
+mod canonical_statement;
 mod change;
-mod compare;
-mod definition;
+mod columns;
+mod compare_statements;
+mod compare_tables;
 mod delivery;
-mod item;
-mod order;
+mod headline;
+mod moves;
 mod pairing;
+mod process_tables;
 mod region;
-mod statements;
-mod tables;
-mod unread;
+mod uncompared;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub use change::{Change, Effect, End, headline};
+pub use change::{Change, Effect, End};
+pub use compare_statements::{Edit, StatementChange, Weight, Written};
 use gglint_catalog::ProcessKind;
 use gglint_source::Span;
+pub use headline::headline;
 use rustc_hash::FxHashSet;
-pub use statements::{Edit, StatementChange, Weight, Written};
 
 use self::pairing::Place;
 use crate::mapping::Model;
@@ -33,25 +35,26 @@ use crate::process::{Obstacle, obstacles};
 /// The processes before or after a change.
 pub struct Version<'a> {
     pub models: Vec<&'a Model>,
-    /// Paths below it are compared with those below the other version's.
+    /// Paths are compared relative to this folder.
     pub root: &'a Path,
 }
 
 #[derive(Debug, Default)]
 pub struct Comparison<'a> {
-    /// By section, process, statement and table.
+    /// Sorted by section, process, statement and table.
     pub changes: Vec<Change<'a>>,
-    /// Those that affect no table in the definitions, only ones that may be created later.
+    /// The changes that affect no defined table, only tables that may be created later.
     pub to_come: Vec<Change<'a>>,
     pub processes: Vec<ProcessChange<'a>>,
-    /// By process. Those of [`Weight::Accounted`] are here only if no table of their process changes.
+    /// Sorted by process. A [`Weight::Accounted`] change is listed only if no table of its process
+    /// changes.
     pub statements: Vec<StatementChange<'a>>,
     pub uncompared: Vec<Uncompared<'a>>,
     /// Each process that is in both versions.
     pub kept: Vec<[&'a Model; 2]>,
-    /// The new version of those whose whole folder went up or down.
+    /// The new version of each process whose whole folder moved up or down the tree.
     pub relocated: Vec<&'a Model>,
-    /// Mappings whose key only one version's definitions tell.
+    /// The number of mappings whose key is known in only one version.
     pub keys_not_compared: usize,
 }
 
@@ -65,7 +68,7 @@ pub struct ProcessChange<'a> {
 
 impl<'a> ProcessChange<'a> {
     fn of(pair: &pairing::Pair<'a>) -> Option<Self> {
-        // GLOBALS and a fragment are no process, and their statements tell all there is.
+        // GLOBALS and fragments are not processes, so only their statements are reported.
         let runs = |it: &Model| !it.is_fragment && !it.is(ProcessKind::Globals);
         let [old, new] = pair.models;
         let edit = match (old, new) {
@@ -99,33 +102,35 @@ impl<'a> Comparison<'a> {
             let statements = pair.models.map(|model| {
                 let all =
                     model.into_iter().flat_map(|it| it.entries.keys().map(move |at| (it, at)));
-                all.filter_map(|(model, at)| delivery::Statement::new(model, at, process)).collect()
+                all.filter_map(|(model, at)| delivery::LiveStatement::new(model, at, process))
+                    .collect()
             });
             folders
                 .entry((pair.folder, is_replicat))
                 .or_default()
-                .push(tables::Process { statements, regions });
+                .push(process_tables::ProcessTables { statements, regions });
             in_doubt.push([0, 1].map(|version| {
                 pair.models[version]
-                    .is_some_and(|model| result.note_obstacles(model, version == 1, is_whole))
+                    .is_some_and(|model| result.add_obstacles(model, version == 1, is_whole))
             }));
             result
                 .relocated
                 .extend(pair.models[1].filter(|_| pair.place == Place::SameEnvironment));
             result.kept.extend(pair.models[0].zip(pair.models[1]).map(<[_; 2]>::from));
         }
-        let mut orders: Vec<_> = pairs.iter().map(|_| statements::TableOrder::default()).collect();
+        let mut orders: Vec<_> =
+            pairs.iter().map(|_| compare_statements::TableOrder::default()).collect();
         for processes in folders.into_values() {
-            compare::folder(&processes, &in_doubt, &mut orders, &mut result);
+            compare_tables::folder(&processes, &in_doubt, &mut orders, &mut result);
         }
         for ((pair, order), in_doubt) in pairs.iter().zip(&orders).zip(in_doubt) {
-            result.statements.extend(statements::compare(pair.models, order));
+            result.statements.extend(compare_statements::compare(pair.models, order));
             if let ([Some(old), Some(new)], [false, false]) = (pair.models, in_doubt) {
-                result.note_surplus_errors(old, new, false);
-                result.note_surplus_errors(new, old, true);
+                result.add_extra_syntax_errors(old, new, false);
+                result.add_extra_syntax_errors(new, old, true);
             }
         }
-        result.drop_statements_already_told();
+        result.drop_redundant_statements();
         for changes in [&mut result.changes, &mut result.to_come] {
             changes.sort_unstable_by(Change::order);
         }
@@ -137,8 +142,8 @@ impl<'a> Comparison<'a> {
         self.changes.len() + self.statements_of(Weight::Change).count() + self.processes.len()
     }
 
-    /// Whether all that was compared is the same, down to harmless parameters, the names of groups
-    /// and tables that are yet to come. See [`Self::uncompared`] for the rest.
+    /// Whether everything that was compared is the same, including harmless parameters, group names
+    /// and tables that may be created later. [`Self::uncompared`] lists what could not be compared.
     pub fn is_identical(&self) -> bool {
         self.count() == 0
             && self.to_come.is_empty()
@@ -153,8 +158,8 @@ impl<'a> Comparison<'a> {
         self.statements.iter().filter(move |it| it.weight == weight)
     }
 
-    /// Leaves out what the changes to tables or to a whole process say already.
-    fn drop_statements_already_told(&mut self) {
+    /// Drops the statement changes that a change to a table or to a whole process already reports.
+    fn drop_redundant_statements(&mut self) {
         let ends =
             self.changes.iter().chain(&self.to_come).flat_map(|it| it.old.iter().chain(&it.new));
         let mut changed: FxHashSet<_> = ends.map(|end| &raw const *end.model).collect();
@@ -178,8 +183,9 @@ impl<'a> Comparison<'a> {
         });
     }
 
-    fn note_surplus_errors(&mut self, model: &'a Model, other: &Model, is_new: bool) {
-        let (spans, obstacle) = (unread::surplus_errors(model, other), Obstacle::SyntaxError);
+    fn add_extra_syntax_errors(&mut self, model: &'a Model, other: &Model, is_new: bool) {
+        let (spans, obstacle) =
+            (uncompared::extra_syntax_errors(model, other), Obstacle::SyntaxError);
         self.uncompared.extend(spans.into_iter().map(|span| Uncompared {
             model,
             is_new,
@@ -188,11 +194,15 @@ impl<'a> Comparison<'a> {
         }));
     }
 
-    /// Gives whether there are any. `is_whole` is false if some of its wildcards are one.
-    fn note_obstacles(&mut self, model: &'a Model, is_new: bool, is_whole: bool) -> bool {
-        let tangle = (!is_whole).then(|| (model.parsed.root.span(0..0), Obstacle::Wildcards));
+    /// Records a process's obstacles, and returns whether it has any. `is_whole` is false if the
+    /// overlap of its wildcards could not be worked out.
+    fn add_obstacles(&mut self, model: &'a Model, is_new: bool, is_whole: bool) -> bool {
+        let unsolved_overlap =
+            (!is_whole).then(|| (model.parsed.root.span(0..0), Obstacle::Wildcards));
         let (all, before) = (
-            obstacles(model).chain(unread::other_obstacles(model)).chain(tangle),
+            obstacles(model)
+                .chain(uncompared::conditional_statements(model))
+                .chain(unsolved_overlap),
             self.uncompared.len(),
         );
         self.uncompared.extend(all.map(|(span, obstacle)| Uncompared {
@@ -204,7 +214,7 @@ impl<'a> Comparison<'a> {
         self.uncompared.len() > before
     }
 
-    /// Drops all that concerns no wanted process, in either version.
+    /// Keeps only the results that concern a wanted process, in either version.
     pub fn keep_only(&mut self, is_wanted: impl Fn(&Model) -> bool) {
         let mut known = rustc_hash::FxHashMap::default();
         let mut wanted =
@@ -222,7 +232,7 @@ impl<'a> Comparison<'a> {
         self.uncompared.retain(|it| wanted(it.model));
     }
 
-    /// The changes in runs that share a [`headline`].
+    /// The changes, in groups that share a [`headline`].
     pub fn sections(&self) -> impl Iterator<Item = &[Change<'a>]> {
         self.changes.chunk_by(|a, b| a.section() == b.section())
     }

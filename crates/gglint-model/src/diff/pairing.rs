@@ -1,4 +1,4 @@
-//! Which process of the old version is which of the new.
+//! Pairs the processes of the old version with those of the new version.
 
 use std::collections::VecDeque;
 use std::hash::{BuildHasher, Hash};
@@ -14,32 +14,33 @@ use crate::mapping::Model;
 /// One process, in the old version and in the new.
 pub(super) struct Pair<'a> {
     pub models: [Option<&'a Model>; 2],
-    /// Tables move only within a folder, since two folders are often two environments.
+    /// A table counts as moved only within one folder, because two folders are often two
+    /// environments.
     pub folder: &'a Path,
     pub place: Place,
 }
 
-/// Where a process's file is now, against where it was.
+/// How a process's file has moved between the versions.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Place {
     Same,
-    /// All the files of its folder went up or down together.
+    /// All the files of the folder moved up or down the tree together.
     SameEnvironment,
     OtherEnvironment,
 }
 
 #[derive(Clone, Copy)]
-struct Known<'a> {
+struct ProcessFile<'a> {
     model: &'a Model,
     path: &'a Path,
 }
 
-impl<'a> Known<'a> {
+impl<'a> ProcessFile<'a> {
     fn folder(self) -> &'a Path {
         self.path.parent().unwrap_or(self.path)
     }
 
-    /// Only processes of one class pair up.
+    /// The kind of process. Only processes of the same kind are paired.
     fn class(self) -> u8 {
         self.model.kind.unwrap_or(ProcessKind::Extract) as u8
     }
@@ -48,7 +49,7 @@ impl<'a> Known<'a> {
         group(self.model)
     }
 
-    /// Equal for two processes that name the same sources, in any order.
+    /// A hash that is equal for two processes that name the same sources, in any order.
     fn sources(self) -> Option<u64> {
         let names = self.model.mappings().map(|it| it.source.folded(Database::Oracle));
         names.map(|name| FxBuildHasher.hash_one(name)).reduce(u64::wrapping_add)
@@ -63,7 +64,7 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2]) -> Vec<Pair<'a>> {
     let mut left = versions.each_ref().map(|version| {
         let known = version.models.iter().map(|&model| {
             let path = &*model.parsed.root.path;
-            Known { model, path: path.strip_prefix(version.root).unwrap_or(Path::new("")) }
+            ProcessFile { model, path: path.strip_prefix(version.root).unwrap_or(Path::new("")) }
         });
         known.collect::<Vec<_>>()
     });
@@ -81,7 +82,7 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2]) -> Vec<Pair<'a>> {
     take_pairs(all, pairs, |it| Some((it.class(), it.folder(), it.sources()?)));
     take_pairs(all, pairs, |it| Some((it.class(), it.group()?)));
     take_pairs(all, pairs, |it| Some((it.class(), it.sources()?)));
-    // A file with no tables seems to be of another kind once it loses the line that told.
+    // A file without tables seems to change kind when it loses the parameter that showed its kind.
     take_pairs(all, pairs, |it| it.model.entries.is_empty().then_some(it.path));
     take_pairs(all, pairs, |it| Some(it.class()).filter(|class| counts[class] == [1, 1]));
 
@@ -93,7 +94,7 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2]) -> Vec<Pair<'a>> {
             false => Place::OtherEnvironment,
         }
     };
-    // The surest pairs come first, and they decide what a folder has become.
+    // The surest pairs come first, and they decide which new folder an old folder has become.
     let folders: FxHashMap<_, _> =
         paired.iter().rev().map(|[old, new]| (old.folder(), new.folder())).collect();
     let kept = paired.iter().map(|[old, new]| Pair {
@@ -111,7 +112,8 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2]) -> Vec<Pair<'a>> {
     kept.chain(alone).collect()
 }
 
-/// Moves the old and new things that have equal keys to `paired`, the first with the first.
+/// Moves the old and new items that have equal keys to `paired`. Items with the same key are paired
+/// in order.
 pub(super) fn take_pairs<T: Copy, K: Eq + Hash>(
     [old, new]: &mut [Vec<T>; 2],
     paired: &mut Vec<[T; 2]>,

@@ -1,8 +1,9 @@
-//! Cuts wildcards into pieces that a process treats alike, so that no definitions are needed.
+//! Splits wildcards into regions whose tables a process treats alike, so that comparing them needs
+//! no definitions.
 //!
-//! A pattern stands for the tables that it selects and that no narrower pattern does. The first
-//! statement that selects a table decides its fate, so two versions can differ only within one
-//! pattern, or where two overlap.
+//! A region is a pattern, and stands for the tables that it selects and no narrower pattern
+//! selects. The first statement that selects a table decides its fate. So it is enough to compare
+//! each wildcard and each overlap of two wildcards.
 
 use gglint_names::{Database, Name, NameKind, Pattern, upper};
 use gglint_tables::Side;
@@ -13,7 +14,7 @@ use crate::mapping::Model;
 /// The most pairs of wildcards that are tried for one process.
 const MAX_PAIRS: usize = 1_000_000;
 
-/// One spelling for all the ways to write a name.
+/// The canonical form of a name, which is equal for all the ways to write it.
 pub(super) fn canonical(pattern: &Pattern, database: Database) -> Pattern {
     let part = |name: &Name| {
         let needs_quotes = name.quoted
@@ -33,8 +34,8 @@ pub(super) fn canonical(pattern: &Pattern, database: Database) -> Pattern {
     }
 }
 
-/// The wildcards and excludes of one process's two versions, and their overlaps. The flag is
-/// false if some overlap could not be worked out.
+/// The wildcards and excludes of one process's two versions, and their overlaps. The returned flag
+/// is false if some overlap could not be worked out.
 pub(super) fn regions<'a>(models: impl Iterator<Item = &'a Model> + Clone) -> (Vec<Pattern>, bool) {
     let mut all = FxHashSet::default();
     for model in models.clone() {
@@ -64,7 +65,8 @@ pub(super) fn regions<'a>(models: impl Iterator<Item = &'a Model> + Clone) -> (V
     }
     let anywhere = by_schema.get(&None).map_or(&[][..], Vec::as_slice);
     let mut pairs = by_schema.iter().flat_map(|(schema, own)| {
-        // Two prefixes in one schema are nested or apart, and most wildcards are such.
+        // Most wildcards are a prefix and a `*`. Two of those are nested or disjoint, so they add
+        // no region.
         let odd = own.iter().filter(move |it| schema.is_none() || !is_prefix(it));
         let outside = anywhere.iter().filter(move |_| schema.is_some());
         odd.chain(outside).flat_map(move |&a| own.iter().map(move |&b| (a, b)))
@@ -75,7 +77,7 @@ pub(super) fn regions<'a>(models: impl Iterator<Item = &'a Model> + Clone) -> (V
             let parts = a.parts().zip(b.parts()).map(|(a, b)| overlap(a, b));
             match parts.collect::<Option<Vec<_>>>() {
                 Some(parts) => overlaps.extend(Pattern::from_parts(parts.into_iter())),
-                None => is_whole &= !is_certain_to_meet(a, b),
+                None => is_whole &= !has_inexpressible_overlap(a, b),
             }
         }
     }
@@ -90,8 +92,9 @@ fn is_prefix(pattern: &Pattern) -> bool {
         && pattern.table.text.strip_prefix(pattern.table.fixed_prefix()) == Some("*")
 }
 
-/// Whether a failure to find the overlap is ours, and not that two exact parts differ in case.
-fn is_certain_to_meet(a: &Pattern, b: &Pattern) -> bool {
+/// For a pair whose overlap was not found: true if `overlap` is too weak to express it, and false
+/// if two exact parts differ in case, so that there is no overlap.
+fn has_inexpressible_overlap(a: &Pattern, b: &Pattern) -> bool {
     let is_open =
         |(a, b): (&Name, &Name)| !a.is_exact() && !b.is_exact() || overlap(a, b).is_some();
     a.parts().zip(b.parts()).all(is_open)

@@ -6,13 +6,14 @@ use gglint_tables::{Column, Table};
 
 use super::Mapping;
 
+/// The source of one target column's value.
 #[derive(Clone, Copy, Debug)]
 pub enum Feed<'a> {
     /// The source column of the same name, or the one that COLMAP assigns as it is.
     Column(&'a Column),
     /// Any other COLMAP value.
     Expression(&'a Expr),
-    /// Nothing is mapped to it.
+    /// No value is mapped to the column.
     Nothing,
     Unknown,
 }
@@ -24,7 +25,7 @@ pub struct Feeds<'a> {
     pub target: &'a Table,
     assigned: &'a [Assignment],
     maps_by_name: bool,
-    /// COLMATCH or unknown text may map a column that nothing else does.
+    /// True if COLMATCH or unknown text may map a column that is otherwise unmapped.
     may_map_more: bool,
 }
 
@@ -63,17 +64,18 @@ impl<'a> Feeds<'a> {
             .map(move |(at, column)| (column, self.at(at, column)))
     }
 
-    /// The same, less the columns that are known to be copied from an identical twin.
+    /// Like [`Self::iter`], but it may skip columns that are copied from an identical source
+    /// column.
     pub fn unlike_twins(self) -> impl Iterator<Item = (&'a Column, Feed<'a>)> {
-        let has_twins = self.has_twin_for_each();
-        let assigned = if has_twins { self.assigned } else { &[] };
+        let is_identical = self.has_identical_columns();
+        let assigned = if is_identical { self.assigned } else { &[] };
         let assigned = assigned.iter().filter_map(move |it| self.target.column(&it.target.name));
-        let all = (!has_twins).then(|| self.iter()).into_iter().flatten();
+        let all = (!is_identical).then(|| self.iter()).into_iter().flatten();
         all.chain(assigned.map(move |column| (column, self.of(column))))
     }
 
-    /// Whether every target column gets a value, since the source has the same ones.
-    fn has_twin_for_each(&self) -> bool {
+    /// Whether the tables have identical columns that are mapped by name.
+    fn has_identical_columns(&self) -> bool {
         self.maps_by_name && self.source.has_columns_of(self.target)
     }
 

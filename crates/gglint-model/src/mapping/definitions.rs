@@ -1,9 +1,11 @@
+//! The table definitions that a model uses.
+
 use std::sync::Arc;
 
 use gglint_names::{Name, Pattern};
 use gglint_tables::{Side, TableSet};
 
-/// The tables of both sides. The two may be one set.
+/// The tables of both sides, which may share one set.
 #[derive(Clone, Debug, Default)]
 pub struct Definitions {
     pub source: Arc<TableSet>,
@@ -19,7 +21,8 @@ impl Definitions {
         }
     }
 
-    /// Some of the tables in a name's schema that start as it does, to find what it misspells.
+    /// The candidates for a spelling suggestion: tables in the same schema with the same first two
+    /// letters.
     pub fn similar(&self, side: Side, name: &Pattern) -> Vec<&str> {
         const MOST: usize = 200;
         let start: String = name.table.text.chars().take(2).chain(['*']).collect();

@@ -20,7 +20,7 @@ pub enum KeyChoice {
 }
 
 impl KeyChoice {
-    /// Its spelling in JSON.
+    /// The spelling in JSON.
     pub fn id(self) -> &'static str {
         ["keycols", "primary", "unique", "all-columns", "unknown"][self as usize]
     }
@@ -38,11 +38,12 @@ pub struct MappingKey<'a> {
 }
 
 impl Settings {
-    /// How the release and GLOBALS bear on the choice of a key.
+    /// How the release and GLOBALS affect the choice of a key.
     pub fn key_rules(&self) -> KeyRules {
         let globals = &self.globals;
         KeyRules {
-            // Which default release 18 has is not known, and the lenient one raises no false alarm.
+            // Which default release 18 has is not known, and allowing such keys raises no false
+            // alarm.
             allow_nullable: globals
                 .flag("ALLOWNULLABLEKEYS")
                 .unwrap_or(self.release.is_some_and(|release| release < Release::V19)),
@@ -77,7 +78,7 @@ impl<'a> Mapping<'a> {
         MappingKey { keycols, natural, matching_source, database }
     }
 
-    /// The side that the process logs in to, or the source if nothing tells the target's key.
+    /// The side that the process logs in to, or the source if the target's key is unknown.
     pub fn side_with_known_key(&self) -> Side {
         let side = self.model.own_side();
         let tells_key = |table: &Table| {
@@ -87,7 +88,8 @@ impl<'a> Mapping<'a> {
         if self.definition(side).is_some_and(tells_key) { side } else { Side::Source }
     }
 
-    /// KEYCOLS, or else the key on that side. [`Self::key_risk`] says whether it will do.
+    /// The key that finds rows, and its side: KEYCOLS, or else the key on
+    /// [`Self::side_with_known_key`]. [`Self::key_risk`] says whether that key is good enough.
     pub fn key_in_use(&self) -> (Side, MappingKey<'a>) {
         let is_own =
             self.map().columns("KEYCOLS").is_some() || self.definition(Side::Source).is_none();
@@ -104,7 +106,7 @@ impl<'a> Mapping<'a> {
     }
 }
 
-/// A table's own key, apart from any mapping.
+/// Wraps a table's own key, for use outside any mapping.
 impl<'a> From<Key<'a>> for MappingKey<'a> {
     fn from(key: Key<'a>) -> Self {
         Self {
@@ -133,7 +135,7 @@ impl<'a> MappingKey<'a> {
         self.matching_source.or(self.natural.as_ref()?.index).filter(|_| self.keycols.is_none())
     }
 
-    /// As the database stores them. Empty if they are not known.
+    /// The key's column names as the database stores them. Empty if they are not known.
     pub fn columns(&self) -> Vec<Text> {
         match (self.keycols, &self.natural, self.matching_source) {
             (Some(names), ..) => {

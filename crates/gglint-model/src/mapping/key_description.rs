@@ -1,4 +1,4 @@
-//! A key as something to compare and to print.
+//! An owned copy of a key, for comparing and printing.
 
 use std::fmt;
 

@@ -6,7 +6,7 @@ use gglint_tables::{Key, KeyKind};
 
 use super::Mapping;
 
-/// The worst comes first.
+/// How a mapping can fail to find the right row. The worst risk sorts first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum KeyRisk {
     /// Rows are found by all columns but a LOB or the like, so a change can hit the wrong row.
@@ -14,7 +14,7 @@ pub enum KeyRisk {
     WrongRow,
     /// Rows are found by all columns.
     NoKey,
-    /// No definition shows the key, or text that could not be read may give one.
+    /// No definition shows the key, or unknown text may supply a key.
     Unknown,
     /// There is a key, or no row has to be found.
     None,

@@ -68,7 +68,8 @@ impl<'a> Mapping<'a> {
         }
     }
 
-    /// What the entry at `position` would do with `source`, for which nothing is defined.
+    /// The mapping that the entry at `position` would make for `source`, a table without a
+    /// definition.
     pub fn undefined(model: &'a Model, position: EntryId, source: &'a Pattern) -> Self {
         let entry = &model.entries[position];
         Self { model, entry, position, source, is_certain: model.gaps.is_empty(), ids: [None; 2] }
@@ -84,12 +85,12 @@ impl<'a> Mapping<'a> {
         self.model.map(self.entry)
     }
 
-    /// The source's name in the statement, where findings about the table stand.
+    /// The span of the source's name in the statement. Findings about the table point here.
     pub fn span(&self) -> Span {
         self.map().source.span
     }
 
-    /// Whether a wildcard brought the table in.
+    /// Whether the table comes from expanding a wildcard.
     pub fn is_expanded(&self) -> bool {
         !std::ptr::eq(self.source, &self.entry.source)
     }
@@ -107,7 +108,7 @@ impl<'a> Mapping<'a> {
         Some(self.name(Side::Target, &self.target()?))
     }
 
-    /// The name on a side. A plain TABLE has the same one on both.
+    /// The name on a side. A plain TABLE has the same name on both sides.
     pub fn name_on(&self, side: Side) -> TableName {
         let target = if side == Side::Target { self.target_name() } else { None };
         target.unwrap_or_else(|| self.source_name())
@@ -127,19 +128,20 @@ impl<'a> Mapping<'a> {
         self.ids[side as usize]
     }
 
-    /// The table's definition, even one that could not be read.
+    /// The table's definition, including one that could not be read.
     #[inline]
     pub fn definition(&self, side: Side) -> Option<&'a Table> {
         Some(self.model.definitions.side(side).get(self.table_id(side)?))
     }
 
-    /// The table's definition, if it tells anything.
+    /// The table's definition, unless it could not be read.
     #[inline]
     pub fn table(&self, side: Side) -> Option<&'a Table> {
         self.definition(side).filter(|table| table.is_known())
     }
 
-    /// Whether one definition stands for both sides, which it cannot vouch for.
+    /// Whether one definition serves both sides, so that the target is only assumed to match the
+    /// source.
     pub fn is_target_assumed(&self) -> bool {
         let sides = self.definition(Side::Source).zip(self.definition(Side::Target));
         sides.is_some_and(|(source, target)| {
@@ -147,18 +149,18 @@ impl<'a> Mapping<'a> {
         })
     }
 
-    /// The target's definition, if it tells anything and is not also the source's.
+    /// The target's definition, unless it could not be read or is just the source's.
     pub fn own_target(&self) -> Option<&'a Table> {
         self.table(Side::Target).filter(|_| !self.is_target_assumed())
     }
 
-    /// Both definitions, if each side has one of its own.
+    /// The source's and the target's definitions, if each side has its own.
     #[inline]
     pub fn both_tables(&self) -> Option<(&'a Table, &'a Table)> {
         self.table(Side::Source).zip(self.table(Side::Target)).filter(|_| !self.is_target_assumed())
     }
 
-    /// Whether the rules on tables have something to go by.
+    /// Whether enough is known about the mapping to run the rules on it.
     #[inline]
     pub fn is_checkable(&self) -> bool {
         self.ids != [None; 2] && self.is_certain && !self.statement().is_broken
@@ -173,12 +175,12 @@ impl<'a> Mapping<'a> {
         self.model.is_on(self.entry, switch)
     }
 
-    /// Whether an Extract reads it from the database, and not from a trail.
+    /// Whether an Extract reads the table from the database rather than from a trail.
     pub fn is_captured(&self) -> bool {
         self.model.role_for(self.entry) == Some(Role::Capture)
     }
 
-    /// Whether a Replicat applies it to a table of a database.
+    /// Whether a Replicat applies the changes to a database table.
     pub fn has_database_target(&self) -> bool {
         // A Big Data Replicat may hold only REPLICAT and MAP.
         let may_be_big_data = self.model.login.is_none()
@@ -192,7 +194,7 @@ impl<'a> Mapping<'a> {
             && !may_be_big_data
     }
 
-    /// Whether no update or delete is ever applied as one.
+    /// Whether every change that is applied becomes an insert, so that no row is ever looked up.
     pub fn only_inserts(&self) -> bool {
         let is_applied = |get, as_insert| self.is_on(get) && !self.is_on(as_insert);
         let finds_rows = is_applied(Switch::GetUpdates, Switch::InsertUpdates)

@@ -1,4 +1,4 @@
-//! A process together with its tables.
+//! The model: a process together with the tables of each entry.
 
 use std::ops::{Deref, Range};
 use std::sync::Arc;
@@ -17,7 +17,7 @@ pub struct Model {
     pub bindings: SchemaBindings,
     pub key_rules: KeyRules,
     pub(super) has_java_target: bool,
-    /// COLMATCH, or unknown text that may hold it.
+    /// True if the file has COLMATCH, or unknown text that may hide it.
     pub(super) may_match_other_names: bool,
     pub(super) resolution: Resolution,
 }
@@ -63,7 +63,7 @@ impl Model {
         entries.into_iter().flat_map(|entry| self.mappings_of(entry)).map(|it| it.source_name())
     }
 
-    /// Where the mappings of a run of entries stand among all.
+    /// The positions in [`Self::mappings`] that belong to a range of entries.
     pub fn positions_of_mappings(&self, entries: Range<EntryId>) -> Range<usize> {
         self.resolution.positions(entries)
     }

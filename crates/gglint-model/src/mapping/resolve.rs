@@ -1,4 +1,5 @@
-//! Gives each entry its tables: one, or those of a wildcard that nothing else takes.
+//! Resolves each entry to its tables: the named table, or those tables of a wildcard that no
+//! exclude or earlier entry takes.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -12,16 +13,16 @@ use super::reuse::{CleanPasses, EntryPairs, PreviousModel, cache_keys};
 use super::search::Search;
 use super::{Definitions, SchemaBindings};
 use crate::parallel;
-use crate::parallel::SHARE;
+use crate::parallel::CHUNK_SIZE;
 use crate::process::{EntryId, Fate, MapEntry, Process};
 
 #[derive(Debug)]
 pub(super) struct Resolution {
-    /// In statement order.
+    /// The mappings of all entries, in statement order.
     pub resolved: Vec<Resolved>,
     /// Where each entry's part of `resolved` starts, and where the last one ends.
     starts: TiVec<EntryId, u32>,
-    /// Those that select some known table, in order.
+    /// The wildcards that select at least one known table, in order.
     pub wildcards: Vec<Wildcard>,
     pub cache_keys: TiVec<EntryId, u64>,
 }
@@ -32,7 +33,7 @@ pub(super) struct Resolved {
     pub entry: EntryId,
     /// The table that a wildcard expanded to.
     pub expanded: Option<Arc<Pattern>>,
-    /// By side.
+    /// The table's definitions, indexed by [`Side`].
     pub ids: [Option<TableId>; 2],
     pub is_certain: bool,
     pub clean: CleanPasses,
@@ -41,7 +42,7 @@ pub(super) struct Resolved {
 #[derive(Debug)]
 pub(super) struct Wildcard {
     pub entry: EntryId,
-    /// Whether the definitions list every table that it selects.
+    /// Whether the definitions list every table that the wildcard selects.
     pub is_listed: bool,
     pub tables: Vec<Selected>,
 }
@@ -58,11 +59,11 @@ pub(super) struct Selected {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) enum Outcome {
-    /// With its position in the wildcard's part of [`Resolution::resolved`].
+    /// The table is mapped, at this position in the wildcard's part of [`Resolution::resolved`].
     Mapped(u32),
-    /// By the entry at this position.
+    /// The earlier entry at this position shadows the wildcard for this table.
     Taken(EntryId),
-    /// An exclude removes it, its partitioned table stands for it, or it is yet to be settled.
+    /// The table is excluded, is a partition that its parent covers, or has no outcome yet.
     #[default]
     Other,
 }
@@ -78,7 +79,7 @@ impl Resolution {
         let previous =
             previous.and_then(|it| it.pair_entries(process, &cache_keys, definitions, bindings));
         let resolver = Resolver { process, search: Search { definitions, bindings }, previous };
-        let hidden = std::cell::LazyCell::new(|| hidden_claims(process));
+        let hidden = std::cell::LazyCell::new(|| patterns_with_placeholders(process));
         let count = process.entries.len();
         let (mut resolved, mut starts, mut wildcards) =
             (Vec::with_capacity(count), TiVec::with_capacity(count + 1), Vec::new());
@@ -92,8 +93,8 @@ impl Resolution {
                     let source = &process.entries[position].source;
                     let is_certain =
                         process.gaps.is_empty() && !hidden.iter().any(|it| it.may_overlap(source));
-                    resolver.settle(&mut wildcard, is_certain, &mut resolved);
-                    // Only the model after an edit reads them.
+                    resolver.decide_outcomes(&mut wildcard, is_certain, &mut resolved);
+                    // This list is only needed for reuse after an edit.
                     if cache_keys.is_empty() {
                         wildcard.tables = Vec::new();
                     }
@@ -122,7 +123,7 @@ impl Resolution {
 }
 
 /// The entries and excludes whose tables a placeholder hides.
-fn hidden_claims(process: &Process) -> Vec<&Pattern> {
+fn patterns_with_placeholders(process: &Process) -> Vec<&Pattern> {
     let entries = process.entries.iter().map(|entry| &entry.source);
     let excludes = process.excludes().iter().map(|exclude| &exclude.pattern);
     entries.chain(excludes).filter(|pattern| pattern.has_unknown()).collect()
@@ -145,20 +146,22 @@ impl Resolver<'_> {
     fn find_all(&self) -> TiVec<EntryId, Found> {
         let (entries, mut missing) = (&self.process.entries, Vec::new());
         let known = entries.keys().map(|position| match entries[position].is_live() {
-            true => self.known(position).unwrap_or_else(|| {
+            true => self.find_without_search(position).unwrap_or_else(|| {
                 missing.push(position);
                 Found::Nothing
             }),
             false => Found::Nothing,
         });
         let mut all: TiVec<EntryId, _> = known.collect();
-        let found = parallel::map(&missing, SHARE, |&at| self.find_anew(at, &entries[at]));
+        let found =
+            parallel::map(&missing, CHUNK_SIZE, |&at| self.find_by_search(at, &entries[at]));
         missing.into_iter().zip(found).for_each(|(position, found)| all[position] = found);
         all
     }
 
-    /// What needs no search.
-    fn known(&self, position: EntryId) -> Option<Found> {
+    /// Resolves an entry without a search, if there are no definitions or the previous model has
+    /// the answer.
+    fn find_without_search(&self, position: EntryId) -> Option<Found> {
         if self.search.definitions.source.is_empty() && self.search.definitions.target.is_empty() {
             return Some(Found::One(Resolved::whole(position, [None; 2], CleanPasses::default())));
         }
@@ -174,7 +177,7 @@ impl Resolver<'_> {
         })
     }
 
-    fn find_anew(&self, position: EntryId, entry: &MapEntry) -> Found {
+    fn find_by_search(&self, position: EntryId, entry: &MapEntry) -> Found {
         let wildcard =
             entry.source.has_wildcard().then(|| self.search.expand(position, entry)).flatten();
         wildcard.map(Found::Many).unwrap_or_else(|| {
@@ -184,8 +187,8 @@ impl Resolver<'_> {
         })
     }
 
-    /// The PostgreSQL partitions whose partitioned table the wildcard selects too, and no exclude
-    /// removes. They are parts of that table, so a fault of theirs is reported once, for it.
+    /// The PostgreSQL partitions whose parent table the wildcard also selects and no exclude
+    /// removes. They are left out, so that a fault is reported once, on the parent.
     fn covered_partitions(&self, wildcard: &Wildcard) -> FxHashSet<(Side, TableId)> {
         let entry = &self.process.entries[wildcard.entry];
         let shown = wildcard.tables.iter().map(|table| table.shown_by);
@@ -201,8 +204,14 @@ impl Resolver<'_> {
         shown.clone().filter(is_covered).collect()
     }
 
-    /// Adds the tables that no exclude and no earlier entry takes from the wildcard.
-    fn settle(&self, wildcard: &mut Wildcard, is_certain: bool, resolved: &mut Vec<Resolved>) {
+    /// Decides the outcome of each of the wildcard's tables, and adds the mapped tables to
+    /// `resolved`.
+    fn decide_outcomes(
+        &self,
+        wildcard: &mut Wildcard,
+        is_certain: bool,
+        resolved: &mut Vec<Resolved>,
+    ) {
         let (position, start) = (wildcard.entry, resolved.len());
         let entry = &self.process.entries[position];
         let before = self.previous.as_ref().and_then(|it| it.previous_entry(position));
@@ -223,7 +232,7 @@ impl Resolver<'_> {
                 None => open.push(table),
             }
         }
-        let fates = parallel::map(&open, SHARE, |table| {
+        let fates = parallel::map(&open, CHUNK_SIZE, |table| {
             let (side, id) = table.shown_by;
             let was = match (table.outcome, &before) {
                 (Outcome::Mapped(at), Some(before)) => {

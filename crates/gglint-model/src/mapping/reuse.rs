@@ -18,7 +18,7 @@ use rustc_hash::{FxBuildHasher, FxHasher};
 
 use super::resolve::{Resolution, Resolved, Wildcard};
 use super::{Definitions, Mapping, Model, SchemaBindings};
-use crate::parallel::{self, SHARE};
+use crate::parallel::{self, CHUNK_SIZE};
 use crate::process::{EntryId, MapEntry, Process};
 use crate::settings::Settings;
 
@@ -61,7 +61,7 @@ impl Model {
     ) -> Vec<T> {
         let is_due = |it: &&Resolved| it.ids != [None; 2] && !it.clean.contains(pass);
         let due: Vec<_> = self.resolution.resolved.iter().filter(is_due).collect();
-        let chunks: Vec<_> = due.chunks(SHARE).collect();
+        let chunks: Vec<_> = due.chunks(CHUNK_SIZE).collect();
         let found = parallel::map(&chunks, 1, |chunk| {
             let mut found = Vec::new();
             for resolved in *chunk {

@@ -1,4 +1,5 @@
-//! DDL without schema names serves the one schema that it can belong to.
+//! Binds a DDL file without schema names to a schema, if the parameter files show only one schema
+//! that it can belong to.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -10,31 +11,32 @@ use gglint_tables::{Side, Table};
 use super::Definitions;
 use crate::process::Process;
 
-/// The schemas in which a process looks for the tables of each such file, on each side.
+/// For each schemaless file and side, the schemas in which one process looks for the file's tables.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct SchemaUse(BTreeMap<(Arc<Path>, usize), Claims>);
+pub struct SchemaUse(BTreeMap<(Arc<Path>, usize), SchemaEvidence>);
 
 #[derive(Clone, Debug, Default, PartialEq)]
-struct Claims {
-    /// Statements name one of the file's tables in these schemas.
+struct SchemaEvidence {
+    /// The schemas in which a statement names one of the file's tables.
     named: BTreeSet<Text>,
-    /// Wildcards would take them in these.
+    /// The schemas in which a wildcard would select the file's tables.
     wildcards: BTreeSet<Text>,
 }
 
-/// The schema that each such file belongs to, by the processes that share it.
+/// For each schemaless file and side, the likely schemas, judged from all processes that use the
+/// file.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct SchemaBindings(BTreeMap<(Arc<Path>, usize), BTreeSet<Text>>);
 
 impl SchemaUse {
     pub fn of(process: &Process, definitions: &Definitions) -> Self {
-        let mut claims = Self::default();
+        let mut evidence = Self::default();
         for entry in process.entries.iter().filter(|entry| entry.is_live()) {
             let target = entry.target.as_ref().map(|target| target.receiving(&entry.source));
-            claims.add(definitions, Side::Source, &entry.source);
-            target.inspect(|target| claims.add(definitions, Side::Target, target));
+            evidence.add(definitions, Side::Source, &entry.source);
+            target.inspect(|target| evidence.add(definitions, Side::Target, target));
         }
-        claims
+        evidence
     }
 
     fn add(&mut self, definitions: &Definitions, side: Side, pattern: &Pattern) {
@@ -49,26 +51,30 @@ impl SchemaUse {
             return;
         }
         for table in tables() {
-            let claims = self.0.entry((table.place.file.clone(), side as usize)).or_default();
-            let claims =
-                if pattern.table.is_exact() { &mut claims.named } else { &mut claims.wildcards };
-            claims.insert(upper(&schema.text));
+            let evidence = self.0.entry((table.place.file.clone(), side as usize)).or_default();
+            let evidence = if pattern.table.is_exact() {
+                &mut evidence.named
+            } else {
+                &mut evidence.wildcards
+            };
+            evidence.insert(upper(&schema.text));
         }
     }
 }
 
 impl SchemaBindings {
     pub fn of<'a>(uses: impl IntoIterator<Item = &'a SchemaUse>) -> Self {
-        let mut all = BTreeMap::<_, Claims>::new();
-        for (file, claims) in uses.into_iter().flat_map(|used| &used.0) {
+        let mut all = BTreeMap::<_, SchemaEvidence>::new();
+        for (file, evidence) in uses.into_iter().flat_map(|used| &used.0) {
             let merged = all.entry(file.clone()).or_default();
-            merged.named.extend(claims.named.iter().cloned());
-            merged.wildcards.extend(claims.wildcards.iter().cloned());
+            merged.named.extend(evidence.named.iter().cloned());
+            merged.wildcards.extend(evidence.wildcards.iter().cloned());
         }
         // A wildcard fits any file, so a statement that names a table is the better evidence.
-        let best =
-            |claims: Claims| if claims.named.is_empty() { claims.wildcards } else { claims.named };
-        Self(all.into_iter().map(|(file, claims)| (file, best(claims))).collect())
+        let best = |evidence: SchemaEvidence| {
+            if evidence.named.is_empty() { evidence.wildcards } else { evidence.named }
+        };
+        Self(all.into_iter().map(|(file, evidence)| (file, best(evidence))).collect())
     }
 
     /// Whether a table that was defined without a schema is in `schema`.
@@ -80,7 +86,8 @@ impl SchemaBindings {
         })
     }
 
-    /// The files that could belong to several schemas, and so serve none, with those schemas.
+    /// The files that could belong to several schemas, and so are bound to none, with those
+    /// schemas.
     pub fn ambiguous(&self) -> impl Iterator<Item = (&Arc<Path>, &BTreeSet<Text>)> {
         self.0
             .iter()

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::resolve::{Selected, Wildcard};
 use super::{Definitions, SchemaBindings};
 use crate::parallel;
-use crate::parallel::SHARE;
+use crate::parallel::CHUNK_SIZE;
 use crate::process::{EntryId, MapEntry};
 
 pub(super) struct Search<'a> {
@@ -16,11 +16,12 @@ pub(super) struct Search<'a> {
 }
 
 impl Search<'_> {
-    /// `None` if no table of the wildcard is known.
+    /// Finds the tables that a wildcard selects. Returns `None` if no such table is defined.
     pub(super) fn expand(&self, position: EntryId, entry: &MapEntry) -> Option<Wildcard> {
         let sources = &*self.definitions.source;
         let ids: Vec<_> = self.matching(Side::Source, &entry.source).collect();
-        let mut tables = parallel::map(&ids, SHARE, |&id| self.select(entry, Side::Source, id));
+        let mut tables =
+            parallel::map(&ids, CHUNK_SIZE, |&id| self.select(entry, Side::Source, id));
         let is_listed = (!tables.is_empty() && sources.lists_schema(&entry.source))
             || self.add_from_target(entry, &mut tables);
         (!tables.is_empty()).then_some(Wildcard { entry: position, is_listed, tables })
@@ -39,7 +40,7 @@ impl Search<'_> {
         }
     }
 
-    /// The source that a wildcard has for a table on either side.
+    /// The source name that a wildcard expands to, for a table that is defined on either side.
     pub(super) fn source_name(&self, entry: &MapEntry, side: Side, id: TableId) -> Pattern {
         let mut name = narrowed(&entry.source, self.definitions.side(side).get(id));
         if side == Side::Target {
@@ -48,8 +49,9 @@ impl Search<'_> {
         name
     }
 
-    /// Where a target takes its source's name, the target's tables show the source's. Gives
-    /// whether they are all listed.
+    /// If each target has its source's name, a table defined on the target implies one on the
+    /// source. Adds those tables, and returns whether the target's definitions list the whole
+    /// schema.
     fn add_from_target(&self, entry: &MapEntry, tables: &mut Vec<Selected>) -> bool {
         let keeps_name = |target: &&Pattern| {
             let is_fixed = entry.source.schema.as_ref().is_none_or(Name::is_exact);
@@ -73,7 +75,8 @@ impl Search<'_> {
         })
     }
 
-    /// The definition of one table. A name that fits several, as in two containers, has none.
+    /// Finds the definition of one table. Returns `None` if several fit equally, as in two
+    /// containers.
     pub(super) fn find(&self, side: Side, name: &Pattern) -> Option<TableId> {
         let set = self.definitions.side(side);
         if set.is_empty()
@@ -105,7 +108,7 @@ impl Search<'_> {
     }
 }
 
-/// A wildcard with its open parts filled in from a table that it selects.
+/// Replaces each wildcard part of a name with the matching part of a table that it selects.
 pub fn narrowed(wildcard: &Pattern, table: &Table) -> Pattern {
     let stored = |text: &Text| Name::stored(text, table.database);
     let fill = |own: &Option<Name>, found: &Option<Text>| match (own, found) {

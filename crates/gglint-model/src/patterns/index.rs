@@ -4,31 +4,31 @@ use gglint_names::{Name, NameKind, Pattern, Text, ascii_caseless_hash, upper};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-/// Files each pattern under its schema and the fixed ends of its table name.
+/// Indexes each pattern by its schema and by the fixed prefix and suffix of its table name.
 #[derive(Debug, Default)]
 pub struct PatternIndex {
     buckets: FxHashMap<u64, SmallVec<[u32; 2]>>,
     shapes: SmallVec<[Shape; 4]>,
 }
 
-/// Which pieces of a name some patterns are filed under.
+/// The parts of a name that make up a hash key. A lookup tries each shape that is in use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Shape {
     has_schema: bool,
-    /// The lengths of the text before the first wildcard and after the last, if there is one.
+    /// The lengths of the fixed prefix and suffix. `None` for a name without wildcards.
     ends: Option<(u8, u8)>,
 }
 
-/// Longer ends are cut, so that the number of shapes has a bound.
+/// Longer prefixes and suffixes are truncated, which bounds the number of shapes.
 const LONGEST_END: usize = 32;
 
-/// A name, made ready to be looked up under any shape.
+/// A name that is prepared for lookup under any shape.
 struct Probe<'a> {
     schema: Option<u64>,
     table: &'a Name,
-    /// Only for text that is not ASCII, whose case the hash does not ignore.
+    /// The name in upper case if it is not ASCII, because the hash ignores only ASCII case.
     upper: Option<Text>,
-    /// How many bytes at each end are no wildcard.
+    /// The lengths in bytes of the fixed prefix and suffix.
     fixed: (usize, usize),
 }
 
@@ -66,7 +66,7 @@ impl<'a> Probe<'a> {
     }
 }
 
-/// `None` unless it names one schema.
+/// A hash of the schema's name. `None` if the schema is missing, a wildcard or unknown.
 #[inline]
 pub fn schema_key(pattern: &Pattern) -> Option<u64> {
     pattern.schema.as_ref().filter(|it| it.is_exact()).map(Name::key)
@@ -86,7 +86,8 @@ impl PatternIndex {
         }
     }
 
-    /// The ids of all patterns that cover `pattern`, among a few that do not, in no set order.
+    /// The ids of all patterns that cover `pattern`, in any order. There may be a few false
+    /// positives.
     #[inline]
     pub fn candidates<'a>(&'a self, pattern: &'a Pattern) -> Candidates<'a> {
         self.candidates_for(
@@ -95,7 +96,7 @@ impl PatternIndex {
         )
     }
 
-    /// `schema` is the key of an exact name.
+    /// Like [`Self::candidates`], for a caller that already has the [`schema_key`].
     #[inline]
     pub fn candidates_for<'a>(&'a self, schema: Option<u64>, table: &'a Name) -> Candidates<'a> {
         let probe = (!self.shapes.is_empty()).then(|| Probe::new(schema, table));

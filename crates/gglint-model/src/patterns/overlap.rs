@@ -6,23 +6,25 @@ use std::sync::OnceLock;
 use gglint_names::{Name, NameKind, upper};
 use smallvec::SmallVec;
 
-/// Two names can share a table only if the fixed end of one begins the other's.
+/// Two names can match the same table only if the fixed prefix of one starts with the fixed prefix
+/// of the other, and likewise for suffixes. So a binary search finds the candidates.
 #[derive(Default)]
 pub struct OverlapIndex {
-    /// In the order of the names' fixed heads, and of their reversed tails.
+    /// The names sorted by fixed prefix, and by reversed fixed suffix. Each list is built on first
+    /// use.
     sorted: [OnceLock<Sorted>; 2],
 }
 
 struct Sorted {
     ends: Vec<(End, u32)>,
-    /// The lengths of the ends of wildcards.
+    /// The lengths that the wildcards' prefixes or suffixes have.
     lengths: BTreeSet<usize>,
 }
 
 type End = SmallVec<[u8; 24]>;
 
 impl OverlapIndex {
-    /// Positions in `names`, which must be the same at each call.
+    /// The positions in `names` that may overlap `wildcard`. Every call must pass the same `names`.
     pub fn candidates<'a>(
         &self,
         names: impl Iterator<Item = &'a Name>,
@@ -60,7 +62,7 @@ impl Sorted {
     }
 }
 
-/// The text before the first wildcard, or backwards after the last.
+/// The text before the first wildcard or, for a tail, the reversed text after the last wildcard.
 fn fixed_end(name: &Name, is_tail: bool) -> End {
     let text = upper(&name.text);
     let is_fixed = |byte: &u8| match name.kind {

@@ -17,8 +17,9 @@ impl Process {
 }
 
 impl Ddl<'_> {
-    /// Whether it selects an operation such as TRUNCATE on all of these mapped tables, or on none.
-    /// `None` if it is only on some, or cannot be told.
+    /// `Some(true)` if an operation such as TRUNCATE is replicated for all of these mapped tables,
+    /// and `Some(false)` if for none. `None` if it is replicated for only some, or the answer is
+    /// unknown.
     pub fn carries(&self, operation: &str, tables: &Pattern) -> Option<bool> {
         if self.statement.is_broken || self.statement.has_placeholder() {
             return None;

@@ -1,4 +1,5 @@
-//! Everything that is in force for a TABLE or MAP, as text, with the place that set it.
+//! Lists everything that is in force for a TABLE or MAP, as text, with the place that set it.
+//! `explain` prints the list and `diff` compares it.
 
 use gglint_names::upper;
 use gglint_source::Span;
@@ -7,7 +8,7 @@ use gglint_syntax::Arg;
 use super::{EntryId, Process, Switch};
 use crate::canonical_text;
 
-/// One thing about a mapping that can change, in the order that a reviewer cares.
+/// A kind of setting. The order is that of their importance to a reviewer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Aspect {
     Switch(Switch),
@@ -22,7 +23,7 @@ pub enum Aspect {
 }
 
 impl Aspect {
-    /// Its spelling in JSON.
+    /// The spelling in JSON.
     pub fn id(self) -> &'static str {
         match self {
             Self::Switch(Switch::HandleCollisions) => "handlecollisions",
@@ -46,8 +47,8 @@ pub struct EntrySetting {
     pub set_at: Span,
 }
 
-/// The settings of the entry at this position, by aspect. Its target and its key are not among
-/// them, since they differ from table to table.
+/// The settings of the entry at this position, sorted by aspect. The target and the key are left
+/// out, because they differ between the tables of a wildcard.
 pub fn entry_settings(process: &Process, position: EntryId) -> Vec<EntrySetting> {
     let entry = &process.entries[position];
     let mut all = Vec::new();
@@ -98,7 +99,7 @@ pub fn entry_settings(process: &Process, position: EntryId) -> Vec<EntrySetting>
 }
 
 impl EntrySetting {
-    /// Several SQLEXEC or COLMATCH keep their order, because it decides what they do.
+    /// Several SQLEXEC or COLMATCH settings keep their order, because the order affects the result.
     fn sort_key(&self) -> (Aspect, &str) {
         let ordered = ["SQLEXEC", "COLMATCH"].into_iter().find(|it| self.text.starts_with(it));
         (self.aspect, ordered.unwrap_or(&self.text))

@@ -18,7 +18,7 @@ pub struct ErrorRule {
     pub response_span: Span,
     /// What follows the response, such as `MAXRETRIES 5`.
     pub options: Vec<Arg>,
-    /// The positions of the entries that it stands over.
+    /// The positions of the entries that the rule applies to.
     pub entries: Range<EntryId>,
 }
 
@@ -51,13 +51,14 @@ impl Process {
         })
     }
 
-    /// Those at the root, then those inside the entries that apply.
+    /// The root REPERROR statements, then the REPERROR options of the live entries.
     pub fn all_error_rules(&self) -> impl Iterator<Item = ErrorRule> {
         let live = self.with_rare_options().filter(|(_, entry)| entry.is_live());
         self.error_rules.iter().cloned().chain(live.flat_map(|(at, _)| self.own_error_rules(at)))
     }
 
-    /// The rules in force for the entry at this position. Its own replace the root's.
+    /// The rules in force for the entry at this position. Its own options override root rules for
+    /// the same error.
     pub fn error_rules_for(&self, position: EntryId) -> impl Iterator<Item = ErrorRule> {
         let own = self.own_error_rules(position);
         let mut root: Vec<_> = (self.rules_by_error.keys())
@@ -68,7 +69,7 @@ impl Process {
         own.chain(root.into_iter().map(|at| self.error_rules[at].clone()))
     }
 
-    /// The one of those that is for this error.
+    /// The rule in force for this entry and this error.
     pub fn error_rule_for(&self, position: EntryId, error: &str) -> Option<ErrorRule> {
         let own = self.own_error_rules(position).find(|rule| rule.error == error);
         own.or_else(|| Some(self.error_rules[self.root_rule(position, error)?].clone()))

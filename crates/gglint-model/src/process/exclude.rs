@@ -11,9 +11,10 @@ use crate::patterns::PatternIndex;
 #[derive(Clone, Debug)]
 pub struct Exclude {
     pub statement: StatementId,
-    /// The tables that it removes: `hr.*` for `SCHEMAEXCLUDE hr`.
+    /// The excluded tables, such as `hr.*` for `SCHEMAEXCLUDE hr`.
     pub pattern: Pattern,
-    /// The trail that it stands under and is bound to. `None` if it holds for the whole file.
+    /// The trail above the exclude, which limits it. `None` if the exclude applies to the whole
+    /// file.
     pub trail: Option<TrailId>,
 }
 
@@ -48,7 +49,8 @@ impl Exclude {
         self.trail.is_none() || self.trail == entry.trail
     }
 
-    /// Whether it selects every table of `source`. A part that it leaves out selects any.
+    /// Whether the exclude selects every table of `source`. A name part that it omits matches
+    /// anything.
     pub fn selects(&self, source: &Pattern, database: Database) -> bool {
         let Pattern { container, schema, table } = &self.pattern;
         let is_whole_container = table.is_star() && schema.as_ref().is_some_and(Name::is_star);

@@ -9,12 +9,13 @@ use super::{Process, StatementId};
 
 #[derive(Clone, Debug)]
 pub struct Login {
-    /// The first statement that gives it.
+    /// The first statement that is part of the login.
     pub statement: StatementId,
     /// The name after USERIDALIAS.
     pub alias: Option<Text>,
-    /// Equal for two processes that are certain to reach one database. `None` if a placeholder
-    /// or a mask hides part of it. It is for comparing, not for output.
+    /// A string that is equal for two processes that are certain to reach the same database. `None`
+    /// if a placeholder or a mask hides part of the login. Use it for comparing only, never in
+    /// output.
     pub identity: Option<String>,
 }
 
@@ -23,10 +24,10 @@ pub(super) fn identify(process: &mut Process) {
     process.is_fragment = declared.is_none();
     process.kind = declared.or_else(|| guessed_kind(process));
     process.login = login(process);
-    process.mode_signs = mode_signs(process).collect();
-    process.mode_signs.sort_by_key(|&(mode, _)| mode as u8);
-    process.mode_signs.dedup_by_key(|&mut (mode, _)| mode);
-    let shown = process.mode_signs.iter().map(|&(mode, _)| mode);
+    process.mode_evidence = mode_evidence(process).collect();
+    process.mode_evidence.sort_by_key(|&(mode, _)| mode as u8);
+    process.mode_evidence.dedup_by_key(|&mut (mode, _)| mode);
+    let shown = process.mode_evidence.iter().map(|&(mode, _)| mode);
     process.modes = process.settings.modes.iter().chain(shown).collect();
 
     // An Extract that does not log in cannot be reading a database.
@@ -75,8 +76,8 @@ fn guessed_kind(process: &Process) -> Option<ProcessKind> {
     })
 }
 
-/// The parameters that only one mode takes.
-fn mode_signs(process: &Process) -> impl Iterator<Item = (Mode, Span)> {
+/// The parameters that reveal a mode, because no other mode takes them.
+fn mode_evidence(process: &Process) -> impl Iterator<Item = (Mode, Span)> {
     let is_replicat = process.is(ProcessKind::Replicat);
     process.parameters().filter_map(move |(_, statement)| {
         let mode = match statement.name() {

@@ -37,8 +37,8 @@ pub(crate) use self::obstacle::obstacle;
 pub use self::obstacle::{Obstacle, obstacles};
 pub use self::role::Role;
 pub use self::scope::{InForce, Scope};
-use self::scope::{Setting, State};
-use self::shadow::Applying;
+use self::scope::{SwitchSetting, SwitchState};
+use self::shadow::ShadowIndex;
 pub use self::switch::Switch;
 pub use self::text::SourceText;
 pub use self::threads::Threads;
@@ -50,74 +50,77 @@ use crate::Settings;
 pub struct Process {
     pub parsed: Parsed,
     pub settings: Settings,
-    /// For a fragment it is a guess, from whether the file holds MAP or TABLE.
+    /// For a fragment, the kind is guessed from whether the file holds MAP or TABLE.
     pub kind: Option<ProcessKind>,
-    /// Nothing says which process reads it, so it is taken for part of another file.
+    /// True if nothing says which process reads the file. It is then treated as an include.
     pub is_fragment: bool,
-    /// From configuration, a command file or the file's own parameters.
+    /// The modes that configuration, a command file or the file's own parameters give.
     pub modes: Modes,
-    /// Those of `modes` that only the look of the file suggests. They back a warning at most.
+    /// The subset of `modes` that was only inferred. A guessed mode can justify a warning at most.
     pub guessed_modes: Modes,
     pub login: Option<Login>,
     /// `BATCHSQL BATCHERRORMODE`, which abends without HANDLECOLLISIONS (OGG-01502).
     pub batch_error_mode: Option<Span>,
     pub trails: TiVec<TrailId, Trail>,
-    /// Every stretch over which a root switch is on or off, in order.
+    /// Every range of statements over which a root switch is on or off, in order.
     pub scopes: TiVec<ScopeId, Scope>,
     pub entries: TiVec<EntryId, MapEntry>,
     pub error_rules: Vec<ErrorRule>,
-    /// The COLMATCH statements, RESET among them.
+    /// The COLMATCH statements, including COLMATCH RESET.
     column_rules: Vec<StatementId>,
-    /// The statements that may stand for any others, such as an include that was not found.
+    /// Unknown text that may hide any statements, such as an include that was not found.
     pub gaps: Vec<StatementId>,
     parameters: Vec<StatementId>,
-    /// The same, in the order of their names.
+    /// `parameters` sorted by name, for binary search.
     by_name: Vec<StatementId>,
     /// The first parameter that shows each mode.
-    mode_signs: Vec<(Mode, Span)>,
-    /// For each error, its rules among `error_rules`. They stand over runs that do not overlap.
+    mode_evidence: Vec<(Mode, Span)>,
+    /// For each error, the positions of its rules in `error_rules`. Their ranges do not overlap.
     rules_by_error: FxHashMap<Text, Vec<usize>>,
     excludes: Excludes,
-    switch_settings: Vec<Setting>,
-    states: Vec<State>,
-    applying: Applying,
+    switch_settings: Vec<SwitchSetting>,
+    /// The distinct states of the switches. Consecutive entries share a state.
+    states: Vec<SwitchState>,
+    shadow_index: ShadowIndex,
     /// The positions of the entries that have [`Self::rare_options`].
     with_rare_options: Vec<EntryId>,
 }
 
-/// A TABLE or MAP statement, and what holds at its position.
+/// A TABLE or MAP statement, with what is in force at its position.
 #[derive(Debug)]
 pub struct MapEntry {
     pub statement: StatementId,
-    /// With the container of SOURCECATALOG, if it has none of its own.
+    /// A two-part name has been given the container of SOURCECATALOG.
     pub source: Pattern,
     pub target: Option<Pattern>,
     /// The SOURCECATALOG statement that gave the container.
     pub source_catalog: Option<StatementId>,
     pub trail: Option<TrailId>,
     pub fate: Fate,
+    /// A position in [`Process::states`].
     state: usize,
     has_rare_options: bool,
 }
 
+/// Whether an entry takes effect and, if not, what stops it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fate {
     Applies,
-    /// The entry at this position maps all its tables to the same targets, and wins.
+    /// The earlier entry at this position maps the same tables to the same targets, and wins.
     Shadowed(EntryId),
-    /// The same in a pass-through pump, which writes both.
+    /// Like `Shadowed`, but in a pass-through pump, which writes the records for both entries.
     Repeats(EntryId),
-    /// The exclude at this position removes all its tables.
+    /// The exclude at this position removes all of the entry's tables.
     Excluded(ExcludeId),
 }
 
-/// What EXTTRAIL, RMTTRAIL, EXTFILE, RMTFILE or RMTTASK names.
+/// The output that EXTTRAIL, RMTTRAIL, EXTFILE, RMTFILE or RMTTASK names.
 #[derive(Clone, Debug)]
 pub struct Trail {
     pub statement: StatementId,
-    /// As written. `None` for a task, or if a placeholder hides it.
+    /// The name as written. `None` for a task, or if a placeholder hides the name.
     pub name: Option<Text>,
-    pub is_remote: bool,
+    pub(crate) is_remote: bool,
     /// The RMTHOST statement in force, for a remote trail.
     pub host: Option<StatementId>,
 }
@@ -129,7 +132,7 @@ impl Fate {
 }
 
 impl MapEntry {
-    /// Whether the process acts on it.
+    /// Whether the process acts on this entry.
     pub fn is_live(&self) -> bool {
         self.fate.is_live()
     }
@@ -146,8 +149,8 @@ impl Process {
         self.statement(entry.statement).mapping().expect("an entry is made from a TABLE or MAP")
     }
 
-    /// The entry's options, less those that list columns or hold an expression. Few entries have
-    /// any, and for the rest the answer does not touch the tree.
+    /// The entry's options, except those that list columns or hold an expression. Most entries have
+    /// none, and a cached flag then avoids reading the syntax tree.
     #[inline]
     pub fn rare_options(
         &self,
@@ -162,7 +165,7 @@ impl Process {
         self.rare_options(entry).find(|clause| clause.keyword.text == keyword)
     }
 
-    /// The entries that have such options, with their positions.
+    /// The entries that have [`Self::rare_options`], with their positions.
     pub fn with_rare_options(&self) -> impl Iterator<Item = (EntryId, &MapEntry)> + Clone {
         self.with_rare_options.iter().map(|&position| (position, &self.entries[position]))
     }
@@ -183,7 +186,7 @@ impl Process {
     }
 
     fn positions_named(&self, name: &str) -> &[StatementId] {
-        // An edit of any other word is taken to change nothing.
+        // The cache in `mapping/reuse.rs` ignores edits to words that the catalogue lacks.
         debug_assert!(gglint_catalog::parameter(name).is_some(), "{name} is no parameter");
         let name_at = |&position: &StatementId| self.statement(position).name();
         let rest = &self.by_name[self.by_name.partition_point(|at| name_at(at) < name)..];
@@ -207,16 +210,16 @@ impl Process {
 
     /// The parameter in the file that shows this mode, if one does.
     pub fn mode_shown_at(&self, mode: Mode) -> Option<Span> {
-        self.mode_signs.iter().find(|(shown, _)| *shown == mode).map(|&(_, span)| span)
+        self.mode_evidence.iter().find(|(shown, _)| *shown == mode).map(|&(_, span)| span)
     }
 
-    /// The side that the process logs in to, and that KEYCOLS speaks of.
+    /// The side that the process logs in to, and that KEYCOLS applies to.
     #[inline]
     pub fn own_side(&self) -> Side {
         if self.is(ProcessKind::Replicat) { Side::Target } else { Side::Source }
     }
 
-    /// Whose letter case applies to a name on this side that has no definition.
+    /// The database whose letter case applies to a name on this side that has no definition.
     #[inline]
     pub fn database(&self, side: Side) -> Database {
         self.settings.database.filter(|_| side == self.own_side()).unwrap_or_default()
@@ -228,7 +231,7 @@ impl Process {
             || self.option("TARGETDB", "LIBFILE").is_some()
     }
 
-    /// Whether the database chooses tables for this Extract, beyond those of any TABLE.
+    /// Whether auto capture is on, so that the Extract also takes tables that no TABLE names.
     pub fn has_auto_capture(&self) -> bool {
         let lists = self.named("TRANLOGOPTIONS").flat_map(|statement| {
             let nested = statement.value_of("INTEGRATEDPARAMS").and_then(Arg::group);
@@ -248,7 +251,7 @@ impl Process {
     }
 
     /// The COLMATCH statements in force for the entry, the latest first.
-    pub fn column_rules_for(&self, entry: &MapEntry) -> impl Iterator<Item = &Statement> {
+    pub(crate) fn column_rules_for(&self, entry: &MapEntry) -> impl Iterator<Item = &Statement> {
         let above = self.column_rules.partition_point(|&at| at < entry.statement);
         let rules = self.column_rules[..above].iter().rev().map(|&at| self.statement(at));
         rules.take_while(|rule| !rule.args().first().is_some_and(|arg| arg.is("RESET")))

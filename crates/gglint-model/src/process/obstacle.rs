@@ -13,7 +13,7 @@ pub enum Obstacle {
 }
 
 impl Obstacle {
-    /// Its spelling in JSON.
+    /// The spelling in JSON.
     pub fn id(self) -> &'static str {
         ["template", "syntax-error", "unread", "wildcards"][self as usize]
     }
@@ -32,7 +32,7 @@ pub fn obstacles(process: &Process) -> impl Iterator<Item = (Span, Obstacle)> {
     process.unknowns().filter_map(|it| Some((it.statement.span, obstacle(&it)?)))
 }
 
-/// `None` for what can be compared as it is typed.
+/// Returns `None` if the unknown text cannot change which tables the process handles, or how.
 pub(crate) fn obstacle(unknown: &Unknown) -> Option<Obstacle> {
     let Unknown { statement, cause, hides } = unknown;
     let hides_tables = *hides == Hidden::Statements

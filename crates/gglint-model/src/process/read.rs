@@ -7,17 +7,17 @@ use gglint_syntax::{Arg, Body, Parsed};
 use rustc_hash::FxHashMap;
 
 use super::is_rare;
-use super::scope::{Setting, State};
+use super::scope::{SwitchSetting, SwitchState};
 use super::{
     EntryId, ErrorRule, Exclude, Fate, MapEntry, Process, Scope, StatementId, Switch, Threads,
     Trail, TrailId, identity,
 };
 use crate::Settings;
 
-/// What holds at the current position.
+/// What is in force at the statement that is being read.
 #[derive(Default)]
-struct Position {
-    state: State,
+struct ReadState {
+    state: SwitchState,
     /// The container, and the statement that names it.
     source_catalog: Option<(Name, StatementId)>,
     target_catalog: Option<(Name, StatementId)>,
@@ -43,7 +43,7 @@ impl Process {
             by_name,
             parsed,
             settings,
-            mode_signs: Vec::new(),
+            mode_evidence: Vec::new(),
             rules_by_error: FxHashMap::default(),
             kind: None,
             is_fragment: false,
@@ -58,13 +58,13 @@ impl Process {
             excludes: Default::default(),
             switch_settings: Vec::new(),
             states: Vec::new(),
-            applying: Default::default(),
+            shadow_index: Default::default(),
             with_rare_options: Vec::new(),
         };
         identity::identify(&mut process);
         process.batch_error_mode = process.option("BATCHSQL", "BATCHERRORMODE").map(|it| it.span);
 
-        let mut position = Position::default();
+        let mut position = ReadState::default();
         for at in process.parsed.statements.keys() {
             match process.statement(at).body {
                 Body::Mapping(_) => process.read_entry(at, &position),
@@ -76,11 +76,11 @@ impl Process {
         for entries in scopes.chain(process.error_rules.iter_mut().map(|rule| &mut rule.entries)) {
             entries.end = entries.end.min(process.entries.next_key());
         }
-        process.settle_fates();
+        process.decide_fates();
         process
     }
 
-    fn read_entry(&mut self, at: StatementId, position: &Position) {
+    fn read_entry(&mut self, at: StatementId, position: &ReadState) {
         let Some(map) = self.parsed.statements[at].mapping() else { return };
         if self.states.last() != Some(&position.state) {
             self.states.push(position.state);
@@ -101,7 +101,7 @@ impl Process {
         entry.target.as_mut().and_then(|target| qualify(target, &position.target_catalog));
     }
 
-    fn read_parameter(&mut self, at: StatementId, position: &mut Position) {
+    fn read_parameter(&mut self, at: StatementId, position: &mut ReadState) {
         let statement = self.statement(at);
         let catalog = || Some((statement.args().first()?.pattern()?.table, at));
         match statement.name() {
@@ -124,7 +124,13 @@ impl Process {
         }
     }
 
-    fn read_switch(&mut self, at: StatementId, switch: Switch, says_on: bool, state: &mut State) {
+    fn read_switch(
+        &mut self,
+        at: StatementId,
+        switch: Switch,
+        says_on: bool,
+        state: &mut SwitchState,
+    ) {
         let statement = self.statement(at);
         let previous = state[switch as usize];
         let before = previous.map(|id| &self.switch_settings[id as usize]);
@@ -162,10 +168,10 @@ impl Process {
             }
         };
         state[switch as usize] = Some(self.switch_settings.len() as u32);
-        self.switch_settings.push(Setting { statement: at, scope, threads, previous });
+        self.switch_settings.push(SwitchSetting { statement: at, scope, threads, previous });
     }
 
-    fn read_error_rule(&mut self, at: StatementId, position: &mut Position) {
+    fn read_error_rule(&mut self, at: StatementId, position: &mut ReadState) {
         let (statement, here) = (&self.parsed.statements[at], self.entries.next_key());
         let rules = &mut self.error_rules;
         if statement.option("RESET").is_some() {
@@ -183,8 +189,8 @@ impl Process {
         }
     }
 
-    fn read_trail(&mut self, at: StatementId, position: &mut Position) {
-        // In a Replicat these name its input.
+    fn read_trail(&mut self, at: StatementId, position: &mut ReadState) {
+        // In a Replicat these parameters name the input, not an output.
         if self.is(ProcessKind::Replicat) {
             return;
         }
@@ -203,7 +209,7 @@ impl Process {
     }
 }
 
-/// Gives a two-part name the default container, and says which statement supplied it.
+/// Adds the default container to a two-part name, and returns the statement that supplied it.
 fn qualify(pattern: &mut Pattern, catalog: &Option<(Name, StatementId)>) -> Option<StatementId> {
     let (container, at) =
         catalog.as_ref().filter(|_| pattern.container.is_none() && pattern.schema.is_some())?;

@@ -4,14 +4,14 @@ use gglint_catalog::{Mode, ProcessKind};
 
 use super::{MapEntry, Process, Switch};
 
-/// What a process does with a table, in the order of the table's way.
+/// What a process does with a table, in the order in which a change passes through the roles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Role {
-    /// An Extract reads it from the database.
+    /// An Extract reads the changes from the database.
     Capture,
-    /// A pump copies it from one trail to another.
+    /// A pump copies the changes from one trail to another.
     Forward,
-    /// A Replicat writes it to the target.
+    /// A Replicat writes the changes to the target.
     Apply,
 }
 
@@ -42,7 +42,7 @@ impl Process {
 
     /// Whether an Extract that is taken to capture could also be a pump. Both can log in and write
     /// only remote trails.
-    pub fn may_be_pump(&self) -> bool {
+    pub(crate) fn may_be_pump(&self) -> bool {
         let reads_log = self.modes.iter().next().is_some()
             || self.named("TRANLOGOPTIONS").chain(self.named("DDL")).next().is_some()
             || self.trails.iter().any(|trail| !trail.is_remote);

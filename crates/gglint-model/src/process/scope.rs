@@ -8,48 +8,48 @@ use gglint_syntax::{Clause, ClauseKind};
 
 use super::{EntryId, MapEntry, Process, ScopeId, StatementId, Switch, Threads};
 
-/// A stretch of the file, from a root switch to its opposite.
+/// The range of statements from a root switch to its opposite.
 #[derive(Clone, Debug)]
 pub struct Scope {
     pub switch: Switch,
     pub on: bool,
     pub statement: StatementId,
-    /// Later statements that say the same again, or that change only which threads it holds for.
+    /// Later statements that repeat the switch, or that change only the threads that it applies to.
     pub repeats: Vec<StatementId>,
     pub closed_by: Option<StatementId>,
-    /// The positions of the entries that stand in it. Some may opt out, or never apply.
+    /// The positions of the entries inside the scope. Some may override the switch, or never apply.
     pub entries: Range<EntryId>,
 }
 
 /// One root statement of a switch.
 #[derive(Clone, Debug)]
-pub(super) struct Setting {
+pub(super) struct SwitchSetting {
     pub statement: StatementId,
     pub scope: ScopeId,
-    /// The threads that the switch is on for after it.
+    /// The threads that the switch is on for after this statement.
     pub threads: Threads,
     pub previous: Option<u32>,
 }
 
-/// The latest setting of each switch.
-pub(super) type State = [Option<u32>; Switch::ALL.len()];
+/// For each switch, the position of its latest setting in `Process::switch_settings`.
+pub(super) type SwitchState = [Option<u32>; Switch::ALL.len()];
 
 /// The state of one switch for one TABLE or MAP.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct InForce {
     pub on: bool,
-    /// The keyword that set it. `None` for the default.
+    /// The keyword that set the switch. `None` for the default.
     pub set_at: Option<Span>,
     /// The root scope that decides. `None` for the default and for the statement's own option.
     pub scope: Option<ScopeId>,
-    /// The threads that it is on for, if it is not on for all of the statement's.
+    /// The threads that the switch is on for, if that is only some of the statement's threads.
     pub only: Option<Threads>,
-    /// False if unknown text between the switch and the statement may have changed it.
+    /// False if unknown text between the switch and the statement may have changed the state.
     pub is_certain: bool,
 }
 
 impl InForce {
-    /// Whether an option inside the TABLE or MAP set it.
+    /// Whether an option inside the TABLE or MAP set the switch.
     pub fn is_own_option(&self) -> bool {
         self.set_at.is_some() && self.scope.is_none()
     }
@@ -94,7 +94,7 @@ impl Process {
         }
     }
 
-    /// The switches that something has set for the entry, whether to their default or not.
+    /// The switches that a statement or an option sets for the entry, even to their default.
     pub fn switches_set(&self, entry: &MapEntry) -> impl Iterator<Item = (Switch, InForce)> {
         let named = Switch::ALL.iter().filter(|&&switch| {
             self.states[entry.state][switch as usize].is_some()
@@ -126,16 +126,16 @@ impl Process {
         self.rare_option(entry, "EXCEPTIONSONLY").is_some()
     }
 
-    /// Those of a scope's entries that count as tables. An exceptions map repeats a table, so it
-    /// counts only if the scope holds nothing else.
+    /// Drops the exceptions maps from a scope's entries, because they repeat a table. If the scope
+    /// holds nothing else, they are kept.
     pub fn without_exceptions_maps(&self, entries: &[EntryId]) -> impl Iterator<Item = EntryId> {
         let is_ordinary = |&position: &EntryId| !self.is_exceptions_map(&self.entries[position]);
         let has_ordinary = entries.iter().any(is_ordinary);
         entries.iter().copied().filter(move |position| !has_ordinary || is_ordinary(position))
     }
 
-    /// Whether the scope starts by ending one of its opposite.
-    pub fn ends_opposite(&self, scope: &Scope) -> bool {
+    /// Whether the scope's first statement closes an earlier scope of the same switch.
+    pub(crate) fn ends_opposite(&self, scope: &Scope) -> bool {
         let settings = &self.switch_settings;
         let opening = settings.binary_search_by_key(&scope.statement, |setting| setting.statement);
         opening.is_ok_and(|at| settings[at].previous.is_some())
@@ -153,12 +153,12 @@ impl Process {
         })
     }
 
-    /// Unknown text inside a scope that is not seen to close, which may close it.
+    /// The first unknown text inside the scope, which may close the scope early.
     pub fn gap_in(&self, scope: &Scope) -> Option<StatementId> {
         self.gap_between(scope.statement, scope.closed_by.unwrap_or(StatementId::END))
     }
 
-    fn root_setting(&self, entry: &MapEntry, switch: Switch) -> Option<&Setting> {
+    fn root_setting(&self, entry: &MapEntry, switch: Switch) -> Option<&SwitchSetting> {
         let get = |id: Option<u32>| Some(&self.switch_settings[id? as usize]);
         let branch = self.statement(entry.statement).branch;
         let latest = get(self.states[entry.state][switch as usize]);
@@ -168,7 +168,7 @@ impl Process {
     }
 
     fn default_of(&self, switch: Switch) -> bool {
-        // The one switch that GLOBALS can set.
+        // ALLOWDUPTARGETMAP is the only switch that GLOBALS can set.
         switch.is_on_by_default()
             || (switch == Switch::AllowDupTargetMap
                 && self.settings.globals.flag("ALLOWDUPTARGETMAP") == Some(true))

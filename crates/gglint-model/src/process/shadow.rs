@@ -1,4 +1,5 @@
-//! Which entry wins. It compares patterns, so it needs no definitions.
+//! Decides each entry's [`Fate`]: whether it applies, is excluded, or is shadowed by an earlier
+//! entry. This compares patterns, so it needs no definitions.
 
 use gglint_names::{Database, Name, Pattern};
 use gglint_tables::Side;
@@ -8,32 +9,33 @@ use smallvec::SmallVec;
 use super::{EntryId, Fate, MapEntry, Process, Switch, TrailId};
 use crate::patterns::{PatternIndex, schema_key};
 
-/// The entries that apply, and can take the place of a later one.
+/// An index of the entries that apply, and so can shadow a later entry.
 #[derive(Debug, Default)]
-pub(super) struct Applying {
-    /// Those that name one table, by [`conflict_key`].
+pub(super) struct ShadowIndex {
+    /// The entries that name one table, by [`conflict_key`].
     named: FxHashMap<u64, SmallVec<[EntryId; 4]>>,
-    /// The others, for each trail.
-    wide: FxHashMap<Option<TrailId>, PatternIndex>,
+    /// The remaining entries, by trail.
+    wildcards: FxHashMap<Option<TrailId>, PatternIndex>,
 }
 
 impl Process {
-    pub(super) fn settle_fates(&mut self) {
+    pub(super) fn decide_fates(&mut self) {
         let spares_named = self.settings.globals.has("EXCLUDEWILDCARDOBJECTSONLY")
             || self.named("EXCLUDEWILDCARDOBJECTSONLY").next().is_some();
-        self.applying.named.reserve(self.entries.len());
+        self.shadow_index.named.reserve(self.entries.len());
         for position in self.entries.keys() {
             let conflict_key =
                 conflict_key(&self.entries[position], &self.entries[position].source);
             self.entries[position].fate = self.fate_of(position, conflict_key, spares_named);
             let entry = &self.entries[position];
             if self.can_win(entry) {
-                let Applying { named, wide } = &mut self.applying;
+                let ShadowIndex { named, wildcards } = &mut self.shadow_index;
                 match conflict_key {
                     Some(conflict_key) => named.entry(conflict_key).or_default().push(position),
-                    None => {
-                        wide.entry(entry.trail).or_default().insert(&entry.source, position.index())
-                    }
+                    None => wildcards
+                        .entry(entry.trail)
+                        .or_default()
+                        .insert(&entry.source, position.index()),
                 }
             }
         }
@@ -62,7 +64,8 @@ impl Process {
         })
     }
 
-    /// What becomes of `source`, some or one of the tables that the entry at `position` selects.
+    /// The fate of `source`, which is one or some of the tables that the entry at `position`
+    /// selects.
     pub fn fate_for(&self, position: EntryId, source: &Pattern, database: Database) -> Fate {
         let entry = &self.entries[position];
         if !entry.is_live() || !entry.source.has_wildcard() {
@@ -74,8 +77,8 @@ impl Process {
         self.fate_among_earlier(position, (source, conflict_key(entry, source)), database, |_| true)
     }
 
-    /// The first earlier entry that sends `source` to the same target takes the place of the one at
-    /// `position`.
+    /// Finds the first earlier entry that sends `source` to the same target, and so shadows the
+    /// entry at `position`.
     #[inline]
     fn fate_among_earlier(
         &self,
@@ -85,32 +88,33 @@ impl Process {
         may_win: impl Fn(&MapEntry) -> bool,
     ) -> Fate {
         let entry = &self.entries[position];
-        let named = conflict_key.and_then(|conflict_key| self.applying.named.get(&conflict_key));
-        let wide = self.applying.wide.get(&entry.trail);
-        if (named.is_none() && wide.is_none()) || !self.can_lose(entry) {
+        let named =
+            conflict_key.and_then(|conflict_key| self.shadow_index.named.get(&conflict_key));
+        let wildcards = self.shadow_index.wildcards.get(&entry.trail);
+        if (named.is_none() && wildcards.is_none()) || !self.can_lose(entry) {
             return Fate::Applies;
         }
         let wins = |&earlier: &EntryId| {
             let other = &self.entries[earlier];
-            self.stands_over(other, entry)
+            self.precedes_on_same_trail(other, entry)
                 && other.source.covers(source, database)
                 && self.same_target(entry, other, source)
                 && may_win(other)
         };
         let named = named.and_then(|all| all.iter().copied().find(wins));
-        let wide =
-            wide.and_then(|index| index.candidates(source).map(EntryId::from).filter(wins).min());
-        match named.into_iter().chain(wide).min() {
+        let wildcards = wildcards
+            .and_then(|index| index.candidates(source).map(EntryId::from).filter(wins).min());
+        match named.into_iter().chain(wildcards).min() {
             None => Fate::Applies,
             Some(winner) if self.is_on(entry, Switch::PassThru) => Fate::Repeats(winner),
             Some(winner) => Fate::Shadowed(winner),
         }
     }
 
-    /// Whether `earlier` takes from `entry` the tables that their names send to one target.
+    /// Whether `earlier` shadows `entry` for any table that both send to the same target.
     pub(crate) fn shadows(&self, earlier: &MapEntry, entry: &MapEntry) -> bool {
         self.can_win(earlier)
-            && self.stands_over(earlier, entry)
+            && self.precedes_on_same_trail(earlier, entry)
             && self.can_lose(entry)
             && !self.is_on(entry, Switch::PassThru)
     }
@@ -123,7 +127,7 @@ impl Process {
         !self.is_on(entry, Switch::AllowDupTargetMap) && self.competes(entry)
     }
 
-    fn stands_over(&self, earlier: &MapEntry, entry: &MapEntry) -> bool {
+    fn precedes_on_same_trail(&self, earlier: &MapEntry, entry: &MapEntry) -> bool {
         let branch = |entry: &MapEntry| self.statement(entry.statement).branch;
         earlier.statement < entry.statement
             && earlier.trail == entry.trail
@@ -141,7 +145,8 @@ impl Process {
         a.covers(&b, database) && b.covers(&a, database)
     }
 
-    /// An exceptions map or an event marker stands beside a table's ordinary mapping.
+    /// An exceptions map or an event marker neither shadows a table's ordinary mapping nor is
+    /// shadowed by it.
     fn competes(&self, entry: &MapEntry) -> bool {
         self.rare_option(entry, "EXCEPTIONSONLY")
             .or(self.rare_option(entry, "EVENTACTIONS"))
@@ -149,8 +154,8 @@ impl Process {
     }
 }
 
-/// The same for any two entries that send `source` to one trail and target. `None` unless it names
-/// one table of one schema.
+/// A hash that is equal for any two entries that send `source` to the same trail and target. `None`
+/// unless `source` names one table in one schema.
 #[inline]
 fn conflict_key(entry: &MapEntry, source: &Pattern) -> Option<u64> {
     let origin =

@@ -1,4 +1,4 @@
-//! The positional switches: each holds for the statements below it, until its opposite.
+//! The positional switches. Each applies to the statements below it, until its opposite.
 
 macro_rules! switches {
     ($($id:ident $on:literal $off:literal $default:literal $in_map:literal,)*) => {
@@ -18,7 +18,7 @@ macro_rules! switches {
                 }
             }
 
-            /// The keyword that turns it on, or off.
+            /// The keyword that turns the switch on or off.
             pub fn keyword(self, on: bool) -> &'static str {
                 match self {
                     $(Self::$id => if on { $on } else { $off },)*
@@ -29,8 +29,8 @@ macro_rules! switches {
                 [$($default,)*][self as usize]
             }
 
-            /// Whether it is also an option of TABLE or MAP, where it overrides the root.
-            pub fn is_map_option(self) -> bool {
+            /// Whether the switch is also an option of TABLE or MAP, where it overrides the root.
+            pub(crate) fn is_map_option(self) -> bool {
                 [$($in_map,)*][self as usize]
             }
         }

@@ -13,7 +13,7 @@ impl Threads {
     pub const NONE: Self = Self([0; 4]);
     const IDS: usize = 512;
 
-    /// From a MAP's THREAD or THREADRANGE option.
+    /// Reads a MAP's THREAD or THREADRANGE option.
     pub fn of(map: &MapStatement) -> Option<Self> {
         match &map.clause("THREAD").or_else(|| map.clause("THREADRANGE"))?.kind {
             ClauseKind::Other(args) => Self::listed(args),
@@ -21,13 +21,13 @@ impl Threads {
         }
     }
 
-    /// From arguments that begin with THREAD, THREADS or THREADRANGE and a list.
+    /// Reads the list after THREAD, THREADS or THREADRANGE.
     pub fn after_keyword(args: &[Arg]) -> Option<Self> {
         let is_keyword = |arg: &Arg| ["THREAD", "THREADS", "THREADRANGE"].iter().any(|k| arg.is(k));
         Self::listed(&args[args.iter().position(is_keyword)? + 1..])
     }
 
-    /// From `(1, 3-5)`. The column names that THREADRANGE may add are passed over.
+    /// Reads a list such as `(1, 3-5)`, and ignores the column names that THREADRANGE may add.
     pub fn listed(args: &[Arg]) -> Option<Self> {
         let list = Arg::inside(args);
         // A range may be written with spaces, so that it arrives as several arguments.

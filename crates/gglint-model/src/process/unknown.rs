@@ -48,7 +48,7 @@ impl Process {
         self.parsed.statements.iter().filter_map(|statement| self.unknown(statement))
     }
 
-    /// Whether every statement of the process is known, so that what the file lacks is absent.
+    /// Whether no statement is hidden, so that a parameter missing from the file is really not set.
     pub fn is_whole(&self) -> bool {
         !self.is_fragment
             && !self.has_unknown_text(StatementId::FIRST..self.parsed.statements.next_key())
@@ -65,7 +65,7 @@ impl Process {
     }
 
     /// Whether the text names every table that the process handles, and where each goes.
-    pub fn shows_all_tables(&self) -> bool {
+    pub(crate) fn shows_all_tables(&self) -> bool {
         self.parsed.branches.is_empty()
             && !self.has_auto_capture()
             && self.unknowns().all(|unknown| unknown.hides == Hidden::Value)
@@ -98,7 +98,7 @@ impl Process {
         if hides_tables || statement.branch != BranchId::ALWAYS {
             return found(cause, Hidden::Reach);
         }
-        // Most files can hold no placeholder, which spares a walk through every expression.
+        // Most files cannot hold a placeholder, so this test saves a walk through every expression.
         let may_hide =
             self.parsed.is_template || !self.parsed.errors.is_empty() || !self.gaps.is_empty();
         found(cause, Hidden::Value)

@@ -6,19 +6,20 @@ use gglint_names::{Database, Pattern};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::definition::changed_columns;
-use super::delivery::{Delivery, Presence, Statement, value};
-use super::statements::TableOrder;
-use super::tables::{Deliveries, Process, is_only_named};
+use super::columns::changed_columns;
+use super::compare_statements::TableOrder;
+use super::delivery::{Delivery, LiveStatement, Presence, value};
+use super::process_tables::{Deliveries, ProcessTables, is_only_named};
 use super::{Change, Comparison, Effect, End};
 use crate::mapping::KeyChoice;
 use crate::patterns::PatternIndex;
 use crate::process::{Aspect, StatementId};
 
-/// Compares each process with itself, then looks for moves among what started and stopped.
-/// `in_doubt` tells, for each process and version, whether it has text that could not be read.
+/// Compares each process with itself, then looks for moves among the deliveries that started or
+/// stopped. `in_doubt` tells, for each process and version, whether it has text that could not be
+/// read.
 pub(super) fn folder<'a>(
-    processes: &[Process<'a>],
+    processes: &[ProcessTables<'a>],
     in_doubt: &[[bool; 2]],
     orders: &mut [TableOrder],
     result: &mut Comparison<'a>,
@@ -26,10 +27,12 @@ pub(super) fn folder<'a>(
     let first_change = result.changes.len();
     let mut comparer = Comparer { in_doubt, orders, result, first_change, unlisted: Vec::new() };
     let mut unpaired = FxHashMap::<Pattern, Deliveries>::default();
-    // The processes in which a wildcard starts or stops: it may take over or give up any name.
+    // `wide` lists the processes in which a wildcard starts or stops, because such a wildcard may
+    // take a table from another process or lose one to it.
     let (mut wide, mut indexes) = (Vec::new(), <[PatternIndex; 2]>::default());
     for process in processes {
-        let (mut names, wildcards, mut is_wide) = (process.listed(), process.wildcards(), false);
+        let (mut names, wildcards, mut is_wildcard) =
+            (process.listed(), process.wildcards(), false);
         for (source, deliveries) in &mut names {
             wildcards.add_deliveries(source, is_only_named(deliveries), deliveries);
             let [old, new] = deliveries;
@@ -40,11 +43,11 @@ pub(super) fn folder<'a>(
                 unpaired.entry(source.clone()).or_default()[version].append(deliveries);
                 if source.has_wildcard() {
                     indexes[version].insert(source, wide.len());
-                    is_wide = true;
+                    is_wildcard = true;
                 }
             }
         }
-        wide.extend(is_wide.then_some((names, wildcards)));
+        wide.extend(is_wildcard.then_some((names, wildcards)));
     }
 
     for (source, deliveries) in unpaired {
@@ -72,19 +75,19 @@ pub(super) fn folder<'a>(
         new.iter()
             .for_each(|delivery| comparer.add(&source, [None, Some(delivery)], Effect::Started));
     }
-    comparer.add_widest();
+    comparer.add_unlisted();
 }
 
-/// Whether an old delivery of a source and a new one may be the same delivery.
-type Likeness = fn(&Pattern, &Delivery, &Delivery) -> bool;
+/// A test of whether an old and a new delivery of a source should be paired.
+type PairingTest = fn(&Pattern, &Delivery, &Delivery) -> bool;
 
-const WITHIN_PROCESS: [Likeness; 3] = [
+const WITHIN_PROCESS: [PairingTest; 3] = [
     |source, a, b| a.target(source) == b.target(source) && a.statement.has_settings_of(b.statement),
     |source, a, b| a.target(source) == b.target(source),
     |_, _, _| true,
 ];
 
-const BETWEEN_PROCESSES: [Likeness; 2] =
+const BETWEEN_PROCESSES: [PairingTest; 2] =
     [|source, a, b| is_move(source, a, b) && a.statement.has_settings_of(b.statement), is_move];
 
 fn is_move(source: &Pattern, a: &Delivery, b: &Delivery) -> bool {
@@ -97,23 +100,24 @@ struct Comparer<'r, 'a> {
     in_doubt: &'r [[bool; 2]],
     orders: &'r mut [TableOrder],
     result: &'r mut Comparison<'a>,
-    /// Where this folder's changes start among all.
+    /// The position of this folder's first change in `result.changes`.
     first_change: usize,
-    /// Changes to names that only a wildcard selects, and whether those tables are yet to come.
+    /// Changes to names that only a wildcard selects, and whether the definitions show that no such
+    /// table exists yet.
     unlisted: Vec<(Pattern, Change<'a>, bool)>,
 }
 
 impl<'a> Comparer<'_, 'a> {
-    /// Takes out the deliveries that pair up, the most alike first, and compares them.
+    /// Removes and compares the deliveries that can be paired, the most similar first.
     fn pair_up(
         &mut self,
         source: &Pattern,
         old: &mut VecDeque<Delivery<'_, 'a>>,
         new: &mut VecDeque<Delivery<'_, 'a>>,
-        likenesses: &[Likeness],
+        tests: &[PairingTest],
     ) {
         let mut kept = SmallVec::<[_; 2]>::new();
-        for is_like in likenesses {
+        for is_like in tests {
             old.retain(|before| {
                 let found = new.iter().position(|after| is_like(source, before, after));
                 let Some(after) = found.and_then(|at| new.remove(at)) else { return true };
@@ -124,11 +128,12 @@ impl<'a> Comparer<'_, 'a> {
                 false
             });
         }
-        self.note_order(&mut kept);
+        self.record_order(&mut kept);
     }
 
-    /// A process acts on the statements of one table and trail in their order.
-    fn note_order(&mut self, kept: &mut [[&Statement; 2]]) {
+    /// Records the order of the statements for one table and trail, because a process applies them
+    /// in that order.
+    fn record_order(&mut self, kept: &mut [[&LiveStatement; 2]]) {
         kept.sort_unstable_by_key(|[old, _]| (old.entry().trail, old.position));
         for run in kept.chunk_by(|a, b| a[0].entry().trail == b[0].entry().trail) {
             let mut latest = StatementId::FIRST;
@@ -223,8 +228,9 @@ impl<'a> Comparer<'_, 'a> {
         }
     }
 
-    /// A name is left out where a wider one says the same of the same statements.
-    fn add_widest(self) {
+    /// Adds the changes in `unlisted`, except where a wider name has the same change in the same
+    /// statements.
+    fn add_unlisted(self) {
         let mut index = PatternIndex::default();
         let wide = self.unlisted.iter().enumerate().filter(|(_, it)| it.1.is_wildcard);
         wide.for_each(|(id, (source, ..))| index.insert(source, id));
@@ -241,8 +247,9 @@ impl<'a> Comparer<'_, 'a> {
                         && other.section() == change.section()
                         && wide.covers(source, Database::Oracle)
                 });
-            // A wildcard's settings count even if the definitions, which may be old, list no table
-            // under it. Where they list some, those tell the change.
+            // A wildcard's settings count even if the definitions list no table under it, because
+            // the definitions may be out of date. If they list some tables, those tables already
+            // show the change.
             let is_setting = matches!(change.effect, Effect::Changed { .. });
             match (*is_to_come, is_setting) {
                 _ if is_implied => {}

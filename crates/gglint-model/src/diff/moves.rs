@@ -1,19 +1,20 @@
-//! Which statements have moved past something that they bear on.
+//! Finds the statements that have moved past another statement whose order relative to them
+//! matters.
 
 use gglint_catalog::{ProcessKind, Repeat};
 use rustc_hash::FxHashMap;
 
 use super::accounted::is_other_object;
-use super::item::Item;
+use super::canonical_statement::CanonicalStatement;
 use crate::process::{Process, StatementId};
 
 /// The positions of one statement, or of the statements of one table, in the two versions.
 pub(super) type Positions = [StatementId; 2];
 
-/// What a statement's position is measured against.
+/// The statements that a statement must not move past.
 #[derive(Clone, Copy, PartialEq)]
 enum Order {
-    /// Nothing: it selects objects, as TABLE does.
+    /// None, because the statement only selects objects, as TABLE does.
     Selection,
     /// Only the statements of its own parameter.
     Own,
@@ -30,7 +31,7 @@ enum Order {
 }
 
 impl Order {
-    fn of(item: &Item, process: &Process) -> Self {
+    fn of(item: &CanonicalStatement, process: &Process) -> Self {
         let Some((_, statement)) = item.statement else { return Self::Own };
         let (name, entry) = (statement.name(), gglint_catalog::parameter(statement.name()));
         match name {
@@ -61,13 +62,14 @@ fn is_trail(parameter: &str) -> bool {
     matches!(parameter, "EXTTRAIL" | "EXTFILE" | "RMTTRAIL" | "RMTFILE" | "RMTTASK" | "RMTHOST")
 }
 
-/// For each of `kept`, which is in the old order, whether it has moved.
+/// Returns whether each pair in `kept` has moved. `kept` must be in the old order.
 pub(super) fn moved<'i>(
-    kept: &[[&'i Item; 2]],
+    kept: &[[&'i CanonicalStatement; 2]],
     tables: &[Positions],
     process: &Process,
 ) -> Vec<bool> {
-    let positions = |[old, new]: &[&Item; 2]| Some([old.statement?.0, new.statement?.0]);
+    let positions =
+        |[old, new]: &[&CanonicalStatement; 2]| Some([old.statement?.0, new.statement?.0]);
     let named = |is_wanted: fn(&str) -> bool| {
         let wanted = kept
             .iter()
@@ -78,7 +80,7 @@ pub(super) fn moved<'i>(
     let [all, logins, trails] =
         [|_: &str| true, is_login, is_trail].map(|is_wanted| Landmarks::new(named(is_wanted)));
     let mut latest = FxHashMap::<&str, StatementId>::default();
-    let has_moved = |pair: &[&'i Item; 2]| {
+    let has_moved = |pair: &[&'i CanonicalStatement; 2]| {
         let Some(own) = positions(pair) else { return false };
         let landmarks: &[&Landmarks] = match Order::of(pair[0], process) {
             Order::Selection => return false,
@@ -96,14 +98,14 @@ pub(super) fn moved<'i>(
     kept.iter().map(has_moved).collect()
 }
 
-/// Statements that are in both versions, in a form that tells quickly whether another has passed
-/// any of them.
+/// Statements that are in both versions, indexed so that a binary search tells whether another
+/// statement has moved past any of them.
 struct Landmarks {
-    /// In the old order.
+    /// The positions, sorted by old position.
     all: Vec<Positions>,
-    /// For each of those, the last new position of it and those before it.
+    /// The running maximum of the new positions, from the start of `all`.
     last_so_far: Vec<StatementId>,
-    /// For each of those, the first new position of it and those after it.
+    /// The running minimum of the new positions, from the end of `all`.
     first_from_here: Vec<StatementId>,
 }
 

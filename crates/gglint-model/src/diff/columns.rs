@@ -1,4 +1,4 @@
-//! What two versions' definitions say of one table's columns.
+//! Compares a table's columns between the definitions of two versions.
 
 use gglint_names::{Text, upper};
 use gglint_tables::{Side, Table};
@@ -7,8 +7,8 @@ use rustc_hash::FxHashSet;
 use crate::mapping::Mapping;
 use crate::wording::list;
 
-/// The columns that only the old version has as they are, and those that only the new one has.
-/// `None` if there are none, or if a version does not list them all.
+/// The columns that differ, as the old version has them and as the new version has them. `None` if
+/// no column differs, or if a version does not list all columns.
 pub(super) fn changed_columns(mappings: [Mapping; 2]) -> Option<[String; 2]> {
     let mut tables = Vec::new();
     for side in [Side::Source, Side::Target] {

@@ -1,4 +1,4 @@
-//! Each statement of a process as something to compare, whatever its layout.
+//! Puts each statement of a process into a canonical form for comparing, whatever its layout.
 
 use gglint_catalog::{Entry, Expected, Match, ValueKind};
 use gglint_names::{Database, Name};
@@ -9,29 +9,30 @@ use gglint_syntax::{
 };
 use rustc_hash::FxHashSet;
 
-use super::accounted::Accounts;
-use super::statements::Weight;
+use super::accounted::AccountedStatements;
+use super::compare_statements::Weight;
 use crate::canonical_text;
 use crate::process::{Process, StatementId};
 use crate::wording::joined;
 
-pub(super) struct Item<'a> {
+pub(super) struct CanonicalStatement<'a> {
     /// The keyword, which a parameter shares with its opposite.
     pub family: &'a str,
-    /// In one spelling, with secrets masked.
+    /// The canonical text, with secrets masked.
     pub text: String,
-    /// The length of the start of `text` that says what it is about, such as `MAP HR.JOBS`.
+    /// The length of the prefix of `text` that names the subject, such as `MAP HR.JOBS`.
     subject: usize,
-    /// What tells it from another item with the same text. It may hold a password.
+    /// Details that `text` omits but that must be compared. Never print them: they may hold a
+    /// password.
     pub unprinted: Vec<&'a str>,
     pub span: Span,
-    /// What a difference in it weighs.
+    /// How much a difference in this item matters.
     pub weight: Weight,
-    /// With its position in the process. `None` for a macro or a template tag.
+    /// The statement and its position. `None` for a macro or a template tag.
     pub statement: Option<(StatementId, &'a Statement)>,
 }
 
-impl Item<'_> {
+impl CanonicalStatement<'_> {
     pub fn subject(&self) -> &str {
         &self.text[..self.subject]
     }
@@ -50,10 +51,10 @@ impl Item<'_> {
     }
 }
 
-/// The statements in order, then the text that shapes them or that nothing uses. Unknown text is
-/// left out, because it is an obstacle.
-pub(super) fn items(process: &Process) -> Vec<Item<'_>> {
-    let accounts = Accounts::of(process);
+/// The statements in order, then unused macros and template tags. Unknown text is left out, because
+/// it is reported as an obstacle.
+pub(super) fn items(process: &Process) -> Vec<CanonicalStatement<'_>> {
+    let accounted = AccountedStatements::of(process);
     let statements = process.parsed.statements.iter_enumerated();
     let statements = statements.filter_map(|(position, statement)| {
         let (name, entry) = (statement.name(), gglint_catalog::parameter(statement.name()));
@@ -67,10 +68,10 @@ pub(super) fn items(process: &Process) -> Vec<Item<'_>> {
         parts.iter().for_each(|part| text.extend([" ", part]));
         let weight = match () {
             _ if is_harmless(statement) => Weight::Harmless,
-            _ if accounts.cover(position) => Weight::Accounted,
+            _ if accounted.contains(position) => Weight::Accounted,
             _ => Weight::Change,
         };
-        Some(Item {
+        Some(CanonicalStatement {
             family: entry.and_then(Entry::opposite).map_or(keyword, |it| it.name().min(keyword)),
             subject: keyword.len()
                 + parts.first().map_or(0, |it| it.trim_end_matches(',').len() + 1),
@@ -112,7 +113,7 @@ fn arguments(statement: &Statement, entry: Option<&'static Entry>, args: &[Arg])
     options.into_iter().flatten().map(print).collect()
 }
 
-/// Whether the letter case of its values counts, as that of a file's name does.
+/// Whether the letter case of the parameter's values matters, as it does in a file name.
 fn has_exact_values(entry: &'static Entry, matched: &Match) -> bool {
     let takes_file = |entry: &Entry| {
         entry.next([]).iter().any(|it| matches!(it, Expected::Value { kind: ValueKind::File, .. }))
@@ -129,14 +130,15 @@ fn option_starts(entry: &'static Entry, matched: &Match) -> FxHashSet<Span> {
     let is_new = |(option, _): (&Entry, _)| {
         seen.insert(option.opposite().map_or(option.name(), |it| it.name().min(option.name())))
     };
-    // In these, an option narrows the INCLUDE or EXCLUDE before it.
+    // In these parameters, an option narrows the INCLUDE or EXCLUDE before it.
     let has_clauses = matches!(entry.name(), "DDL" | "DDLERROR" | "DDLSUBST" | "PROCEDURE");
     let is_independent = !has_clauses && matched.faults.is_empty() && own.clone().all(is_new);
     own.filter(|_| is_independent).map(|(_, found)| found.span).collect()
 }
 
-/// What the printed text folds away, where it may count: the letter case of a MySQL table, and the
-/// double quotes that make a literal before release 12 and keep a name in upper case in PostgreSQL.
+/// The spellings that the canonical text loses but that may matter. These are the letter case of a
+/// MySQL table, and double quotes, which make a literal before release 12 and keep a name's case in
+/// PostgreSQL.
 fn spelling<'a>(process: &Process, map: &'a MapStatement) -> Vec<&'a str> {
     let mut all = Vec::new();
     if process.settings.database == Some(Database::MySql) {
@@ -168,7 +170,7 @@ fn names_in(clause: &Clause) -> Vec<&Name> {
     names
 }
 
-fn unused_macros(process: &Process) -> impl Iterator<Item = Item<'_>> {
+fn unused_macros(process: &Process) -> impl Iterator<Item = CanonicalStatement<'_>> {
     let parsed = &process.parsed;
     let called = parsed.expansions.iter().filter_map(|it| match it.kind {
         ExpansionKind::Macro(position) => Some(position),
@@ -183,8 +185,9 @@ fn unused_macros(process: &Process) -> impl Iterator<Item = Item<'_>> {
     })
 }
 
-/// A tag such as `{% set %}` can give another value to a placeholder that reads as it did.
-fn template_tags(process: &Process) -> impl Iterator<Item = Item<'_>> {
+/// Template tags are compared too, because a tag such as `{% set %}` can change the value of an
+/// unchanged placeholder.
+fn template_tags(process: &Process) -> impl Iterator<Item = CanonicalStatement<'_>> {
     let files = process.parsed.files.iter().filter(|_| process.parsed.is_template);
     let tokens = files.flat_map(|file| raw_tokens(file));
     tokens.filter(|it| it.kind == RawKind::Placeholder).filter_map(|token| {
@@ -204,6 +207,14 @@ fn other<'a>(
     unprinted: Vec<&'a str>,
     span: Span,
     weight: Weight,
-) -> Item<'a> {
-    Item { family, subject: text.len(), text, unprinted, span, weight, statement: None }
+) -> CanonicalStatement<'a> {
+    CanonicalStatement {
+        family,
+        subject: text.len(),
+        text,
+        unprinted,
+        span,
+        weight,
+        statement: None,
+    }
 }

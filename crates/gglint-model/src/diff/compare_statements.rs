@@ -1,16 +1,16 @@
 //! Compares the two versions of a process statement by statement.
 //!
-//! Any difference is a change unless there is a reason to the contrary, so a parameter that gglint
-//! knows nothing about is compared like the rest.
+//! Every difference is a change unless it is known to be harmless, so a parameter that gglint does
+//! not know is still compared.
 
 use std::hash::Hash;
 
 use gglint_source::Span;
 use rustc_hash::FxHashSet;
 
-use super::item::{Item, items};
-use super::order;
-use super::order::Positions;
+use super::canonical_statement::{CanonicalStatement, items};
+use super::moves;
+use super::moves::Positions;
 use super::pairing::take_pairs;
 use crate::mapping::Model;
 use crate::process::StatementId;
@@ -22,7 +22,7 @@ pub struct StatementChange<'a> {
     pub weight: Weight,
     pub old: Option<Written<'a>>,
     pub new: Option<Written<'a>>,
-    /// The masks of the two versions hide different text.
+    /// True if the two versions have different secrets behind their masks.
     pub has_other_secret: bool,
 }
 
@@ -31,7 +31,7 @@ pub struct StatementChange<'a> {
 pub struct Written<'a> {
     pub model: &'a Model,
     pub span: Span,
-    /// In one spelling, with secrets masked.
+    /// The canonical text, with secrets masked.
     pub text: String,
 }
 
@@ -43,24 +43,25 @@ pub enum Edit {
     Added,
 }
 
+/// How much a difference in a statement matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Weight {
-    /// The comparison of tables sees all that it does.
+    /// The comparison of tables sees the statement's whole effect.
     Accounted,
-    /// The catalogue says that it only reports or tunes.
+    /// The catalogue says that the statement only reports or tunes.
     Harmless,
     Change,
 }
 
 impl Edit {
-    /// Its spelling in JSON and in text.
+    /// The spelling in JSON and in text.
     pub fn id(self) -> &'static str {
         ["removed", "changed", "moved", "added"][self as usize]
     }
 }
 
 impl<'a> StatementChange<'a> {
-    /// The new statement, or else the one that is gone.
+    /// The new statement, or the old statement if it was removed.
     pub fn latest(&self) -> &Written<'a> {
         self.new.as_ref().or(self.old.as_ref()).expect("a change has an old or a new statement")
     }
@@ -76,7 +77,7 @@ impl Written<'_> {
 /// What the comparison of tables found out about the order of one process's statements.
 #[derive(Default)]
 pub(super) struct TableOrder {
-    /// The statements that take each table.
+    /// For each table, the old and new position of the statement that maps it.
     pub kept: Vec<Positions>,
     /// The new positions of statements that now come before another for the same table.
     pub overtaking: FxHashSet<StatementId>,
@@ -87,17 +88,17 @@ pub(super) fn compare<'a>(
     tables: &TableOrder,
 ) -> Vec<StatementChange<'a>> {
     if let [Some(old), Some(new)] = models
-        && reads_the_same(old, new)
+        && has_same_text(old, new)
     {
         return Vec::new();
     }
     let Some(process) = models[1].or(models[0]) else { return Vec::new() };
     let all = models.map(|model| model.map(|it| items(it)).unwrap_or_default());
-    let Partners { paired, left: [removed, added] } = Partners::of(&all);
+    let StatementPairs { paired, left: [removed, added] } = StatementPairs::of(&all);
 
     let mut changes = Vec::new();
-    let mut add = |edit, sides: [Option<&Item>; 2], weight| {
-        // What is missing from a broken statement is unknown, and it is listed as an obstacle.
+    let mut add = |edit, sides: [Option<&CanonicalStatement>; 2], weight| {
+        // Part of a broken statement is unknown, so it is reported as an obstacle instead.
         if sides.iter().flatten().any(|it| it.is_broken()) {
             return;
         }
@@ -105,12 +106,12 @@ pub(super) fn compare<'a>(
             let item = sides[version]?;
             Some(Written { model: models[version]?, span: item.span, text: item.text.clone() })
         });
-        let [before, after] = sides.map(|it| it.and_then(Item::secret));
+        let [before, after] = sides.map(|it| it.and_then(CanonicalStatement::secret));
         let has_other_secret = before.is_some() && after.is_some() && before != after;
         changes.push(StatementChange { edit, weight, old, new, has_other_secret });
     };
     removed.iter().for_each(|&old| add(Edit::Removed, [Some(old), None], old.weight));
-    for (&[old, new], has_moved) in paired.iter().zip(order::moved(&paired, &tables.kept, process))
+    for (&[old, new], has_moved) in paired.iter().zip(moves::moved(&paired, &tables.kept, process))
     {
         let (both, weight) = ([Some(old), Some(new)], old.weight.max(new.weight));
         if new.statement.is_some_and(|(position, _)| tables.overtaking.contains(&position)) {
@@ -128,8 +129,8 @@ pub(super) fn compare<'a>(
     changes
 }
 
-/// Most processes are not touched by a change, and need no closer look.
-fn reads_the_same(old: &Model, new: &Model) -> bool {
+/// A fast path, because a change leaves most processes untouched.
+fn has_same_text(old: &Model, new: &Model) -> bool {
     let is_alone = |model: &Model| model.parsed.files.iter().count() == 1;
     old.settings == new.settings
         && old.parsed.root.text == new.parsed.root.text
@@ -137,9 +138,9 @@ fn reads_the_same(old: &Model, new: &Model) -> bool {
         && is_alone(new)
 }
 
-/// A group's new name is told as a fact about the process.
-fn is_renaming(old: &Item, new: &Item) -> bool {
-    let is_group = |item: &Item| {
+/// A group's new name is reported with the process, not as a changed statement.
+fn is_renaming(old: &CanonicalStatement, new: &CanonicalStatement) -> bool {
+    let is_group = |item: &CanonicalStatement| {
         matches!(item.family, "EXTRACT" | "REPLICAT")
             && item
                 .statement
@@ -148,35 +149,35 @@ fn is_renaming(old: &Item, new: &Item) -> bool {
     is_group(old) && is_group(new)
 }
 
-/// Which statement of the old version is which of the new.
-struct Partners<'i, 'a> {
-    /// In the old order.
-    paired: Vec<[&'i Item<'a>; 2]>,
-    left: [Vec<&'i Item<'a>>; 2],
+/// Pairs the statements of the old version with those of the new version.
+struct StatementPairs<'i, 'a> {
+    /// The pairs, in the old order.
+    paired: Vec<[&'i CanonicalStatement<'a>; 2]>,
+    left: [Vec<&'i CanonicalStatement<'a>>; 2],
 }
 
-impl<'i, 'a> Partners<'i, 'a> {
-    fn of([old, new]: &'i [Vec<Item<'a>>; 2]) -> Self {
-        // Pairing the ends first keeps a switch that is set many times with its own occurrence.
-        let is_same = |(a, b): &(&Item, &Item)| a.is_same_as(b);
+impl<'i, 'a> StatementPairs<'i, 'a> {
+    fn of([old, new]: &'i [Vec<CanonicalStatement<'a>>; 2]) -> Self {
+        // The common prefix and suffix are paired first, so that a switch that occurs many times is
+        // paired with the right occurrence.
+        let is_same = |(a, b): &(&CanonicalStatement, &CanonicalStatement)| a.is_same_as(b);
         let head = old.iter().zip(new).take_while(is_same).count();
         let tails = old[head..].iter().rev().zip(new[head..].iter().rev());
         let tail = tails.clone().take_while(is_same).count();
         let ends = old.iter().zip(new).take(head).chain(tails.take(tail));
-        let mut partners = Self {
+        let mut pairs = Self {
             paired: ends.map(<[_; 2]>::from).collect(),
             left: [old, new].map(|all| all[head..all.len() - tail].iter().collect()),
         };
-        partners.pair_by(|it| Some((it.text.as_str(), &it.unprinted)));
-        partners.pair_by(|it| Some(it.subject()));
+        pairs.pair_by(|it| Some((it.text.as_str(), &it.unprinted)));
+        pairs.pair_by(|it| Some(it.subject()));
         // Two mappings of different tables have nothing to do with each other.
-        partners
-            .pair_by(|it| Some(it.family).filter(|it| !matches!(*it, "MAP" | "TABLE" | "MACRO")));
-        partners.paired.sort_by_key(|[old, _]| old.statement.map_or(StatementId::END, |it| it.0));
-        partners
+        pairs.pair_by(|it| Some(it.family).filter(|it| !matches!(*it, "MAP" | "TABLE" | "MACRO")));
+        pairs.paired.sort_by_key(|[old, _]| old.statement.map_or(StatementId::END, |it| it.0));
+        pairs
     }
 
-    fn pair_by<K: Eq + Hash>(&mut self, key: impl Fn(&'i Item<'a>) -> Option<K>) {
+    fn pair_by<K: Eq + Hash>(&mut self, key: impl Fn(&'i CanonicalStatement<'a>) -> Option<K>) {
         take_pairs(&mut self.left, &mut self.paired, key);
     }
 }

@@ -1,4 +1,4 @@
-//! The names that one process speaks of, and where each version sends them.
+//! Collects the tables that one process names, and where each version sends them.
 
 use std::collections::VecDeque;
 
@@ -6,28 +6,28 @@ use gglint_names::Pattern;
 use gglint_tables::Side;
 use rustc_hash::FxHashMap;
 
-use super::delivery::{Delivery, Presence, Statement, database};
+use super::delivery::{Delivery, LiveStatement, Presence, database};
 use super::region::canonical;
 use crate::patterns::PatternIndex;
 
 /// One process in the old version and the new.
-pub(super) struct Process<'a> {
-    pub statements: [Vec<Statement<'a>>; 2],
+pub(super) struct ProcessTables<'a> {
+    pub statements: [Vec<LiveStatement<'a>>; 2],
     pub regions: Vec<Pattern>,
 }
 
-/// The old deliveries of a name and the new, each in statement order.
+/// The old and the new deliveries of one name, each in statement order.
 pub(super) type Deliveries<'s, 'a> = [VecDeque<Delivery<'s, 'a>>; 2];
 
-impl<'a> Process<'a> {
-    /// Each table and region, with the deliveries that name it or that the definitions list.
+impl<'a> ProcessTables<'a> {
+    /// Each table and region, with the deliveries whose statement names it or expands to it.
     pub fn listed(&self) -> FxHashMap<Pattern, Deliveries<'_, 'a>> {
         let mut names = FxHashMap::<_, Deliveries>::default();
         names.extend(self.regions.iter().map(|region| (region.clone(), Deliveries::default())));
         for (version, statements) in self.statements.iter().enumerate() {
             for statement in statements {
                 let mappings = statement.model.mappings_of(statement.position);
-                for mapping in mappings.filter(|it| it.is_expanded() || !is_wide(statement)) {
+                for mapping in mappings.filter(|it| it.is_expanded() || !is_wildcard(statement)) {
                     let name = canonical(mapping.source, database(&mapping, Side::Source));
                     let delivery = Delivery { statement, presence: Presence::Listed(mapping) };
                     names.entry(name).or_default()[version].push_back(delivery);
@@ -40,7 +40,7 @@ impl<'a> Process<'a> {
     pub fn wildcards(&self) -> Wildcards<'_, 'a> {
         let indexes = self.statements.each_ref().map(|statements| {
             let mut index = PatternIndex::default();
-            for (id, statement) in statements.iter().enumerate().filter(|(_, it)| is_wide(it)) {
+            for (id, statement) in statements.iter().enumerate().filter(|(_, it)| is_wildcard(it)) {
                 index.insert(&statement.entry().source, id);
             }
             index
@@ -49,24 +49,25 @@ impl<'a> Process<'a> {
     }
 }
 
-fn is_wide(statement: &Statement) -> bool {
+fn is_wildcard(statement: &LiveStatement) -> bool {
     let source = &statement.entry().source;
     source.has_wildcard() && !source.has_unknown()
 }
 
-/// A statement that names a table shows that it exists, even if the definitions lack it.
+/// Whether a statement names the table although the definitions lack it. The table is then assumed
+/// to exist.
 pub(super) fn is_only_named(deliveries: &Deliveries) -> bool {
     let mut listed = deliveries.iter().flatten().filter_map(Delivery::listed);
     listed.any(|it| it.definition(Side::Source).or(it.definition(Side::Target)).is_none())
 }
 
 pub(super) struct Wildcards<'s, 'a> {
-    statements: &'s [Vec<Statement<'a>>; 2],
+    statements: &'s [Vec<LiveStatement<'a>>; 2],
     indexes: [PatternIndex; 2],
 }
 
 impl<'s, 'a> Wildcards<'s, 'a> {
-    /// Adds those that take `source` although no definition lists it under them.
+    /// Adds a delivery for each wildcard that selects `source` but did not expand to it.
     pub fn add_deliveries(
         &self,
         source: &Pattern,
@@ -76,7 +77,7 @@ impl<'s, 'a> Wildcards<'s, 'a> {
         for (version, deliveries) in deliveries.iter_mut().enumerate() {
             for id in self.indexes[version].candidates(source) {
                 let statement = &self.statements[version][id];
-                let Statement { model, position, .. } = *statement;
+                let LiveStatement { model, position, .. } = *statement;
                 let database = model.database(Side::Source);
                 if let Err(at) =
                     deliveries.binary_search_by_key(&position, |it| it.statement.position)
