@@ -1,4 +1,4 @@
-//! Turns the text of a grammar into steps of an automaton.
+//! Compiles the text of a grammar into a nondeterministic automaton.
 
 use crate::Result;
 use crate::fact::ValueKind;
@@ -14,14 +14,15 @@ pub enum Token {
 
 pub struct Step {
     pub token: Token,
-    /// The entry whose grammar holds it.
+    /// The entry whose grammar holds the step.
     pub owner: usize,
     pub is_offered: bool,
-    /// The node that comes after it.
+    /// The node that the step leads to.
     pub next: usize,
 }
 
-/// A point in a grammar. It offers its own step, and those of the nodes that it leads to.
+/// A state of the automaton. It offers its own step, and the steps of the nodes in `leads`, which
+/// are reached without consuming an argument.
 #[derive(Default)]
 struct Node {
     step: Option<usize>,
@@ -55,7 +56,7 @@ impl<'a> Automaton<'a> {
     /// Adds the grammar of an entry, and returns its first node.
     pub fn add(&mut self, entry: usize) -> Result<usize> {
         let start = self.node();
-        let end = self.text(&self.data.drafts[entry].syntax, entry, start)?;
+        let end = self.text(&self.data.entries[entry].syntax, entry, start)?;
         self.lead(end, END);
         Ok(start)
     }
@@ -164,29 +165,29 @@ impl<'a> Automaton<'a> {
         }
     }
 
-    /// An option under each of its names, and then its arguments.
+    /// Adds an option under its name and each alias, followed by its arguments.
     fn option(&mut self, option: usize, owner: usize, from: usize) -> Result<usize> {
-        let draft = &self.data.drafts[option];
+        let raw = &self.data.entries[option];
         let arguments = self.node();
-        for name in [draft.name.as_str()].into_iter().chain(draft.words("alias")) {
-            let (text, is_quoted) = (name.into(), draft.is_quoted);
+        for name in [raw.name.as_str()].into_iter().chain(raw.words("alias")) {
+            let (text, is_quoted) = (name.into(), raw.is_quoted);
             let token = Token::Keyword { text, is_quoted, option: Some(option) };
             let end = self.step(token, owner, from);
             if let Some(step) = self.steps.last_mut() {
-                step.is_offered &= name == draft.name && !name.starts_with('_');
+                step.is_offered &= name == raw.name && !name.starts_with('_');
             }
             self.lead(end, arguments);
         }
-        self.text(&draft.syntax, option, arguments)
+        self.text(&raw.syntax, option, arguments)
     }
 
-    /// Any one option of `owner` that its grammar does not place by name.
+    /// Adds a choice between the options of `owner` that its grammar does not mention by name.
     fn any_option(&mut self, owner: usize, from: usize) -> Result<usize> {
-        let drafts = &self.data.drafts;
-        let placed = tokens(&drafts[owner].syntax);
+        let entries = &self.data.entries;
+        let placed = tokens(&entries[owner].syntax);
         let end = self.node();
-        for &option in &drafts[drafts[owner].scope].options {
-            if !placed.contains(&drafts[option].name.as_str()) {
+        for &option in &entries[entries[owner].scope].options {
+            if !placed.contains(&entries[option].name.as_str()) {
                 let last = self.option(option, owner, from)?;
                 self.lead(last, end);
             }
@@ -214,7 +215,7 @@ impl<'a> Automaton<'a> {
             }
             _ if let Some(path) = kind.strip_suffix(".args") => {
                 let other = self.data.at(path)?;
-                return self.text(&self.data.drafts[other].syntax, other, from);
+                return self.text(&self.data.entries[other].syntax, other, from);
             }
             _ if label == text => ValueKind::Text,
             _ => return Err(format!("unknown type in <{text}>")),
@@ -223,7 +224,8 @@ impl<'a> Automaton<'a> {
     }
 }
 
-/// Commas and semicolons are only for the reader, since the parser drops them.
+/// Splits a grammar into tokens. Commas and semicolons are only for display, because the parser
+/// drops them from statements.
 fn tokens(text: &str) -> Vec<&str> {
     let mut tokens = Vec::new();
     let mut rest = text;
@@ -245,8 +247,8 @@ fn tokens(text: &str) -> Vec<&str> {
 /// An entry's grammar as users see it: without types, paths or the forms after `||`, and with
 /// the arguments of the options that it names.
 pub fn display(data: &Data, entry: usize) -> String {
-    let draft = &data.drafts[entry];
-    let mut rest = draft.syntax.split(" || ").next().unwrap_or_default();
+    let raw = &data.entries[entry];
+    let mut rest = raw.syntax.split(" || ").next().unwrap_or_default();
     let mut shown = String::new();
     for token in tokens(rest) {
         let (before, after) = rest.split_once(token).unwrap_or_default();
@@ -261,7 +263,7 @@ pub fn display(data: &Data, entry: usize) -> String {
                 display(data, other)
             }
             _ if let Ok(Some(option)) = data.option(entry, token) => {
-                let name = &data.drafts[option].name;
+                let name = &data.entries[option].name;
                 format!("{name} {}", display(data, option)).trim_end().into()
             }
             _ => token.into(),

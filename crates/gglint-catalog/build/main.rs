@@ -22,7 +22,7 @@ use fact::{Fact, Repeat};
 use gglint_names::Database;
 use grammar::{Automaton, Step, Token};
 use process::{Mode, ProcessKind};
-use read::{Data, Draft};
+use read::{Data, RawEntry};
 use release::Release;
 
 type Result<T> = std::result::Result<T, String>;
@@ -37,18 +37,19 @@ fn main() -> std::result::Result<(), Box<dyn std::error::Error>> {
     for path in paths {
         data.read(&path.to_string_lossy(), &fs::read_to_string(&path)?)?;
     }
-    let tables = Tables { data: &data, text: Pool::default(), ids: Pool::default() }.code()?;
+    let tables =
+        Tables { data: &data, text: Interner::default(), ids: Interner::default() }.code()?;
     Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("tables.rs"), tables)?)
 }
 
-/// Runs of items, each stored once.
+/// Interns slices, so that each distinct slice is stored once.
 #[derive(Default)]
-struct Pool<T> {
+struct Interner<T> {
     items: Vec<T>,
     starts: HashMap<Vec<T>, usize>,
 }
 
-impl<T: Clone + Eq + std::hash::Hash> Pool<T> {
+impl<T: Clone + Eq + std::hash::Hash> Interner<T> {
     fn add(&mut self, run: &[T]) -> String {
         let start = *self.starts.entry(run.to_vec()).or_insert_with(|| {
             self.items.extend_from_slice(run);
@@ -60,8 +61,8 @@ impl<T: Clone + Eq + std::hash::Hash> Pool<T> {
 
 struct Tables<'a> {
     data: &'a Data,
-    text: Pool<u8>,
-    ids: Pool<usize>,
+    text: Interner<u8>,
+    ids: Interner<usize>,
 }
 
 impl Tables<'_> {
@@ -70,12 +71,12 @@ impl Tables<'_> {
         let mut automaton = Automaton::new(data);
         let mut entries = Vec::new();
         let mut codes = Vec::new();
-        for (id, draft) in data.drafts.iter().enumerate() {
+        for (id, raw) in data.entries.iter().enumerate() {
             let entry =
                 automaton.add(id).and_then(|start| self.entry(id, &automaton.choices(start)));
-            entries.push(entry.map_err(|error| format!("{}: {error}", draft.place))?);
+            entries.push(entry.map_err(|error| format!("{}: {error}", raw.place))?);
             for (fact, key) in Fact::KEYS {
-                let code = draft.code(key).map(|code| self.text(code));
+                let code = raw.code(key).map(|code| self.text(code));
                 codes.extend(code.map(|code| format!("({id}, Fact::{fact:?}, {code})")));
             }
         }
@@ -105,52 +106,52 @@ impl Tables<'_> {
 
     fn entry(&mut self, id: usize, start: &[usize]) -> Result<String> {
         let data = self.data;
-        let draft = &data.drafts[id];
-        // A name in a fact is an option of the entry, one beside it, or a parameter.
+        let raw = &data.entries[id];
+        // A name in a fact refers to an option of the entry, a sibling option, or a parameter.
         let related = |key| {
             let find = |name| {
-                [Some(draft.scope), draft.parent]
+                [Some(raw.scope), raw.parent]
                     .into_iter()
                     .find_map(|parent| data.child(parent, name))
                     .map_or_else(|| data.at(name), Ok)
             };
-            draft.words(key).map(find).collect::<Result<Vec<_>>>()
+            raw.words(key).map(find).collect::<Result<Vec<_>>>()
         };
         let release = |key| {
-            Ok::<_, String>(match draft.words(key).next() {
+            Ok::<_, String>(match raw.words(key).next() {
                 Some(text) => format!("Some(Release::{:?})", text.parse::<Release>()?),
                 None => "None".into(),
             })
         };
-        let repeat = match (draft.get("once"), draft.get("switch")) {
+        let repeat = match (raw.get("once"), raw.get("switch")) {
             (_, Some(_)) => Repeat::Switch,
             (Some(_), _) => Repeat::Once,
             _ => Repeat::Freely,
         };
-        let evidence = Fact::KEYS.map(|(_, key)| format!("Evidence::{:?}", draft.evidence(key)));
+        let evidence = Fact::KEYS.map(|(_, key)| format!("Evidence::{:?}", raw.evidence(key)));
         let fields = [
-            ("name", self.text(&draft.name)),
+            ("name", self.text(&raw.name)),
             ("syntax", self.text(&grammar::display(data, id))),
-            ("explanation", self.text(draft.get("text").unwrap_or_default())),
-            ("link", self.text(&self.link(draft)?)),
-            ("replacement", self.text(draft.get("use").unwrap_or_default())),
-            ("example", self.text(draft.get("example").unwrap_or_default())),
-            ("parent", format!("{:?}", draft.parent)),
+            ("explanation", self.text(raw.get("text").unwrap_or_default())),
+            ("link", self.text(&self.link(raw)?)),
+            ("replacement", self.text(raw.get("use").unwrap_or_default())),
+            ("example", self.text(raw.get("example").unwrap_or_default())),
+            ("parent", format!("{:?}", raw.parent)),
             ("opposite", format!("{:?}", related("opposite")?.first())),
-            ("options", self.ids(&data.drafts[draft.scope].options)),
+            ("options", self.ids(&data.entries[raw.scope].options)),
             ("follows", self.ids(&related("follows")?)),
             ("needs", self.ids(&related("needs")?)),
             ("excludes", self.ids(&related("excludes")?)),
             ("start", self.ids(start)),
-            ("processes", bits(draft, "for", |kind: ProcessKind| kind as u8)?),
-            ("modes", bits(draft, "modes", |mode: Mode| mode as u8)?),
-            ("barred_modes", bits(draft, "never", |mode: Mode| mode as u8)?),
-            ("databases", bits(draft, "databases", |database: Database| database as u8)?),
+            ("processes", bits(raw, "for", |kind: ProcessKind| kind as u8)?),
+            ("modes", bits(raw, "modes", |mode: Mode| mode as u8)?),
+            ("barred_modes", bits(raw, "never", |mode: Mode| mode as u8)?),
+            ("databases", bits(raw, "databases", |database: Database| database as u8)?),
             ("since", release("since")?),
             ("deprecated", release("deprecated")?),
             ("removed", release("removed")?),
             ("repeat", format!("Repeat::{repeat:?}")),
-            ("is_harmless", draft.get("harmless").is_some().to_string()),
+            ("is_harmless", raw.get("harmless").is_some().to_string()),
             ("evidence", format!("[{}]", evidence.join(", "))),
         ];
         Ok(format!(
@@ -159,15 +160,16 @@ impl Tables<'_> {
         ))
     }
 
-    /// `site:page`, or `site` for the page that is named after the parameter and its opposite.
-    fn link(&self, draft: &Draft) -> Result<String> {
-        let Some(link) = draft.get("link") else { return Ok(String::new()) };
-        let drafts = &self.data.drafts;
-        let mut root = draft;
+    /// Expands a `link` fact: `site:page`, or just `site` for the page that is named after the
+    /// parameter and its opposite.
+    fn link(&self, raw: &RawEntry) -> Result<String> {
+        let Some(link) = raw.get("link") else { return Ok(String::new()) };
+        let entries = &self.data.entries;
+        let mut root = raw;
         while let Some(parent) = root.parent {
-            root = &drafts[parent];
+            root = &entries[parent];
         }
-        let names = drafts.iter().filter(|other| other.scope == root.scope);
+        let names = entries.iter().filter(|other| other.scope == root.scope);
         let page = names.map(|other| other.name.trim_start_matches('@')).collect::<Vec<_>>();
         let page = page.join("-").to_lowercase();
         let (site, page) = link.split_once(':').unwrap_or((link, &page));
@@ -197,13 +199,13 @@ impl Tables<'_> {
         )
     }
 
-    /// A function from the names and aliases under `parent` to their entries.
+    /// Generates a function that maps the names and aliases under `parent` to their entries.
     fn index(&self, function: &str, parent: Option<usize>, is_function: bool) -> String {
-        let drafts = self.data.drafts.iter().enumerate();
-        let own =
-            drafts.filter(|(_, it)| (it.parent, it.name.starts_with('@')) == (parent, is_function));
-        let arms = own.flat_map(|(id, draft)| {
-            let names = [draft.name.as_str()].into_iter().chain(draft.words("alias"));
+        let entries = self.data.entries.iter().enumerate();
+        let own = entries
+            .filter(|(_, it)| (it.parent, it.name.starts_with('@')) == (parent, is_function));
+        let arms = own.flat_map(|(id, raw)| {
+            let names = [raw.name.as_str()].into_iter().chain(raw.words("alias"));
             names.map(move |name| format!("{name:?} => {id},\n"))
         });
         let arms: String = arms.collect();
@@ -218,7 +220,7 @@ fn table(name: &str, item: &str, rows: &[String]) -> String {
     format!("pub static {name}: [{item}; {}] = [\n{}\n];", rows.len(), rows.join(",\n"))
 }
 
-fn bits<T: FromStr<Err = String>>(draft: &Draft, key: &str, index: fn(T) -> u8) -> Result<String> {
-    let bits = draft.words(key).map(|word| Ok(1 << index(word.parse()?))).sum::<Result<u8>>()?;
+fn bits<T: FromStr<Err = String>>(raw: &RawEntry, key: &str, index: fn(T) -> u8) -> Result<String> {
+    let bits = raw.words(key).map(|word| Ok(1 << index(word.parse()?))).sum::<Result<u8>>()?;
     Ok(bits.to_string())
 }

@@ -12,21 +12,22 @@ const OTHER_KEYS: [&str; 11] = [
 
 type Facts = HashMap<String, String>;
 
-pub struct Draft {
+/// An entry as the data file writes it, before its names are resolved.
+pub struct RawEntry {
     pub name: String,
     /// Whether users write the name in quotes, as with the keys of `@GETENV`.
     pub is_quoted: bool,
     pub syntax: String,
     pub parent: Option<usize>,
-    /// The entry that holds its options: itself, or the first of a pair `A/NOA`.
+    /// The entry that holds this entry's options: itself, or the first of a pair `A/NOA`.
     pub scope: usize,
     pub options: Vec<usize>,
-    /// Its file and line, for errors.
+    /// The file and line, for error messages.
     pub place: String,
     facts: Facts,
 }
 
-impl Draft {
+impl RawEntry {
     pub fn get(&self, key: &str) -> Option<&str> {
         self.facts.get(key).map(String::as_str)
     }
@@ -58,7 +59,7 @@ fn is_fact(key: &str) -> bool {
 
 #[derive(Default)]
 pub struct Data {
-    pub drafts: Vec<Draft>,
+    pub entries: Vec<RawEntry>,
     /// The `<name> = text` lines: shared parts of grammars.
     pub fragments: HashMap<String, String>,
     /// The `name: address` lines: links, with `{}` in place of the page.
@@ -67,7 +68,8 @@ pub struct Data {
 
 impl Data {
     pub fn read(&mut self, file: &str, text: &str) -> Result<()> {
-        // By depth: the facts of the last `*` line, and the entries of the last entry line.
+        // For each depth of indentation: the facts of the last `*` line, and the entries of the
+        // last entry line.
         let mut levels: Vec<(Facts, Vec<usize>)> = Vec::new();
         for (number, line) in text.lines().enumerate() {
             let place = format!("{file}:{}", number + 1);
@@ -93,7 +95,7 @@ impl Data {
             levels[depth].0 = facts(rest)?;
         } else if head == "=" {
             for &id in &levels[depth].1 {
-                self.drafts[id].facts.extend(facts(rest)?);
+                self.entries[id].facts.extend(facts(rest)?);
             }
         } else if let Some(site) = head.strip_suffix(':') {
             self.sites.insert(site.into(), rest.into());
@@ -121,12 +123,12 @@ impl Data {
         let (syntax, explanation) = rest.split_once("-- ").unwrap_or((rest, ""));
         let mut facts = Facts::new();
         for key in ["for", "link"] {
-            let inherited = parent.and_then(|parent| self.drafts[parent].get(key));
+            let inherited = parent.and_then(|parent| self.entries[parent].get(key));
             facts.extend(inherited.map(|value| (key.to_owned(), value.to_owned())));
         }
         facts.extend(defaults.clone());
         facts.insert("text".into(), explanation.into());
-        let scope = self.drafts.len();
+        let scope = self.entries.len();
         for word in names.split('/') {
             let name = word.trim_matches('\'');
             if self.child(parent, name).is_some() {
@@ -135,11 +137,11 @@ impl Data {
             let mut facts = facts.clone();
             let opposite = names.split('/').find(|&other| other != word);
             facts.extend(opposite.map(|other| ("opposite".into(), other.into())));
-            let id = self.drafts.len();
+            let id = self.entries.len();
             if let Some(parent) = parent {
-                self.drafts[parent].options.push(id);
+                self.entries[parent].options.push(id);
             }
-            self.drafts.push(Draft {
+            self.entries.push(RawEntry {
                 name: name.into(),
                 is_quoted: name != word,
                 syntax: syntax.trim().into(),
@@ -150,12 +152,12 @@ impl Data {
                 facts,
             });
         }
-        Ok((scope..self.drafts.len()).collect())
+        Ok((scope..self.entries.len()).collect())
     }
 
     /// An option of `parent`, or a parameter or function if there is no parent.
     pub fn child(&self, parent: Option<usize>, name: &str) -> Option<usize> {
-        self.drafts.iter().position(|draft| draft.parent == parent && draft.name == name)
+        self.entries.iter().position(|raw| raw.parent == parent && raw.name == name)
     }
 
     /// The option that a word in the grammar of `entry` stands for, unless it is a plain keyword.
@@ -163,7 +165,7 @@ impl Data {
         if word.contains('.') {
             return self.at(word).map(Some);
         }
-        Ok(self.child(Some(self.drafts[entry].scope), word))
+        Ok(self.child(Some(self.entries[entry].scope), word))
     }
 
     /// The entry at a path such as `.USERID` or `DDL.INCLUDE`.

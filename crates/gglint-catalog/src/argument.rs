@@ -1,4 +1,4 @@
-//! What the matcher reads, and what a grammar expects.
+//! The arguments that the matcher reads, and the arguments that a grammar expects.
 
 use std::fmt;
 
@@ -63,7 +63,7 @@ impl Argument for Expr {
 pub enum Expected {
     Keyword {
         text: &'static str,
-        /// Whether it is written in quotes, as the keys of `@GETENV` are.
+        /// Whether the keyword is written in quotes, as the keys of `@GETENV` are.
         is_quoted: bool,
         /// A plain word such as `MINUTES` has no entry.
         option: Option<&'static Entry>,
@@ -79,7 +79,8 @@ pub enum Expected {
 }
 
 impl Expected {
-    /// What some steps accept, each once, in the usual spellings if there are any.
+    /// The distinct arguments that these steps accept. Spellings that are not suggested are left
+    /// out, unless there are no others.
     pub(crate) fn of(steps: impl Iterator<Item = &'static Step> + Clone) -> Vec<Self> {
         let has_usual = steps.clone().any(|step| step.is_offered);
         let mut all = Vec::new();
@@ -110,7 +111,7 @@ impl Expected {
     }
 }
 
-/// Worded to follow "needs".
+/// The text fits after the word "needs" in a message.
 impl fmt::Display for Expected {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
@@ -163,7 +164,8 @@ impl ValueKind {
     }
 }
 
-/// Wide enough that a number far too large is out of range, not of the wrong type.
+/// Parses into a wide type, so that a huge number is reported as out of range, not as the wrong
+/// type.
 pub(crate) fn integer(text: &str) -> Option<i128> {
     text.parse().ok()
 }

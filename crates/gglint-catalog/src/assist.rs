@@ -1,4 +1,4 @@
-//! What an editor offers while a statement is being typed.
+//! Completion and signature help, derived from an entry's grammar.
 
 use std::ops::Range;
 
@@ -22,7 +22,7 @@ impl Entry {
     /// and quoted text keeps its quotes. An expression is one word, of any text.
     pub fn next<'a>(&self, words: impl IntoIterator<Item = &'a str>) -> Vec<Expected> {
         let mut state = State::new(self.start);
-        // Where to go on after each open parenthesis.
+        // For each open parenthesis, the state to resume from after it closes.
         let mut outer = Vec::new();
         for word in words {
             match word {

@@ -1,3 +1,5 @@
+//! One entry of the catalogue, and the facts about it.
+
 use std::{fmt, ptr};
 
 use gglint_names::Database;
@@ -5,8 +7,8 @@ use gglint_names::Database;
 use crate::tables::{self, CODES, Ids, Text};
 use crate::{Evidence, Fact, Mode, Modes, ProcessKind, Release, Repeat};
 
-/// A parameter, an option or a function. An opposite such as NOHANDLECOLLISIONS is an entry of
-/// its own. Ask [`Entry::evidence`] before a fact is used to refuse anything.
+/// A parameter, an option or a function. An opposite such as NOHANDLECOLLISIONS is an entry of its
+/// own. Check [`Entry::evidence`] before reporting an error on the basis of a fact.
 pub struct Entry {
     pub(crate) name: Text,
     pub(crate) syntax: Text,
@@ -22,7 +24,7 @@ pub struct Entry {
     pub(crate) excludes: Ids,
     /// The first steps of its grammar.
     pub(crate) start: Ids,
-    // Sets, with a bit for each variant.
+    // The next four fields are bit sets, with a bit for each variant.
     pub(crate) processes: u8,
     pub(crate) modes: u8,
     pub(crate) barred_modes: u8,
@@ -31,7 +33,7 @@ pub struct Entry {
     pub(crate) deprecated: Option<Release>,
     pub(crate) removed: Option<Release>,
     pub(crate) repeat: Repeat,
-    /// Whether its own name and values leave the data alone. Each option has a mark of its own.
+    /// Whether the entry's name and values cannot affect the data. Each option has its own mark.
     pub(crate) is_harmless: bool,
     pub(crate) evidence: [Evidence; Fact::KEYS.len()],
 }
@@ -43,7 +45,7 @@ fn allows(set: u8, variant: u8) -> bool {
 }
 
 impl Entry {
-    /// In upper case. A function's name has its `@`.
+    /// The name in upper case. A function's name includes the `@`.
     #[inline]
     pub fn name(&self) -> &'static str {
         self.name.get()
@@ -58,12 +60,12 @@ impl Entry {
         self.explanation.get()
     }
 
-    /// Its page in Oracle's documentation, or else the contents of the reference.
+    /// The entry's page in Oracle's documentation, or else the reference's table of contents.
     pub fn link(&self) -> &'static str {
         self.link.non_empty().unwrap_or(crate::CONTENTS)
     }
 
-    /// Arguments to show, for a grammar that is too rich to speak for itself.
+    /// Example arguments, for an entry whose grammar is too complex to serve as an example.
     pub fn example(&self) -> Option<&'static str> {
         self.example.non_empty()
     }
@@ -73,18 +75,19 @@ impl Entry {
         self.evidence[fact as usize]
     }
 
-    /// The OGG code that GoldenGate gives when this fact is violated, if it has one of its own.
+    /// The OGG code that GoldenGate gives when this fact is violated, if there is a specific code.
     pub fn code(&self, fact: Fact) -> Option<&'static str> {
         let found = CODES.iter().find(|row| row.1 == fact && tables::entry(row.0) == self);
         found.map(|row| row.2.get())
     }
 
-    /// What it is an option of. The options of TABLE and MAP all belong to MAP.
+    /// The entry that this is an option of. The options of TABLE and MAP all belong to MAP.
     pub fn parent(&self) -> Option<&'static Self> {
         self.parent.map(tables::entry)
     }
 
-    /// The options listed under it. Its grammar may borrow others: see [`Entry::next`].
+    /// The options listed under this entry. Its grammar may also use those of other entries: see
+    /// [`Entry::next`].
     pub(crate) fn options(&self) -> impl Iterator<Item = &'static Self> + Clone + use<> {
         self.options.entries()
     }
@@ -103,13 +106,13 @@ impl Entry {
         self.repeat
     }
 
-    /// One of these, if there are any, must come earlier in the file.
+    /// If the list is not empty, one of these entries must come earlier in the file.
     pub fn follows(&self) -> impl Iterator<Item = &'static Self> + Clone + use<> {
         self.follows.entries()
     }
 
-    /// One of these, if there are any, must be present: a parameter anywhere in the file, an
-    /// option in the same statement.
+    /// If the list is not empty, one of these entries must be present: a parameter anywhere in the
+    /// file, or an option in the same statement.
     #[inline]
     pub fn needs(&self) -> impl Iterator<Item = &'static Self> + Clone + use<> {
         self.needs.entries()
@@ -131,7 +134,7 @@ impl Entry {
         ProcessKind::ALL.into_iter().filter(|&process| self.valid_for(process))
     }
 
-    /// The process must run in one of these modes, if there are any.
+    /// If the set is not empty, the process must run in one of these modes.
     #[inline]
     pub fn modes(&self) -> Modes {
         Modes(self.modes)
@@ -154,25 +157,26 @@ impl Entry {
         Database::ALL.into_iter().filter(|&database| self.valid_on(database))
     }
 
-    /// The release that added it, unless 11.2 had it already or the release is not known.
+    /// The release that added the entry. `None` if 11.2 already had it, or if the release is not
+    /// known.
     #[inline]
     pub fn since(&self) -> Option<Release> {
         self.since
     }
 
-    /// The first release that deprecates or ignores it.
+    /// The first release that deprecates or ignores the entry.
     #[inline]
     pub fn deprecated(&self) -> Option<Release> {
         self.deprecated
     }
 
-    /// The first release that refuses it.
+    /// The first release that refuses the entry.
     #[inline]
     pub fn removed(&self) -> Option<Release> {
         self.removed
     }
 
-    /// What takes its place, worded to follow "Use".
+    /// The entry's replacement. The text fits after the word "Use" in a message.
     pub fn replacement(&self) -> Option<&'static str> {
         self.replacement.non_empty()
     }

@@ -13,16 +13,16 @@ pub enum Evidence {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fact {
-    /// That it exists.
+    /// The entry exists.
     Name,
-    /// That no other process takes it.
+    /// No process takes the entry except those listed.
     Processes,
     Arguments,
-    /// That it has no options beyond those listed.
+    /// The entry has no options except those listed.
     Options,
-    /// The limits of its numbers.
+    /// The limits of the entry's numbers.
     Range,
-    /// That it may not repeat.
+    /// The entry may not repeat.
     Once,
     Follows,
     Needs,
@@ -57,9 +57,11 @@ impl Fact {
 /// What a second statement of a parameter means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Repeat {
-    /// It sets one value for the whole file, so a second statement replaces it or is refused.
+    /// The parameter sets one value for the whole file, so a second statement replaces the first or
+    /// is refused.
     Once,
-    /// It holds for the statements below it, until the next one or its opposite.
+    /// The parameter applies to the statements below it, until it is repeated or its opposite
+    /// appears.
     Switch,
     /// Statements add up.
     Freely,

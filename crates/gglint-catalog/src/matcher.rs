@@ -5,44 +5,44 @@ use gglint_syntax::{Arg, Clause, ClauseKind, Expr};
 use smallvec::SmallVec;
 
 use crate::argument::{Argument, Shape};
-use crate::recovery::Footing;
+use crate::recovery::Recovery;
 use crate::state::State;
 use crate::tables::{self, Ids, Step, Token};
 use crate::{Entry, Evidence, Expected, Fact};
 
-/// Past this many, a statement is more likely some other text than a list of slips.
+/// With more faults than this, the text is probably not this parameter at all, so matching stops.
 const MAX_FAULTS: usize = 8;
 
-/// What was recognised, and what was not.
+/// The result of matching: the keywords that were recognised, and the faults.
 #[derive(Debug)]
 pub struct Match<'a, A = Arg> {
-    /// In the order written, those inside parentheses included.
+    /// The keywords in the order written, including those inside parentheses.
     pub keywords: SmallVec<[Found<'a, A>; 8]>,
-    /// In the order written. One cause gives one fault.
+    /// The faults in the order written. One cause gives one fault.
     pub faults: Vec<Fault<'a>>,
 }
 
 #[derive(Debug)]
 pub struct Found<'a, A = Arg> {
-    /// None for a plain word such as `MINUTES`, and for an unlisted hidden option.
+    /// `None` for a plain word such as `MINUTES`, and for an unlisted hidden option.
     pub option: Option<&'static Entry>,
     pub span: Span,
-    /// Whether it starts with `_`, as the options that Oracle does not publish do.
+    /// Whether the keyword starts with `_`, as the options that Oracle does not publish do.
     pub is_hidden: bool,
-    /// All that follows it in its list, its own values first.
+    /// The arguments that follow the keyword in its list, starting with its own values.
     pub rest: &'a [A],
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fault<'a> {
     pub kind: FaultKind,
-    /// The argument at fault or, for a missing one, what it should follow.
+    /// The faulty argument or, if an argument is missing, the text that it should follow.
     pub span: Span,
-    /// That argument, if it is a word or quoted text.
+    /// The text of the faulty argument, if it is a word or is quoted.
     pub text: Option<&'a str>,
     /// The parameter, option or function whose arguments are at fault.
     pub entry: &'static Entry,
-    /// What would be accepted there. Its keywords are the candidates for a suggestion.
+    /// What the grammar accepts at that point. The keywords are the candidates for a suggestion.
     pub expected: Vec<Expected>,
     /// The weakest of the facts that the fault rests on.
     pub evidence: Evidence,
@@ -92,7 +92,7 @@ impl Entry {
         matched.faults.is_empty() && matched.keywords.iter().all(is_harmless)
     }
 
-    /// Checks an option of TABLE or MAP. Its columns and expressions are the parser's business.
+    /// Checks an option of TABLE or MAP. The parser checks its columns and expressions.
     pub fn check_clause<'a>(&'static self, clause: &'a Clause) -> Match<'a> {
         match &clause.kind {
             ClauseKind::Other(args) => self.check(clause.keyword.span, args),
@@ -131,10 +131,10 @@ impl<'a, A: Argument> Match<'a, A> {
         matched
     }
 
-    /// It recurses only as deep as the grammar nests parentheses.
+    /// Matches one list of arguments. It recurses only as deep as the grammar nests parentheses.
     fn list(&mut self, entry: &'static Entry, start: Ids, before: Span, args: &'a [A]) {
-        let mut footing = Footing::Sure;
-        let mut place = Place { state: State::new(start), entry, option: None };
+        let mut recovery = Recovery::InSync;
+        let mut list = ListState { state: State::new(start), entry, option: None };
         // A hidden option takes whatever follows it, up to the next keyword.
         let mut after_hidden = false;
         // After a placeholder, a misspelt keyword can pass as a value until its own value fails.
@@ -144,31 +144,31 @@ impl<'a, A: Argument> Match<'a, A> {
                 return;
             }
             let shape = arg.shape();
-            if footing == Footing::Lost && !place.state.knows_option(&shape) {
-                self.faults.extend(place.misspelt_option(arg));
+            if recovery == Recovery::Skipping && !list.state.knows_option(&shape) {
+                self.faults.extend(list.misspelt_option(arg));
                 continue;
             }
             let is_hidden = matches!(shape, Shape::Word(word) if word.starts_with('_'));
             let found =
                 |option| Found { option, span: arg.span(), is_hidden, rest: &args[index + 1..] };
             match shape {
-                // It can stand for whatever is still missing.
+                // A placeholder at the end can stand for whatever is still missing.
                 Shape::Placeholder if index + 1 == args.len() => return,
                 Shape::Placeholder => {
-                    place.state.skip_any();
+                    list.state.skip_any();
                     after_placeholder = true;
                     continue;
                 }
-                Shape::Group(inner) if self.group(&mut place, arg.span(), inner) => continue,
+                Shape::Group(inner) if self.group(&mut list, arg.span(), inner) => continue,
                 _ => {}
             }
-            match place.state.read(&shape).map(|step| &step.token) {
+            match list.state.read(&shape).map(|step| &step.token) {
                 Some(Token::Keyword { option, .. }) if !matches!(shape, Shape::Computed) => {
                     let option = option.map(tables::entry);
-                    place.option = option.or(place.option);
+                    list.option = option.or(list.option);
                     self.keywords.push(found(option));
                     (after_hidden, after_placeholder, suspect) = (false, false, None);
-                    footing = Footing::Sure;
+                    recovery = Recovery::InSync;
                 }
                 Some(_) if after_placeholder => suspect = suspect.or(Some(arg)),
                 Some(_) => {}
@@ -178,9 +178,9 @@ impl<'a, A: Argument> Match<'a, A> {
                 }
                 None if after_hidden => {}
                 None => {
-                    let fault = place.refuse(suspect.take().unwrap_or(arg));
-                    let is_new = footing.shows(&fault, &place.state);
-                    footing = Footing::after(&fault, arg, &mut place.state);
+                    let fault = list.fault_for(suspect.take().unwrap_or(arg));
+                    let is_new = recovery.is_new_fault(&fault, &list.state);
+                    recovery = Recovery::after(&fault, arg, &mut list.state);
                     self.faults.extend(is_new.then_some(fault));
                     after_placeholder = false;
                     // A wrong word at the end may have been meant for all that is missing.
@@ -190,21 +190,22 @@ impl<'a, A: Argument> Match<'a, A> {
                 }
             }
         }
-        let is_in_step = matches!(footing, Footing::Sure | Footing::GuessedKeyword);
-        if !after_hidden && is_in_step && !place.state.may_end() {
-            let fault = place.fault(FaultKind::Missing, args.last().map_or(before, A::span), None);
+        let is_in_step = matches!(recovery, Recovery::InSync | Recovery::GuessedKeyword);
+        if !after_hidden && is_in_step && !list.state.may_end() {
+            let fault = list.fault(FaultKind::Missing, args.last().map_or(before, A::span), None);
             self.faults.push(fault);
         }
     }
 
-    /// Whether the grammar has parentheses here, and if so reads them.
-    fn group(&mut self, place: &mut Place, span: Span, args: &'a [A]) -> bool {
-        let (entry, known) = (place.subject(), self.faults.len());
+    /// Matches a list in parentheses. Returns false if the grammar allows none here.
+    fn group(&mut self, list: &mut ListState, span: Span, args: &'a [A]) -> bool {
+        let (entry, known) = (list.subject(), self.faults.len());
         let (mut kept, mut first_faults) = (None, None);
-        let taken = place.state.take(|step| {
+        let taken = list.state.take(|step| {
             let Some(start) = step.inside() else { return false };
             self.list(entry, start, span, args);
-            // Where several lists could stand, the keywords and faults are those of the first.
+            // If the grammar allows several lists here, the first list's keywords and faults are
+            // kept.
             let length = *kept.get_or_insert(self.keywords.len());
             self.keywords.truncate(length);
             let fits = self.faults.len() == known;
@@ -215,19 +216,19 @@ impl<'a, A: Argument> Match<'a, A> {
             return true;
         }
         self.faults.extend(first_faults.into_iter().flatten());
-        place.state.take(|step| step.inside().is_some()).is_some()
+        list.state.take(|step| step.inside().is_some()).is_some()
     }
 }
 
-/// How far a list has been read.
-struct Place {
+/// The matcher's position in one list of arguments.
+struct ListState {
     state: State,
     entry: &'static Entry,
     /// The last option read.
     option: Option<&'static Entry>,
 }
 
-impl Place {
+impl ListState {
     /// The entry that the next argument would belong to.
     fn subject(&self) -> &'static Entry {
         let goes_on =
@@ -240,7 +241,7 @@ impl Place {
     }
 
     #[cold]
-    fn refuse<'a, A: Argument>(&self, arg: &'a A) -> Fault<'a> {
+    fn fault_for<'a, A: Argument>(&self, arg: &'a A) -> Fault<'a> {
         let shape = arg.shape();
         let offers = |test: &dyn Fn(&Token) -> bool| self.choices().any(|step| test(&step.token));
         let is_name = matches!(shape, Shape::Word(word) if word.starts_with(char::is_alphabetic));
@@ -269,7 +270,8 @@ impl Place {
         fault
     }
 
-    /// The fault of an argument that is being skipped, if it is plainly a slip and no value.
+    /// A fault for an argument that recovery is skipping, if it is clearly a misspelt option and
+    /// not a value.
     #[cold]
     fn misspelt_option<'a, A: Argument>(&self, arg: &'a A) -> Option<Fault<'a>> {
         const SHORTEST: usize = 7;

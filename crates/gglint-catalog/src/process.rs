@@ -1,3 +1,5 @@
+//! The kinds of process, and the modes in which they run. The build script shares this file.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -15,7 +17,7 @@ impl ProcessKind {
     pub const ALL: [Self; 5] =
         [Self::Extract, Self::Replicat, Self::Manager, Self::Globals, Self::Defgen];
 
-    /// Its spelling in configuration and on the command line.
+    /// The spelling in configuration and on the command line.
     pub fn id(self) -> &'static str {
         ["extract", "replicat", "manager", "globals", "defgen"][self as usize]
     }
@@ -60,7 +62,7 @@ impl Mode {
         Self::InitialLoad,
     ];
 
-    /// Its spelling in configuration and on the command line.
+    /// The spelling in configuration and on the command line.
     pub fn id(self) -> &'static str {
         ["classic", "integrated", "parallel", "coordinated", "pump", "initial-load"][self as usize]
     }

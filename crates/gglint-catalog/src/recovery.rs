@@ -1,24 +1,25 @@
-//! How the matcher goes on after a fault, so that it finds the next one and invents none.
+//! Error recovery: how the matcher continues after a fault, so that it finds the next real fault
+//! and reports no follow-on faults.
 
 use crate::argument::{Argument, Shape};
 use crate::state::State;
 use crate::tables::Token;
 use crate::{Fault, FaultKind};
 
-/// How well the matcher knows its place in the grammar. The next keyword makes it sure again.
+/// How well the matcher knows its place in the grammar. The next keyword puts it back in sync.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Footing {
-    Sure,
+pub enum Recovery {
+    InSync,
     /// A misspelt keyword was read as the one that it resembles.
     GuessedKeyword,
     /// A value was missing, or of the wrong kind and read as if it fitted.
     GuessedValue,
     /// Arguments are skipped up to the next option.
-    Lost,
+    Skipping,
 }
 
-impl Footing {
-    /// Moves past the argument that was refused.
+impl Recovery {
+    /// Moves `state` past the argument that was refused, and returns how it did so.
     #[cold]
     pub fn after(fault: &Fault, arg: &impl Argument, state: &mut State) -> Self {
         let mut further = state.clone();
@@ -26,7 +27,7 @@ impl Footing {
         // After a placeholder the fault can lie some words back.
         if fault.span != arg.span() {
             *state = further;
-            return Self::Lost;
+            return Self::Skipping;
         }
         if let Some(meant) = fault.meant() {
             state.keyword(meant);
@@ -40,25 +41,25 @@ impl Footing {
         let is_value = matches!(fault.kind, FaultKind::OutOfRange | FaultKind::WrongType);
         if is_value && state.take(|step| matches!(step.token, Token::Value { .. })).is_some() {
             return if fault.kind == FaultKind::OutOfRange {
-                Self::Sure
+                Self::InSync
             } else {
                 Self::GuessedValue
             };
         }
         *state = further;
-        Self::Lost
+        Self::Skipping
     }
 
-    /// Whether a fault has a cause of its own, and does not follow from the last one.
-    pub fn shows(self, fault: &Fault, state: &State) -> bool {
+    /// Whether a fault has a cause of its own, rather than following from the previous fault.
+    pub fn is_new_fault(self, fault: &Fault, state: &State) -> bool {
         match self {
-            Self::Sure => true,
+            Self::InSync => true,
             _ if fault.meant().is_some() => true,
             Self::GuessedKeyword => {
                 matches!(fault.kind, FaultKind::WrongType | FaultKind::OutOfRange)
             }
             Self::GuessedValue => fault.kind == FaultKind::UnknownOption && state.may_end(),
-            Self::Lost => false,
+            Self::Skipping => false,
         }
     }
 }

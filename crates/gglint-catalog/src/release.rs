@@ -1,3 +1,5 @@
+//! GoldenGate's releases. The build script shares this file.
+
 use std::fmt;
 use std::str::FromStr;
 
@@ -27,7 +29,7 @@ impl Release {
         Self::V26,
     ];
 
-    /// Its spelling in configuration and on the command line.
+    /// The spelling in configuration and on the command line.
     pub fn id(self) -> &'static str {
         ["11.2", "12.1", "12.2", "12.3", "18", "19", "21", "23", "26"][self as usize]
     }

@@ -1,5 +1,5 @@
-//! A position in a grammar. Every reading that is still possible is followed at once, so nothing
-//! is read twice.
+//! The state of a grammar's nondeterministic automaton. All possible readings advance together, so
+//! the matcher never backtracks.
 
 use smallvec::{SmallVec, smallvec};
 
@@ -29,7 +29,8 @@ impl State {
         }
     }
 
-    /// Takes every step that passes the test, and returns the first. With none, it stays put.
+    /// Takes every step that passes the test, and returns the first. If none passes, the state is
+    /// unchanged.
     #[inline]
     pub fn take(&mut self, mut test: impl FnMut(&'static Step) -> bool) -> Option<&'static Step> {
         let mut next = Self::default();
@@ -44,7 +45,7 @@ impl State {
         first
     }
 
-    /// Reads one argument that is not a list to look into. A keyword wins over a value.
+    /// Consumes one argument, without looking inside parentheses. A keyword wins over a value.
     pub fn read<A>(&mut self, shape: &Shape<'_, A>) -> Option<&'static Step> {
         match *shape {
             Shape::Word(word) => self
@@ -62,7 +63,7 @@ impl State {
         }
     }
 
-    /// Goes to every point that a placeholder could lead to.
+    /// Adds every state that a placeholder, which stands for any arguments, could lead to.
     pub fn skip_any(&mut self) {
         // Where only a value can stand, the placeholder is not empty.
         if self.steps().all(|step| matches!(step.token, Token::Value { .. })) {

@@ -2,7 +2,7 @@
 
 use crate::{Entry, Evidence, Fact, Release, Repeat, ValueKind};
 
-/// The start and length of a part of `TEXT`.
+/// A string, stored as its start and length in the generated `TEXT`.
 #[derive(Clone, Copy, Debug)]
 pub struct Text(u32, u16);
 
@@ -22,7 +22,7 @@ impl Text {
     }
 }
 
-/// The start and length of a part of `IDS`: a list of entries, or of steps.
+/// A list of entries or of steps, stored as its start and length in the generated `IDS`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ids(u32, u16);
 
@@ -47,11 +47,12 @@ pub fn entry(id: u16) -> &'static Entry {
     &ENTRIES[usize::from(id)]
 }
 
-/// One argument that a grammar accepts at some point, and the steps that may follow it.
+/// A transition of the automaton: one argument that a grammar accepts, and the steps that may
+/// follow.
 #[derive(Debug)]
 pub struct Step {
     pub token: Token,
-    /// The entry whose grammar holds it.
+    /// The entry whose grammar holds the step.
     pub owner: u16,
     /// False for a spelling that is accepted but not suggested.
     pub is_offered: bool,
@@ -59,7 +60,7 @@ pub struct Step {
 }
 
 impl Step {
-    /// The first steps inside it, if it is a list in parentheses.
+    /// The first steps inside the parentheses, if this step is a list.
     pub fn inside(&self) -> Option<Ids> {
         match self.token {
             Token::Group(steps) => Some(steps),

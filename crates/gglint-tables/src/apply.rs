@@ -1,5 +1,5 @@
-//! Applies a change to a table. Scripts are run again and again, so adding what is there or
-//! dropping what is not is no error.
+//! Applies a change to a table. Scripts are often run repeatedly, so it is not an error to add what
+//! exists or to drop what does not.
 
 use std::sync::Arc;
 
@@ -13,11 +13,11 @@ use crate::{Column, ForeignKey, Format, Index, IndexKind, Place, Table};
 use crate::{MAX_COLUMNS, MAX_CONSTRAINTS};
 
 impl Table {
-    /// Makes the table unknown if the change does not fit it.
+    /// Applies the change, or makes the table unknown if the change does not fit it.
     pub(crate) fn apply(&mut self, change: &Change, place: &Place) {
         if let Change::SetReplicaIdentity(identity) = change {
             // An unknown partition keeps this for when it gets its parent's columns.
-            self.notes_mut().replica_identity = Some((*identity, place.clone()));
+            self.rare_facts_mut().replica_identity = Some((*identity, place.clone()));
         } else if self.is_known()
             && let Err(cause) = self.try_apply(change)
         {
@@ -59,7 +59,7 @@ impl Table {
             Change::DropKey { target, with_index } => self.drop_key(target, *with_index)?,
             Change::Log(group, place) => self.log(std::slice::from_ref(group), Format::Ddl, place),
             Change::StopLogging(dropped) => {
-                if let Some(logging) = &mut self.notes_mut().logging {
+                if let Some(logging) = &mut self.rare_facts_mut().logging {
                     let is_dropped = |group: &LogGroup| match &dropped.name {
                         Some(name) => is_named(&group.name, name),
                         None => group == dropped,
@@ -68,7 +68,7 @@ impl Table {
                 }
             }
             Change::Partition => self.partitioned = true,
-            Change::AttachTo(parent) => self.notes_mut().partition_of = Some(parent.clone()),
+            Change::AttachTo(parent) => self.rare_facts_mut().partition_of = Some(parent.clone()),
             Change::SetReplicaIdentity(_) => {}
             Change::Unknown(cause) => return Err((*cause).into()),
         }
@@ -85,7 +85,8 @@ impl Table {
         }
     }
 
-    /// A file that shows no dialect may have folded the name the other way.
+    /// Finds a column. It falls back on ignoring case, because a file whose dialect was guessed may
+    /// have folded the name the other way.
     fn find(&self, name: &str) -> Option<usize> {
         let loosely = || self.columns.iter().position(|c| same_ignoring_case(&c.name, name));
         self.position(name).map(usize::from).or_else(loosely)
@@ -125,7 +126,7 @@ impl Table {
     fn rename_column(&mut self, old: &str, new: &Text) -> Result<(), String> {
         let position = self.require(old).or_else(|cause| self.find(new).ok_or(cause))?;
         Arc::make_mut(&mut self.columns)[position].name = new.clone();
-        let logging = self.notes.as_mut().and_then(|notes| notes.logging.as_mut());
+        let logging = self.rare_facts.as_mut().and_then(|rare_facts| rare_facts.logging.as_mut());
         for group in logging.into_iter().flat_map(|logging| &mut logging.groups) {
             if let Logs::Columns(names) = &mut group.logs {
                 names.iter_mut().filter(|name| *name == old).for_each(|name| *name = new.clone());
@@ -175,7 +176,7 @@ impl Table {
         }
     }
 
-    /// The name that PostgreSQL makes up, which later migrations use.
+    /// The name that PostgreSQL generates, which later migrations may refer to.
     fn default_name(&self, positions: &[u16], suffix: &str) -> Option<Text> {
         (self.database == Database::PostgreSql).then(|| {
             let columns = self.columns_at(positions).map(|column| column.name.as_str());
@@ -185,7 +186,7 @@ impl Table {
     }
 
     fn is_target(&self, target: &Target, index: &Index) -> bool {
-        // In these two, a constraint and its index are one thing.
+        // In these databases, a constraint and its index are the same object.
         let is_one = matches!(self.database, Database::MySql | Database::SqlServer);
         match target {
             Target::Index(name) | Target::Constraint(name) if is_one && name == "PRIMARY" => {
@@ -243,7 +244,8 @@ impl Table {
         Ok(())
     }
 
-    /// Copies the columns, which other sets may share, only if one of them changes.
+    /// Marks the primary key's columns as NOT NULL. Other sets may share the columns, so they are
+    /// copied only if a flag changes.
     fn mark_primary_columns(&mut self) {
         let primary = self.indexes.iter().find(|index| index.kind == IndexKind::PrimaryKey);
         let held = primary.filter(|key| key.validated).map_or(&[][..], |key| &key.columns);
@@ -276,7 +278,8 @@ pub(crate) fn is_named(name: &Option<Text>, wanted: &str) -> bool {
     name.as_ref().is_some_and(|name| same_ignoring_case(name, wanted))
 }
 
-/// Most tables have one or two, so spare room would be most of the memory.
+/// Grows a short list by exactly one. Most tables have one or two keys, so spare capacity would be
+/// most of the memory.
 fn push<T>(list: &mut Vec<T>, item: T) {
     if list.len() < 8 {
         list.reserve_exact(1);

@@ -32,7 +32,7 @@ pub(crate) enum Change {
     Partition,
     AttachTo(TableName),
     SetReplicaIdentity(ReplicaIdentity),
-    /// With its cause.
+    /// A change that could not be read. The text says why the table is now unknown.
     Unknown(&'static str),
 }
 
@@ -45,7 +45,7 @@ pub(crate) struct ColumnEdit {
     pub clear: u16,
 }
 
-/// How a statement names keys.
+/// The keys or indexes that a statement refers to.
 #[derive(Clone, Debug)]
 pub(crate) enum Target {
     Constraint(Text),
@@ -83,7 +83,7 @@ impl Change {
         matches!(self, Self::AddIndex(index, _) | Self::Promote(index, _) if index.is_unique())
     }
 
-    /// Whether it may take something away, so that its order among other changes matters.
+    /// Whether the change may remove something, so that its order among other changes matters.
     pub fn removes(&self) -> bool {
         match self {
             Self::SetState(_, state) => {

@@ -1,3 +1,5 @@
+//! A table's column, with its type and flags.
+
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
@@ -10,7 +12,7 @@ use crate::{DataType, Place, TypeKind};
 /// A schema can hold millions of columns, so each is packed into 40 bytes.
 #[derive(Clone, Debug)]
 pub struct Column {
-    /// As the database stores it.
+    /// The name as the database stores it.
     pub name: Text,
     pub(crate) declared: Arc<Declared>,
     pub(crate) line: u32,
@@ -18,14 +20,14 @@ pub struct Column {
     pub(crate) flags: u16,
 }
 
-/// What the columns of one type in one file have in common.
+/// The file and the type, which all columns of that type in that file share to save memory.
 #[derive(Debug)]
 pub(crate) struct Declared {
     pub file: Arc<Path>,
     pub data_type: DataType,
 }
 
-/// The types of one file, each read once.
+/// Caches the types of one file, so that each spelling is parsed once.
 pub(crate) struct Types {
     file: Arc<Path>,
     database: Database,
@@ -56,7 +58,8 @@ impl Types {
         declared
     }
 
-    /// For a dictionary that knows the size in bytes, which the type's text only suggests.
+    /// Like [`Self::get`], for an export that says whether the type is extended. The type's text
+    /// only suggests that, because it may count characters rather than bytes.
     pub fn get_sized(&mut self, written: &str, is_extended: bool) -> Arc<Declared> {
         let declared = self.get(written);
         let kind = match declared.data_type.kind {
@@ -77,7 +80,7 @@ impl Declared {
 pub(crate) mod flag {
     pub const NOT_NULL: u16 = 1;
     pub const NULLABILITY_UNKNOWN: u16 = 1 << 1;
-    /// Oracle takes this NOT NULL away again with the primary key.
+    /// NOT NULL only because of the primary key. Oracle removes it when the key is dropped.
     pub const IN_PRIMARY_KEY: u16 = 1 << 2;
     pub const DEFAULT: u16 = 1 << 3;
     pub const IDENTITY: u16 = 1 << 4;
@@ -99,7 +102,7 @@ pub enum LeftOut {
 }
 
 impl Column {
-    /// A column that has a line to itself.
+    /// Creates a column for a format that puts each column on its own line.
     pub(crate) fn on_line(name: &str, declared: Arc<Declared>, line: u32, flags: u16) -> Self {
         Self { name: name.into(), declared, line, offset: 1, flags }
     }
@@ -151,7 +154,7 @@ impl Column {
             && !self.is_computed()
     }
 
-    /// Why no key can hold it. `None` also if its type is unknown.
+    /// Why the column cannot be part of a key. `None` if it can, or if its type is unknown.
     #[inline]
     pub fn left_out(&self) -> Option<LeftOut> {
         match self.data_type().kind {
@@ -181,7 +184,8 @@ impl Column {
 }
 
 impl LeftOut {
-    /// Whether the column holds data of its own, so that two rows can differ only there.
+    /// Whether the column stores data that is not derived from other columns, so that two rows can
+    /// differ in this column alone.
     pub fn is_unbounded(self) -> bool {
         matches!(self, Self::Lob | Self::Extended | Self::UserDefined)
     }

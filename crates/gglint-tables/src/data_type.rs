@@ -1,3 +1,5 @@
+//! Column types, reduced to what keys and column maps depend on.
+
 use std::fmt;
 
 use gglint_names::{Database, Text};
@@ -7,7 +9,7 @@ pub struct DataType {
     pub kind: TypeKind,
     /// For display, such as `VARCHAR2(30 CHAR)`. Empty if the format does not tell.
     pub text: Text,
-    /// Of a character or binary type, if it is bounded.
+    /// The length of a character or binary type, if it is bounded.
     pub length: Option<u32>,
 
     /// Decimal digits of a number, if it is bounded.
@@ -100,7 +102,7 @@ impl DataType {
 
 fn kind_of(name: &str, database: Database) -> TypeKind {
     match name {
-        // GoldenGate takes these into a key, up to 8,191 bytes.
+        // GoldenGate allows these types in a key, up to 8,191 bytes.
         "BYTEA" => TypeKind::Binary,
         "TEXT" | "CITEXT" if database == Database::PostgreSql => TypeKind::Character,
         "TIMESTAMP" if database == Database::SqlServer => TypeKind::RowVersion,

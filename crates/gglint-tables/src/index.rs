@@ -13,10 +13,10 @@ pub type Positions = SmallVec<[u16; 8]>;
 /// A primary key, a unique constraint or an index.
 #[derive(Clone, Debug)]
 pub struct Index {
-    /// `None` if the database makes one up.
+    /// `None` if the database generates the name.
     pub name: Option<Text>,
     pub kind: IndexKind,
-    /// Without any expressions. [`crate::Table::columns_at`] gives the columns.
+    /// The plain columns, without expressions. [`crate::Table::columns_at`] looks them up.
     pub columns: Positions,
     /// False also for an unusable or invalid index.
     pub enabled: bool,
@@ -24,9 +24,9 @@ pub struct Index {
     pub deferrable: bool,
     pub visible: bool,
     pub function_based: bool,
-    /// Has a WHERE clause.
+    /// True if the index has a WHERE clause.
     pub partial: bool,
-    /// Holds only the first characters of a column, as MySQL allows.
+    /// True if the index holds only the first characters of a column, as MySQL allows.
     pub has_prefix: bool,
     pub place: Place,
 }
@@ -43,7 +43,7 @@ pub enum IndexKind {
 pub struct ForeignKey {
     pub name: Option<Text>,
     pub columns: Positions,
-    /// As written. [`crate::TableSet::parent`] finds the table.
+    /// The parent's name as written. [`crate::TableSet::parent`] finds the table.
     pub parent: TableName,
     pub enabled: bool,
     pub deferrable: bool,
@@ -53,7 +53,7 @@ pub struct ForeignKey {
 }
 
 impl Index {
-    /// Sound in every way, and without columns as yet.
+    /// Creates an enabled, validated and visible index that has no columns yet.
     pub(crate) fn new(name: Option<Text>, kind: IndexKind, place: Place) -> Self {
         Self {
             name,
@@ -74,7 +74,7 @@ impl Index {
         matches!(self.kind, IndexKind::PrimaryKey | IndexKind::UniqueConstraint)
     }
 
-    /// Unique over plain columns, for every row.
+    /// Whether the index guarantees that plain columns are unique in every row.
     pub(crate) fn is_sound_key(&self) -> bool {
         self.is_unique() && self.enabled && self.validated && !self.function_based && !self.partial
     }

@@ -6,17 +6,17 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::MAX_STATEMENT_BYTES;
 
-/// Also the size of the head from which a format is recognised.
+/// How much is read at a time. A file's format is recognised from its first chunk.
 const CHUNK: usize = 128 << 10;
 
 pub(crate) struct Input<'a> {
     reader: Box<dyn BufRead + 'a>,
-    /// Ends at a line end, or at the end of the file.
+    /// The current chunk, which ends at a line end or at the end of the file.
     pub text: String,
     pub is_last: bool,
     /// Whether any text so far holds a character that was lost in decoding.
     pub has_undecoded: bool,
-    /// How much of `text` went out through `Read`.
+    /// How many bytes of `text` have been returned through `Read`.
     served: usize,
 }
 
@@ -31,8 +31,8 @@ impl<'a> Input<'a> {
         Ok(input)
     }
 
-    /// Drops the first `used` bytes and reads on. What is kept at least doubles, so that reading
-    /// a long statement again after each call stays linear.
+    /// Drops the first `used` bytes and reads more. The kept text at least doubles, so that parsing
+    /// a long statement again after each call takes linear time in total.
     pub fn advance(&mut self, used: usize) -> io::Result<()> {
         self.text.drain(..used);
         let mut bytes = std::mem::take(&mut self.text).into_bytes();
@@ -50,8 +50,8 @@ impl<'a> Input<'a> {
         }
         self.text = String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
-        self.has_undecoded |= crate::undecoded::is_undecoded(&self.text);
-        // Text that has been through a web page or a mail.
+        self.has_undecoded |= crate::invalid_utf8::is_undecoded(&self.text);
+        // Text that was copied from a web page or an email often has no-break spaces.
         if self.text.contains('\u{a0}') {
             self.text = self.text.replace('\u{a0}', " ");
         }
@@ -77,7 +77,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    /// Makes `Read` start at this offset of the head.
+    /// Makes `Read` start at this offset of the first chunk.
     pub fn skip_to(&mut self, offset: usize) {
         self.served = offset;
     }

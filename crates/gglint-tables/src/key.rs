@@ -23,7 +23,7 @@ impl Side {
     }
 }
 
-/// What bears on the choice besides the table. The default is the behaviour of release 19.
+/// The settings that affect the choice of a key. The default is the behaviour of release 19.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct KeyRules {
     pub side: Side,
@@ -38,7 +38,7 @@ pub struct KeyRules {
 }
 
 impl KeyRules {
-    /// A process's rules on one side. Integrated apply bears only on the target.
+    /// A process's rules on one side. Integrated apply affects only the target.
     #[inline]
     pub fn on(self, side: Side) -> Self {
         Self { side, integrated: self.integrated && side == Side::Target, ..self }
@@ -48,7 +48,8 @@ impl KeyRules {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum KeyKind {
     Primary,
-    /// Also a key that only a report or a DEFGEN file shows, which may be a primary key.
+    /// A unique key. A key that only a report or a DEFGEN file shows counts as one, although it may
+    /// be the primary key.
     Unique,
     AllColumns,
     Unknown,
@@ -61,7 +62,7 @@ pub struct Key<'a> {
     pub index: Option<&'a Index>,
     pub table: &'a Table,
     rules: KeyRules,
-    /// Empty when `index` has them.
+    /// The positions of the key's columns. Empty if `index` lists them.
     positions: Positions,
 }
 
@@ -125,7 +126,7 @@ fn best<'a>(
     let promoted = promoted_index(table);
     usable.min_by_key(|&index| {
         let is_promoted = promoted.is_some_and(|promoted| std::ptr::eq(promoted, index));
-        // Only for its own database does Oracle put keys without nullable columns first.
+        // GoldenGate prefers keys without nullable columns only on Oracle Database.
         let comes_later =
             table.database == Database::Oracle && table.columns_at(&index.columns).any(is_nullable);
         // Oracle names an unnamed constraint SYS_C and a number.
@@ -134,8 +135,7 @@ fn best<'a>(
     })
 }
 
-/// MySQL takes the first-created unique index on whole NOT NULL columns for the primary key of a table
-/// that has none.
+/// If a table has no primary key, MySQL promotes its oldest unique index on whole NOT NULL columns.
 fn promoted_index(table: &Table) -> Option<&Index> {
     if table.database != Database::MySql || table.primary_key().is_some() {
         return None;
@@ -191,14 +191,16 @@ fn observed_key(table: &Table, side: Side) -> (KeyKind, Positions) {
 }
 
 impl Table {
-    /// One definition serves both sides, so the other side's key stands in.
+    /// The key that a report or a DEFGEN file shows. If it shows none for this side, the other
+    /// side's key is used, because this definition serves both sides.
     fn observed(&self, side: Side) -> Option<&crate::KeyInUse> {
         [side, Side::Source, Side::Target].into_iter().find_map(|side| self.key_in_use(side))
     }
 }
 
 impl<'a> Key<'a> {
-    /// Empty if the key is unknown, if only its absence is known, or if no column is viable.
+    /// The key's columns. Empty if the key is unknown, if the table is only known to be keyless, or
+    /// if no column can be part of a key.
     #[inline]
     pub fn columns(&self) -> impl ExactSizeIterator<Item = &'a Column> + Clone {
         let columns = self.table.columns();
@@ -206,8 +208,8 @@ impl<'a> Key<'a> {
         positions.iter().map(|&position| &columns[usize::from(position)])
     }
 
-    /// Whether the table may have a key after all. DEFGEN shows a primary key over every column
-    /// just as it shows none.
+    /// Whether the table may have a key after all. In a DEFGEN file, a primary key over every
+    /// column looks the same as no key.
     pub fn is_in_doubt(&self) -> bool {
         self.kind == KeyKind::AllColumns && self.table.format == Format::Defgen
     }
@@ -244,7 +246,7 @@ impl<'a> Key<'a> {
         unique_key_on(self.table, source_key, &self.rules).filter(|_| is_oracle)
     }
 
-    /// Whether it is a unique index that MySQL takes for the primary key.
+    /// Whether the key is a unique index that MySQL promotes to the primary key.
     pub fn is_promoted(&self) -> bool {
         let promoted = self.index.zip(promoted_index(self.table));
         promoted.is_some_and(|(chosen, promoted)| std::ptr::eq(chosen, promoted))
@@ -260,7 +262,7 @@ impl<'a> Key<'a> {
         self.passed_over().map(|(index, _)| index).filter(is_repairable).min_by_key(|it| it.kind)
     }
 
-    /// The constraint, or else the line that the choice rests on.
+    /// The place of the constraint, or else of the line that the choice is based on.
     pub fn place(&self) -> &'a Place {
         let table = self.table;
         match (self.index, table.unknown_because(), table.observed(self.rules.side)) {

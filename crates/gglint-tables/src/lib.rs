@@ -3,40 +3,36 @@
 //! [`read`] turns one file into an immutable [`DefinitionFile`], [`TableSet::build`] combines
 //! files into the tables of one database, and [`choose_key`] picks a table's key as GoldenGate
 //! does. Nothing here touches the disk.
+//!
+//! The files in this folder hold the types. `formats` reads files into them, and `set` combines the
+//! files. Neither of those two folders imports the other.
 
 mod apply;
-mod build;
 mod change;
 mod column;
-mod commands;
 mod data_type;
-mod ddl;
-mod defgen;
-mod draft;
-mod export;
 mod file;
+mod formats;
+mod group;
 mod index;
 mod input;
+mod invalid_utf8;
 mod key;
 mod limits;
 mod logging;
-mod merge;
 mod migration;
-mod not_unique;
 mod place;
 mod prefix;
-mod report;
-mod rows;
 mod set;
-mod source;
+mod step;
 mod table;
-mod undecoded;
+mod table_store;
 
 pub use column::{Column, LeftOut};
-pub use commands::{Group, GroupMode};
 pub use data_type::{DataType, TypeKind};
-pub use export::dictionary_query;
-pub use file::{DefinitionFile, Format, is_candidate, read};
+pub use file::{DefinitionFile, Format};
+pub use formats::{dictionary_query, is_candidate, read};
+pub use group::{Group, GroupMode};
 pub use index::{ForeignKey, Index, IndexKind};
 pub use key::{Key, KeyKind, KeyRules, PassedOver, Side, choose_key, unique_key_on};
 pub use limits::{MAX_COLUMNS, MAX_CONSTRAINTS, MAX_STATEMENT_BYTES, MAX_STATEMENT_TOKENS};

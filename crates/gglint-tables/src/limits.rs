@@ -1,4 +1,4 @@
-//! What one file or table may hold. Below these, time and memory grow in step with the input.
+//! The limits on one file or table. Below them, time and memory grow linearly with the input.
 
 /// Bytes in one line or one SQL statement. A file with a longer one is refused.
 pub const MAX_STATEMENT_BYTES: usize = 64 << 20;

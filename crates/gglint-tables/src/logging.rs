@@ -1,3 +1,5 @@
+//! Supplemental logging, and which columns it covers.
+
 use gglint_names::{Pattern, Text, same_ignoring_case};
 
 use crate::{Column, Format, Index, IndexKind, MAX_CONSTRAINTS, Place, Table};
@@ -37,10 +39,10 @@ pub(crate) struct LoggingCommand {
 }
 
 impl Table {
-    /// Makes the logging known, and adds these groups to it.
+    /// Marks the table's logging as known, and adds these log groups.
     pub(crate) fn log(&mut self, groups: &[LogGroup], format: Format, place: &Place) {
         let new = || Logging { format, place: place.clone(), groups: Vec::new() };
-        let logging = self.notes_mut().logging.get_or_insert_with(new);
+        let logging = self.rare_facts_mut().logging.get_or_insert_with(new);
         for group in groups {
             if logging.groups.len() >= MAX_CONSTRAINTS {
                 return self.make_unknown(place, "it has too many log groups");
@@ -50,7 +52,7 @@ impl Table {
         }
     }
 
-    /// Whether every update logs the column, changed or not. `None` if that cannot be told.
+    /// Whether every update logs the column, changed or not. `None` if that is unknown.
     pub fn is_logged(&self, column: &Column) -> Option<bool> {
         let groups = &self.logging()?.groups;
         let mut logged = Some(false);

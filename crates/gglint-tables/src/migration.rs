@@ -1,4 +1,4 @@
-//! Tells migrations, whose order is known, from other scripts.
+//! Recognises migrations, whose order is known, and their undo scripts.
 
 use std::path::Path;
 
@@ -21,7 +21,7 @@ pub(crate) fn migration(path: &Path) -> Option<Migration<'_>> {
     (!version.is_empty()).then_some(Migration { folder: path.parent()?, version })
 }
 
-/// Flyway's `U2__x.sql`, and `002_x.down.sql` and the like, take a migration back.
+/// Flyway's `U2__x.sql`, and `002_x.down.sql` and the like, undo a migration.
 pub(crate) fn is_undo(path: &Path) -> bool {
     let name = lower_case_name(path);
     let stem = name.rsplit_once('.').map_or(name.as_str(), |(stem, _)| stem);
@@ -39,7 +39,7 @@ pub(crate) fn is_undo(path: &Path) -> bool {
         || path.parent().is_some_and(|folder| is_undo_word(&lower_case_name(folder)))
 }
 
-/// Where the part that takes a migration back begins, for the tools that keep both in one file.
+/// The offset of the undo section, for the tools that keep both directions in one file.
 pub(crate) fn undo_section(upper: &str) -> Option<usize> {
     let marks = ["-- +GOOSE DOWN", "-- MIGRATE:DOWN", "-- +MIGRATE DOWN", "//@UNDO", "-- !DOWNS"];
     marks.iter().filter_map(|mark| memchr::memmem::find(upper.as_bytes(), mark.as_bytes())).min()

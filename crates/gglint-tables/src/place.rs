@@ -1,8 +1,11 @@
+//! Positions in definitions files, and the problems found there.
+
 use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-/// Where a definition, a column or a constraint stands. All count characters, from 1.
+/// The position of a table, a column or a constraint. Lines and columns count from 1, in
+/// characters.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
     pub file: Arc<Path>,

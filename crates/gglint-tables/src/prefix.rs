@@ -1,9 +1,11 @@
+//! The `HR=` that can stand before the path of a definitions file.
+
 use std::fmt;
 use std::str::FromStr;
 
 use gglint_names::{Database, Name, Pattern, TableName};
 
-/// The container and the schema that a file's names belong to when they do not say.
+/// The default container and schema for the names in one file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Prefix {
     pub container: Option<Name>,

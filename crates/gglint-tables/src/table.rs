@@ -1,3 +1,5 @@
+//! A table's definition.
+
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, OnceLock};
@@ -21,34 +23,35 @@ pub struct Table {
     pub(crate) foreign_keys: Vec<ForeignKey>,
     pub(crate) partitioned: bool,
     pub(crate) has_all_columns: bool,
-    pub(crate) layout: Layout,
-    pub(crate) notes: Option<Box<Notes>>,
+    pub(crate) columns_hash: ColumnsHash,
+    pub(crate) rare_facts: Option<Box<RareFacts>>,
 }
 
-/// A hash of the columns, worked out on first use.
+/// A cached hash of the columns' names and types.
 #[derive(Debug, Default)]
-pub(crate) struct Layout(OnceLock<u64>);
+pub(crate) struct ColumnsHash(OnceLock<u64>);
 
-/// A table is copied in order to be changed.
-impl Clone for Layout {
+/// A table is only cloned in order to be changed, so the clone starts with an empty cache.
+impl Clone for ColumnsHash {
     fn clone(&self) -> Self {
         Self::default()
     }
 }
 
-/// The facts that most tables lack.
+/// The facts that most tables lack. They are boxed to keep a [`Table`] small.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Notes {
+pub(crate) struct RareFacts {
     pub unknown_because: Option<Problem>,
-    /// A view, a synonym or the like.
+    /// True for a view, a synonym or a similar object.
     pub is_other_object: bool,
-    /// In PostgreSQL a partition is a table, and gets its keys from this one.
+    /// The parent of a PostgreSQL partition. A partition is a table, and inherits the parent's
+    /// keys.
     pub partition_of: Option<TableName>,
     pub logging: Option<Logging>,
     pub replica_identity: Option<(ReplicaIdentity, Place)>,
     pub support_mode: Option<SupportMode>,
     pub not_unique: Option<NotUnique>,
-    /// By side.
+    /// Indexed by [`Side`].
     pub keys_in_use: [Option<Box<KeyInUse>>; 2],
 }
 
@@ -72,7 +75,7 @@ pub enum ReplicaIdentity {
 }
 
 impl ReplicaIdentity {
-    /// By its first word, in upper case.
+    /// Looks up an identity by its first word in upper case.
     pub(crate) fn named(word: &str) -> Option<Self> {
         match word {
             "DEFAULT" => Some(Self::Default),
@@ -83,7 +86,7 @@ impl ReplicaIdentity {
         }
     }
 
-    /// Whether Extract can capture from a table that has it.
+    /// Whether Extract can capture from a table with this identity.
     pub fn is_supported(self) -> bool {
         matches!(self, Self::Default | Self::Full)
     }
@@ -100,7 +103,7 @@ pub struct NotUnique {
 /// The key that a report or a DEFGEN file shows. It may have come from KEYCOLS.
 #[derive(Clone, Debug)]
 pub struct KeyInUse {
-    /// Empty if only the warning was seen.
+    /// The key's columns. Empty if the report holds only the warning that there is no key.
     pub columns: Vec<Text>,
     /// GoldenGate found no key, and uses every column that it can.
     pub all_columns: bool,
@@ -121,21 +124,22 @@ impl Table {
             foreign_keys: Vec::new(),
             partitioned: false,
             has_all_columns: matches!(format, Format::Export | Format::Ddl | Format::Defgen),
-            notes: None,
-            layout: Layout::default(),
+            rare_facts: None,
+            columns_hash: ColumnsHash::default(),
         }
     }
 
-    pub(crate) fn notes_mut(&mut self) -> &mut Notes {
-        self.notes.get_or_insert_default()
+    pub(crate) fn rare_facts_mut(&mut self) -> &mut RareFacts {
+        self.rare_facts.get_or_insert_default()
     }
 
-    /// Keeps the first cause, which completes "the table is unknown: …".
+    /// Discards all that is known about the table. Only the first `cause` is kept. It completes the
+    /// message "TABLE is unknown: …".
     pub(crate) fn make_unknown(&mut self, place: &Place, cause: &str) {
         if self.is_known() {
             let message = format!("{} is unknown: {cause}", self.name);
-            self.notes_mut().unknown_because = Some(Problem::new(place, message));
-            self.notes_mut().logging = None;
+            self.rare_facts_mut().unknown_because = Some(Problem::new(place, message));
+            self.rare_facts_mut().logging = None;
             self.columns = Arc::default();
             self.indexes.clear();
             self.foreign_keys.clear();
@@ -145,17 +149,17 @@ impl Table {
 
     pub(crate) fn make_other_object(&mut self, cause: &str) {
         self.make_unknown(&self.place.clone(), cause);
-        self.notes_mut().is_other_object = true;
+        self.rare_facts_mut().is_other_object = true;
     }
 
     /// False for a view, a synonym, and a temporary or external table. These exist and are
     /// unknown, and no wildcard selects them.
     #[inline]
     pub fn is_table(&self) -> bool {
-        self.notes.as_ref().is_none_or(|notes| !notes.is_other_object)
+        self.rare_facts.as_ref().is_none_or(|rare_facts| !rare_facts.is_other_object)
     }
 
-    /// In their order. Only some, or none, unless [`Self::has_all_columns`].
+    /// The columns in order. Some or all may be missing unless [`Self::has_all_columns`].
     #[inline]
     pub fn columns(&self) -> &[Column] {
         &self.columns
@@ -169,14 +173,14 @@ impl Table {
         positions.iter().map(|&position| &self.columns[usize::from(position)])
     }
 
-    /// Whether the two have columns of the same names and types, in the same order. It reads the
-    /// columns only the first time, which matters to an editor that asks at each keystroke.
+    /// Whether both tables have columns of the same names and types, in the same order. It compares
+    /// cached hashes, because an editor asks at each keystroke.
     pub fn has_columns_of(&self, other: &Self) -> bool {
-        self.layout() == other.layout()
+        self.columns_hash() == other.columns_hash()
     }
 
-    fn layout(&self) -> u64 {
-        *self.layout.0.get_or_init(|| {
+    fn columns_hash(&self) -> u64 {
+        *self.columns_hash.0.get_or_init(|| {
             let mut hasher = rustc_hash::FxHasher::default();
             self.columns.iter().for_each(|it| (&it.name, it.data_type()).hash(&mut hasher));
             hasher.finish()
@@ -205,7 +209,7 @@ impl Table {
         if self.database.ignores_case() { gglint_names::same_ignoring_case(a, b) } else { a == b }
     }
 
-    /// Whether a column that is not listed does not exist.
+    /// Whether every column is listed, so that an unlisted column does not exist.
     #[inline]
     pub fn has_all_columns(&self) -> bool {
         self.has_all_columns
@@ -247,7 +251,7 @@ impl Table {
         self.has_constraints().then_some(self.partitioned)
     }
 
-    /// Whether a column that holds data of its own cannot join a key.
+    /// Whether some column stores its own data but cannot be part of a key, such as a LOB.
     pub(crate) fn has_unbounded_column(&self) -> Option<bool> {
         let mut left_out = self.columns.iter().filter_map(Column::left_out);
         if left_out.any(|why| why.is_unbounded()) {
@@ -262,36 +266,36 @@ impl Table {
 
     /// `None` if nothing tells which columns are logged.
     pub fn logging(&self) -> Option<&Logging> {
-        self.notes.as_ref()?.logging.as_ref()
+        self.rare_facts.as_ref()?.logging.as_ref()
     }
 
     pub fn support_mode(&self) -> Option<SupportMode> {
-        self.notes.as_ref()?.support_mode
+        self.rare_facts.as_ref()?.support_mode
     }
 
     /// The replica identity and where it was set, if it is one that Extract does not support.
     pub fn unsupported_replica_identity(&self) -> Option<&(ReplicaIdentity, Place)> {
-        self.notes.as_ref()?.replica_identity.as_ref().filter(|(it, _)| !it.is_supported())
+        self.rare_facts.as_ref()?.replica_identity.as_ref().filter(|(it, _)| !it.is_supported())
     }
 
     pub(crate) fn partition_of(&self) -> Option<&TableName> {
-        self.notes.as_ref()?.partition_of.as_ref()
+        self.rare_facts.as_ref()?.partition_of.as_ref()
     }
 
     pub(crate) fn not_unique(&self) -> Option<&NotUnique> {
-        self.notes.as_ref()?.not_unique.as_ref()
+        self.rare_facts.as_ref()?.not_unique.as_ref()
     }
 
     /// The key in a DEFGEN file, which counts as the source's, or else the newest in a report.
     pub fn key_in_use(&self, side: Side) -> Option<&KeyInUse> {
-        self.notes.as_ref()?.keys_in_use[side as usize].as_deref()
+        self.rare_facts.as_ref()?.keys_in_use[side as usize].as_deref()
     }
 
-    /// Why nothing is known about the table except that it exists. It then has no columns and no
-    /// keys, and is neither keyed nor keyless.
+    /// Why nothing is known about the table except that it exists. The table then has no columns
+    /// and no keys, and is neither keyed nor keyless.
     #[inline]
     pub(crate) fn unknown_because(&self) -> Option<&Problem> {
-        self.notes.as_ref()?.unknown_because.as_ref()
+        self.rare_facts.as_ref()?.unknown_because.as_ref()
     }
 
     #[inline]

@@ -1,0 +1,116 @@
+//! Reads GGSCI and Admin Client command files. These hold passwords, so the reader keeps only the
+//! ADD commands in `OBJECTS`, and no message quotes the file.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+use gglint_names::{Database, Pattern, Text, upper};
+
+use crate::file::Content;
+use crate::input::Input;
+use crate::logging::{LogGroup, LoggingCommand, Logs};
+use crate::{Format, Group, GroupMode, Place};
+
+const OBJECTS: [&str; 4] = ["EXTRACT", "REPLICAT", "TRANDATA", "SCHEMATRANDATA"];
+
+pub(crate) fn recognises(head: &str) -> bool {
+    head.lines().any(|line| added(line).is_some())
+}
+
+pub(crate) fn read(path: &Arc<Path>, input: &mut Input<'_>) -> io::Result<Content> {
+    let mut content = Content::new(Format::Commands, Database::Oracle);
+
+    let (mut command, mut first_line) = (String::new(), 1);
+    input.each_line(|line, number| {
+        if command.is_empty() {
+            first_line = number;
+        }
+        let line = line.split("--").next().unwrap_or_default().trim_end();
+        command.push_str(line.trim_end_matches(['&', ';']));
+        if line.ends_with(['&', ',']) {
+            return command.push(' ');
+        }
+        if let Some((object, rest)) = added(&command) {
+            let words: Vec<_> = words(rest).collect();
+            if object.ends_with("TRANDATA") {
+                content.logging.extend(logging(object, &words, Place::line(path, first_line)));
+            } else {
+                content.groups.extend(group(object == "EXTRACT", &words));
+            }
+        }
+        command.clear();
+    })?;
+    Ok(content)
+}
+
+/// Splits an ADD command into the kind of object and the rest of the line. A prompt may come first.
+fn added(line: &str) -> Option<(&'static str, &str)> {
+    let is_prompt = |start: &str| start.starts_with("GGSCI") || start.starts_with("OGG ");
+    let line =
+        line.split_once('>').filter(|(start, _)| is_prompt(start)).map_or(line, |(_, rest)| rest);
+    let (verb, rest) = line.trim_start().split_once(char::is_whitespace)?;
+    let (object, rest) = rest.trim_start().split_once(char::is_whitespace)?;
+    let object = OBJECTS.into_iter().find(|known| object.eq_ignore_ascii_case(known))?;
+    verb.eq_ignore_ascii_case("ADD").then_some((object, rest))
+}
+
+/// Splits a command into words, except inside quotes. A `)` is a word of its own.
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let mut quote = None;
+    let pieces = text.split_inclusive(move |c: char| {
+        match quote {
+            Some(mark) if mark == c => quote = None,
+            None if matches!(c, '"' | '\'') => quote = Some(c),
+            _ => {}
+        }
+        quote.is_none() && (c.is_whitespace() || matches!(c, ',' | '(' | ')'))
+    });
+    let pieces = pieces.flat_map(|piece| match piece.strip_suffix(')') {
+        Some(word) => [word, ")"],
+        None => [piece.trim_end_matches([',', '(']).trim_end(), ""],
+    });
+    pieces.filter(|word| !word.is_empty())
+}
+
+/// The words after an option. The first word is a name, and never an option.
+fn after<'w>(words: &'w [&'w str], option: &str) -> Option<&'w [&'w str]> {
+    let at = words.iter().skip(1).position(|word| word.eq_ignore_ascii_case(option))?;
+    Some(&words[at + 2..])
+}
+
+fn group(is_extract: bool, words: &[&str]) -> Option<Group> {
+    let text = |word: &&str| Text::new(word.trim_matches(['"', '\'']));
+    let has = |option| after(words, option).is_some();
+    let value = |option| after(words, option)?.first().map(text);
+    let inputs =
+        if is_extract { ["EXTTRAILSOURCE", "EXTFILESOURCE"] } else { ["EXTTRAIL", "EXTFILE"] };
+    let (reads, integrated) = (inputs.into_iter().find_map(value), has("INTEGRATED"));
+    let mode = match is_extract {
+        _ if has("SOURCEISTABLE") || has("SPECIALRUN") => GroupMode::InitialLoad,
+        true if reads.is_some() => GroupMode::Pump,
+        false if has("PARALLEL") => GroupMode::Parallel,
+        false if has("COORDINATED") => GroupMode::Coordinated,
+        _ if integrated => GroupMode::Integrated,
+        _ => GroupMode::Classic,
+    };
+    let name = upper(&text(words.first()?));
+    Some(Group { name, mode, integrated, reads, params: value("PARAMS") })
+}
+
+fn logging(object: &str, words: &[&str], place: Place) -> Option<LoggingCommand> {
+    let is_schema = object == "SCHEMATRANDATA";
+    let tables =
+        Pattern::parse(&format!("{}{}", words.first()?, if is_schema { ".*" } else { "" }))?;
+    let mut logs = Vec::new();
+    for option in ["COLS", "KEYCOLS"] {
+        let names =
+            after(words, option).unwrap_or_default().iter().take_while(|word| **word != ")");
+        let names: Vec<_> = names.map(|word| word.trim_matches('"').into()).collect();
+        logs.extend((!names.is_empty()).then_some(Logs::Columns(names)));
+    }
+    logs.extend(after(words, "ALLCOLS").map(|_| Logs::All));
+    logs.extend(after(words, "NOKEY").is_none().then_some(Logs::Key));
+    let groups = logs.into_iter().map(|logs| LogGroup { name: None, logs }).collect();
+    Some(LoggingCommand { tables: Some(tables), groups, place })
+}

@@ -1,0 +1,342 @@
+//! The combined tables of one side, indexed for lookup by name and by wildcard.
+
+mod combine;
+mod file_in_set;
+mod merge;
+mod run_ddl;
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::sync::Arc;
+
+use gglint_names::{Database, NameKind, Pattern, TableName, Text, upper};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use self::combine::combine;
+use self::file_in_set::{FileInSet, sources};
+use crate::invalid_utf8::is_undecoded_name;
+use crate::migration::is_undo;
+use crate::table_store::{agree, may_agree, name_hash};
+use crate::{DefinitionFile, ForeignKey, Format, Prefix, Problem, Table};
+
+/// Ids run from 0 in name order: by schema, then table, then container.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TableId(pub u32);
+
+/// The tables of one side.
+#[derive(Debug, Default)]
+pub struct TableSet {
+    tables: Vec<Arc<Table>>,
+    /// Maps the hash of a schema and a table name to ids. A range can hold other names too.
+    by_name: FxHashMap<u64, Range<u32>>,
+    schemas: Vec<Schema>,
+    has_schemaless: bool,
+    has_containers: bool,
+    problems: Vec<Problem>,
+    files: Vec<Arc<DefinitionFile>>,
+}
+
+#[derive(Debug)]
+struct Schema {
+    /// The name in upper case. It is empty for the tables that have no schema.
+    name: Text,
+    ids: Range<u32>,
+    /// One table from each container in which all of the schema's tables are known.
+    listed_by: Vec<TableId>,
+}
+
+fn schema_key(name: &TableName) -> Text {
+    upper(name.schema.as_deref().unwrap_or_default())
+}
+
+impl TableSet {
+    /// The order of `files` does not matter.
+    pub fn build(files: &[(Arc<DefinitionFile>, Prefix)]) -> Self {
+        let is_used = |file: &DefinitionFile| match file.content.format {
+            _ if file.format().is_none() && file.refusal.is_none() => false,
+            Format::Ddl => !is_undo(&file.path),
+            _ => true,
+        };
+        let mut files: Vec<_> = files.iter().filter(|(file, _)| is_used(file)).collect();
+        files.sort_by_cached_key(|(file, prefix)| {
+            (file.content.format, file.path.clone(), prefix.to_string())
+        });
+        files.dedup_by(|a, b| a.0.path == b.0.path && a.1 == b.1);
+        let sources = sources(&files);
+
+        let (tables, undefined) = combine(&sources);
+        let mut set = Self::index(tables);
+
+        set.add_logging(&sources);
+        set.find_listed_schemas(
+            &undefined,
+            files.iter().any(|(file, _)| file.content.may_hide_tables),
+        );
+        let mut problems = Vec::new();
+        for (file, _) in &files {
+            problems.extend(file.refusal.iter().chain(&file.content.problems).cloned());
+        }
+        problems.extend(set.iter().filter_map(|(_, table)| table.unknown_because()).cloned());
+        problems.sort();
+        problems.dedup();
+        let mut files: Vec<_> = files
+            .iter()
+            .map(|(file, _)| file)
+            .filter(|file| file.refusal.is_none())
+            .cloned()
+            .collect();
+        files.dedup_by(|a, b| a.path == b.path);
+        Self { problems, files, ..set }
+    }
+
+    fn index(mut tables: Vec<Arc<Table>>) -> Self {
+        tables.sort_by_cached_key(|table| {
+            let TableName { container, schema, table: name } = table.name.clone();
+            (schema_key(&table.name), upper(&name), schema, name, container)
+        });
+        let mut set = Self::default();
+        set.by_name.reserve(tables.len());
+        for (id, table) in (0..).zip(&tables) {
+            let hash = name_hash(table.name.schema.as_deref(), &table.name.table);
+            set.by_name.entry(hash).or_insert(id..id).end = id + 1;
+            set.has_schemaless |= table.name.schema.is_none() && table.is_table();
+            set.has_containers |= table.name.container.is_some();
+            let name = schema_key(&table.name);
+            match set.schemas.last_mut() {
+                Some(schema) if schema.name == name => schema.ids.end = id + 1,
+                _ => set.schemas.push(Schema { name, ids: id..id + 1, listed_by: Vec::new() }),
+            }
+        }
+        Self { tables, ..set }
+    }
+
+    fn add_logging(&mut self, sources: &[FileInSet<'_>]) {
+        // Commands come first, since logging for the whole database only adds to what is known.
+        for source in sources.iter().rev() {
+            for command in &source.file.content.logging {
+                let ids: Vec<_> = match command.tables.clone() {
+                    Some(mut tables) => {
+                        tables.container = tables.container.or(source.prefix.container.clone());
+                        self.matching(&tables).collect()
+                    }
+                    None => self
+                        .iter()
+                        .filter(|(_, table)| table.logging().is_some())
+                        .map(|(id, _)| id)
+                        .collect(),
+                };
+                for id in ids {
+                    let table = &mut self.tables[id.0 as usize];
+                    if table.database == Database::Oracle
+                        && table.logging().is_none_or(|logging| logging.format != Format::Export)
+                        && table.is_known()
+                    {
+                        Arc::make_mut(table).log(
+                            &command.groups,
+                            source.file.content.format,
+                            &command.place,
+                        );
+                    }
+                }
+            }
+        }
+    }
+
+    /// Finds the schemas whose tables are all known. DDL is incomplete for a schema if it refers to
+    /// a table there that it never creates.
+    fn find_listed_schemas(&mut self, undefined: &[TableName], may_hide_tables: bool) {
+        let mut partial: BTreeSet<_> = undefined.iter().map(schema_key).collect();
+        for (_, table) in self.iter().filter(|(_, table)| table.format == Format::Ddl) {
+            let orphans = table.foreign_keys.iter().filter(|key| self.parent(table, key).is_none());
+            partial.extend(orphans.map(|key| schema_key(&parent_name(table, key))));
+        }
+        let may_hide_tables = may_hide_tables || partial.contains("");
+        for schema in &mut self.schemas {
+            let tables = &self.tables[schema.ids.start as usize..schema.ids.end as usize];
+            if tables.iter().any(|table| !table.is_known() && is_undecoded_name(&table.name)) {
+                continue;
+            }
+            let is_whole = !may_hide_tables && !partial.contains(&schema.name);
+            let mut containers = BTreeSet::new();
+            let listing = schema.ids.clone().filter(|&id| {
+                let table = &self.tables[id as usize];
+                let lists =
+                    table.format == Format::Export || (is_whole && table.format == Format::Ddl);
+                lists && table.is_table() && containers.insert(&table.name.container)
+            });
+            schema.listed_by = listing.map(TableId).collect();
+        }
+    }
+
+    #[inline]
+    pub fn get(&self, id: TableId) -> &Table {
+        &self.tables[id.0 as usize]
+    }
+
+    /// The tables, without views and similar objects: see [`Table::is_table`].
+    pub fn iter(&self) -> impl Iterator<Item = (TableId, &Table)> {
+        let tables = (0..).map(TableId).zip(self.tables.iter().map(|table| &**table));
+        tables.filter(|(_, table)| table.is_table())
+    }
+
+    /// The number of ids, including those of views and similar objects.
+    pub fn len(&self) -> usize {
+        self.tables.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.tables.is_empty()
+    }
+
+    /// The tables that a pattern selects, in name order. A view or a synonym is found only by its
+    /// exact name. A definition with a container hides the same table without a container. A name
+    /// in the pattern's letter case hides the same name in another case.
+    pub fn matching(&self, pattern: &Pattern) -> impl Iterator<Item = TableId> {
+        let is_selected = move |table: &Table| {
+            (table.is_table() || pattern.table.is_exact())
+                && pattern.matches(&table.name, table.database)
+        };
+        let ids = self.candidates(pattern).into_iter().flatten().map(TableId);
+        let has_same_case = move |table: &Table| {
+            let schemas = pattern.schema.as_ref().zip(table.name.schema.as_ref());
+            table.database.ignores_case()
+                && table.name.table == pattern.table.text
+                && schemas.is_some_and(|(own, stored)| own.text == *stored)
+        };
+        let goes_by_case = pattern.table.is_exact()
+            && ids.clone().map(|id| self.get(id)).any(|it| has_same_case(it) && is_selected(it));
+        ids.filter(move |&id| {
+            let name = &self.get(id).name;
+            if goes_by_case && name.schema.is_some() && !has_same_case(self.get(id)) {
+                return false;
+            }
+            let later = self.tables[id.0 as usize + 1..].iter();
+            let mut namesakes = later.take_while(|next| {
+                self.has_containers
+                    && name.container.is_none()
+                    && next.name.container.is_some()
+                    && next.name.table == name.table
+                    && next.name.schema == name.schema
+            });
+            is_selected(self.get(id)) && !namesakes.any(|next| is_selected(next))
+        })
+    }
+
+    /// Ranges of ids that hold every match, in order.
+    #[inline]
+    fn candidates(&self, pattern: &Pattern) -> SmallVec<[Range<u32>; 2]> {
+        let schemaless = self.schemas.first().filter(|schema| schema.name.is_empty());
+        if let Some(schema) =
+            pattern.schema.as_ref().filter(|schema| schema.is_exact() && pattern.table.is_exact())
+        {
+            let schemas = [schemaless.map(|_| None), Some(Some(schema.text.as_str()))];
+            let hashes =
+                schemas.into_iter().flatten().map(|schema| name_hash(schema, &pattern.table.text));
+            return hashes.filter_map(|hash| self.by_name.get(&hash).cloned()).collect();
+        }
+        if pattern.table.kind == NameKind::Unknown {
+            return SmallVec::new();
+        }
+        let start = upper(pattern.table.fixed_prefix());
+        let schemas = self.schemas_for(pattern).iter().filter(|schema| !schema.name.is_empty());
+        let ranges = schemaless.into_iter().chain(schemas).map(|Schema { ids, .. }| {
+            let tables = &self.tables[ids.start as usize..ids.end as usize];
+            let found = starting_with(tables, &start, pattern.table.is_exact(), |table| {
+                upper(&table.name.table)
+            });
+            ids.start + found.start as u32..ids.start + found.end as u32
+        });
+        ranges.filter(|ids| !ids.is_empty()).collect()
+    }
+
+    fn schemas_for(&self, pattern: &Pattern) -> &[Schema] {
+        let Some(schema) = &pattern.schema else { return &self.schemas };
+        let start = upper(schema.fixed_prefix());
+        &self.schemas
+            [starting_with(&self.schemas, &start, schema.is_exact(), |schema| schema.name.clone())]
+    }
+
+    /// The table that a foreign key of `child` refers to.
+    pub fn parent(&self, child: &Table, key: &ForeignKey) -> Option<TableId> {
+        self.referred_to(child, &parent_name(child, key))
+    }
+
+    /// The partitioned table whose definition stands for this PostgreSQL partition. `None` also
+    /// if the partition has a fault of its own.
+    pub fn partitioned_table(&self, partition: &Table) -> Option<TableId> {
+        let name = partition.partition_of()?;
+        let is_sound = partition.unsupported_replica_identity().is_none();
+        self.referred_to(partition, name).filter(|&id| is_sound && self.get(id).is_known())
+    }
+
+    fn referred_to(&self, child: &Table, name: &TableName) -> Option<TableId> {
+        let schemas = [name.schema.as_deref(), None].into_iter();
+        let ranges = schemas.filter_map(|schema| self.by_name.get(&name_hash(schema, &name.table)));
+        let found = ranges.cloned().flatten().map(TableId).filter(|&id| {
+            let table = self.get(id);
+            (table.same_name(&table.name.table, &name.table) || table.database != child.database)
+                && may_agree(&table.name.container, &name.container)
+                // A table without a schema can only be the parent of another table without a
+                // schema.
+                && (agree(&table.name.schema, &name.schema) || child.name.schema.is_none())
+        });
+        found.min_by_key(|&id| {
+            let own = &self.get(id).name;
+            (own.schema != name.schema, own.table != name.table)
+        })
+    }
+
+    pub fn has_schemaless(&self) -> bool {
+        self.has_schemaless
+    }
+
+    /// Whether the set holds every table that the pattern can select, so that a missing table does
+    /// not exist. That needs an export of the schema, or DDL for it in which no table can be
+    /// hidden.
+    pub fn lists_schema(&self, pattern: &Pattern) -> bool {
+        let Some(schema) = pattern.schema.as_ref().filter(|schema| schema.is_exact()) else {
+            return false;
+        };
+        let mut listing = self.schemas_for(pattern).iter().flat_map(|schema| &schema.listed_by);
+        !pattern.has_unknown()
+            && listing.any(|&id| {
+                let Table { name, database, .. } = self.get(id);
+                let containers = pattern.container.as_ref().zip(name.container.as_ref());
+                name.schema.as_ref().is_some_and(|stored| schema.matches(stored, *database))
+                    && containers.is_none_or(|(own, stored)| {
+                        own.is_exact() && own.matches(stored, *database)
+                    })
+            })
+    }
+
+    /// Files and statements that could not be read, and contradictions.
+    pub fn problems(&self) -> &[Problem] {
+        &self.problems
+    }
+
+    /// The files that were used, by rank and then by path.
+    pub fn files(&self) -> &[Arc<DefinitionFile>] {
+        &self.files
+    }
+}
+
+fn parent_name(child: &Table, key: &ForeignKey) -> TableName {
+    TableName {
+        container: key.parent.container.clone().or_else(|| child.name.container.clone()),
+        schema: key.parent.schema.clone().or_else(|| child.name.schema.clone()),
+        table: key.parent.table.clone(),
+    }
+}
+
+/// The items of a sorted list whose key starts with, or is exactly, `start`.
+fn starting_with<T>(
+    items: &[T],
+    start: &str,
+    is_exact: bool,
+    key: impl Fn(&T) -> Text,
+) -> Range<usize> {
+    let first = items.partition_point(|item| key(item).as_str() < start);
+    let fits = |item: &T| if is_exact { key(item) == start } else { key(item).starts_with(start) };
+    first..first + items[first..].partition_point(fits)
+}
