@@ -3,8 +3,8 @@ use std::sync::Arc;
 
 use gglint_names::TableName;
 
-/// The tables or the wildcards of a scope. Scopes that overlap can share one list, so that thousands of them over
-/// thousands of tables do not cost the product.
+/// The tables or the wildcards of a scope, as a slice of a shared list. Sharing keeps memory linear
+/// when thousands of scopes overlap on thousands of tables.
 #[derive(Clone, Debug)]
 pub struct Covered<T = TableName> {
     all: Option<Arc<Vec<T>>>,
@@ -18,7 +18,7 @@ impl<T> Default for Covered<T> {
 }
 
 impl<T: Clone> Covered<T> {
-    /// Those at these positions.
+    /// The items at these positions, without a copy.
     pub(crate) fn part(&self, positions: Range<usize>) -> Self {
         let own = self.own.start + positions.start..self.own.start + positions.end;
         Self { all: self.all.clone(), own }

@@ -1,10 +1,11 @@
-//! How to make a key usable that a table already has.
+//! Advice for a table that has a key which GoldenGate cannot use.
 
 use gglint_model::wording::{joined, list};
 use gglint_names::{Database, Name, Pattern};
 use gglint_tables::{Index, IndexKind, Key, Table};
 
-/// The help for a table without a usable key, if one is only disabled, not validated or invisible.
+/// The help for a table whose key is unusable only because it is disabled, not validated or
+/// invisible.
 pub(crate) fn repair_advice(key: &Key) -> Option<String> {
     let index = key.repairable().filter(|_| key.index.is_none())?;
     let is_oracle = key.table.database == Database::Oracle;
@@ -34,7 +35,7 @@ pub(crate) fn repair_advice(key: &Key) -> Option<String> {
     )
 }
 
-/// `None` if the name that the command needs is not known.
+/// The SQL that makes the key usable, or `None` if it needs a name that is not known.
 fn oracle_command(table: &Table, index: &Index) -> Option<String> {
     let written = |name: &str| Name::stored(name, Database::Oracle);
     let owner = Pattern { container: None, ..Pattern::stored(&table.name, Database::Oracle) };

@@ -41,8 +41,8 @@ pub enum Check {
     Entry(fn(&Model, &MapEntry, &mut Findings)),
     /// Each option of a TABLE or MAP that has no syntax error.
     Clause(fn(&Model, &MapEntry, &Clause, &mut Findings)),
-    /// Each certain mapping of such a statement that has a definition on either side. It is a
-    /// [`gglint_model::Look`], so it must not read other statements of the kind.
+    /// Each table that such a statement certainly maps, if it has a definition on either side. A
+    /// [`Mapping`] shows no other TABLE or MAP, so a clean result survives an edit to those.
     Mapping(fn(&Mapping, &mut Findings)),
     /// Each process, among the processes around it. The findings must be in that process's files.
     Flows(fn(&Flows, ProcessId, &mut Findings)),

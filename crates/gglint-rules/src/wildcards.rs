@@ -1,5 +1,5 @@
-//! How far a wildcard reaches beyond the tables that the definitions show. Whoever accepts a
-//! finding about a scope must not also accept a scope that has grown there.
+//! Records the wildcards in a finding's scope. A wildcard can select tables that the definitions do
+//! not list, and a baseline must notice when a scope grows in that way.
 
 use std::ops::Range;
 
@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 
 use crate::Covered;
 
-/// A wildcard that definitions replaced by its tables. Any other stands among a finding's tables
-/// as it is.
+/// A wildcard that was expanded into the defined tables. A wildcard that was not expanded is listed
+/// among the finding's tables instead.
 #[derive(Clone, Debug)]
 pub struct Wildcard {
     entry: EntryId,
@@ -21,7 +21,7 @@ pub struct Wildcard {
 }
 
 impl Covered<Wildcard> {
-    /// Those among the entries at these positions.
+    /// The expanded wildcards among these entries.
     pub(crate) fn among(model: &Model, entries: impl IntoIterator<Item = EntryId>) -> Self {
         let is_replaced = |&at: &EntryId| {
             let entry = &model.entries[at];
@@ -37,15 +37,15 @@ impl Covered<Wildcard> {
         entries.into_iter().filter(is_replaced).map(wildcard).collect()
     }
 
-    /// Those of a run of entries. The list must be in statement order.
+    /// The wildcards of a range of entries. `self` must be in statement order.
     pub(crate) fn within(&self, entries: &Range<EntryId>) -> Self {
         let before = |end: EntryId| self.partition_point(|it| it.entry < end);
         self.part(before(entries.start)..before(entries.end))
     }
 }
 
-/// What excludes and earlier statements take out of each wildcard of a process, by the wildcard's
-/// name in upper case.
+/// The patterns that excludes and earlier statements take out of each wildcard, keyed by the
+/// wildcard's name in upper case.
 pub fn wildcard_exceptions(process: &Process) -> FxHashMap<Text, Vec<&Pattern>> {
     let schema = |it: &Pattern| Some(upper(&it.schema.as_ref().filter(|it| it.is_exact())?.text));
     let excludes = process.excludes().iter().map(|exclude| &exclude.pattern);

@@ -13,7 +13,8 @@ const MAX_TRIED: usize = 16;
 
 pub struct ParameterIndex<'a> {
     pub model: &'a Model,
-    /// Each parameter's statements, in order. A misspelt parameter counts as given, and has no positions.
+    /// Each parameter's statements, in order. A misspelt parameter counts as given, but has
+    /// no positions.
     positions: FxHashMap<&'static str, SmallVec<[StatementId; 2]>>,
 }
 

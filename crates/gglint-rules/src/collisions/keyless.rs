@@ -46,7 +46,8 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     }
     let side = mapping.side_with_known_key();
     let Some(key) = mapping.key(side).natural else { return };
-    // A report or the dictionary's view shows that no key is usable, but not what is enforced.
+    // A process report or a dictionary view shows that no key is usable, but not whether the
+    // database enforces one.
     let lack = match key.table.has_enforced_unique_key() {
         Some(false) => "enforces no unique key",
         None if key.kind == KeyKind::AllColumns => "has no usable unique key",

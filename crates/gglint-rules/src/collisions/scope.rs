@@ -1,4 +1,5 @@
-//! What the rules on a scope share. A scope gets one verdict, so that one comment accepts it.
+//! What the rules on a HANDLECOLLISIONS scope share. Each scope gets one verdict, so that one
+//! suppression comment is enough to accept it.
 
 use gglint_catalog::{Mode, ProcessKind};
 use gglint_model::wording::{count, list_at_most};
@@ -20,7 +21,7 @@ pub enum Verdict {
     NoEffect,
 }
 
-pub struct Judged<'a> {
+pub struct JudgedScope<'a> {
     pub scope: &'a Scope,
     /// The switch's keyword.
     pub span: Span,
@@ -28,17 +29,17 @@ pub struct Judged<'a> {
     pub covered: Vec<EntryId>,
 }
 
-/// In any other process the parameter itself is the fault.
+/// Whether these rules apply. Outside a Replicat, `wrong-process` reports the parameter itself.
 pub fn applies(model: &Model) -> bool {
     model.is(ProcessKind::Replicat) || model.is_fragment
 }
 
-pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = Judged<'_>> {
+pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = JudgedScope<'_>> {
     let own = model
         .scopes
         .iter_enumerated()
         .filter(|(_, it)| it.switch == Switch::HandleCollisions && it.on);
-    // Which MAPs a scope covers cannot turn one of these verdicts into the other.
+    // This cheap test spares listing the MAPs of a scope that cannot get the wanted verdict.
     let may_be = move |scope: &Scope| match wanted {
         Verdict::Unbounded => scope.closed_by.is_none(),
         Verdict::Enabled => scope.closed_by.is_some() || model.gap_in(scope).is_some(),
@@ -48,7 +49,8 @@ pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = Judged<'_>
         move |(position, scope)| {
             let is_map =
                 |&entry: &EntryId| model.statement(model.entries[entry].statement).name() == "MAP";
-            // A MAP that repeats the switch as its option would stay on without it, so it counts.
+            // A MAP that repeats the switch as its own option counts, because the scope would cover
+            // it without the option.
             let repeats_it = |&at: &EntryId| {
                 let entry = &model.entries[at];
                 model.own_option(entry, Switch::HandleCollisions).is_some() && entry.is_live() && {
@@ -58,12 +60,12 @@ pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = Judged<'_>
             };
             let covered =
                 model.governed_by(position).chain(EntryId::each(&scope.entries).filter(repeats_it));
-            // One MAP shows that it has an effect.
+            // One covered MAP is enough to show that the switch has an effect.
             let needed = if wanted == Verdict::NoEffect { 1 } else { usize::MAX };
             let mut covered: Vec<_> = covered.filter(is_map).take(needed).collect();
             covered.sort_unstable();
             let span = model.statement(scope.statement).keyword.span;
-            (verdict(model, scope, &covered) == Some(wanted)).then_some(Judged {
+            (verdict(model, scope, &covered) == Some(wanted)).then_some(JudgedScope {
                 scope,
                 span,
                 covered,
@@ -81,7 +83,7 @@ fn verdict(model: &Model, scope: &Scope, covered: &[EntryId]) -> Option<Verdict>
         [scope.statement..scope.closed_by.unwrap_or(model.parsed.statements.next_key())];
     let has_effect = !covered.is_empty()
         || inside.iter().any(|statement| matches!(statement.body, Body::Unknown))
-        // The MAPs of the file that includes it may follow.
+        // After a fragment, the MAPs of the including file may follow.
         || (model.is_fragment && scope.closed_by.is_none());
     Some(match (has_effect, scope.closed_by) {
         (false, _) => Verdict::NoEffect,
@@ -90,7 +92,7 @@ fn verdict(model: &Model, scope: &Scope, covered: &[EntryId]) -> Option<Verdict>
     })
 }
 
-impl Judged<'_> {
+impl JudgedScope<'_> {
     /// Whether one edit of the root file removes the switch, and touches no other process.
     pub fn is_removable(&self, model: &Model) -> bool {
         self.span.origin == OriginId::ROOT
@@ -99,11 +101,11 @@ impl Judged<'_> {
     }
 
     pub fn relate(&self, model: &Model, finding: &mut Finding) {
-        const MOST: usize = 3;
-        for entry in model.without_exceptions_maps(&self.covered).take(MOST) {
+        const MAX_RELATED: usize = 3;
+        for entry in model.without_exceptions_maps(&self.covered).take(MAX_RELATED) {
             finding.related(model.map(&model.entries[entry]).source.span, "covered");
         }
-        for &repeat in self.scope.repeats.iter().take(MOST) {
+        for &repeat in self.scope.repeats.iter().take(MAX_RELATED) {
             finding.related(model.statement(repeat).span, "still on after this");
         }
         if let Some(end) = self.scope.closed_by {
@@ -116,7 +118,7 @@ pub fn tables(model: &Model, entries: &[EntryId]) -> Vec<TableName> {
     model.source_names(model.without_exceptions_maps(entries)).collect()
 }
 
-/// `SHOP.ITEM`, or `3 mappings (A, B and C)`.
+/// Names the tables for a message, as `SHOP.ITEM` or `3 mappings (A, B and C)`.
 pub fn describe(tables: &[TableName]) -> String {
     match tables {
         [] => "the MAPs below it".to_owned(),
@@ -125,7 +127,8 @@ pub fn describe(tables: &[TableName]) -> String {
     }
 }
 
-/// Sets the help: `advice`, then what bears on it in this file, then how to end it safely.
+/// Sets the help to `advice`, with how to end collision handling safely and the settings in this
+/// file that matter for that.
 pub fn advise(model: &Model, entries: &[EntryId], advice: &str, finding: &mut Finding) {
     let mut help = String::new();
     if let Some(option) = model.batch_error_mode {
@@ -150,7 +153,7 @@ pub fn advise(model: &Model, entries: &[EntryId], advice: &str, finding: &mut Fi
             finding.related(sign, "this makes it an integrated Replicat");
         }
     }
-    // Duplicate key, row not found, and the rule that would otherwise take both.
+    // Error 1 is a duplicate key and 1403 a missing row. DEFAULT catches both.
     let rule_for = |error| {
         let mut ends = entries.first().into_iter().chain(entries.last());
         ends.find_map(|&entry| model.error_rule_for(entry, error))

@@ -32,14 +32,14 @@ TABLE shop.visit, KEYCOLS (visit_no);
 };
 
 /// No database allows a wider key, and comparing more would take quadratic time.
-const MOST_COLUMNS: usize = 1000;
+const MAX_COLUMNS: usize = 1000;
 
 fn check(model: &Model, entry: &MapEntry, clause: &Clause, found: &mut Findings) {
     let (ClauseKind::Columns(listed), "KEYCOLS") = (&clause.kind, clause.keyword.text.as_str())
     else {
         return;
     };
-    let listed = || listed.iter().take(MOST_COLUMNS).filter(|column| column.name.is_exact());
+    let listed = || listed.iter().take(MAX_COLUMNS).filter(|column| column.name.is_exact());
     let side = model.own_side();
     for (at, column) in listed().enumerate() {
         let is_same = |other: &&gglint_syntax::ColumnName| {
@@ -60,7 +60,8 @@ fn check(model: &Model, entry: &MapEntry, clause: &Clause, found: &mut Findings)
 
     for mapping in model.mappings_of(model.position_of(entry)).filter(|it| it.is_certain) {
         let Some(table) = mapping.table(side).filter(|it| it.has_all_columns()) else { continue };
-        // Only the table's own definition, under its own name, is proof.
+        // An error needs a full definition of this very table, not an assumed target or a
+        // wildcard's match.
         let is_proof =
             !mapping.is_target_assumed() && !mapping.is_expanded() && table.has_constraints();
         for column in listed() {

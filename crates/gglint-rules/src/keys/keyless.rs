@@ -16,7 +16,7 @@ pub struct Keyless<'a> {
 }
 
 impl<'a> Keyless<'a> {
-    /// What to say about a mapping whose key the model finds at risk.
+    /// Returns `None` unless the model finds the mapping keyless.
     pub fn of(mapping: &Mapping<'a>) -> Option<Self> {
         let risk = Some(mapping.key_risk()).filter(|risk| risk.is_keyless())?;
         let side = mapping.side_with_known_key();
@@ -66,7 +66,8 @@ impl<'a> Keyless<'a> {
     }
 }
 
-/// gglint never guesses KEYCOLS, but the source's own key is no guess. Gives whether it has one.
+/// Suggests the source's key as KEYCOLS, and returns whether there is one. No other columns are
+/// ever suggested, because they would be a guess.
 pub fn offer_source_key(mapping: &Mapping, finding: &mut Finding) -> bool {
     let Some(columns) = source_key_in_target(mapping) else { return false };
     let place =

@@ -82,7 +82,8 @@ fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
     if entry.source.is_exact() {
         finding.table(table);
     }
-    // Text in an include or a macro may be needed where it is not shadowed.
+    // A statement in an include or a macro gets no fix, because another user of that text may need
+    // it.
     if lost.is_empty()
         && statement.span.origin == OriginId::ROOT
         && map.terminator.is_some_and(|it| statement.span.contains(it))
@@ -92,8 +93,8 @@ fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
         let is_plain = !is_repeat
             && !model.parsed.is_template
             && model.map(winner).clauses.is_empty()
-            && !rests_on_case(&winner.source, &entry.source)
-            && winner.target.iter().zip(&entry.target).all(|(a, b)| !rests_on_case(a, b));
+            && !depends_on_case(&winner.source, &entry.source)
+            && winner.target.iter().zip(&entry.target).all(|(a, b)| !depends_on_case(a, b));
         _ = if is_plain {
             finding.safe_fix(title, edits)
         } else {
@@ -102,9 +103,9 @@ fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
     }
 }
 
-/// Whether the earlier name may take the later one's tables only if letter case is ignored. A file
-/// does not show both sides' databases, and in some `a.Item` and `a.item` are two tables.
-fn rests_on_case(earlier: &Pattern, later: &Pattern) -> bool {
+/// Whether the earlier name covers the later one only if letter case is ignored. A file does not
+/// show both sides' databases, and in some databases `a.Item` and `a.item` are two tables.
+fn depends_on_case(earlier: &Pattern, later: &Pattern) -> bool {
     earlier.parts().zip(later.parts()).any(|(earlier, later)| {
         earlier.text != later.text
             && earlier.text.split(['*', '?']).any(|piece| !later.text.contains(piece))

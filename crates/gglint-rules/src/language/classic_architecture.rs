@@ -46,7 +46,8 @@ fn check(model: &Model, found: &mut Findings) {
     }
 }
 
-/// Nothing else in a Manager's file is worth mending, but a password in it still leaks.
+/// Outweighs the other findings in a Manager's file, since nothing reads that file. A password in
+/// it still leaks, so that finding stays.
 fn outweigh(model: &Model, found: &mut Findings) {
     if model.is(ProcessKind::Manager) && found.0.iter().any(|it| *it.rule == RULE) {
         let is_lesser =

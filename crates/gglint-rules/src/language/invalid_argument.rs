@@ -57,7 +57,7 @@ fn report(model: &Model, fault: &Fault, found: &mut Findings) {
             format!("{entry} needs {wanted} in place of {given}")
         }
     };
-    // A number past a limit is sometimes only capped.
+    // GoldenGate sometimes caps a number that is out of range, and does not refuse it.
     let effect = match fault.kind {
         FaultKind::OutOfRange if fault.evidence < Evidence::Documented => {
             "the value may be refused".to_owned()

@@ -42,7 +42,7 @@ fn check(_: &Model, _: &MapEntry, clause: &Clause, found: &mut Findings) {
 
 fn check_where(condition: &Expr, found: &mut Findings) {
     use OperatorKind::*;
-    // The first place of each kind of fault.
+    // Each kind of fault is reported once, at its first place.
     let mut faults: Vec<(Span, &str, Severity)> = Vec::new();
     condition.walk(&mut |expr| {
         let fault =
@@ -73,7 +73,7 @@ fn check_where(condition: &Expr, found: &mut Findings) {
     }
 }
 
-/// A literal that is no number and is compared with a column, outside any function.
+/// Finds a non-numeric literal that is compared with a column, outside any function.
 fn compared_text(expr: &Expr) -> Option<Span> {
     match &expr.kind {
         ExprKind::Parenthesized(inner) | ExprKind::Prefix(_, inner) => compared_text(inner),

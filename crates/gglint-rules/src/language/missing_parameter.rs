@@ -113,7 +113,8 @@ fn check_file(index: &ParameterIndex, found: &mut Findings) {
     let (what, help, code, evidence) = match model.kind {
         _ if model.is_fragment => {
             let is_misspelt = gglint_catalog::parameter(first.name()).is_none();
-            if is_misspelt || !looks_whole(model) || !lacks(&["EXTRACT", "REPLICAT", "DEFSFILE"]) {
+            if is_misspelt || !looks_complete(model) || !lacks(&["EXTRACT", "REPLICAT", "DEFSFILE"])
+            {
                 return;
             }
             let help = "Start it with EXTRACT or REPLICAT and the group's name, or with DEFSFILE.";
@@ -152,8 +153,9 @@ fn check_file(index: &ParameterIndex, found: &mut Findings) {
 const OUTPUTS: [&str; 6] = ["EXTTRAIL", "RMTTRAIL", "EXTFILE", "RMTFILE", "RMTTASK", "CUSEREXIT"];
 const LOGINS: [&str; 6] = ["USERID", "USERIDALIAS", "SOURCEDB", "TARGETDB", "DBLOGIN", "NOUSERID"];
 
-/// A list of tables is often kept in a `.prm` file for others to include, but not with its login.
-fn looks_whole(model: &Model) -> bool {
+/// Whether a file without a process name was meant to be complete. A `.prm` file often holds a list
+/// of tables for others to include, but such a list has no login.
+fn looks_complete(model: &Model) -> bool {
     super::file_stem(model).is_some() && model.login.is_some() && !model.entries.is_empty()
 }
 

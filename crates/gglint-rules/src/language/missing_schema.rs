@@ -26,7 +26,7 @@ MAP shop.item, TARGET shop_dr.item;
 
 fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
     let map = model.map(entry);
-    // An unquoted `/` parts the library from the file on IBM i, and `$` starts a NonStop name.
+    // An unquoted `/` separates the library from the file on IBM i, and `$` starts a NonStop name.
     let lacks_schema = |name: &&ObjectName| {
         let table = &name.pattern.table;
         name.pattern.schema.is_none()

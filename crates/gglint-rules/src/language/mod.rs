@@ -42,7 +42,7 @@ rules![
     multi_container_extract,
 ];
 
-/// The root file's name without its `.prm`. A fragment or a template has none.
+/// The root file's name without `.prm`, or `None` if it has another extension.
 fn file_stem(model: &Model) -> Option<&str> {
     let (stem, extension) = model.parsed.root.name().rsplit_once('.')?;
     extension.eq_ignore_ascii_case("prm").then_some(stem)

@@ -71,7 +71,8 @@ fn check_name(model: &Model, pattern: &Pattern, span: Span, found: &mut Findings
         "`%` is not a wildcard in GoldenGate, so {pattern} matches none of the names that were meant"
     );
     let finding = found.add(&RULE, span, message).help("Write `*` in its place.");
-    // A placeholder has `%` signs of its own, and a macro's argument is written elsewhere.
+    // The fix needs the `%` to be written here. A placeholder has `%` signs of its own, and a
+    // macro's argument is written elsewhere.
     let written = model.parsed.files[span.file].slice(span);
     if !pattern.has_unknown() && written.contains('%') {
         finding.unsafe_fix("Write `*`", vec![(span, written.replace('%', "*"))]);

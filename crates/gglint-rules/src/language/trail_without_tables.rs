@@ -32,7 +32,7 @@ TABLE shop.item;
 };
 
 fn check(model: &Model, found: &mut Findings) {
-    // Tables above the first trail are a fault of order, and are reported as that.
+    // If tables stand above the first trail, `parameter-order` reports the real fault.
     let starts_with_trail = model.entries.first().is_some_and(|entry| entry.trail.is_some());
     if model.trails.len() < 2
         || !starts_with_trail

@@ -69,7 +69,8 @@ fn check_comments(model: &Model, found: &mut Findings) {
     }
 }
 
-/// Findings stand on the word before a password, so that their width does not give its length.
+/// A finding marks the word before a password, because its span would otherwise reveal the
+/// password's length.
 fn check_args<'a>(
     model: &Model,
     mut before: (&'a str, Span),
@@ -85,7 +86,8 @@ fn check_args<'a>(
         {
             continue;
         }
-        // More is masked than is certain to be a password.
+        // The parser masks anything that might be a password, but only certain passwords are
+        // reported.
         let name = upper(name);
         let is_named = ["PASSWORD", "PASSWD", "_PWD"].iter().any(|end| name.ends_with(end));
         let is_in_login = text != MASK && (name == "USERID" || name.ends_with("USER"));

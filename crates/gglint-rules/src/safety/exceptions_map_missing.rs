@@ -58,7 +58,8 @@ fn check(model: &Model, found: &mut Findings) {
     };
     let lacking: Vec<_> =
         model.entries.keys().filter(|&at| lacks_one(&model.entries[at])).collect();
-    // Most rules stand over a run of these, and share one list of their tables.
+    // Most REPERROR rules cover a consecutive range of these entries, so their findings share one
+    // list of tables.
     let tables: Covered = model.source_names(lacking.iter().copied()).collect();
     let wildcards = Covered::among(model, lacking.iter().copied());
     let mut starts = vec![0];

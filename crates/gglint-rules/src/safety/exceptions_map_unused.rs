@@ -47,12 +47,13 @@ fn check(model: &Model, found: &mut Findings) {
         let is_fed = match position.previous() {
             _ if !is_exceptions_only(model.map(entry)) => false,
             Some(above) if model.entries[above].source == entry.source => feeds[above],
-            // Its ordinary MAP could be anywhere.
+            // The ordinary MAP is not directly above, so any MAP may be the one that feeds this
+            // map.
             _ => feeds_any,
         };
         entry.is_live() && !feeds[position] && !is_fed
     });
-    // One line above the first mends them all.
+    // One REPERROR above the first unused map mends them all, so they share a finding.
     let Some((first, clause)) = unused.next() else { return };
     let message = "No REPERROR sends failures to this exceptions map, so its table stays empty";
     let entries: Vec<_> = [first].into_iter().chain(unused.map(|(at, _)| at)).collect();

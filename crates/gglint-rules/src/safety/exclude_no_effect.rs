@@ -41,16 +41,17 @@ fn check(model: &Model, found: &mut Findings) {
     if model.excludes().is_empty() || model.entries.is_empty() || !model.is_whole() {
         return;
     }
-    // An exclude also holds for the tables that the database chooses.
+    // With auto capture, an exclude can match tables that no statement names.
     if model.has_auto_capture() {
         return;
     }
-    let is_one = |pattern: &Pattern| pattern.is_exact() && pattern.schema.is_some();
-    let wildcards: Vec<_> = model.entries.iter().filter(|entry| !is_one(&entry.source)).collect();
+    let is_single_table = |pattern: &Pattern| pattern.is_exact() && pattern.schema.is_some();
+    let wildcards: Vec<_> =
+        model.entries.iter().filter(|entry| !is_single_table(&entry.source)).collect();
     let (mut wildcard_index, mut exclude_index) =
         (PatternIndex::default(), PatternIndex::default());
     wildcards.iter().enumerate().for_each(|(id, entry)| wildcard_index.insert(&entry.source, id));
-    // The wildcards of each schema, and under `None` those that may be in any.
+    // The key `None` holds the wildcards that may match in any schema.
     let mut by_schema: FxHashMap<_, (Vec<&MapEntry>, OverlapIndex)> = FxHashMap::default();
     for &entry in &wildcards {
         by_schema.entry(schema_key(&entry.source)).or_default().0.push(entry);
@@ -59,9 +60,10 @@ fn check(model: &Model, found: &mut Findings) {
     let excludes = model.excludes();
     excludes.iter().enumerate().for_each(|(id, it)| exclude_index.insert(&it.pattern, id));
 
-    // For each exclude, a statement that names one of its tables; best, one within its reach.
+    // Each exclude gets a statement that names one of its tables, preferably a statement that the
+    // exclude applies to.
     let mut named: Vec<Option<&MapEntry>> = vec![None; excludes.len()];
-    for entry in model.entries.iter().filter(|entry| is_one(&entry.source)) {
+    for entry in model.entries.iter().filter(|entry| is_single_table(&entry.source)) {
         for id in exclude_index.candidates(&entry.source) {
             let is_better = named[id].is_none() || excludes[ExcludeId::from(id)].reaches(entry);
             if is_better && excludes[ExcludeId::from(id)].pattern.may_overlap(&entry.source) {
@@ -71,9 +73,10 @@ fn check(model: &Model, found: &mut Findings) {
     }
     for (exclude, named) in excludes.iter().zip(named).filter(|(it, _)| !it.pattern.has_unknown()) {
         let pattern = &exclude.pattern;
-        // The index finds the wildcards that cover an exclude, but not those that only meet it.
+        // `wildcard_index` finds the wildcards that cover an exclude, but not those that only
+        // overlap it, so those are looked up by schema.
         let schemas = match schema_key(pattern) {
-            _ if is_one(pattern) => [None, None],
+            _ if is_single_table(pattern) => [None, None],
             None => [Some(&in_all_schemas), None],
             own => [by_schema.get(&own), by_schema.get(&None)],
         };
@@ -111,8 +114,8 @@ fn report(
         let finding = found.add(&RULE, statement.span, message);
         finding.help(help).related(model.map(entry).source.span, "still selects the tables");
     };
-    let mut slips = wildcards.iter().filter(|entry| exclude.reaches(entry)).take(MAX_COMPARED);
-    // The same exclude under each trail is a habit, and leaves nothing in by mistake.
+    let mut reached = wildcards.iter().filter(|entry| exclude.reaches(entry)).take(MAX_COMPARED);
+    // People often repeat an exclude under each trail, and then no table is left in by mistake.
     let is_left_in = |entry: &&MapEntry| {
         let database = model.database(Side::Source);
         model.excludes_of(entry, pattern, database).next().is_none()
@@ -128,10 +131,12 @@ fn report(
     } else if let Some(entry) = elsewhere.filter(is_left_in) {
         let help = "Move it under the trail that selects the tables, or above all the trails.";
         add(entry, "holds only for the trail that it stands under", help);
-    } else if let Some((entry, cause)) = slips.find_map(|it| Some((it, slip(pattern, it)?))) {
+    } else if let Some((entry, cause)) =
+        reached.find_map(|it| Some((it, likely_mistake(pattern, it)?)))
+    {
         add(entry, cause, "Name the tables as the statement's source does.");
     } else if statement.span.origin == OriginId::ROOT {
-        // A list that several processes include is not meant to match in each.
+        // Excludes in an include are spared, because a shared list need not match in every process.
         let message =
             format!("No wildcard within its reach selects {pattern}, so this exclude does nothing");
         found.add(&RULE, statement.span, message).help("Check the name.").at_most(Severity::Info);
@@ -142,7 +147,7 @@ fn report(
 const MAX_COMPARED: usize = 200;
 
 /// Why an exclude misses a wildcard that it seems to be meant for.
-fn slip(exclude: &Pattern, entry: &MapEntry) -> Option<&'static str> {
+fn likely_mistake(exclude: &Pattern, entry: &MapEntry) -> Option<&'static str> {
     let (source, own) = (&entry.source, exclude.schema.as_ref().filter(|it| it.is_exact())?);
     let schema = source.schema.as_ref().filter(|_| exclude.table.may_overlap(&source.table))?;
     let target = entry.target.as_ref().and_then(|target| target.schema.as_ref());
@@ -171,17 +176,18 @@ fn report_misspelt_table(model: &Model, exclude: &Exclude, found: &mut Findings)
     }
 }
 
-/// Short names, and names that differ in a number or by a suffix, are alike without being slips.
+/// The known name that `written` is a typo for. Short names, and names that differ in a number or a
+/// suffix, are often alike on purpose, so they do not count.
 fn misspelling<'a>(written: &Name, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let digits = |text: &str| text.replace(|it: char| !it.is_ascii_digit(), "");
     let is_near = |name: &&str| name.len() > 3 && name.len().abs_diff(written.text.len()) < 2;
     closest(&written.text, known.into_iter().filter(is_near)).filter(|name| {
-        digits(name) == digits(&written.text) && !differs_in_last(name, &written.text)
+        digits(name) == digits(&written.text) && !differ_in_suffix(name, &written.text)
     })
 }
 
-/// As SALES_A and SALES_B do.
-fn differs_in_last(a: &str, b: &str) -> bool {
+/// Whether the names differ only in a short suffix, as SALES_A and SALES_B do.
+fn differ_in_suffix(a: &str, b: &str) -> bool {
     let stem = |text: &str| gglint_names::upper(text.rsplit_once('_').map_or("", |(stem, _)| stem));
     let is_short = |text: &str| text.rsplit('_').next().is_some_and(|last| last.len() <= 3);
     !stem(a).is_empty() && stem(a) == stem(b) && is_short(a)

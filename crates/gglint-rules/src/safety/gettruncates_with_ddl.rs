@@ -45,7 +45,7 @@ fn check(model: &Model, found: &mut Findings) {
         }
         let doubled = model.governed_by(id).filter(|&position| {
             let entry = &model.entries[position];
-            // A Replicat's OBJNAME speaks of the target.
+            // In a Replicat, OBJNAME matches the target's name.
             let target = entry.target.as_ref().filter(|_| model.is(ProcessKind::Replicat));
             let name = target.map(|target| target.receiving(&entry.source));
             model.role_for(entry) != Some(Role::Forward)

@@ -6,7 +6,7 @@ use gglint_syntax::ExprKind;
 use rustc_hash::FxHashSet;
 
 use super::exceptions::is_exceptions_only;
-use super::switches::{departures, effect};
+use super::switches::{effect, non_default_scopes};
 use crate::{Check, Findings, Rule, Severity, edits};
 
 pub static RULE: Rule = Rule {
@@ -45,7 +45,7 @@ MAP shop.basket, TARGET shop_dr.basket;
 };
 
 fn check(model: &Model, found: &mut Findings) {
-    for (id, scope) in departures(model).filter(|(_, scope)| scope.closed_by.is_none()) {
+    for (id, scope) in non_default_scopes(model).filter(|(_, scope)| scope.closed_by.is_none()) {
         let Some(effect) = effect(scope.switch) else { continue };
         let Some(first) = model.governed_by(id).next() else { continue };
         let leaked = leaked_over(model, id, first);
@@ -75,7 +75,7 @@ fn check(model: &Model, found: &mut Findings) {
     }
 }
 
-/// The entries after the scope's `first` that nothing shows it to be meant for.
+/// The entries after `first` that the scope covers, with no sign that it was meant for them.
 fn leaked_over(model: &Model, id: ScopeId, first: EntryId) -> Vec<EntryId> {
     let (scope, intended) = (&model.scopes[id], &model.entries[first]);
     let statement = |entry: &MapEntry| model.statement(entry.statement);
@@ -120,7 +120,7 @@ fn looks_alike(model: &Model, a: &MapEntry, b: &MapEntry, above: Option<&MapEntr
     fn schema(entry: &MapEntry) -> Option<Caseless<'_>> {
         entry.target.as_ref()?.schema.as_ref().map(|schema| Caseless(&schema.text))
     }
-    /// Such as `HIST`, if the target's name ends in it and the source's does not.
+    /// The suffix, such as `_HIST`, that the target's name has and the source's lacks.
     fn suffix(entry: &MapEntry) -> Option<Caseless<'_>> {
         let last = |name: &'_ Name| name.text.rfind('_');
         let (source, target) = (&entry.source.table, &entry.target.as_ref()?.table);

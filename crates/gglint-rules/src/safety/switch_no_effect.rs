@@ -3,7 +3,7 @@ use gglint_model::{EntryId, ErrorRule, Model, Switch};
 
 use super::exceptions::diverts;
 use super::exceptions_map_unused;
-use super::switches::{departures, effect};
+use super::switches::{effect, non_default_scopes};
 use crate::outweigh::Outweigher;
 use crate::{Check, Findings, Rule, Severity};
 
@@ -55,7 +55,8 @@ fn check_error_rules(model: &Model, found: &mut Findings) {
             _ if above.is_some_and(|above| above.response == rule.response) => continue,
             _ if diverts(rule) => "it sends no failure to an exceptions map",
             "RETRYOP" | "TRANSABORT" => "it retries nothing",
-            // ABEND only restores the default, and `reperror-drops-changes` has the rest.
+            // ABEND only restores the default, and `reperror-drops-changes` reports the other
+            // responses.
             _ => continue,
         };
         let message = format!(
@@ -64,7 +65,7 @@ fn check_error_rules(model: &Model, found: &mut Findings) {
         let finding = found.add(&RULE, rule.span, message);
         finding.help("Move it above the MAP statements that it is meant for.");
         if diverts(rule) {
-            // The same move feeds the exceptions map.
+            // Moving the REPERROR also mends the unused exceptions map, so one finding is enough.
             finding.outweighed_by(Outweigher::any(&exceptions_map_unused::RULE));
         }
     }
@@ -89,7 +90,7 @@ fn check_encryption(model: &Model, found: &mut Findings) {
 fn check_switches(model: &Model, found: &mut Findings) {
     let has_befores = model.named("LOGALLSUPCOLS").next().is_some();
     let mut has_served = [false; Switch::ALL.len()];
-    for (_, scope) in departures(model) {
+    for (_, scope) in non_default_scopes(model) {
         has_served[scope.switch as usize] |= !scope.entries.is_empty();
         let statement = model.statement(scope.statement);
         let may_stay_open = scope.closed_by.is_some_and(|closing| {

@@ -19,9 +19,9 @@ pub fn effect(switch: Switch) -> Option<&'static str> {
     })
 }
 
-/// The scopes that depart from the default, in a process that takes their switch, and whose extent
-/// no unknown text puts in doubt.
-pub fn departures(model: &Model) -> impl Iterator<Item = (ScopeId, &Scope)> {
+/// The scopes that set a switch to its non-default value. A scope is left out if the process does
+/// not take the switch, or if unknown text may end the scope.
+pub fn non_default_scopes(model: &Model) -> impl Iterator<Item = (ScopeId, &Scope)> {
     model.scopes.iter_enumerated().filter(|(_, scope)| {
         let parameter = gglint_catalog::parameter(model.statement(scope.statement).name());
         let end = scope.closed_by.unwrap_or(model.parsed.statements.next_key());

@@ -33,7 +33,7 @@ CREATE INDEX shop_dr.visit_ix ON shop_dr.visit (visit_no);
 fn check(mapping: &Mapping, found: &mut Findings) {
     let Some(listed) = mapping.map().columns("KEYCOLS") else { return };
     let Some(target) = mapping.own_target().filter(|table| table.has_constraints()) else { return };
-    // If the list is no key at all, there is no telling which index it would use.
+    // `keycols-invalid` reports a list that cannot be a key, and no index could serve such a list.
     let columns = listed.iter().map(|it| target.column(&it.name).filter(|it| it.can_be_key()));
     let Some(columns) = columns.collect::<Option<Vec<_>>>() else { return };
     let serves = |index: &Index| {

@@ -59,7 +59,7 @@ fn suspect<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Option<Suspect> {
     Suspect::new(&RULE, span, mapping, source, needed)
 }
 
-/// The source columns behind a name in KEYCOLS, which in a MAP is the target's.
+/// The source columns that feed a KEYCOLS column. In a MAP, KEYCOLS names the target's columns.
 fn feeding<'a>(mapping: &Mapping<'a>, source: &'a Table, name: &Name) -> Vec<&'a Column> {
     let is_renamed = mapping.own_side() == Side::Target && mapping.map().clause("COLMAP").is_some();
     if !is_renamed {

@@ -84,7 +84,8 @@ fn check_columns(
 ) {
     let keycols = mapping.map().columns("KEYCOLS");
     let key = mapping.key(Side::Source);
-    // Without a key, named columns are the remedy, and only their owner knows if they change.
+    // For a table without a key, naming columns is the right remedy, and only the user knows
+    // whether they change.
     if keycols.is_none() && key.choice() >= KeyChoice::AllColumns {
         return;
     }

@@ -31,7 +31,7 @@ CREATE TABLE shop_dr.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(200));
     check: Check::Mapping(check),
 };
 
-/// From the worst.
+/// What a narrower column does to its values, from the worst to the mildest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Loss {
     Overflow,

@@ -79,7 +79,7 @@ fn is_missing(mapping: &Mapping, target: &Pattern) -> bool {
     let Some(sibling) = siblings.next().filter(|it| it.name.schema.is_some()) else { return false };
     let source_sibling = sources.matching(&of_source).next().map(|id| sources.get(id));
     let is_shared = source_sibling.is_some_and(|it| it.place == sibling.place);
-    // DDL that lacks the source table too is only some of the tables.
+    // A DDL file that also lacks the source table defines only some tables, so it proves nothing.
     let is_partial = sibling.format != Format::Export
         && source_sibling.is_some()
         && mapping.definition(Side::Source).is_none();
@@ -103,7 +103,8 @@ fn report(mapping: &Mapping, target: &Pattern, found: &mut Findings) {
     let span = mapping.map().target.as_ref().map_or(mapping.span(), |target| target.span);
     let finding = found.add(&RULE, span, message).table(mapping.source_name());
     finding.help(help).ogg("OGG-00199");
-    // A wildcard that doubles its prefix by mistake has one finding, not one for each table.
+    // A wildcard that doubles its prefix by mistake should give one finding, not one for each
+    // table.
     finding.outweighed_by(Outweigher::any(RuleName("target-wildcard-repeats")).at(span));
 }
 

@@ -37,7 +37,7 @@ TABLE shop.item, COLSEXCEPT (cost);
 };
 
 struct Search<'a> {
-    /// By side, where all the columns are known.
+    /// The source and the target, each only if all its columns are known.
     tables: [Option<&'a Table>; 2],
     own_side: Side,
     quotes_make_text: bool,
@@ -46,8 +46,8 @@ struct Search<'a> {
 
 fn check(mapping: &Mapping, found: &mut Findings) {
     let (map, settings) = (mapping.map(), mapping.settings());
-    // One definition cannot be both sides of a COLMAP, and a template stands in for the table's
-    // own.
+    // A COLMAP suggests that the target differs from the source, so an assumed target proves
+    // nothing. DEF and TARGETDEF replace the table's definition with a template.
     let is_in_doubt = |clause: &Clause| match &*clause.keyword.text {
         "COLMAP" => mapping.is_target_assumed(),
         keyword => keyword == "DEF" || keyword == "TARGETDEF",
@@ -64,7 +64,8 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     };
     map.clauses.iter().for_each(|clause| search.clause(clause, true));
     if map.clauses.iter().any(is_in_doubt) {
-        // `double-quoted-literal` leaves those to this rule, and they are rarely columns anywhere.
+        // Quoted source names are still reported: `double-quoted-literal` leaves them to this rule,
+        // and they are rarely real columns.
         search.unknown.retain(|(side, name, _)| *side == Side::Source && name.quoted);
     }
     let Some((side, name, span)) = search.unknown.first() else { return };
@@ -164,7 +165,8 @@ impl Search<'_> {
         }
     }
 
-    /// Oracle does not say for each of these whose column it is, so either table's will do.
+    /// Oracle does not say which table the columns in these lists belong to, so a column of either
+    /// is accepted.
     fn list(&mut self, args: &[Arg]) {
         for arg in args {
             let name = match &arg.kind {
