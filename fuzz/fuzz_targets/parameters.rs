@@ -5,7 +5,9 @@
 mod files;
 
 use gglint_source::{OriginId, Span};
-use gglint_syntax::{Host, expansion_text, looks_like_parameters, masked, parse, raw_tokens};
+use gglint_syntax::{
+    Host, Layout, expansion_text, looks_like_parameters, masked, parse, raw_tokens,
+};
 
 use files::Files;
 
@@ -33,6 +35,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     parsed.secrets.iter().chain(&parsed.directives).copied().for_each(check);
     parsed.macros.iter().for_each(|definition| check(definition.body));
     raw_tokens(&root).for_each(|token| check(token.span));
+    let layout = Layout::of_text(&root.text, |name| host.is_parameter(name));
+    assert_eq!(layout.tokens.iter().map(|it| layout.text(it.span)).collect::<String>(), root.text);
     let line_ends = |text: &str| text.matches(['\r', '\n']).count();
     assert_eq!(line_ends(&masked(&root, &parsed.secrets)), line_ends(&root.text));
     looks_like_parameters(&root.text, |name| host.is_parameter(name));

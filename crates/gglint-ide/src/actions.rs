@@ -7,6 +7,7 @@ use gglint_project::fixes::{Prover, Standard};
 use gglint_rules::edits::outside_macros;
 use gglint_rules::{Edits, Finding, edits};
 use gglint_source::Span;
+use gglint_syntax::{has_code, has_comment};
 
 use super::{View, meet};
 
@@ -175,12 +176,12 @@ fn comment_for(view: View, span: Span, comment: &str) -> Option<(Span, String)> 
     let text = file.text[line.clone()].trim_start();
     let begins_with =
         |word: &str| text.split_whitespace().next().is_some_and(|it| it.eq_ignore_ascii_case(word));
-    if text.is_empty() || text.starts_with("--") || begins_with("COMMENT") {
+    if !has_code(file, line.clone()) {
         return None;
     }
     // CHARSET counts only on the first line.
     if line.start == 0 && begins_with("CHARSET") {
-        return (!text.contains("--"))
+        return (!has_comment(file, file.span(line.clone())))
             .then(|| (file.span(line.end..line.end), format!(" {comment}")));
     }
     let indent = &file.text[line.start..line.end - text.len()];

@@ -2,7 +2,7 @@
 
 use gglint_model::{Mapping, Process, Scope, SourceText, Switch};
 use gglint_source::{SourceFile, Span};
-use gglint_syntax::{Clause, MapStatement, Parsed, Statement, masked};
+use gglint_syntax::{Clause, MapStatement, Parsed, Statement, has_code, masked};
 
 /// The text that stands for a span outside any macro body: the span itself, or the macro call
 /// that produced it.
@@ -26,7 +26,7 @@ pub fn delete(parsed: &Parsed, span: Span) -> (Span, String) {
     (file.span(range), String::new())
 }
 
-/// Adds a line above a statement, indented as it is.
+/// Adds a line above a statement, with the statement's indentation.
 pub fn line_before<'a>(
     source: impl Into<SourceText<'a>>,
     span: Span,
@@ -38,24 +38,24 @@ pub fn line_before<'a>(
     (span.at_start().written(), format!("{text}{}{}", file.line_end(), indent(file, span)))
 }
 
-/// Adds a line below a statement, indented as it is.
+/// Adds a line below a statement, with the statement's indentation.
 fn line_after(parsed: &Parsed, span: Span, text: &str) -> (Span, String) {
     let span = outside_macros(parsed, span);
     let file = &parsed.files[span.file];
     let end = file.line_range(file.line_of(span.end)).end;
     let rest = file.text[(span.end as usize).min(end)..end].trim_start_matches([' ', '\t', ';']);
     let (line_end, indent) = (file.line_end(), indent(file, span));
-    if rest.is_empty() || rest.starts_with("--") {
+    let at = end - rest.len();
+    if !has_code(file, at..end) {
         (file.span(end..end), format!("{line_end}{indent}{text}"))
     } else {
         // Another statement follows on the line.
-        let at = end - rest.len();
         (file.span(at..at), format!("{line_end}{indent}{text}{line_end}{indent}"))
     }
 }
 
-/// Ends a scope below `last`, which is written at `site`: the statement itself, or an include that
-/// holds it. `None` where that would break the process.
+/// Ends a scope below the statement `last`. `site` is that statement, or an include that holds it.
+/// Returns `None` if the edit would break the process.
 pub fn close_scope(
     process: &Process,
     scope: &Scope,
@@ -64,7 +64,7 @@ pub fn close_scope(
 ) -> Option<(Span, String)> {
     // BATCHERRORMODE abends without collision handling.
     let is_needed = scope.switch == Switch::HandleCollisions && process.batch_error_mode.is_some();
-    // Below a statement that has not ended, the switch would become its option.
+    // Below a statement that lacks its `;`, the switch would become an option of that statement.
     let has_ended = !last.is_broken && last.mapping().is_none_or(|map| map.terminator.is_some());
     let opposite = scope.switch.keyword(!scope.on);
     (has_ended && !is_needed).then(|| line_after(&process.parsed, site, opposite))
@@ -105,7 +105,8 @@ pub fn remove_option(map: &MapStatement, option: &Clause) -> Option<(Span, Strin
     (span.end == option.span.end).then(|| (span.written(), String::new()))
 }
 
-/// Gives one table KEYCOLS: in its own statement, or in a copy of its wildcard's just above.
+/// Adds KEYCOLS for one table. A table that a wildcard selects gets its own copy of the wildcard's
+/// statement, just above that statement.
 pub fn add_keycols(mapping: &Mapping, columns: &str) -> Option<(Span, String)> {
     let (source, statement, map) = (mapping.text(), mapping.statement(), mapping.map());
     let option = format!("KEYCOLS ({columns})");
@@ -124,11 +125,28 @@ pub fn add_keycols(mapping: &Mapping, columns: &str) -> Option<(Span, String)> {
         && !names.contains(char::is_control);
     let options = if map.clauses.is_empty() { "" } else { source.file_of(options).slice(options) };
     let text = format!("{names}{options}, {option};");
-    // So can a comment or a macro call among the options.
+    // A comment or a macro call among the options can hold a password too.
     let is_public = || {
         options.is_empty()
             || (!source.has_secret_in(statement.span)
                 && masked(&SourceFile::new(source.root_path(), &text), &[]) == text)
     };
     (can_copy && is_public()).then(|| line_before(source, statement.span, &text))
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::registry;
+    use crate::testing::fixed;
+
+    #[test]
+    fn a_new_line_goes_below_either_kind_of_trailing_comment() {
+        let rule = registry::all().find(|it| it.name == "handlecollisions-unbounded").unwrap();
+        for marker in ["--", "COMMENT"] {
+            let text = format!(
+                "REPLICAT r\nUSERIDALIAS t\nHANDLECOLLISIONS\nMAP a.b, TARGET c.b; {marker} why\n"
+            );
+            assert_eq!(fixed(rule, &text), format!("{text}NOHANDLECOLLISIONS\n"));
+        }
+    }
 }

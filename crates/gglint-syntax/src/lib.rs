@@ -27,7 +27,7 @@ pub use error::{Repair, SyntaxError, SyntaxErrorKind};
 pub use expansion_text::expansion_text;
 pub use layout::{
     Comment, Layout, LayoutItem, LayoutKind, RawKind, RawToken, comment_line, has_code,
-    has_comment, raw_tokens, trailing_comment,
+    has_comment, raw_tokens,
 };
 pub use limits::*;
 pub use parsed::*;

@@ -1,4 +1,4 @@
-//! Completion, by what stands before the cursor and by the kind of process.
+//! Offers what can follow the text before the cursor, in this kind of process.
 
 mod names;
 
@@ -8,7 +8,7 @@ use gglint_rules::registry;
 use gglint_source::Span;
 use gglint_tables::Side;
 
-use super::typing::Typing;
+use super::typing::{Typing, macro_char};
 use super::{View, signature};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,7 +26,7 @@ pub struct Candidate {
     pub text: String,
     pub kind: Kind,
     pub detail: Option<String>,
-    /// The catalogue's or a rule's, as plain text.
+    /// The explanation from the catalogue or the rule, as plain text.
     pub explanation: Option<&'static str>,
 }
 
@@ -70,8 +70,7 @@ pub fn at(view: View, offset: u32) -> Completion {
 impl Completer<'_> {
     fn complete(&mut self) {
         let Typing { words, prefix, comment, .. } = self.typing;
-        let macros = &self.view.model.parsed.macros;
-        let macro_char = macros.last().and_then(|it| it.name.chars().next()).unwrap_or('#');
+        let macro_char = macro_char(self.view);
         match (comment, words.first()) {
             (Some(comment), _) => self.rules(comment),
             _ if self.last_part().starts_with(macro_char) => self.macros(),
@@ -95,7 +94,7 @@ impl Completer<'_> {
         self.found.span.start = self.found.span.end - length as u32;
     }
 
-    /// Whether this process, in its release and on its database, takes an entry.
+    /// Whether an entry of the catalogue is valid for this process, its release and its database.
     fn takes(&self, entry: &Entry) -> bool {
         let model = self.view.model;
         let (release, kind) = (model.settings.release, model.kind.filter(|_| !model.is_fragment));
@@ -143,8 +142,8 @@ impl Completer<'_> {
         }
     }
 
-    /// Offers the keywords and tables that an entry's grammar allows next. Gives the kinds of value
-    /// that it allows too.
+    /// Offers the keywords and tables that an entry's grammar allows next, and returns the kinds of
+    /// value that the grammar allows there.
     fn arguments(&mut self, entry: &Entry, words: &[&str]) -> Vec<ValueKind> {
         let mut values = Vec::new();
         for expected in entry.next(words.iter().copied()) {
@@ -209,7 +208,7 @@ impl Completer<'_> {
         let (previous, is_top) = (typing.words[typing.words.len() - 1], inner.at == outer.at);
         if let Some(function) = catalog::function(&owner(inner)) {
             // Where only keywords fit, as in `@GETENV (`, columns would bury them.
-            if self.arguments(function, &flat(&typing.words[inner.at..])).is_empty() {
+            if self.arguments(function, &argument_heads(&typing.words[inner.at..])).is_empty() {
                 return;
             }
             return self.expression();
@@ -246,9 +245,9 @@ impl Completer<'_> {
     }
 }
 
-/// A call's `(` and the first word of each finished argument, since its grammar takes an
-/// expression as one word.
-fn flat<'a>(words: &[&'a str]) -> Vec<&'a str> {
+/// A call's `(` and the first word of each finished argument, because a function's grammar takes a
+/// whole expression as one word.
+fn argument_heads<'a>(words: &[&'a str]) -> Vec<&'a str> {
     let (mut depth, mut is_first) = (0, true);
     let firsts = words[1..].iter().filter_map(|&word| {
         let starts_argument = std::mem::replace(&mut is_first, depth == 0 && word == ",");

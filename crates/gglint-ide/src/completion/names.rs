@@ -1,11 +1,11 @@
-//! Schemas, tables and columns, from the definitions.
+//! Completes the names of schemas, tables and columns from the definitions.
 
 use gglint_names::{Case, Name, Pattern, is_one_of};
 use gglint_tables::{Side, Table, TableId, TableSet};
 
 use super::{Candidate, Completer, Kind};
 
-/// Past this, the editor asks again as more is typed.
+/// At most this many tables are offered. The editor asks again as the user types more.
 const MAX_TABLES: usize = 200;
 
 impl Completer<'_> {
@@ -18,7 +18,8 @@ impl Completer<'_> {
         let tables = tables.unwrap_or_default().into_iter().map(|id| set.get(id));
         self.replace_last(self.last_part().len());
         self.found.is_partial = true;
-        // After one dot and no such schema, what was typed is a container.
+        // A name with one dot that matches no schema starts with a container, so a schema comes
+        // next.
         if !is_qualified || (tables.len() == 0 && prefix.matches('.').count() == 1) {
             let typed = Name::part(&format!("{}*", self.last_part()), false);
             let schemas =
@@ -33,7 +34,8 @@ impl Completer<'_> {
             let text = if is_qualified { name.table.to_string() } else { name.to_string() };
             Candidate::new(text, Kind::Table)
         }));
-        // Containers can hold tables of the same name, and those are adjacent.
+        // Several containers can hold a table of the same name. Such tables are adjacent in the
+        // list.
         self.found.candidates.dedup_by(|a, b| a.kind == b.kind && a.text == b.text);
     }
 
@@ -45,7 +47,7 @@ impl Completer<'_> {
         });
         let candidates: Vec<_> = candidates.collect();
         self.found.candidates.extend(candidates);
-        // `BEFORE.` stays.
+        // A column replaces only the text after the last dot, so that `BEFORE.` is kept.
         self.replace_last(self.last_part().len());
     }
 
@@ -67,7 +69,8 @@ impl Completer<'_> {
     }
 }
 
-/// Each schema with its first table. Ids are in schema order, so it leaps over the other tables.
+/// Each schema with its first table. Table ids are sorted by schema, so a binary search skips a
+/// schema's other tables.
 fn schemas(set: &TableSet) -> impl Iterator<Item = (&str, &Table)> {
     let table = |id: usize| (id < set.len()).then(|| set.get(TableId(id as u32)));
     let firsts = std::iter::successors(Some(0), move |&first| {

@@ -17,21 +17,11 @@ pub struct Comment<'a> {
     pub is_directive: bool,
 }
 
-impl<'a> Comment<'a> {
-    fn of(file: &'a SourceFile, lexeme: Lexeme) -> Option<Self> {
-        let body = comment_body(&file.text[lexeme.range()], lexeme.kind)?.trim_end();
-        Some(Self { body, is_directive: directive_in(body).is_some() })
-    }
-}
-
 /// The comment on a line that holds nothing else.
 pub fn comment_line(file: &SourceFile, line: u32) -> Option<Comment<'_>> {
-    Comment::of(file, lexemes(file, file.line_range(line)).next()?)
-}
-
-/// The comment at the end of a line, whether or not code comes before it.
-pub fn trailing_comment(file: &SourceFile, line: u32) -> Option<Comment<'_>> {
-    Comment::of(file, lexemes(file, file.line_range(line)).last()?)
+    let first = lexemes(file, file.line_range(line)).next()?;
+    let body = comment_body(&file.text[first.range()], first.kind)?.trim_end();
+    Some(Comment { body, is_directive: directive_in(body).is_some() })
 }
 
 /// Whether a range holds anything but blanks, line ends and comments.

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use gglint_source::{SourceFile, Span};
 
 pub(crate) use self::builder::LayoutBuilder;
-pub use self::lines::{Comment, comment_line, has_code, has_comment, trailing_comment};
+pub use self::lines::{Comment, comment_line, has_code, has_comment};
 pub use self::tokens::{RawKind, RawToken, raw_tokens};
 use crate::MacroDefinition;
 

@@ -111,7 +111,8 @@ pub fn commented_logins(file: &SourceFile) -> Vec<CommentedLogin> {
     found
 }
 
-/// Whether a value is `<password>`, `$NAME`, `%NAME%` or stars, for a script or a person to replace.
+/// Whether a value is `<password>`, `$NAME`, `%NAME%` or stars, which a script or a person is meant
+/// to replace.
 pub fn is_stand_in(value: &str) -> bool {
     let text = value.trim_matches(['"', '\'']);
     let is_variable = |name: &str| name.chars().all(|it| it.is_ascii_uppercase() || it == '_');

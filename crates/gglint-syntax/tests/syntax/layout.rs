@@ -1,5 +1,4 @@
-use gglint_source::SourceFile;
-use gglint_syntax::{Layout, RawKind, comment_line, has_code, trailing_comment};
+use gglint_syntax::{Layout, RawKind, comment_line, has_code};
 
 use crate::support::*;
 
@@ -92,11 +91,8 @@ fn the_parts_of_a_name_have_spans() {
 #[test]
 fn both_kinds_of_comment_are_told_from_code() {
     let file = layout("  --- a \ncomment\tgglint: b\nCOMMENT = c,\nLIST '--' COMMENT d\n \n").file;
-    let lines = |find: fn(&SourceFile, u32) -> Option<gglint_syntax::Comment>| {
-        Vec::from_iter((0..5).map(|line| find(&file, line).map_or("", |it| it.body)))
-    };
-    assert_eq!(lines(comment_line), ["a", "gglint: b", "", "", ""]);
-    assert_eq!(lines(trailing_comment), ["a", "gglint: b", "", "d", ""]);
+    let bodies = (0..5).map(|line| comment_line(&file, line).map_or("", |it| it.body));
+    assert_eq!(Vec::from_iter(bodies), ["a", "gglint: b", "", "", ""]);
     let code = (0..5).filter(|&line| has_code(&file, file.line_range(line)));
     assert_eq!(Vec::from_iter(code), [2, 3]);
 }
