@@ -32,7 +32,7 @@ pub use self::model::Model;
 use self::resolve::Resolved;
 pub use self::reuse::{MappingPass, PreviousModel};
 pub use self::schemas::{SchemaBindings, SchemaUse};
-pub use self::search::narrowed;
+pub(crate) use self::search::narrowed;
 use crate::process::{Ddl, EntryId, InForce, MapEntry, Role, ScopeId, SourceText, Switch};
 use crate::settings::Settings;
 

@@ -109,7 +109,7 @@ impl Search<'_> {
 }
 
 /// Replaces each wildcard part of a name with the matching part of a table that it selects.
-pub fn narrowed(wildcard: &Pattern, table: &Table) -> Pattern {
+pub(crate) fn narrowed(wildcard: &Pattern, table: &Table) -> Pattern {
     let stored = |text: &Text| Name::stored(text, table.database);
     let fill = |own: &Option<Name>, found: &Option<Text>| match (own, found) {
         (Some(own), Some(found)) if !own.is_exact() => Some(stored(found)),
