@@ -10,7 +10,7 @@ use gglint_model::wording::list;
 use gglint_names::TableName;
 use gglint_rules::{Finding, StaleSuppression, check_suppression};
 use gglint_source::{FileId, SourceFile, Span};
-use gglint_syntax::Parsed;
+use gglint_syntax::{Parsed, has_code};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::comment::Comment;
@@ -190,15 +190,10 @@ fn covered_lines(
     comment: Span,
     statements: &[Span],
 ) -> std::ops::RangeInclusive<u32> {
-    let is_comment = |line: u32| {
-        let text = file.text[file.line_range(line)].trim_start();
-        let first_word = text.split_whitespace().next();
-        first_word.is_none_or(|word| word.starts_with("--") || word.eq_ignore_ascii_case("COMMENT"))
-    };
     let own = file.line_of(comment.start);
     let line = (own..file.line_count())
         .take(MAX_LINES_ABOVE)
-        .find(|&line| !is_comment(line))
+        .find(|&line| has_code(file, file.line_range(line)))
         .unwrap_or(own);
     let range = file.span(file.line_range(line));
     let before = &statements
