@@ -9,7 +9,7 @@ use std::sync::Arc;
 use anyhow::{Context, bail, ensure};
 use gglint_project::baseline::{Choice, Update};
 use gglint_project::fixes::{self, Fixer, Standard};
-use gglint_project::{Options, Report, RuleSet, Workspace, paths, save};
+use gglint_project::{Report, RuleSet, System, Workspace, WorkspaceOptions};
 use gglint_report::check::{self as output, CheckRun, Format, fix_diff};
 use gglint_rules::Severity;
 use gglint_source::{MAX_FILE_BYTES, SourceFile, too_large};
@@ -74,15 +74,15 @@ pub struct Args {
 }
 
 impl Args {
-    fn options(&self) -> Options {
+    fn options(&self, system: &System) -> WorkspaceOptions {
         let update = self.write_baseline.then_some(Update::Write);
-        Options {
+        WorkspaceOptions {
             select: self.select.clone(),
             ignore: self.ignore.clone(),
             force_exclude: self.force_exclude,
             baseline: match &self.baseline {
                 _ if self.no_baseline => Choice::None,
-                Some(path) => Choice::Named(paths::absolute(path)),
+                Some(path) => Choice::Named(system.absolute(path)),
                 None => Choice::Found,
             },
             update_baseline: update.or(self.prune_baseline.then_some(Update::Prune)),
@@ -100,7 +100,8 @@ impl Args {
                 let mut input = io::stdin().take(MAX_FILE_BYTES + 1);
                 input.read_to_end(&mut bytes).context("cannot read standard input")?;
                 ensure!(input.limit() > 0, "standard input is {}", too_large());
-                workspace.set_buffer(Arc::new(SourceFile::decode(paths::absolute(name), &bytes)));
+                let path = workspace.system().absolute(name);
+                workspace.set_buffer(Arc::new(SourceFile::decode(path, &bytes)));
                 paths.push(name.clone());
             }
             None if !dashes.is_empty() => bail!(
@@ -114,19 +115,23 @@ impl Args {
     }
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let workspace = leak(Workspace::new(args.options()));
+pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
+    let workspace = leak(Workspace::new(system, args.options(system)));
     let paths = args.paths(workspace)?;
-    let report = leak(terminal::with_progress("Checking", || workspace.check(&paths))?);
+    let report = leak(
+        terminal::with_progress("Checking", || workspace.check(&paths))
+            .map_err(|error| error.fatal(system))?,
+    );
     if report.files.is_empty() && report.failures.is_empty() && !args.force_exclude {
-        bail!(gglint_report::no_files(&report.summary.coverage));
+        bail!(gglint_report::no_files(&report.summary.coverage, system));
     }
 
     let mut fixed = 0;
     if args.fix || args.diff {
         let standard = if args.unsafe_fixes { Standard::Parses } else { Standard::Safe };
         let mut fixer = Fixer::new(workspace, &paths, report, standard);
-        terminal::with_progress("Fixing", || fixer.settle())?;
+        terminal::with_progress("Fixing", || fixer.settle())
+            .map_err(|error| error.fatal(system))?;
         if args.diff {
             terminal::print(|out| fix_diff::write(out, &fixer))?;
             terminal::note(fix_diff::note(&fixer));
@@ -159,9 +164,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 fn save_baselines(report: &Report) -> anyhow::Result<()> {
     for baseline in &report.baselines {
-        save::replace(&baseline.path, baseline.text.as_bytes())
-            .with_context(|| format!("{} was not written", paths::display(&baseline.path)))?;
-        terminal::note(output::baseline_note(&baseline.path, baseline.entries));
+        let name = report.system.display(&baseline.path);
+        report
+            .system
+            .fs()
+            .replace(&baseline.path, baseline.text.as_bytes())
+            .with_context(|| format!("{name} was not written"))?;
+        terminal::note(output::baseline_note(&name, baseline.entries));
     }
     Ok(())
 }

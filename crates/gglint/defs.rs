@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use gglint_names::{Database, Pattern};
+use gglint_project::System;
 use gglint_project::table_keys::TableKeys;
 use gglint_report::defs::{self as output, Format};
 
@@ -40,9 +41,9 @@ pub struct ShowArgs {
     project: ProjectOptions,
 }
 
-pub fn run(command: Command) -> anyhow::Result<ExitCode> {
+pub fn run(command: Command, system: &System) -> anyhow::Result<ExitCode> {
     match command {
-        Command::Show(args) => show(args),
+        Command::Show(args) => show(args, system),
         Command::Query { database } => {
             let query = gglint_tables::dictionary_query(database).with_context(|| {
                 format!(
@@ -56,16 +57,19 @@ pub fn run(command: Command) -> anyhow::Result<ExitCode> {
     }
 }
 
-fn show(args: ShowArgs) -> anyhow::Result<ExitCode> {
-    let read = || TableKeys::at(args.path.as_deref(), args.project.options());
-    let all = leak(terminal::with_progress("Reading", read)?);
+fn show(args: ShowArgs, system: &System) -> anyhow::Result<ExitCode> {
+    let read = || TableKeys::at(system, args.path.as_deref(), args.project.options());
+    let all = leak(terminal::with_progress("Reading", read).map_err(|error| error.fatal(system))?);
+    let problems = all.problems.iter().map(|problem| problem.describe(system));
     if all.files().is_empty() {
-        all.problems.iter().for_each(terminal::error);
+        problems.for_each(terminal::error);
         bail!("found no table definitions; name DDL with --defs, or run `gglint defs query`");
     }
-    terminal::print(|out| output::write(out, all, args.table.as_ref(), args.output_format))?;
+    terminal::print(|out| {
+        output::write(out, all, args.table.as_ref(), args.output_format, system)
+    })?;
     if args.output_format == Format::Csv {
-        all.problems.iter().for_each(terminal::note);
+        problems.for_each(terminal::note);
     }
     Ok(ExitCode::SUCCESS)
 }

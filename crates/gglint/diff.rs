@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::bail;
+use gglint_project::System;
 use gglint_project::versions::Versions;
 use gglint_report::diff::{Diff, Format};
 
@@ -32,18 +33,18 @@ pub struct Args {
     project: ProjectOptions,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
     let options = args.project.options_without_rules();
     let read = || match (&args.base, &args.paths[..]) {
-        (Some(revision), []) => Versions::since(revision, &[".".into()], options),
-        (Some(revision), paths) => Versions::since(revision, paths, options),
-        (None, [old, new]) => Versions::between([old, new], options),
+        (Some(revision), []) => Versions::since(system, revision, &[".".into()], options),
+        (Some(revision), paths) => Versions::since(system, revision, paths, options),
+        (None, [old, new]) => Versions::between(system, [old, new], options),
         (None, _) => bail!("name two folders or files, OLD and NEW, or a git revision with --base"),
     };
     let versions = leak(terminal::with_progress("Reading", read)?);
     // A file that could not be read would look as if all its tables had stopped.
     if versions.failures().next().is_some() {
-        versions.failures().for_each(terminal::error);
+        versions.failures().for_each(|failure| terminal::error(failure.describe(system)));
         return Ok(ExitCode::from(COULD_NOT_RUN));
     }
     let diff = Diff::of(versions)?;

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 use gglint_names::Pattern;
-use gglint_project::Workspace;
+use gglint_project::{System, Workspace};
 use gglint_report::explain::{Explanation, Filter, Format, Uncaptured};
 
 use crate::options::{ProjectOptions, one_of, table_name};
@@ -33,11 +33,14 @@ pub struct Args {
     project: ProjectOptions,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let workspace = leak(Workspace::new(args.project.options_without_rules()));
-    let report = leak(terminal::with_progress("Reading", || workspace.check(&args.paths))?);
+pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
+    let workspace = leak(Workspace::new(system, args.project.options_without_rules()));
+    let report = leak(
+        terminal::with_progress("Reading", || workspace.check(&args.paths))
+            .map_err(|error| error.fatal(system))?,
+    );
     if report.files.is_empty() && report.failures.is_empty() {
-        bail!(gglint_report::no_files(&report.summary.coverage));
+        bail!(gglint_report::no_files(&report.summary.coverage, system));
     }
     let (table, format) = (args.table.as_ref(), args.output_format);
     if args.uncaptured {

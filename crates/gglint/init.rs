@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use anyhow::Context;
 use gglint_catalog::Release;
 use gglint_names::Database;
+use gglint_project::System;
 use gglint_project::init::discover;
-use gglint_project::{paths, save};
 use gglint_report::init::{config_text, write_next_steps};
 
 use crate::terminal;
@@ -21,11 +21,13 @@ pub struct Args {
     database: Option<Database>,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let found = terminal::with_progress("Reading", || discover(gglint_report::no_files))?;
+pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
+    let found = terminal::with_progress("Reading", || discover(system, gglint_report::no_files))?;
     let text = config_text(&found, args.release, args.database);
-    save::replace(&found.path, text.as_bytes())
-        .with_context(|| format!("{} was not written", paths::display(&found.path)))?;
-    terminal::print(|out| write_next_steps(out, &found))?;
+    system
+        .fs()
+        .replace(&found.path, text.as_bytes())
+        .with_context(|| format!("{} was not written", system.display(&found.path)))?;
+    terminal::print(|out| write_next_steps(out, &found, system))?;
     Ok(ExitCode::SUCCESS)
 }

@@ -13,7 +13,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
-use gglint_project::Report;
+use gglint_project::{Report, System};
 
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
@@ -60,15 +60,16 @@ enum Command {
 
 fn main() -> ExitCode {
     gglint_model::parallel::lead();
+    let system = &System::real();
     let outcome = match Cli::parse().command {
-        Command::Check(args) => check::run(args),
-        Command::Explain(args) => explain::run(args),
-        Command::Diff(args) => diff::run(args),
-        Command::Defs(command) => defs::run(command),
+        Command::Check(args) => check::run(args, system),
+        Command::Explain(args) => explain::run(args, system),
+        Command::Diff(args) => diff::run(args, system),
+        Command::Defs(command) => defs::run(command, system),
         Command::Rule(args) => rule::run(args),
-        Command::Init(args) => init::run(args),
+        Command::Init(args) => init::run(args, system),
         Command::Completions { shell } => completions(shell),
-        Command::Server { .. } => Ok(gglint_server::run()),
+        Command::Server { .. } => Ok(gglint_server::run(system)),
     };
     outcome.unwrap_or_else(|error| {
         terminal::error(format_args!("{error:#}"));
@@ -91,6 +92,6 @@ fn leak<'a, T>(value: T) -> &'a mut T {
 
 /// Prints what could not be done, which outranks any finding, and gives the exit status.
 fn status(report: &Report, has_failed: bool) -> ExitCode {
-    report.failures.iter().for_each(terminal::error);
+    report.failures.iter().for_each(|failure| terminal::error(failure.describe(&report.system)));
     ExitCode::from(if report.failures.is_empty() { has_failed.into() } else { COULD_NOT_RUN })
 }

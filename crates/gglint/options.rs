@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_names::{Database, Pattern};
-use gglint_project::{Options, baseline};
+use gglint_project::{WorkspaceOptions, baseline};
 
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Project")]
@@ -40,8 +40,8 @@ pub struct ProjectOptions {
 }
 
 impl ProjectOptions {
-    pub fn options(&self) -> Options {
-        Options {
+    pub fn options(&self) -> WorkspaceOptions {
+        WorkspaceOptions {
             config: self.config.clone(),
             release: self.release,
             database: self.database,
@@ -52,13 +52,13 @@ impl ProjectOptions {
             no_ignore: self.no_ignore,
             // It hides findings, which only `check` reports.
             baseline: baseline::Choice::None,
-            ..Options::default()
+            ..WorkspaceOptions::default()
         }
     }
 
     /// The options for a command that needs the models but no findings.
-    pub fn options_without_rules(&self) -> Options {
-        Options { keep_models: true, skip_rules: true, ..self.options() }
+    pub fn options_without_rules(&self) -> WorkspaceOptions {
+        WorkspaceOptions { keep_models: true, skip_rules: true, ..self.options() }
     }
 }
 

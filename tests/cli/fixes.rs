@@ -6,7 +6,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use gglint_project::{Options, Report, Workspace};
+use gglint_project::{Report, System, Workspace, WorkspaceOptions};
 use gglint_rules::{Finding, example, registry};
 use gglint_source::SourceFile;
 
@@ -34,7 +34,8 @@ fn each_fix_parses_and_loses_its_finding() {
     let syntax_errors = |report: &Report| report.parses().map(|it| it.errors.len()).sum::<usize>();
     let (mut applied, mut faults) = (0, Vec::new());
     for (name, project) in faulty_projects() {
-        let (mut workspace, paths) = (Workspace::new(Options::default()), [project.root.clone()]);
+        let (mut workspace, paths) =
+            (Workspace::new(&System::real(), WorkspaceOptions::default()), [project.root.clone()]);
         let before = workspace.check(&paths).unwrap();
         for (finding, fix) in before.findings.iter().filter_map(|it| Some((it, it.fix.as_ref()?))) {
             let file = &before.sources[fix.edits[0].0.file];

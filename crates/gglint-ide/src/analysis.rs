@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
 use gglint_model::Model;
-use gglint_project::{Error, Gap, Options, Reason, Report, Workspace, config, reason_to_skip};
+use gglint_project::{
+    Error, Gap, Reason, Report, System, Workspace, WorkspaceOptions, config, reason_to_skip,
+};
 use gglint_source::{FileId, LFS_POINTER, SourceFile, too_large};
 
 use crate::View;
@@ -33,22 +35,23 @@ struct OpenFile {
     last_seen: Option<(FileId, Weak<Model>)>,
 }
 
-impl Default for Analysis {
-    fn default() -> Self {
+impl Analysis {
+    pub fn new(system: &System) -> Self {
         Self {
-            workspace: Workspace::new(Options { live: true, ..Options::default() }),
+            workspace: Workspace::new(
+                system,
+                WorkspaceOptions { live: true, ..WorkspaceOptions::default() },
+            ),
             files: BTreeMap::new(),
             reports: Vec::new(),
             unchecked: Vec::new(),
             skipped: Vec::new(),
         }
     }
-}
 
-impl Analysis {
     /// Reads a text whatever it looks like, for the features that need no findings.
-    pub fn of_text_alone(text: Arc<SourceFile>) -> Option<Self> {
-        let (mut analysis, path) = (Self::default(), text.path.to_path_buf());
+    pub fn of_text_alone(system: &System, text: Arc<SourceFile>) -> Option<Self> {
+        let (mut analysis, path) = (Self::new(system), text.path.to_path_buf());
         analysis.workspace.set_buffer(text.clone());
         let mut report = analysis.workspace.check(std::slice::from_ref(&path)).ok()?;
         report.findings.clear();

@@ -45,7 +45,11 @@ pub struct Notice<'a> {
 pub fn failure_notices(analysis: &Analysis) -> Vec<Notice<'_>> {
     let mut all = Vec::new();
     for (path, error) in &analysis.unchecked {
-        let cause = if error.path == *path { error.message.clone() } else { error.to_string() };
+        let cause = if error.path == *path {
+            error.message.clone()
+        } else {
+            error.describe(analysis.workspace.system())
+        };
         all.push(Notice {
             path,
             line: 0,
@@ -80,7 +84,9 @@ pub fn log_notes(analysis: &Analysis) -> BTreeMap<NoteKey, String> {
     let mut notes = BTreeMap::new();
     for gap in gaps.chain(&analysis.skipped) {
         let problem = gap.detail.clone().filter(|_| gap.reason == Reason::UnreadDefinitions);
-        notes.entry((gap.reason, gap.path.clone(), problem)).or_insert_with(|| gap.note());
+        notes
+            .entry((gap.reason, gap.path.clone(), problem))
+            .or_insert_with(|| gap.note(analysis.workspace.system()));
     }
     notes
 }

@@ -12,8 +12,8 @@ use gglint_tables::{DefinitionFile, Prefix, TableSet};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use crate::disk::Disk;
-use crate::{Error, Reason, walk};
+use crate::disk::{Disk, walk};
+use crate::{Error, Reason};
 
 /// A live workspace reads more than this in the background.
 const BACKGROUND_BYTES: u64 = 1 << 20;
@@ -54,18 +54,18 @@ impl Sources {
         folder: &Path,
         disk: &Disk,
     ) -> Result<Option<Self>, String> {
-        let mut sources = None;
+        let (fs, mut sources) = (disk.fs(), None);
         for spec in specs {
             let (prefix, pattern) =
-                match spec.split_once('=').filter(|_| !folder.join(spec).exists()) {
+                match spec.split_once('=').filter(|_| !fs.exists(&folder.join(spec))) {
                     Some((prefix, pattern)) => (prefix.parse()?, pattern),
                     None => (Prefix::default(), spec.as_str()),
                 };
             let sources: &mut Vec<Source> = sources.get_or_insert_default();
             for path in disk.glob(folder, pattern)? {
-                let is_named = path.is_file() && folder.join(pattern).exists();
+                let is_named = fs.is_file(&path) && fs.exists(&folder.join(pattern));
                 let files =
-                    if path.is_dir() { walk::definition_files(&path, disk) } else { vec![path] };
+                    if fs.is_dir(&path) { walk::definition_files(&path, disk) } else { vec![path] };
                 sources.extend(files.into_iter().map(|path| Source {
                     path,
                     prefix: prefix.clone(),
@@ -175,7 +175,7 @@ impl Store {
         let is_ready = self.sets.lock().get(key).is_some_and(|slot| slot.get().is_some());
         if self.is_live && !is_ready {
             let mut waiting = self.waiting.lock();
-            if waiting.contains_key(key) || size(key) > BACKGROUND_BYTES {
+            if waiting.contains_key(key) || self.size(key) > BACKGROUND_BYTES {
                 waiting.entry(key.clone()).or_insert(false);
                 return None;
             }
@@ -231,15 +231,19 @@ impl Store {
         let start = self.bytes_read.load(Ordering::Relaxed);
         (!keys.is_empty()).then(|| PendingDefinitions {
             store: self.clone(),
-            total: keys.iter().map(size).sum(),
+            total: keys.iter().map(|key| self.size(key)).sum(),
             keys,
             start,
         })
     }
-}
 
-fn size((sources, _): &SetKey) -> u64 {
-    sources.readable().filter_map(|path| path.metadata().ok()).map(|found| found.len()).sum()
+    fn size(&self, (sources, _): &SetKey) -> u64 {
+        sources
+            .readable()
+            .filter_map(|path| self.disk.fs().metadata(path).ok())
+            .map(|found| found.len)
+            .sum()
+    }
 }
 
 /// Definitions that a live workspace needs and will not wait for.

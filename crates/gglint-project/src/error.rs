@@ -1,7 +1,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::paths;
+use crate::System;
 
 /// Why a run, or one file of it, could not be checked.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,6 +16,17 @@ impl Error {
     pub fn new(path: &Path, message: impl fmt::Display) -> Self {
         Self { path: path.to_owned(), line: None, message: message.to_string() }
     }
+
+    /// The error as `path:line: message`.
+    pub fn describe(&self, system: &System) -> String {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        format!("{}{line}: {}", system.display(&self.path), self.message)
+    }
+
+    /// The error that ends a command.
+    pub fn fatal(self, system: &System) -> anyhow::Error {
+        anyhow::Error::msg(self.describe(system))
+    }
 }
 
 impl From<&gglint_tables::Problem> for Error {
@@ -23,12 +34,3 @@ impl From<&gglint_tables::Problem> for Error {
         Self { line: Some(problem.place.line), ..Self::new(&problem.place.file, &problem.message) }
     }
 }
-
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        write!(f, "{}{line}: {}", paths::display(&self.path), self.message)
-    }
-}
-
-impl std::error::Error for Error {}

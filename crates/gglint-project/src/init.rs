@@ -7,7 +7,7 @@ use anyhow::{bail, ensure};
 use gglint_names::is_one_of;
 use gglint_tables::Format;
 
-use crate::{Coverage, Options, Workspace, config, paths};
+use crate::{Coverage, System, Workspace, WorkspaceOptions, config, paths};
 
 /// For each key of `[defs]`, files and folders relative to `gglint.toml`.
 pub type DefinitionPaths = BTreeMap<&'static str, BTreeSet<String>>;
@@ -25,15 +25,21 @@ pub struct Discovery {
 }
 
 /// Looks at the working folder. `no_files` words the error for a folder without parameter files.
-pub fn discover(no_files: fn(&Coverage) -> String) -> anyhow::Result<Discovery> {
-    let here = paths::absolute(Path::new("."));
-    let mut workspace = Workspace::new(Options { keep_models: true, ..Options::default() });
-    let (existing, root) = workspace.config_in(&here)?;
+pub fn discover(
+    system: &System,
+    no_files: fn(&Coverage, &System) -> String,
+) -> anyhow::Result<Discovery> {
+    let here = system.working_folder().to_owned();
+    let mut workspace = Workspace::new(
+        system,
+        WorkspaceOptions { keep_models: true, ..WorkspaceOptions::default() },
+    );
+    let (existing, root) = workspace.config_in(&here).map_err(|error| error.fatal(system))?;
     if let Some(path) = &existing.path {
-        bail!("{} already holds the settings for this folder", paths::display(path));
+        bail!("{} already holds the settings for this folder", system.display(path));
     }
-    let report = workspace.check(&[".".into()])?;
-    ensure!(!report.files.is_empty(), no_files(&report.summary.coverage));
+    let report = workspace.check(&[".".into()]).map_err(|error| error.fatal(system))?;
+    ensure!(!report.files.is_empty(), no_files(&report.summary.coverage, system));
 
     // Nothing above gglint.toml is read, so it goes above all that is needed now.
     let read = report
@@ -45,8 +51,9 @@ pub fn discover(no_files: fn(&Coverage) -> String) -> anyhow::Result<Discovery> 
     let folder =
         if is_in_home || read.into_iter().any(|it| !it.starts_with(&here)) { root } else { here };
     let path = folder.join(config::FILE_NAME);
-    let definitions = definitions(&folder)?;
-    ensure!(path.symlink_metadata().is_err(), "{} is there already", paths::display(&path));
+    let definitions = definitions(&folder, system)?;
+    let is_there = system.fs().exists(&path) || system.fs().is_symlink(&path);
+    ensure!(!is_there, "{} is there already", system.display(&path));
     let aliases = report.models().filter_map(|model| model.login.as_ref()?.alias.as_ref());
     Ok(Discovery {
         path,
@@ -58,10 +65,13 @@ pub fn discover(no_files: fn(&Coverage) -> String) -> anyhow::Result<Discovery> 
 }
 
 /// Finds the definitions anywhere below the folder, and guesses each file's side from its path.
-fn definitions(folder: &Path) -> anyhow::Result<DefinitionPaths> {
+fn definitions(folder: &Path, system: &System) -> anyhow::Result<DefinitionPaths> {
     let everywhere = vec![folder.to_string_lossy().into_owned()];
-    let workspace = Workspace::new(Options { source_defs: everywhere, ..Options::default() });
-    let found = workspace.definitions_in(folder)?.0.source;
+    let workspace = Workspace::new(
+        system,
+        WorkspaceOptions { source_defs: everywhere, ..WorkspaceOptions::default() },
+    );
+    let found = workspace.definitions_in(folder).map_err(|error| error.fatal(system))?.0.source;
     let files = found.files().iter().filter(|it| it.format() != Some(Format::Commands));
     let files: Vec<PathBuf> = files.map(|file| file.path().to_path_buf()).collect();
 

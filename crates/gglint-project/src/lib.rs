@@ -1,41 +1,53 @@
 //! Configuration, discovery, loading and caching: the one way into the linter.
 //!
 //! The command line and the server both make a [`Workspace`] and ask it for a [`Report`], so they
-//! cannot disagree. No crate below this one touches the disk.
+//! cannot disagree. All access to the disk goes through the [`System`] that they pass in.
+//!
+//! The modules are listed in layers, and each one imports only from those above it.
 
+// The machine.
+pub mod paths;
+
+pub mod system;
+
+mod error;
+
+// What a run reads, and what it could not read.
+mod coverage;
+mod disk;
+
+mod definitions;
+
+// What the user asks for.
 pub mod baseline;
 pub mod config;
-mod counts;
-mod coverage;
-mod definitions;
-mod disk;
-mod error;
-pub mod fixes;
-mod folder;
-mod ignored;
-mod includes;
-pub mod init;
-mod loader;
+
 mod options;
-pub mod paths;
-mod policy;
-mod recognise;
-mod report;
-pub mod save;
-mod selection;
-mod summary;
+
+// One process.
+mod load;
+mod repairs;
 mod suppress;
-pub mod table_keys;
+
 mod unit;
-pub mod versions;
-mod walk;
+
+// One run.
+mod report;
+
 mod workspace;
 
+// What each command needs beyond a run.
+pub mod fixes;
+pub mod init;
+pub mod table_keys;
+pub mod versions;
+
+pub use config::RuleSet;
 pub use coverage::{Coverage, Gap, Reason};
 pub use definitions::PendingDefinitions;
 pub use error::Error;
-pub use options::{Options, RuleSet};
-pub use recognise::reason_to_skip;
-pub use report::{Location, Report};
-pub use summary::Summary;
+pub use load::reason_to_skip;
+pub use options::WorkspaceOptions;
+pub use report::{Location, Report, RunSummary};
+pub use system::System;
 pub use workspace::Workspace;

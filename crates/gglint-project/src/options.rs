@@ -1,15 +1,14 @@
 use std::path::PathBuf;
-use std::str::FromStr;
 
 use gglint_catalog::{Mode, ProcessKind, Release};
-use gglint_names::{Case, Database, Name};
-use gglint_rules::{Rule, registry};
+use gglint_names::Database;
 
 use crate::baseline;
+use crate::config::RuleSet;
 
 /// What the command line or the editor asks for. Each option overrides `gglint.toml`.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+pub struct WorkspaceOptions {
     /// Used in place of the nearest `gglint.toml`.
     pub config: Option<PathBuf>,
     pub release: Option<Release>,
@@ -36,27 +35,4 @@ pub struct Options {
     /// For a long-lived workspace: remember what was read, so that [`crate::Workspace::rescan`]
     /// sees changes, and never wait for large definition files.
     pub live: bool,
-}
-
-/// A rule's name, or a wildcard such as `handlecollisions-*`.
-#[derive(Clone, Debug)]
-pub struct RuleSet(pub Vec<&'static Rule>);
-
-impl RuleSet {
-    pub(crate) fn has(&self, rule: &Rule) -> bool {
-        self.0.contains(&rule)
-    }
-}
-
-impl FromStr for RuleSet {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        let pattern = Name::part(text.trim(), false);
-        let matches = |rule: &&Rule| pattern.matches(rule.name, Case::Insensitive);
-        match registry::all().filter(matches).collect::<Vec<_>>() {
-            none if none.is_empty() => registry::find(text.trim()).map(|rule| Self(vec![rule])),
-            rules => Ok(Self(rules)),
-        }
-    }
 }

@@ -8,7 +8,7 @@ use gglint_names::{Case, Pattern};
 use gglint_tables::{Key, KeyRules, Side, TableSet, choose_key};
 use rustc_hash::FxHashMap;
 
-use crate::{Error, Options, Report, Workspace, paths};
+use crate::{Error, Report, System, Workspace, WorkspaceOptions, paths};
 
 const SIDES: [Side; 2] = [Side::Source, Side::Target];
 
@@ -28,31 +28,40 @@ pub struct KeyRow<'a> {
 }
 
 impl TableKeys {
-    pub fn at(path: Option<&Path>, mut options: Options) -> anyhow::Result<Self> {
+    pub fn at(
+        system: &System,
+        path: Option<&Path>,
+        mut options: WorkspaceOptions,
+    ) -> Result<Self, Error> {
         let is_named = !options.source_defs.is_empty() || !options.target_defs.is_empty();
         let (mut all, is_given) = (Self::default(), path.is_some());
-        let path = &paths::absolute(path.unwrap_or(Path::new(".")));
-        let is_definitions = path.is_file() && !paths::is_parameter_file(path);
+        let (fs, path) = (system.fs(), &system.absolute(path.unwrap_or(Path::new("."))));
+        let is_definitions = fs.is_file(path) && !paths::is_parameter_file(path);
         if !is_definitions && (is_given || !is_named) {
-            all.add_in_use(path, &options)?;
+            all.add_in_use(system, path, &options)?;
         }
         if all.sets.is_empty() && !is_definitions {
-            all.add_in_folder(paths::folder_at(path), &options)?;
+            all.add_in_folder(system, fs.folder_at(path), &options)?;
         }
         // A folder of DDL need not lie where gglint would look for it.
-        if is_definitions || (all.sets.is_empty() && is_given && path.is_dir()) {
+        if is_definitions || (all.sets.is_empty() && is_given && fs.is_dir(path)) {
             for named in [&mut options.source_defs, &mut options.target_defs] {
                 named.push(path.to_string_lossy().into_owned());
             }
-            all.add_in_folder(paths::folder_at(path), &options)?;
+            all.add_in_folder(system, fs.folder_at(path), &options)?;
         }
         Ok(all)
     }
 
     /// What the processes use, with the files that SOURCEDEFS or a login's entry names.
-    fn add_in_use(&mut self, path: &Path, options: &Options) -> anyhow::Result<()> {
-        let options = Options { keep_models: false, skip_rules: true, ..options.clone() };
-        let mut workspace = Workspace::new(options);
+    fn add_in_use(
+        &mut self,
+        system: &System,
+        path: &Path,
+        options: &WorkspaceOptions,
+    ) -> Result<(), Error> {
+        let options = WorkspaceOptions { keep_models: false, skip_rules: true, ..options.clone() };
+        let mut workspace = Workspace::new(system, options);
         let report = workspace.check(&[PathBuf::from(path)])?;
         for (process, side) in report.summaries().flat_map(|it| SIDES.map(|side| (it, side))) {
             let set = [&process.definitions.source, &process.definitions.target][side as usize];
@@ -64,8 +73,13 @@ impl TableKeys {
         Ok(())
     }
 
-    fn add_in_folder(&mut self, folder: &Path, options: &Options) -> anyhow::Result<()> {
-        let workspace = Workspace::new(options.clone());
+    fn add_in_folder(
+        &mut self,
+        system: &System,
+        folder: &Path,
+        options: &WorkspaceOptions,
+    ) -> Result<(), Error> {
+        let workspace = Workspace::new(system, options.clone());
         let rules = workspace.settings_in(folder)?.key_rules();
         let (definitions, failures) = workspace.definitions_in(folder)?;
         for (set, side) in [definitions.source, definitions.target].iter().zip(SIDES) {

@@ -11,12 +11,10 @@ use gglint_source::TiVec;
 use gglint_syntax::Parsed;
 use gglint_tables::Group;
 
-use crate::counts::Counts;
+use crate::coverage::Counts;
 use crate::definitions::Loaded;
-use crate::folder::Folder;
-use crate::loader::Loader;
-use crate::policy::Policy;
-use crate::recognise::reason_to_refuse;
+use crate::load::{Folder, Loader, SettingsResolver, reason_to_refuse};
+use crate::repairs::withhold_deletions;
 use crate::suppress::Suppressions;
 use crate::{Error, Gap, Reason};
 
@@ -56,17 +54,17 @@ impl Unit {
         path: &Path,
         outdated: Option<Arc<Self>>,
     ) -> Result<Self, Error> {
-        let policy = Policy { loader, folder: &folder, path };
+        let resolver = SettingsResolver { loader, folder: &folder, path };
         let is_edited = loader.options.live && (outdated.is_some() || loader.has_buffer(path));
         let (before, earlier) = outdated.and_then(Self::retire).unzip();
-        let (file, includes) = (loader.file(path)?, &mut policy.includes());
+        let (file, includes) = (loader.file(path)?, &mut resolver.includes());
         let parsed = match is_edited {
             true => gglint_syntax::parse_edited(file, includes, before),
             false => gglint_syntax::parse(file, includes),
         };
-        let group = policy.group();
-        let process = policy.process(parsed, group.as_ref());
-        let keys = policy.definitions(Some(&process))?;
+        let group = resolver.group();
+        let process = resolver.process(parsed, group.as_ref());
+        let keys = resolver.definitions(Some(&process))?;
         // A MAP that is still being typed is no entry yet, but completion needs its tables.
         let has_tables =
             process.parsed.statements.iter().any(|it| matches!(it.name(), "MAP" | "TABLE"));
@@ -132,7 +130,7 @@ impl Unit {
                 )
             },
         );
-        crate::fixes::withhold_deletions(&mut findings);
+        withhold_deletions(&mut findings);
         Self {
             folder,
             is_fragment: model.is_fragment,
@@ -153,9 +151,9 @@ impl Unit {
     /// Its process, which is read again if it was not kept.
     pub fn process(&self, loader: &Loader) -> Arc<Process> {
         self.model().map(|model| model.process.clone()).unwrap_or_else(|| {
-            let policy = Policy { loader, folder: &self.folder, path: self.path() };
-            let parsed = gglint_syntax::parse(self.parsed().root.clone(), &mut policy.includes());
-            Arc::new(policy.process(parsed, self.group.as_ref()))
+            let resolver = SettingsResolver { loader, folder: &self.folder, path: self.path() };
+            let parsed = gglint_syntax::parse(self.parsed().root.clone(), &mut resolver.includes());
+            Arc::new(resolver.process(parsed, self.group.as_ref()))
         })
     }
 

@@ -1,11 +1,10 @@
 //! A live workspace keeps results across edits, and must always agree with a fresh one.
 
-use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use gglint_project::{Options, Report, Workspace};
+use gglint_project::{Report, System, Workspace, WorkspaceOptions};
 use gglint_source::SourceFile;
 
 const TABLES: [&str; 6] = ["aa", "ab", "ac", "ba", "bb", "none"];
@@ -73,15 +72,14 @@ fn check(workspace: &mut Workspace, path: &Path, text: &str) -> Vec<String> {
 
 #[test]
 fn after_lines_are_added_changed_moved_and_removed_the_report_equals_a_fresh_one() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("r.prm");
-    fs::write(folder.path().join("schema.sql"), DDL).unwrap();
-    fs::write(&path, "").unwrap();
+    let system = System::in_memory([("schema.sql", DDL), ("r.prm", "")]);
+    let path = system.absolute(Path::new("r.prm"));
     for seed in 0..60 {
         let rng = &mut Rng::with_seed(seed);
         let mut lines = vec!["REPLICAT r".to_owned(), "USERIDALIAS t".to_owned()];
         lines.extend((0..8).map(|_| line(rng)));
-        let mut live = Workspace::new(Options { live: true, ..Options::default() });
+        let mut live =
+            Workspace::new(&system, WorkspaceOptions { live: true, ..WorkspaceOptions::default() });
         for _ in 0..20 {
             let (at, other) = (rng.usize(..lines.len()), rng.usize(..lines.len()));
             match rng.u8(..4) {
@@ -91,7 +89,10 @@ fn after_lines_are_added_changed_moved_and_removed_the_report_equals_a_fresh_one
                 _ => lines.insert(at + 1, line(rng)),
             }
             let text = lines.join("\n");
-            let fresh = &mut Workspace::new(Options { keep_models: true, ..Options::default() });
+            let fresh = &mut Workspace::new(
+                &system,
+                WorkspaceOptions { keep_models: true, ..WorkspaceOptions::default() },
+            );
             assert_eq!(check(&mut live, &path, &text), check(fresh, &path, &text), "{text}");
         }
     }

@@ -6,7 +6,7 @@ use std::io::Write;
 use gglint_model::wording::{count, joined, list};
 use gglint_model::{KeyChoice, MappingKey};
 use gglint_names::Pattern;
-use gglint_project::paths;
+use gglint_project::System;
 use gglint_project::table_keys::{KeyRow, TableKeys};
 use serde::Serialize;
 use serde_json::Value;
@@ -74,19 +74,20 @@ pub fn write(
     all: &TableKeys,
     wanted: Option<&Pattern>,
     format: Format,
+    system: &System,
 ) -> io::Result<()> {
-    let (rows, lines) = (all.rows(wanted), Lines::default());
+    let (rows, lines) = (all.rows(wanted), Lines::new(system));
     let entries = rows.iter().map(|row| entry(row, &lines));
     match format {
-        Format::Text => write_text(out, all, &rows, &lines),
+        Format::Text => write_text(out, all, &rows, &lines, system),
         Format::Json => {
-            let problems = all.problems.iter().map(problem);
+            let problems = all.problems.iter().map(|it| problem(it, system));
             write_json(
                 out,
                 &Document {
                     version: 1,
                     tables: Streamed(entries),
-                    files: all.files().into_iter().map(paths::display).collect(),
+                    files: all.files().into_iter().map(|path| system.display(path)).collect(),
                     problems: problems.collect(),
                 },
             )
@@ -104,7 +105,13 @@ pub fn write(
     }
 }
 
-fn write_text(out: &mut Output, all: &TableKeys, rows: &[KeyRow], lines: &Lines) -> io::Result<()> {
+fn write_text(
+    out: &mut Output,
+    all: &TableKeys,
+    rows: &[KeyRow],
+    lines: &Lines,
+    system: &System,
+) -> io::Result<()> {
     let has_sides = rows.iter().any(|row| row.sides != [true; 2]);
     let columns = ["Table", "Side", "Key", "Defined at", "Why"];
     let header: Vec<_> = columns.into_iter().filter(|&name| has_sides || name != "Side").collect();
@@ -127,9 +134,15 @@ fn write_text(out: &mut Output, all: &TableKeys, rows: &[KeyRow], lines: &Lines)
     let summary =
         format!("{}: {keyless} with no key, {unknown} unknown.", count(tables().count(), "table"));
     writeln!(out, "{}", out.paint(BOLD, summary))?;
-    writeln!(out, "Read {}.", plain(&list(all.files().into_iter().map(paths::display))))?;
+    writeln!(
+        out,
+        "Read {}.",
+        plain(&list(all.files().into_iter().map(|path| system.display(path))))
+    )?;
     if !all.problems.is_empty() {
         writeln!(out, "\n{}", out.paint(YELLOW, "Could not be read"))?;
     }
-    all.problems.iter().try_for_each(|problem| writeln!(out, "  {}", plain(&problem.to_string())))
+    all.problems
+        .iter()
+        .try_for_each(|problem| writeln!(out, "  {}", plain(&problem.describe(system))))
 }

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use gglint_catalog::Release;
 use gglint_model::wording::{count, joined};
 use gglint_names::Database;
+use gglint_project::System;
 use gglint_project::init::Discovery;
-use gglint_project::paths;
 
 use crate::escape::plain;
 use crate::output::Output;
@@ -20,9 +20,9 @@ pub fn config_text(
     settings(release, database) + &definitions(found) + &logins(&found.aliases)
 }
 
-pub fn write_next_steps(out: &mut Output, found: &Discovery) -> io::Result<()> {
+pub fn write_next_steps(out: &mut Output, found: &Discovery, system: &System) -> io::Result<()> {
     let files = count(found.parameter_files, "parameter file");
-    writeln!(out, "Wrote {} for {files}.", plain(&paths::display(&found.path)))?;
+    writeln!(out, "Wrote {} for {files}.", plain(&system.display(&found.path)))?;
     writeln!(
         out,
         "Review it, then run `gglint check`. To accept today's findings and fail only on new ones,"

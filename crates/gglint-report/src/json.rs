@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use gglint_project::{Error, Gap, paths};
+use gglint_project::{Error, Gap, System};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -45,13 +45,13 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
 }
 
 /// What was not checked, in JSON.
-pub fn gap(gap: &Gap) -> Value {
-    let (reason, file) = (gap.reason.id(), paths::display(&gap.path));
+pub fn gap(gap: &Gap, system: &System) -> Value {
+    let (reason, file) = (gap.reason.id(), system.display(&gap.path));
     json!({"reason": reason, "file": file, "line": gap.line, "detail": gap.detail})
 }
 
 /// What could not be read, in JSON.
-pub fn problem(error: &Error) -> Value {
-    let file = paths::display(&error.path);
+pub fn problem(error: &Error, system: &System) -> Value {
+    let file = system.display(&error.path);
     json!({"file": file, "line": error.line, "message": error.message})
 }

@@ -1,10 +1,9 @@
 //! Runs the whole linter on a small project, written in the format of [`crate::example`].
 
-use std::fs;
+use std::path::Path;
 
-use gglint_project::{Options, Report, Workspace, paths};
+use gglint_project::{Report, System, Workspace, WorkspaceOptions, paths};
 use gglint_source::ColumnUnit;
-use tempfile::TempDir;
 
 use crate::{Check, Rule, example, registry};
 
@@ -20,30 +19,25 @@ pub struct Found {
     pub table: Option<String>,
 }
 
-fn run(files: &[(String, String)]) -> (TempDir, Report) {
-    let folder = TempDir::new().unwrap();
-    let root = folder.path().join("project");
-    for (name, text) in files {
-        fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-        fs::write(root.join(name), text).unwrap();
-    }
-    // Named as well as walked, so that even a file of one odd line is checked.
+fn run(files: &[(String, String)]) -> Report {
+    let system = System::in_memory(files.iter().map(|(name, text)| (name, text)));
+    // The files are named as well as walked, so that even a file of one odd line is checked.
     let named =
-        files.iter().map(|(name, _)| root.join(name)).filter(|it| paths::is_parameter_file(it));
-    let asked: Vec<_> = named.chain([root.clone()]).collect();
-    let report = Workspace::new(Options::default()).check(&asked).unwrap();
+        files.iter().map(|(name, _)| Path::new(name)).filter(|it| paths::is_parameter_file(it));
+    let asked: Vec<_> = named.chain([system.working_folder()]).map(Path::to_owned).collect();
+    let report = Workspace::new(&system, WorkspaceOptions::default()).check(&asked).unwrap();
     assert!(report.summary.files > 0, "no parameter file in {files:?}");
-    (folder, report)
+    report
 }
 
 fn found_in(files: &[(String, String)]) -> Vec<Found> {
-    let (folder, report) = run(files);
+    let report = run(files);
     let found = report.findings.iter().map(|finding| {
         let at = report.locate_span(finding.span, ColumnUnit::Character);
         Found {
             rule: finding.rule.name,
             severity: finding.severity.id(),
-            file: paths::relative(&at.path, &folder.path().join("project")),
+            file: report.system.display(&at.path),
             line: at.start.line + 1,
             text: format!("{} {}", finding.message, finding.help.as_deref().unwrap_or_default()),
             table: finding.table.as_ref().map(ToString::to_string),
@@ -107,7 +101,7 @@ pub fn silent(rule: &Rule, project: &str) {
 #[track_caller]
 pub fn fixed(rule: &Rule, project: &str) -> String {
     assert!(!found(rule, project).is_empty(), "nothing to fix in\n{project}");
-    let (_folder, report) = run(&example::files(project));
+    let report = run(&example::files(project));
     let own = report.findings.iter().filter(|finding| finding.rule.name == rule.name);
     let mut edits = own.filter_map(|finding| finding.fix.clone()).next().expect("a fix").edits;
     let mut text = report.sources[edits[0].0.file].text.clone();

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_project::paths;
+use gglint_project::{System, paths};
 use gglint_source::{ColumnUnit, MAX_FILE_BYTES, SourceFile};
 use ropey::Rope;
 use rustc_hash::FxBuildHasher;
@@ -77,15 +77,15 @@ pub fn uri_of(documents: &Documents, path: &Path) -> Option<Url> {
 }
 
 /// One path for all the spellings of a URI.
-pub fn path_of(uri: &Url) -> PathBuf {
+pub fn path_of(uri: &Url, system: &System) -> PathBuf {
     match uri.to_file_path() {
         Ok(path) if uri.scheme() == "file" => normalised(&path),
-        _ => isolated_path(uri),
+        _ => isolated_path(uri, system),
     }
 }
 
 fn normalised(path: &Path) -> PathBuf {
-    let path = paths::absolute(path);
+    let path = paths::clean(path);
     // VS Code sends `c:` and other clients `C:`.
     match path.to_str().and_then(|text| text.split_at_checked(2)) {
         Some((drive, rest)) if cfg!(windows) => (drive.to_ascii_uppercase() + rest).into(),
@@ -94,9 +94,9 @@ fn normalised(path: &Path) -> PathBuf {
 }
 
 /// A path in a folder that does not exist, where a text has no neighbours and no configuration.
-pub fn isolated_path(uri: &Url) -> PathBuf {
+pub fn isolated_path(uri: &Url, system: &System) -> PathBuf {
     let name = uri.path().rsplit(['/', '\\']).next().filter(|name| !name.ends_with('.'));
     let name = name.filter(|name| !name.is_empty()).unwrap_or("untitled");
     let folder = FxBuildHasher.hash_one(uri.as_str());
-    paths::absolute(Path::new(&format!("/gglint-unsaved/{folder:x}/{name}")))
+    system.absolute(Path::new(&format!("/gglint-unsaved/{folder:x}/{name}")))
 }

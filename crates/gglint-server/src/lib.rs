@@ -16,10 +16,11 @@ mod worker;
 
 use std::process::ExitCode;
 
+use gglint_project::System;
 use tower_lsp::LspService;
 
 /// Serves on standard input and output, until the client says `exit` or goes away.
-pub fn run() -> ExitCode {
+pub fn run(system: &System) -> ExitCode {
     // A panic's message may quote the text being read, and that holds passwords.
     std::panic::set_hook(Box::new(|panic| {
         panic.location().inspect(|at| eprintln!("gglint: internal error at {at}"));
@@ -28,7 +29,7 @@ pub fn run() -> ExitCode {
     let runtime = runtime.expect("a runtime without drivers opens nothing that could fail");
     let (input, reader) = transport::read_input();
     runtime.block_on(async {
-        let (service, socket) = LspService::new(server::Server::new);
+        let (service, socket) = LspService::new(|client| server::Server::new(system, client));
         let server = tower_lsp::Server::new(input, transport::Output, socket);
         server.concurrency_level(64).serve(service).await;
     });

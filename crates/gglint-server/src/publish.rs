@@ -1,6 +1,6 @@
 //! Keeps the client's diagnostics equal to the reports, and sends only what has changed.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use gglint_ide::Analysis;
@@ -25,7 +25,8 @@ pub struct Publisher(State);
 pub struct State {
     shown: BTreeMap<PathBuf, Shown>,
     /// Each gets one message, however long it lasts.
-    faults: BTreeSet<Error>,
+    /// Each failure, with its text.
+    faults: BTreeMap<Error, String>,
     /// What was not checked, for the log.
     notes: BTreeMap<NoteKey, String>,
 }
@@ -55,7 +56,7 @@ impl Publisher {
         let changed = shown.iter().filter(|&(path, new)| self.0.shown.get(path) != Some(new));
         changed.for_each(|(_, new)| notify::<PublishDiagnostics>(new));
 
-        for fault in faults.difference(&self.0.faults) {
+        for (_, fault) in faults.iter().filter(|(error, _)| !self.0.faults.contains_key(*error)) {
             // VS Code would make a link of `[text](address)` in a value that the message quotes.
             let message = format!("gglint: {fault}").replace("](", "] (");
             notify::<ShowMessage>(&json!({"type": MessageType::ERROR, "message": message}));
@@ -69,6 +70,7 @@ impl Publisher {
 
 impl State {
     pub fn of(analysis: &Analysis, documents: &Documents, abilities: Abilities) -> Self {
+        let system = analysis.workspace.system();
         let all = by_file(analysis, documents, abilities);
         let shown = all.into_iter().filter_map(|(path, diagnostics)| {
             let version = documents.get(path).map(|document| document.version);
@@ -76,7 +78,7 @@ impl State {
         });
         Self {
             shown: shown.collect(),
-            faults: analysis.failures().cloned().collect(),
+            faults: analysis.failures().map(|it| (it.clone(), it.describe(system))).collect(),
             notes: diagnostics::log_notes(analysis),
         }
     }

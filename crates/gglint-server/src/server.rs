@@ -1,6 +1,7 @@
 //! The protocol's methods. Each hands its work to the session's thread.
 
 use gglint_ide::{View, actions, completion, hints, hover, navigation, outline, signature, tokens};
+use gglint_project::System;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
 use tower_lsp::lsp_types::*;
@@ -18,8 +19,11 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn new(client: Client) -> Self {
-        Self { worker: Worker::start(|worker| Session::new(client.clone(), worker)), client }
+    pub fn new(system: &System, client: Client) -> Self {
+        Self {
+            worker: Worker::start(|worker| Session::new(system, client.clone(), worker)),
+            client,
+        }
     }
 
     async fn in_file<T: Send + 'static>(

@@ -3,6 +3,7 @@
 use std::mem;
 
 use gglint_ide::{Analysis, View};
+use gglint_project::System;
 use tokio::runtime::Handle;
 use tower_lsp::Client;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
@@ -29,11 +30,11 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(client: Client, worker: Worker) -> Self {
+    pub fn new(system: &System, client: Client, worker: Worker) -> Self {
         Self {
             abilities: Abilities::of(&Default::default()),
             documents: Documents::new(),
-            analysis: Analysis::default(),
+            analysis: Analysis::new(system),
             publisher: Publisher::default(),
             is_stale: false,
             needs_rescan: false,
@@ -43,8 +44,12 @@ impl Session {
         }
     }
 
+    fn system(&self) -> &System {
+        self.analysis.workspace.system()
+    }
+
     pub fn open(&mut self, item: TextDocumentItem) {
-        let path = path_of(&item.uri);
+        let path = path_of(&item.uri, self.system());
         self.publisher.repeat(&path);
         self.analysis.open(&path);
         self.documents.insert(path, Document::new(item));
@@ -52,7 +57,8 @@ impl Session {
     }
 
     pub fn edit(&mut self, params: &DidChangeTextDocumentParams) {
-        let Some(document) = self.documents.get_mut(&path_of(&params.text_document.uri)) else {
+        let path = path_of(&params.text_document.uri, self.system());
+        let Some(document) = self.documents.get_mut(&path) else {
             return;
         };
         document.version = params.text_document.version;
@@ -61,7 +67,7 @@ impl Session {
     }
 
     pub fn close(&mut self, uri: &Url) {
-        let path = path_of(uri);
+        let path = path_of(uri, self.system());
         self.documents.remove(&path);
         self.analysis.close(&path);
         (self.is_stale, self.needs_rescan) = (true, true);
@@ -109,7 +115,7 @@ impl Session {
         uri: &Url,
         answer: impl FnOnce(View, &Converter) -> Option<T>,
     ) -> Option<T> {
-        let path = path_of(uri);
+        let path = path_of(uri, self.system());
         let document = self.documents.get(&path)?;
         let answer = |view: View| {
             answer(view, &Converter::for_request(&self.documents, self.abilities, view, uri))
@@ -119,8 +125,9 @@ impl Session {
         }
         // The file is excluded, is barely begun, or has a broken configuration. Its text alone is
         // still enough for most features.
-        let path = isolated_path(uri);
-        let alone = Analysis::of_text_alone(document.snapshot(&path, self.abilities.unit)?)?;
+        let path = isolated_path(uri, self.system());
+        let alone =
+            Analysis::of_text_alone(self.system(), document.snapshot(&path, self.abilities.unit)?)?;
         answer(alone.view(&path)?)
     }
 }

@@ -71,6 +71,7 @@ fn work(mut session: Session, jobs: &Receiver<Job>) {
 
 #[cfg(test)]
 mod tests {
+    use gglint_project::System;
     use tower_lsp::LspService;
 
     use super::*;
@@ -78,10 +79,10 @@ mod tests {
 
     #[tokio::test]
     async fn a_panic_costs_one_request() {
-        let mut worker = None;
+        let (system, mut worker) = (&System::in_memory([("r.prm", "")]), None);
         let _service = LspService::new(|client| {
-            worker = Some(Worker::start(|worker| Session::new(client.clone(), worker)));
-            Server::new(client)
+            worker = Some(Worker::start(|worker| Session::new(system, client.clone(), worker)));
+            Server::new(system, client)
         });
         let worker = worker.unwrap();
         assert_eq!(worker.ask::<()>(|_| panic!()).await, Err(Error::internal_error()));

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use gglint_model::diff::{Comparison, Version};
 use gglint_project::fixes::{Fixer, Standard};
-use gglint_project::{Options, Report, Workspace};
+use gglint_project::{Report, System, Workspace, WorkspaceOptions};
 
 use crate::check::{MAP, OPEN_SCOPE, replicat};
 use crate::common::Project;
@@ -154,7 +154,8 @@ fn a_fix_that_was_proved_on_a_file_that_cannot_be_written_is_dropped_too() {
 fn a_fix_may_span_files() {
     let project = Project::new(&replicat("r1", OPEN_SCOPE));
     project.add(&replicat("r2", "MAP a.b, TARGET c.b;"));
-    let (mut workspace, paths) = (Workspace::new(Options::default()), [project.root.clone()]);
+    let (mut workspace, paths) =
+        (Workspace::new(&System::real(), WorkspaceOptions::default()), [project.root.clone()]);
     let mut report = workspace.check(&paths).unwrap();
     let other = report.sources.iter().find(|file| file.name() == "r2.prm").unwrap().span(0..0);
     let fix = report.findings.iter_mut().find_map(|it| it.fix.as_mut()).unwrap();
@@ -225,8 +226,9 @@ fn safe_fixes_of_files_with_random_slips_leave_the_diff_empty() {
     let scratch = Project::new("=== gglint.toml\n");
     let read = |text: &str| {
         scratch.write("r.prm", text);
-        let options = Options { keep_models: true, skip_rules: true, ..Options::default() };
-        Workspace::new(options).check(&[scratch.path("r.prm")]).unwrap()
+        let options =
+            WorkspaceOptions { keep_models: true, skip_rules: true, ..WorkspaceOptions::default() };
+        Workspace::new(&System::real(), options).check(&[scratch.path("r.prm")]).unwrap()
     };
     let errors = |report: &Report| report.parses().map(|it| it.errors.len()).sum::<usize>();
     let is_same = |reports: [&Report; 2], root: &Path| {

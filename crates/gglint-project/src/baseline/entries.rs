@@ -7,17 +7,17 @@ use gglint_rules::Severity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many times each is accepted.
-pub(super) type Entries = BTreeMap<Entry, usize>;
+pub(crate) type Entries = BTreeMap<Entry, usize>;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Entry {
-    pub key: Key,
+pub(crate) struct Entry {
+    pub key: EntryKey,
     pub extent: Extent,
 }
 
 /// Which finding it is.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Key {
+pub(crate) struct EntryKey {
     pub rule: Text,
     pub text: Text,
     /// A table or a wildcard. Empty for a finding about no table.
@@ -26,7 +26,7 @@ pub(super) struct Key {
 
 /// How bad the finding is.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Extent {
+pub(crate) struct Extent {
     /// `None` in an entry from format 1, which records no extent and so covers any.
     pub severity: Option<Severity>,
     /// See [`gglint_rules::Finding::details`].
@@ -59,7 +59,7 @@ impl Entry {
     }
 }
 
-pub(super) enum Cover<'a> {
+pub(crate) enum Cover<'a> {
     By(&'a Entry),
     /// An entry is about the same finding, but lacks these parts of it.
     Exceeded(Vec<String>),
@@ -67,7 +67,7 @@ pub(super) enum Cover<'a> {
 }
 
 /// Hands out the entries to the findings, each as often as it is accepted.
-pub(super) struct Tally<'a> {
+pub(crate) struct Tally<'a> {
     entries: &'a Entries,
     used: FxHashMap<&'a Entry, usize>,
     exceeded: FxHashSet<&'a Entry>,
@@ -79,7 +79,7 @@ impl<'a> Tally<'a> {
     }
 
     /// The entries with this key that are not used up.
-    pub fn free(&self, key: &Key) -> impl Iterator<Item = &'a Entry> {
+    pub fn free(&self, key: &EntryKey) -> impl Iterator<Item = &'a Entry> {
         let from = self.entries.range(Entry { key: key.clone(), extent: Extent::default() }..);
         let same = from.take_while(move |(entry, _)| entry.key == *key);
         same.map(|(entry, _)| entry).filter(|entry| self.left(entry) > 0)

@@ -6,7 +6,7 @@ use gglint_names::Text;
 use gglint_source::{MAX_FILE_BYTES, SourceFile};
 use serde::{Deserialize, Serialize};
 
-use super::entries::{Entries, Entry, Extent, Key};
+use super::entries::{Entries, Entry, EntryKey, Extent};
 use super::format_1::without_secrets;
 use crate::Error;
 
@@ -14,7 +14,7 @@ const VERSION: u32 = 2;
 
 /// By root file, relative to the baseline's folder.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Baseline(pub(super) BTreeMap<String, Entries>);
+pub(crate) struct Baseline(pub(crate) BTreeMap<String, Entries>);
 
 #[derive(Deserialize, Serialize)]
 struct Header {
@@ -67,7 +67,7 @@ impl Baseline {
             };
             let Line { file, rule, text, table, severity, details, except, count } =
                 serde_json::from_str(line).map_err(|_| damaged())?;
-            let key = Key { rule: rule.into(), text: text.into(), table: table.into() };
+            let key = EntryKey { rule: rule.into(), text: text.into(), table: table.into() };
             let extent = Extent {
                 severity: severity.map(|it| it.parse()).transpose().map_err(|_| damaged())?,
                 details: details.into_iter().map(Text::from).collect(),
@@ -81,11 +81,11 @@ impl Baseline {
         Ok(baseline)
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.values().map(BTreeMap::len).sum()
     }
 
-    pub(super) fn text(&self) -> Result<String, String> {
+    pub(crate) fn text(&self) -> Result<String, String> {
         let entries = self.0.iter().flat_map(|(file, entries)| {
             let mut public = Entries::new();
             for (entry, count) in entries {

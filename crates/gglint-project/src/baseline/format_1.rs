@@ -11,7 +11,7 @@ use super::anchor::{MAX_LENGTH, anchor, spelling};
 use super::entries::{Entries, Entry};
 
 /// The texts of these entries that hold a mask. They are few, so each can be tried.
-pub(super) fn masked_texts(entries: &Entries) -> Vec<&Text> {
+pub(crate) fn masked_texts(entries: &Entries) -> Vec<&Text> {
     let old = entries.keys().filter(|entry| entry.is_format_1());
     let mut texts: Vec<_> = old.map(|it| &it.key.text).filter(|it| it.contains(MASK)).collect();
     texts.sort_unstable();
@@ -21,7 +21,7 @@ pub(super) fn masked_texts(entries: &Entries) -> Vec<&Text> {
 
 /// What format 1 may have stored for a finding whose anchor is now `current`. `unmasked` is the
 /// finding's text in the file, so the result must not be printed.
-pub(super) fn earlier_texts(current: &str, unmasked: &str, stored: &[&Text]) -> Vec<Text> {
+pub(crate) fn earlier_texts(current: &str, unmasked: &str, stored: &[&Text]) -> Vec<Text> {
     let is_masked = current.contains(MASK);
     if !is_masked && stored.is_empty() {
         return Vec::new();
@@ -51,7 +51,7 @@ fn fits(stored: &str, text: &str) -> bool {
 }
 
 /// The entry without the secrets that it shows. It still fits its finding.
-pub(super) fn without_secrets(mut entry: Entry) -> Entry {
+pub(crate) fn without_secrets(mut entry: Entry) -> Entry {
     if entry.is_format_1() {
         entry.key.text = masked(&SourceFile::new(Path::new(""), &*entry.key.text), &[]).into();
     }

@@ -9,8 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::value::{List, Tables, Value};
-use crate::RuleSet;
-use crate::suppress::Day;
+use super::{Day, RuleSet};
 
 /// Settings for gglint. Paths and patterns are relative to this file.
 #[derive(Debug, Default, Deserialize, JsonSchema)]

@@ -1,19 +1,23 @@
 //! `gglint.toml`, with its patterns compiled and its paths found.
 
+mod day;
 mod file;
+mod rule_set;
 mod value;
 
 use std::path::{Path, PathBuf};
 
+pub use day::Day;
 pub(crate) use file::{Accept, File, Files};
 use gglint_rules::Severity;
 use gglint_source::SourceFile;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+pub use rule_set::RuleSet;
 pub(crate) use value::Tables;
 
 use crate::definitions::{Sides, Sources};
 use crate::disk::Disk;
-use crate::{Error, RuleSet, paths};
+use crate::{Error, paths};
 
 pub const FILE_NAME: &str = "gglint.toml";
 
@@ -122,7 +126,7 @@ impl Config {
 
     /// The baseline file that it names.
     pub fn baseline(&self) -> Option<PathBuf> {
-        Some(paths::absolute(&self.path.as_ref()?.with_file_name(self.file.baseline.as_ref()?)))
+        Some(paths::clean(&self.path.as_ref()?.with_file_name(self.file.baseline.as_ref()?)))
     }
 
     pub fn excludes(&self, path: &Path) -> bool {

@@ -10,8 +10,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer};
 
-use crate::RuleSet;
-use crate::suppress::Day;
+use super::{Day, RuleSet};
 
 /// A string, a number or a date, so that `release = 19` needs no quotes.
 #[derive(Clone, Debug)]

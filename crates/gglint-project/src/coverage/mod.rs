@@ -1,6 +1,7 @@
 //! The one record of what a run passed over, and why. `check`, `diff`, `explain` and the editor
 //! all read it, so that an all-clear says what it covers.
 
+mod counts;
 mod notes;
 
 use std::path::Path;
@@ -9,8 +10,8 @@ use std::sync::Arc;
 use gglint_model::{Hidden, Model, UnknownCause};
 use gglint_source::Span;
 
+pub(crate) use self::counts::Counts;
 use crate::Error;
-use crate::counts::Counts;
 
 /// Why something was not checked. Notes are printed in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

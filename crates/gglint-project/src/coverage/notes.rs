@@ -5,45 +5,48 @@ use std::fmt;
 use gglint_model::wording::{agree, count, list_at_most};
 
 use super::{Coverage, Gap, Reason};
-use crate::paths;
+use crate::System;
 
 /// The most places that one note names. The JSON output of `check` lists them all.
 const MAX_NAMED: usize = 3;
 
 impl Coverage {
-    pub fn notes(&self) -> Vec<String> {
-        self.notes_on(|_| true)
+    pub fn notes(&self, system: &System) -> Vec<String> {
+        self.notes_on(system, |_| true)
     }
 
-    pub fn notes_on(&self, is_wanted: impl Fn(Reason) -> bool) -> Vec<String> {
+    pub fn notes_on(&self, system: &System, is_wanted: impl Fn(Reason) -> bool) -> Vec<String> {
         let alike = self.0.chunk_by(|a, b| a.reason == b.reason);
-        alike.filter(|gaps| is_wanted(gaps[0].reason)).map(note).collect()
+        alike.filter(|gaps| is_wanted(gaps[0].reason)).map(|gaps| note(gaps, system)).collect()
     }
 }
 
 impl Gap {
     /// The note on this gap alone.
-    pub fn note(&self) -> String {
-        note(std::slice::from_ref(self))
+    pub fn note(&self, system: &System) -> String {
+        note(std::slice::from_ref(self), system)
     }
-}
 
-/// The place, with the wildcard if there is one.
-impl fmt::Display for Gap {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The file and line, with the wildcard if the gap is about one.
+    pub fn place(&self, system: &System) -> String {
         let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
-        let place = paths::display(&self.path) + &line;
+        let place = system.display(&self.path) + &line;
         match (self.reason, &self.detail) {
-            (Reason::PartlyKnownWildcard, Some(wildcard)) => write!(f, "{wildcard} ({place})"),
-            _ => f.write_str(&place),
+            (Reason::PartlyKnownWildcard, Some(wildcard)) => format!("{wildcard} ({place})"),
+            _ => place,
         }
     }
 }
 
 /// The gaps share a reason.
-fn note(gaps: &[Gap]) -> String {
+fn note(gaps: &[Gap], system: &System) -> String {
     const SUPPLY: &str = "Supply DDL with --defs, or run `gglint defs query`.";
-    let places = list_at_most(gaps, MAX_NAMED);
+    let places_of = |gaps: &[Gap]| {
+        // A note names only the first few of what may be thousands of gaps.
+        let places = gaps.iter().map(|gap| fmt::from_fn(|f| f.write_str(&gap.place(system))));
+        list_at_most(places, MAX_NAMED)
+    };
+    let places = places_of(gaps);
     let number = gaps.iter().map(|gap| gap.mappings).sum();
     let have = format!("{} {}", count(number, "mapping"), agree(number, "has", "have"));
     let skipped = |one, many, advice| {
@@ -113,12 +116,15 @@ fn note(gaps: &[Gap]) -> String {
         ),
         Reason::UnreadDefinitions => {
             let (first, rest) = (&gaps[0], &gaps[1..]);
-            let note =
-                format!("Not read: {first}: {}", first.detail.as_deref().unwrap_or_default());
+            let note = format!(
+                "Not read: {}: {}",
+                first.place(system),
+                first.detail.as_deref().unwrap_or_default()
+            );
             if rest.is_empty() {
                 return note;
             }
-            let others = list_at_most(rest, MAX_NAMED);
+            let others = places_of(rest);
             format!("{note}. Also not read: {others}. `gglint defs show` says why.")
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use gglint_rules::Finding;
 use gglint_source::{FileId, Span};
 
-pub(super) type Edit = (Span, String);
+use crate::repairs::{Edit, edits_of};
 
 /// Fixes whose edits do not overlap. They may be in several files.
 #[derive(Clone, Default)]
@@ -14,10 +14,6 @@ pub struct Batch<'a> {
     edits: BTreeMap<(FileId, u32, u32, usize), &'a Edit>,
     /// The findings whose fixes it holds.
     pub findings: Vec<&'a Finding>,
-}
-
-pub(super) fn edits_of(finding: &Finding) -> &[Edit] {
-    finding.fix.as_ref().map_or(&[], |fix| &fix.edits)
 }
 
 impl<'a> Batch<'a> {

@@ -2,45 +2,11 @@
 //! nothing that it could bear on is proved.
 
 use gglint_model::{Hidden, Process};
-use gglint_rules::{Check, Finding, Severity};
+use gglint_rules::Finding;
 use gglint_source::Span;
 
-use super::batch::edits_of;
+use crate::repairs::{edits_of, is_fault, may_be_safe};
 use crate::unit::Unit;
-
-/// Whether the finding is about such text. Its fix is then a repair.
-pub(super) fn is_fault(finding: &Finding) -> bool {
-    const RULES: [&str; 6] = [
-        "unknown-parameter",
-        "unknown-option",
-        "invalid-argument",
-        "ggsci-command",
-        "wrong-process",
-        "map-without-target",
-    ];
-    finding.severity > Severity::Info
-        && (matches!(finding.rule.check, Check::Syntax(_)) || RULES.contains(&finding.rule.name))
-}
-
-pub(super) fn may_be_safe(finding: &Finding) -> bool {
-    finding.fix.as_ref().is_some_and(|fix| fix.may_be_safe)
-}
-
-/// Takes away the fixes of one process that would delete text because of a fault elsewhere in it:
-/// all deletions while a fault awaits its own fix, and under any fault those of "dead" text.
-pub(crate) fn withhold_deletions(findings: &mut [Finding]) {
-    let faults = || findings.iter().filter(|it| is_fault(it));
-    if faults().next().is_none() {
-        return;
-    }
-    let awaits_repair = faults().any(|it| it.fix.is_some());
-    for finding in findings.iter_mut().filter(|it| !is_fault(it)) {
-        let deletes = edits_of(finding).iter().any(|(_, new)| new.is_empty());
-        if deletes && (awaits_repair || may_be_safe(finding)) {
-            finding.fix = None;
-        }
-    }
-}
 
 /// What is not understood in one process, whichever rules are selected or suppressed.
 pub(super) struct Faults {

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use gglint_rules::Finding;
 use gglint_source::SourceFile;
 
-use super::batch::edits_of;
 use super::{Prover, Standard, rewrite};
+use crate::repairs::edits_of;
 use crate::{Error, Report, Workspace};
 
 const MAX_ROUNDS: usize = 100;
@@ -26,8 +26,8 @@ pub struct Fixer<'a> {
 
 /// A file with its fixes.
 pub struct Draft {
-    pub original: Arc<SourceFile>,
-    pub original_bytes: Vec<u8>,
+    original: Arc<SourceFile>,
+    pub(super) original_bytes: Vec<u8>,
     /// The old text, fit to print.
     pub original_masked: String,
     pub file: Arc<SourceFile>,
@@ -78,7 +78,10 @@ impl<'a> Fixer<'a> {
 
     /// Drops every draft, and bars these files from the next [`Self::settle`]. A fix may span
     /// files, or have been proved on another file's fixed text, so no draft can stand by itself.
-    pub fn start_over_without(&mut self, refused: Vec<(Arc<Path>, String)>) -> Result<(), Error> {
+    pub(super) fn start_over_without(
+        &mut self,
+        refused: Vec<(Arc<Path>, String)>,
+    ) -> Result<(), Error> {
         self.refused.extend(refused);
         for draft in std::mem::take(&mut self.drafts).into_values() {
             self.workspace.set_buffer(draft.original);
@@ -126,7 +129,7 @@ impl<'a> Fixer<'a> {
 impl Draft {
     fn of(file: &Arc<SourceFile>, report: &Report) -> Self {
         // If the disk holds other text, as with standard input, these bytes will not be saved.
-        let on_disk = file.path.is_file().then(|| std::fs::read(&file.path).ok()).flatten();
+        let on_disk = report.system.fs().read(&file.path).ok();
         let bytes = on_disk
             .filter(|bytes| SourceFile::decode(file.path.clone(), bytes).text == file.text)
             .unwrap_or_else(|| {

@@ -19,7 +19,6 @@ use gglint_syntax::{MASK, has_comment};
 use rustc_hash::FxHashSet;
 
 pub use self::batch::Batch;
-pub(crate) use self::faults::withhold_deletions;
 pub use self::fixer::{Draft, Fixer};
 pub use self::prover::{Prover, Standard};
 pub use self::save::save;

@@ -9,11 +9,10 @@ use gglint_source::FileId;
 use rustc_hash::FxHashSet;
 
 use super::Batch;
-use super::batch::edits_of;
-use super::faults::may_be_safe;
 use super::readers::Readers;
 use super::trial::{Before, Trial};
-use crate::loader::Loader;
+use crate::load::Loader;
+use crate::repairs::{edits_of, may_be_safe};
 use crate::{Report, Workspace};
 
 /// The trials that one group of fixes may take, which keeps the time linear however many fail.

@@ -8,11 +8,11 @@ use gglint_model::parallel;
 use gglint_source::{FileId, SourceFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::disk::Disk;
-use crate::includes::Includes;
-use crate::loader::Loader;
+use crate::disk::{Disk, walk};
+use crate::load::{Includes, Loader};
+use crate::repairs::edits_of;
 use crate::unit::Unit;
-use crate::{Report, paths, walk};
+use crate::{Report, paths};
 
 pub(super) struct Readers {
     pub units: Vec<Arc<Unit>>,
@@ -31,7 +31,8 @@ impl Readers {
         let mut by_path = FxHashMap::<_, Vec<_>>::default();
         for (position, unit) in units.iter().enumerate() {
             for file in unit.parsed().files.iter() {
-                let path = real_paths.entry(file.id).or_insert_with(|| real_path(&file.path));
+                let path =
+                    real_paths.entry(file.id).or_insert_with(|| real_path(&file.path, loader));
                 by_path.entry(path.clone()).or_default().push(position);
             }
         }
@@ -48,26 +49,30 @@ impl Readers {
     }
 }
 
-fn real_path(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+fn real_path(path: &Path, loader: &Loader) -> PathBuf {
+    loader.fs().canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
 /// The processes outside the report that read a file with a fix. Excluded files count too, since
 /// GoldenGate still runs them.
 fn others(report: &Report, loader: &Loader) -> Vec<Arc<Unit>> {
-    let edits = report.findings.iter().flat_map(super::batch::edits_of);
+    let edits = report.findings.iter().flat_map(edits_of);
     let edited: FxHashSet<_> = edits.map(|(span, _)| span.file).collect();
     let edited = edited.into_iter().filter_map(|id| report.sources.get(id));
-    let edited: FxHashSet<_> = edited.map(|file| real_path(&file.path)).collect();
+    let edited: FxHashSet<_> = edited.map(|file| real_path(&file.path, loader)).collect();
 
     let known: FxHashSet<&Path> = report.sources.iter().map(|file| &*file.path).collect();
     let mut candidates = project_files(report, loader);
     candidates.retain(|path| !known.contains(path.as_path()));
     let found = parallel::map(&Vec::from_iter(candidates), 16, |path| {
-        let file = loader.file(path).ok().filter(|file| may_include(file) || path.is_symlink())?;
+        let file = loader
+            .file(path)
+            .ok()
+            .filter(|file| may_include(file) || loader.fs().is_symlink(path))?;
         let folder = loader.folder(paths::folder_of(path)).ok()?;
         let parsed = gglint_syntax::parse(file, &mut Includes { loader, folder: &folder });
-        let is_reader = parsed.files.iter().any(|file| edited.contains(&real_path(&file.path)));
+        let is_reader =
+            parsed.files.iter().any(|file| edited.contains(&real_path(&file.path, loader)));
         is_reader.then(|| Unit::load(loader, folder, path, None).ok().map(Arc::new))?
     });
     let found: Vec<_> = found.into_iter().flatten().collect();
@@ -91,7 +96,7 @@ fn project_files(report: &Report, loader: &Loader) -> BTreeSet<PathBuf> {
         (outermost.root.clone(), (!outermost.is_root_known).then_some(2))
     });
     // An editor need not watch all these folders.
-    let disk = Disk::new(false);
+    let disk = Disk::new(loader.system(), false);
     let walked = roots.collect::<BTreeSet<_>>().into_iter().flat_map(|(root, depth)| {
         let walked = walk::parameter_files(&root, depth, loader.options.no_ignore, &disk);
         walked.files.into_iter().chain(walked.ignored)

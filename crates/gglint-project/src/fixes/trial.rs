@@ -9,14 +9,12 @@ use gglint_source::{SourceFile, Span};
 use gglint_syntax::{Host, Parsed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::batch::Edit;
-use super::faults::{Faults, is_fault};
+use super::faults::Faults;
 use super::readers::Readers;
 use super::{Batch, Standard};
 use crate::Report;
-use crate::includes::Includes;
-use crate::loader::Loader;
-use crate::policy::Policy;
+use crate::load::{Includes, Loader, SettingsResolver};
+use crate::repairs::{Edit, is_fault};
 use crate::unit::Unit;
 
 /// One process before the fixes.
@@ -104,8 +102,8 @@ impl<'a> Trial<'a> {
     /// Whether one process, read under its own settings, meets the standard after the fixes.
     pub fn passes(&self, before: &Before, standard: Standard) -> bool {
         let (unit, loader) = (before.unit, before.loader);
-        let policy = Policy { loader, folder: &unit.folder, path: unit.path() };
-        let mut host = Overlay { includes: policy.includes(), trial: self, made: <_>::default() };
+        let resolver = SettingsResolver { loader, folder: &unit.folder, path: unit.path() };
+        let mut host = Overlay { includes: resolver.includes(), trial: self, made: <_>::default() };
         let root = host.substitute(unit.parsed().root.clone());
         let parsed = gglint_syntax::parse(root, &mut host);
         if adds_error(before, &parsed, &host, standard) {
@@ -115,7 +113,7 @@ impl<'a> Trial<'a> {
             return true;
         }
         let old = before.model();
-        let process = Arc::new(policy.process(parsed, policy.group().as_ref()));
+        let process = Arc::new(resolver.process(parsed, resolver.group().as_ref()));
         let new = Model::new(process, old.definitions.clone(), old.bindings.clone(), None);
         let root = &unit.folder.path;
         let diff = Comparison::of([old, &new].map(|it| Version { models: vec![it], root }));

@@ -6,9 +6,9 @@ use gglint_model::wording::joined;
 use gglint_names::Pattern;
 use gglint_rules::Rule;
 use gglint_source::{SourceFile, Span};
-use jiff::civil::Date;
 
 use super::limits::Limits;
+use crate::config::Day;
 
 #[derive(Debug)]
 pub(super) struct Comment {
@@ -17,31 +17,6 @@ pub(super) struct Comment {
     /// Empty if it accepts any table.
     pub tables: Vec<Pattern>,
     pub until: Option<Day>,
-}
-
-/// The last day on which a suppression holds.
-#[derive(Clone, Copy, Debug)]
-pub struct Day(pub Date);
-
-impl Day {
-    pub fn is_past(self) -> bool {
-        self.0 < jiff::ZonedDateTime::now().date()
-    }
-}
-
-/// Takes the spellings that cannot be misread.
-impl FromStr for Day {
-    type Err = String;
-
-    fn from_str(text: &str) -> Result<Self, String> {
-        const FORMATS: [&str; 4] = ["%Y-%m-%d", "%d-%b-%y", "%d-%b-%Y", "%d-%B-%Y"];
-        let spelling = text.replace(['/', '.'], "-");
-        let dates = FORMATS.iter().filter_map(|format| Date::strptime(format, &spelling).ok());
-        dates.filter(|date| date.year() >= 1000).map(Self).next().ok_or_else(|| {
-            "the day after `until` cannot be read without guessing; write it as 2027-02-01"
-                .to_owned()
-        })
-    }
 }
 
 /// The text after `gglint:`, with that of the comment lines right below it, on to which it may have
@@ -88,16 +63,6 @@ impl FromStr for Comment {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn days_are_read_unless_ambiguous() {
-        for text in ["2027-02-01", "2027/2/1", "2027.02.01", "01-FEB-2027", "1-feb-27"] {
-            assert_eq!(text.parse::<Day>().unwrap().0.to_string(), "2027-02-01", "{text}");
-        }
-        for text in ["01/02/2027", "27-02-01", "2027-02-30", "tomorrow"] {
-            assert!(text.parse::<Day>().is_err(), "{text}");
-        }
-    }
 
     #[test]
     fn tables_and_the_day_come_in_either_order() {

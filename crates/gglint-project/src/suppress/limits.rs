@@ -7,8 +7,7 @@ use std::str::FromStr;
 
 use gglint_names::{Pattern, is_one_of};
 
-use super::Day;
-use crate::config::Tables;
+use crate::config::{Day, Tables};
 
 /// Other words that people write for a limit. They count only before a day or a table.
 const LIKE_UNTIL: &[&str] = &[

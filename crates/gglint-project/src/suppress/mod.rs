@@ -14,8 +14,8 @@ use gglint_syntax::{Parsed, has_code};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::comment::Comment;
-pub use self::comment::Day;
 use self::tables::TableList;
+use crate::System;
 use crate::config::Accept;
 
 /// Each comment and rule that met a finding.
@@ -82,12 +82,13 @@ impl Suppressions {
         parsed: &Parsed,
         accepts: &[Accept],
         used: &mut Used,
+        system: &System,
     ) -> (Vec<Finding>, usize) {
         let listed = LazyCell::new(|| {
             let mut list = TableList::default();
             let current = accepts.iter().enumerate();
             for (at, accept) in
-                current.filter(|(_, it)| it.until.as_ref().is_none_or(|day| !day.0.is_past()))
+                current.filter(|(_, it)| it.until.as_ref().is_none_or(|day| !day.0.is_past(system)))
             {
                 accept.tables.0.iter().for_each(|table| list.push(&table.0.0, at));
             }
@@ -99,7 +100,7 @@ impl Suppressions {
             let has_rule = |&at: &usize| accepts[at].rule.0.iter().any(|set| set.0.has(rule));
             let is_listed = |table: &TableName| listed.owners(table).iter().any(has_rule);
             let is_listed = (!accepts.is_empty()).then_some(is_listed);
-            if self.accepts(&mut finding, parsed, is_listed, used) {
+            if self.accepts(&mut finding, parsed, is_listed, used, system) {
                 accepted += 1;
             } else {
                 kept.push(finding);
@@ -114,6 +115,7 @@ impl Suppressions {
         parsed: &Parsed,
         is_listed: Option<impl Fn(&TableName) -> bool>,
         used: &mut Used,
+        system: &System,
     ) -> bool {
         let (rule, covering) = (finding.rule, self.covering(finding.span, parsed));
         if covering.is_empty() && is_listed.is_none() {
@@ -124,7 +126,7 @@ impl Suppressions {
             let (span, comment) = &self.comments[at];
             let comment = comment.as_ref().ok().filter(|it| it.rules.contains(&rule))?;
             used.insert((*span, rule.name));
-            comment.until.is_none_or(|until| !until.is_past()).then_some(*span)
+            comment.until.is_none_or(|until| !until.is_past(system)).then_some(*span)
         };
         let for_any_table = covering.iter().flat_map(|it| &it.for_any_table);
         let accepts_any_table = for_any_table.filter_map(|&at| holds(at)).max().is_some();
@@ -161,10 +163,15 @@ impl Suppressions {
     }
 
     /// Findings about the comments themselves. While definitions load, none can be called unused.
-    pub fn stale(&self, used: &Used, is_waiting: bool) -> impl Iterator<Item = Finding> {
+    pub fn stale(
+        &self,
+        used: &Used,
+        is_waiting: bool,
+        system: &System,
+    ) -> impl Iterator<Item = Finding> {
         self.comments.iter().flat_map(move |(span, comment)| match comment {
             Err(reason) => check_suppression(*span, &StaleSuppression::Invalid(reason)),
-            Ok(Comment { until: Some(until), .. }) if until.is_past() => {
+            Ok(Comment { until: Some(until), .. }) if until.is_past(system) => {
                 check_suppression(*span, &StaleSuppression::Expired(&until.0))
             }
             Ok(comment) => {

@@ -1,6 +1,5 @@
 //! What either version passed over, so that "no change" says what it covers.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -44,7 +43,7 @@ pub(super) fn unread_changes(reports: &[Report; 2], roots: &[PathBuf; 2]) -> Vec
     let mut unread: Vec<_> = unread.collect();
     unread.sort_unstable();
     unread.dedup();
-    let bytes = |path: &Path| path.is_file().then(|| fs::read(path).ok()).flatten();
+    let bytes = |path: &Path| reports[0].system.fs().read(path).ok();
     unread.retain(|file| bytes(&old_root.join(file)) != bytes(&new_root.join(file)));
     unread.into_iter().map(|file| new_root.join(file)).collect()
 }

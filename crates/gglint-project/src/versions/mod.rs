@@ -1,7 +1,6 @@
 //! Loads the two versions that `gglint diff` compares.
 
 mod coverage;
-mod git;
 mod readers;
 mod revision;
 
@@ -11,7 +10,7 @@ use std::slice;
 use anyhow::ensure;
 use gglint_model::diff::{Comparison, Version};
 
-use crate::{Coverage, Error, Options, Report, Workspace, paths};
+use crate::{Coverage, Error, Report, System, Workspace, WorkspaceOptions};
 
 /// The old version and the new, each with its own configuration and definitions.
 pub struct Versions {
@@ -30,16 +29,25 @@ pub struct Versions {
 
 impl Versions {
     /// Loads two folders or two files, the old one first.
-    pub fn between(named: [&PathBuf; 2], options: Options) -> anyhow::Result<Self> {
-        let mut old_workspace = Workspace::new(options.clone());
-        let old = old_workspace.check(slice::from_ref(named[0]))?;
+    pub fn between(
+        system: &System,
+        named: [&PathBuf; 2],
+        options: WorkspaceOptions,
+    ) -> anyhow::Result<Self> {
+        let mut old_workspace = Workspace::new(system, options.clone());
+        let old =
+            old_workspace.check(slice::from_ref(named[0])).map_err(|error| error.fatal(system))?;
         let mut new_workspace = old_workspace.beside(options);
-        let reports = [old, new_workspace.check(slice::from_ref(named[1]))?];
+        let reports = [
+            old,
+            new_workspace.check(slice::from_ref(named[1])).map_err(|error| error.fatal(system))?,
+        ];
+        let (fs, named) = (system.fs(), named.map(|path| system.absolute(path)));
         ensure!(
-            named[0].is_dir() == named[1].is_dir(),
+            fs.is_dir(&named[0]) == fs.is_dir(&named[1]),
             "name two folders or two files, not one of each"
         );
-        let roots = named.map(|path| paths::folder_at(&paths::absolute(path)).to_owned());
+        let roots = named.map(|path| fs.folder_at(&path).to_owned());
         Ok(Self {
             unread_changes: coverage::unread_changes(&reports, &roots),
             reports,
@@ -52,8 +60,17 @@ impl Versions {
     }
 
     /// Loads a git revision and the files on disk.
-    pub fn since(revision: &str, named: &[PathBuf], options: Options) -> anyhow::Result<Self> {
-        revision::load(revision, named, options)
+    pub fn since(
+        system: &System,
+        revision: &str,
+        named: &[PathBuf],
+        options: WorkspaceOptions,
+    ) -> anyhow::Result<Self> {
+        revision::load(system, revision, named, options)
+    }
+
+    pub fn system(&self) -> &System {
+        &self.reports[0].system
     }
 
     pub fn has_files(&self) -> bool {

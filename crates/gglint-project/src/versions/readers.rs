@@ -40,10 +40,12 @@ pub(super) fn readers(versions: &Versions) -> anyhow::Result<FxHashSet<*const Mo
         }
         read.extend(own);
     }
-    let is_needed =
-        |path: &Path| readers.is_empty() || !(path.is_dir() || paths::is_parameter_file(path));
+    let system = versions.system();
+    let is_needed = |path: &Path| {
+        readers.is_empty() || !(system.fs().is_dir(path) || paths::is_parameter_file(path))
+    };
     for path in shown.iter().filter(|path| is_needed(path)) {
-        let name = paths::display(path);
+        let name = system.display(path);
         ensure!(read.contains(&**path), "no process reads {name}, so it was not compared");
     }
     Ok(readers)

@@ -1,63 +1,60 @@
 //! `--base`: the old version is a temporary copy of a revision.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 
-use super::git::Repository;
 use super::{OriginalPaths, Versions, coverage};
-use crate::paths::{self, folder_at};
-use crate::{Options, Report, Workspace};
+use crate::system::FileSystem;
+use crate::system::git::{self, Repository};
+use crate::{Report, System, Workspace, WorkspaceOptions, paths};
 
 pub(super) fn load(
+    system: &System,
     revision: &str,
     named: &[PathBuf],
-    options: Options,
+    options: WorkspaceOptions,
 ) -> anyhow::Result<Versions> {
-    let named: Vec<_> = named.iter().map(|path| paths::absolute(path)).collect();
-    let repository = Repository::around(folder_at(&named[0]))?;
+    let fs = system.fs();
+    let named: Vec<_> = named.iter().map(|path| system.absolute(path)).collect();
+    let repository = Repository::around(fs.folder_at(&named[0]))?;
     let (commit, root) = (repository.resolve(revision)?, &repository.root);
-    let mut temporary = tempfile::Builder::new();
-    // The copy may hold passwords.
-    #[cfg(unix)]
-    temporary.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-    let temporary =
-        temporary.prefix("gglint-").tempdir().context("cannot make a temporary folder")?;
-    let copy = paths::absolute(&temporary.path().join("base"));
+    let temporary = git::temporary_folder()?;
+    let copy = system.absolute(&temporary.path().join("base"));
     repository.copy(&commit, &copy, &copy.with_file_name("index"))?;
     let in_copy = |path: &Path| Some(copy.join(path.strip_prefix(root).ok()?));
 
     let mut shown = Vec::new();
     for path in named {
-        let name = paths::display(&path);
-        let path = if path.starts_with(root) { path } else { path.canonicalize().unwrap_or(path) };
+        let name = system.display(&path);
+        let path =
+            if path.starts_with(root) { path } else { fs.canonicalize(&path).unwrap_or(path) };
         let old =
             in_copy(&path).with_context(|| format!("{name} is outside the git repository"))?;
-        ensure!(path.exists() || old.exists(), "{name} is neither on disk nor in {revision}");
+        ensure!(fs.exists(&path) || fs.exists(&old), "{name} is neither on disk nor in {revision}");
         shown.push(path);
     }
     // With the neighbours, a renamed file or a table that moved to another is seen for what it is.
     let with_neighbours = |path: PathBuf| {
-        let folder = folder_at(&path).to_owned();
-        [folder].into_iter().chain(holds_parameters(&path).then_some(path))
+        let folder = fs.folder_at(&path).to_owned();
+        [folder].into_iter().chain(holds_parameters(&path, fs).then_some(path))
     };
     let mut read = shown.clone();
-    if reaches_further(&shown, &repository, &commit, in_copy)? {
+    if reaches_further(&shown, &repository, &commit, in_copy, fs)? {
         read.push(root.clone());
     }
     let new_paths: Vec<_> = read.iter().cloned().flat_map(with_neighbours).collect();
     let old_paths: Vec<_> =
         read.iter().filter_map(|it| in_copy(it)).flat_map(with_neighbours).collect();
 
-    let mut new_workspace = Workspace::new(options.clone());
-    let new = new_workspace.check(&new_paths)?;
+    let mut new_workspace = Workspace::new(system, options.clone());
+    let new = new_workspace.check(&new_paths).map_err(|error| error.fatal(system))?;
     let shared_files = lend_ignored(&repository, &new, in_copy)?;
     let originals = OriginalPaths { copy_and_work_tree: Some([copy.clone(), root.clone()]) };
-    let mut old_workspace = new_workspace.beside(options_in_copy(options, in_copy));
+    let mut old_workspace = new_workspace.beside(options_in_copy(system, options, in_copy));
     let old = old_workspace
         .check(&old_paths)
-        .map_err(|error| anyhow!("in {revision}, {}", originals.error(&error)))?;
+        .map_err(|error| anyhow!("in {revision}, {}", originals.error(&error).describe(system)))?;
     let (reports, roots) = ([old, new], [copy, root.clone()]);
     let mut unread_changes = coverage::unread_changes(&reports, &roots);
     unread_changes.retain(|path| shown.iter().any(|named| path.starts_with(named)));
@@ -66,8 +63,8 @@ pub(super) fn load(
 }
 
 /// Whether a path is a file to read as parameters, and not one that only serves those.
-fn holds_parameters(path: &Path) -> bool {
-    path.is_file()
+fn holds_parameters(path: &Path, fs: &dyn FileSystem) -> bool {
+    fs.is_file(path)
         && !gglint_tables::is_candidate(path)
         && path.extension().is_none_or(|extension| extension != "toml")
 }
@@ -79,16 +76,17 @@ fn reaches_further(
     repository: &Repository,
     commit: &str,
     in_copy: impl Fn(&Path) -> Option<PathBuf>,
+    fs: &dyn FileSystem,
 ) -> anyhow::Result<bool> {
     if named.contains(&repository.root) {
         return Ok(false);
     }
     let stays_put = |path: &Path| {
         path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("prm"))
-            && path.exists()
-            && in_copy(path).is_some_and(|old| old.exists())
+            && fs.exists(path)
+            && in_copy(path).is_some_and(|old| fs.exists(&old))
     };
-    if named.iter().any(|path| !path.is_dir() && !stays_put(path)) {
+    if named.iter().any(|path| !fs.is_dir(path) && !stays_put(path)) {
         return Ok(true);
     }
     let touched = repository.touched(commit)?;
@@ -101,10 +99,11 @@ fn lend_ignored(
     new: &Report,
     in_copy: impl Fn(&Path) -> Option<PathBuf>,
 ) -> anyhow::Result<Vec<PathBuf>> {
+    let fs = new.system.fs();
     let included = new.files.iter().map(|path| &**path).filter(|it| !paths::is_parameter_file(it));
     let used = included.chain(new.summary.definitions.iter().map(PathBuf::as_path));
     let missing: Vec<_> =
-        used.filter_map(|path| Some((path, in_copy(path).filter(|it| !it.exists())?))).collect();
+        used.filter_map(|path| Some((path, in_copy(path).filter(|it| !fs.exists(it))?))).collect();
     let ignored = if missing.is_empty() { Vec::new() } else { repository.ignored()? };
     let mut lent = Vec::new();
     for (path, old) in
@@ -112,9 +111,8 @@ fn lend_ignored(
     {
         // A link in the revision must not lead the copy out of the temporary folder.
         let mut inside = old.ancestors().take(path.strip_prefix(&repository.root)?.iter().count());
-        if !inside.any(Path::is_symlink) {
-            fs::create_dir_all(old.parent().unwrap_or(old))?;
-            fs::copy(path, old)?;
+        if !inside.any(|it| fs.is_symlink(it)) {
+            git::add_to_copy(path, old)?;
             lent.push(path.to_path_buf());
         }
     }
@@ -122,15 +120,23 @@ fn lend_ignored(
 }
 
 /// The options, naming the revision's own configuration and definitions where it has them.
-fn options_in_copy(mut options: Options, in_copy: impl Fn(&Path) -> Option<PathBuf>) -> Options {
+fn options_in_copy(
+    system: &System,
+    mut options: WorkspaceOptions,
+    in_copy: impl Fn(&Path) -> Option<PathBuf>,
+) -> WorkspaceOptions {
+    let fs = system.fs();
     let own = |path: &Path| {
-        let old = in_copy(&paths::absolute(path))?;
-        let matches = || glob::glob(old.to_str()?).ok()?.next();
-        (old.exists() || matches().is_some()).then_some(old)
+        let old = in_copy(&system.absolute(path))?;
+        let matches = || fs.glob(old.to_str()?).ok()?.pop();
+        (fs.exists(&old) || matches().is_some()).then_some(old)
     };
     options.config = options.config.map(|path| own(&path).unwrap_or(path));
     for spec in options.source_defs.iter_mut().chain(&mut options.target_defs) {
-        let start = spec.find('=').filter(|_| !Path::new(spec).exists()).map_or(0, |at| at + 1);
+        let start = spec
+            .find('=')
+            .filter(|_| !fs.exists(&system.absolute(Path::new(spec))))
+            .map_or(0, |at| at + 1);
         if let Some(old) = own(Path::new(&spec[start..])) {
             spec.replace_range(start.., &old.to_string_lossy());
         }

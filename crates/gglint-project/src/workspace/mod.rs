@@ -13,10 +13,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::run::Run;
 use crate::config::Config;
-use crate::loader::Loader;
-use crate::policy::Policy;
+use crate::load::{Loader, SettingsResolver};
+use crate::report::build_report;
 use crate::unit::Unit;
-use crate::{Error, Options, PendingDefinitions, Reason, Report, config, paths, selection};
+use crate::{Error, PendingDefinitions, Reason, Report, System, WorkspaceOptions, config, paths};
 
 /// A file that was read, or why it is passed over.
 type UnitOrSkipped = Result<Arc<Unit>, Reason>;
@@ -31,17 +31,21 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(options: Options) -> Self {
+    pub fn new(system: &System, options: WorkspaceOptions) -> Self {
         Self {
-            loader: Loader::new(options),
+            loader: Loader::new(system, options),
             units: FxHashMap::default(),
             outdated: Mutex::default(),
         }
     }
 
+    pub fn system(&self) -> &System {
+        self.loader.system()
+    }
+
     /// A second workspace, which does not read again the definitions files that this one has read.
-    pub fn beside(&self, options: Options) -> Self {
-        let mut other = Self::new(options);
+    pub fn beside(&self, options: WorkspaceOptions) -> Self {
+        let mut other = Self::new(self.system(), options);
         other.loader.definitions = self.loader.definitions.clone();
         other
     }
@@ -50,7 +54,7 @@ impl Workspace {
     /// on. A missing path or a broken configuration is an error.
     pub fn check(&mut self, paths: &[PathBuf]) -> Result<Report, Error> {
         let mut run = Run::default();
-        for path in paths.iter().map(|path| paths::absolute(path)) {
+        for path in paths.iter().map(|path| self.system().absolute(path)) {
             self.ask(path, &mut run)?;
         }
         let mut asked: Vec<_> = run.asked.iter().cloned().collect();
@@ -71,7 +75,7 @@ impl Workspace {
         self.settle_schemas(&mut units);
 
         let asked = run.asked.iter().map(PathBuf::as_path).collect();
-        let mut report = selection::report(units, &asked, &self.loader);
+        let mut report = build_report(units, &asked, &self.loader);
         // What was also named, or is included, has been checked after all.
         run.gaps.retain(|gap| {
             gap.reason == Reason::Empty || report.files.binary_search(&gap.path).is_err()
@@ -85,8 +89,8 @@ impl Workspace {
 
     /// The definitions that a parameter file in this folder gets, for `gglint defs show`.
     pub fn definitions_in(&self, folder: &Path) -> Result<(Definitions, Vec<Error>), Error> {
-        let folder = self.loader.folder(&paths::absolute(folder))?;
-        let keys = Policy { loader: &self.loader, folder: &folder, path: &folder.path }
+        let folder = self.loader.folder(&self.system().absolute(folder))?;
+        let keys = SettingsResolver { loader: &self.loader, folder: &folder, path: &folder.path }
             .definitions(None)?;
         self.loader.definitions.read_ahead(&keys);
         let [source, target] =
@@ -100,13 +104,14 @@ impl Workspace {
 
     /// The release and GLOBALS that hold in a folder.
     pub fn settings_in(&self, folder: &Path) -> Result<gglint_model::Settings, Error> {
-        let folder = self.loader.folder(&paths::absolute(folder))?;
-        Ok(Policy { loader: &self.loader, folder: &folder, path: &folder.path }.settings(None))
+        let folder = self.loader.folder(&self.system().absolute(folder))?;
+        Ok(SettingsResolver { loader: &self.loader, folder: &folder, path: &folder.path }
+            .settings(None))
     }
 
     /// The configuration that holds in a folder, and the root of its project.
     pub fn config_in(&self, folder: &Path) -> Result<(Arc<Config>, PathBuf), Error> {
-        let folder = self.loader.folder(&paths::absolute(folder))?;
+        let folder = self.loader.folder(&self.system().absolute(folder))?;
         Ok((folder.config.clone(), folder.root.clone()))
     }
 
@@ -127,7 +132,9 @@ impl Workspace {
     pub fn rescan(&mut self) -> bool {
         let changed = self.loader.disk.take_changed();
         // Saving a buffer changes nothing that a check would see.
-        let matters = changed.iter().any(|path| !self.loader.has_buffer(path) || !path.exists());
+        let matters = changed
+            .iter()
+            .any(|path| !self.loader.has_buffer(path) || !self.loader.fs().exists(path));
         if !changed.is_empty() {
             self.loader.forget(&changed);
         }
@@ -159,7 +166,9 @@ impl Workspace {
     }
 
     fn buffer_changed(&mut self, path: &Path, came_or_went: bool) {
-        if paths::is_named(path, config::FILE_NAME) || (came_or_went && !path.exists()) {
+        if paths::is_named(path, config::FILE_NAME)
+            || (came_or_went && !self.loader.fs().exists(path))
+        {
             self.loader.forget(&[]);
             self.units.clear();
         }

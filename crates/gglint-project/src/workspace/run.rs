@@ -9,8 +9,8 @@ use gglint_source::LFS_POINTER;
 use rustc_hash::FxHashSet;
 
 use super::Workspace;
-use crate::folder::Folder;
-use crate::policy::Policy;
+use crate::load::{Folder, SettingsResolver};
+use crate::system::FileKind;
 use crate::unit::Unit;
 use crate::{Error, Gap, Reason, paths, reason_to_skip};
 
@@ -32,8 +32,10 @@ pub(super) struct Run {
 
 impl Workspace {
     pub(super) fn ask(&self, path: PathBuf, run: &mut Run) -> Result<(), Error> {
+        let fs = self.loader.fs();
         if !self.loader.has_buffer(&path)
-            && path.metadata().map_err(|error| Error::new(&path, error))?.is_dir()
+            && fs.metadata(&path).map_err(|error| Error::new(&path, error))?.kind
+                == FileKind::Folder
         {
             let folder = self.loader.folder(&path)?;
             let walked = self.loader.walk(&path, None);
@@ -47,7 +49,7 @@ impl Workspace {
                 Gap::new(folder.link_fault(link).unwrap_or(Reason::FolderLink), &**link)
             }));
         } else if self.loader.options.force_exclude {
-            let links = path.is_symlink().then(|| path.clone()).into_iter().collect();
+            let links = fs.is_symlink(&path).then(|| path.clone()).into_iter().collect();
             run.asked.extend(self.sorted_out(&[path], &links, &mut run.gaps)?);
         } else {
             run.named.insert(path.clone());
@@ -186,7 +188,7 @@ impl Workspace {
     fn read_definitions_ahead(&self, files: &[&(PathBuf, Arc<Folder>)]) -> Result<(), Error> {
         let mut keys = FxHashSet::default();
         for (path, folder) in files {
-            let own = Policy { loader: &self.loader, folder, path }.definitions(None)?;
+            let own = SettingsResolver { loader: &self.loader, folder, path }.definitions(None)?;
             // These settle a file's definitions only once it has been read.
             let may_differ = folder.config.file.database.is_some()
                 || self.loader.options.database.is_some()

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 
 use gglint_model::wording::count;
 use gglint_project::fixes::Fixer;
-use gglint_project::paths;
 use similar::{ChangeTag, TextDiff};
 
 use crate::escape::plain;
@@ -13,8 +12,10 @@ use crate::output::{BLUE, GREEN, Output, RED, Style};
 pub fn write(out: &mut Output, fixer: &Fixer) -> io::Result<()> {
     let drafts = fixer.drafts().filter(|it| fixer.report().sources.get(it.file.id).is_some());
     for draft in drafts {
-        let (name, new) =
-            (paths::display(&draft.file.path), fixer.report().masked_text(draft.file.id));
+        let (name, new) = (
+            fixer.report().system.display(&draft.file.path),
+            fixer.report().masked_text(draft.file.id),
+        );
         writeln!(out, "--- {0}\n+++ {0}", plain(&name))?;
         for hunk in TextDiff::from_lines(&draft.original_masked, &new).unified_diff().iter_hunks() {
             writeln!(out, "{}", out.paint(BLUE, hunk.header()))?;

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use gglint_project::{Reason, paths};
+use gglint_project::Reason;
 use gglint_rules::{Finding, Severity};
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -69,11 +69,11 @@ pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
         "suppressed": summary.suppressed,
         "baselined": summary.baselined,
         "fixed": run.fixed,
-        "definitions": Streamed(summary.definitions.iter().map(|path| paths::display(path))),
-        "unchecked": coverage.notes_on(is_counted),
-        "passed_over": Streamed(coverage.gaps().iter().map(gap)),
-        "problems": Streamed(coverage.problems().map(|it| problem(&it))),
-        "failures": Streamed(report.failures.iter().map(problem)),
+        "definitions": Streamed(summary.definitions.iter().map(|path| report.system.display(path))),
+        "unchecked": coverage.notes_on(&report.system, is_counted),
+        "passed_over": Streamed(coverage.gaps().iter().map(|it| gap(it, &report.system))),
+        "problems": Streamed(coverage.problems().map(|it| problem(&it, &report.system))),
+        "failures": Streamed(report.failures.iter().map(|it| problem(it, &report.system))),
     });
     let findings = Streamed(report.findings.iter().map(|finding| entry(finding, run)));
     write_json(out, &Document { version: 1, findings, summary })

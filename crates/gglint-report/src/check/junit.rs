@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use gglint_project::paths;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};
 use rustc_hash::FxHashSet;
@@ -47,10 +46,13 @@ fn cases(run: &CheckRun) -> Vec<Case> {
     });
     let faulty: FxHashSet<_> = report.findings.iter().map(|it| run.name(it.span.file)).collect();
     let whole = |file, outcome| Case { file, name: "gglint".to_owned(), outcome };
-    let clean = report.files.iter().map(|path| paths::display(path));
+    let clean = report.files.iter().map(|path| report.system.display(path));
     let clean = clean.filter(|file| !faulty.contains(&**file)).map(|file| whole(file, None));
     let failed = report.failures.iter().map(|it| {
-        whole(paths::display(&it.path), Some(("error", it.message.clone(), it.to_string())))
+        whole(
+            report.system.display(&it.path),
+            Some(("error", it.message.clone(), it.describe(&report.system))),
+        )
     });
     let mut cases: Vec<_> = found.chain(clean).chain(failed).collect();
     cases.sort_by(|a, b| a.file.cmp(&b.file));

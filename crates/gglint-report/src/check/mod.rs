@@ -17,7 +17,7 @@ use std::io::Write;
 use std::path::Path;
 
 use gglint_model::wording::agree;
-use gglint_project::paths;
+use gglint_project::System;
 use gglint_rules::{Finding, Severity};
 
 pub use self::run::CheckRun;
@@ -49,10 +49,10 @@ impl Format {
     ];
 
     /// How the format writes a path. CI services resolve one from the root of the checkout.
-    fn path_style(self) -> fn(&Path) -> String {
+    fn show_path(self, path: &Path, system: &System) -> String {
         match self {
-            Self::Sarif | Self::Github | Self::Gitlab => paths::in_checkout,
-            Self::Full | Self::Concise | Self::Json | Self::Junit => paths::display,
+            Self::Sarif | Self::Github | Self::Gitlab => system.in_checkout(path),
+            Self::Full | Self::Concise | Self::Json | Self::Junit => system.display(path),
         }
     }
 
@@ -93,9 +93,9 @@ pub fn write_statistics(out: &mut Output, run: &CheckRun) -> io::Result<()> {
 }
 
 /// The note that says that a baseline was saved.
-pub fn baseline_note(path: &Path, entries: usize) -> String {
+pub fn baseline_note(name: &str, entries: usize) -> String {
     let noun = agree(entries, "entry", "entries");
-    format!("Wrote {}, with {entries} {noun}.", paths::display(path))
+    format!("Wrote {name}, with {entries} {noun}.")
 }
 
 fn style(severity: Severity) -> Style {

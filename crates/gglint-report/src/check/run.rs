@@ -52,9 +52,9 @@ impl<'a> CheckRun<'a> {
     }
 
     pub(super) fn name(&self, file: FileId) -> &str {
-        self.files[&file]
-            .name
-            .get_or_init(|| self.format.path_style()(&self.report.sources[file].path))
+        self.files[&file].name.get_or_init(|| {
+            self.format.show_path(&self.report.sources[file].path, &self.report.system)
+        })
     }
 
     pub(super) fn masked(&self, file: FileId) -> &Masked {
@@ -66,7 +66,9 @@ impl<'a> CheckRun<'a> {
         let location = self.report.locate(&site, ColumnUnit::Character);
         let file = match site {
             Site::Text(span) => self.name(span.file).into(),
-            Site::Definition(_) => self.format.path_style()(&location.path).into(),
+            Site::Definition(_) => {
+                self.format.show_path(&location.path, &self.report.system).into()
+            }
         };
         let point = |at: Position| Point { line: at.line + 1, column: at.column + 1 };
         Place { file, start: point(location.start), end: point(location.end) }

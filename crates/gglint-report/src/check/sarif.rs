@@ -41,10 +41,10 @@ pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
     let is_used = |rule: &&Rule| report.findings.iter().any(|finding| finding.rule == *rule);
     let rules: Vec<_> = registry::all().filter(is_used).map(rule).collect();
     let notify = |level, text: String| json!({"level": level, "message": message(&text)});
-    let failures = report.failures.iter().map(|it| notify("error", it.to_string()));
+    let failures = report.failures.iter().map(|it| notify("error", it.describe(&report.system)));
     let coverage = &report.summary.coverage;
-    let problems = coverage.problems().map(|it| notify("warning", it.to_string()));
-    let unchecked = coverage.notes_on(|reason| reason != Reason::UnreadDefinitions);
+    let problems = coverage.problems().map(|it| notify("warning", it.describe(&report.system)));
+    let unchecked = coverage.notes_on(&report.system, |reason| reason != Reason::UnreadDefinitions);
     let unchecked = unchecked.into_iter().map(|note| notify("note", note));
     let fingerprints = run.fingerprints();
     let results = report.findings.iter().zip(&fingerprints);

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use gglint_model::wording::{agree, count, list, list_at_most};
-use gglint_project::paths;
 use gglint_rules::Severity;
 use serde::Serialize;
 
@@ -50,7 +49,7 @@ pub fn lines(run: &CheckRun) -> Vec<String> {
     let (report, summary) = (run.report, &run.report.summary);
     // The failures say all that there is to say, and "nothing to report" would be untrue.
     if report.files.is_empty() && !report.failures.is_empty() {
-        return summary.coverage.notes();
+        return summary.coverage.notes(&report.system);
     }
     let nouns = [
         (Severity::Error, "error"),
@@ -88,9 +87,9 @@ pub fn lines(run: &CheckRun) -> Vec<String> {
     }
 
     if !summary.definitions.is_empty() {
-        let files = summary.definitions.iter().map(|path| paths::display(path));
+        let files = summary.definitions.iter().map(|path| report.system.display(path));
         lines.push(format!("Table definitions came from {}.", list_at_most(files, MAX_LISTED)));
     }
-    lines.extend(summary.coverage.notes());
+    lines.extend(summary.coverage.notes(&report.system));
     lines
 }

@@ -4,7 +4,6 @@ use std::io;
 
 use gglint_model::Model;
 use gglint_model::diff::{Change, Effect, End, StatementChange, Weight, Written, headline};
-use gglint_project::paths;
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -87,8 +86,8 @@ pub(super) fn write(out: &mut Output, diff: &Diff) -> io::Result<()> {
         "total": comparison.count(),
         "not_compared": comparison.uncompared.len(),
         "keys_not_compared": comparison.keys_not_compared,
-        "files_not_compared": Streamed(diff.versions.unread_changes.iter().map(|it| paths::display(it))),
-        "passed_over": Streamed(diff.coverage.gaps().iter().map(gap)),
+        "files_not_compared": Streamed(diff.versions.unread_changes.iter().map(|it| diff.versions.system().display(it))),
+        "passed_over": Streamed(diff.coverage.gaps().iter().map(|it| gap(it, diff.versions.system()))),
         "headlines": comparison.sections().map(headline).collect::<Vec<_>>(),
         "notes": diff.notes(str::to_owned),
     });

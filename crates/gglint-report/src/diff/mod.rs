@@ -40,8 +40,8 @@ pub struct Diff<'a> {
 impl<'a> Diff<'a> {
     pub fn of(versions: &'a Versions) -> anyhow::Result<Self> {
         let coverage = versions.coverage();
-        ensure!(versions.has_files(), no_files(&coverage));
-        let lines = Lines::with_originals(versions.originals.clone());
+        ensure!(versions.has_files(), no_files(&coverage, versions.system()));
+        let lines = Lines::with_originals(versions.system(), versions.originals.clone());
         Ok(Self { comparison: versions.compare()?, versions, lines, coverage })
     }
 

@@ -107,7 +107,7 @@ impl Diff<'_> {
                 "Git ignores {files}, so what is on disk served both versions."
             )));
         }
-        notes.extend(self.coverage.notes().iter().map(|note| quote(note)));
+        notes.extend(self.coverage.notes(self.versions.system()).iter().map(|note| quote(note)));
         notes
     }
 }

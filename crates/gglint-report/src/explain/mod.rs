@@ -125,7 +125,9 @@ const ABOUT_TABLES: RangeInclusive<Reason> = Reason::NoDefinition..=Reason::Unce
 /// A parameter or definitions file that was not read can change any answer.
 fn notes_on_unread_files(report: &Report) -> Vec<String> {
     let coverage = &report.summary.coverage;
-    coverage.notes_on(|reason| reason.is_whole_file() || reason == Reason::UnreadDefinitions)
+    coverage.notes_on(&report.system, |reason| {
+        reason.is_whole_file() || reason == Reason::UnreadDefinitions
+    })
 }
 
 impl<'a> Explanation<'a> {
@@ -137,12 +139,18 @@ impl<'a> Explanation<'a> {
                 let all = || report.models().flat_map(|model| Row::all_of(model));
                 let mut rows = Vec::with_capacity(all().count());
                 rows.extend(all());
-                (rows, report.summary.coverage.notes_on(|reason| ABOUT_TABLES.contains(&reason)))
+                (
+                    rows,
+                    report
+                        .summary
+                        .coverage
+                        .notes_on(&report.system, |reason| ABOUT_TABLES.contains(&reason)),
+                )
             }
         };
         rows.retain(|row| !filter.keyless || row.is_keyless());
         notes.extend(notes_on_unread_files(report));
-        let lines = Lines::default();
+        let lines = Lines::new(&report.system);
         for model in report.models() {
             notes.extend(gglint_model::obstacles(model).take(1).map(|(span, obstacle)| {
                 let (at, title) = (lines.of(model, span), listing::title(model));

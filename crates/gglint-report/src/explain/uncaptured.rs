@@ -94,7 +94,7 @@ fn find<'a>(
     // Several sets may hold one definition.
     let identity = |table: &'a Table| (&table.name, table.place.file.as_os_str());
     let schema = |table: &'a Table| (&table.name.container, &table.name.schema);
-    let (lines, mut notes) = (Lines::default(), Vec::new());
+    let (lines, mut notes) = (Lines::new(&report.system), Vec::new());
     let (mut accounted, mut excluded) = (FxHashSet::default(), FxHashMap::default());
     let (mut source_schemas, mut target_schemas) = (FxHashSet::default(), FxHashSet::default());
     for model in report.models_and_neighbours() {

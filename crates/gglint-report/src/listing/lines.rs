@@ -7,7 +7,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use gglint_model::Process;
-use gglint_project::paths;
+use gglint_project::System;
 use gglint_project::versions::OriginalPaths;
 use gglint_source::Span;
 use gglint_tables::Place;
@@ -32,21 +32,25 @@ fn as_text<S: Serializer>(value: &impl fmt::Display, to: S) -> Result<S::Ok, S::
 }
 
 /// Paths as output shows them. Each is worked out once.
-#[derive(Default)]
 pub struct Lines {
+    system: System,
     originals: OriginalPaths,
     names: RefCell<FxHashMap<OsString, Rc<str>>>,
 }
 
 impl Lines {
-    pub fn with_originals(originals: OriginalPaths) -> Self {
-        Self { originals, ..Self::default() }
+    pub fn new(system: &System) -> Self {
+        Self::with_originals(system, OriginalPaths::default())
+    }
+
+    pub fn with_originals(system: &System, originals: OriginalPaths) -> Self {
+        Self { system: system.clone(), originals, names: RefCell::default() }
     }
 
     pub fn file(&self, path: &Path) -> Rc<str> {
         let mut names = self.names.borrow_mut();
         names.get(path.as_os_str()).cloned().unwrap_or_else(|| {
-            let name = Rc::<str>::from(paths::display(&self.originals.path(path)));
+            let name = Rc::<str>::from(self.system.display(&self.originals.path(path)));
             names.insert(path.as_os_str().to_owned(), name.clone());
             name
         })

@@ -6,7 +6,7 @@ mod rows;
 
 use gglint_model::{Process, Role};
 use gglint_names::upper;
-use gglint_project::Coverage;
+use gglint_project::{Coverage, System};
 pub use key::{KeyFields, MAX_COLUMNS, short_key};
 pub use lines::{Line, Lines};
 pub use rows::{write_columns, write_csv};
@@ -14,8 +14,8 @@ pub use rows::{write_columns, write_csv};
 const NO_FILES: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)";
 
 /// The message for a run that found nothing to read, with what it passed over.
-pub fn no_files(coverage: &Coverage) -> String {
-    format!("{NO_FILES}. {}", coverage.notes().join(" ")).trim_end().to_owned()
+pub fn no_files(coverage: &Coverage, system: &System) -> String {
+    format!("{NO_FILES}. {}", coverage.notes(system).join(" ")).trim_end().to_owned()
 }
 
 /// The name after EXTRACT or REPLICAT.

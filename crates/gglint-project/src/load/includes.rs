@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use gglint_source::SourceFile;
 
-use crate::folder::Folder;
-use crate::loader::Loader;
+use super::{Folder, Loader};
 use crate::paths;
 
 pub(crate) struct Includes<'a> {
@@ -31,7 +30,7 @@ impl Includes<'_> {
             .chain(shortened.skip(skipped).filter(|_| is_server_path));
         let mut refusal = "was not found";
         for tail in tails {
-            for path in bases.iter().map(|base| paths::absolute(&base.join(tail))) {
+            for path in bases.iter().map(|base| paths::clean(&base.join(tail))) {
                 if path == from
                     && tail != written.trim_start_matches("./")
                     && !is_same_folder(tail, own)
@@ -40,7 +39,7 @@ impl Includes<'_> {
                 }
                 if self.loader.has_buffer(&path)
                     && path.starts_with(&self.folder.root)
-                    && !path.exists()
+                    && !self.loader.fs().exists(&path)
                 {
                     return Ok(path);
                 }

@@ -1,8 +1,11 @@
 //! Reads a revision with the `git` command. It writes nothing to the repository.
+//!
+//! Git works only on the real disk, so the temporary copy of a revision is made there too.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::{fs, io};
 
 use anyhow::{Context, bail, ensure};
 
@@ -44,7 +47,7 @@ impl Repository {
         prefix.push(folder.join(""));
         run(&["checkout-index".as_ref(), "--all".as_ref(), &prefix])?;
         // It marks the project's root, as in the work tree.
-        std::fs::create_dir_all(folder.join(".git"))?;
+        fs::create_dir_all(folder.join(".git"))?;
 
         let entries = run(&["ls-files", "--stage", "-z"].map(OsStr::new))?;
         for entry in entries.split('\0').filter_map(|entry| entry.strip_prefix("160000 ")) {
@@ -62,10 +65,7 @@ impl Repository {
     pub fn ignored(&self) -> anyhow::Result<Vec<PathBuf>> {
         let args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
         let listed = text_of(self.git().args(args))?;
-        Ok(listed
-            .split_terminator('\0')
-            .map(|path| paths::absolute(&self.root.join(path)))
-            .collect())
+        Ok(listed.split_terminator('\0').map(|path| paths::clean(&self.root.join(path))).collect())
     }
 
     /// The files that may differ from a commit's: changed, deleted or untracked.
@@ -75,7 +75,7 @@ impl Repository {
         let untracked =
             text_of(self.git().args(["ls-files", "-z", "--others", "--exclude-standard"]))?;
         let all = changed.split_terminator('\0').chain(untracked.split_terminator('\0'));
-        Ok(all.map(|path| paths::absolute(&self.root.join(path))).collect())
+        Ok(all.map(|path| paths::clean(&self.root.join(path))).collect())
     }
 
     fn git(&self) -> Command {
@@ -91,6 +91,21 @@ impl Repository {
         }
         git
     }
+}
+
+/// A private folder that is removed when it is dropped.
+pub fn temporary_folder() -> anyhow::Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    // The copy of a revision may hold passwords.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("gglint-").tempdir().context("cannot make a temporary folder")
+}
+
+/// Adds a file of the work tree to the copy of a revision.
+pub fn add_to_copy(file: &Path, in_copy: &Path) -> io::Result<()> {
+    fs::create_dir_all(paths::folder_of(in_copy))?;
+    fs::copy(file, in_copy).map(drop)
 }
 
 fn text_of(git: &mut Command) -> anyhow::Result<String> {

@@ -7,12 +7,12 @@ use std::sync::Arc;
 use gglint_model::wording::list;
 use gglint_tables::TableSet;
 
-use crate::counts::Counts;
+use crate::coverage::Counts;
 use crate::unit::Unit;
-use crate::{Coverage, Error, Gap, paths};
+use crate::{Coverage, Error, Gap, System};
 
 #[derive(Debug, Default)]
-pub struct Summary {
+pub struct RunSummary {
     /// The parameter files that were reported on, with the files that they include.
     pub files: usize,
     pub counts: Counts,
@@ -29,8 +29,8 @@ pub struct Summary {
     pub is_waiting: bool,
 }
 
-impl Summary {
-    pub(crate) fn of<'a>(units: impl Iterator<Item = &'a Unit>) -> Self {
+impl RunSummary {
+    pub(crate) fn of<'a>(units: impl Iterator<Item = &'a Unit>, system: &System) -> Self {
         let mut summary = Self::default();
         let (mut gaps, mut problems) = (Vec::new(), Vec::new());
         let mut seen: Vec<&Arc<TableSet>> = Vec::new();
@@ -58,7 +58,7 @@ impl Summary {
                 let example = format!(
                     "{}={}",
                     schemas.first().map_or("", |it| it.as_str()),
-                    paths::display(file)
+                    system.display(file)
                 );
                 let message = format!(
                     "names no schema and could belong to {}, so it was not used; say which with a \

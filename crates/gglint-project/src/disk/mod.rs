@@ -1,6 +1,8 @@
-//! Every look at the disk. A live workspace remembers each one, to see later what has changed.
+//! Reads through the file system, and notices changes. A live workspace records the state of each
+//! path that it reads, and polls those paths later.
 
-use std::fs::{self, File};
+pub(crate) mod walk;
+
 use std::hash::BuildHasher;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -10,10 +12,12 @@ use gglint_source::{MAX_FILE_BYTES, too_large};
 use parking_lot::Mutex;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::paths;
+use crate::system::{FileKind, FileSystem};
+use crate::{System, paths};
 
 #[derive(Debug)]
 pub(crate) struct Disk {
+    pub system: System,
     seen: Option<Mutex<FxHashMap<PathBuf, Stamp>>>,
 }
 
@@ -26,34 +30,39 @@ enum Stamp {
 }
 
 impl Stamp {
-    fn of(path: &Path) -> Self {
-        match fs::metadata(path) {
+    fn of(fs: &dyn FileSystem, path: &Path) -> Self {
+        match fs.metadata(path) {
             Err(_) => Self::Missing,
-            Ok(found) if found.is_dir() => {
-                let hashes = visible(path).map(|entry| FxBuildHasher.hash_one(entry.file_name()));
+            Ok(found) if found.kind == FileKind::Folder => {
+                let hashes = visible(fs, path).map(|path| FxBuildHasher.hash_one(path.file_name()));
                 Self::Folder(hashes.fold(0, u64::wrapping_add))
             }
-            Ok(found) => Self::File(found.len(), found.modified().ok()),
+            Ok(found) => Self::File(found.len, found.modified),
         }
     }
 }
 
-fn visible(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().filter(|entry| {
-        let name = entry.file_name();
-        !name.as_encoded_bytes().starts_with(b".") && !name.as_encoded_bytes().ends_with(b"~")
-    })
+/// Lists a folder without its hidden files and editors' backups.
+fn visible(fs: &dyn FileSystem, folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_backup = |path: &Path| path.as_os_str().as_encoded_bytes().ends_with(b"~");
+    let all = fs.read_dir(folder).into_iter().flatten();
+    all.filter(move |path| !paths::is_hidden(path) && !is_backup(path))
 }
 
 impl Disk {
-    pub fn new(is_live: bool) -> Self {
-        Self { seen: is_live.then(Mutex::default) }
+    pub fn new(system: &System, is_live: bool) -> Self {
+        Self { system: system.clone(), seen: is_live.then(Mutex::default) }
+    }
+
+    /// Direct access, for a question whose path need not be polled.
+    pub fn fs(&self) -> &dyn FileSystem {
+        self.system.fs()
     }
 
     /// Call it before the read, so that a change during the read is seen later.
     pub fn watch(&self, path: &Path) {
         if let Some(seen) = &self.seen {
-            seen.lock().entry(path.to_owned()).or_insert_with(|| Stamp::of(path));
+            seen.lock().entry(path.to_owned()).or_insert_with(|| Stamp::of(self.fs(), path));
         }
     }
 
@@ -61,35 +70,28 @@ impl Disk {
     pub fn take_changed(&self) -> Vec<PathBuf> {
         let Some(seen) = &self.seen else { return Vec::new() };
         seen.lock()
-            .extract_if(|path, stamp| Stamp::of(path) != *stamp)
+            .extract_if(|path, stamp| Stamp::of(self.fs(), path) != *stamp)
             .map(|(path, _)| path)
             .collect()
     }
 
     pub fn is_file(&self, path: &Path) -> bool {
         self.watch(path);
-        path.is_file()
+        self.fs().is_file(path)
     }
 
     /// In name order, without hidden files.
     pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
         self.watch(folder);
-        let mut paths: Vec<_> = visible(folder).map(|entry| entry.path()).collect();
+        let mut paths: Vec<_> = visible(self.fs(), folder).collect();
         paths.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         paths
     }
 
-    /// A regular file and its size. Opening a FIFO would wait for ever.
-    pub fn open(&self, path: &Path) -> io::Result<(File, u64)> {
+    /// Opens a regular file, and gives its size.
+    pub fn open(&self, path: &Path) -> io::Result<(Box<dyn Read>, u64)> {
         self.watch(path);
-        match fs::metadata(path)? {
-            found if found.is_file() => Ok((File::open(path)?, found.len())),
-            found => {
-                // A folder that cannot be listed has a better cause to give.
-                found.is_dir().then(|| fs::read_dir(path)).transpose()?;
-                Err(io::Error::other("it is not a regular file"))
-            }
-        }
+        self.fs().open_regular(path)
     }
 
     /// A parameter or configuration file.
@@ -105,16 +107,22 @@ impl Disk {
 
     /// What a path or a glob that the user wrote stands for. Matching nothing is an error.
     pub fn glob(&self, folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
-        let literal = paths::absolute(&folder.join(pattern));
-        if literal.exists() {
+        let literal = paths::clean(&folder.join(pattern));
+        if self.fs().exists(&literal) {
             self.watch(&literal);
             return Ok(vec![literal]);
         }
-        literal.ancestors().filter(|it| it.exists()).take(1).for_each(|fixed| self.watch(fixed));
+        literal
+            .ancestors()
+            .filter(|it| self.fs().exists(it))
+            .take(1)
+            .for_each(|fixed| self.watch(fixed));
         let escaped = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
-        let found = glob::glob(&escaped.to_string_lossy())
+        let found = self
+            .fs()
+            .glob(&escaped.to_string_lossy())
             .map_err(|error| format!("`{pattern}`: {}", error.msg))?;
-        let found: Vec<_> = found.flatten().map(|path| paths::absolute(&path)).collect();
+        let found: Vec<_> = found.iter().map(|path| paths::clean(path)).collect();
         found.iter().for_each(|path| self.watch(paths::folder_of(path)));
         if found.is_empty() { Err(format!("`{pattern}` matches no file")) } else { Ok(found) }
     }

@@ -10,9 +10,9 @@ use gglint_source::{FileId, Span};
 use gglint_syntax::Masked;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::entries::{Cover, Entries, Entry, Extent, Key, Tally};
-use super::{anchor, format_1};
-use crate::loader::Loader;
+use crate::baseline::entries::{Cover, Entries, Entry, EntryKey, Extent, Tally};
+use crate::baseline::{anchor, format_1};
+use crate::load::Loader;
 use crate::unit::Unit;
 
 pub(super) struct Matcher<'a> {
@@ -58,7 +58,8 @@ impl<'a> Matcher<'a> {
         let text = self.anchor(finding.span);
         let (mut new, mut is_known, mut is_format_1) = (Vec::new(), false, false);
         for (table, is_wildcard) in names {
-            let key = Key { rule: Text::const_new(finding.rule.name), text: text.clone(), table };
+            let key =
+                EntryKey { rule: Text::const_new(finding.rule.name), text: text.clone(), table };
             let extent = Extent {
                 severity: Some(finding.severity),
                 details: finding.details.iter().cloned().collect(),
@@ -129,13 +130,13 @@ impl<'a> Matcher<'a> {
         let unmasked = self.unit.parsed().files[span.file].slice(span);
         let texts = format_1::earlier_texts(&now.key.text, unmasked, &self.masked_in_format_1);
         let entry = texts.into_iter().find_map(|text| {
-            self.tally.free(&Key { text, ..now.key.clone() }).find(|entry| entry.is_format_1())
+            self.tally.free(&EntryKey { text, ..now.key.clone() }).find(|entry| entry.is_format_1())
         });
         entry.map_or(Cover::None, |entry| self.tally.take(entry))
     }
 
     /// What is taken out of the key's wildcard, less the finding's own tables.
-    fn except(&mut self, key: &Key, is_own: impl Fn(&Text) -> bool) -> BTreeSet<Text> {
+    fn except(&mut self, key: &EntryKey, is_own: impl Fn(&Text) -> bool) -> BTreeSet<Text> {
         let is_compared = || self.tally.free(key).any(|entry| !entry.extent.except.is_empty());
         if !key.table.contains(['*', '?']) || !(self.is_updating() || is_compared()) {
             return BTreeSet::new();

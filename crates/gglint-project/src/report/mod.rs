@@ -1,5 +1,10 @@
 //! The result of a run.
 
+mod baseline_matcher;
+mod baselines;
+mod build_report;
+mod summary;
+
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -10,12 +15,16 @@ use gglint_source::{ColumnUnit, FileId, Position, SourceMap, Span, TiVec};
 use gglint_syntax::{Masked, Parsed};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::build_report::build_report;
+pub use self::summary::RunSummary;
 use crate::config::Config;
 use crate::unit::Unit;
-use crate::{Error, Summary, baseline};
+use crate::{Error, System, baseline};
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Report {
+    /// Output needs it to show paths.
+    pub system: System,
     /// By file, position, rule and table, so that those of one rule and span are adjacent.
     pub findings: Vec<Finding>,
     /// The parameter files that the findings point into. Their text holds passwords: print only
@@ -23,10 +32,10 @@ pub struct Report {
     pub sources: SourceMap,
     /// The files that were reported on, in order, with the files that they include.
     pub files: Vec<Arc<Path>>,
-    pub summary: Summary,
+    pub summary: RunSummary,
     /// Files that could not be checked at all. The others were.
     pub failures: Vec<Error>,
-    /// What [`crate::Options::update_baseline`] made.
+    /// What [`crate::WorkspaceOptions::update_baseline`] made.
     pub baselines: Vec<baseline::Updated>,
     /// The processes that were reported on, then their neighbours.
     pub(crate) units: Vec<Arc<Unit>>,
@@ -45,7 +54,7 @@ pub struct Location {
 
 impl Report {
     /// The processes that were reported on, in path order. It needs
-    /// [`crate::Options::keep_models`].
+    /// [`crate::WorkspaceOptions::keep_models`].
     pub fn models(&self) -> impl Iterator<Item = &Arc<Model>> + Clone {
         self.units[..self.reported].iter().filter_map(|unit| unit.model())
     }

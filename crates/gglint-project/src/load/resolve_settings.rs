@@ -10,20 +10,18 @@ use gglint_rules::{Rule, Severity};
 use gglint_syntax::{Arg, Parsed};
 use gglint_tables::{Group, GroupMode, Side};
 
+use super::{Folder, Includes, Loader};
 use crate::config::Config;
 use crate::definitions::{SetKey, Sources};
-use crate::folder::Folder;
-use crate::includes::Includes;
-use crate::loader::Loader;
-use crate::{Error, Options, paths};
+use crate::{Error, WorkspaceOptions, paths};
 
-pub(crate) struct Policy<'a> {
+pub(crate) struct SettingsResolver<'a> {
     pub loader: &'a Loader,
     pub folder: &'a Folder,
     pub path: &'a Path,
 }
 
-impl Policy<'_> {
+impl SettingsResolver<'_> {
     pub fn process(&self, parsed: Parsed, group: Option<&Group>) -> Process {
         let process = Process::read(parsed, self.settings(group));
         match self.login_database(&process) {
@@ -110,7 +108,7 @@ impl Policy<'_> {
             options[side as usize].clone().or(by_login).or_else(configured)
         });
         let lists = match named {
-            [None, None] => [(); 2].map(|()| self.folder.discovered(&self.loader.disk).clone()),
+            [None, None] => [(); 2].map(|()| self.folder.discovered().clone()),
             named => named.map(|sources| sources.unwrap_or_default()),
         };
         let is_shared = lists[0] == lists[1];
@@ -149,7 +147,7 @@ fn added_modes(group: &Group) -> Modes {
 }
 
 /// Whether a rule is reported. `--select` replaces both of the configuration's lists.
-pub(crate) fn is_selected(rule: &Rule, options: &Options, config: &Config) -> bool {
+pub(crate) fn is_selected(rule: &Rule, options: &WorkspaceOptions, config: &Config) -> bool {
     let is_chosen = if options.select.is_empty() {
         let (select, ignore) = (&config.file.select.0, &config.file.ignore.0);
         (select.is_empty() || select.iter().any(|set| set.0.has(rule)))

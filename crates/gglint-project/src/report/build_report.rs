@@ -1,34 +1,50 @@
 //! From the findings of each unit to those that a run reports.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gglint_model::flow::ProcessId;
 use gglint_model::wording::MAX_NAMED;
 use gglint_model::{flow, parallel};
 use gglint_names::TableName;
 use gglint_rules::{Finding, drop_outweighed};
-use gglint_source::FileId;
+use gglint_source::{FileId, SourceMap};
 use gglint_syntax::{ExpansionKind, Parsed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::baseline::Baselines;
-use crate::loader::Loader;
-use crate::policy::{is_selected, severity};
+use super::baselines::Baselines;
+use super::{Report, RunSummary};
+use crate::load::{Loader, is_selected, severity};
 use crate::suppress::Used;
 use crate::unit::Unit;
-use crate::{Report, Summary};
 
 /// Fills in a report whose `units` are loaded. `asked` holds the paths that the user named, or
 /// that a walk found.
-pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, loader: &Loader) -> Report {
+pub(crate) fn build_report(
+    units: Vec<Arc<Unit>>,
+    asked: &FxHashSet<&Path>,
+    loader: &Loader,
+) -> Report {
     let is_reported = |unit: &Arc<Unit>| {
         [unit.path()].into_iter().chain(unit.included()).any(|path| asked.contains(path))
     };
     let (mut units, neighbours): (Vec<_>, Vec<_>) = units.into_iter().partition(is_reported);
     let reported = units.len();
     units.extend(neighbours);
-    let mut report = Report { links: links(&units), units, reported, ..Report::default() };
+    let system = loader.system();
+    let mut report = Report {
+        system: system.clone(),
+        findings: Vec::new(),
+        sources: SourceMap::default(),
+        files: Vec::new(),
+        summary: RunSummary::default(),
+        failures: Vec::new(),
+        baselines: Vec::new(),
+        links: links(&units),
+        units,
+        reported,
+        secrets: OnceLock::new(),
+    };
     let units = &report.units;
 
     // A comment in a shared include is in use if any includer needs it.
@@ -54,6 +70,7 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, loader: &L
                 unit.parsed(),
                 &unit.folder.config.file.accept,
                 &mut used,
+                system,
             );
             (kept, used)
         })
@@ -73,7 +90,7 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, loader: &L
             let mut places = parsed.places(finding.span);
             is_whole || places.any(|span| asked.contains(&*parsed.files[span.file].path))
         };
-        kept.extend(unit.suppressions.stale(&used, unit.is_waiting()));
+        kept.extend(unit.suppressions.stale(&used, unit.is_waiting(), system));
         kept.retain(|finding| is_selected(finding.rule, &loader.options, config));
         baselines.apply(unit, &mut kept, is_asked);
         kept.retain(is_asked);
@@ -86,10 +103,10 @@ pub(crate) fn report(units: Vec<Arc<Unit>>, asked: &FxHashSet<&Path>, loader: &L
             .extend(kept.into_iter().map(|finding| Reported { finding, untraced: Some(parsed) }));
     }
 
-    report.summary = Summary {
+    report.summary = RunSummary {
         files: files.len(),
         suppressed,
-        ..Summary::of(units[..reported].iter().map(|unit| &**unit))
+        ..RunSummary::of(units[..reported].iter().map(|unit| &**unit), system)
     };
     for file in units.iter().flat_map(|unit| unit.parsed().files.iter()) {
         report.sources.insert(file.clone());

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use crate::config::Config;
 use crate::definitions::Sources;
-use crate::disk::Disk;
-use crate::{Reason, paths, walk};
+use crate::disk::{Disk, walk};
+use crate::{Reason, paths};
 
 const DEFINITION_FOLDERS: [&str; 4] = ["schema", "dirdef", "dirsql", "dirrpt"];
 
@@ -23,6 +23,7 @@ pub(crate) struct Folder {
     pub globals: Option<PathBuf>,
     /// What lies directly in it.
     pub listing: Vec<PathBuf>,
+    disk: Arc<Disk>,
     real_root: OnceLock<PathBuf>,
     discovered: OnceLock<Sources>,
     commands: OnceLock<Vec<PathBuf>>,
@@ -33,14 +34,15 @@ impl Folder {
         path: &Path,
         config: Arc<Config>,
         nearest_config: Option<&Path>,
-        disk: &Disk,
+        disk: &Arc<Disk>,
     ) -> Self {
         let home = path.ancestors().find_map(|folder| match folder {
             _ if paths::is_named(folder, "dirprm") => folder.parent(),
             _ if folder.ends_with("etc/conf/ogg") => folder.ancestors().nth(3),
             _ => None,
         });
-        let root = nearest_config.and_then(Path::parent).or_else(|| paths::git_root(path)).or(home);
+        let root =
+            nearest_config.and_then(Path::parent).or_else(|| disk.fs().git_root(path)).or(home);
         let mut folder = Self {
             path: path.to_owned(),
             config,
@@ -49,36 +51,40 @@ impl Folder {
             home: home.map(Path::to_owned),
             globals: None,
             listing: disk.list(path),
+            disk: disk.clone(),
             real_root: OnceLock::new(),
             discovered: OnceLock::new(),
             commands: OnceLock::new(),
         };
         let in_home = home.into_iter().flat_map(|home| disk.list(home));
         let mut candidates = folder.listing.iter().cloned().chain(in_home);
-        folder.globals = candidates
-            .find(|file| paths::is_named(file, "GLOBALS") && file.is_file() && folder.holds(file));
+        folder.globals = candidates.find(|file| {
+            paths::is_named(file, "GLOBALS") && disk.fs().is_file(file) && folder.holds(file)
+        });
         folder
     }
 
     /// Whether a path is inside the project once symbolic links are followed.
     pub fn holds(&self, path: &Path) -> bool {
+        let fs = self.disk.fs();
         let root = self
             .real_root
-            .get_or_init(|| self.root.canonicalize().unwrap_or_else(|_| self.root.clone()));
-        path.canonicalize().is_ok_and(|real| real.starts_with(root))
+            .get_or_init(|| fs.canonicalize(&self.root).unwrap_or_else(|_| self.root.clone()));
+        fs.canonicalize(path).is_ok_and(|real| real.starts_with(root))
     }
 
     /// Why a path cannot be read as part of the project, if a link leads it astray.
     pub fn link_fault(&self, path: &Path) -> Option<Reason> {
         match self.holds(path) {
             true => None,
-            false if path.exists() => Some(Reason::OutsideLink),
-            false => path.is_symlink().then_some(Reason::DanglingLink),
+            false if self.disk.fs().exists(path) => Some(Reason::OutsideLink),
+            false => self.disk.fs().is_symlink(path).then_some(Reason::DanglingLink),
         }
     }
 
     /// The definitions that serve when no option and no configuration names any.
-    pub fn discovered(&self, disk: &Disk) -> &Sources {
+    pub fn discovered(&self) -> &Sources {
+        let (disk, fs) = (&*self.disk, self.disk.fs());
         self.discovered.get_or_init(|| {
             let around = [self.path.as_path(), paths::folder_of(&self.path)];
             let folders =
@@ -91,12 +97,12 @@ impl Folder {
                 stray_links.extend(fault.map(|reason| (path.clone(), reason)));
                 fault.is_none()
             };
-            let folders: Vec<_> = folders.filter(|it| is_readable(it) && it.is_dir()).collect();
+            let folders: Vec<_> = folders.filter(|it| is_readable(it) && fs.is_dir(it)).collect();
             let nested = folders.iter().flat_map(|folder| walk::definition_files(folder, disk));
             let own = self.listing.iter().filter(|file| gglint_tables::is_candidate(file)).cloned();
-            let is_unlisted = |path: &Path| path.is_dir() && path.read_dir().is_err();
+            let is_unlisted = |path: &Path| fs.is_dir(path) && fs.read_dir(path).is_err();
             let found = own.chain(nested).filter(is_readable);
-            let found = Sources::found(found.filter(|path| path.is_file() || is_unlisted(path)));
+            let found = Sources::found(found.filter(|path| fs.is_file(path) || is_unlisted(path)));
             found.with_stray_links(stray_links)
         })
     }
@@ -112,7 +118,7 @@ impl Folder {
             self.listing
                 .iter()
                 .filter(is_commands)
-                .filter(|file| file.is_file() && self.holds(file))
+                .filter(|file| self.disk.fs().is_file(file) && self.holds(file))
                 .cloned()
                 .collect()
         })

@@ -1,5 +1,10 @@
 //! Reads each file, folder and configuration once. It is shared by the threads of a run.
 
+mod folder;
+mod includes;
+mod recognise;
+mod resolve_settings;
+
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,31 +13,35 @@ use gglint_source::{LFS_POINTER, SourceFile, is_lfs_pointer};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::folder::Folder;
+pub(crate) use self::includes::Includes;
+pub(crate) use self::recognise::reason_to_refuse;
+pub use self::recognise::reason_to_skip;
+pub(crate) use self::resolve_settings::{SettingsResolver, is_selected, severity};
 use crate::baseline::Baseline;
 use crate::config::{self, Config};
 use crate::definitions::{Sides, Sources, Store};
 use crate::disk::Disk;
-use crate::folder::Folder;
-use crate::includes::Includes;
-use crate::walk::{self, Walked};
-use crate::{Error, Options, paths};
+use crate::disk::walk::{self, Walked};
+use crate::system::FileSystem;
+use crate::{Error, System, WorkspaceOptions, paths};
 
 type Cache<K, V> = Mutex<FxHashMap<K, V>>;
 
 #[derive(Debug)]
 pub(crate) struct Loader {
-    pub options: Options,
+    pub options: WorkspaceOptions,
     pub disk: Arc<Disk>,
     pub definitions: Arc<Store>,
     /// Text that stands in for the disk's: an editor's buffers, or standard input.
     pub buffers: FxHashMap<PathBuf, Arc<SourceFile>>,
     files: Cache<PathBuf, Result<Arc<SourceFile>, Error>>,
-    layout: Layout,
+    locations: Locations,
 }
 
 /// All that a new, moved or deleted file can change.
 #[derive(Debug, Default)]
-struct Layout {
+struct Locations {
     folders: Cache<PathBuf, Result<Arc<Folder>, Error>>,
     configs: Cache<PathBuf, Result<Arc<Config>, Error>>,
     baselines: Cache<PathBuf, Result<Arc<Baseline>, Error>>,
@@ -51,17 +60,25 @@ fn cached<K: Eq + Hash, V: Clone>(cache: &Cache<K, V>, key: K, make: impl FnOnce
 }
 
 impl Loader {
-    pub fn new(options: Options) -> Self {
-        let disk = Arc::new(Disk::new(options.live));
+    pub fn new(system: &System, options: WorkspaceOptions) -> Self {
+        let disk = Arc::new(Disk::new(system, options.live));
         let definitions = Arc::new(Store::new(disk.clone(), options.live));
-        let (buffers, files, layout) = Default::default();
-        Self { options, disk, definitions, buffers, files, layout }
+        let (buffers, files, locations) = Default::default();
+        Self { options, disk, definitions, buffers, files, locations }
+    }
+
+    pub fn system(&self) -> &System {
+        &self.disk.system
+    }
+
+    pub fn fs(&self) -> &dyn FileSystem {
+        self.disk.fs()
     }
 
     pub fn forget(&mut self, changed: &[PathBuf]) {
         changed.iter().for_each(|path| _ = self.files.get_mut().remove(path));
         self.definitions.forget(changed);
-        self.layout = Layout::default();
+        self.locations = Locations::default();
     }
 
     pub fn has_buffer(&self, path: &Path) -> bool {
@@ -89,18 +106,18 @@ impl Loader {
             from.file_name().is_some_and(|name| written.ends_with(&*name.to_string_lossy()));
         let asker = if may_be_itself { from } else { paths::folder_of(from) };
         let key = (includes.folder.path.clone(), asker.to_owned(), written.to_owned());
-        let path = cached(&self.layout.includes, key, || includes.find(from, written))?;
+        let path = cached(&self.locations.includes, key, || includes.find(from, written))?;
         let file = self.file(&path).map_err(|error| error.message)?;
         if is_lfs_pointer(&file.text) { Err(format!("is {LFS_POINTER}")) } else { Ok(file) }
     }
 
     pub fn folder(&self, path: &Path) -> Result<Arc<Folder>, Error> {
-        cached(&self.layout.folders, path.to_owned(), || {
+        cached(&self.locations.folders, path.to_owned(), || {
             let mut candidates = path.ancestors().map(|folder| folder.join(config::FILE_NAME));
             let nearest = candidates.find(|file| self.disk.is_file(file));
-            let named = self.options.config.as_deref().map(paths::absolute);
+            let named = self.options.config.as_deref().map(|path| self.system().absolute(path));
             let config = match named.as_ref().or(nearest.as_ref()) {
-                Some(file) => cached(&self.layout.configs, file.clone(), || {
+                Some(file) => cached(&self.locations.configs, file.clone(), || {
                     Ok(Arc::new(Config::read(&*self.file(file)?, &self.disk)?))
                 })?,
                 None => Arc::default(),
@@ -112,24 +129,23 @@ impl Loader {
     }
 
     pub fn baseline(&self, path: &Path) -> Result<Arc<Baseline>, Error> {
-        cached(&self.layout.baselines, path.to_owned(), || {
+        cached(&self.locations.baselines, path.to_owned(), || {
             Baseline::read(&*self.file(path)?).map(Arc::new)
         })
     }
 
     pub fn walk(&self, folder: &Path, depth: Option<usize>) -> Arc<Walked> {
-        cached(&self.layout.walks, (folder.to_owned(), depth), || {
+        cached(&self.locations.walks, (folder.to_owned(), depth), || {
             Arc::new(walk::parameter_files(folder, depth, self.options.no_ignore, &self.disk))
         })
     }
 
     /// The definitions that options name.
     pub fn option_defs(&self) -> Result<Sides, Error> {
-        cached(&self.layout.option_defs, (), || {
-            let here = paths::absolute(Path::new(""));
+        cached(&self.locations.option_defs, (), || {
+            let here = self.system().working_folder();
             let side = |specs| {
-                Sources::named(specs, &here, &self.disk)
-                    .map_err(|message| Error::new(&here, message))
+                Sources::named(specs, here, &self.disk).map_err(|message| Error::new(here, message))
             };
             Ok([side(&self.options.source_defs)?, side(&self.options.target_defs)?])
         })

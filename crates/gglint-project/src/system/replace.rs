@@ -1,27 +1,25 @@
-//! Replaces a file in one step, or leaves it alone.
+//! Replaces a file on the real disk atomically, and keeps its owner and permissions.
 
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
-/// New content that is written beside its file. Dropping it leaves the file as it was.
-pub struct Staged {
+use super::StagedFile;
+
+/// The new content, in a temporary file beside the one that it will replace.
+pub(super) struct Staged {
     new: tempfile::TempPath,
     path: PathBuf,
 }
 
-impl Staged {
-    pub fn commit(self) -> io::Result<()> {
+impl StagedFile for Staged {
+    fn commit(self: Box<Self>) -> io::Result<()> {
         Ok(self.new.persist(self.path)?)
     }
 }
 
-pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    stage(path, bytes)?.commit()
-}
-
-pub fn stage(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
-    // A symbolic link stays one, because it is its target that is replaced.
+pub(super) fn stage(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
+    // Replacing the target of a symbolic link keeps the link itself.
     let (path, old) = match path.canonicalize() {
         Ok(real) => (real, Some(fs::metadata(path)?)),
         Err(error) if error.kind() == ErrorKind::NotFound => (path.to_owned(), None),
@@ -35,11 +33,11 @@ pub fn stage(path: &Path, bytes: &[u8]) -> io::Result<Staged> {
     let mut builder = tempfile::Builder::new();
     let folder = path.parent().unwrap_or(&path);
     let mut new = match &old {
-        // Only its owner can read it until it has the old file's permissions.
+        // Only the owner can read the new file until it gets the old file's permissions.
         Some(_) => builder.prefix(".gglint").tempfile_in(folder)?,
         None => builder.prefix(".gglint").make_in(folder, |path| File::create_new(path))?,
     };
-    // Through the file itself, so that an error does not name the temporary one.
+    // Writing through the inner file keeps the temporary name out of error messages.
     new.as_file_mut().write_all(bytes)?;
     if let Some(old) = old {
         File::options().write(true).open(&path)?;

@@ -1,0 +1,144 @@
+//! Applies the baselines to the findings of one run, and updates them if that was asked for.
+
+use std::collections::BTreeMap;
+use std::hash::BuildHasher;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gglint_rules::{Finding, drop_outweighed, registry};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::Report;
+use super::baseline_matcher::Matcher;
+use crate::baseline::entries::Entries;
+use crate::baseline::{Baseline, Choice, FILE_NAME, Update, Updated};
+use crate::load::{Folder, Loader, is_selected};
+use crate::unit::Unit;
+use crate::{Error, paths};
+
+/// The baselines of one run.
+pub(crate) struct Baselines<'a> {
+    loader: &'a Loader,
+    /// `None` where there is no baseline, or it cannot be read.
+    by_folder: FxHashMap<PathBuf, Option<(PathBuf, Arc<Baseline>)>>,
+    updated: BTreeMap<PathBuf, Baseline>,
+    failures: Vec<Error>,
+    /// Hashes, so that a finding which several processes share counts once, as it is shown.
+    hidden: FxHashSet<u64>,
+    gone: usize,
+}
+
+impl<'a> Baselines<'a> {
+    pub fn new(loader: &'a Loader) -> Self {
+        let (by_folder, updated, failures, hidden, gone) = Default::default();
+        Self { loader, by_folder, updated, failures, hidden, gone }
+    }
+
+    /// Takes out of all a unit's findings those that its baseline accepts. Writing adds only the
+    /// findings that the user would have seen.
+    pub fn apply(
+        &mut self,
+        unit: &Unit,
+        findings: &mut Vec<Finding>,
+        is_asked: impl Fn(&Finding) -> bool,
+    ) {
+        let Some((path, baseline)) = self.of(&unit.folder) else { return };
+        let options = &self.loader.options;
+        let name = paths::relative(unit.path(), paths::folder_of(&path));
+        let none = Entries::new();
+        let old = baseline.0.get(&name).unwrap_or(&none);
+        if old.is_empty() && options.update_baseline.is_none() {
+            return;
+        }
+
+        // Format 1 has no entries for the findings that its own outweighed, and hid them too.
+        if old.keys().any(|entry| entry.is_format_1()) && options.update_baseline.is_none() {
+            drop_outweighed(findings);
+        }
+        let mut matcher = Matcher::new(unit, self.loader, old);
+        findings.retain_mut(|finding| {
+            let is_added = options.update_baseline == Some(Update::Write) && is_asked(finding);
+            let is_accepted = matcher.accepts(finding, is_added);
+            if is_accepted && is_asked(finding) {
+                let Finding { span, rule, table, message, .. } = &*finding;
+                self.hidden.insert(FxBuildHasher.hash_one((
+                    span.written(),
+                    rule.name,
+                    table,
+                    message,
+                )));
+            }
+            !is_accepted
+        });
+
+        // An entry of a rule that did not run, or that a later release has, cannot be judged.
+        let ran: FxHashSet<_> = registry::all()
+            .filter(|rule| is_selected(rule, options, &unit.folder.config))
+            .map(|rule| rule.name)
+            .collect();
+        let (entries, gone) = matcher.finish(|rule| ran.contains(rule));
+        if options.update_baseline.is_none() {
+            self.gone += gone;
+            return;
+        }
+        self.updated.entry(path).or_insert_with(|| (*baseline).clone()).0.insert(name, entries);
+    }
+
+    pub fn finish(mut self, report: &mut Report) {
+        for (path, mut baseline) in self.updated {
+            baseline.0.retain(|file, _| {
+                let found = self.loader.fs().metadata(&path.with_file_name(file));
+                !found.is_err_and(|error| error.kind() == ErrorKind::NotFound)
+            });
+            match baseline.text() {
+                Ok(text) => report.baselines.push(Updated { path, text, entries: baseline.len() }),
+                Err(message) => self.failures.push(Error::new(&path, message)),
+            }
+        }
+        report.failures.append(&mut self.failures);
+        report.summary.baselined = self.hidden.len();
+        report.summary.gone_from_baseline = self.gone;
+    }
+
+    fn of(&mut self, folder: &Folder) -> Option<(PathBuf, Arc<Baseline>)> {
+        if let Some(known) = self.by_folder.get(&folder.path) {
+            return known.clone();
+        }
+        let found = self.path_for(folder).and_then(|path| match self.read(&path) {
+            Ok(baseline) => Some((path, baseline)),
+            Err(failure) => {
+                self.failures.push(failure);
+                None
+            }
+        });
+        self.by_folder.insert(folder.path.clone(), found.clone());
+        found
+    }
+
+    fn path_for(&self, folder: &Folder) -> Option<PathBuf> {
+        match &self.loader.options.baseline {
+            Choice::None => None,
+            Choice::Named(path) => Some(path.clone()),
+            Choice::Found => folder.config.baseline().or_else(|| {
+                let inside = folder.path.ancestors().take_while(|it| it.starts_with(&folder.root));
+                let mut nearest = inside.map(|it| it.join(FILE_NAME));
+                let home = if folder.is_root_known { &folder.root } else { &folder.path };
+                nearest
+                    .find(|path| self.loader.disk.is_file(path) && folder.holds(path))
+                    .or_else(|| self.loader.options.update_baseline.map(|_| home.join(FILE_NAME)))
+            }),
+        }
+    }
+
+    fn read(&self, path: &Path) -> Result<Arc<Baseline>, Error> {
+        match self.loader.options.update_baseline {
+            _ if self.loader.disk.is_file(path) => self.loader.baseline(path),
+            Some(Update::Write) => Ok(Arc::default()),
+            _ => Err(Error::new(
+                path,
+                "there is no such baseline; `gglint check --write-baseline` writes it",
+            )),
+        }
+    }
+}
