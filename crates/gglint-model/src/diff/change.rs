@@ -18,21 +18,21 @@ pub struct Change<'a> {
     pub target: Option<TableName>,
     pub role: Role,
     pub effect: Effect,
-    pub old: Option<End<'a>>,
-    pub new: Option<End<'a>>,
+    pub old: Option<EntryVersion<'a>>,
+    pub new: Option<EntryVersion<'a>>,
     /// False if the process has text that could not be compared, which may undo the change.
     pub is_certain: bool,
 }
 
 /// The TABLE or MAP in one version.
 #[derive(Clone, Copy, Debug)]
-pub struct End<'a> {
+pub struct EntryVersion<'a> {
     pub model: &'a Model,
     /// The entry's position in the process.
     pub position: EntryId,
 }
 
-impl End<'_> {
+impl EntryVersion<'_> {
     pub fn span(&self) -> Span {
         self.model.map(&self.model.entries[self.position]).source.span
     }
@@ -95,12 +95,12 @@ impl Effect {
 
 impl<'a> Change<'a> {
     /// The new statement, or the old statement if it was removed.
-    pub fn latest(&self) -> End<'a> {
+    pub fn latest(&self) -> EntryVersion<'a> {
         self.new.or(self.old).expect("a change has an old or a new statement")
     }
 
     pub(super) fn order(&self, other: &Self) -> Ordering {
-        let place = |end: End<'a>| (end.model.parsed.root.path.as_os_str(), end.position);
+        let place = |end: EntryVersion<'a>| (end.model.parsed.root.path.as_os_str(), end.position);
         self.section()
             .cmp(&other.section())
             .then_with(|| place(self.latest()).cmp(&place(other.latest())))

@@ -20,15 +20,15 @@ use crate::process::StatementId;
 pub struct StatementChange<'a> {
     pub edit: Edit,
     pub weight: Weight,
-    pub old: Option<Written<'a>>,
-    pub new: Option<Written<'a>>,
+    pub old: Option<StatementVersion<'a>>,
+    pub new: Option<StatementVersion<'a>>,
     /// True if the two versions have different secrets behind their masks.
     pub has_other_secret: bool,
 }
 
 /// A statement in one version.
 #[derive(Clone, Debug)]
-pub struct Written<'a> {
+pub struct StatementVersion<'a> {
     pub model: &'a Model,
     pub span: Span,
     /// The canonical text, with secrets masked.
@@ -62,12 +62,12 @@ impl Edit {
 
 impl<'a> StatementChange<'a> {
     /// The new statement, or the old statement if it was removed.
-    pub fn latest(&self) -> &Written<'a> {
+    pub fn latest(&self) -> &StatementVersion<'a> {
         self.new.as_ref().or(self.old.as_ref()).expect("a change has an old or a new statement")
     }
 }
 
-impl Written<'_> {
+impl StatementVersion<'_> {
     /// The parameter's name.
     pub fn keyword(&self) -> &str {
         self.text.split(' ').next().unwrap_or_default()
@@ -104,7 +104,11 @@ pub(super) fn compare<'a>(
         }
         let [old, new] = [0, 1].map(|version| {
             let item = sides[version]?;
-            Some(Written { model: models[version]?, span: item.span, text: item.text.clone() })
+            Some(StatementVersion {
+                model: models[version]?,
+                span: item.span,
+                text: item.text.clone(),
+            })
         });
         let [before, after] = sides.map(|it| it.and_then(CanonicalStatement::secret));
         let has_other_secret = before.is_some() && after.is_some() && before != after;

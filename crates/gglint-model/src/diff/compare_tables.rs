@@ -10,7 +10,7 @@ use super::columns::changed_columns;
 use super::compare_statements::TableOrder;
 use super::delivery::{Delivery, LiveStatement, Presence, value};
 use super::process_tables::{Deliveries, ProcessTables, is_only_named};
-use super::{Change, Comparison, Effect, End};
+use super::{Change, Comparison, Effect, EntryVersion};
 use crate::mapping::KeyChoice;
 use crate::patterns::PatternIndex;
 use crate::process::{Aspect, StatementId};
@@ -210,7 +210,10 @@ impl<'a> Comparer<'_, 'a> {
         let listed = present().find_map(|delivery| delivery.listed());
         let mapping = latest.mapping(source);
         let [old, new] = deliveries.map(|delivery| {
-            delivery.map(|it| End { model: it.statement.model, position: it.statement.position })
+            delivery.map(|it| EntryVersion {
+                model: it.statement.model,
+                position: it.statement.position,
+            })
         });
         let change = Change {
             table: listed.unwrap_or(mapping).source_name(),

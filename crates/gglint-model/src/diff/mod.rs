@@ -21,8 +21,8 @@ mod uncompared;
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub use change::{Change, Effect, End};
-pub use compare_statements::{Edit, StatementChange, Weight, Written};
+pub use change::{Change, Effect, EntryVersion};
+pub use compare_statements::{Edit, StatementChange, StatementVersion, Weight};
 use gglint_catalog::ProcessKind;
 use gglint_source::Span;
 pub use headline::headline;

@@ -3,7 +3,9 @@
 use std::io;
 
 use gglint_model::Model;
-use gglint_model::diff::{Change, Effect, End, StatementChange, Weight, Written, headline};
+use gglint_model::diff::{
+    Change, Effect, EntryVersion, StatementChange, StatementVersion, Weight, headline,
+};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -100,7 +102,7 @@ pub(super) fn write(out: &mut Output, diff: &Diff) -> io::Result<()> {
 }
 
 fn statement<'a>(diff: &Diff, change: &'a StatementChange) -> Statement<'a> {
-    let state = |it: &'a Written| State {
+    let state = |it: &'a StatementVersion| State {
         process: group(it.model),
         at: diff.line_of(it),
         value: Some(&it.text),
@@ -126,7 +128,7 @@ fn entry<'a>(diff: &Diff, change: &'a Change) -> Entry<'a> {
         }
         _ => ["", ""],
     };
-    let state = |end: End, value: &'a str| State {
+    let state = |end: EntryVersion, value: &'a str| State {
         process: group(end.model),
         at: diff.line(end),
         value: Some(value).filter(|value| !value.is_empty()),

@@ -1,6 +1,6 @@
 //! The words for changes to statements and to whole processes.
 
-use gglint_model::diff::{Edit, ProcessChange, StatementChange, Weight, Written};
+use gglint_model::diff::{Edit, ProcessChange, StatementChange, StatementVersion, Weight};
 use gglint_model::wording::{agree, count, list_at_most};
 use gglint_rules::edits::outside_macros;
 
@@ -12,7 +12,7 @@ use crate::listing::Line;
 const MAX_SPELT_OUT: usize = 5;
 
 impl Diff<'_> {
-    pub(super) fn line_of(&self, statement: &Written) -> Line {
+    pub(super) fn line_of(&self, statement: &StatementVersion) -> Line {
         self.lines.of(statement.model, outside_macros(&statement.model.parsed, statement.span))
     }
 

@@ -1,6 +1,6 @@
 //! The sentences that text and Markdown share. Each format passes users' text through `quote`.
 
-use gglint_model::diff::{Change, Effect, End, Uncompared};
+use gglint_model::diff::{Change, Effect, EntryVersion, Uncompared};
 use gglint_model::wording::{count, list_at_most};
 use gglint_model::{Aspect, Model};
 use gglint_rules::edits::outside_macros;
@@ -11,7 +11,7 @@ use crate::listing::{Line, group, title};
 pub(super) type Quote = fn(&str) -> String;
 
 impl Diff<'_> {
-    pub(super) fn line(&self, end: End) -> Line {
+    pub(super) fn line(&self, end: EntryVersion) -> Line {
         self.lines.of(end.model, outside_macros(&end.model.parsed, end.span()))
     }
 
@@ -25,7 +25,7 @@ impl Diff<'_> {
         let detail = match (&change.effect, change.old, change.new) {
             (Effect::Moved, Some(old), _) => format!("from {}", quote(&title(old.model))),
             (&Effect::Changed { aspect: Aspect::Switch(switch), .. }, Some(old), Some(new)) => {
-                let set_at = |End { model, position }, when: &str| {
+                let set_at = |EntryVersion { model, position }, when: &str| {
                     let span = model.in_force(&model.entries[position], switch).set_at?;
                     Some(format!("{when} at {}", quote(&self.lines.of(model, span).to_string())))
                 };
