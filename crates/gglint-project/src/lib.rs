@@ -24,6 +24,8 @@ pub mod config;
 
 mod options;
 
+pub mod extract;
+
 // One process.
 mod load;
 mod repairs;

@@ -1,4 +1,5 @@
-//! One root file, read and checked. It is the unit of caching.
+//! A unit is one process, read and checked: a root file or a variant of one, with all that it
+//! includes. The workspace caches units, and invalidates each as a whole.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,17 +14,21 @@ use gglint_tables::Group;
 
 use crate::coverage::Counts;
 use crate::definitions::Loaded;
-use crate::load::{Folder, Loader, SettingsResolver, reason_to_refuse};
+use crate::load::{Folder, Loader, Root, SettingsResolver, reason_to_refuse};
 use crate::repairs::withhold_deletions;
 use crate::suppress::Suppressions;
 use crate::{Error, Gap, Reason};
 
+/// The definitions of the source and of the target. A side is `None` while it loads in the
+/// background.
+type LoadedSides = [Option<Arc<Loaded>>; 2];
+
 #[derive(Debug)]
 pub(crate) struct Unit {
+    pub root: Root,
     pub folder: Arc<Folder>,
     pub is_fragment: bool,
-    /// `None` for a side that is still loading in the background.
-    pub definitions: [Option<Arc<Loaded>>; 2],
+    pub definitions: LoadedSides,
     /// Set if some definitions lack a schema, which the neighbours help to settle.
     pub schemas: Option<SchemaUse>,
     /// Before suppressions and the choice of rules.
@@ -46,69 +51,78 @@ enum Kept {
     Files(Box<Parsed>),
 }
 
+/// What a unit is built from, apart from its model.
+struct Inputs {
+    root: Root,
+    folder: Arc<Folder>,
+    group: Option<Group>,
+    definitions: LoadedSides,
+    schemas: Option<SchemaUse>,
+}
+
 impl Unit {
-    /// `outdated` is the same file before an edit.
+    /// Reads and checks one process. `outdated` is the same unit before an edit.
     pub fn load(
         loader: &Loader,
         folder: Arc<Folder>,
-        path: &Path,
+        root: Root,
         outdated: Option<Arc<Self>>,
     ) -> Result<Self, Error> {
-        let resolver = SettingsResolver { loader, folder: &folder, path };
-        let is_edited = loader.options.live && (outdated.is_some() || loader.has_buffer(path));
-        let (before, earlier) = outdated.and_then(Self::retire).unzip();
-        let (file, includes) = (loader.file(path)?, &mut resolver.includes());
+        let resolver = SettingsResolver::new(loader, &folder, &root);
+        let is_edited =
+            loader.options.live && (outdated.is_some() || loader.has_buffer(&root.key.path));
+        let (previous_parse, previous_model) = outdated.and_then(Self::into_previous).unzip();
+
+        // 1. Parse the text, with its macros and includes.
+        let (text, includes) = (root.text(loader)?, &mut resolver.includes());
         let parsed = match is_edited {
-            true => gglint_syntax::parse_edited(file, includes, before),
-            false => gglint_syntax::parse(file, includes),
+            true => gglint_syntax::parse_edited(text, includes, previous_parse),
+            false => gglint_syntax::parse(text, includes),
         };
+
+        // 2. Read the statements as a process.
         let group = resolver.group();
         let process = resolver.process(parsed, group.as_ref());
-        let keys = resolver.definitions(Some(&process))?;
-        // A MAP that is still being typed is no entry yet, but completion needs its tables.
-        let has_tables =
-            process.parsed.statements.iter().any(|it| matches!(it.name(), "MAP" | "TABLE"));
-        let loaded = keys.map(|key| match has_tables {
-            true => loader.definitions.set(&key),
-            false => Some(Arc::default()),
-        });
-        let [source, target] = loaded
-            .each_ref()
-            .map(|side| side.as_ref().map(|it| it.tables.clone()).unwrap_or_default());
-        let definitions = Definitions { source, target };
-        let used = definitions.has_schemaless().then(|| SchemaUse::of(&process, &definitions));
-        let bindings = SchemaBindings::of(&used);
-        let model = Model::new(Arc::new(process), definitions, bindings, earlier.as_ref());
-        earlier.into_iter().for_each(parallel::discard);
-        Ok(Self::check(loader, folder, model, group, loaded, used))
+
+        // 3. Load the table definitions that the process needs.
+        let loaded = load_definitions(&process, &resolver, loader)?;
+        let definitions = tables_of(&loaded);
+        let schemas = definitions.has_schemaless().then(|| SchemaUse::of(&process, &definitions));
+
+        // 4. Join the process and the definitions in a model.
+        let bindings = SchemaBindings::of(&schemas);
+        let model = Model::new(Arc::new(process), definitions, bindings, previous_model.as_ref());
+        previous_model.into_iter().for_each(parallel::discard);
+
+        // 5. Run the rules.
+        Ok(Self::check(loader, model, Inputs { root, folder, group, definitions: loaded, schemas }))
     }
 
-    /// What the next version of the file can use, if no report holds on to this one.
-    fn retire(unit: Arc<Self>) -> Option<(Parsed, PreviousModel)> {
+    /// Gives what the next version of the unit can reuse, unless a report still holds this one.
+    fn into_previous(unit: Arc<Self>) -> Option<(Parsed, PreviousModel)> {
         let Self { kept, summary, findings, .. } = Arc::into_inner(unit)?;
         parallel::discard((summary, findings));
         let Kept::Model(model) = kept else { return None };
         Arc::into_inner(model)?.into_previous()
     }
 
-    /// The same file checked again, now that its neighbours have settled the schemas.
+    /// Checks the unit again, now that its neighbours have settled the schemas.
     pub fn with_bindings(&self, loader: &Loader, bindings: &SchemaBindings) -> Option<Self> {
         let model = self.model().filter(|it| self.schemas.is_some() && it.bindings != *bindings)?;
         let (process, definitions) = (model.process.clone(), model.definitions.clone());
         let model = Model::new(process, definitions, bindings.clone(), None);
-        let (folder, group, loaded) =
-            (self.folder.clone(), self.group.clone(), self.definitions.clone());
-        Some(Self::check(loader, folder, model, group, loaded, self.schemas.clone()))
+        let inputs = Inputs {
+            root: self.root.clone(),
+            folder: self.folder.clone(),
+            group: self.group.clone(),
+            definitions: self.definitions.clone(),
+            schemas: self.schemas.clone(),
+        };
+        Some(Self::check(loader, model, inputs))
     }
 
-    fn check(
-        loader: &Loader,
-        folder: Arc<Folder>,
-        model: Model,
-        group: Option<Group>,
-        loaded: [Option<Arc<Loaded>>; 2],
-        schemas: Option<SchemaUse>,
-    ) -> Self {
+    fn check(loader: &Loader, model: Model, inputs: Inputs) -> Self {
+        let Inputs { root, folder, group, definitions, schemas } = inputs;
         let options = &loader.options;
         let is_open = || model.parsed.files.iter().any(|file| loader.has_buffer(&file.path));
         let is_kept = options.keep_models || schemas.is_some() || (options.live && is_open());
@@ -134,14 +148,16 @@ impl Unit {
         Self {
             folder,
             is_fragment: model.is_fragment,
-            definitions: loaded,
+            definitions,
             findings,
             suspects,
             summary,
             suppressions: Suppressions::of(&model.parsed),
             counts,
             gaps,
-            refusal: reason_to_refuse(&model.parsed),
+            // An extractor has already decided that its variants are parameters.
+            refusal: root.variant().is_none().then(|| reason_to_refuse(&model.parsed)).flatten(),
+            root,
             group,
             kept: Kept::of(model, is_kept),
             schemas,
@@ -151,7 +167,7 @@ impl Unit {
     /// Its process, which is read again if it was not kept.
     pub fn process(&self, loader: &Loader) -> Arc<Process> {
         self.model().map(|model| model.process.clone()).unwrap_or_else(|| {
-            let resolver = SettingsResolver { loader, folder: &self.folder, path: self.path() };
+            let resolver = SettingsResolver::new(loader, &self.folder, &self.root);
             let parsed = gglint_syntax::parse(self.parsed().root.clone(), &mut resolver.includes());
             Arc::new(resolver.process(parsed, self.group.as_ref()))
         })
@@ -173,7 +189,15 @@ impl Unit {
     }
 
     pub fn path(&self) -> &Path {
-        &self.parsed().root.path
+        &self.root.key.path
+    }
+
+    pub fn environment(&self) -> Option<&str> {
+        self.root.variant()?.environment.as_deref()
+    }
+
+    pub fn tables(&self) -> Definitions {
+        tables_of(&self.definitions)
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -188,11 +212,33 @@ impl Unit {
 
     pub fn depends_on(&self, path: &Path) -> bool {
         let own = [Some(self.path()), self.folder.globals.as_deref()];
+        let inputs = self.root.extraction().into_iter().flat_map(|it| &it.inputs);
         own.into_iter()
             .flatten()
             .chain(self.included())
+            .chain(inputs.map(|input| &**input))
             .any(|read| read.as_os_str() == path.as_os_str())
     }
+}
+
+fn load_definitions(
+    process: &Process,
+    resolver: &SettingsResolver,
+    loader: &Loader,
+) -> Result<LoadedSides, Error> {
+    // A MAP that is still being typed is no entry yet, but completion needs its tables.
+    let has_tables =
+        process.parsed.statements.iter().any(|it| matches!(it.name(), "MAP" | "TABLE"));
+    Ok(resolver.definitions(Some(process))?.map(|key| match has_tables {
+        true => loader.definitions.set(&key),
+        false => Some(Arc::default()),
+    }))
+}
+
+fn tables_of(loaded: &LoadedSides) -> Definitions {
+    let [source, target] =
+        loaded.each_ref().map(|side| side.as_ref().map(|it| it.tables.clone()).unwrap_or_default());
+    Definitions { source, target }
 }
 
 impl Kept {

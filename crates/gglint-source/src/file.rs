@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use encoding_rs::{Encoding, UTF_8};
 
 use crate::decode::declared_encoding;
+use crate::derived::OffsetMap;
 use crate::lines::LineIndex;
 use crate::{ColumnUnit, FileId, Position, Span};
 
@@ -20,6 +21,7 @@ pub fn too_large() -> String {
 #[derive(Debug)]
 pub struct SourceFile {
     pub id: FileId,
+    /// Derived text has the path of its host file.
     pub path: Arc<Path>,
     /// Without a byte order mark.
     pub text: String,
@@ -27,6 +29,8 @@ pub struct SourceFile {
     pub has_bom: bool,
     /// Some bytes were not valid in `encoding`, and `text` has U+FFFD in their place.
     pub has_undecodable: bool,
+    /// Only derived text has a map.
+    pub(crate) offset_map: Option<Box<OffsetMap>>,
     lines: OnceLock<LineIndex>,
 }
 
@@ -40,6 +44,7 @@ impl SourceFile {
             encoding: UTF_8,
             has_bom: false,
             has_undecodable: false,
+            offset_map: None,
             lines: OnceLock::new(),
         }
     }
@@ -61,9 +66,12 @@ impl SourceFile {
         self.text.get(span.range()).unwrap_or_default()
     }
 
-    /// The last part of the path.
+    /// The file name under which GoldenGate reads this text.
     pub fn name(&self) -> &str {
-        self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+        match &self.offset_map {
+            Some(map) => &map.name,
+            None => self.path.file_name().and_then(|name| name.to_str()).unwrap_or_default(),
+        }
     }
 
     fn lines(&self) -> &LineIndex {

@@ -1,6 +1,7 @@
 //! Source files, spans and positions.
 
 mod decode;
+mod derived;
 mod file;
 mod id;
 mod lfs;
@@ -8,6 +9,7 @@ mod lines;
 mod map;
 mod span;
 
+pub use derived::DerivedText;
 pub use file::{MAX_FILE_BYTES, SourceFile, too_large};
 pub use lfs::{LFS_POINTER, is_lfs_pointer};
 pub use lines::{ColumnUnit, Position};

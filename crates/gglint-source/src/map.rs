@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::{FileId, SourceFile};
+use crate::{FileId, SourceFile, Span};
 
 /// The files that a set of spans point into.
 #[derive(Clone, Debug, Default)]
@@ -17,6 +17,11 @@ impl SourceMap {
 
     pub fn get(&self, id: FileId) -> Option<&Arc<SourceFile>> {
         self.files.get(&id)
+    }
+
+    /// Where a span stands on disk. Only a span of derived text changes.
+    pub fn in_host(&self, span: Span) -> Span {
+        self.get(span.file).map_or(span, |file| file.span_in_host(span))
     }
 
     /// In no particular order.

@@ -12,9 +12,12 @@ use crate::Error;
 
 const VERSION: u32 = 2;
 
-/// By root file, relative to the baseline's folder.
+/// The root file, relative to the baseline's folder, and its variant. The variant of an ordinary
+/// file is empty.
+pub(crate) type Owner = (String, String);
+
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Baseline(pub(crate) BTreeMap<String, Entries>);
+pub(crate) struct Baseline(pub(crate) BTreeMap<Owner, Entries>);
 
 #[derive(Deserialize, Serialize)]
 struct Header {
@@ -25,6 +28,8 @@ struct Header {
 #[derive(Deserialize, Serialize)]
 struct Line {
     file: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    variant: String,
     rule: String,
     text: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -65,7 +70,7 @@ impl Baseline {
                     "this line is not a baseline entry; mend it, or any merge conflict here",
                 )
             };
-            let Line { file, rule, text, table, severity, details, except, count } =
+            let Line { file, variant, rule, text, table, severity, details, except, count } =
                 serde_json::from_str(line).map_err(|_| damaged())?;
             let key = EntryKey { rule: rule.into(), text: text.into(), table: table.into() };
             let extent = Extent {
@@ -74,8 +79,12 @@ impl Baseline {
                 except: except.into_iter().map(Text::from).collect(),
             };
             // A merge can repeat a line, which accepts no more than before.
-            let known =
-                baseline.0.entry(file).or_default().entry(Entry { key, extent }).or_default();
+            let known = baseline
+                .0
+                .entry((file, variant))
+                .or_default()
+                .entry(Entry { key, extent })
+                .or_default();
             *known = (*known).max(count.unwrap_or(1) as usize);
         }
         Ok(baseline)
@@ -86,7 +95,7 @@ impl Baseline {
     }
 
     pub(crate) fn text(&self) -> Result<String, String> {
-        let entries = self.0.iter().flat_map(|(file, entries)| {
+        let entries = self.0.iter().flat_map(|((file, variant), entries)| {
             let mut public = Entries::new();
             for (entry, count) in entries {
                 *public.entry(without_secrets(entry.clone())).or_default() += count;
@@ -94,6 +103,7 @@ impl Baseline {
             public.into_iter().map(|(Entry { key, extent }, count)| {
                 serde_json::to_string(&Line {
                     file: file.clone(),
+                    variant: variant.clone(),
                     rule: key.rule.to_string(),
                     text: key.text.to_string(),
                     table: key.table.to_string(),

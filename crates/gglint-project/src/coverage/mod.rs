@@ -97,10 +97,7 @@ impl Gap {
     pub(crate) fn in_process(model: &Model, counts: &Counts) -> Vec<Self> {
         let at = |reason, span: Span| {
             let file = &model.parsed.files[span.file];
-            Self {
-                line: Some(file.line_of(span.start) + 1),
-                ..Self::new(reason, file.path.clone())
-            }
+            Self { line: Some(file.line_number(span)), ..Self::new(reason, file.path.clone()) }
         };
         let counted = [
             (Reason::NoDefinition, counts.without_definition),

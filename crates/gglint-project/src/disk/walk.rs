@@ -25,15 +25,16 @@ pub(crate) struct Walked {
     pub failures: Vec<Error>,
 }
 
-/// Finds the files with a parameter file's name.
+/// Finds the files whose names `is_wanted` accepts.
 pub(crate) fn parameter_files(
     folder: &Path,
     max_depth: Option<usize>,
     no_ignore: bool,
+    is_wanted: &dyn Fn(&Path) -> bool,
     disk: &Disk,
 ) -> Walked {
     let (fs, options) = (disk.fs(), WalkOptions { max_depth, use_ignore_files: !no_ignore });
-    let mut walked = files(folder, options, &paths::is_parameter_file, disk);
+    let mut walked = files(folder, options, is_wanted, disk);
     let mut searched =
         folder.ancestors().skip(1).chain(walked.folders.iter().map(PathBuf::as_path));
     // A walk of limited depth only looks for neighbours, which are not reported on.

@@ -25,10 +25,11 @@ impl Faults {
         let gaps = unknown.iter().filter(|it| it.hides == Hidden::Statements);
         let faults = unit.findings.iter().filter(|it| is_fault(it));
         let unresolved = faults.clone().filter(|it| !may_be_safe(it)).map(|it| it.span);
+        let in_host = |span| process.parsed.files.in_host(span);
         Self {
             is_clear: !process.is_fragment && unknown.is_empty() && faults.count() == 0,
-            unresolved: sorted(unresolved.chain(gaps.map(|it| it.statement.span))),
-            statements: sorted(statements.map(|it| it.span)),
+            unresolved: sorted(unresolved.chain(gaps.map(|it| it.statement.span)).map(in_host)),
+            statements: sorted(statements.map(|it| in_host(it.span))),
         }
     }
 

@@ -9,7 +9,7 @@ use gglint_source::{FileId, SourceFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::disk::{Disk, walk};
-use crate::load::{Includes, Loader};
+use crate::load::{Includes, Loader, Root};
 use crate::repairs::edits_of;
 use crate::unit::Unit;
 use crate::{Report, paths};
@@ -30,7 +30,7 @@ impl Readers {
         let mut real_paths = FxHashMap::default();
         let mut by_path = FxHashMap::<_, Vec<_>>::default();
         for (position, unit) in units.iter().enumerate() {
-            for file in unit.parsed().files.iter() {
+            for file in unit.parsed().files.iter().map(SourceFile::host) {
                 let path =
                     real_paths.entry(file.id).or_insert_with(|| real_path(&file.path, loader));
                 by_path.entry(path.clone()).or_default().push(position);
@@ -65,17 +65,20 @@ fn others(report: &Report, loader: &Loader) -> Vec<Arc<Unit>> {
     let mut candidates = project_files(report, loader);
     candidates.retain(|path| !known.contains(path.as_path()));
     let found = parallel::map(&Vec::from_iter(candidates), 16, |path| {
-        let file = loader
-            .file(path)
-            .ok()
-            .filter(|file| may_include(file) || loader.fs().is_symlink(path))?;
+        let may_read = |file: &SourceFile| may_include(file) || loader.fs().is_symlink(path);
+        loader.file(path).ok().filter(|file| may_read(file) || loader.may_be_host(path))?;
         let folder = loader.folder(paths::folder_of(path)).ok()?;
-        let parsed = gglint_syntax::parse(file, &mut Includes { loader, folder: &folder });
-        let is_reader =
-            parsed.files.iter().any(|file| edited.contains(&real_path(&file.path, loader)));
-        is_reader.then(|| Unit::load(loader, folder, path, None).ok().map(Arc::new))?
+        let is_reader = |root: &Root| {
+            root.text(loader).is_ok_and(|text| {
+                let parsed = gglint_syntax::parse(text, &mut Includes { loader, folder: &folder });
+                parsed.files.iter().any(|file| edited.contains(&real_path(&file.path, loader)))
+            })
+        };
+        let readers = loader.roots(path, &folder, false).ok()?.into_iter().filter(is_reader);
+        let units = readers.filter_map(|root| Unit::load(loader, folder.clone(), root, None).ok());
+        Some(units.map(Arc::new).collect::<Vec<_>>())
     });
-    let found: Vec<_> = found.into_iter().flatten().collect();
+    let found: Vec<_> = found.into_iter().flatten().flatten().collect();
     // A fragment between the process and the file is no process of its own.
     let included: FxHashSet<_> = found.iter().flat_map(|unit| unit.included()).collect();
     found.iter().filter(|it| !it.is_fragment || !included.contains(it.path())).cloned().collect()
@@ -97,11 +100,13 @@ fn project_files(report: &Report, loader: &Loader) -> BTreeSet<PathBuf> {
     });
     // An editor need not watch all these folders.
     let disk = Disk::new(loader.system(), false);
+    let is_wanted = &|path: &Path| loader.may_hold_parameters(path);
     let walked = roots.collect::<BTreeSet<_>>().into_iter().flat_map(|(root, depth)| {
-        let walked = walk::parameter_files(&root, depth, loader.options.no_ignore, &disk);
+        let walked =
+            walk::parameter_files(&root, depth, loader.options.no_ignore, is_wanted, &disk);
         walked.files.into_iter().chain(walked.ignored)
     });
-    let unsaved = loader.buffers.keys().filter(|path| paths::is_parameter_file(path));
+    let unsaved = loader.buffers.keys().filter(|path| is_wanted(path));
     walked.chain(unsaved.cloned()).collect()
 }
 

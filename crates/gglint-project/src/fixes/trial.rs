@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use gglint_model::diff::{Comparison, Version};
-use gglint_model::{Definitions, Model, SchemaBindings};
+use gglint_model::{Model, SchemaBindings};
 use gglint_source::{SourceFile, Span};
 use gglint_syntax::{Host, Parsed};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -33,13 +33,7 @@ impl<'a> Before<'a> {
     fn model(&self) -> &Model {
         self.model.get_or_init(|| {
             self.unit.model().cloned().unwrap_or_else(|| {
-                let [source, target] = self
-                    .unit
-                    .definitions
-                    .each_ref()
-                    .map(|side| side.as_ref().map(|it| it.tables.clone()).unwrap_or_default());
-                let (process, definitions) =
-                    (self.unit.process(self.loader), Definitions { source, target });
+                let (process, definitions) = (self.unit.process(self.loader), self.unit.tables());
                 // A model that needs bindings is always kept.
                 Arc::new(Model::new(process, definitions, SchemaBindings::of(&None), None))
             })
@@ -102,11 +96,19 @@ impl<'a> Trial<'a> {
     /// Whether one process, read under its own settings, meets the standard after the fixes.
     pub fn passes(&self, before: &Before, standard: Standard) -> bool {
         let (unit, loader) = (before.unit, before.loader);
-        let resolver = SettingsResolver { loader, folder: &unit.folder, path: unit.path() };
-        let mut host = Overlay { includes: resolver.includes(), trial: self, made: <_>::default() };
-        let root = host.substitute(unit.parsed().root.clone());
-        let parsed = gglint_syntax::parse(root, &mut host);
-        if adds_error(before, &parsed, &host, standard) {
+        let includes = Includes { loader, folder: &unit.folder };
+        let mut overlay = Overlay { includes, trial: self, made: <_>::default() };
+        let old_text = &unit.parsed().root;
+        let (mut root, mut text) = (unit.root.clone(), overlay.substitute(old_text.host().clone()));
+        // Derived text is extracted again from the fixed host, so the proof covers the host's syntax.
+        if old_text.is_derived() {
+            let Some(new_root) = root.after_edit(&text, &unit.folder, loader) else { return false };
+            let Ok(new_text) = new_root.text(loader) else { return false };
+            (root, text) = (new_root, new_text);
+        }
+        let resolver = SettingsResolver::new(loader, &unit.folder, &root);
+        let parsed = gglint_syntax::parse(text, &mut overlay);
+        if adds_error(before, &parsed, &overlay, standard) {
             return false;
         }
         if standard == Standard::Parses {
@@ -122,17 +124,19 @@ impl<'a> Trial<'a> {
     }
 }
 
-fn adds_error(before: &Before, after: &Parsed, host: &Overlay, standard: Standard) -> bool {
-    let errors = before.unit.parsed().errors.iter();
-    let old: FxHashSet<_> = errors.map(|it| (it.kind as u8, it.span.file, it.span.start)).collect();
+fn adds_error(before: &Before, after: &Parsed, overlay: &Overlay, standard: Standard) -> bool {
+    let in_host = |span| before.unit.parsed().files.in_host(span);
+    let errors = before.unit.parsed().errors.iter().map(|it| (it.kind as u8, in_host(it.span)));
+    let old: FxHashSet<_> = errors.map(|(kind, span)| (kind, span.file, span.start)).collect();
     let broken = OnceLock::<Vec<Span>>::new();
     after.errors.iter().any(|error| {
-        let span = host.span_before(after, error.span);
+        let span = overlay.span_before(after, error.span);
         // One fault of a statement can hide the next, which its own repair will then mend.
         let was_hidden = || {
             let statements = || before.model().parsed.statements.iter();
-            let broken = broken
-                .get_or_init(|| statements().filter(|it| it.is_broken).map(|it| it.span).collect());
+            let broken = broken.get_or_init(|| {
+                statements().filter(|it| it.is_broken).map(|it| in_host(it.span)).collect()
+            });
             error.repair.is_some() && broken.iter().any(|it| it.contains(span))
         };
         !(old.contains(&(error.kind as u8, span.file, span.start))
@@ -168,7 +172,9 @@ impl Overlay<'_> {
 
     /// Where a span of the new reading started before the fixes.
     fn span_before(&self, after: &Parsed, span: Span) -> Span {
-        match self.made.get(&after.files[span.file].path) {
+        let file = &after.files[span.file];
+        let span = file.span_in_host(span);
+        match self.made.get(&file.path) {
             Some(Replaced { old, edited, .. }) => {
                 let start = edited.offset_before(span.start) as usize;
                 old.span(start..start)

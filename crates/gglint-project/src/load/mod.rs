@@ -4,6 +4,7 @@ mod folder;
 mod includes;
 mod recognise;
 mod resolve_settings;
+mod root;
 
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -18,11 +19,14 @@ pub(crate) use self::includes::Includes;
 pub(crate) use self::recognise::reason_to_refuse;
 pub use self::recognise::reason_to_skip;
 pub(crate) use self::resolve_settings::{SettingsResolver, is_selected, severity};
+use self::root::Extraction;
+pub(crate) use self::root::{Root, UnitKey};
 use crate::baseline::Baseline;
 use crate::config::{self, Config};
 use crate::definitions::{Sides, Sources, Store};
 use crate::disk::Disk;
 use crate::disk::walk::{self, Walked};
+use crate::extract::{EXTRACTORS, Extractor};
 use crate::system::FileSystem;
 use crate::{Error, System, WorkspaceOptions, paths};
 
@@ -31,6 +35,7 @@ type Cache<K, V> = Mutex<FxHashMap<K, V>>;
 #[derive(Debug)]
 pub(crate) struct Loader {
     pub options: WorkspaceOptions,
+    pub extractors: &'static [Extractor],
     pub disk: Arc<Disk>,
     pub definitions: Arc<Store>,
     /// Text that stands in for the disk's: an editor's buffers, or standard input.
@@ -47,6 +52,7 @@ struct Locations {
     baselines: Cache<PathBuf, Result<Arc<Baseline>, Error>>,
     walks: Cache<(PathBuf, Option<usize>), Arc<Walked>>,
     includes: Cache<(PathBuf, PathBuf, String), Result<PathBuf, &'static str>>,
+    extractions: Cache<PathBuf, Result<Arc<Extraction>, Error>>,
     option_defs: Cache<(), Result<Sides, Error>>,
 }
 
@@ -64,7 +70,7 @@ impl Loader {
         let disk = Arc::new(Disk::new(system, options.live));
         let definitions = Arc::new(Store::new(disk.clone(), options.live));
         let (buffers, files, locations) = Default::default();
-        Self { options, disk, definitions, buffers, files, locations }
+        Self { options, extractors: EXTRACTORS, disk, definitions, buffers, files, locations }
     }
 
     pub fn system(&self) -> &System {
@@ -136,7 +142,14 @@ impl Loader {
 
     pub fn walk(&self, folder: &Path, depth: Option<usize>) -> Arc<Walked> {
         cached(&self.locations.walks, (folder.to_owned(), depth), || {
-            Arc::new(walk::parameter_files(folder, depth, self.options.no_ignore, &self.disk))
+            let is_wanted = &|path: &Path| self.may_hold_parameters(path);
+            Arc::new(walk::parameter_files(
+                folder,
+                depth,
+                self.options.no_ignore,
+                is_wanted,
+                &self.disk,
+            ))
         })
     }
 

@@ -10,18 +10,29 @@ use gglint_rules::{Rule, Severity};
 use gglint_syntax::{Arg, Parsed};
 use gglint_tables::{Group, GroupMode, Side};
 
-use super::{Folder, Includes, Loader};
+use super::{Folder, Includes, Loader, Root};
 use crate::config::Config;
 use crate::definitions::{SetKey, Sources};
-use crate::{Error, WorkspaceOptions, paths};
+use crate::extract::Variant;
+use crate::{Error, WorkspaceOptions};
 
 pub(crate) struct SettingsResolver<'a> {
-    pub loader: &'a Loader,
-    pub folder: &'a Folder,
-    pub path: &'a Path,
+    loader: &'a Loader,
+    folder: &'a Folder,
+    path: &'a Path,
+    variant: Option<&'a Variant>,
 }
 
-impl SettingsResolver<'_> {
+impl<'a> SettingsResolver<'a> {
+    pub fn new(loader: &'a Loader, folder: &'a Folder, root: &'a Root) -> Self {
+        Self { loader, folder, path: &root.key.path, variant: root.variant() }
+    }
+
+    /// Gives the settings of a folder, without those that `[[files]]` adds for a file.
+    pub fn for_folder(loader: &'a Loader, folder: &'a Folder) -> Self {
+        Self { loader, folder, path: &folder.path, variant: None }
+    }
+
     pub fn process(&self, parsed: Parsed, group: Option<&Group>) -> Process {
         let process = Process::read(parsed, self.settings(group));
         match self.login_database(&process) {
@@ -36,7 +47,12 @@ impl SettingsResolver<'_> {
 
     /// What a command file beside it says about the group that reads this file.
     pub fn group(&self) -> Option<Group> {
-        let stem = self.path.file_name()?.to_str()?.split('.').next()?;
+        let file_name = match self.variant {
+            Some(Variant { group: Some(group), .. }) => return Some(group.clone()),
+            Some(variant) => variant.text.name(),
+            None => self.path.file_name()?.to_str()?,
+        };
+        let stem = file_name.split('.').next()?;
         let files = self
             .folder
             .commands()
@@ -47,7 +63,7 @@ impl SettingsResolver<'_> {
             Some(params) => params
                 .rsplit(['/', '\\'])
                 .next()
-                .is_some_and(|name| paths::is_named(self.path, name)),
+                .is_some_and(|name| name.eq_ignore_ascii_case(file_name)),
             None => same_ignoring_case(&group.name, stem),
         };
         files.iter().flat_map(|file| file.groups()).find(is_own).cloned()
@@ -74,7 +90,10 @@ impl SettingsResolver<'_> {
                 .find_map(|it| it.database.clone())
                 .or(config.file.database.clone())
                 .map(|it| it.0)),
-            kind: options.process.or(own().find_map(|it| it.process.clone()).map(|it| it.0)),
+            kind: options
+                .process
+                .or(own().find_map(|it| it.process.clone()).map(|it| it.0))
+                .or_else(|| self.variant?.kind),
             modes,
             declared_parameters: config.file.parameters.0.iter().map(|name| upper(name)).collect(),
             globals: globals.as_ref().map(Globals::of).unwrap_or_default(),

@@ -45,9 +45,10 @@ impl<'a> Baselines<'a> {
     ) {
         let Some((path, baseline)) = self.of(&unit.folder) else { return };
         let options = &self.loader.options;
-        let name = paths::relative(unit.path(), paths::folder_of(&path));
+        let file = paths::relative(unit.path(), paths::folder_of(&path));
+        let owner = (file, unit.root.key.variant.to_string());
         let none = Entries::new();
-        let old = baseline.0.get(&name).unwrap_or(&none);
+        let old = baseline.0.get(&owner).unwrap_or(&none);
         if old.is_empty() && options.update_baseline.is_none() {
             return;
         }
@@ -63,7 +64,7 @@ impl<'a> Baselines<'a> {
             if is_accepted && is_asked(finding) {
                 let Finding { span, rule, table, message, .. } = &*finding;
                 self.hidden.insert(FxBuildHasher.hash_one((
-                    span.written(),
+                    unit.parsed().files.in_host(*span).written(),
                     rule.name,
                     table,
                     message,
@@ -82,14 +83,13 @@ impl<'a> Baselines<'a> {
             self.gone += gone;
             return;
         }
-        self.updated.entry(path).or_insert_with(|| (*baseline).clone()).0.insert(name, entries);
+        self.updated.entry(path).or_insert_with(|| (*baseline).clone()).0.insert(owner, entries);
     }
 
     pub fn finish(mut self, report: &mut Report) {
         for (path, mut baseline) in self.updated {
-            baseline.0.retain(|file, _| {
-                let found = self.loader.fs().metadata(&path.with_file_name(file));
-                !found.is_err_and(|error| error.kind() == ErrorKind::NotFound)
+            baseline.0.retain(|(file, variant), _| {
+                !is_gone(&path.with_file_name(file), variant, self.loader)
             });
             match baseline.text() {
                 Ok(text) => report.baselines.push(Updated { path, text, entries: baseline.len() }),
@@ -141,4 +141,15 @@ impl<'a> Baselines<'a> {
             )),
         }
     }
+}
+
+/// Whether the file, or its variant, is certain not to exist any more.
+fn is_gone(path: &Path, variant: &str, loader: &Loader) -> bool {
+    if let Err(error) = loader.fs().metadata(path) {
+        return error.kind() == ErrorKind::NotFound;
+    }
+    let path = &paths::clean(path);
+    let roots = || loader.roots(path, &*loader.folder(paths::folder_of(path))?, true);
+    !variant.is_empty()
+        && roots().is_ok_and(|roots| roots.iter().all(|it| it.key.variant != variant))
 }

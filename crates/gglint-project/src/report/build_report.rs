@@ -1,11 +1,9 @@
 //! From the findings of each unit to those that a run reports.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use gglint_model::flow::ProcessId;
 use gglint_model::wording::MAX_NAMED;
-use gglint_model::{flow, parallel};
 use gglint_names::TableName;
 use gglint_rules::{Finding, drop_outweighed};
 use gglint_source::{FileId, SourceMap};
@@ -13,6 +11,8 @@ use gglint_syntax::{ExpansionKind, Parsed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::baselines::Baselines;
+use super::in_host::move_to_host;
+use super::pairing::map_with_flows;
 use super::{Report, RunSummary};
 use crate::load::{Loader, is_selected, severity};
 use crate::suppress::Used;
@@ -40,7 +40,6 @@ pub(crate) fn build_report(
         summary: RunSummary::default(),
         failures: Vec::new(),
         baselines: Vec::new(),
-        links: links(&units),
         units,
         reported,
         secrets: OnceLock::new(),
@@ -50,30 +49,28 @@ pub(crate) fn build_report(
     // A comment in a shared include is in use if any includer needs it.
     let commented: FxHashSet<FileId> =
         units[..reported].iter().flat_map(|unit| unit.suppressions.files()).collect();
-    let needed = (0..units.len()).filter(|&at| {
+    let is_needed = |at: usize| {
         at < reported || units[at].suppressions.files().any(|file| commented.contains(&file))
-    });
-    let needed: Vec<_> = needed.collect();
-    let mut outcomes = report.with_flows(|flows| {
-        parallel::map(&needed, 1, |&at| {
-            let (unit, mut used) = (&units[at], Used::default());
-            let between = if loader.options.skip_rules {
-                Vec::new()
-            } else {
-                gglint_rules::check_flows(flows, at.into(), &unit.suspects)
-            };
-            let is_on = |rule: &_| is_selected(rule, &loader.options, &unit.folder.config);
-            let all = unit.findings.iter().cloned().chain(between);
-            let all = all.filter(|finding| !finding.is_restated(is_on));
-            let kept = unit.suppressions.apply(
-                all,
-                unit.parsed(),
-                &unit.folder.config.file.accept,
-                &mut used,
-                system,
-            );
-            (kept, used)
-        })
+    };
+    let all_units: Vec<&Unit> = units.iter().map(Arc::as_ref).collect();
+    let mut outcomes = map_with_flows(&all_units, is_needed, |unit, flows, process| {
+        let mut used = Used::default();
+        let between = if loader.options.skip_rules {
+            Vec::new()
+        } else {
+            gglint_rules::check_flows(flows, process, &unit.suspects)
+        };
+        let is_on = |rule: &_| is_selected(rule, &loader.options, &unit.folder.config);
+        let all = unit.findings.iter().cloned().chain(between);
+        let all = all.filter(|finding| !finding.is_restated(is_on));
+        let kept = unit.suppressions.apply(
+            all,
+            unit.parsed(),
+            &unit.folder.config.file.accept,
+            &mut used,
+            system,
+        );
+        (kept, used)
     });
     let mut used = Used::default();
     outcomes.iter_mut().for_each(|(_, own)| used.extend(own.drain()));
@@ -84,7 +81,7 @@ pub(crate) fn build_report(
         let (parsed, config) = (unit.parsed(), &unit.folder.config);
         let is_whole = asked.contains(unit.path());
         let shown = parsed.files.iter().filter(|file| is_whole || asked.contains(&*file.path));
-        files.extend(shown.map(|file| (file.id, file.path.clone())));
+        files.extend(shown.map(|file| (file.host().id, file.path.clone())));
         suppressed += if is_whole { accepted } else { 0 };
         let is_asked = |finding: &Finding| {
             let mut places = parsed.places(finding.span);
@@ -111,34 +108,17 @@ pub(crate) fn build_report(
     for file in units.iter().flat_map(|unit| unit.parsed().files.iter()) {
         report.sources.insert(file.clone());
     }
+    let derived = units.iter().map(|unit| &unit.parsed().root).filter(|file| file.is_derived());
+    if derived.clone().next().is_some() {
+        derived.for_each(|file| report.sources.insert(file.host().clone()));
+        // This comes before merging, so that variants which share a line report it once.
+        findings.iter_mut().for_each(|it| move_to_host(&mut it.finding, &report.sources));
+    }
     report.files = files.into_values().collect();
     report.files.sort_unstable();
     report.findings = merged(findings, &report);
     baselines.finish(&mut report);
     report
-}
-
-fn links(units: &[Arc<Unit>]) -> Vec<flow::Link> {
-    let mut configs: Vec<_> =
-        units.iter().map(|unit| &unit.folder.config).filter(|it| !it.links.is_empty()).collect();
-    configs.sort_unstable_by_key(|config| &config.path);
-    configs.dedup_by_key(|config| &config.path);
-    if configs.is_empty() {
-        return Vec::new();
-    }
-    let positions: FxHashMap<&Path, ProcessId> =
-        units.iter().map(|unit| unit.path()).zip((0..).map(ProcessId::from)).collect();
-    let position = |path: &PathBuf| positions.get(path.as_path()).copied();
-    let stated = configs.iter().flat_map(|config| &config.links);
-    stated
-        .filter_map(|link| {
-            Some(flow::Link {
-                from: position(&link.from)?,
-                to: position(&link.to)?,
-                trail: link.trail.clone(),
-            })
-        })
-        .collect()
 }
 
 struct Reported<'a> {
@@ -156,7 +136,7 @@ impl Reported<'_> {
                 ExpansionKind::Macro(_) => "through this macro call",
                 ExpansionKind::Include(_) => "included here",
             };
-            self.finding.related(step.site, message);
+            self.finding.related(parsed.files.in_host(step.site), message);
         }
     }
 

@@ -3,15 +3,16 @@
 mod baseline_matcher;
 mod baselines;
 mod build_report;
+mod in_host;
+mod pairing;
 mod summary;
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use gglint_model::flow::ProcessId;
 use gglint_model::{Model, flow};
 use gglint_rules::{Finding, Site};
-use gglint_source::{ColumnUnit, FileId, Position, SourceMap, Span, TiVec};
+use gglint_source::{ColumnUnit, FileId, Position, SourceMap, Span};
 use gglint_syntax::{Masked, Parsed};
 use rustc_hash::FxHashMap;
 
@@ -40,7 +41,6 @@ pub struct Report {
     /// The processes that were reported on, then their neighbours.
     pub(crate) units: Vec<Arc<Unit>>,
     pub(crate) reported: usize,
-    pub(crate) links: Vec<flow::Link>,
     pub(crate) secrets: OnceLock<FxHashMap<FileId, Vec<Span>>>,
 }
 
@@ -76,8 +76,7 @@ impl Report {
 
     /// How the processes pair up. Positions are those of [`Self::models_and_neighbours`].
     pub fn with_flows<R>(&self, read: impl FnOnce(&flow::Flows) -> R) -> R {
-        let summaries: TiVec<ProcessId, _> = self.units.iter().map(|unit| &unit.summary).collect();
-        read(&flow::Flows::new(&summaries, &self.links))
+        pairing::with_flows(&self.units.iter().map(Arc::as_ref).collect::<Vec<_>>(), read)
     }
 
     /// The configuration of each process that was reported on, with its project's root.
@@ -133,7 +132,8 @@ impl Report {
     pub fn masked(&self, file: FileId) -> Masked {
         let secrets = self.secrets.get_or_init(|| {
             let mut by_file = FxHashMap::<_, Vec<_>>::default();
-            for &span in self.parses().flat_map(|parsed| &parsed.secrets) {
+            let in_hosts = in_host::host_secrets(&self.units);
+            for &span in self.parses().flat_map(|parsed| &parsed.secrets).chain(&in_hosts) {
                 by_file.entry(span.file).or_default().push(span);
             }
             by_file

@@ -24,9 +24,17 @@ pub(crate) type Used = FxHashSet<(Span, &'static str)>;
 /// The suppression comments of one root file and its includes.
 #[derive(Debug, Default)]
 pub(crate) struct Suppressions {
-    comments: Vec<(Span, Result<Comment, String>)>,
+    comments: Vec<Directive>,
     /// The comments that cover each line, or with `None` the whole file.
     by_line: FxHashMap<(FileId, Option<u32>), Covering>,
+}
+
+#[derive(Debug)]
+struct Directive {
+    span: Span,
+    /// The variants of a host share this span, so a comment is in use if any variant needs it.
+    in_host: Span,
+    comment: Result<Comment, String>,
 }
 
 /// Positions of comments.
@@ -66,13 +74,14 @@ impl Suppressions {
                         .for_each(|it| covering.for_some.push(it, all.comments.len()));
                 }
             }
-            all.comments.push((span.written(), comment));
+            let span = span.written();
+            all.comments.push(Directive { span, in_host: file.span_in_host(span), comment });
         }
         all
     }
 
     pub fn files(&self) -> impl Iterator<Item = FileId> {
-        self.comments.iter().map(|(span, _)| span.file)
+        self.comments.iter().map(|directive| directive.in_host.file)
     }
 
     /// The findings that stand, and the number that were accepted.
@@ -123,9 +132,9 @@ impl Suppressions {
         }
         // An expired comment is used too, or it would be reported twice.
         let mut holds = |at: usize| {
-            let (span, comment) = &self.comments[at];
+            let Directive { span, in_host, comment } = &self.comments[at];
             let comment = comment.as_ref().ok().filter(|it| it.rules.contains(&rule))?;
-            used.insert((*span, rule.name));
+            used.insert((*in_host, rule.name));
             comment.until.is_none_or(|until| !until.is_past(system)).then_some(*span)
         };
         let for_any_table = covering.iter().flat_map(|it| &it.for_any_table);
@@ -169,7 +178,7 @@ impl Suppressions {
         is_waiting: bool,
         system: &System,
     ) -> impl Iterator<Item = Finding> {
-        self.comments.iter().flat_map(move |(span, comment)| match comment {
+        self.comments.iter().flat_map(move |Directive { span, in_host, comment }| match comment {
             Err(reason) => check_suppression(*span, &StaleSuppression::Invalid(reason)),
             Ok(Comment { until: Some(until), .. }) if until.is_past(system) => {
                 check_suppression(*span, &StaleSuppression::Expired(&until.0))
@@ -179,7 +188,7 @@ impl Suppressions {
                     .rules
                     .iter()
                     .map(|rule| rule.name)
-                    .filter(|&name| !used.contains(&(*span, name)))
+                    .filter(|&name| !used.contains(&(*in_host, name)))
                     .collect();
                 if idle.is_empty() || is_waiting {
                     return Vec::new();

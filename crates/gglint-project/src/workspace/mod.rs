@@ -13,7 +13,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::run::Run;
 use crate::config::Config;
-use crate::load::{Loader, SettingsResolver};
+use crate::extract::Extractor;
+use crate::load::{Loader, SettingsResolver, UnitKey};
 use crate::report::build_report;
 use crate::unit::Unit;
 use crate::{Error, PendingDefinitions, Reason, Report, System, WorkspaceOptions, config, paths};
@@ -25,9 +26,9 @@ type UnitOrSkipped = Result<Arc<Unit>, Reason>;
 #[derive(Debug)]
 pub struct Workspace {
     pub(crate) loader: Loader,
-    units: FxHashMap<PathBuf, Result<UnitOrSkipped, Error>>,
+    units: FxHashMap<UnitKey, Result<UnitOrSkipped, Error>>,
     /// The units that an edit has outdated, until they are loaded again.
-    outdated: Mutex<FxHashMap<PathBuf, Arc<Unit>>>,
+    outdated: Mutex<FxHashMap<UnitKey, Arc<Unit>>>,
 }
 
 impl Workspace {
@@ -39,13 +40,19 @@ impl Workspace {
         }
     }
 
+    /// Replaces the built-in extractors.
+    pub fn with_extractors(mut self, extractors: &'static [Extractor]) -> Self {
+        self.loader.extractors = extractors;
+        self
+    }
+
     pub fn system(&self) -> &System {
         self.loader.system()
     }
 
     /// A second workspace, which does not read again the definitions files that this one has read.
     pub fn beside(&self, options: WorkspaceOptions) -> Self {
-        let mut other = Self::new(self.system(), options);
+        let mut other = Self::new(self.system(), options).with_extractors(self.loader.extractors);
         other.loader.definitions = self.loader.definitions.clone();
         other
     }
@@ -71,7 +78,8 @@ impl Workspace {
                 && self.accept(unit, &mut run)
         };
         let mut units: Vec<_> = loaded.iter().filter(is_root).cloned().collect();
-        units.sort_unstable_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
+        // The sort is stable, so the variants of a file keep their order.
+        units.sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
         self.settle_schemas(&mut units);
 
         let asked = run.asked.iter().map(PathBuf::as_path).collect();
@@ -90,8 +98,7 @@ impl Workspace {
     /// The definitions that a parameter file in this folder gets, for `gglint defs show`.
     pub fn definitions_in(&self, folder: &Path) -> Result<(Definitions, Vec<Error>), Error> {
         let folder = self.loader.folder(&self.system().absolute(folder))?;
-        let keys = SettingsResolver { loader: &self.loader, folder: &folder, path: &folder.path }
-            .definitions(None)?;
+        let keys = SettingsResolver::for_folder(&self.loader, &folder).definitions(None)?;
         self.loader.definitions.read_ahead(&keys);
         let [source, target] =
             keys.map(|key| self.loader.definitions.set(&key).unwrap_or_default());
@@ -105,8 +112,7 @@ impl Workspace {
     /// The release and GLOBALS that hold in a folder.
     pub fn settings_in(&self, folder: &Path) -> Result<gglint_model::Settings, Error> {
         let folder = self.loader.folder(&self.system().absolute(folder))?;
-        Ok(SettingsResolver { loader: &self.loader, folder: &folder, path: &folder.path }
-            .settings(None))
+        Ok(SettingsResolver::for_folder(&self.loader, &folder).settings(None))
     }
 
     /// The configuration that holds in a folder, and the root of its project.
@@ -172,9 +178,10 @@ impl Workspace {
             self.loader.forget(&[]);
             self.units.clear();
         }
+        self.loader.invalidate_extractions(path);
         let outdated = self.units.extract_if(|own, unit| match unit {
             Ok(Ok(unit)) => unit.depends_on(path),
-            _ => own == path,
+            _ => own.path == path,
         });
         let outdated = outdated.filter_map(|(own, unit)| Some((own, unit.ok()?.ok()?)));
         self.outdated.get_mut().extend(outdated.filter(|_| self.loader.options.live));
@@ -182,24 +189,25 @@ impl Workspace {
 
     /// DDL without schema names is settled by all the processes of a folder together.
     fn settle_schemas(&mut self, units: &mut [Arc<Unit>]) {
+        let scope = |unit: &Unit| (unit.folder.path.clone(), unit.environment().map(str::to_owned));
         let mut uses = FxHashMap::<_, Vec<_>>::default();
         for unit in units.iter() {
             if let Some(used) = &unit.schemas {
-                uses.entry(unit.folder.path.clone()).or_default().push(used);
+                uses.entry(scope(unit)).or_default().push(used);
             }
         }
         if uses.is_empty() {
             return;
         }
         let bindings: FxHashMap<_, _> =
-            uses.into_iter().map(|(folder, uses)| (folder, SchemaBindings::of(uses))).collect();
+            uses.into_iter().map(|(scope, uses)| (scope, SchemaBindings::of(uses))).collect();
         let settled = parallel::map(units, 1, |unit| {
-            unit.with_bindings(&self.loader, bindings.get(&unit.folder.path)?)
+            unit.with_bindings(&self.loader, bindings.get(&scope(unit))?)
         });
         for (unit, settled) in units.iter_mut().zip(settled) {
             if let Some(settled) = settled {
                 *unit = Arc::new(settled);
-                self.units.insert(unit.path().to_owned(), Ok(Ok(unit.clone())));
+                self.units.insert(unit.root.key.clone(), Ok(Ok(unit.clone())));
             }
         }
     }

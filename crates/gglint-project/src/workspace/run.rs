@@ -9,7 +9,7 @@ use gglint_source::LFS_POINTER;
 use rustc_hash::FxHashSet;
 
 use super::Workspace;
-use crate::load::{Folder, SettingsResolver};
+use crate::load::{Folder, Root, SettingsResolver};
 use crate::system::FileKind;
 use crate::unit::Unit;
 use crate::{Error, Gap, Reason, paths, reason_to_skip};
@@ -41,7 +41,7 @@ impl Workspace {
             let walked = self.loader.walk(&path, None);
             run.failures.extend(walked.failures.iter().cloned());
             run.folders.extend(by_folder(&walked.files).map(|(folder, _)| folder.to_owned()));
-            run.asked.extend(self.sorted_out(&walked.files, &walked.links, &mut run.gaps)?);
+            run.asked.extend(self.admit(&walked.files, &walked.links, &mut run.gaps)?);
             let is_wanted = |path: &&PathBuf| !folder.config.excludes(path);
             let ignored = walked.ignored.iter().filter(is_wanted);
             run.gaps.extend(ignored.map(|file| Gap::new(Reason::Ignored, &**file)));
@@ -50,7 +50,7 @@ impl Workspace {
             }));
         } else if self.loader.options.force_exclude {
             let links = fs.is_symlink(&path).then(|| path.clone()).into_iter().collect();
-            run.asked.extend(self.sorted_out(&[path], &links, &mut run.gaps)?);
+            run.asked.extend(self.admit(&[path], &links, &mut run.gaps)?);
         } else {
             run.named.insert(path.clone());
             run.asked.insert(path);
@@ -64,11 +64,11 @@ impl Workspace {
         files: &[PathBuf],
         links: &FxHashSet<PathBuf>,
     ) -> Result<Vec<PathBuf>, Error> {
-        self.sorted_out(files, links, &mut Vec::new())
+        self.admit(files, links, &mut Vec::new())
     }
 
     /// The same, with a gap for each of the others.
-    fn sorted_out(
+    fn admit(
         &self,
         files: &[PathBuf],
         links: &FxHashSet<PathBuf>,
@@ -92,7 +92,47 @@ impl Workspace {
     }
 
     /// Loads files, with the others in their folders and in their configured flows.
-    pub(super) fn load(&mut self, mut files: Vec<PathBuf>, run: &mut Run) -> Result<(), Error> {
+    pub(super) fn load(&mut self, files: Vec<PathBuf>, run: &mut Run) -> Result<(), Error> {
+        let wanted = self.with_neighbours(files, run)?;
+        let wanted = self.roots(wanted, run);
+        let is_missing = |(root, _): &&(Root, Arc<Folder>)| match self.units.get(&root.key) {
+            Some(Ok(Err(_))) => run.named.contains(&root.key.path),
+            known => known.is_none(),
+        };
+        let missing: Vec<_> = wanted.iter().filter(is_missing).collect();
+        self.read_definitions_ahead(&missing)?;
+        let loaded = parallel::map(&missing, 1, |(root, folder)| {
+            let outdated = self.outdated.lock().remove(&root.key);
+            if root.variant().is_none()
+                && !run.named.contains(&root.key.path)
+                && let Some(reason) = reason_to_skip(&*root.text(&self.loader)?)
+            {
+                return Ok(Err(reason));
+            }
+            Unit::load(&self.loader, folder.clone(), root.clone(), outdated)
+                .map(|unit| Ok(Arc::new(unit)))
+        });
+        self.units.extend(missing.iter().map(|(root, _)| root.key.clone()).zip(loaded));
+
+        for (Root { key, .. }, _) in &wanted {
+            match &self.units[key] {
+                Ok(Ok(unit)) => run.units.push(unit.clone()),
+                Ok(Err(reason)) if run.asked.contains(&key.path) => {
+                    run.gaps.push(Gap::new(*reason, &*key.path));
+                }
+                Err(failure) if run.asked.contains(&key.path) => run.failures.push(failure.clone()),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the neighbours of the files, and leaves out the files that the run has already loaded.
+    fn with_neighbours(
+        &self,
+        mut files: Vec<PathBuf>,
+        run: &mut Run,
+    ) -> Result<Vec<(PathBuf, Arc<Folder>)>, Error> {
         let (mut wanted, mut configs) = (Vec::new(), FxHashSet::default());
         while let Some(file) = files.pop() {
             if !run.loaded.insert(file.clone()) {
@@ -100,7 +140,10 @@ impl Workspace {
             }
             let folder = self.loader.folder(paths::folder_of(&file))?;
             let has_neighbours = || {
-                folder.listing.iter().any(|other| *other != file && paths::is_parameter_file(other))
+                folder
+                    .listing
+                    .iter()
+                    .any(|other| *other != file && self.loader.may_hold_parameters(other))
             };
             if run.folders.insert(folder.path.clone()) && has_neighbours() {
                 let walked = self.loader.walk(&folder.path, Some(1));
@@ -117,41 +160,29 @@ impl Workspace {
             }
             wanted.push((file, folder));
         }
+        Ok(wanted)
+    }
 
-        let is_missing = |(file, _): &&(PathBuf, Arc<Folder>)| match self.units.get(file) {
-            Some(Ok(Err(_))) => run.named.contains(file),
-            known => known.is_none(),
-        };
-        let missing: Vec<_> = wanted.iter().filter(is_missing).collect();
-        self.read_definitions_ahead(&missing)?;
-        let loaded = parallel::map(&missing, 1, |(file, folder)| {
-            let outdated = self.outdated.lock().remove(file);
-            if !run.named.contains(file)
-                && let Some(reason) = reason_to_skip(&*self.loader.file(file)?)
-            {
-                return Ok(Err(reason));
-            }
-            Unit::load(&self.loader, folder.clone(), file, outdated).map(|unit| Ok(Arc::new(unit)))
-        });
-        self.units.extend(missing.iter().map(|(file, _)| file.clone()).zip(loaded));
-
-        for (file, _) in &wanted {
-            match &self.units[file] {
-                Ok(Ok(unit)) => run.units.push(unit.clone()),
-                Ok(Err(reason)) if run.asked.contains(file) => {
-                    run.gaps.push(Gap::new(*reason, &**file));
-                }
-                Err(failure) if run.asked.contains(file) => run.failures.push(failure.clone()),
-                _ => {}
+    /// The processes that the files give. Host files are extracted on all cores first.
+    fn roots(&self, files: Vec<(PathBuf, Arc<Folder>)>, run: &mut Run) -> Vec<(Root, Arc<Folder>)> {
+        let hosts: Vec<_> =
+            files.iter().filter(|(file, _)| self.loader.may_be_host(file)).collect();
+        parallel::map(&hosts, 1, |(file, folder)| drop(self.loader.roots(file, folder, false)));
+        let mut all = Vec::new();
+        for (file, folder) in files {
+            match self.loader.roots(&file, &folder, run.named.contains(&file)) {
+                Ok(roots) => all.extend(roots.into_iter().map(|root| (root, folder.clone()))),
+                Err(failure) if run.asked.contains(&file) => run.failures.push(failure),
+                Err(_) => {}
             }
         }
-        Ok(())
+        all
     }
 
     /// Gives whether a file that nothing includes is reported on. If not, the run records why.
     pub(super) fn accept(&self, unit: &Unit, run: &mut Run) -> bool {
         let (options, path) = (&self.loader.options, unit.path());
-        if !run.asked.contains(path) {
+        if !run.asked.contains(path) || unit.root.variant().is_some() {
             return true;
         }
         // pre-commit also names other programs' `.inc` files, which no walk would take.
@@ -185,10 +216,10 @@ impl Workspace {
         false
     }
 
-    fn read_definitions_ahead(&self, files: &[&(PathBuf, Arc<Folder>)]) -> Result<(), Error> {
+    fn read_definitions_ahead(&self, files: &[&(Root, Arc<Folder>)]) -> Result<(), Error> {
         let mut keys = FxHashSet::default();
-        for (path, folder) in files {
-            let own = SettingsResolver { loader: &self.loader, folder, path }.definitions(None)?;
+        for (root, folder) in files {
+            let own = SettingsResolver::new(&self.loader, folder, root).definitions(None)?;
             // These settle a file's definitions only once it has been read.
             let may_differ = folder.config.file.database.is_some()
                 || self.loader.options.database.is_some()

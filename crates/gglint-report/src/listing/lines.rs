@@ -58,7 +58,7 @@ impl Lines {
 
     pub fn of(&self, process: &Process, span: Span) -> Line {
         let file = &process.parsed.files[span.file];
-        Line { file: self.file(&file.path), line: file.line_of(span.start) + 1 }
+        Line { file: self.file(&file.path), line: file.line_number(span) }
     }
 
     pub fn of_place(&self, place: &Place) -> Line {

@@ -47,6 +47,11 @@ impl Masked {
         self.text.get(self.range(in_file)).unwrap_or_default()
     }
 
+    /// The parts of the file that the masks hide, in order.
+    pub fn hidden(&self) -> impl Iterator<Item = Range<usize>> {
+        self.masks.iter().map(|(secret, _)| secret.clone())
+    }
+
     fn offset(&self, at: usize, in_mask: usize) -> usize {
         match self.masks[..self.masks.partition_point(|(secret, _)| secret.start < at)].last() {
             None => at,

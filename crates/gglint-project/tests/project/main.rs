@@ -1,0 +1,3 @@
+mod derived;
+mod edits;
+mod system;
