@@ -59,7 +59,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    gglint_model::parallel::lead();
+    gglint_model::parallel::join_pool();
     let system = &System::real();
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args, system),

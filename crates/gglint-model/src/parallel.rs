@@ -15,7 +15,7 @@ thread_local! {
 
 /// Makes the calling thread a member of the pool, so that it works instead of waiting for another
 /// thread to wake, which can take a millisecond. The calling thread must outlive all parallel work.
-pub fn lead() {
+pub fn join_pool() {
     JOINS_POOL.set(true);
 }
 
@@ -53,7 +53,7 @@ pub fn join<A: Send, B: Send>(
 }
 
 /// Drops a value on another thread, if there is one, so that the caller need not wait.
-pub fn discard(garbage: impl Send + 'static) {
+pub fn drop_in_background(garbage: impl Send + 'static) {
     start_pool();
     if rayon::current_num_threads() > 1 {
         rayon::spawn(move || drop(garbage));

@@ -92,7 +92,7 @@ impl Unit {
         // 4. Join the process and the definitions in a model.
         let bindings = SchemaBindings::of(&schemas);
         let model = Model::new(Arc::new(process), definitions, bindings, previous_model.as_ref());
-        previous_model.into_iter().for_each(parallel::discard);
+        previous_model.into_iter().for_each(parallel::drop_in_background);
 
         // 5. Run the rules.
         Ok(Self::check(loader, model, Inputs { root, folder, group, definitions: loaded, schemas }))
@@ -101,7 +101,7 @@ impl Unit {
     /// Gives what the next version of the unit can reuse, unless a report still holds this one.
     fn into_previous(unit: Arc<Self>) -> Option<(Parsed, PreviousModel)> {
         let Self { kept, summary, findings, .. } = Arc::into_inner(unit)?;
-        parallel::discard((summary, findings));
+        parallel::drop_in_background((summary, findings));
         let Kept::Model(model) = kept else { return None };
         Arc::into_inner(model)?.into_previous()
     }

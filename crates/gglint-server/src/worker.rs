@@ -53,7 +53,7 @@ impl Worker {
 }
 
 fn work(mut session: Session, jobs: &Receiver<Job>) {
-    gglint_model::parallel::lead();
+    gglint_model::parallel::join_pool();
     // A panic costs one job.
     let mut run = |job: Job| _ = catch_unwind(AssertUnwindSafe(|| job(&mut session)));
     let mut next_poll = Instant::now() + POLL;
