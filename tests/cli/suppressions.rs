@@ -14,6 +14,7 @@ fn a_comment_covers_its_statement_or_the_next_one() {
     for body in [
         format!("-- gglint: ignore[handlecollisions-unbounded] reload\n{OPEN_SCOPE}"),
         format!("COMMENT gglint: ignore[handlecollisions-unbounded]\n-- why\n\n{OPEN_SCOPE}"),
+        format!("-- gglint: ignore[handlecollisions-unbounded]\nCOMMENT: why\n{OPEN_SCOPE}"),
         format!("HANDLECOLLISIONS --GGLINT: IGNORE[HANDLECOLLISIONS-UNBOUNDED]\r\n{MAP}"),
         format!("{OPEN_SCOPE}\n-- gglint: ignore-file[handlecollisions-unbounded]"),
         "-- gglint: ignore[handlecollisions-enabled]\nMAP a.b,\n TARGET c.d,\n HANDLECOLLISIONS;"

@@ -6,6 +6,7 @@ use gglint_model::wording::joined;
 use gglint_names::Pattern;
 use gglint_rules::Rule;
 use gglint_source::{SourceFile, Span};
+use gglint_syntax::comment_line;
 
 use super::limits::Limits;
 use crate::config::Day;
@@ -22,14 +23,8 @@ pub(super) struct Comment {
 /// The text after `gglint:`, with that of the comment lines right below it, on to which it may have
 /// been wrapped. A line feed separates them.
 pub(super) fn unwrapped(file: &SourceFile, directive: Span) -> String {
-    let below = (file.line_of(directive.start) + 1..file.line_count()).map_while(|line| {
-        let text = file.text[file.line_range(line)].trim();
-        let marker = text.get(.."COMMENT ".len()).filter(|it| it.eq_ignore_ascii_case("COMMENT "));
-        let text = text.strip_prefix(marker.unwrap_or("--"))?.trim_start_matches(['-', ' ', '\t']);
-        let is_directive =
-            text.get(.."gglint:".len()).is_some_and(|it| it.eq_ignore_ascii_case("gglint:"));
-        (!is_directive).then_some(text)
-    });
+    let below = (file.line_of(directive.start) + 1..file.line_count())
+        .map_while(|line| comment_line(file, line).filter(|it| !it.is_directive).map(|it| it.body));
     joined([file.slice(directive).trim_end()].into_iter().chain(below), "\n")
 }
 
