@@ -69,7 +69,7 @@ impl<'a> View<'a> {
     pub(crate) fn place(self, span: Span) -> String {
         let span = outside_macros(&self.model.parsed, span);
         let file = &self.model.parsed.files[span.file];
-        let line = file.line_of(span.start) + 1;
+        let line = file.line_number(span);
         if file.id == self.file.id {
             format!("line {line}")
         } else {

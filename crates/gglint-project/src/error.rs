@@ -7,7 +7,7 @@ use crate::System;
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Error {
     pub path: PathBuf,
-    /// From 1.
+    /// The line number counts from 1.
     pub line: Option<u32>,
     pub message: String,
 }

@@ -41,7 +41,8 @@ pub fn discover(
     let report = workspace.check(&[".".into()]).map_err(|error| error.fatal(system))?;
     ensure!(!report.files.is_empty(), no_files(&report.summary.coverage, system));
 
-    // Nothing above gglint.toml is read, so it goes above all that is needed now.
+    // No file above gglint.toml is read, so gglint.toml must go above every file that a check reads
+    // now.
     let read = report
         .files
         .iter()
@@ -84,7 +85,8 @@ fn definitions(folder: &Path, system: &System) -> anyhow::Result<DefinitionPaths
     }
     let mut sides = DefinitionPaths::new();
     for (&parent, names) in &by_folder {
-        // Naming a folder takes in the files that are added later, and the folders below it.
+        // A whole folder is named where possible, because that also covers files that are added
+        // later. It covers the folders below it too, so it must have none with definitions.
         let is_whole = names.iter().all(|name| side(name) == side(&names[0]))
             && parent != folder
             && !by_folder.keys().any(|other| *other != parent && other.starts_with(parent));

@@ -7,7 +7,7 @@ pub fn clean(path: &Path) -> PathBuf {
     path_clean::clean(path)
 }
 
-/// With `/` on every system.
+/// Gives `path` relative to `base`, with `/` as the separator on every operating system.
 pub fn relative(path: &Path, base: &Path) -> String {
     let relative = pathdiff::diff_paths(path, base).unwrap_or_else(|| path.to_owned());
     let text = relative.to_string_lossy().replace(MAIN_SEPARATOR, "/");
@@ -26,7 +26,7 @@ pub(crate) fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-/// Whether a folder walk takes a file of this name.
+/// Whether the path has the name of a parameter file or of its template.
 pub fn is_parameter_file(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
     let name = name.strip_suffix(".j2").unwrap_or(&name);

@@ -1,5 +1,5 @@
-//! Tells the findings about text that was not understood, which are called faults, from the others.
-//! The fix of a fault is a repair.
+//! A fault is a finding about text that gglint did not understand, and a repair is the fix of a
+//! fault. Other fixes are less certain while a process has faults.
 
 use gglint_rules::{Check, Finding, Severity};
 use gglint_source::Span;
@@ -10,7 +10,7 @@ pub(crate) fn edits_of(finding: &Finding) -> &[Edit] {
     finding.fix.as_ref().map_or(&[], |fix| &fix.edits)
 }
 
-/// Whether the finding is about such text. Its fix is then a repair.
+/// Whether the finding is about text that gglint did not understand.
 pub(crate) fn is_fault(finding: &Finding) -> bool {
     const RULES: [&str; 6] = [
         "unknown-parameter",
@@ -28,8 +28,9 @@ pub(crate) fn may_be_safe(finding: &Finding) -> bool {
     finding.fix.as_ref().is_some_and(|fix| fix.may_be_safe)
 }
 
-/// Takes away the fixes of one process that would delete text because of a fault elsewhere in it:
-/// all deletions while a fault awaits its own fix, and under any fault those of "dead" text.
+/// Removes the fixes that might delete text only because a fault elsewhere in the process makes
+/// that text look unneeded. While a fault has a repair, every deletion is withheld. Under any other
+/// fault, only the deletions that were proposed as safe are withheld.
 pub(crate) fn withhold_deletions(findings: &mut [Finding]) {
     let faults = || findings.iter().filter(|it| is_fault(it));
     if faults().next().is_none() {

@@ -14,7 +14,7 @@ const SIDES: [Side; 2] = [Side::Source, Side::Target];
 
 #[derive(Default)]
 pub struct TableKeys {
-    /// Each set, with the rules by which some process chooses keys in it.
+    /// Each set of tables, with the rules by which some process chooses keys in that set.
     sets: Vec<(Arc<TableSet>, KeyRules)>,
     pub problems: BTreeSet<Error>,
     /// Freeing a large project takes a while, so the caller decides whether to do it.
@@ -23,7 +23,7 @@ pub struct TableKeys {
 
 pub struct KeyRow<'a> {
     pub key: Key<'a>,
-    /// Whether it holds for the source and for the target.
+    /// Whether the key holds for the source and for the target.
     pub sides: [bool; 2],
 }
 
@@ -53,7 +53,8 @@ impl TableKeys {
         Ok(all)
     }
 
-    /// What the processes use, with the files that SOURCEDEFS or a login's entry names.
+    /// Adds the definitions that the processes use, including those that SOURCEDEFS or `[logins]`
+    /// names.
     fn add_in_use(
         &mut self,
         system: &System,
@@ -102,7 +103,7 @@ impl TableKeys {
         self.sets.iter().flat_map(|(set, _)| set.files()).map(|file| &**file.path()).collect()
     }
 
-    /// In name order. A table has one row for each key that it gets.
+    /// Gives the rows in name order. A table has one row for each different key that it gets.
     pub fn rows(&self, wanted: Option<&Pattern>) -> Vec<KeyRow<'_>> {
         let (mut rows, mut positions) = (Vec::new(), FxHashMap::default());
         for (set, rules) in &self.sets {

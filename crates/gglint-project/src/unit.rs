@@ -13,7 +13,7 @@ use gglint_syntax::Parsed;
 use gglint_tables::Group;
 
 use crate::coverage::Counts;
-use crate::definitions::Loaded;
+use crate::definitions::LoadedDefinitions;
 use crate::load::{Folder, Loader, Root, SettingsResolver, reason_to_refuse};
 use crate::repairs::withhold_deletions;
 use crate::suppress::Suppressions;
@@ -21,7 +21,7 @@ use crate::{Error, Gap, Reason};
 
 /// The definitions of the source and of the target. A side is `None` while it loads in the
 /// background.
-type LoadedSides = [Option<Arc<Loaded>>; 2];
+type LoadedSides = [Option<Arc<LoadedDefinitions>>; 2];
 
 #[derive(Debug)]
 pub(crate) struct Unit {
@@ -29,25 +29,26 @@ pub(crate) struct Unit {
     pub folder: Arc<Folder>,
     pub is_fragment: bool,
     pub definitions: LoadedSides,
-    /// Set if some definitions lack a schema, which the neighbours help to settle.
+    /// This is set if some definitions name no schema. The unit's neighbours then help to choose
+    /// one.
     pub schemas: Option<SchemaUse>,
-    /// Before suppressions and the choice of rules.
+    /// These are all the findings, before suppressions and rule selection.
     pub findings: Vec<Finding>,
     pub suspects: gglint_rules::Suspects,
     pub summary: flow::ProcessSummary,
     pub suppressions: Suppressions,
     pub counts: Counts,
     pub gaps: Vec<Gap>,
-    /// Set if the file holds no parameters when it is read by itself.
+    /// This is set if the file holds no parameters when it is read by itself.
     pub refusal: Option<Reason>,
     group: Option<Group>,
-    kept: Kept,
+    kept: Retained,
 }
 
 #[derive(Debug)]
-enum Kept {
+enum Retained {
     Model(Arc<Model>),
-    /// Without its statements, which take ten times the memory of their text.
+    /// The parse without its statements, which take ten times the memory of their text.
     Files(Box<Parsed>),
 }
 
@@ -102,7 +103,7 @@ impl Unit {
     fn into_previous(unit: Arc<Self>) -> Option<(Parsed, PreviousModel)> {
         let Self { kept, summary, findings, .. } = Arc::into_inner(unit)?;
         parallel::drop_in_background((summary, findings));
-        let Kept::Model(model) = kept else { return None };
+        let Retained::Model(model) = kept else { return None };
         Arc::into_inner(model)?.into_previous()
     }
 
@@ -159,12 +160,12 @@ impl Unit {
             refusal: root.variant().is_none().then(|| reason_to_refuse(&model.parsed)).flatten(),
             root,
             group,
-            kept: Kept::of(model, is_kept),
+            kept: Retained::of(model, is_kept),
             schemas,
         }
     }
 
-    /// Its process, which is read again if it was not kept.
+    /// Gives the unit's process, and parses it again if the model was not kept.
     pub fn process(&self, loader: &Loader) -> Arc<Process> {
         self.model().map(|model| model.process.clone()).unwrap_or_else(|| {
             let resolver = SettingsResolver::new(loader, &self.folder, &self.root);
@@ -175,16 +176,16 @@ impl Unit {
 
     pub fn model(&self) -> Option<&Arc<Model>> {
         match &self.kept {
-            Kept::Model(model) => Some(model),
-            Kept::Files(_) => None,
+            Retained::Model(model) => Some(model),
+            Retained::Files(_) => None,
         }
     }
 
-    /// Its statements are there only if the model is.
+    /// The parse has its statements only if the model was kept.
     pub fn parsed(&self) -> &Parsed {
         match &self.kept {
-            Kept::Model(model) => &model.parsed,
-            Kept::Files(parsed) => parsed,
+            Retained::Model(model) => &model.parsed,
+            Retained::Files(parsed) => parsed,
         }
     }
 
@@ -204,7 +205,7 @@ impl Unit {
         self.definitions.iter().any(Option::is_none)
     }
 
-    /// The files that it includes.
+    /// The files that the root file includes, directly or not.
     pub fn included(&self) -> impl Iterator<Item = &Path> {
         let parsed = self.parsed();
         parsed.files.iter().filter(|file| file.id != parsed.root.id).map(|file| &*file.path)
@@ -241,7 +242,7 @@ fn tables_of(loaded: &LoadedSides) -> Definitions {
     Definitions { source, target }
 }
 
-impl Kept {
+impl Retained {
     fn of(model: Model, is_wanted: bool) -> Self {
         if is_wanted || Arc::strong_count(&model.process) > 1 {
             return Self::Model(Arc::new(model));

@@ -12,7 +12,7 @@ use crate::{ColumnUnit, FileId, Position, Span};
 /// The largest parameter file that gglint reads.
 pub const MAX_FILE_BYTES: u64 = 32 << 20;
 
-/// Completes "it is …", for text past [`MAX_FILE_BYTES`].
+/// The words that follow "it is" in a message about text longer than [`MAX_FILE_BYTES`].
 pub fn too_large() -> String {
     format!("larger than the limit of {} MiB", MAX_FILE_BYTES >> 20)
 }
@@ -23,7 +23,7 @@ pub struct SourceFile {
     pub id: FileId,
     /// Derived text has the path of its host file.
     pub path: Arc<Path>,
-    /// Without a byte order mark.
+    /// The text does not include the byte order mark.
     pub text: String,
     pub encoding: &'static Encoding,
     pub has_bom: bool,
@@ -35,7 +35,7 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    /// Text that is already decoded, such as an editor's buffer.
+    /// Makes a file from text that is already decoded, such as an editor's buffer.
     pub fn new(path: impl Into<Arc<Path>>, text: impl Into<String>) -> Self {
         Self {
             id: FileId::fresh(),
@@ -87,7 +87,8 @@ impl SourceFile {
         self.lines().line_of(offset)
     }
 
-    /// A line without its line end. Past the last line, it is the empty range at the end.
+    /// The range of a line, without its line end. A line past the last gives an empty range at the
+    /// end of the text.
     pub fn line_range(&self, line: u32) -> Range<usize> {
         self.lines().range(&self.text, line)
     }
@@ -96,7 +97,7 @@ impl SourceFile {
         self.lines().position(&self.text, offset, unit)
     }
 
-    /// The offset of a position, kept within its line.
+    /// The offset of a position. A column past the end of the line gives the end of the line.
     pub fn offset(&self, position: Position, unit: ColumnUnit) -> u32 {
         self.lines().offset(&self.text, position, unit)
     }

@@ -1,7 +1,7 @@
-//! Typed positions in a list, so that the compiler tells a statement's from an entry's.
+//! Typed indexes, so that the compiler refuses a statement's index in a list of entries.
 
-/// Declares the type of the positions in one kind of list. Keep the list in a [`crate::TiVec`],
-/// which takes no other index.
+/// Declares the index type for one kind of list. Keep the list in a [`crate::TiVec`], which accepts
+/// no other index.
 #[macro_export]
 macro_rules! id_type {
     ($(#[$doc:meta])* $visibility:vis $name:ident) => {

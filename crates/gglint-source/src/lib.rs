@@ -1,4 +1,4 @@
-//! Source files, spans and positions.
+//! Source files, text that is derived from them, spans and positions.
 
 mod decode;
 mod derived;
@@ -6,13 +6,13 @@ mod file;
 mod id;
 mod lfs;
 mod lines;
-mod map;
+mod source_map;
 mod span;
 
 pub use derived::DerivedText;
 pub use file::{MAX_FILE_BYTES, SourceFile, too_large};
 pub use lfs::{LFS_POINTER, is_lfs_pointer};
 pub use lines::{ColumnUnit, Position};
-pub use map::SourceMap;
+pub use source_map::SourceMap;
 pub use span::{FileId, OriginId, Span};
 pub use typed_index_collections::{TiSlice, TiVec};

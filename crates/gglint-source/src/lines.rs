@@ -1,3 +1,5 @@
+//! Converts between byte offsets and lines and columns.
+
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -25,14 +27,15 @@ impl ColumnUnit {
     }
 }
 
-/// Past this many bytes of a line, a column is counted from the nearest mark.
+/// The width of the text is cached at a mark every this many bytes, so that finding a column in a
+/// very long line does not scan the whole line.
 const MARK_EVERY: usize = 4096;
 
 #[derive(Debug)]
 pub(crate) struct LineIndex {
     starts: Vec<u32>,
     is_ascii: bool,
-    /// For each unit, the width of all the text before each mark.
+    /// For each [`ColumnUnit`], this caches the width of all the text before each mark.
     marks: [OnceLock<Vec<u32>>; 3],
 }
 

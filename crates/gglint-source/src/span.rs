@@ -12,8 +12,8 @@ impl FileId {
     }
 }
 
-/// The macro call or include through which text reached its root file. The parse of that root
-/// file gives it meaning.
+/// Identifies the macro call or include through which text reached its root file. An id is valid
+/// only within the parse of that root file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OriginId(pub u32);
 
@@ -43,8 +43,8 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
-    /// From this span to the end of `last`, or this span alone if the two were written apart, as
-    /// a macro's body and its argument are.
+    /// Extends this span to the end of `last`. If the two were written in different places, as a
+    /// macro's body and its argument are, it gives this span unchanged.
     #[inline]
     pub fn to(self, last: Span) -> Span {
         let together = self.file == last.file && self.origin == last.origin && last.end >= self.end;
@@ -59,12 +59,12 @@ impl Span {
         Span { start: self.end, ..self }
     }
 
-    /// The same text, however it was reached.
+    /// The span without its origin, so that two uses of one macro or include compare equal.
     pub fn written(self) -> Span {
         Span { origin: OriginId::ROOT, ..self }
     }
 
-    /// Whether a cursor at `offset` is on this span. Its end counts.
+    /// Whether a cursor at `offset` is inside this span or at either end of it.
     pub fn touches(self, file: FileId, offset: u32) -> bool {
         self.file == file && self.start <= offset && offset <= self.end
     }

@@ -1,4 +1,5 @@
-//! What ties a baseline's entry to a finding, in place of a line number.
+//! An anchor is the normalised text of a finding. A baseline stores it in place of a line number,
+//! so that entries survive moved lines and reformatting.
 
 use std::path::Path;
 
@@ -7,16 +8,18 @@ use gglint_source::SourceFile;
 use gglint_syntax::{MASK, RawKind, raw_tokens};
 
 pub(super) const MAX_LENGTH: usize = 100;
-/// Enough for that length under any amount of indentation and comment that people write.
+/// Only this many bytes are lexed. That yields `MAX_LENGTH` bytes under any realistic indentation
+/// and comments.
 const MAX_READ: usize = 4096;
 
-/// The start of a finding's masked text in one spelling: upper case, with no comments, no optional signs
-/// and even spacing. Stored baselines depend on it, so it changes only with their format version.
+/// Normalises the start of a finding's masked text: upper case, no comments, no optional
+/// punctuation and even spacing. Stored baselines depend on the result, so it may change only with
+/// their format version.
 pub fn anchor(masked: &str) -> Text {
-    spelling(masked, MAX_LENGTH)
+    normalised(masked, MAX_LENGTH)
 }
 
-pub(super) fn spelling(text: &str, max_length: usize) -> Text {
+pub(super) fn normalised(text: &str, max_length: usize) -> Text {
     let file = SourceFile::new(Path::new(""), &text[..text.floor_char_boundary(MAX_READ)]);
     let (mut anchor, mut joins_at) = (String::new(), None);
     for token in raw_tokens(&file).filter(|token| token.kind != RawKind::Comment) {

@@ -6,7 +6,7 @@ use gglint_names::{Database, Pattern, Text};
 use gglint_rules::Severity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// How many times each is accepted.
+/// Maps each entry to the number of findings that it accepts.
 pub(crate) type Entries = BTreeMap<Entry, usize>;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -15,23 +15,24 @@ pub(crate) struct Entry {
     pub extent: Extent,
 }
 
-/// Which finding it is.
+/// Identifies a finding.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct EntryKey {
     pub rule: Text,
     pub text: Text,
-    /// A table or a wildcard. Empty for a finding about no table.
+    /// A table or a wildcard. It is empty if the finding is not about a table.
     pub table: Text,
 }
 
-/// How bad the finding is.
+/// How serious and how wide a finding is. An entry stops accepting a finding that outgrows this.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Extent {
-    /// `None` in an entry from format 1, which records no extent and so covers any.
+    /// The severity is `None` in an entry from format 1, which records no extent and so accepts
+    /// any.
     pub severity: Option<Severity>,
     /// See [`gglint_rules::Finding::details`].
     pub details: BTreeSet<Text>,
-    /// What is taken out of a wildcard.
+    /// The tables that are excluded from the wildcard.
     pub except: BTreeSet<Text>,
 }
 
@@ -40,7 +41,7 @@ impl Entry {
         self.extent.severity.is_none()
     }
 
-    /// What a finding has that this entry does not accept, in words for a message.
+    /// Lists the parts of a finding that this entry does not accept, in words for a message.
     fn excess(&self, now: &Extent) -> Vec<String> {
         let Some(severity) = self.extent.severity else { return Vec::new() };
         let is_still_out = |name: &&Text| {
@@ -59,21 +60,21 @@ impl Entry {
     }
 }
 
-pub(crate) enum Cover<'a> {
+pub(crate) enum EntryMatch<'a> {
     By(&'a Entry),
-    /// An entry is about the same finding, but lacks these parts of it.
+    /// An entry matches the finding, but does not accept these parts of it.
     Exceeded(Vec<String>),
     None,
 }
 
-/// Hands out the entries to the findings, each as often as it is accepted.
-pub(crate) struct Tally<'a> {
+/// Matches findings to entries, and counts how often each entry has been used.
+pub(crate) struct EntryUsage<'a> {
     entries: &'a Entries,
     used: FxHashMap<&'a Entry, usize>,
     exceeded: FxHashSet<&'a Entry>,
 }
 
-impl<'a> Tally<'a> {
+impl<'a> EntryUsage<'a> {
     pub fn new(entries: &'a Entries) -> Self {
         Self { entries, used: FxHashMap::default(), exceeded: FxHashSet::default() }
     }
@@ -85,8 +86,8 @@ impl<'a> Tally<'a> {
         same.map(|(entry, _)| entry).filter(|entry| self.left(entry) > 0)
     }
 
-    pub fn cover(&mut self, now: &Entry) -> Cover<'a> {
-        // An equal entry goes first, since another finding may need the wider one.
+    pub fn cover(&mut self, now: &Entry) -> EntryMatch<'a> {
+        // An equal entry is used first, because another finding may need a wider entry.
         let equal = self.entries.get_key_value(now).map(|(entry, _)| entry);
         let covering = equal
             .filter(|entry| self.left(entry) > 0)
@@ -94,14 +95,14 @@ impl<'a> Tally<'a> {
         if let Some(entry) = covering {
             return self.take(entry);
         }
-        let Some(entry) = self.free(&now.key).next() else { return Cover::None };
+        let Some(entry) = self.free(&now.key).next() else { return EntryMatch::None };
         self.exceeded.insert(entry);
-        Cover::Exceeded(entry.excess(&now.extent))
+        EntryMatch::Exceeded(entry.excess(&now.extent))
     }
 
-    pub fn take(&mut self, entry: &'a Entry) -> Cover<'a> {
+    pub fn take(&mut self, entry: &'a Entry) -> EntryMatch<'a> {
         *self.used.entry(entry).or_default() += 1;
-        Cover::By(entry)
+        EntryMatch::By(entry)
     }
 
     /// How many more findings the entry would cover.

@@ -34,7 +34,7 @@ struct Line {
     text: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     table: String,
-    /// Format 1 has none of the next three.
+    /// Format 1 has no severity, details or except.
     #[serde(skip_serializing_if = "Option::is_none")]
     severity: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -78,7 +78,7 @@ impl Baseline {
                 details: details.into_iter().map(Text::from).collect(),
                 except: except.into_iter().map(Text::from).collect(),
             };
-            // A merge can repeat a line, which accepts no more than before.
+            // A git merge can repeat a line, and the repeat must not accept more findings.
             let known = baseline
                 .0
                 .entry((file, variant))

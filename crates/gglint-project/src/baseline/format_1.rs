@@ -1,5 +1,5 @@
-//! Entries from format 1, whose text was masked by the rules of that time. It may show what is
-//! masked now, or have a mask of another extent.
+//! Matches the entries of baseline format 1. Their text was masked by older rules, so it may show
+//! what is masked now, or have a mask of another length.
 
 use std::path::Path;
 
@@ -7,10 +7,10 @@ use gglint_names::Text;
 use gglint_source::SourceFile;
 use gglint_syntax::{MASK, masked};
 
-use super::anchor::{MAX_LENGTH, anchor, spelling};
+use super::anchor::{MAX_LENGTH, anchor, normalised};
 use super::entries::{Entries, Entry};
 
-/// The texts of these entries that hold a mask. They are few, so each can be tried.
+/// The texts of the format 1 entries that hold a mask. There are few, so each can be tried in turn.
 pub(crate) fn masked_texts(entries: &Entries) -> Vec<&Text> {
     let old = entries.keys().filter(|entry| entry.is_format_1());
     let mut texts: Vec<_> = old.map(|it| &it.key.text).filter(|it| it.contains(MASK)).collect();
@@ -19,14 +19,14 @@ pub(crate) fn masked_texts(entries: &Entries) -> Vec<&Text> {
     texts
 }
 
-/// What format 1 may have stored for a finding whose anchor is now `current`. `unmasked` is the
-/// finding's text in the file, so the result must not be printed.
-pub(crate) fn earlier_texts(current: &str, unmasked: &str, stored: &[&Text]) -> Vec<Text> {
+/// Lists the texts that format 1 may have stored for a finding whose anchor is now `current`.
+/// `unmasked` is the finding's raw text, so the result may hold a password and must not be printed.
+pub(crate) fn possible_texts(current: &str, unmasked: &str, stored: &[&Text]) -> Vec<Text> {
     let is_masked = current.contains(MASK);
     if !is_masked && stored.is_empty() {
         return Vec::new();
     }
-    let whole = spelling(unmasked, usize::MAX);
+    let whole = normalised(unmasked, usize::MAX);
     // A mask alone would fit any text.
     let fitting = stored.iter().filter(|text| (is_masked || **text != MASK) && fits(text, &whole));
     // A password of one character was stored as one star.
@@ -50,7 +50,7 @@ fn fits(stored: &str, text: &str) -> bool {
     if is_cut { rest.contains(last.trim_end_matches('*')) } else { rest.ends_with(last) }
 }
 
-/// The entry without the secrets that it shows. It still fits its finding.
+/// Masks any secret that a format 1 entry shows. The entry still matches its finding.
 pub(crate) fn without_secrets(mut entry: Entry) -> Entry {
     if entry.is_format_1() {
         entry.key.text = masked(&SourceFile::new(Path::new(""), &*entry.key.text), &[]).into();

@@ -18,7 +18,7 @@ pub const FILE_NAME: &str = "gglint-baseline.jsonl";
 
 #[derive(Clone, Debug, Default)]
 pub enum Choice {
-    /// The one that `gglint.toml` names, else the nearest [`FILE_NAME`] in the project.
+    /// Use the baseline that `gglint.toml` names, or else the nearest [`FILE_NAME`] in the project.
     #[default]
     Found,
     Named(PathBuf),
@@ -32,7 +32,7 @@ pub enum Update {
     Prune,
 }
 
-/// A baseline as [`Update`] leaves it, for the caller to save.
+/// The new content of a baseline after an [`Update`], for the caller to save.
 #[derive(Debug)]
 pub struct Updated {
     pub path: PathBuf,

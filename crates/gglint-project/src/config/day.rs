@@ -14,7 +14,7 @@ impl Day {
     }
 }
 
-/// Takes the spellings that cannot be misread.
+/// Accepts only the spellings in which the day and the month cannot be confused.
 impl FromStr for Day {
     type Err = String;
 

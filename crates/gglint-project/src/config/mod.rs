@@ -15,7 +15,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 pub use rule_set::RuleSet;
 pub(crate) use value::Tables;
 
-use crate::definitions::{Sides, Sources};
+use crate::definitions::{FileList, NamedDefinitions};
 use crate::disk::Disk;
 use crate::{Error, paths};
 
@@ -27,17 +27,17 @@ pub fn json_schema() -> schemars::Schema {
 
 #[derive(Debug, Default)]
 pub struct Config {
-    /// `None` where there is no `gglint.toml`.
+    /// The path is `None` if the project has no `gglint.toml`.
     pub path: Option<PathBuf>,
     pub(crate) file: File,
     pub(crate) severities: Vec<(RuleSet, Severity)>,
-    pub(crate) defs: Sides,
+    pub(crate) defs: NamedDefinitions,
     /// The definitions of each entry of `file.logins`.
-    pub(crate) login_defs: Vec<Option<Sources>>,
+    pub(crate) login_defs: Vec<Option<FileList>>,
     pub(crate) links: Vec<Link>,
     exclude: Patterns,
-    /// For each entry of `file.files`.
-    per_file: Vec<(Patterns, Sides)>,
+    /// The compiled patterns and the definitions of each entry of `file.files`.
+    per_file: Vec<(Patterns, NamedDefinitions)>,
 }
 
 #[derive(Debug)]
@@ -74,7 +74,8 @@ impl Patterns {
 
 impl Config {
     pub(crate) fn read(source: &SourceFile, disk: &Disk) -> Result<Self, Error> {
-        // The parser's own message quotes the line, which could hold anything.
+        // The TOML parser's full message is not used, because it quotes the line, which could hold
+        // a password.
         let file: File = toml::from_str(&source.text).map_err(|error| Error {
             line: error.span().map(|span| source.line_of(span.start as u32) + 1),
             ..Error::new(&source.path, with_suggestion(error.message()))
@@ -86,7 +87,7 @@ impl Config {
         let folder = paths::folder_of(path);
         let sides = |defs: &file::Defs| {
             let side =
-                |own: &[String]| Sources::named(own.iter().chain(&defs.both.0), folder, disk);
+                |own: &[String]| FileList::named(own.iter().chain(&defs.both.0), folder, disk);
             Ok::<_, String>([side(&defs.source.0)?, side(&defs.target.0)?])
         };
         if file.accept.iter().any(|accept| accept.reason.trim().is_empty()) {
@@ -103,7 +104,7 @@ impl Config {
         }
         let severities =
             file.severity.iter().map(|(rules, severity)| Ok((rules.parse()?, severity.0)));
-        let logins = file.logins.values().map(|login| Sources::named(&login.defs.0, folder, disk));
+        let logins = file.logins.values().map(|login| FileList::named(&login.defs.0, folder, disk));
         let per_file = file
             .files
             .iter()
@@ -124,7 +125,7 @@ impl Config {
         self.file.fail_on.as_ref().map(|severity| severity.0)
     }
 
-    /// The baseline file that it names.
+    /// The baseline file that the configuration names.
     pub fn baseline(&self) -> Option<PathBuf> {
         Some(paths::clean(&self.path.as_ref()?.with_file_name(self.file.baseline.as_ref()?)))
     }
@@ -133,14 +134,14 @@ impl Config {
         self.exclude.matches(path)
     }
 
-    /// The `[[files]]` entries that match, the one that wins first.
-    pub(crate) fn for_file(&self, path: &Path) -> Vec<(&Files, &Sides)> {
+    /// The `[[files]]` entries that match a path, with the highest priority first.
+    pub(crate) fn for_file(&self, path: &Path) -> Vec<(&Files, &NamedDefinitions)> {
         let entries = self.file.files.iter().zip(&self.per_file).rev();
         entries.filter(|(_, own)| own.0.matches(path)).map(|(files, own)| (files, &own.1)).collect()
     }
 }
 
-/// Turns serde's list of every key into the one that was probably meant.
+/// Replaces serde's list of all valid keys by the key that was probably meant.
 fn with_suggestion(message: &str) -> String {
     let mut names = message.split('`').skip(1).step_by(2);
     match names.next().filter(|_| message.starts_with("unknown field")) {

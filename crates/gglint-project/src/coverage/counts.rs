@@ -7,15 +7,15 @@ use gglint_tables::Side;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Counts {
     pub mappings: usize,
-    /// Neither side has a definition that tells anything.
+    /// Mappings with no usable definition on either side.
     pub without_definition: usize,
-    /// A Replicat's source has one and its target has none.
+    /// A Replicat's mappings whose source has a definition and whose target has none.
     pub without_target: usize,
-    /// A definition is there but does not show the key, as a DEFGEN file may not.
+    /// Mappings whose definition does not show the key, as can happen with a DEFGEN file.
     pub unknown_keys: usize,
-    /// One definition stood for both sides.
+    /// Mappings for which one definition was used for both sides.
     pub assumed_targets: usize,
-    /// Unknown text may take the table out of its wildcard.
+    /// Tables under a wildcard that unknown text may exclude or override.
     pub uncertain: usize,
     /// Wildcards that may select tables that the definitions do not list.
     pub partly_known_wildcards: usize,
@@ -38,7 +38,7 @@ impl Counts {
         counts
     }
 
-    /// What a mapping's definitions leave unchecked.
+    /// Counts what one mapping's definitions leave unchecked.
     fn of_definitions(mapping: &Mapping) -> Self {
         let mut counts = Self::default();
         let (source, target) = (mapping.table(Side::Source), mapping.table(Side::Target));

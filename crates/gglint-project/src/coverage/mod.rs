@@ -1,5 +1,5 @@
-//! The one record of what a run passed over, and why. `check`, `diff`, `explain` and the editor
-//! all read it, so that an all-clear says what it covers.
+//! The one record of what a run did not check, and why. `check`, `diff`, `explain` and the editor
+//! all read this record, so that "nothing to report" says what it covers.
 
 mod counts;
 mod notes;
@@ -33,15 +33,15 @@ pub enum Reason {
     AssumedTarget,
     PartlyKnownWildcard,
     UncertainTables,
-    /// It stands for statements or options.
+    /// The unknown text may hold whole statements or options.
     UnknownText,
-    /// It stands for a name or a value.
+    /// The unknown text is only a name or a value.
     Placeholder,
     UnreadDefinitions,
 }
 
 impl Reason {
-    /// Its spelling in JSON.
+    /// The reason's name in JSON output.
     pub fn id(self) -> &'static str {
         match self {
             Self::Ignored => "ignored",
@@ -65,7 +65,7 @@ impl Reason {
         }
     }
 
-    /// Whether none of a file or folder was read as parameters.
+    /// Whether the reason applies to a whole file or folder, none of which was read as parameters.
     pub fn is_whole_file(self) -> bool {
         self <= Self::Empty
     }
@@ -76,11 +76,12 @@ impl Reason {
 pub struct Gap {
     pub reason: Reason,
     pub path: Arc<Path>,
-    /// From 1.
+    /// The line number counts from 1.
     pub line: Option<u32>,
     /// The wildcard, or what is wrong with a definition.
     pub detail: Option<String>,
-    /// How many of the file's mappings it concerns, where they are counted.
+    /// How many of the file's mappings the gap concerns. It is 0 if the reason does not count
+    /// mappings.
     pub mappings: usize,
 }
 
@@ -93,7 +94,7 @@ impl Gap {
         Self { line, detail: Some(message), ..Self::new(Reason::UnreadDefinitions, path) }
     }
 
-    /// What the text and the definitions of one process leave unchecked.
+    /// Lists what is left unchecked in one process, because of its text or its definitions.
     pub(crate) fn in_process(model: &Model, counts: &Counts) -> Vec<Self> {
         let at = |reason, span: Span| {
             let file = &model.parsed.files[span.file];
@@ -117,7 +118,7 @@ impl Gap {
         });
         let unknown = model.unknowns().filter_map(|unknown| {
             let reason = match unknown.cause {
-                // Each of these is a finding.
+                // These two causes are reported as findings instead.
                 UnknownCause::SyntaxError | UnknownCause::Misspelt => return None,
                 _ if unknown.hides >= Hidden::Options => Reason::UnknownText,
                 _ => Reason::Placeholder,
@@ -128,7 +129,7 @@ impl Gap {
     }
 }
 
-/// The gaps of a run, each once, by reason, file and line.
+/// The gaps of a run, without duplicates, sorted by reason, file and line.
 #[derive(Debug, Default)]
 pub struct Coverage(Vec<Gap>);
 
@@ -160,7 +161,7 @@ impl Coverage {
         &self.0[start..self.0.partition_point(|gap| gap.reason <= reason)]
     }
 
-    /// The definitions that could not be read or placed.
+    /// The definitions that could not be read, or could not be given a schema.
     pub fn problems(&self) -> impl Iterator<Item = Error> + Clone {
         self.with_reason(Reason::UnreadDefinitions).iter().map(|gap| Error {
             line: gap.line,

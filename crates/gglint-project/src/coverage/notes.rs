@@ -38,7 +38,7 @@ impl Gap {
     }
 }
 
-/// The gaps share a reason.
+/// Writes one note for gaps that all have the same reason.
 fn note(gaps: &[Gap], system: &System) -> String {
     const SUPPLY: &str = "Supply DDL with --defs, or run `gglint defs query`.";
     let places_of = |gaps: &[Gap]| {

@@ -18,18 +18,19 @@ use crate::{System, paths};
 #[derive(Debug)]
 pub(crate) struct Disk {
     pub system: System,
-    seen: Option<Mutex<FxHashMap<PathBuf, Stamp>>>,
+    seen: Option<Mutex<FxHashMap<PathBuf, PathState>>>,
 }
 
 #[derive(Debug, PartialEq)]
-enum Stamp {
+enum PathState {
     Missing,
     File(u64, Option<SystemTime>),
-    /// A hash of the names in it. Its time changes with every save and swap file.
+    /// A hash of the names in the folder. The folder's own time is of no use, because it changes
+    /// with every save and every swap file.
     Folder(u64),
 }
 
-impl Stamp {
+impl PathState {
     fn of(fs: &dyn FileSystem, path: &Path) -> Self {
         match fs.metadata(path) {
             Err(_) => Self::Missing,
@@ -59,18 +60,19 @@ impl Disk {
         self.system.fs()
     }
 
-    /// Call it before the read, so that a change during the read is seen later.
+    /// Records the state of a path. Call this before reading the path, so that a change during the
+    /// read is noticed later.
     pub fn watch(&self, path: &Path) {
         if let Some(seen) = &self.seen {
-            seen.lock().entry(path.to_owned()).or_insert_with(|| Stamp::of(self.fs(), path));
+            seen.lock().entry(path.to_owned()).or_insert_with(|| PathState::of(self.fs(), path));
         }
     }
 
-    /// The paths that differ from when they were last looked at.
+    /// Gives the paths that have changed since they were recorded, and stops watching them.
     pub fn take_changed(&self) -> Vec<PathBuf> {
         let Some(seen) = &self.seen else { return Vec::new() };
         seen.lock()
-            .extract_if(|path, stamp| Stamp::of(self.fs(), path) != *stamp)
+            .extract_if(|path, stamp| PathState::of(self.fs(), path) != *stamp)
             .map(|(path, _)| path)
             .collect()
     }
@@ -80,7 +82,7 @@ impl Disk {
         self.fs().is_file(path)
     }
 
-    /// In name order, without hidden files.
+    /// Lists a folder in name order, without hidden files.
     pub fn list(&self, folder: &Path) -> Vec<PathBuf> {
         self.watch(folder);
         let mut paths: Vec<_> = visible(self.fs(), folder).collect();
@@ -94,7 +96,7 @@ impl Disk {
         self.fs().open_regular(path)
     }
 
-    /// A parameter or configuration file.
+    /// Reads a parameter file or a configuration file, and refuses one that is past the size limit.
     pub fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
         let (file, size) = self.open(path)?;
         let mut bytes = Vec::with_capacity(size.min(MAX_FILE_BYTES) as usize + 1);
@@ -105,7 +107,7 @@ impl Disk {
         Err(io::Error::other(format!("it is {}", too_large())))
     }
 
-    /// What a path or a glob that the user wrote stands for. Matching nothing is an error.
+    /// Expands a path or a glob that the user wrote. It is an error if nothing matches.
     pub fn glob(&self, folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
         let literal = paths::clean(&folder.join(pattern));
         if self.fs().exists(&literal) {

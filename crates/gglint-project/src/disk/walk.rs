@@ -1,4 +1,4 @@
-//! Finds files under a folder. Links to folders are not followed, so no walk can loop.
+//! Finds the parameter files or the definitions files below a folder.
 
 use std::path::{Path, PathBuf};
 
@@ -10,16 +10,17 @@ use crate::{Error, paths};
 
 /// What a walk found.
 #[derive(Debug, Default)]
-pub(crate) struct Walked {
-    /// In order.
+pub(crate) struct WalkResult {
+    /// The files are sorted by path.
     pub files: Vec<PathBuf>,
-    /// Those of them that are symbolic links, which may lead out of the project.
+    /// These files are symbolic links, which may lead out of the project.
     pub links: FxHashSet<PathBuf>,
-    /// The links that lead, or may once have led, to a folder which the walk does not reach.
+    /// These links lead to a folder that the walk does not reach, or they dangle and are named like
+    /// a folder.
     pub folder_links: Vec<PathBuf>,
     /// The parameter files that git tracks and an ignore file lists.
     pub ignored: Vec<PathBuf>,
-    /// The folders that it entered.
+    /// The folders that the walk entered.
     folders: Vec<PathBuf>,
     /// The folders that could not be read.
     pub failures: Vec<Error>,
@@ -32,7 +33,7 @@ pub(crate) fn parameter_files(
     no_ignore: bool,
     is_wanted: &dyn Fn(&Path) -> bool,
     disk: &Disk,
-) -> Walked {
+) -> WalkResult {
     let (fs, options) = (disk.fs(), WalkOptions { max_depth, use_ignore_files: !no_ignore });
     let mut walked = files(folder, options, is_wanted, disk);
     let mut searched =
@@ -59,7 +60,7 @@ pub(crate) fn parameter_files(
 /// The result includes any folder that cannot be listed, so that the summary names it as not read.
 pub(crate) fn definition_files(folder: &Path, disk: &Disk) -> Vec<PathBuf> {
     let options = WalkOptions { max_depth: None, use_ignore_files: false };
-    let Walked { files: mut found, failures, .. } =
+    let WalkResult { files: mut found, failures, .. } =
         files(folder, options, &gglint_tables::is_candidate, disk);
     found.extend(failures.into_iter().map(|it| it.path).filter(|path| disk.fs().is_dir(path)));
     found
@@ -70,9 +71,9 @@ fn files(
     options: WalkOptions,
     is_wanted: &dyn Fn(&Path) -> bool,
     disk: &Disk,
-) -> Walked {
-    let mut walked = Walked::default();
-    let Walked { files: found, links, folder_links, folders, failures, .. } = &mut walked;
+) -> WalkResult {
+    let mut walked = WalkResult::default();
+    let WalkResult { files: found, links, folder_links, folders, failures, .. } = &mut walked;
     disk.watch(folder);
     disk.fs().walk(folder, options, &mut |entry| match entry {
         WalkEntry::Found { path, kind: FileKind::Folder, depth } => {

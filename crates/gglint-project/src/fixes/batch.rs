@@ -10,14 +10,15 @@ use crate::repairs::{Edit, edits_of};
 /// Fixes whose edits do not overlap. They may be in several files.
 #[derive(Clone, Default)]
 pub struct Batch<'a> {
-    /// By their file, start and end, then by their place in the fix.
+    /// The edits are keyed by file, start and end, and then by their index in the fix.
     edits: BTreeMap<(FileId, u32, u32, usize), &'a Edit>,
-    /// The findings whose fixes it holds.
+    /// The findings whose fixes are in the batch.
     pub findings: Vec<&'a Finding>,
 }
 
 impl<'a> Batch<'a> {
-    /// Adds the finding's fix, unless it overlaps one that is already there. Gives whether it did.
+    /// Adds the finding's fix, unless it overlaps a fix in the batch. Gives whether the fix was
+    /// added.
     pub(super) fn add(&mut self, finding: &'a Finding) -> bool {
         let end = |span: &Span| span.end.max(span.start + 1);
         let is_free = |(span, _): &Edit| {
@@ -34,7 +35,7 @@ impl<'a> Batch<'a> {
         fits
     }
 
-    /// By file, and in the order of the text.
+    /// Gives the edits by file, in the order of the text.
     pub fn edits(&self) -> impl Iterator<Item = &'a Edit> {
         self.edits.values().copied()
     }

@@ -1,5 +1,5 @@
-//! Text that was not understood. It may have been meant as anything, such as a mistyped MAP, so
-//! nothing that it could bear on is proved.
+//! Decides whether a fault is near a fix. Text that was not understood may have been meant as
+//! anything, such as a mistyped MAP, so a fix that such text could affect is never proved safe.
 
 use gglint_model::{Hidden, Process};
 use gglint_rules::Finding;
@@ -8,13 +8,13 @@ use gglint_source::Span;
 use crate::repairs::{edits_of, is_fault, may_be_safe};
 use crate::unit::Unit;
 
-/// What is not understood in one process, whichever rules are selected or suppressed.
+/// The faults of one process, whichever rules are selected or suppressed.
 pub(super) struct Faults {
-    /// All of the process is there and understood.
+    /// The whole process was read and understood.
     is_clear: bool,
-    /// The faults that have no repair with one reading, in order.
+    /// The sorted spans of the faults that have no unambiguous repair.
     unresolved: Vec<Span>,
-    /// Where the statements are written, in order.
+    /// The sorted spans of the statements.
     statements: Vec<Span>,
 }
 
@@ -33,8 +33,9 @@ impl Faults {
         }
     }
 
-    /// Whether unknown text is near enough to a fix to put it in doubt. A repair depends on its
-    /// statement and the next. Any other fix depends on what is in force, and so on all of them.
+    /// Whether unknown text is near enough to a fix to put it in doubt. A repair depends only on
+    /// its own statement and the next. Any other fix depends on the parameters in force, and so on
+    /// every statement.
     pub fn are_near(&self, finding: &Finding) -> bool {
         match is_fault(finding) {
             true => edits_of(finding).iter().any(|(span, _)| self.are_beside(*span)),

@@ -1,4 +1,4 @@
-//! Applies fixes in memory and checks again, until none is left. It writes nothing.
+//! Applies fixes in memory and checks again, until no fix is left. Nothing here writes a file.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,7 +16,7 @@ const MAX_ROUNDS: usize = 100;
 pub struct Fixer<'a> {
     workspace: &'a mut Workspace,
     paths: &'a [PathBuf],
-    /// Always of the text as it now stands in memory.
+    /// The report always describes the text as it now stands in memory.
     report: &'a mut Report,
     standard: Standard,
     drafts: BTreeMap<Arc<Path>, Draft>,
@@ -24,20 +24,20 @@ pub struct Fixer<'a> {
     refused: BTreeMap<Arc<Path>, String>,
 }
 
-/// A file with its fixes.
+/// A file before and after its fixes.
 pub struct Draft {
     original: Arc<SourceFile>,
     pub(super) original_bytes: Vec<u8>,
-    /// The old text, fit to print.
+    /// The old text with its secrets masked.
     pub original_masked: String,
     pub file: Arc<SourceFile>,
     pub bytes: Vec<u8>,
-    /// A fix that spans files counts in the first.
+    /// The number of fixes. A fix that spans files is counted in the file of its first edit.
     pub fixes: usize,
 }
 
 impl<'a> Fixer<'a> {
-    /// `report` is the workspace's latest, on these paths.
+    /// `report` must be the workspace's latest report on these paths.
     pub fn new(
         workspace: &'a mut Workspace,
         paths: &'a [PathBuf],
@@ -52,7 +52,7 @@ impl<'a> Fixer<'a> {
         self.report
     }
 
-    /// In path order.
+    /// Gives the drafts in path order.
     pub fn drafts(&self) -> impl Iterator<Item = &Draft> {
         self.drafts.values()
     }
@@ -76,8 +76,9 @@ impl<'a> Fixer<'a> {
         Ok(())
     }
 
-    /// Drops every draft, and bars these files from the next [`Self::settle`]. A fix may span
-    /// files, or have been proved on another file's fixed text, so no draft can stand by itself.
+    /// Drops every draft, and keeps the refused files out of the next [`Self::settle`]. No draft
+    /// can be kept, because a fix may span files or may have been proved on another file's fixed
+    /// text.
     pub(super) fn start_over_without(
         &mut self,
         refused: Vec<(Arc<Path>, String)>,
@@ -90,7 +91,8 @@ impl<'a> Fixer<'a> {
         Ok(())
     }
 
-    /// Gives whether it changed anything, or else the files that cannot be fixed.
+    /// Applies one batch of fixes, and gives whether any text changed. The error lists the files
+    /// that cannot be fixed.
     fn apply_round(&mut self, is_overdue: bool) -> Result<bool, Vec<(Arc<Path>, String)>> {
         let report = &*self.report;
         let is_allowed = |finding: &&Finding| {

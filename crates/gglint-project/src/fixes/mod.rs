@@ -1,8 +1,9 @@
-//! Which fixes are offered, which of them are safe, and applying them. The command line and the
-//! editor both ask here.
+//! Decides which fixes are offered and which are safe, and applies them. The command line and the
+//! editor both use this module.
 //!
-//! A rule or the parser only proposes that a fix is safe. It is called so once a [`Prover`] has
-//! applied it in memory, read again each process that uses the changed text, and found no change.
+//! A rule or the parser only proposes that a fix is safe. The fix counts as safe once a [`Prover`]
+//! has applied it in memory, parsed again each process that uses the changed text, and found no
+//! change in behaviour.
 
 mod batch;
 mod faults;
@@ -32,7 +33,8 @@ impl Report {
             let Some(file) = self.sources.get(span.file) else { return false };
             (file.id == finding.span.file || self.files.binary_search(&file.path).is_ok())
                 && !has_comment(file, *span)
-                // Rules see neither passwords nor undecodable bytes, only what stands in for them.
+                // Rules see placeholders for passwords and undecodable bytes, and writing those
+                // back would lose the real text.
                 && !new.contains(MASK)
                 && !new.contains(char::REPLACEMENT_CHARACTER)
         };
@@ -41,7 +43,7 @@ impl Report {
 }
 
 impl Workspace {
-    /// Sets [`Fix::is_safe`] on the fixes of its latest report that it can prove, and takes away
+    /// Sets [`Fix::is_safe`] on each fix of the latest report that can be proved safe. Also removes
     /// the parser's guesses that would add a syntax error.
     pub fn judge_fixes(&self, report: &mut Report) {
         let prover = Prover::new(self, report);
@@ -54,7 +56,8 @@ impl Workspace {
         let mut positions: Vec<_> =
             (0..report.findings.len()).filter(|&at| report.findings[at].fix.is_some()).collect();
         let safe = passing(&positions, Standard::Safe);
-        // A rule builds its fix on a sound tree, so that is tried only when it is to be applied.
+        // Only the parser's fixes are guesses. A rule builds its fix from a valid tree, so that fix
+        // is tried only when it is about to be applied.
         positions.retain(|at| {
             !safe.contains(at) && matches!(report.findings[*at].rule.check, Check::Syntax(_))
         });

@@ -10,23 +10,23 @@ use rustc_hash::FxHashSet;
 
 use super::Batch;
 use super::readers::Readers;
-use super::trial::{Before, Trial};
+use super::trial::{OriginalProcess, Trial};
 use crate::load::Loader;
 use crate::repairs::{edits_of, may_be_safe};
 use crate::{Report, Workspace};
 
-/// The trials that one group of fixes may take, which keeps the time linear however many fail.
-/// A fix that is still untried then does not pass.
+/// The number of trials that a group of fixes may always take. The limit keeps the time linear
+/// however many fixes fail, and a fix that is left untried does not pass.
 const MIN_TRIALS: usize = 32;
-/// Small files get more trials, until these many bytes have been read again.
+/// Small files get more trials, until this many bytes have been parsed again.
 const TRIAL_BYTES: usize = 1 << 18;
 
 /// What a fix must be shown to do, in each process that reads the changed text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standard {
-    /// It adds no syntax error. Any fix must meet this to be applied.
+    /// The fix adds no syntax error. Every fix must meet this standard to be applied.
     Parses,
-    /// It was also proposed as safe, the diff is empty, and nothing nearby is unknown.
+    /// The fix was also proposed as safe, leaves the diff empty, and has no unknown text nearby.
     Safe,
 }
 
@@ -34,13 +34,13 @@ pub enum Standard {
 pub struct Prover<'a> {
     loader: &'a Loader,
     report: &'a Report,
-    /// They are looked for only once there is a fix to try.
+    /// The readers are found only once there is a fix to try.
     readers: OnceLock<Readers>,
 }
 
-/// The fixes in the files that the same processes read.
+/// Fixes that are tried together, because the same processes read their files.
 struct Group<'a> {
-    /// Positions among the readers.
+    /// Indexes into [`Readers::units`].
     readers: Vec<usize>,
     findings: Vec<&'a Finding>,
 }
@@ -55,8 +55,8 @@ impl<'a> Prover<'a> {
         !self.next_round([finding], standard).findings.is_empty()
     }
 
-    /// Fixes that were shown to meet the standard together. The others of those that would pass
-    /// must wait for the next check, by when they may not be needed.
+    /// Gives fixes that were shown to meet the standard together. Other fixes that would pass must
+    /// wait for the next check, which may show that they are no longer needed.
     pub fn next_round(
         &self,
         findings: impl IntoIterator<Item = &'a Finding>,
@@ -66,7 +66,8 @@ impl<'a> Prover<'a> {
         let passed = parallel::map(&groups, 1, |group| self.try_group(group, standard, 1));
         let (mut round, mut changed) = (Batch::default(), FxHashSet::<usize>::default());
         for (group, batches) in groups.iter().zip(passed) {
-            // Two groups were not tried together, so each process takes only one at a time.
+            // Different groups were not tried together, so a process gets the fixes of only one
+            // group in each round.
             if let Some(batch) = batches.first()
                 && group.readers.iter().all(|reader| !changed.contains(reader))
             {
@@ -126,15 +127,18 @@ impl<'a> Prover<'a> {
         most_batches: usize,
     ) -> Vec<Batch<'a>> {
         let readers = self.readers();
-        let processes: Vec<_> =
-            group.readers.iter().map(|&at| Before::new(&readers.units[at], self.loader)).collect();
+        let processes: Vec<_> = group
+            .readers
+            .iter()
+            .map(|&at| OriginalProcess::new(&readers.units[at], self.loader))
+            .collect();
         let mut waiting = group.findings.clone();
         if standard == Standard::Safe {
-            for faults in parallel::map(&processes, 1, Before::faults) {
+            for faults in parallel::map(&processes, 1, OriginalProcess::faults) {
                 waiting.retain(|finding| !faults.are_near(finding));
             }
         }
-        // The fixes of one rule tend to fail together.
+        // The fixes of one rule tend to fail together, so sorting by rule saves trials.
         waiting.sort_by_key(|finding| (!may_be_safe(finding), finding.rule.name));
         let passes = |batch: &Batch| {
             Trial::new(batch, self.report, readers).is_some_and(|trial| {
@@ -142,7 +146,7 @@ impl<'a> Prover<'a> {
             })
         };
 
-        let size: usize = processes.iter().map(Before::size).sum();
+        let size: usize = processes.iter().map(OriginalProcess::size).sum();
         let mut trials = 0..MIN_TRIALS.max(TRIAL_BYTES / size.max(1));
         let mut batches = Vec::new();
         while !waiting.is_empty() && batches.len() < most_batches && !trials.is_empty() {

@@ -1,4 +1,4 @@
-//! The processes that read a file, in whichever folder of the project they are.
+//! Finds the processes that read a file, in any folder of the project.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -16,14 +16,14 @@ use crate::{Report, paths};
 
 pub(super) struct Readers {
     pub units: Vec<Arc<Unit>>,
-    /// The path of each of their files with links followed, since one file may have two names.
+    /// The canonical path of each file that the units read. Links can give one file two names.
     real_paths: FxHashMap<FileId, PathBuf>,
-    /// For each such path, positions in `units`.
+    /// For each canonical path, the indexes in `units` of the file's readers.
     by_path: FxHashMap<PathBuf, Vec<usize>>,
 }
 
 impl Readers {
-    /// The processes of the report, and any others that read a file which it would fix.
+    /// Collects the processes of the report, and any other process that reads a file with a fix.
     pub fn of(report: &Report, loader: &Loader) -> Self {
         let mut units = report.units.clone();
         units.extend(others(report, loader));
@@ -43,7 +43,7 @@ impl Readers {
         self.real_paths.get(&file)
     }
 
-    /// Positions in `units`, in order.
+    /// The sorted indexes in `units` of the processes that read the file.
     pub fn of_file(&self, file: FileId) -> &[usize] {
         self.real_path(file).map_or(&[], |path| &self.by_path[path])
     }
@@ -79,12 +79,12 @@ fn others(report: &Report, loader: &Loader) -> Vec<Arc<Unit>> {
         Some(units.map(Arc::new).collect::<Vec<_>>())
     });
     let found: Vec<_> = found.into_iter().flatten().flatten().collect();
-    // A fragment between the process and the file is no process of its own.
+    // A fragment that another reader includes is not a process of its own.
     let included: FxHashSet<_> = found.iter().flat_map(|unit| unit.included()).collect();
     found.iter().filter(|it| !it.is_fragment || !included.contains(it.path())).cloned().collect()
 }
 
-/// The parameter files that are allowed to include those of the report.
+/// The parameter files that could include a file of the report.
 fn project_files(report: &Report, loader: &Loader) -> BTreeSet<PathBuf> {
     let folders: FxHashMap<_, _> =
         report.units.iter().map(|unit| (&unit.folder.root, &unit.folder)).collect();
@@ -94,11 +94,11 @@ fn project_files(report: &Report, loader: &Loader) -> BTreeSet<PathBuf> {
             loader.folder(inner.root.parent()?).ok().filter(|outer| outer.is_root_known)
         });
         let outermost = outward.last().unwrap_or_else(|| folder.clone());
-        // A root that is only a folder's parent may be a whole disk, and it is the root only of
-        // the folders directly in it.
+        // An assumed root may be a whole disk, and it is the root only of the folders directly in
+        // it, so the walk stops there.
         (outermost.root.clone(), (!outermost.is_root_known).then_some(2))
     });
-    // An editor need not watch all these folders.
+    // This walk uses a disk of its own, so that an editor does not poll all these folders.
     let disk = Disk::new(loader.system(), false);
     let is_wanted = &|path: &Path| loader.may_hold_parameters(path);
     let walked = roots.collect::<BTreeSet<_>>().into_iter().flat_map(|(root, depth)| {
@@ -110,7 +110,7 @@ fn project_files(report: &Report, loader: &Loader) -> BTreeSet<PathBuf> {
     walked.chain(unsaved.cloned()).collect()
 }
 
-/// A test that spares most files their parse.
+/// A cheap test that avoids parsing most files.
 fn may_include(file: &SourceFile) -> bool {
     let text = file.text.to_ascii_uppercase();
     text.contains("INCLUDE") || text.contains("OBEY")

@@ -1,10 +1,10 @@
-//! Carries edits of a file's text over to its bytes, so that no byte outside them changes.
+//! Applies edits of a file's text to its bytes, so that no byte outside the edits changes.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use gglint_source::{SourceFile, Span};
 
-/// `bytes` decode to `file`, and the edits are in order and apart. `None` if the file's encoding
-/// cannot hold the result.
+/// `bytes` must decode to `file`, and the edits must be sorted and must not overlap. Gives `None`
+/// if the file's encoding cannot hold the result.
 pub fn rewritten(file: &SourceFile, bytes: &[u8], edits: &[&(Span, String)]) -> Option<Vec<u8>> {
     let bom = Encoding::for_bom(bytes).map_or(0, |(_, length)| length);
     let (mut result, mut rest) = (bytes[..bom].to_vec(), &bytes[bom..]);
@@ -41,7 +41,7 @@ fn take<'a>(bytes: &mut &'a [u8], text: &str, encoding: &'static Encoding) -> Op
 }
 
 pub fn encode(text: &str, encoding: &'static Encoding) -> Vec<u8> {
-    // The library reads UTF-16 but does not write it.
+    // encoding_rs decodes UTF-16, but does not encode it.
     if encoding == UTF_16LE {
         text.encode_utf16().flat_map(u16::to_le_bytes).collect()
     } else if encoding == UTF_16BE {

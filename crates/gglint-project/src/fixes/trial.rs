@@ -18,18 +18,18 @@ use crate::repairs::{Edit, is_fault};
 use crate::unit::Unit;
 
 /// One process before the fixes.
-pub(super) struct Before<'a> {
+pub(super) struct OriginalProcess<'a> {
     unit: &'a Unit,
     loader: &'a Loader,
     model: OnceLock<Arc<Model>>,
 }
 
-impl<'a> Before<'a> {
+impl<'a> OriginalProcess<'a> {
     pub fn new(unit: &'a Unit, loader: &'a Loader) -> Self {
         Self { unit, loader, model: OnceLock::new() }
     }
 
-    /// It is built again if the check did not keep it.
+    /// Gives the model, and builds it again if the check did not keep it.
     fn model(&self) -> &Model {
         self.model.get_or_init(|| {
             self.unit.model().cloned().unwrap_or_else(|| {
@@ -44,20 +44,20 @@ impl<'a> Before<'a> {
         Faults::of(self.unit, self.model())
     }
 
-    /// The bytes that reading it again goes through.
+    /// The number of bytes that one trial parses for this process.
     pub fn size(&self) -> usize {
         self.unit.parsed().files.iter().map(|file| file.text.len()).sum()
     }
 }
 
 /// A file's text after the fixes.
-struct Edited {
+struct EditedText {
     text: String,
-    /// For each edit, where it ends before and after.
+    /// The end of each edit, as an offset in the old text and in the new.
     ends: Vec<(u32, u32)>,
 }
 
-impl Edited {
+impl EditedText {
     fn new(file: &SourceFile, edits: &[&Edit]) -> Option<Self> {
         let (mut text, mut ends, mut done) = (String::new(), Vec::new(), 0);
         for (span, new) in edits {
@@ -69,7 +69,7 @@ impl Edited {
         Some(Self { text, ends })
     }
 
-    /// The offset in the old text of one in the new.
+    /// Maps an offset in the new text to the old text.
     fn offset_before(&self, offset: u32) -> u32 {
         let earlier = &self.ends[..self.ends.partition_point(|&(_, after)| after <= offset)];
         earlier.last().map_or(offset, |&(before, after)| offset - after + before)
@@ -78,23 +78,23 @@ impl Edited {
 
 pub(super) struct Trial<'a> {
     readers: &'a Readers,
-    /// By real path.
-    edited: FxHashMap<&'a PathBuf, Edited>,
+    /// The edited files, by canonical path.
+    edited: FxHashMap<&'a PathBuf, EditedText>,
     has_only_repairs: bool,
 }
 
 impl<'a> Trial<'a> {
-    /// `None` if the edits do not fit their files.
+    /// Gives `None` if an edit lies outside its file.
     pub fn new(batch: &Batch, report: &Report, readers: &'a Readers) -> Option<Self> {
         let edited = batch.by_file().into_iter().map(|(file, edits)| {
-            Some((readers.real_path(file)?, Edited::new(&report.sources[file], &edits)?))
+            Some((readers.real_path(file)?, EditedText::new(&report.sources[file], &edits)?))
         });
         let has_only_repairs = batch.findings.iter().all(|it| is_fault(it));
         Some(Self { readers, edited: edited.collect::<Option<_>>()?, has_only_repairs })
     }
 
     /// Whether one process, read under its own settings, meets the standard after the fixes.
-    pub fn passes(&self, before: &Before, standard: Standard) -> bool {
+    pub fn passes(&self, before: &OriginalProcess, standard: Standard) -> bool {
         let (unit, loader) = (before.unit, before.loader);
         let includes = Includes { loader, folder: &unit.folder };
         let mut overlay = Overlay { includes, trial: self, made: <_>::default() };
@@ -119,19 +119,25 @@ impl<'a> Trial<'a> {
         let new = Model::new(process, old.definitions.clone(), old.bindings.clone(), None);
         let root = &unit.folder.path;
         let diff = Comparison::of([old, &new].map(|it| Version { models: vec![it], root }));
-        // What a repair mends cannot be compared. It rests on having only one reading.
+        // A broken statement cannot be compared with its repair, so a repair is safe only because
+        // it is unambiguous.
         diff.is_identical() && (self.has_only_repairs || diff.uncompared.is_empty())
     }
 }
 
-fn adds_error(before: &Before, after: &Parsed, overlay: &Overlay, standard: Standard) -> bool {
+fn adds_error(
+    before: &OriginalProcess,
+    after: &Parsed,
+    overlay: &Overlay,
+    standard: Standard,
+) -> bool {
     let in_host = |span| before.unit.parsed().files.in_host(span);
     let errors = before.unit.parsed().errors.iter().map(|it| (it.kind as u8, in_host(it.span)));
     let old: FxHashSet<_> = errors.map(|(kind, span)| (kind, span.file, span.start)).collect();
     let broken = OnceLock::<Vec<Span>>::new();
     after.errors.iter().any(|error| {
         let span = overlay.span_before(after, error.span);
-        // One fault of a statement can hide the next, which its own repair will then mend.
+        // One error in a statement can hide the next error, which has a repair of its own.
         let was_hidden = || {
             let statements = || before.model().parsed.statements.iter();
             let broken = broken.get_or_init(|| {
@@ -154,7 +160,7 @@ struct Overlay<'a> {
 struct Replaced<'a> {
     old: Arc<SourceFile>,
     new: Arc<SourceFile>,
-    edited: &'a Edited,
+    edited: &'a EditedText,
 }
 
 impl Overlay<'_> {
@@ -170,7 +176,7 @@ impl Overlay<'_> {
         replaced.new.clone()
     }
 
-    /// Where a span of the new reading started before the fixes.
+    /// Maps the start of a span in the new parse to the file as it was before the fixes.
     fn span_before(&self, after: &Parsed, span: Span) -> Span {
         let file = &after.files[span.file];
         let span = file.span_in_host(span);

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use crate::config::Config;
-use crate::definitions::Sources;
+use crate::definitions::FileList;
 use crate::disk::{Disk, walk};
 use crate::{Reason, paths};
 
@@ -14,18 +14,18 @@ const DEFINITION_FOLDERS: [&str; 4] = ["schema", "dirdef", "dirsql", "dirrpt"];
 pub(crate) struct Folder {
     pub path: PathBuf,
     pub config: Arc<Config>,
-    /// Nothing outside it is read unless the user names it.
+    /// The project's root. No file outside it is read unless the user names that file.
     pub root: PathBuf,
-    /// False if the root is only the folder's parent, for want of anything better.
+    /// This is false if nothing marks the root, so that the folder's parent was assumed.
     pub is_root_known: bool,
     /// The GoldenGate installation or deployment.
     pub home: Option<PathBuf>,
     pub globals: Option<PathBuf>,
-    /// What lies directly in it.
+    /// The files and folders directly inside this folder.
     pub listing: Vec<PathBuf>,
     disk: Arc<Disk>,
     real_root: OnceLock<PathBuf>,
-    discovered: OnceLock<Sources>,
+    discovered: OnceLock<FileList>,
     commands: OnceLock<Vec<PathBuf>>,
 }
 
@@ -59,13 +59,13 @@ impl Folder {
         let in_home = home.into_iter().flat_map(|home| disk.list(home));
         let mut candidates = folder.listing.iter().cloned().chain(in_home);
         folder.globals = candidates.find(|file| {
-            paths::is_named(file, "GLOBALS") && disk.fs().is_file(file) && folder.holds(file)
+            paths::is_named(file, "GLOBALS") && disk.fs().is_file(file) && folder.contains(file)
         });
         folder
     }
 
     /// Whether a path is inside the project once symbolic links are followed.
-    pub fn holds(&self, path: &Path) -> bool {
+    pub fn contains(&self, path: &Path) -> bool {
         let fs = self.disk.fs();
         let root = self
             .real_root
@@ -73,17 +73,18 @@ impl Folder {
         fs.canonicalize(path).is_ok_and(|real| real.starts_with(root))
     }
 
-    /// Why a path cannot be read as part of the project, if a link leads it astray.
-    pub fn link_fault(&self, path: &Path) -> Option<Reason> {
-        match self.holds(path) {
+    /// Why a path cannot be read, if it is a link that dangles or that leads out of the project.
+    pub fn link_problem(&self, path: &Path) -> Option<Reason> {
+        match self.contains(path) {
             true => None,
             false if self.disk.fs().exists(path) => Some(Reason::OutsideLink),
             false => self.disk.fs().is_symlink(path).then_some(Reason::DanglingLink),
         }
     }
 
-    /// The definitions that serve when no option and no configuration names any.
-    pub fn discovered(&self) -> &Sources {
+    /// Finds the definitions near the folder. They are used if neither the options nor the
+    /// configuration names any.
+    pub fn discovered(&self) -> &FileList {
         let (disk, fs) = (&*self.disk, self.disk.fs());
         self.discovered.get_or_init(|| {
             let around = [self.path.as_path(), paths::folder_of(&self.path)];
@@ -91,10 +92,10 @@ impl Folder {
                 around.iter().flat_map(|base| DEFINITION_FOLDERS.map(|name| base.join(name)));
             let reports = self.home.iter().map(|home| home.join("var/lib/report"));
             let folders = folders.chain(reports).inspect(|folder| disk.watch(folder));
-            let mut stray_links = Vec::new();
+            let mut unfollowed_links = Vec::new();
             let mut is_readable = |path: &PathBuf| {
-                let fault = self.link_fault(path);
-                stray_links.extend(fault.map(|reason| (path.clone(), reason)));
+                let fault = self.link_problem(path);
+                unfollowed_links.extend(fault.map(|reason| (path.clone(), reason)));
                 fault.is_none()
             };
             let folders: Vec<_> = folders.filter(|it| is_readable(it) && fs.is_dir(it)).collect();
@@ -102,8 +103,8 @@ impl Folder {
             let own = self.listing.iter().filter(|file| gglint_tables::is_candidate(file)).cloned();
             let is_unlisted = |path: &Path| fs.is_dir(path) && fs.read_dir(path).is_err();
             let found = own.chain(nested).filter(is_readable);
-            let found = Sources::found(found.filter(|path| fs.is_file(path) || is_unlisted(path)));
-            found.with_stray_links(stray_links)
+            let found = FileList::found(found.filter(|path| fs.is_file(path) || is_unlisted(path)));
+            found.with_unfollowed_links(unfollowed_links)
         })
     }
 
@@ -118,7 +119,7 @@ impl Folder {
             self.listing
                 .iter()
                 .filter(is_commands)
-                .filter(|file| self.disk.fs().is_file(file) && self.holds(file))
+                .filter(|file| self.disk.fs().is_file(file) && self.contains(file))
                 .cloned()
                 .collect()
         })

@@ -15,13 +15,14 @@ pub(crate) struct Includes<'a> {
 }
 
 impl Includes<'_> {
-    /// The file, or why there is none, in words that follow its path.
+    /// Finds the file. The error is the words that follow the written path in a message.
     pub fn find(&self, from: &Path, written: &str) -> Result<PathBuf, &'static str> {
         let written = written.replace('\\', "/");
         let own = paths::folder_of(from);
         let bases = [own, paths::folder_of(own)].into_iter().chain(self.folder.home.as_deref());
         let bases: Vec<&Path> = bases.chain([self.folder.path.as_path()]).collect();
-        // A path on the server is found by its longest tail that exists here.
+        // The path was written for the server, so ever shorter tails of it are tried until one
+        // exists here.
         let shortened = written.match_indices('/').map(|(at, _)| &written[at + 1..]);
         let skipped = written.matches('/').count().saturating_sub(MAX_TAIL_PARTS);
         let is_server_path = !written.starts_with("..");
@@ -44,7 +45,7 @@ impl Includes<'_> {
                     return Ok(path);
                 }
                 if self.loader.disk.is_file(&path) {
-                    if self.folder.holds(&path) {
+                    if self.folder.contains(&path) {
                         return Ok(path);
                     }
                     refusal = "is outside the project, so it was not read";
@@ -55,11 +56,12 @@ impl Includes<'_> {
     }
 }
 
-/// No repository mirrors more of a server's path than this.
+/// Only this many trailing parts of a path are tried, because no repository mirrors more of a
+/// server's folders.
 const MAX_TAIL_PARTS: usize = 16;
 
-/// Whether a tail spells out a file's own folder, as `dirprm/x.inc` does. A bare name that was cut
-/// from `other/x.inc` is no reason to think that a file includes itself.
+/// Whether a tail names the including file's own folder, as `dirprm/x.inc` does. The bare name that
+/// is left of `other/x.inc` is no reason to think that `x.inc` includes itself.
 fn is_same_folder(tail: &str, own: &Path) -> bool {
     Path::new(tail)
         .parent()

@@ -1,10 +1,12 @@
-//! Reads each file, folder and configuration once. It is shared by the threads of a run.
+//! The loader reads and caches files, folders and configurations. All the threads of a run share
+//! it.
 
 mod folder;
 mod includes;
 mod recognise;
 mod resolve_settings;
 mod root;
+mod rule_selection;
 
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -18,14 +20,15 @@ pub(crate) use self::folder::Folder;
 pub(crate) use self::includes::Includes;
 pub(crate) use self::recognise::reason_to_refuse;
 pub use self::recognise::reason_to_skip;
-pub(crate) use self::resolve_settings::{SettingsResolver, is_selected, severity};
+pub(crate) use self::resolve_settings::SettingsResolver;
 use self::root::Extraction;
 pub(crate) use self::root::{Root, UnitKey};
+pub(crate) use self::rule_selection::{is_selected, severity};
 use crate::baseline::Baseline;
 use crate::config::{self, Config};
-use crate::definitions::{Sides, Sources, Store};
+use crate::definitions::{DefinitionCache, FileList, NamedDefinitions};
 use crate::disk::Disk;
-use crate::disk::walk::{self, Walked};
+use crate::disk::walk::{self, WalkResult};
 use crate::extract::{EXTRACTORS, Extractor};
 use crate::system::FileSystem;
 use crate::{Error, System, WorkspaceOptions, paths};
@@ -37,26 +40,28 @@ pub(crate) struct Loader {
     pub options: WorkspaceOptions,
     pub extractors: &'static [Extractor],
     pub disk: Arc<Disk>,
-    pub definitions: Arc<Store>,
-    /// Text that stands in for the disk's: an editor's buffers, or standard input.
+    pub definitions: Arc<DefinitionCache>,
+    /// These texts are used in place of the files on disk. They are an editor's buffers, standard
+    /// input or fixed text.
     pub buffers: FxHashMap<PathBuf, Arc<SourceFile>>,
     files: Cache<PathBuf, Result<Arc<SourceFile>, Error>>,
-    locations: Locations,
+    path_caches: PathCaches,
 }
 
-/// All that a new, moved or deleted file can change.
+/// The caches that must be invalidated when any file is added, moved or deleted.
 #[derive(Debug, Default)]
-struct Locations {
+struct PathCaches {
     folders: Cache<PathBuf, Result<Arc<Folder>, Error>>,
     configs: Cache<PathBuf, Result<Arc<Config>, Error>>,
     baselines: Cache<PathBuf, Result<Arc<Baseline>, Error>>,
-    walks: Cache<(PathBuf, Option<usize>), Arc<Walked>>,
+    walks: Cache<(PathBuf, Option<usize>), Arc<WalkResult>>,
     includes: Cache<(PathBuf, PathBuf, String), Result<PathBuf, &'static str>>,
     extractions: Cache<PathBuf, Result<Arc<Extraction>, Error>>,
-    option_defs: Cache<(), Result<Sides, Error>>,
+    option_defs: Cache<(), Result<NamedDefinitions, Error>>,
 }
 
-/// Two threads may both make a value, but both get the same one.
+/// Gets a value from the cache, or makes it. Two threads may both make the value, but both get the
+/// copy that was stored first.
 fn cached<K: Eq + Hash, V: Clone>(cache: &Cache<K, V>, key: K, make: impl FnOnce() -> V) -> V {
     let known = cache.lock().get(&key).cloned();
     known.unwrap_or_else(|| {
@@ -68,9 +73,9 @@ fn cached<K: Eq + Hash, V: Clone>(cache: &Cache<K, V>, key: K, make: impl FnOnce
 impl Loader {
     pub fn new(system: &System, options: WorkspaceOptions) -> Self {
         let disk = Arc::new(Disk::new(system, options.live));
-        let definitions = Arc::new(Store::new(disk.clone(), options.live));
-        let (buffers, files, locations) = Default::default();
-        Self { options, extractors: EXTRACTORS, disk, definitions, buffers, files, locations }
+        let definitions = Arc::new(DefinitionCache::new(disk.clone(), options.live));
+        let (buffers, files, path_caches) = Default::default();
+        Self { options, extractors: EXTRACTORS, disk, definitions, buffers, files, path_caches }
     }
 
     pub fn system(&self) -> &System {
@@ -81,10 +86,10 @@ impl Loader {
         self.disk.fs()
     }
 
-    pub fn forget(&mut self, changed: &[PathBuf]) {
+    pub fn invalidate(&mut self, changed: &[PathBuf]) {
         changed.iter().for_each(|path| _ = self.files.get_mut().remove(path));
-        self.definitions.forget(changed);
-        self.locations = Locations::default();
+        self.definitions.invalidate(changed);
+        self.path_caches = PathCaches::default();
     }
 
     pub fn has_buffer(&self, path: &Path) -> bool {
@@ -107,41 +112,43 @@ impl Loader {
         from: &Path,
         written: &str,
     ) -> Result<Arc<SourceFile>, String> {
-        // Which file asks matters only if it might be naming itself.
+        // The files of a folder share a cache entry, unless the including file might be naming
+        // itself.
         let may_be_itself =
             from.file_name().is_some_and(|name| written.ends_with(&*name.to_string_lossy()));
-        let asker = if may_be_itself { from } else { paths::folder_of(from) };
-        let key = (includes.folder.path.clone(), asker.to_owned(), written.to_owned());
-        let path = cached(&self.locations.includes, key, || includes.find(from, written))?;
+        let includer = if may_be_itself { from } else { paths::folder_of(from) };
+        let key = (includes.folder.path.clone(), includer.to_owned(), written.to_owned());
+        let path = cached(&self.path_caches.includes, key, || includes.find(from, written))?;
         let file = self.file(&path).map_err(|error| error.message)?;
         if is_lfs_pointer(&file.text) { Err(format!("is {LFS_POINTER}")) } else { Ok(file) }
     }
 
     pub fn folder(&self, path: &Path) -> Result<Arc<Folder>, Error> {
-        cached(&self.locations.folders, path.to_owned(), || {
+        cached(&self.path_caches.folders, path.to_owned(), || {
             let mut candidates = path.ancestors().map(|folder| folder.join(config::FILE_NAME));
             let nearest = candidates.find(|file| self.disk.is_file(file));
             let named = self.options.config.as_deref().map(|path| self.system().absolute(path));
             let config = match named.as_ref().or(nearest.as_ref()) {
-                Some(file) => cached(&self.locations.configs, file.clone(), || {
+                Some(file) => cached(&self.path_caches.configs, file.clone(), || {
                     Ok(Arc::new(Config::read(&*self.file(file)?, &self.disk)?))
                 })?,
                 None => Arc::default(),
             };
-            // A named configuration marks the root only if the folder is below it.
+            // A configuration from `--config` marks the project's root only for the folders below
+            // it.
             let marker = named.filter(|file| path.starts_with(paths::folder_of(file))).or(nearest);
             Ok(Arc::new(Folder::new(path, config, marker.as_deref(), &self.disk)))
         })
     }
 
     pub fn baseline(&self, path: &Path) -> Result<Arc<Baseline>, Error> {
-        cached(&self.locations.baselines, path.to_owned(), || {
+        cached(&self.path_caches.baselines, path.to_owned(), || {
             Baseline::read(&*self.file(path)?).map(Arc::new)
         })
     }
 
-    pub fn walk(&self, folder: &Path, depth: Option<usize>) -> Arc<Walked> {
-        cached(&self.locations.walks, (folder.to_owned(), depth), || {
+    pub fn walk(&self, folder: &Path, depth: Option<usize>) -> Arc<WalkResult> {
+        cached(&self.path_caches.walks, (folder.to_owned(), depth), || {
             let is_wanted = &|path: &Path| self.may_hold_parameters(path);
             Arc::new(walk::parameter_files(
                 folder,
@@ -153,12 +160,13 @@ impl Loader {
         })
     }
 
-    /// The definitions that options name.
-    pub fn option_defs(&self) -> Result<Sides, Error> {
-        cached(&self.locations.option_defs, (), || {
+    /// The definitions that the options name.
+    pub fn option_defs(&self) -> Result<NamedDefinitions, Error> {
+        cached(&self.path_caches.option_defs, (), || {
             let here = self.system().working_folder();
             let side = |specs| {
-                Sources::named(specs, here, &self.disk).map_err(|message| Error::new(here, message))
+                FileList::named(specs, here, &self.disk)
+                    .map_err(|message| Error::new(here, message))
             };
             Ok([side(&self.options.source_defs)?, side(&self.options.target_defs)?])
         })

@@ -5,16 +5,18 @@ use gglint_syntax::{Arg, ArgKind, Parsed, Statement, looks_like_parameters};
 
 use crate::{Reason, paths};
 
-/// A shorter word is too often one letter away from some parameter.
+/// A shorter word is not taken for a misspelling, because too many short words are one letter away
+/// from some parameter.
 const MIN_MISSPELT_LEN: usize = 8;
 /// How many statements are enough to judge a file by.
 const SAMPLE: usize = 100;
-/// How many unknown statements may be a title, or typos.
-const MAX_SLIPS: usize = 5;
+/// Up to this many unknown statements are tolerated as a title or as typos.
+const MAX_TYPOS: usize = 5;
 
-/// Why a file that was found by its name is not checked. Other programs have `.prm` files too.
+/// Why a file that a walk found is not checked. Other programs have `.prm` files too.
 ///
-/// A file of any other name is there because someone chose it, and may be any fragment.
+/// A file with any other name was chosen by the user, and may be any fragment, so it is not
+/// skipped.
 pub fn reason_to_skip(file: &SourceFile) -> Option<Reason> {
     if is_lfs_pointer(&file.text) {
         return Some(Reason::LfsPointer);
@@ -25,8 +27,8 @@ pub fn reason_to_skip(file: &SourceFile) -> Option<Reason> {
     (!is_ours).then_some(Reason::OtherProgram)
 }
 
-/// Why a file that was named and parsed cannot be checked by itself. The user says that it is
-/// ours, so it is enough that most of its statements are.
+/// Why a parsed file cannot be checked by itself. The user may have named the file, so it is enough
+/// that most of its statements are GoldenGate parameters.
 pub(crate) fn reason_to_refuse(parsed: &Parsed) -> Option<Reason> {
     let file = &*parsed.root;
     if is_lfs_pointer(&file.text) {
@@ -47,9 +49,9 @@ pub(crate) fn reason_to_refuse(parsed: &Parsed) -> Option<Reason> {
     let named = parsed.statements.iter().filter(|it| !it.name().is_empty()).take(SAMPLE);
     let (own, other): (Vec<_>, Vec<_>) = named.partition(|it| is_parameter_statement(it));
     let (own, other) = (own.len() + parsed.macros.len() + parsed.expansions.len(), other.len());
-    // In a file of commands or definitions, an unknown statement is no slip.
-    let may_be_slips = other <= MAX_SLIPS && !gglint_tables::is_candidate(&file.path);
-    let is_ours = own > other || (may_be_slips && reads_like_parameters(file));
+    // In a file of commands or definitions, an unknown statement is not a typo.
+    let may_be_typos = other <= MAX_TYPOS && !gglint_tables::is_candidate(&file.path);
+    let is_ours = own > other || (may_be_typos && reads_like_parameters(file));
     (!is_ours).then_some(Reason::OtherProgram)
 }
 

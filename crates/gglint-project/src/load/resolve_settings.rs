@@ -1,4 +1,5 @@
-//! What the options, the configuration and the files around it say about one process.
+//! Resolves the settings and the definitions of one process. The options come first, then the
+//! configuration, then what the files nearby say.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -6,15 +7,13 @@ use std::sync::Arc;
 use gglint_catalog::{Mode, Modes};
 use gglint_model::{Globals, Process, Settings};
 use gglint_names::{Database, same_ignoring_case, upper};
-use gglint_rules::{Rule, Severity};
 use gglint_syntax::{Arg, Parsed};
 use gglint_tables::{Group, GroupMode, Side};
 
 use super::{Folder, Includes, Loader, Root};
-use crate::config::Config;
-use crate::definitions::{SetKey, Sources};
+use crate::Error;
+use crate::definitions::{FileList, SetKey};
 use crate::extract::Variant;
-use crate::{Error, WorkspaceOptions};
 
 pub(crate) struct SettingsResolver<'a> {
     loader: &'a Loader,
@@ -45,7 +44,8 @@ impl<'a> SettingsResolver<'a> {
         Includes { loader: self.loader, folder: self.folder }
     }
 
-    /// What a command file beside it says about the group that reads this file.
+    /// What the variant, or a GGSCI command file in the same folder, says about the process's
+    /// group.
     pub fn group(&self) -> Option<Group> {
         let file_name = match self.variant {
             Some(Variant { group: Some(group), .. }) => return Some(group.clone()),
@@ -100,7 +100,7 @@ impl<'a> SettingsResolver<'a> {
         }
     }
 
-    /// The position of the `[logins]` entry for the process's alias.
+    /// The index of the `[logins]` entry for the process's alias.
     fn login(&self, process: &Process) -> Option<usize> {
         let alias = process.login.as_ref()?.alias.as_ref()?;
         self.folder.config.file.logins.keys().position(|name| same_ignoring_case(name, alias))
@@ -112,8 +112,8 @@ impl<'a> SettingsResolver<'a> {
         login.database.as_ref().map(|it| it.0).filter(|_| self.loader.options.database.is_none())
     }
 
-    /// The definitions of the source and of the target. Without the process, those that every
-    /// file of this name would get.
+    /// The definitions of the source and of the target. If `process` is `None`, the result leaves
+    /// out what depends on the file's text, such as SOURCEDEFS and the login.
     pub fn definitions(&self, process: Option<&Process>) -> Result<[SetKey; 2], Error> {
         let (config, options) = (&self.folder.config, self.loader.option_defs()?);
         let own = config.for_file(self.path);
@@ -131,12 +131,13 @@ impl<'a> SettingsResolver<'a> {
             named => named.map(|sources| sources.unwrap_or_default()),
         };
         let is_shared = lists[0] == lists[1];
-        let key = |side: Side, parameter, sources: &Sources| {
+        let key = |side: Side, parameter, sources: &FileList| {
             let in_file = process.map(|it| self.named_in_file(it, parameter)).unwrap_or_default();
             let database = process
                 .filter(|it| is_shared || it.own_side() == side)
                 .and_then(|it| it.settings.database);
-            // Oracle is what DDL is taken for anyway, and one key means one reading.
+            // DDL is read as Oracle's by default, so Oracle shares the default's cache key and the
+            // files are read only once.
             let dialect = database.filter(|it| !matches!(it, Database::Oracle | Database::BigData));
             (sources.with(self.folder.commands().iter().chain(&in_file)), dialect)
         };
@@ -163,22 +164,4 @@ fn added_modes(group: &Group) -> Modes {
         GroupMode::InitialLoad => Mode::InitialLoad,
     };
     [mode].into_iter().chain(group.integrated.then_some(Mode::Integrated)).collect()
-}
-
-/// Whether a rule is reported. `--select` replaces both of the configuration's lists.
-pub(crate) fn is_selected(rule: &Rule, options: &WorkspaceOptions, config: &Config) -> bool {
-    let is_chosen = if options.select.is_empty() {
-        let (select, ignore) = (&config.file.select.0, &config.file.ignore.0);
-        (select.is_empty() || select.iter().any(|set| set.0.has(rule)))
-            && !ignore.iter().any(|set| set.0.has(rule))
-    } else {
-        options.select.iter().any(|set| set.has(rule))
-    };
-    is_chosen && !options.ignore.iter().any(|set| set.has(rule))
-}
-
-/// The severity that the configuration gives a rule. The narrowest entry wins.
-pub(crate) fn severity(rule: &Rule, config: &Config) -> Option<Severity> {
-    let entries = config.severities.iter().filter(|(set, _)| set.has(rule));
-    entries.min_by_key(|(set, _)| set.0.len()).map(|&(_, severity)| severity)
 }

@@ -90,7 +90,7 @@ impl Loader {
     /// The processes that a file gives. An ordinary file gives one, and is not read yet.
     pub fn roots(&self, path: &Path, folder: &Folder, is_named: bool) -> Result<Vec<Root>, Error> {
         if self.may_be_host(path) {
-            let extraction = cached(&self.locations.extractions, path.to_owned(), || {
+            let extraction = cached(&self.path_caches.extractions, path.to_owned(), || {
                 self.extract(&self.file(path)?, folder).map(Arc::new)
             })?;
             if !extraction.variants.is_empty() || !(is_named || paths::is_parameter_file(path)) {
@@ -103,7 +103,7 @@ impl Loader {
 
     /// Drops the cached extractions that an edit to this file may change.
     pub fn invalidate_extractions(&mut self, edited: &Path) {
-        self.locations.extractions.get_mut().retain(|host, extraction| {
+        self.path_caches.extractions.get_mut().retain(|host, extraction| {
             host != edited
                 && extraction.as_ref().is_ok_and(|it| it.inputs.iter().all(|input| input != edited))
         });

@@ -10,7 +10,7 @@ use gglint_source::{FileId, Span};
 use gglint_syntax::Masked;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::baseline::entries::{Cover, Entries, Entry, EntryKey, Extent, Tally};
+use crate::baseline::entries::{Entries, Entry, EntryKey, EntryMatch, EntryUsage, Extent};
 use crate::baseline::{anchor, format_1};
 use crate::load::Loader;
 use crate::unit::Unit;
@@ -19,13 +19,15 @@ pub(super) struct Matcher<'a> {
     unit: &'a Unit,
     loader: &'a Loader,
     old: &'a Entries,
-    tally: Tally<'a>,
-    /// The accepted findings as they are today, so that one which got better cannot get worse again.
+    tally: EntryUsage<'a>,
+    /// The accepted findings as they are now. Saving these means that a finding which has improved
+    /// cannot get worse again unnoticed.
     accepted: Entries,
     masked: FxHashMap<FileId, Masked>,
     has_format_1: bool,
     masked_in_format_1: Vec<&'a Text>,
-    /// Made when first needed, because the process may have to be read again.
+    /// The exclusions of each wildcard. They are computed on first use, because the process may
+    /// have to be parsed again.
     exceptions: Option<FxHashMap<Text, BTreeSet<Text>>>,
 }
 
@@ -35,7 +37,7 @@ impl<'a> Matcher<'a> {
             unit,
             loader,
             old,
-            tally: Tally::new(old),
+            tally: EntryUsage::new(old),
             accepted: Entries::new(),
             masked: FxHashMap::default(),
             has_format_1: old.keys().any(Entry::is_format_1),
@@ -44,8 +46,8 @@ impl<'a> Matcher<'a> {
         }
     }
 
-    /// Whether the baseline covers all of the finding. If it covers a part, the message is made to
-    /// name the rest.
+    /// Whether the baseline covers the whole finding. If it covers only a part, the new parts are
+    /// added to the finding's message.
     pub fn accepts(&mut self, finding: &mut Finding, is_added: bool) -> bool {
         let name = |table: &TableName| upper(&table.to_string());
         let mut tables: Vec<_> = finding.tables().map(name).collect();
@@ -68,21 +70,21 @@ impl<'a> Matcher<'a> {
             let now = Entry { key, extent };
             let cover = if is_added { None } else { Some(self.cover(&now, finding.span)) };
             match cover {
-                Some(Cover::Exceeded(parts)) => {
+                Some(EntryMatch::Exceeded(parts)) => {
                     is_known = true;
                     new.extend(parts);
                     continue;
                 }
-                // Format 1 lists only the tables of such a wildcard.
-                Some(Cover::None) if !(is_wildcard && is_format_1) => {
+                // Format 1 stored a wildcard's tables, but not the wildcard itself.
+                Some(EntryMatch::None) if !(is_wildcard && is_format_1) => {
                     new.push(now.key.table.to_string());
                     continue;
                 }
-                Some(Cover::By(entry)) => {
+                Some(EntryMatch::By(entry)) => {
                     is_known = true;
                     is_format_1 |= entry.is_format_1();
                 }
-                Some(Cover::None) | None => {}
+                Some(EntryMatch::None) | None => {}
             }
             if self.is_updating() {
                 *self.accepted.entry(now).or_default() += 1;
@@ -96,7 +98,8 @@ impl<'a> Matcher<'a> {
         new.is_empty()
     }
 
-    /// The entries to save, and how many findings are gone. `has_run` tells whether a rule has run.
+    /// Gives the entries to save, and the number of findings that are gone. `has_run` tells whether
+    /// a rule has run.
     pub fn finish(mut self, has_run: impl Fn(&str) -> bool) -> (Entries, usize) {
         let mut gone = 0;
         for entry in self.old.keys() {
@@ -122,20 +125,20 @@ impl<'a> Matcher<'a> {
         anchor(masked.slice(span.range()))
     }
 
-    fn cover(&mut self, now: &Entry, span: Span) -> Cover<'a> {
+    fn cover(&mut self, now: &Entry, span: Span) -> EntryMatch<'a> {
         match self.tally.cover(now) {
-            Cover::None if self.has_format_1 => {}
+            EntryMatch::None if self.has_format_1 => {}
             cover => return cover,
         }
         let unmasked = self.unit.parsed().files[span.file].slice(span);
-        let texts = format_1::earlier_texts(&now.key.text, unmasked, &self.masked_in_format_1);
+        let texts = format_1::possible_texts(&now.key.text, unmasked, &self.masked_in_format_1);
         let entry = texts.into_iter().find_map(|text| {
             self.tally.free(&EntryKey { text, ..now.key.clone() }).find(|entry| entry.is_format_1())
         });
-        entry.map_or(Cover::None, |entry| self.tally.take(entry))
+        entry.map_or(EntryMatch::None, |entry| self.tally.take(entry))
     }
 
-    /// What is taken out of the key's wildcard, less the finding's own tables.
+    /// The tables that are excluded from the key's wildcard, other than the finding's own tables.
     fn except(&mut self, key: &EntryKey, is_own: impl Fn(&Text) -> bool) -> BTreeSet<Text> {
         let is_compared = || self.tally.free(key).any(|entry| !entry.extent.except.is_empty());
         if !key.table.contains(['*', '?']) || !(self.is_updating() || is_compared()) {

@@ -20,11 +20,13 @@ use crate::{Error, paths};
 /// The baselines of one run.
 pub(crate) struct Baselines<'a> {
     loader: &'a Loader,
-    /// `None` where there is no baseline, or it cannot be read.
+    /// The baseline of each folder. It is `None` if the folder has no baseline or the baseline
+    /// cannot be read.
     by_folder: FxHashMap<PathBuf, Option<(PathBuf, Arc<Baseline>)>>,
     updated: BTreeMap<PathBuf, Baseline>,
     failures: Vec<Error>,
-    /// Hashes, so that a finding which several processes share counts once, as it is shown.
+    /// Hashes of the accepted findings. A finding that several processes share counts once, because
+    /// it would be shown once.
     hidden: FxHashSet<u64>,
     gone: usize,
 }
@@ -35,8 +37,8 @@ impl<'a> Baselines<'a> {
         Self { loader, by_folder, updated, failures, hidden, gone }
     }
 
-    /// Takes out of all a unit's findings those that its baseline accepts. Writing adds only the
-    /// findings that the user would have seen.
+    /// Removes the findings that the unit's baseline accepts. When the baseline is being written,
+    /// only the findings that the user would have seen are added to it.
     pub fn apply(
         &mut self,
         unit: &Unit,
@@ -53,7 +55,8 @@ impl<'a> Baselines<'a> {
             return;
         }
 
-        // Format 1 has no entries for the findings that its own outweighed, and hid them too.
+        // Format 1 stored no entry for a finding that an accepted finding outweighed, and yet hid
+        // it.
         if old.keys().any(|entry| entry.is_format_1()) && options.update_baseline.is_none() {
             drop_outweighed(findings);
         }
@@ -73,7 +76,8 @@ impl<'a> Baselines<'a> {
             !is_accepted
         });
 
-        // An entry of a rule that did not run, or that a later release has, cannot be judged.
+        // An entry is kept if its rule did not run or belongs to a later release, because its
+        // finding may still be there.
         let ran: FxHashSet<_> = registry::all()
             .filter(|rule| is_selected(rule, options, &unit.folder.config))
             .map(|rule| rule.name)
@@ -125,7 +129,7 @@ impl<'a> Baselines<'a> {
                 let mut nearest = inside.map(|it| it.join(FILE_NAME));
                 let home = if folder.is_root_known { &folder.root } else { &folder.path };
                 nearest
-                    .find(|path| self.loader.disk.is_file(path) && folder.holds(path))
+                    .find(|path| self.loader.disk.is_file(path) && folder.contains(path))
                     .or_else(|| self.loader.options.update_baseline.map(|_| home.join(FILE_NAME)))
             }),
         }

@@ -1,4 +1,5 @@
-//! From the findings of each unit to those that a run reports.
+//! Turns the findings of each unit into the findings that a run reports. The steps are the flow
+//! rules, suppressions, rule selection, the baseline, severities and merging.
 
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
@@ -15,11 +16,11 @@ use super::in_host::move_to_host;
 use super::pairing::map_with_flows;
 use super::{Report, RunSummary};
 use crate::load::{Loader, is_selected, severity};
-use crate::suppress::Used;
+use crate::suppress::UsedComments;
 use crate::unit::Unit;
 
-/// Fills in a report whose `units` are loaded. `asked` holds the paths that the user named, or
-/// that a walk found.
+/// `asked` holds the paths that the user named or that a walk found. The other units are only
+/// neighbours.
 pub(crate) fn build_report(
     units: Vec<Arc<Unit>>,
     asked: &FxHashSet<&Path>,
@@ -54,7 +55,7 @@ pub(crate) fn build_report(
     };
     let all_units: Vec<&Unit> = units.iter().map(Arc::as_ref).collect();
     let mut outcomes = map_with_flows(&all_units, is_needed, |unit, flows, process| {
-        let mut used = Used::default();
+        let mut used = UsedComments::default();
         let between = if loader.options.skip_rules {
             Vec::new()
         } else {
@@ -72,7 +73,7 @@ pub(crate) fn build_report(
         );
         (kept, used)
     });
-    let mut used = Used::default();
+    let mut used = UsedComments::default();
     outcomes.iter_mut().for_each(|(_, own)| used.extend(own.drain()));
 
     let mut baselines = Baselines::new(loader);
@@ -96,8 +97,9 @@ pub(crate) fn build_report(
         }
         // This comes last, so that a finding which is ignored or accepted hides no other.
         drop_outweighed(&mut kept);
-        findings
-            .extend(kept.into_iter().map(|finding| Reported { finding, untraced: Some(parsed) }));
+        findings.extend(
+            kept.into_iter().map(|finding| ReportedFinding { finding, untraced: Some(parsed) }),
+        );
     }
 
     report.summary = RunSummary {
@@ -116,19 +118,20 @@ pub(crate) fn build_report(
     }
     report.files = files.into_values().collect();
     report.files.sort_unstable();
-    report.findings = merged(findings, &report);
+    report.findings = sorted_and_merged(findings, &report);
     baselines.finish(&mut report);
     report
 }
 
-struct Reported<'a> {
+struct ReportedFinding<'a> {
     finding: Finding,
-    /// Nested macros can repeat a finding very often, so a trace is made only once it is needed.
+    /// The parse to take the trace from, until the trace is added. Nested macros can repeat a
+    /// finding very often, so the trace is made only when it is needed.
     untraced: Option<&'a Parsed>,
 }
 
-impl Reported<'_> {
-    /// Shows how the text was reached, where it does not stand in the root file itself.
+impl ReportedFinding<'_> {
+    /// Adds the macro calls and includes that led to the finding as related places.
     fn add_trace(&mut self) {
         let Some(parsed) = self.untraced.take() else { return };
         for step in parsed.trace(self.finding.span) {
@@ -159,14 +162,15 @@ impl Reported<'_> {
     }
 }
 
-/// In order, with the identical findings from a shared include or a macro body made one.
-fn merged(mut findings: Vec<Reported>, report: &Report) -> Vec<Finding> {
+/// Sorts the findings, and merges the identical findings that come from a shared include or a macro
+/// body.
+fn sorted_and_merged(mut findings: Vec<ReportedFinding>, report: &Report) -> Vec<Finding> {
     let files: FxHashSet<FileId> = findings.iter().map(|it| it.finding.span.file).collect();
     let mut files: Vec<_> = files.into_iter().collect();
     files.sort_unstable_by_key(|&file| &report.sources[file].path);
     let rank: FxHashMap<FileId, usize> = files.into_iter().zip(0..).collect();
-    // Findings are large, so their positions are sorted and each is moved once.
-    let key = |Reported { finding: it, .. }: &Reported| {
+    // Findings are large, so this sorts their keys and then moves each finding once.
+    let key = |ReportedFinding { finding: it, .. }: &ReportedFinding| {
         (rank[&it.span.file], it.span.start, it.span.end, it.rule.name, it.severity)
     };
     findings.sort_by_cached_key(key);
@@ -180,6 +184,6 @@ fn merged(mut findings: Vec<Reported>, report: &Report) -> Vec<Finding> {
         }
         is_same
     });
-    findings.iter_mut().for_each(Reported::add_trace);
+    findings.iter_mut().for_each(ReportedFinding::add_trace);
     findings.into_iter().map(|it| it.finding).collect()
 }

@@ -24,9 +24,10 @@ use crate::{Error, System, baseline};
 
 #[derive(Debug)]
 pub struct Report {
-    /// Output needs it to show paths.
+    /// The system of the run, which output needs in order to show paths.
     pub system: System,
-    /// By file, position, rule and table, so that those of one rule and span are adjacent.
+    /// The findings are sorted by file, position, rule and table, so the findings of one rule and
+    /// span are adjacent. They never point into derived text.
     pub findings: Vec<Finding>,
     /// The parameter files that the findings point into. Their text holds passwords: print only
     /// what [`Self::masked_text`] gives.
@@ -34,9 +35,10 @@ pub struct Report {
     /// The files that were reported on, in order, with the files that they include.
     pub files: Vec<Arc<Path>>,
     pub summary: RunSummary,
-    /// Files that could not be checked at all. The others were.
+    /// The files that could not be checked at all. They do not stop the run.
     pub failures: Vec<Error>,
-    /// What [`crate::WorkspaceOptions::update_baseline`] made.
+    /// The baselines that [`crate::WorkspaceOptions::update_baseline`] asked for. They are not
+    /// saved yet.
     pub baselines: Vec<baseline::Updated>,
     /// The processes that were reported on, then their neighbours.
     pub(crate) units: Vec<Arc<Unit>>,
@@ -53,28 +55,31 @@ pub struct Location {
 }
 
 impl Report {
-    /// The processes that were reported on, in path order. It needs
-    /// [`crate::WorkspaceOptions::keep_models`].
+    /// The models of the processes that were reported on, in path order. Set
+    /// [`crate::WorkspaceOptions::keep_models`], or most will be missing.
     pub fn models(&self) -> impl Iterator<Item = &Arc<Model>> + Clone {
         self.units[..self.reported].iter().filter_map(|unit| unit.model())
     }
 
-    /// The same, followed by their neighbours.
+    /// The models of [`Self::models`], followed by those of their neighbours.
     pub fn models_and_neighbours(&self) -> impl Iterator<Item = &Arc<Model>> + Clone {
         self.units.iter().filter_map(|unit| unit.model())
     }
 
-    /// What was read of each process and neighbour. Only with a model does it keep its statements.
+    /// The parse of each process and neighbour. A parse has its statements only if its model was
+    /// kept.
     pub fn parses(&self) -> impl Iterator<Item = &Parsed> {
         self.units.iter().map(|unit| unit.parsed())
     }
 
-    /// What is kept of each process that was reported on, with or without its model.
+    /// The summary of each process that was reported on. It is there even if the model was not
+    /// kept.
     pub fn summaries(&self) -> impl Iterator<Item = &flow::ProcessSummary> {
         self.units[..self.reported].iter().map(|unit| &unit.summary)
     }
 
-    /// How the processes pair up. Positions are those of [`Self::models_and_neighbours`].
+    /// Pairs the processes with their feeders. A process's id is its index in
+    /// [`Self::models_and_neighbours`].
     pub fn with_flows<R>(&self, read: impl FnOnce(&flow::Flows) -> R) -> R {
         pairing::with_flows(&self.units.iter().map(Arc::as_ref).collect::<Vec<_>>(), read)
     }
@@ -86,8 +91,8 @@ impl Report {
             .map(|unit| (&unit.folder.config, unit.folder.root.as_path()))
     }
 
-    /// The findings in runs that share a rule and a span, which text output and editors show as
-    /// one.
+    /// The findings in groups that share a rule and a span. Text output and editors show a group as
+    /// one finding.
     pub fn groups(&self) -> impl Iterator<Item = &[Finding]> {
         self.findings.chunk_by(|a, b| {
             a.table.is_some()
@@ -96,7 +101,8 @@ impl Report {
         })
     }
 
-    /// A definition's columns always count characters.
+    /// The file, lines and columns of a site. In a definitions file, columns count characters
+    /// whatever `unit` is.
     pub fn locate(&self, site: &Site, unit: ColumnUnit) -> Location {
         match site {
             Site::Text(span) => self.locate_span(*span, unit),
@@ -123,12 +129,13 @@ impl Report {
         }
     }
 
-    /// A file's text as it may be shown. Offsets into the file do not hold in it.
+    /// A file's text with its secrets masked. Masking changes lengths, so the file's offsets are
+    /// not valid in the result.
     pub fn masked_text(&self, file: FileId) -> String {
         self.masked(file).text
     }
 
-    /// The same, with the way from the file's offsets to its own.
+    /// The masked text, with a map from the file's offsets to offsets in that text.
     pub fn masked(&self, file: FileId) -> Masked {
         let secrets = self.secrets.get_or_init(|| {
             let mut by_file = FxHashMap::<_, Vec<_>>::default();

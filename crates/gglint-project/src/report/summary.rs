@@ -1,4 +1,4 @@
-//! What a run covered, and what it could not check. Unknown is not clean.
+//! What a run covered and what it could not check, so that unchecked text never passes for clean.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -13,14 +13,14 @@ use crate::{Coverage, Error, Gap, System};
 
 #[derive(Debug, Default)]
 pub struct RunSummary {
-    /// The parameter files that were reported on, with the files that they include.
+    /// The number of parameter files that were reported on, with the files that they include.
     pub files: usize,
     pub counts: Counts,
     /// Findings that a comment or `[[accept]]` accepted.
     pub suppressed: usize,
     /// Findings that the baseline accepted.
     pub baselined: usize,
-    /// Entries of the baseline that met no finding.
+    /// Entries of the baseline that matched no finding.
     pub gone_from_baseline: usize,
     /// The definitions files that were used.
     pub definitions: BTreeSet<PathBuf>,

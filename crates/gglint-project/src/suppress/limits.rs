@@ -1,7 +1,7 @@
 //! The `for` and `until` of a suppression comment.
 //!
-//! A limit that was taken for part of the reason would make the comment hold for every table, or
-//! for ever. So whatever looks like a limit is either read as one or refused.
+//! If a limit were mistaken for part of the reason, the comment would hold for every table, or for
+//! ever. So anything that looks like a limit is either parsed as a limit or refused.
 
 use std::str::FromStr;
 
@@ -25,7 +25,8 @@ const LIKE_UNTIL: &[&str] = &[
 ];
 const LIKE_FOR: &[&str] = &["only", "table", "tables"];
 
-/// After `for` or `until` at the start of a later line, these show that line to be a sentence.
+/// When a wrapped line starts with `for` or `until` and one of these words, the line is prose and
+/// not a limit.
 const PROSE: &[&str] = &[
     "a", "an", "the", "this", "that", "these", "those", "our", "their", "its", "each", "every",
     "all", "any", "some", "now", "example", "details", "more", "we", "it", "they", "then",
@@ -61,12 +62,13 @@ const MONTHS: &[&str] = &[
 
 #[derive(Debug, Default)]
 pub(super) struct Limits {
-    /// Empty if the comment accepts any table.
+    /// The list is empty if the comment accepts any table.
     pub tables: Vec<Pattern>,
     pub until: Option<Day>,
 }
 
-/// Reads all that follows the rules. A line feed stands where the comment was wrapped.
+/// Parses the text after the list of rules. A line feed marks each place where the comment was
+/// wrapped.
 impl FromStr for Limits {
     type Err = String;
 
@@ -79,7 +81,8 @@ impl FromStr for Limits {
             let value = after
                 .trim_start_matches(|it: char| it.is_whitespace() || ":=：>([<'`-".contains(it));
             let has_sign = after[..after.len() - value.len()].contains([':', '=', '：']);
-            // Here a word can only be meant as a limit, so what follows it has to be readable.
+            // In this position the keyword must be meant as a limit, so a value that cannot be
+            // parsed is an error.
             let is_certain = is_one_of(keyword, &["for", "until"])
                 && (has_sign
                     || (!is_in_reason && (is_on_first_line || !is_one_of(word(value).0, PROSE))));
@@ -111,7 +114,7 @@ impl Limits {
     fn read_tables<'a>(&mut self, mut text: &'a str) -> Result<&'a str, String> {
         loop {
             let (name, after) = word(without_word(text, &["and"]));
-            // The dots of `until=2027.02.01` make no table.
+            // `until=2027.02.01` has dots, but is not a table name.
             let is_limit = split_keyword(name).1.starts_with([':', '=']);
             match name.parse::<Tables>().ok().filter(|_| !is_limit) {
                 Some(table) => self.tables.push(table.0),
@@ -136,7 +139,7 @@ impl Limits {
     }
 }
 
-/// The letters and digits that `text` starts with, and the rest.
+/// Splits `text` after its leading letters, digits, underscores and dots.
 fn split_keyword(text: &str) -> (&str, &str) {
     let end = text.find(|it: char| !it.is_alphanumeric() && !"_.".contains(it));
     text.split_at(end.unwrap_or(text.len()))
@@ -151,9 +154,10 @@ fn without_word<'a>(text: &'a str, words: &[&str]) -> &'a str {
     }
 }
 
-/// The first word, where double quotes may hold spaces and commas, and the rest.
+/// Splits off the first word. Spaces and commas inside double quotes do not end the word.
 fn word(text: &str) -> (&str, &str) {
-    // No name is this long, and an open quote must not make each word read to the end.
+    // The scan is limited, because an unclosed quote would otherwise make every word scan to the
+    // end of the text.
     let near = &text[..text.floor_char_boundary(1000)];
     let mut in_quotes = false;
     let end = near.find(|character: char| {
@@ -164,13 +168,13 @@ fn word(text: &str) -> (&str, &str) {
     (word.trim_end_matches([':', '.', '\'', '`', '>']), rest)
 }
 
-/// `v2.1` is none.
+/// Whether a word is a table name. A version such as `v2.1` is not.
 fn is_table(name: &str) -> bool {
     name.parse::<Tables>().is_ok() && !name.split('.').any(|it| it.starts_with(char::is_numeric))
 }
 
-/// Whether a day is meant, even in a spelling that cannot be read: `01/02/2027`, `20270201`,
-/// `1 Feb` or `March`. A release such as `19c` or `12.2` is none.
+/// Whether the text starts with a date, even in a spelling that cannot be parsed, such as
+/// `01/02/2027`, `20270201`, `1 Feb` or `March`. A release such as `19c` or `12.2` is not a date.
 fn starts_as_day(text: &str) -> bool {
     let (first, rest) = word(text);
     let first = first.trim_matches('"');

@@ -1,8 +1,8 @@
-//! Findings that a comment or `[[accept]]` accepts.
+//! Removes the findings that a suppression comment or an `[[accept]]` entry accepts.
 
 mod comment;
 mod limits;
-mod tables;
+mod table_list;
 
 use std::cell::LazyCell;
 
@@ -14,18 +14,18 @@ use gglint_syntax::{Parsed, has_code};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::comment::Comment;
-use self::tables::TableList;
+use self::table_list::TableList;
 use crate::System;
 use crate::config::Accept;
 
-/// Each comment and rule that met a finding.
-pub(crate) type Used = FxHashSet<(Span, &'static str)>;
+/// The pairs of a comment and a rule that matched some finding.
+pub(crate) type UsedComments = FxHashSet<(Span, &'static str)>;
 
 /// The suppression comments of one root file and its includes.
 #[derive(Debug, Default)]
 pub(crate) struct Suppressions {
     comments: Vec<Directive>,
-    /// The comments that cover each line, or with `None` the whole file.
+    /// The comments that cover each line. A line of `None` stands for the whole file.
     by_line: FxHashMap<(FileId, Option<u32>), Covering>,
 }
 
@@ -37,7 +37,7 @@ struct Directive {
     comment: Result<Comment, String>,
 }
 
-/// Positions of comments.
+/// The comments that cover one line, as indexes into [`Suppressions::comments`].
 #[derive(Debug, Default)]
 struct Covering {
     for_any_table: Vec<usize>,
@@ -84,13 +84,13 @@ impl Suppressions {
         self.comments.iter().map(|directive| directive.in_host.file)
     }
 
-    /// The findings that stand, and the number that were accepted.
+    /// Gives the findings that remain, and the number that were accepted.
     pub fn apply(
         &self,
         findings: impl Iterator<Item = Finding>,
         parsed: &Parsed,
         accepts: &[Accept],
-        used: &mut Used,
+        used: &mut UsedComments,
         system: &System,
     ) -> (Vec<Finding>, usize) {
         let listed = LazyCell::new(|| {
@@ -123,14 +123,14 @@ impl Suppressions {
         finding: &mut Finding,
         parsed: &Parsed,
         is_listed: Option<impl Fn(&TableName) -> bool>,
-        used: &mut Used,
+        used: &mut UsedComments,
         system: &System,
     ) -> bool {
         let (rule, covering) = (finding.rule, self.covering(finding.span, parsed));
         if covering.is_empty() && is_listed.is_none() {
             return false;
         }
-        // An expired comment is used too, or it would be reported twice.
+        // An expired comment counts as used, or it would be reported as both expired and unused.
         let mut holds = |at: usize| {
             let Directive { span, in_host, comment } = &self.comments[at];
             let comment = comment.as_ref().ok().filter(|it| it.rules.contains(&rule))?;
@@ -140,7 +140,8 @@ impl Suppressions {
         let for_any_table = covering.iter().flat_map(|it| &it.for_any_table);
         let accepts_any_table = for_any_table.filter_map(|&at| holds(at)).max().is_some();
         let (mut rest, mut partial) = (Vec::new(), None);
-        // A wildcard may select tables that the definitions lack, so it has to be accepted too.
+        // A wildcard may select tables that the definitions lack, so the wildcard itself must be
+        // accepted too.
         let open = finding.wildcards.iter().filter(|it| !it.is_listed).map(|it| &it.name);
         for table in finding.tables().chain(open) {
             let comments = covering.iter().flat_map(|it| it.for_some.owners(table));
@@ -171,10 +172,11 @@ impl Suppressions {
         keys.filter_map(|key| self.by_line.get(&key)).collect()
     }
 
-    /// Findings about the comments themselves. While definitions load, none can be called unused.
+    /// Reports the comments that are invalid, expired or unused. While definitions are loading, no
+    /// comment can be known to be unused.
     pub fn stale(
         &self,
-        used: &Used,
+        used: &UsedComments,
         is_waiting: bool,
         system: &System,
     ) -> impl Iterator<Item = Finding> {
@@ -199,8 +201,9 @@ impl Suppressions {
     }
 }
 
-/// The lines of the statement that a comment stands on, or else those up to the end of the next
-/// one. A comment between them can have a finding too.
+/// The lines that a comment covers. A comment on a statement covers that statement. A comment on
+/// its own line covers the lines from itself to the end of the next statement, because a comment in
+/// between can have a finding too.
 fn covered_lines(
     file: &SourceFile,
     comment: Span,
@@ -214,7 +217,8 @@ fn covered_lines(
     let range = file.span(file.line_range(line));
     let before = &statements
         [..statements.partition_point(|it| (it.file, it.start) <= (range.file, range.end))];
-    // Macro calls lie inside statements, so a few that end earlier may come between.
+    // The list also holds macro calls, which lie inside statements, so the search cannot stop at
+    // the first span that ends too early.
     let near = before
         .iter()
         .rev()

@@ -1,4 +1,4 @@
-//! Reads a revision with the `git` command. It writes nothing to the repository.
+//! Reads a revision with the `git` command, without writing to the repository.
 //!
 //! Git works only on the real disk, so the temporary copy of a revision is made there too.
 
@@ -29,7 +29,7 @@ impl Repository {
         Ok(Self { root: root.trim_end_matches(['\r', '\n']).into(), ..here })
     }
 
-    /// The id of the commit.
+    /// Resolves a revision to the id of its commit.
     pub fn resolve(&self, revision: &str) -> anyhow::Result<String> {
         // No revision starts with a dash, and git would take one that did for an option.
         let verify = ["rev-parse", "--verify", "--quiet", &format!("{revision}^{{commit}}")];
@@ -39,14 +39,15 @@ impl Repository {
         }
     }
 
-    /// Writes a commit's files, and its submodules', to `folder`, through an index of its own.
+    /// Writes the files of a commit and of its submodules to `folder`. A separate index keeps the
+    /// repository's own index untouched.
     pub fn copy(&self, commit: &str, folder: &Path, index: &Path) -> anyhow::Result<()> {
         let run = |args: &[&OsStr]| text_of(self.git().env("GIT_INDEX_FILE", index).args(args));
         run(&["read-tree".as_ref(), commit.as_ref()])?;
         let mut prefix = OsStr::new("--prefix=").to_owned();
         prefix.push(folder.join(""));
         run(&["checkout-index".as_ref(), "--all".as_ref(), &prefix])?;
-        // It marks the project's root, as in the work tree.
+        // An empty `.git` folder marks the project's root, as it does in the work tree.
         fs::create_dir_all(folder.join(".git"))?;
 
         let entries = run(&["ls-files", "--stage", "-z"].map(OsStr::new))?;
@@ -81,7 +82,8 @@ impl Repository {
     fn git(&self) -> Command {
         let mut git = Command::new("git");
         git.current_dir(&self.root).stdin(Stdio::null());
-        // With these, writing any index would run a hook or leave a file in the repository.
+        // These settings are turned off, because writing an index would otherwise run a hook or
+        // leave a file in the repository.
         for setting in ["core.hooksPath=/dev/null", "core.fsmonitor=", "core.splitIndex=false"] {
             git.args(["-c", setting]);
         }

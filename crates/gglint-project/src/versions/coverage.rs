@@ -1,4 +1,4 @@
-//! What either version passed over, so that "no change" says what it covers.
+//! Lists what either version left unread, so that "no change" says what it covers.
 
 use std::path::{Path, PathBuf};
 

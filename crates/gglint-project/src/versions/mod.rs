@@ -37,7 +37,7 @@ impl Versions {
         let mut old_workspace = Workspace::new(system, options.clone());
         let old =
             old_workspace.check(slice::from_ref(named[0])).map_err(|error| error.fatal(system))?;
-        let mut new_workspace = old_workspace.beside(options);
+        let mut new_workspace = old_workspace.sharing_definitions(options);
         let reports = [
             old,
             new_workspace.check(slice::from_ref(named[1])).map_err(|error| error.fatal(system))?,

@@ -1,4 +1,4 @@
-//! The processes that the paths named with `--base` concern.
+//! Finds the processes to show when `diff --base` is given paths.
 
 use std::path::Path;
 
@@ -10,8 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Versions;
 use crate::paths;
 
-/// Those of both versions that read a file in or below a named path, be it as parameters, as
-/// definitions, as GLOBALS or as configuration. A named file that none reads is an error.
+/// Finds the processes, in both versions, that read a file in or below a named path: as parameters,
+/// definitions, GLOBALS or configuration. It is an error if no process reads a named file.
 pub(super) fn readers(versions: &Versions) -> anyhow::Result<FxHashSet<*const Model>> {
     let Versions { reports, shown, originals, .. } = versions;
     let named: FxHashSet<&Path> = shown.iter().map(|path| &**path).collect();

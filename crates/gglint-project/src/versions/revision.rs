@@ -1,4 +1,5 @@
-//! `--base`: the old version is a temporary copy of a revision.
+//! Loads the versions for `diff --base`, where the old version is a temporary copy of a git
+//! revision.
 
 use std::path::{Path, PathBuf};
 
@@ -34,7 +35,8 @@ pub(super) fn load(
         ensure!(fs.exists(&path) || fs.exists(&old), "{name} is neither on disk nor in {revision}");
         shown.push(path);
     }
-    // With the neighbours, a renamed file or a table that moved to another is seen for what it is.
+    // The neighbours are loaded too, so that a renamed file, or a table that moved to another file,
+    // is recognised.
     let with_neighbours = |path: PathBuf| {
         let folder = fs.folder_at(&path).to_owned();
         [folder].into_iter().chain(holds_parameters(&path, fs).then_some(path))
@@ -49,9 +51,10 @@ pub(super) fn load(
 
     let mut new_workspace = Workspace::new(system, options.clone());
     let new = new_workspace.check(&new_paths).map_err(|error| error.fatal(system))?;
-    let shared_files = lend_ignored(&repository, &new, in_copy)?;
+    let shared_files = copy_ignored_files(&repository, &new, in_copy)?;
     let originals = OriginalPaths { copy_and_work_tree: Some([copy.clone(), root.clone()]) };
-    let mut old_workspace = new_workspace.beside(options_in_copy(system, options, in_copy));
+    let mut old_workspace =
+        new_workspace.sharing_definitions(options_in_copy(system, options, in_copy));
     let old = old_workspace
         .check(&old_paths)
         .map_err(|error| anyhow!("in {revision}, {}", originals.error(&error).describe(system)))?;
@@ -62,15 +65,16 @@ pub(super) fn load(
     Ok(Versions { reports, roots, shown, originals, shared_files, unread_changes, _workspaces })
 }
 
-/// Whether a path is a file to read as parameters, and not one that only serves those.
+/// Whether a path is a file to read as parameters, rather than definitions or configuration.
 fn holds_parameters(path: &Path, fs: &dyn FileSystem) -> bool {
     fs.is_file(path)
         && !gglint_tables::is_candidate(path)
         && path.extension().is_none_or(|extension| extension != "toml")
 }
 
-/// Whether a change in or below the named paths can concern a process in another folder: that to
-/// an include, GLOBALS, definitions or the configuration, or a file that came from elsewhere.
+/// Whether a change in or below the named paths can affect a process in another folder. That is so
+/// for a change to an include, GLOBALS, definitions or the configuration, and for a file that was
+/// moved.
 fn reaches_further(
     named: &[PathBuf],
     repository: &Repository,
@@ -93,8 +97,9 @@ fn reaches_further(
     Ok(touched.iter().any(|path| named.iter().any(|it| path.starts_with(it)) && !stays_put(path)))
 }
 
-/// Definitions and includes that git ignores belong to no revision, so the ones on disk serve both.
-fn lend_ignored(
+/// Copies the definitions and includes that git ignores into the old version. They belong to no
+/// revision, so both versions use the files on disk.
+fn copy_ignored_files(
     repository: &Repository,
     new: &Report,
     in_copy: impl Fn(&Path) -> Option<PathBuf>,
@@ -119,7 +124,8 @@ fn lend_ignored(
     Ok(lent)
 }
 
-/// The options, naming the revision's own configuration and definitions where it has them.
+/// Points the options at the revision's own configuration and definitions, where the revision has
+/// them.
 fn options_in_copy(
     system: &System,
     mut options: WorkspaceOptions,

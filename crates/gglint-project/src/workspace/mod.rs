@@ -1,4 +1,4 @@
-//! The one way in, and the results that it keeps between checks.
+//! The entry point of the linter, and the cache of units that it keeps between checks.
 
 mod run;
 
@@ -19,15 +19,16 @@ use crate::report::build_report;
 use crate::unit::Unit;
 use crate::{Error, PendingDefinitions, Reason, Report, System, WorkspaceOptions, config, paths};
 
-/// A file that was read, or why it is passed over.
+/// A checked unit, or the reason why its file was skipped.
 type UnitOrSkipped = Result<Arc<Unit>, Reason>;
 
-/// Checks files, and keeps the result for each until something that it read changes.
+/// Checks files, and caches each unit until something that the unit read changes.
 #[derive(Debug)]
 pub struct Workspace {
     pub(crate) loader: Loader,
     units: FxHashMap<UnitKey, Result<UnitOrSkipped, Error>>,
-    /// The units that an edit has outdated, until they are loaded again.
+    /// The units that an edit has invalidated. They are kept until they are loaded again, so that
+    /// unchanged parts can be reused.
     outdated: Mutex<FxHashMap<UnitKey, Arc<Unit>>>,
 }
 
@@ -50,8 +51,8 @@ impl Workspace {
         self.loader.system()
     }
 
-    /// A second workspace, which does not read again the definitions files that this one has read.
-    pub fn beside(&self, options: WorkspaceOptions) -> Self {
+    /// Makes a second workspace that shares this one's cache of definitions.
+    pub fn sharing_definitions(&self, options: WorkspaceOptions) -> Self {
         let mut other = Self::new(self.system(), options).with_extractors(self.loader.extractors);
         other.loader.definitions = self.loader.definitions.clone();
         other
@@ -62,10 +63,11 @@ impl Workspace {
     pub fn check(&mut self, paths: &[PathBuf]) -> Result<Report, Error> {
         let mut run = Run::default();
         for path in paths.iter().map(|path| self.system().absolute(path)) {
-            self.ask(path, &mut run)?;
+            self.add_requested(path, &mut run)?;
         }
         let mut asked: Vec<_> = run.asked.iter().cloned().collect();
-        // Of several broken configurations, the same one must be reported each time.
+        // Sorting makes sure that, of several broken configurations, the same one is reported each
+        // time.
         asked.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         self.load(asked, &mut run)?;
         self.load(self.possible_includers(&run)?, &mut run)?;
@@ -75,7 +77,7 @@ impl Workspace {
         let included: FxHashSet<&Path> = loaded.iter().flat_map(|unit| unit.included()).collect();
         let is_root = |unit: &&Arc<Unit>| {
             (!included.contains(unit.path()) || includes_a_root(unit, &loaded))
-                && self.accept(unit, &mut run)
+                && self.is_reported_alone(unit, &mut run)
         };
         let mut units: Vec<_> = loaded.iter().filter(is_root).cloned().collect();
         // The sort is stable, so the variants of a file keep their order.
@@ -84,7 +86,7 @@ impl Workspace {
 
         let asked = run.asked.iter().map(PathBuf::as_path).collect();
         let mut report = build_report(units, &asked, &self.loader);
-        // What was also named, or is included, has been checked after all.
+        // A file that the walk skipped has been checked after all if it was also named or included.
         run.gaps.retain(|gap| {
             gap.reason == Reason::Empty || report.files.binary_search(&gap.path).is_err()
         });
@@ -121,7 +123,8 @@ impl Workspace {
         Ok((folder.config.clone(), folder.root.clone()))
     }
 
-    /// Uses this text in place of the file at its absolute path, which need not exist.
+    /// Uses the buffer's text in place of the file at its path. The path must be absolute, and the
+    /// file need not exist.
     pub fn set_buffer(&mut self, buffer: Arc<SourceFile>) {
         let path = buffer.path.to_path_buf();
         let is_new = self.loader.buffers.insert(path.clone(), buffer).is_none();
@@ -134,7 +137,8 @@ impl Workspace {
         self.outdated.get_mut().clear();
     }
 
-    /// Looks for changes on disk, and forgets what they affect. Gives whether there were any.
+    /// Polls the disk, and invalidates what the changes affect. Gives whether a new check is
+    /// needed.
     pub fn rescan(&mut self) -> bool {
         let changed = self.loader.disk.take_changed();
         // Saving a buffer changes nothing that a check would see.
@@ -142,7 +146,7 @@ impl Workspace {
             .iter()
             .any(|path| !self.loader.has_buffer(path) || !self.loader.fs().exists(path));
         if !changed.is_empty() {
-            self.loader.forget(&changed);
+            self.loader.invalidate(&changed);
         }
         if matters {
             self.units.clear();
@@ -150,13 +154,15 @@ impl Workspace {
         matters
     }
 
-    /// The large definitions that the last check did without. Each is given once.
+    /// The large definitions that the last check did not wait for. Each set is handed out only
+    /// once.
     pub fn take_pending(&self) -> Option<PendingDefinitions> {
         self.loader.definitions.take_pending()
     }
 
-    /// The spans that `find` gives for the processes of its latest report, and their neighbours.
-    /// Trees that were not kept are read again, which costs far less than keeping them.
+    /// Collects the spans that `find` gives for each process and neighbour of the latest report. A
+    /// process whose tree was not kept is parsed again, which costs far less than keeping every
+    /// tree.
     pub fn search(
         &self,
         report: &Report,
@@ -175,7 +181,7 @@ impl Workspace {
         if paths::is_named(path, config::FILE_NAME)
             || (came_or_went && !self.loader.fs().exists(path))
         {
-            self.loader.forget(&[]);
+            self.loader.invalidate(&[]);
             self.units.clear();
         }
         self.loader.invalidate_extractions(path);
@@ -187,7 +193,8 @@ impl Workspace {
         self.outdated.get_mut().extend(outdated.filter(|_| self.loader.options.live));
     }
 
-    /// DDL without schema names is settled by all the processes of a folder together.
+    /// Chooses the schemas for DDL that names none, from the tables that all the processes of a
+    /// folder use.
     fn settle_schemas(&mut self, units: &mut [Arc<Unit>]) {
         let scope = |unit: &Unit| (unit.folder.path.clone(), unit.environment().map(str::to_owned));
         let mut uses = FxHashMap::<_, Vec<_>>::default();

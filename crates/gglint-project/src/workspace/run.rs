@@ -17,21 +17,21 @@ use crate::{Error, Gap, Reason, paths, reason_to_skip};
 /// The files of one run.
 #[derive(Default)]
 pub(super) struct Run {
-    /// Those that it reports on.
+    /// The files that the run reports on.
     pub asked: FxHashSet<PathBuf>,
-    /// Those that the user named, which are loaded whatever they look like.
+    /// The files that the user named. They are loaded whatever they look like.
     named: FxHashSet<PathBuf>,
-    /// All that it loads.
+    /// Every file that the run has loaded, including neighbours.
     loaded: FxHashSet<PathBuf>,
     folders: FxHashSet<PathBuf>,
     pub units: Vec<Arc<Unit>>,
     pub failures: Vec<Error>,
-    /// The files that were asked for, by name or through a folder, and are passed over.
+    /// The files that were asked for, by name or through a folder, but were skipped.
     pub gaps: Vec<Gap>,
 }
 
 impl Workspace {
-    pub(super) fn ask(&self, path: PathBuf, run: &mut Run) -> Result<(), Error> {
+    pub(super) fn add_requested(&self, path: PathBuf, run: &mut Run) -> Result<(), Error> {
         let fs = self.loader.fs();
         if !self.loader.has_buffer(&path)
             && fs.metadata(&path).map_err(|error| Error::new(&path, error))?.kind
@@ -46,7 +46,7 @@ impl Workspace {
             let ignored = walked.ignored.iter().filter(is_wanted);
             run.gaps.extend(ignored.map(|file| Gap::new(Reason::Ignored, &**file)));
             run.gaps.extend(walked.folder_links.iter().filter(is_wanted).map(|link| {
-                Gap::new(folder.link_fault(link).unwrap_or(Reason::FolderLink), &**link)
+                Gap::new(folder.link_problem(link).unwrap_or(Reason::FolderLink), &**link)
             }));
         } else if self.loader.options.force_exclude {
             let links = fs.is_symlink(&path).then(|| path.clone()).into_iter().collect();
@@ -58,7 +58,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// Those of the files that are neither excluded nor links to somewhere outside the project.
+    /// Keeps the files that are neither excluded nor links out of the project.
     fn admitted(
         &self,
         files: &[PathBuf],
@@ -67,7 +67,7 @@ impl Workspace {
         self.admit(files, links, &mut Vec::new())
     }
 
-    /// The same, with a gap for each of the others.
+    /// Like [`Self::admitted`], but also records a gap for each file that it leaves out.
     fn admit(
         &self,
         files: &[PathBuf],
@@ -80,7 +80,7 @@ impl Workspace {
             for file in files {
                 let reason = match folder.config.excludes(file) {
                     true => Some(Reason::Excluded),
-                    false => links.get(file).and_then(|link| folder.link_fault(link)),
+                    false => links.get(file).and_then(|link| folder.link_problem(link)),
                 };
                 match reason {
                     Some(reason) => gaps.push(Gap::new(reason, &**file)),
@@ -91,7 +91,8 @@ impl Workspace {
         Ok(admitted)
     }
 
-    /// Loads files, with the others in their folders and in their configured flows.
+    /// Loads the files and their neighbours, which are the other files in their folders and in
+    /// their configured flows.
     pub(super) fn load(&mut self, files: Vec<PathBuf>, run: &mut Run) -> Result<(), Error> {
         let wanted = self.with_neighbours(files, run)?;
         let wanted = self.roots(wanted, run);
@@ -180,7 +181,7 @@ impl Workspace {
     }
 
     /// Gives whether a file that nothing includes is reported on. If not, the run records why.
-    pub(super) fn accept(&self, unit: &Unit, run: &mut Run) -> bool {
+    pub(super) fn is_reported_alone(&self, unit: &Unit, run: &mut Run) -> bool {
         let (options, path) = (&self.loader.options, unit.path());
         if !run.asked.contains(path) || unit.root.variant().is_some() {
             return true;
@@ -220,7 +221,8 @@ impl Workspace {
         let mut keys = FxHashSet::default();
         for (root, folder) in files {
             let own = SettingsResolver::new(&self.loader, folder, root).definitions(None)?;
-            // These settle a file's definitions only once it has been read.
+            // With any of these settings, a file's definitions are known only after the file has
+            // been parsed.
             let may_differ = folder.config.file.database.is_some()
                 || self.loader.options.database.is_some()
                 || !folder.config.file.logins.is_empty();
@@ -230,7 +232,7 @@ impl Workspace {
         Ok(())
     }
 
-    /// The other parameter files of the project, if a fragment was asked for.
+    /// If the run includes a fragment, any parameter file of the project may be its includer.
     pub(super) fn possible_includers(&self, run: &Run) -> Result<Vec<PathBuf>, Error> {
         let fragments =
             run.units.iter().filter(|unit| unit.is_fragment && run.asked.contains(unit.path()));
@@ -238,7 +240,7 @@ impl Workspace {
             fragments.map(|unit| (&unit.folder.root, unit.folder.is_root_known)).collect();
         let mut files = Vec::new();
         for (root, is_known) in roots {
-            // A root that is only a folder's parent may be a whole disk.
+            // An assumed root may be a whole disk, so it is not walked deeply.
             let walked = self.loader.walk(root, (!is_known).then_some(1));
             let is_readable = |file: &&PathBuf| self.loader.folder(paths::folder_of(file)).is_ok();
             let readable: Vec<_> = walked.files.iter().filter(is_readable).cloned().collect();

@@ -24,7 +24,7 @@ impl SourceMap {
         self.get(span.file).map_or(span, |file| file.span_in_host(span))
     }
 
-    /// In no particular order.
+    /// Gives the files in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
         self.files.values()
     }
@@ -33,7 +33,8 @@ impl SourceMap {
 impl std::ops::Index<FileId> for SourceMap {
     type Output = Arc<SourceFile>;
 
-    /// For the spans of the parse or the report that owns this map.
+    /// Panics on an unknown file, so use it only with spans from the parse or the report that owns
+    /// this map.
     fn index(&self, id: FileId) -> &Arc<SourceFile> {
         &self.files[&id]
     }

@@ -3,7 +3,7 @@
 use gglint_model::PatternIndex;
 use gglint_names::{Case, Name, Pattern, TableName};
 
-/// Patterns, each with the comment or `[[accept]]` that it came from.
+/// Table patterns, each with the index of its owner: the comment or `[[accept]]` that it came from.
 #[derive(Debug, Default)]
 pub(super) struct TableList {
     patterns: Vec<(Pattern, usize)>,
@@ -12,7 +12,7 @@ pub(super) struct TableList {
 
 impl TableList {
     pub fn push(&mut self, pattern: &Pattern, owner: usize) {
-        // By the table alone, since a finding's table may lack a schema.
+        // The index leaves out the schema, because a finding's table may have none.
         self.index.insert(&Pattern { schema: None, ..pattern.clone() }, self.patterns.len());
         self.patterns.push((pattern.clone(), owner));
     }
@@ -25,7 +25,8 @@ impl TableList {
     }
 }
 
-/// In any letter case unless quoted, since the comment's author knows no database's folding.
+/// Letter case is ignored unless the pattern is quoted, because a suppression is not tied to one
+/// database's rules for case.
 fn selects(pattern: &Pattern, table: &TableName) -> bool {
     let is_quoted = pattern.parts().any(|part| part.quoted);
     let case = if is_quoted { Case::FoldsToUpper } else { Case::Insensitive };

@@ -1,6 +1,7 @@
-//! Reads each definitions file once, however many processes use it.
+//! Caches table definitions, so that each file is read once, however many processes use it.
 
-use std::hash::{Hash, Hasher};
+mod file_list;
+
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,115 +9,23 @@ use std::sync::{Arc, OnceLock};
 
 use gglint_model::parallel;
 use gglint_names::Database;
-use gglint_tables::{DefinitionFile, Prefix, TableSet};
+use gglint_tables::{DefinitionFile, TableSet};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
-use crate::disk::{Disk, walk};
-use crate::{Error, Reason};
+pub(crate) use self::file_list::{FileList, NamedDefinitions};
+use crate::Error;
+use crate::disk::Disk;
 
-/// A live workspace reads more than this in the background.
+/// A live workspace reads a set of definitions in the background if it has more bytes than this.
 const BACKGROUND_BYTES: u64 = 1 << 20;
 
-/// A list of definitions files, cheap to copy and to compare.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Sources(Arc<Vec<Source>>);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Source {
-    path: PathBuf,
-    prefix: Prefix,
-    /// The user named this very file, so it is a fault if it holds no definitions.
-    is_named: bool,
-    /// Why it must not be opened.
-    refusal: Option<&'static str>,
-}
-
-impl Source {
-    fn found(path: PathBuf) -> Self {
-        Self { path, prefix: Prefix::default(), is_named: false, refusal: None }
-    }
-}
-
-/// What is named for the source and for the target.
-pub(crate) type Sides = [Option<Sources>; 2];
-
-impl Hash for Sources {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.0.len(), self.0.first().map(|source| &source.path)).hash(state);
-    }
-}
-
-impl Sources {
-    /// From `[PREFIX=]PATH` arguments. `None` if there are none.
-    pub fn named<'a>(
-        specs: impl IntoIterator<Item = &'a String>,
-        folder: &Path,
-        disk: &Disk,
-    ) -> Result<Option<Self>, String> {
-        let (fs, mut sources) = (disk.fs(), None);
-        for spec in specs {
-            let (prefix, pattern) =
-                match spec.split_once('=').filter(|_| !fs.exists(&folder.join(spec))) {
-                    Some((prefix, pattern)) => (prefix.parse()?, pattern),
-                    None => (Prefix::default(), spec.as_str()),
-                };
-            let sources: &mut Vec<Source> = sources.get_or_insert_default();
-            for path in disk.glob(folder, pattern)? {
-                let is_named = fs.is_file(&path) && fs.exists(&folder.join(pattern));
-                let files =
-                    if fs.is_dir(&path) { walk::definition_files(&path, disk) } else { vec![path] };
-                sources.extend(files.into_iter().map(|path| Source {
-                    path,
-                    prefix: prefix.clone(),
-                    is_named,
-                    refusal: None,
-                }));
-            }
-        }
-        Ok(sources.map(|sources| Self(Arc::new(sources))))
-    }
-
-    pub fn found(paths: impl Iterator<Item = PathBuf>) -> Self {
-        let mut paths: Vec<_> = paths.collect();
-        paths.sort_unstable();
-        paths.dedup();
-        Self(Arc::new(paths.into_iter().map(Source::found).collect()))
-    }
-
-    /// With the links that discovery does not follow, so that the summary names them as not read.
-    pub fn with_stray_links(mut self, links: Vec<(PathBuf, Reason)>) -> Self {
-        Arc::make_mut(&mut self.0).extend(links.into_iter().map(|(path, reason)| {
-            let refusal = match reason {
-                Reason::DanglingLink => "is a link to nothing",
-                _ => "is a link out of the project; name it with --defs to have it read",
-            };
-            Source { refusal: Some(refusal), ..Source::found(path) }
-        }));
-        self
-    }
-
-    fn readable(&self) -> impl Iterator<Item = &PathBuf> {
-        self.0.iter().filter(|source| source.refusal.is_none()).map(|source| &source.path)
-    }
-
-    /// With more files, where it does not have them yet.
-    pub fn with<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> Self {
-        let mut all = self.clone();
-        for path in paths {
-            if all.0.iter().all(|source| source.path.as_os_str() != path.as_os_str()) {
-                Arc::make_mut(&mut all.0).push(Source::found(path.clone()));
-            }
-        }
-        all
-    }
-}
-
-/// The files of one side, and the dialect of DDL that does not show its own.
-pub(crate) type SetKey = (Sources, Option<Database>);
+/// The cache key of a set of tables: the files of one side, and the SQL dialect to assume for DDL
+/// that does not show its own.
+pub(crate) type SetKey = (FileList, Option<Database>);
 
 #[derive(Debug, Default)]
-pub(crate) struct Loaded {
+pub(crate) struct LoadedDefinitions {
     pub tables: Arc<TableSet>,
     /// Files that could not be opened, or that were named and hold no definitions.
     pub failures: Vec<Error>,
@@ -125,17 +34,18 @@ pub(crate) struct Loaded {
 type Slots<K, V> = Mutex<FxHashMap<K, Arc<OnceLock<V>>>>;
 
 #[derive(Debug)]
-pub(crate) struct Store {
+pub(crate) struct DefinitionCache {
     disk: Arc<Disk>,
     is_live: bool,
     files: Slots<(PathBuf, Option<Database>), Result<Arc<DefinitionFile>, Error>>,
-    sets: Slots<SetKey, Arc<Loaded>>,
-    /// The large sets that a live workspace has asked for, and whether their loading has begun.
+    sets: Slots<SetKey, Arc<LoadedDefinitions>>,
+    /// The large sets that a live workspace has asked for. The value is true once loading has
+    /// begun.
     waiting: Mutex<FxHashMap<SetKey, bool>>,
     bytes_read: AtomicU64,
 }
 
-impl Store {
+impl DefinitionCache {
     pub fn new(disk: Arc<Disk>, is_live: bool) -> Self {
         let (files, sets, waiting) = Default::default();
         Self { disk, is_live, files, sets, waiting, bytes_read: AtomicU64::new(0) }
@@ -154,14 +64,15 @@ impl Store {
                 .map_err(|error| Error::new(path, format!("cannot be read: {error}")))?;
             Ok(Arc::new(gglint_tables::read(
                 path.into(),
-                Counted(file, &self.bytes_read),
+                CountingReader(file, &self.bytes_read),
                 database,
             )))
         };
         slot.get_or_init(read).clone()
     }
 
-    /// Reads the files of these sets on all cores. [`Self::set`] would use only one.
+    /// Fills the cache with the files of these sets on all cores, because [`Self::set`] would read
+    /// them on one.
     pub fn read_ahead(&self, keys: &[SetKey]) {
         let files: Vec<_> = keys
             .iter()
@@ -170,8 +81,8 @@ impl Store {
         parallel::map(&files, 1, |&(path, database)| drop(self.file(path, database)));
     }
 
-    /// `None` while a live workspace waits for it.
-    pub fn set(&self, key: &SetKey) -> Option<Arc<Loaded>> {
+    /// Gives a set of tables, or `None` while it waits to be loaded in the background.
+    pub fn set(&self, key: &SetKey) -> Option<Arc<LoadedDefinitions>> {
         let is_ready = self.sets.lock().get(key).is_some_and(|slot| slot.get().is_some());
         if self.is_live && !is_ready {
             let mut waiting = self.waiting.lock();
@@ -183,7 +94,7 @@ impl Store {
         Some(self.build(key))
     }
 
-    fn build(&self, key: &SetKey) -> Arc<Loaded> {
+    fn build(&self, key: &SetKey) -> Arc<LoadedDefinitions> {
         let slot = self.sets.lock().entry(key.clone()).or_default().clone();
         let build = || {
             let (mut files, mut failures) = (Vec::new(), Vec::new());
@@ -208,13 +119,13 @@ impl Store {
                     Err(failure) => failures.push(failure),
                 }
             }
-            Arc::new(Loaded { tables: Arc::new(TableSet::build(&files)), failures })
+            Arc::new(LoadedDefinitions { tables: Arc::new(TableSet::build(&files)), failures })
         };
         slot.get_or_init(build).clone()
     }
 
-    /// Drops what came from these paths, and the sets that nothing uses.
-    pub fn forget(&self, changed: &[PathBuf]) {
+    /// Drops the files and sets that came from these paths, and the sets that no unit uses.
+    pub fn invalidate(&self, changed: &[PathBuf]) {
         self.files.lock().retain(|(path, _), _| !changed.contains(path));
         self.sets.lock().retain(|(sources, _), slot| {
             let is_used = slot.get().is_none_or(|loaded| Arc::strong_count(loaded) > 1);
@@ -246,17 +157,18 @@ impl Store {
     }
 }
 
-/// Definitions that a live workspace needs and will not wait for.
+/// Large definitions that a live workspace needs, for another thread to load.
 #[derive(Debug)]
 pub struct PendingDefinitions {
-    store: Arc<Store>,
+    store: Arc<DefinitionCache>,
     keys: Vec<SetKey>,
     start: u64,
     total: u64,
 }
 
 impl PendingDefinitions {
-    /// Blocks until they are read. Then call [`crate::Workspace::definitions_loaded`].
+    /// Reads the definitions, and blocks until that is done. Call
+    /// [`crate::Workspace::definitions_loaded`] afterwards.
     pub fn load(&self) {
         for key in &self.keys {
             self.store.build(key);
@@ -264,16 +176,17 @@ impl PendingDefinitions {
         }
     }
 
-    /// How far [`Self::load`] has got, for another thread to ask.
+    /// The progress of [`Self::load`], which another thread may ask for.
     pub fn percent(&self) -> u32 {
         let read = self.store.bytes_read.load(Ordering::Relaxed) - self.start;
         (read * 100 / self.total.max(1)).min(100) as u32
     }
 }
 
-struct Counted<'a, R>(R, &'a AtomicU64);
+/// Counts the bytes that are read, for the progress report.
+struct CountingReader<'a, R>(R, &'a AtomicU64);
 
-impl<R: Read> Read for Counted<'_, R> {
+impl<R: Read> Read for CountingReader<'_, R> {
     fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
         self.0.read(buffer).inspect(|&count| _ = self.1.fetch_add(count as u64, Ordering::Relaxed))
     }
