@@ -8,7 +8,7 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-/// Replaces the text between two places, each a line and a column.
+/// An edit that replaces the text between two positions, each a line and a column.
 pub struct Keystroke {
     pub from: (usize, usize),
     pub to: (usize, usize),
@@ -57,7 +57,7 @@ impl Editor {
         Ok(editor)
     }
 
-    /// Milliseconds from an edit to the new diagnostics.
+    /// Sends an edit, and gives the milliseconds until the new diagnostics arrive.
     pub fn edit(&mut self, Keystroke { from, to, typed }: &Keystroke) -> Result<f64> {
         self.version += 1;
         let [start, end] =
@@ -72,7 +72,7 @@ impl Editor {
         Ok((end - start).as_secs_f64() * 1e3)
     }
 
-    /// Milliseconds to answer a request about the open file.
+    /// Sends a request about the open file, and gives the milliseconds until the answer arrives.
     pub fn request(&mut self, method: &str, line: usize, character: usize) -> Result<f64> {
         let at = |line, character| json!({ "line": line, "character": character });
         let params = json!({
@@ -84,7 +84,7 @@ impl Editor {
         self.ask(&format!("textDocument/{method}"), params)
     }
 
-    /// Resident megabytes, on Linux.
+    /// The server's resident memory in megabytes. This works only on Linux.
     pub fn memory(&self) -> Result<f64> {
         let status = std::fs::read_to_string(format!("/proc/{}/status", self.server.id()))?;
         let mut words = status.split_whitespace().skip_while(|word| *word != "VmRSS:");
@@ -107,7 +107,8 @@ impl Editor {
         Ok(input.write_all(format!("Content-Length: {}\r\n\r\n{text}", text.len()).as_bytes())?)
     }
 
-    /// The next message that is wanted, and when it arrived. It is not parsed, which would be timed.
+    /// The next wanted message, and when it arrived. The message is not parsed, because parsing
+    /// would count towards the time.
     fn receive(&mut self, is_wanted: impl Fn(&str) -> bool) -> Result<(String, Instant)> {
         loop {
             let mut head = String::new();

@@ -48,7 +48,7 @@ pub struct Application {
     pub tables: usize,
     /// The tables that have a MAP of their own. Wildcards take the rest.
     pub maps: usize,
-    /// Beside the last one, which takes the whole schema.
+    /// The number of wildcards, not counting the final wildcard that takes the whole schema.
     pub wildcards: usize,
     pub excludes: usize,
     pub keyless_percent: usize,
@@ -210,7 +210,7 @@ fn write_processes(
         .try_for_each(|(kind, text)| fs::write(folder.join(format!("{kind}{number}.prm")), text))
 }
 
-/// A Replicat of 20 lines, alone in its folder.
+/// Writes a Replicat of 20 lines, alone in its folder.
 pub fn write_small(root: &Path) -> io::Result<()> {
     let maps = WORDS[..17].iter().map(|word| format!("MAP app.{word}, TARGET app_dr.{word};\n"));
     fs::create_dir_all(root)?;

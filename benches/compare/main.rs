@@ -73,7 +73,7 @@ fn python_library() -> Result<PathBuf> {
 }
 
 impl Bench {
-    /// Estates stay on disk, for profiling.
+    /// Writes an estate. It is left on disk, so that it can be profiled afterwards.
     fn estate(
         &self,
         name: &str,

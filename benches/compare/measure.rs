@@ -46,7 +46,8 @@ impl Run<'_> {
     }
 }
 
-/// The median cost of each run. They take turns, so that other load falls on all alike.
+/// The median cost of each command. The commands take turns, so that other load on the machine
+/// affects them equally.
 pub fn side_by_side<const N: usize>(runs: [Run; N], times: usize) -> Result<[Cost; N]> {
     let mut costs = [(); N].map(|()| Vec::new());
     for _ in 0..times {

@@ -1,4 +1,4 @@
-//! Types into one large file, in gglint's server and in ruff's by turns.
+//! Times keystrokes in one large file, alternating between gglint's server and ruff's.
 
 use std::fs;
 use std::path::Path;
@@ -36,7 +36,8 @@ pub fn run(bench: &Bench) -> Result<()> {
     let rng = &mut Rng::with_seed(1);
     let pick = |lines: &[usize], rng: &mut Rng| lines[rng.usize(..lines.len())];
 
-    // Three kinds of edit, each undone at its end. ruff gets the same keystrokes in Python.
+    // There are three kinds of edit, and each ends by undoing itself. ruff gets the same keystrokes
+    // in Python.
     let (mut kinds, mut ruff_times) = ([const { Vec::new() }; 3], Vec::new());
     for round in 0..4 {
         let typed = [MAP, PARAMETERS[round % 2]].into_iter().enumerate().map(|(kind, line)| {
@@ -45,7 +46,7 @@ pub fn run(bench: &Bench) -> Result<()> {
         });
         let mut edits: Vec<_> = typed.collect();
         edits.extend(
-            (0..25).map(|_| (2, slip(pick(&maps, rng), 12), slip(pick(&functions, rng), 5))),
+            (0..25).map(|_| (2, typo(pick(&maps, rng), 12), typo(pick(&functions, rng), 5))),
         );
         for (kind, keys, python_keys) in edits {
             for (key, python_key) in keys.iter().zip(&python_keys) {
@@ -63,7 +64,7 @@ pub fn run(bench: &Bench) -> Result<()> {
     names.into_iter().zip(kinds).for_each(|(name, times)| row(name, times));
 
     let before = own.memory()?;
-    for key in (0..5_000).flat_map(|_| slip(pick(&maps, rng), 12)) {
+    for key in (0..5_000).flat_map(|_| typo(pick(&maps, rng), 12)) {
         own.edit(&key)?;
     }
     let after = own.memory()?;
@@ -84,7 +85,7 @@ fn row(name: &str, times: Vec<f64>) {
     println!("| {name} | {median:.1} ms | {slow:.1} ms |");
 }
 
-/// Whole modules of the standard library, up to this many bytes.
+/// Joins whole modules of Python's standard library, up to `size` bytes.
 fn python_modules(size: usize) -> Result<String> {
     let mut modules: Vec<_> =
         fs::read_dir(python_library()?)?.flatten().map(|it| it.path()).collect();
@@ -114,7 +115,7 @@ fn new_line(line: usize, text: &str) -> Vec<Keystroke> {
 }
 
 /// Types a letter into a name, and deletes it.
-fn slip(line: usize, column: usize) -> Vec<Keystroke> {
+fn typo(line: usize, column: usize) -> Vec<Keystroke> {
     let from = (line, column);
     vec![
         Keystroke { from, to: from, typed: "x".into() },

@@ -90,7 +90,7 @@ impl Args {
         }
     }
 
-    /// The paths to check, with standard input standing in for the file that it is named as.
+    /// The paths to check. With `--stdin-filename`, standard input replaces the text of that file.
     fn paths(&self, workspace: &mut Workspace) -> anyhow::Result<Vec<PathBuf>> {
         let (dashes, mut paths): (Vec<_>, Vec<_>) =
             self.paths.iter().cloned().partition(|path| path == Path::new("-"));

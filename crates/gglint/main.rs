@@ -78,7 +78,8 @@ fn main() -> ExitCode {
 }
 
 fn completions(shell: clap_complete::Shell) -> anyhow::Result<ExitCode> {
-    // The generator panics if it cannot write, as to a closed pipe.
+    // The script is built in memory, because the generator panics if a write fails, as it does on a
+    // closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "gglint", &mut script);
     terminal::print(|out| out.write_all(&script))?;
@@ -90,7 +91,8 @@ fn leak<'a, T>(value: T) -> &'a mut T {
     Box::leak(Box::new(value))
 }
 
-/// Prints what could not be done, which outranks any finding, and gives the exit status.
+/// Prints the failures and gives the exit status. A failure gives status 2, whatever the findings
+/// are.
 fn status(report: &Report, has_failed: bool) -> ExitCode {
     report.failures.iter().for_each(|failure| terminal::error(failure.describe(&report.system)));
     ExitCode::from(if report.failures.is_empty() { has_failed.into() } else { COULD_NOT_RUN })

@@ -50,7 +50,7 @@ impl ProjectOptions {
             source_defs: [&self.source_defs[..], &self.defs].concat(),
             target_defs: [&self.target_defs[..], &self.defs].concat(),
             no_ignore: self.no_ignore,
-            // It hides findings, which only `check` reports.
+            // A baseline only hides findings, so only `check` needs one.
             baseline: baseline::Choice::None,
             ..WorkspaceOptions::default()
         }

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Context;
-use gglint_report::{Colour, Output, RED, plain};
+use gglint_report::{Colour, Output, RED, sanitised};
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// Writes to standard output. It is not an error if the reader stops early, as `head` does.
@@ -21,7 +21,7 @@ pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> anyhow::Resul
     }
 }
 
-/// Whether standard output takes colour. It follows the terminal, NO_COLOR and CLICOLOR_FORCE.
+/// Whether standard output takes colour. The terminal, NO_COLOR and CLICOLOR_FORCE decide.
 fn has_colour() -> bool {
     static HAS_COLOUR: LazyLock<bool> = LazyLock::new(|| {
         // On Windows, making the stream turns the console's colours on.
@@ -32,15 +32,15 @@ fn has_colour() -> bool {
 
 /// Says on standard error why something could not be done.
 pub fn error(message: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{RED}error{RED:#}: {}", plain(&message.to_string()));
+    let _ = writeln!(anstream::stderr(), "{RED}error{RED:#}: {}", sanitised(&message.to_string()));
 }
 
 /// Writes a line to standard error.
 pub fn note(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{}", plain(&message.to_string()));
+    let _ = writeln!(io::stderr(), "{}", sanitised(&message.to_string()));
 }
 
-/// Does the work. If it takes over a second, a terminal shows that it is still going.
+/// Runs `work`, and shows a spinner on the terminal if it takes more than a second.
 pub fn with_progress<R>(message: &'static str, work: impl FnOnce() -> R) -> R {
     if !io::stderr().is_terminal() {
         return work();

@@ -9,9 +9,9 @@ use gglint_rules::{Edits, Finding, edits};
 use gglint_source::Span;
 use gglint_syntax::{has_code, has_comment};
 
-use super::{View, meet};
+use super::{FileView, overlaps};
 
-/// A selection of a whole file must not bring thousands of actions.
+/// The most diagnostics that get actions, so that selecting a whole file does not bring thousands.
 const MAX_DIAGNOSTICS: usize = 50;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,9 +24,9 @@ pub struct Action<'a> {
     pub title: String,
     pub kind: ActionKind,
     pub edits: Edits,
-    /// It is proved not to change which rows are replicated, or how.
+    /// The edits are proved not to change which rows are replicated, or how.
     pub is_safe: bool,
-    /// The findings of the diagnostic that it answers.
+    /// The findings of the diagnostic that this action resolves.
     pub answers: Option<&'a [Finding]>,
 }
 
@@ -38,7 +38,7 @@ impl<'a> Action<'a> {
 
 /// The actions of the wanted kinds for a range.
 pub fn of_kinds(
-    view: View<'_>,
+    view: FileView<'_>,
     range: Span,
     is_wanted: impl Fn(ActionKind) -> bool,
 ) -> Vec<Action<'_>> {
@@ -54,13 +54,13 @@ pub fn of_kinds(
 
 /// The actions for the lines that a range touches: fixes first, and suppressions last.
 ///
-/// Editors ask at each move of the cursor, and a proof reads the file again. So the action that
-/// fixes the whole file comes only beside a safe fix, unless [`fix_all`] is asked for by itself.
-fn within<'a>(view: View<'a>, range: Span, prover: &Prover<'a>) -> Vec<Action<'a>> {
+/// Editors ask for actions at each move of the cursor, and proving a fix means parsing the file
+/// again. So this offers "fix all" only if the range itself has a safe fix.
+fn within<'a>(view: FileView<'a>, range: Span, prover: &Prover<'a>) -> Vec<Action<'a>> {
     let line = |offset| view.file.line_range(view.file.line_of(offset));
     let range =
         view.file.span(line(range.start).start..line(range.end).end.max(range.end as usize));
-    let groups = view.report.groups().filter(|group| meet(group[0].span, range));
+    let groups = view.report.groups().filter(|group| overlaps(group[0].span, range));
     let groups: Vec<_> = groups.take(MAX_DIAGNOSTICS).collect();
     let mut all: Vec<_> = groups.iter().flat_map(|group| fixes(view, group, prover)).collect();
     let has_safe_fix = all.iter().any(|action| action.is_safe);
@@ -72,7 +72,7 @@ fn within<'a>(view: View<'a>, range: Span, prover: &Prover<'a>) -> Vec<Action<'a
     all
 }
 
-fn fixes<'a>(view: View<'a>, group: &'a [Finding], prover: &Prover<'a>) -> Vec<Action<'a>> {
+fn fixes<'a>(view: FileView<'a>, group: &'a [Finding], prover: &Prover<'a>) -> Vec<Action<'a>> {
     let offered = group.iter().filter_map(|it| Some((it, view.report.fixable(it)?)));
     let actions = offered.take(MAX_NAMED).filter_map(|(finding, fix)| {
         let is_safe = prover.passes(finding, Standard::Safe);
@@ -82,8 +82,9 @@ fn fixes<'a>(view: View<'a>, group: &'a [Finding], prover: &Prover<'a>) -> Vec<A
     actions.collect()
 }
 
-/// Where no side has a key to offer, gglint does not guess: the user fills in the list.
-fn empty_keycols<'a>(view: View, group: &'a [Finding]) -> Vec<Action<'a>> {
+/// Offers an empty KEYCOLS for the user to fill in, because gglint does not guess a key when
+/// neither side has one.
+fn empty_keycols<'a>(view: FileView, group: &'a [Finding]) -> Vec<Action<'a>> {
     let unfixed =
         group.iter().filter(|it| it.rule.name.starts_with("keyless-") && it.fix.is_none());
     let tables: Vec<_> = unfixed.filter_map(|it| it.table.as_ref()).take(MAX_NAMED).collect();
@@ -103,7 +104,7 @@ fn empty_keycols<'a>(view: View, group: &'a [Finding]) -> Vec<Action<'a>> {
 }
 
 /// The safe fixes of this file that can be applied together.
-fn fix_all<'a>(view: View<'a>, prover: &Prover<'a>) -> Option<Action<'a>> {
+fn fix_all<'a>(view: FileView<'a>, prover: &Prover<'a>) -> Option<Action<'a>> {
     let own = view.report.findings.iter().filter(|finding| {
         finding.fix.iter().flat_map(|fix| &fix.edits).any(|(span, _)| span.file == view.file.id)
     });
@@ -116,7 +117,7 @@ fn fix_all<'a>(view: View<'a>, prover: &Prover<'a>) -> Option<Action<'a>> {
     })
 }
 
-fn close_scope(view: View<'_>, range: Span) -> Option<Action<'_>> {
+fn close_scope(view: FileView<'_>, range: Span) -> Option<Action<'_>> {
     let (model, (position, _)) = (view.model, view.entries_within(range).last()?);
     let (entry, switch) = (&model.entries[position], Switch::HandleCollisions);
     let covers =
@@ -128,7 +129,7 @@ fn close_scope(view: View<'_>, range: Span) -> Option<Action<'_>> {
         return None;
     }
     let mut edits = vec![edits::close_scope(model, scope, statement, statement.span)?];
-    // The old end goes, unless a repeat of the switch below this MAP still needs it.
+    // The old closing switch is deleted, unless the switch is turned on again below this MAP.
     let old_end = scope.closed_by.map(|position| model.statement(position).span).filter(|end| {
         let is_plain = end.file == view.file.id && !edits::is_in_macro(&model.parsed, *end);
         is_plain && scope.repeats.iter().all(|&repeat| repeat < entry.statement)
@@ -137,8 +138,9 @@ fn close_scope(view: View<'_>, range: Span) -> Option<Action<'_>> {
     Some(Action::new("Close the HANDLECOLLISIONS scope after this MAP", edits, None))
 }
 
-/// A comment that accepts the tables that the findings are about, and one that accepts any.
-fn suppressions<'a>(view: View, group: &'a [Finding]) -> Vec<Action<'a>> {
+/// Offers up to two suppression comments: one that names the tables of the findings, and one that
+/// covers any table.
+fn suppressions<'a>(view: FileView, group: &'a [Finding]) -> Vec<Action<'a>> {
     let rule = group[0].rule.name;
     let accept = |title: String, rest: &str| {
         let edit = comment_for(view, group[0].span, &format!("-- gglint: ignore[{rule}]{rest}"))?;
@@ -167,7 +169,7 @@ fn suppressions<'a>(view: View, group: &'a [Finding]) -> Vec<Action<'a>> {
 }
 
 /// Puts a comment where it covers a span. Nothing can cover text that is itself a comment.
-fn comment_for(view: View, span: Span, comment: &str) -> Option<(Span, String)> {
+fn comment_for(view: FileView, span: Span, comment: &str) -> Option<(Span, String)> {
     let (file, parsed) = (view.file, &view.model.parsed);
     let written = parsed.statements.iter().map(|statement| outside_macros(parsed, statement.span));
     let start =

@@ -11,7 +11,7 @@ use gglint_project::{
 };
 use gglint_source::{FileId, LFS_POINTER, SourceFile, too_large};
 
-use crate::View;
+use crate::FileView;
 
 /// The open files, and the results of the last check.
 pub struct Analysis {
@@ -146,7 +146,7 @@ impl Analysis {
     }
 
     /// An open file, as the first process that reads it sees it.
-    pub fn view(&self, path: &Path) -> Option<View<'_>> {
+    pub fn view(&self, path: &Path) -> Option<FileView<'_>> {
         first_view(self.files.get(path)?.text.as_ref()?, &self.reports, &self.workspace)
     }
 
@@ -170,6 +170,6 @@ fn first_view<'a>(
     file: &'a SourceFile,
     reports: &'a [Report],
     workspace: &'a Workspace,
-) -> Option<View<'a>> {
-    reports.iter().find_map(|report| View::all(file, report, workspace).next())
+) -> Option<FileView<'a>> {
+    reports.iter().find_map(|report| FileView::all(file, report, workspace).next())
 }

@@ -1,4 +1,4 @@
-//! What stands at a position.
+//! Finds what is under the cursor.
 
 use gglint_catalog::{self as catalog, Entry, Match};
 use gglint_model::{EntryId, Model, ScopeId, StatementId, Switch};
@@ -9,19 +9,19 @@ use gglint_syntax::{
 };
 use gglint_tables::Side;
 
-use super::View;
+use super::FileView;
 
-/// Each `entry` is a position in the process's entries.
+/// Something that a hover, a jump or a semantic token can be about.
 #[derive(Clone, Copy)]
 pub enum Item<'a> {
-    /// A root switch that opens or repeats this scope.
+    /// A switch on a line of its own, which opens or repeats this scope.
     Scope(ScopeId),
     /// A switch as an option of one TABLE or MAP.
     Option {
         entry: EntryId,
         switch: Switch,
     },
-    /// A TABLE or MAP, away from anything more particular.
+    /// Any part of a TABLE or MAP that no other variant describes.
     Entry(EntryId),
     Table {
         entry: EntryId,
@@ -38,16 +38,16 @@ pub enum Item<'a> {
         call: Option<OriginId>,
     },
     Include(FileId),
-    /// A parameter, an option, a function or a keyword inside one.
-    Known(&'static Entry),
+    /// A parameter, option, function or keyword that the catalogue describes.
+    Catalogued(&'static Entry),
 }
 
 pub type Spot<'a> = (Span, Item<'a>);
 
-/// The narrowest thing at an offset.
-pub fn at(view: View<'_>, offset: u32) -> Option<Spot<'_>> {
+/// The item with the shortest span at an offset.
+pub fn at(view: FileView<'_>, offset: u32) -> Option<Spot<'_>> {
     let (model, file) = (view.model, view.file.id);
-    // Of two things that touch, the cursor is on the one that it stands before.
+    // Where two items touch, the cursor is on the item that follows it.
     let rank = |span: Span| (span.end == offset, span.end - span.start);
     let mut best: Option<Spot> = None;
     let mut offer = |span: Span, item| {
@@ -63,10 +63,10 @@ pub fn at(view: View<'_>, offset: u32) -> Option<Spot<'_>> {
             items(model, position, &mut offer);
         }
     }
-    best.or_else(|| in_macro.then(|| by_spelling(view, offset))?)
+    best.or_else(|| in_macro.then(|| catalogue_word_at(view, offset))?)
 }
 
-/// The name that a call begins with.
+/// The span of the macro's name at the start of a call.
 pub fn macro_name(call: Span, definition: &MacroDefinition) -> Span {
     Span { end: call.end.min(call.start + definition.name.len() as u32), ..call }
 }
@@ -84,7 +84,7 @@ fn macros_and_includes<'a>(model: &'a Model, visit: &mut impl FnMut(Span, Item<'
     }
 }
 
-/// Everything in the statement at this position that has a meaning of its own.
+/// Visits every item in a statement.
 pub fn items<'a>(model: &'a Model, position: StatementId, visit: &mut impl FnMut(Span, Item<'a>)) {
     let statement = model.statement(position);
     let entry = model.entries.binary_search_by_key(&position, |entry| entry.statement);
@@ -106,7 +106,7 @@ fn parameter<'a>(
     visit: &mut impl FnMut(Span, Item<'a>),
 ) {
     let Some(known) = catalog::parameter(statement.name()) else { return };
-    visit(statement.keyword.span, scope.map_or(Item::Known(known), Item::Scope));
+    visit(statement.keyword.span, scope.map_or(Item::Catalogued(known), Item::Scope));
     keywords(&known.check(statement.keyword.span, statement.args()), known, visit);
 }
 
@@ -118,7 +118,7 @@ fn keywords<'a, A>(
     let mut latest = owner;
     for keyword in &found.keywords {
         latest = keyword.option.unwrap_or(latest);
-        visit(keyword.span, Item::Known(latest));
+        visit(keyword.span, Item::Catalogued(latest));
     }
 }
 
@@ -131,7 +131,8 @@ fn clause<'a>(
     let known = catalog::mapping_option(&clause.keyword.text);
     if let Some(known) = known {
         let switch = Switch::named(&clause.keyword.text);
-        let item = switch.map_or(Item::Known(known), |(switch, _)| Item::Option { entry, switch });
+        let item =
+            switch.map_or(Item::Catalogued(known), |(switch, _)| Item::Option { entry, switch });
         visit(clause.keyword.span, item);
         keywords(&known.check_clause(clause), known, visit);
     }
@@ -144,7 +145,7 @@ fn clause<'a>(
         }
         ClauseKind::ColMap { use_defaults, entries } => {
             if let Some((span, known)) = use_defaults.zip(known) {
-                visit(span, Item::Known(known.option("USEDEFAULTS").unwrap_or(known)));
+                visit(span, Item::Catalogued(known.option("USEDEFAULTS").unwrap_or(known)));
             }
             for column in entries.iter().map(|it| &it.target) {
                 visit(column.span, Item::Column { entry, side: Side::Target, name: &column.name });
@@ -163,7 +164,7 @@ fn clause<'a>(
         }
         ExprKind::Call { function, args } => {
             if let Some(known) = catalog::function(&function.text) {
-                visit(function.span, Item::Known(known));
+                visit(function.span, Item::Catalogued(known));
                 keywords(&known.check_call(function.span, args.as_deref()), known, visit);
             }
         }
@@ -171,13 +172,14 @@ fn clause<'a>(
     });
 }
 
-/// For the body of a macro that nothing calls, which is in no statement.
-fn by_spelling(view: View<'_>, offset: u32) -> Option<Spot<'_>> {
+/// Looks the word up in the catalogue. This serves the body of a macro that nothing calls, which
+/// belongs to no statement.
+fn catalogue_word_at(view: FileView<'_>, offset: u32) -> Option<Spot<'_>> {
     let token = raw_tokens(view.file).find(|token| token.span.end > offset)?;
     let is_name = matches!(token.kind, RawKind::Word | RawKind::Function);
     let name = upper(view.file.slice(token.span));
     let known = catalog::parameter(&name).or(catalog::mapping_option(&name));
     let known =
         known.or(catalog::function(&name)).filter(|_| is_name && token.span.start <= offset)?;
-    Some((token.span, Item::Known(known)))
+    Some((token.span, Item::Catalogued(known)))
 }

@@ -19,7 +19,7 @@ pub fn message(group: &[Finding]) -> String {
     joined(lines.into_iter().flatten(), "\n")
 }
 
-/// The related places of the tables that the message names, each once.
+/// The related places of the tables that the message names, without duplicates.
 pub fn related(group: &[Finding]) -> Vec<&Related> {
     let mut all: Vec<&Related> = Vec::new();
     for related in group.iter().take(MAX_NAMED).flat_map(|finding| &finding.related) {

@@ -1,4 +1,4 @@
-//! Inlay hints: what is true of a mapping that its own line does not show.
+//! Inlay hints, which show the facts about a mapping that the mapping's own line does not.
 
 use std::collections::BTreeMap;
 
@@ -6,10 +6,10 @@ use gglint_model::wording::count;
 use gglint_model::{EntryId, KeyRisk, Switch};
 use gglint_source::Span;
 
-use super::{View, risk};
+use super::{FileView, risk};
 
-/// The hints in a range, by the place of each.
-pub fn within(view: View, range: Span) -> BTreeMap<Span, String> {
+/// The hints in a range, keyed by where each is shown.
+pub fn within(view: FileView, range: Span) -> BTreeMap<Span, String> {
     let mut all = BTreeMap::<Span, Vec<String>>::new();
     let is_shared = view.readers().nth(1).is_some();
     for view in view.readers() {
@@ -28,7 +28,7 @@ pub fn within(view: View, range: Span) -> BTreeMap<Span, String> {
     all.into_iter().map(|(span, labels)| (span, labels.join(" · "))).collect()
 }
 
-fn collisions(view: View, entry: EntryId, is_shared: bool) -> Option<String> {
+fn collisions(view: FileView, entry: EntryId, is_shared: bool) -> Option<String> {
     let entry = Some(&view.model.entries[entry]).filter(|entry| entry.is_live())?;
     let state = Some(view.model.in_force(entry, Switch::HandleCollisions)).filter(|it| it.on)?;
     let doubt = if state.is_certain { "" } else { "?" };
@@ -42,7 +42,7 @@ fn collisions(view: View, entry: EntryId, is_shared: bool) -> Option<String> {
     Some(format!("HANDLECOLLISIONS{doubt} (set {cause}{threads})"))
 }
 
-fn keys(view: View, entry: EntryId) -> Option<String> {
+fn keys(view: FileView, entry: EntryId) -> Option<String> {
     let mappings = view.model.mappings_of(entry);
     let risks = mappings.clone().map(|it| it.key_risk()).filter(|risk| risk.is_keyless());
     let (number, worst) =

@@ -1,6 +1,7 @@
-//! What the editor shows, a file to each feature. Nothing here knows an LSP type.
+//! The editor features, one module for each. This crate knows no LSP type.
 //!
-//! Users' text comes from the tree, never from a file's own text, which holds passwords.
+//! Features take users' text from the syntax tree, where passwords are masked, and never from the
+//! file itself.
 
 pub mod actions;
 mod analysis;
@@ -19,5 +20,5 @@ mod typing;
 mod view;
 
 pub use analysis::Analysis;
-pub use view::View;
-use view::{entry_title, meet};
+pub use view::FileView;
+use view::{entry_title, overlaps};

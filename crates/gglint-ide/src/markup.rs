@@ -1,8 +1,8 @@
-//! Text for the editor, written once as Markdown and as plain text.
+//! Builds text for the editor as Markdown and as plain text at the same time.
 
 use std::fmt::Display;
 
-/// Whatever is given to it stays text: it can make no link, image, HTML or emphasis.
+/// Text that is added is escaped, so it cannot become a link, an image, HTML or emphasis.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Markup {
     pub markdown: String,
@@ -24,14 +24,14 @@ impl Markup {
         self.push("\n- ", "\n- ")
     }
 
-    /// A paragraph of text.
+    /// Adds a paragraph of text.
     pub fn say(&mut self, text: impl Display) -> &mut Self {
         self.paragraph().text(text)
     }
 
     pub fn text(&mut self, text: impl Display) -> &mut Self {
         let text = one_line(text);
-        self.push(&text.split(' ').map(inert).collect::<Vec<_>>().join(" "), &text)
+        self.push(&text.split(' ').map(escape_word).collect::<Vec<_>>().join(" "), &text)
     }
 
     pub fn strong(&mut self, text: impl Display) -> &mut Self {
@@ -43,18 +43,18 @@ impl Markup {
         self.push(&code_span(&text), &text)
     }
 
-    /// Lines of a parameter file.
+    /// Adds lines of a parameter file as a code block.
     pub fn block(&mut self, text: &str) -> &mut Self {
         let fence = fence(text, 3);
         self.paragraph().push(&format!("{fence}goldengate\n{text}\n{fence}"), text)
     }
 
-    /// Only our own text is `'static`.
+    /// Adds a link. The arguments are `'static` so that users' text cannot become a link.
     pub fn link(&mut self, title: &'static str, address: &'static str) -> &mut Self {
         self.push(&format!("[{title}](<{address}>)"), &format!("{title}: {address}"))
     }
 
-    /// Adds another text below a rule.
+    /// Adds another text below a horizontal line.
     pub fn section(&mut self, other: &Self) -> &mut Self {
         if !self.plain.is_empty() {
             self.push("\n\n---", "");
@@ -67,9 +67,9 @@ fn one_line(text: impl Display) -> String {
     text.to_string().replace(char::is_control, " ")
 }
 
-/// A word that Markdown could act on goes in a code span. Backslashes would show in Neovim, and
-/// would not stop a bare address from becoming a link.
-fn inert(word: &str) -> String {
+/// Puts a word in a code span if Markdown would interpret it. Backslash escapes would be visible in
+/// Neovim, and would not stop a bare address from becoming a link.
+fn escape_word(word: &str) -> String {
     let core = word.trim_start_matches('(').trim_end_matches(['.', ',', ';', ':', ')']);
     let is_plain = |c: char| !c.is_ascii_punctuation() || ".,;:'\"()?-=/%_".contains(c);
     let is_inside_word = |(at, _)| {
@@ -89,7 +89,7 @@ fn code_span(text: &str) -> String {
     format!("{fence}{padding}{text}{padding}{fence}")
 }
 
-/// More backticks than the text has in a row.
+/// A run of backticks that is longer than any run in the text.
 fn fence(text: &str, least: usize) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     "`".repeat(least.max(longest + 1))

@@ -9,12 +9,12 @@ use gglint_syntax::{ExpansionKind, MacroDefinition, Parsed};
 use gglint_tables::Side;
 
 use super::cursor::Item;
-use super::{View, cursor};
+use super::{FileView, cursor};
 
 /// The most tables of a wildcard to offer.
 const MAX_TABLES: usize = 100;
 
-pub fn definition(view: View, offset: u32) -> Vec<Site> {
+pub fn definition(view: FileView, offset: u32) -> Vec<Site> {
     let mut all = Vec::new();
     for view in view.readers() {
         let found = cursor::at(view, offset).map(|(_, item)| defined_at(view, item));
@@ -28,7 +28,7 @@ pub fn definition(view: View, offset: u32) -> Vec<Site> {
     all
 }
 
-fn defined_at(view: View, item: Item) -> Vec<Site> {
+fn defined_at(view: FileView, item: Item) -> Vec<Site> {
     let model = view.model;
     let keyword = |statement| Site::from(model.statement(statement).keyword.span);
     match item {
@@ -45,7 +45,8 @@ fn defined_at(view: View, item: Item) -> Vec<Site> {
             .map(|(_, it)| Site::Definition(it.place()))
             .into_iter()
             .collect(),
-        // Collision handling is what one asks a MAP about. Without it, any switch will do.
+        // A MAP jumps to its HANDLECOLLISIONS switch, which users look for most. If that is not
+        // set, it jumps to every switch that is.
         Item::Entry(entry) => {
             let set: Vec<_> = model.switches_set(&model.entries[entry]).collect();
             let collisions = set.iter().position(|(switch, _)| *switch == Switch::HandleCollisions);
@@ -56,12 +57,12 @@ fn defined_at(view: View, item: Item) -> Vec<Site> {
             let scope = &model.scopes[shown_scope(model, scope)];
             [Some(scope.statement), scope.closed_by].into_iter().flatten().map(keyword).collect()
         }
-        Item::Option { .. } | Item::Known(_) => Vec::new(),
+        Item::Option { .. } | Item::Catalogued(_) => Vec::new(),
     }
 }
 
 /// The uses of a macro or a table, in this process and its neighbours.
-pub fn references(view: View, offset: u32, with_declaration: bool) -> Vec<Site> {
+pub fn references(view: FileView, offset: u32, with_declaration: bool) -> Vec<Site> {
     let Some((_, item)) = cursor::at(view, offset) else { return Vec::new() };
     let is_declared = with_declaration
         && match item {
@@ -86,8 +87,9 @@ pub fn references(view: View, offset: u32, with_declaration: bool) -> Vec<Site> 
     declarations.into_iter().filter(is_wanted).chain(spans.into_iter().map(Site::from)).collect()
 }
 
-/// What belongs with the text at an offset, in this file. For a switch that is its whole scope.
-pub fn highlights(view: View, offset: u32) -> Vec<Span> {
+/// The spans in this file that are related to the item at an offset. For a switch, they are the
+/// statements of its whole scope.
+pub fn highlights(view: FileView, offset: u32) -> Vec<Span> {
     let Some((_, item)) = cursor::at(view, offset) else { return Vec::new() };
     let model = view.model;
     let spans = match item {
@@ -105,12 +107,17 @@ pub fn highlights(view: View, offset: u32) -> Vec<Span> {
     };
     let is_scope = matches!(item, Item::Scope(_) | Item::Entry(_));
     let here = |span: Span| {
-        if is_scope { view.here(span) } else { Some(span).filter(|it| it.file == view.file.id) }
+        if is_scope {
+            view.span_in_file(span)
+        } else {
+            Some(span).filter(|it| it.file == view.file.id)
+        }
     };
     in_order(spans.into_iter().filter_map(here))
 }
 
-/// On a switch that only restores the default, the scope of interest is the one that it closes.
+/// The scope to show for a switch. A switch that only restores the default shows the scope that it
+/// closes.
 fn shown_scope(model: &Model, position: ScopeId) -> ScopeId {
     let own = &model.scopes[position];
     let closed =
@@ -126,8 +133,9 @@ fn scope_spans(model: &Model, position: ScopeId) -> Vec<Span> {
     switches.chain(mappings).map(|statement| model.statement(statement).span).collect()
 }
 
-/// Where one process uses the macro or the table of `item`, which stands in `view`.
-fn uses(view: View, item: Item, model: &Process) -> Vec<Span> {
+/// Where `model` uses the macro or the table of `item`. The ids in `item` belong to the process of
+/// `view`.
+fn uses(view: FileView, item: Item, model: &Process) -> Vec<Span> {
     match item {
         Item::Macro { index, .. } => calls(&model.parsed, &view.model.parsed.macros[index]),
         Item::Table { entry, side } => {
@@ -142,8 +150,9 @@ fn uses(view: View, item: Item, model: &Process) -> Vec<Span> {
 }
 
 fn calls(parsed: &Parsed, definition: &MacroDefinition) -> Vec<Span> {
-    let is_it = |own: &MacroDefinition| own.name_span.written() == definition.name_span.written();
-    let Some(index) = parsed.macros.iter().position(is_it) else { return Vec::new() };
+    let is_same_macro =
+        |own: &MacroDefinition| own.name_span.written() == definition.name_span.written();
+    let Some(index) = parsed.macros.iter().position(is_same_macro) else { return Vec::new() };
     let calls = parsed.expansions.iter().filter(|it| it.kind == ExpansionKind::Macro(index));
     calls.map(|call| cursor::macro_name(call.site, definition)).collect()
 }

@@ -7,7 +7,7 @@ use gglint_rules::edits::outside_macros;
 use gglint_source::Span;
 use gglint_syntax::ExpansionKind;
 
-use super::{View, entry_title};
+use super::{FileView, entry_title};
 
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -25,7 +25,7 @@ pub struct Symbol {
     pub span: Span,
 }
 
-pub fn symbols(view: View) -> Vec<Symbol> {
+pub fn symbols(view: FileView) -> Vec<Symbol> {
     let (model, parsed, mut all) = (view.model, &view.model.parsed, Vec::new());
     let mut add = |span: Span, kind, name: &dyn Fn() -> String| {
         let span = outside_macros(parsed, span).written();
@@ -65,10 +65,11 @@ pub fn symbols(view: View) -> Vec<Symbol> {
     all
 }
 
-/// Lines: each scope from switch to switch, each trail's tables, and each macro or statement.
-pub fn folds(view: View) -> Vec<RangeInclusive<u32>> {
+/// The line ranges that fold: each switch's scope, each trail's tables, and each macro or
+/// statement.
+pub fn folds(view: FileView) -> Vec<RangeInclusive<u32>> {
     let (model, file) = (view.model, view.file);
-    let here = |statement: StatementId| view.here(model.statement(statement).span);
+    let here = |statement: StatementId| view.span_in_file(model.statement(statement).span);
     let last = || model.parsed.statements.keys().rev().find_map(here);
     let is_set = |scope: &&Scope| scope.on != scope.switch.is_on_by_default();
     let scopes = model.scopes.iter().filter(is_set).filter_map(|scope| {

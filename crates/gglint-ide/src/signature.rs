@@ -5,19 +5,19 @@ use std::ops::Range;
 use gglint_names::{same_ignoring_case, upper};
 use gglint_syntax::MacroDefinition;
 
-use super::View;
+use super::FileView;
 use super::typing::Typing;
 
 pub struct Signature {
     pub label: String,
-    /// Byte ranges of `label`.
+    /// Where each parameter is in `label`, in bytes.
     pub parameters: Vec<Range<usize>>,
     pub active: Option<usize>,
     pub explanation: Option<&'static str>,
 }
 
-/// That of the innermost call around an offset.
-pub fn at(view: View, offset: u32) -> Option<Signature> {
+/// The signature of the innermost call around an offset.
+pub fn at(view: FileView, offset: u32) -> Option<Signature> {
     let typing = Some(Typing::at(view, offset)).filter(|it| it.comment.is_none())?;
     typing.open_parentheses().iter().rev().find_map(|open| {
         let name = typing.owner(open);
@@ -38,7 +38,7 @@ pub fn at(view: View, offset: u32) -> Option<Signature> {
     })
 }
 
-/// `#name (#a, #b)`
+/// A macro's signature, such as `#name (#a, #b)`.
 pub fn of_macro(definition: &MacroDefinition) -> Signature {
     let (mut label, mut parameters) = (format!("{} (", definition.name), Vec::new());
     for parameter in &definition.parameters {

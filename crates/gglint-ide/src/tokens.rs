@@ -5,7 +5,7 @@ use gglint_source::Span;
 use gglint_syntax::{RawKind, raw_tokens};
 
 use super::cursor::{self, Item};
-use super::{View, meet};
+use super::{FileView, overlaps};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -20,8 +20,8 @@ pub enum Kind {
     Placeholder,
 }
 
-/// The keywords that the tree does not keep.
-const UNKEPT: [&str; 11] = [
+/// The keywords that have no span in the syntax tree, and so are recognised by their spelling.
+const KEYWORDS_NOT_IN_TREE: [&str; 11] = [
     "TARGET",
     "AND",
     "OR",
@@ -35,8 +35,8 @@ const UNKEPT: [&str; 11] = [
     "OBEY",
 ];
 
-/// In order. Each lies within one line.
-pub fn within(view: View, range: Span) -> Vec<(Span, Kind)> {
+/// The tokens in a range, in order. No token spans lines.
+pub fn within(view: FileView, range: Span) -> Vec<(Span, Kind)> {
     let (file, mut all) = (view.file, Vec::new());
     let mut meanings = meanings(view, range).into_iter().peekable();
     let tokens = raw_tokens(file).take_while(|token| token.span.start < range.end);
@@ -52,7 +52,9 @@ pub fn within(view: View, range: Span) -> Vec<(Span, Kind)> {
             (_, Some(&(_, kind))) => kind,
             (RawKind::QuotedName, _) => Kind::String,
             (RawKind::Number, _) => Kind::Number,
-            (RawKind::Word, _) if is_one_of(file.slice(token.span), &UNKEPT) => Kind::Keyword,
+            (RawKind::Word, _) if is_one_of(file.slice(token.span), &KEYWORDS_NOT_IN_TREE) => {
+                Kind::Keyword
+            }
             _ => continue,
         };
         match all.last_mut() {
@@ -79,11 +81,11 @@ pub fn within(view: View, range: Span) -> Vec<(Span, Kind)> {
 }
 
 /// The keywords, tables and columns in a range, in order.
-fn meanings(view: View, range: Span) -> Vec<(Span, Kind)> {
+fn meanings(view: FileView, range: Span) -> Vec<(Span, Kind)> {
     let (model, mut all) = (view.model, Vec::new());
-    let has_macro = model.parsed.macros.iter().any(|definition| meet(definition.body, range));
+    let has_macro = model.parsed.macros.iter().any(|definition| overlaps(definition.body, range));
     for (position, statement) in model.parsed.statements.iter_enumerated() {
-        if !has_macro && !meet(statement.span, range) {
+        if !has_macro && !overlaps(statement.span, range) {
             continue;
         }
         cursor::items(model, position, &mut |span, item| {
@@ -93,10 +95,10 @@ fn meanings(view: View, range: Span) -> Vec<(Span, Kind)> {
                 Item::Column { .. } => Kind::Column,
                 _ => Kind::Keyword,
             };
-            all.extend(meet(span, range).then_some((span, kind)));
+            all.extend(overlaps(span, range).then_some((span, kind)));
         });
     }
-    // A function's keyword is also a name in an expression. Keyword sorts first, and wins.
+    // A function's keyword also parses as a column name. `Keyword` sorts first, so it wins.
     all.sort_by_key(|&(span, kind)| (span.start, kind as u8));
     all
 }

@@ -5,7 +5,7 @@ use gglint_rules::edits::outside_macros;
 use gglint_source::Span;
 use gglint_syntax::{Layout, LayoutKind, RawKind};
 
-use super::View;
+use super::FileView;
 
 /// The reader gets this text in place of all that follows the cursor. The letter shows which
 /// statement a word at the cursor would belong to, and the `;` tells the reader that an unfinished
@@ -31,7 +31,7 @@ pub struct OpenParenthesis {
 }
 
 impl<'a> Typing<'a> {
-    pub fn at(view: View<'a>, offset: u32) -> Self {
+    pub fn at(view: FileView<'a>, offset: u32) -> Self {
         let (start, offset) = (restart_point(view, offset) as usize, offset as usize);
         let typed = &view.file.text[start..offset];
         let head = format!("MACROCHAR {}\n", macro_char(view));
@@ -87,7 +87,7 @@ impl<'a> Typing<'a> {
 }
 
 /// The character that starts the names of the process's macros.
-pub fn macro_char(view: View) -> char {
+pub fn macro_char(view: FileView) -> char {
     view.model.parsed.macros.last().and_then(|it| it.name.chars().next()).unwrap_or('#')
 }
 
@@ -102,7 +102,7 @@ fn statement_before(layout: &Layout, cursor: u32) -> Span {
 /// Where reading can start, so that a large file is not read from its top: the last statement or
 /// macro definition that starts on an earlier line. A statement on the cursor's own line will not
 /// do, because the parser may have taken a half-typed option for a new statement.
-fn restart_point(view: View, offset: u32) -> u32 {
+fn restart_point(view: FileView, offset: u32) -> u32 {
     let (file, parsed) = (view.file, &view.model.parsed);
     let line_start = file.line_range(file.line_of(offset)).start as u32;
     let definitions = || parsed.macros.iter().map(|definition| definition.span);

@@ -1,4 +1,4 @@
-//! What every feature starts from.
+//! The context that every feature gets: one open file, as one process reads it.
 
 use std::sync::Arc;
 
@@ -11,14 +11,14 @@ use gglint_tables::{Column, Side};
 
 /// An open file, as one process reads it.
 #[derive(Clone, Copy)]
-pub struct View<'a> {
+pub struct FileView<'a> {
     pub file: &'a SourceFile,
     pub model: &'a Arc<Model>,
     pub report: &'a Report,
     pub(crate) workspace: &'a Workspace,
 }
 
-impl<'a> View<'a> {
+impl<'a> FileView<'a> {
     /// The file as each process in the report reads it.
     pub(crate) fn all(
         file: &'a SourceFile,
@@ -34,25 +34,25 @@ impl<'a> View<'a> {
         Self::all(self.file, self.report, self.workspace)
     }
 
-    /// The text of this file that stands for a span: the span itself, or the macro call or the
-    /// include that led to it.
-    pub(crate) fn here(self, span: Span) -> Option<Span> {
+    /// Where a span shows in this file: at the span itself, or at the macro call or include that
+    /// led to it.
+    pub(crate) fn span_in_file(self, span: Span) -> Option<Span> {
         let parsed = &self.model.parsed;
         let steps = parsed.places(span);
         steps.map(|step| outside_macros(parsed, step)).find(|step| step.file == self.file.id)
     }
 
-    pub fn whole(self) -> Span {
+    pub fn whole_file(self) -> Span {
         self.file.span(0..self.file.text.len())
     }
 
-    /// The TABLE and MAP statements that meet a range of this file, with their positions and the
-    /// statement or macro call that each is written as.
+    /// The TABLE and MAP statements that overlap a range of this file. Each comes with its span, or
+    /// with the span of the macro call that produced it.
     pub(crate) fn entries_within(self, range: Span) -> impl Iterator<Item = (EntryId, Span)> {
         let written = self.model.entries.iter().map(move |entry| {
             outside_macros(&self.model.parsed, self.model.statement(entry.statement).span)
         });
-        self.model.entries.keys().zip(written).filter(move |&(_, span)| meet(span, range))
+        self.model.entries.keys().zip(written).filter(move |&(_, span)| overlaps(span, range))
     }
 
     /// A column's definition, in the first of the entry's tables that has it.
@@ -65,7 +65,7 @@ impl<'a> View<'a> {
         self.model.mappings_of(entry).find_map(|it| Some((it, it.table(side)?.column(name)?)))
     }
 
-    /// `line 4`, or `reload.inc:1` for another file.
+    /// Names a place: `line 4` in this file, or `reload.inc:1` in another.
     pub(crate) fn place(self, span: Span) -> String {
         let span = outside_macros(&self.model.parsed, span);
         let file = &self.model.parsed.files[span.file];
@@ -83,11 +83,11 @@ impl<'a> View<'a> {
 }
 
 /// Whether two spans overlap or touch.
-pub(crate) fn meet(a: Span, b: Span) -> bool {
+pub(crate) fn overlaps(a: Span, b: Span) -> bool {
     a.file == b.file && a.start <= b.end && b.start <= a.end
 }
 
-/// `HR.* → HR_DR.*`
+/// An entry's source and target, such as `HR.* → HR_DR.*`.
 pub(crate) fn entry_title(model: &Model, entry: &MapEntry) -> String {
     let source = entry.source.folded(model.database(Side::Source));
     match &entry.target {

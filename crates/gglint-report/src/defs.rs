@@ -1,4 +1,4 @@
-//! `gglint defs show`.
+//! The output of `gglint defs show`.
 
 use std::io;
 use std::io::Write;
@@ -11,10 +11,10 @@ use gglint_project::table_keys::{KeyRow, TableKeys};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::json::{Streamed, problem, write_json};
 use crate::listing;
-use crate::listing::{KeyFields, Line, Lines, MAX_COLUMNS, short_key};
+use crate::listing::{FileLine, KeyFields, Locator, MAX_COLUMNS, short_key};
 use crate::output::{BOLD, Output, YELLOW};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +44,7 @@ struct Entry<'a> {
     side: &'static str,
     key: KeyFields<'a>,
     #[serde(flatten)]
-    at: Line,
+    at: FileLine,
 }
 
 fn side(row: &KeyRow) -> &'static str {
@@ -59,12 +59,12 @@ fn own_key<'a>(row: &KeyRow<'a>) -> MappingKey<'a> {
     row.key.clone().into()
 }
 
-fn entry<'a>(row: &KeyRow<'a>, lines: &Lines) -> Entry<'a> {
+fn entry<'a>(row: &KeyRow<'a>, locator: &Locator) -> Entry<'a> {
     Entry {
         table: row.key.table.name.to_string(),
         side: side(row),
         key: KeyFields::of(&own_key(row)),
-        at: lines.of_place(row.key.place()),
+        at: locator.of_place(row.key.place()),
     }
 }
 
@@ -76,10 +76,10 @@ pub fn write(
     format: Format,
     system: &System,
 ) -> io::Result<()> {
-    let (rows, lines) = (all.rows(wanted), Lines::new(system));
-    let entries = rows.iter().map(|row| entry(row, &lines));
+    let (rows, locator) = (all.rows(wanted), Locator::new(system));
+    let entries = rows.iter().map(|row| entry(row, &locator));
     match format {
-        Format::Text => write_text(out, all, &rows, &lines, system),
+        Format::Text => write_text(out, all, &rows, &locator, system),
         Format::Json => {
             let problems = all.problems.iter().map(|it| problem(it, system));
             write_json(
@@ -109,18 +109,19 @@ fn write_text(
     out: &mut Output,
     all: &TableKeys,
     rows: &[KeyRow],
-    lines: &Lines,
+    locator: &Locator,
     system: &System,
 ) -> io::Result<()> {
     let has_sides = rows.iter().any(|row| row.sides != [true; 2]);
     let columns = ["Table", "Side", "Key", "Defined at", "Why"];
     let header: Vec<_> = columns.into_iter().filter(|&name| has_sides || name != "Side").collect();
-    // Columns line up within a schema, so a large estate is never held as text.
+    // Columns are aligned one schema at a time, so that a large estate is never all in memory as
+    // text.
     for rows in rows.chunk_by(|a, b| a.key.table.name.schema == b.key.table.name.schema) {
         let cells = rows.iter().map(|row| {
             let mut cells = vec![row.key.table.name.to_string()];
             cells.extend(has_sides.then(|| side(row).to_owned()));
-            let at = lines.of_place(row.key.place()).to_string();
+            let at = locator.of_place(row.key.place()).to_string();
             cells.extend([short_key(&own_key(row), MAX_COLUMNS), at, row.key.reason()]);
             cells
         });
@@ -137,12 +138,12 @@ fn write_text(
     writeln!(
         out,
         "Read {}.",
-        plain(&list(all.files().into_iter().map(|path| system.display(path))))
+        sanitised(&list(all.files().into_iter().map(|path| system.display(path))))
     )?;
     if !all.problems.is_empty() {
         writeln!(out, "\n{}", out.paint(YELLOW, "Could not be read"))?;
     }
     all.problems
         .iter()
-        .try_for_each(|problem| writeln!(out, "  {}", plain(&problem.describe(system))))
+        .try_for_each(|problem| writeln!(out, "  {}", sanitised(&problem.describe(system))))
 }

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-/// Text on one line that neither a terminal nor a CI runner acts on. Everything that comes from
-/// users' files or paths passes through here.
-pub fn plain(text: &str) -> Cow<'_, str> {
-    if is_plain(text) {
+/// Makes text safe to print: it stays on one line, and neither a terminal nor a CI runner takes it
+/// for a command. All text from users' files and paths must pass through here.
+pub fn sanitised(text: &str) -> Cow<'_, str> {
+    if is_safe_to_print(text) {
         return Cow::Borrowed(text);
     }
     let text = text.replace('\t', " ").replace(is_control, "\u{FFFD}");
@@ -18,15 +18,16 @@ pub fn plain(text: &str) -> Cow<'_, str> {
     })
 }
 
-pub(crate) fn is_plain(text: &str) -> bool {
-    // Without an early exit, the compiler checks many bytes at once.
+pub(crate) fn is_safe_to_print(text: &str) -> bool {
+    // This uses `fold` rather than `all`, because without an early exit the compiler can vectorise
+    // the loop.
     let is_simple =
         text.bytes().fold(true, |all, byte| all & matches!(byte, b' '..=b'~') & (byte != b'#'));
     (is_simple || !(text.contains(is_control) || text.contains("##")))
         && !text.trim_start().starts_with("::")
 }
 
-/// Control characters, line separators, and the marks that reorder text.
+/// Whether a character is a control character, a line separator or a mark that reorders text.
 pub(crate) fn is_control(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{061C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')

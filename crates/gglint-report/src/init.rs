@@ -9,7 +9,7 @@ use gglint_names::Database;
 use gglint_project::System;
 use gglint_project::init::Discovery;
 
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::output::Output;
 
 pub fn config_text(
@@ -22,7 +22,7 @@ pub fn config_text(
 
 pub fn write_next_steps(out: &mut Output, found: &Discovery, system: &System) -> io::Result<()> {
     let files = count(found.parameter_files, "parameter file");
-    writeln!(out, "Wrote {} for {files}.", plain(&system.display(&found.path)))?;
+    writeln!(out, "Wrote {} for {files}.", sanitised(&system.display(&found.path)))?;
     writeln!(
         out,
         "Review it, then run `gglint check`. To accept today's findings and fail only on new ones,"
@@ -65,7 +65,8 @@ fn definitions(found: &Discovery) -> String {
     format!("\n# {comment}\n{prefix}[defs]\n{}", lines.collect::<String>())
 }
 
-/// Two aliases are one source and one target, which `[defs]` already tells apart.
+/// Suggests `[logins]` if there are more than two aliases. Two are likely one source and one
+/// target, which `[defs]` already tells apart.
 fn logins(aliases: &BTreeSet<String>) -> String {
     if aliases.len() <= 2 {
         return String::new();
@@ -79,7 +80,7 @@ fn logins(aliases: &BTreeSet<String>) -> String {
     )
 }
 
-/// A JSON string is also a TOML string.
+/// Quotes text for TOML. A JSON string is also a valid TOML string.
 fn quoted(text: &str) -> String {
     serde_json::Value::from(text).to_string()
 }

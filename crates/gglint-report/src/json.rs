@@ -6,7 +6,7 @@ use gglint_project::{Error, Gap, System};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-use crate::escape::{is_control, is_plain};
+use crate::escape::{is_control, is_safe_to_print};
 use crate::output::Output;
 
 pub fn write_json(out: &mut Output, value: &impl Serialize) -> io::Result<()> {
@@ -14,7 +14,8 @@ pub fn write_json(out: &mut Output, value: &impl Serialize) -> io::Result<()> {
     writeln!(out)
 }
 
-/// Escapes what [`crate::plain`] would replace, so that JSON is as safe to show and still exact.
+/// Writes as `\u` escapes the characters that [`crate::sanitised`] would replace, so that JSON is
+/// safe to print and still exact.
 struct SafeJson;
 
 impl serde_json::ser::Formatter for SafeJson {
@@ -23,7 +24,7 @@ impl serde_json::ser::Formatter for SafeJson {
         out: &mut W,
         text: &str,
     ) -> io::Result<()> {
-        if is_plain(text) {
+        if is_safe_to_print(text) {
             return out.write_all(text.as_bytes());
         }
         text.char_indices().try_for_each(|(at, character)| {
@@ -35,7 +36,7 @@ impl serde_json::ser::Formatter for SafeJson {
     }
 }
 
-/// A JSON array that is written as its items are made.
+/// A JSON array that is written item by item, so that the whole list is never in memory.
 pub struct Streamed<I>(pub I);
 
 impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
@@ -44,13 +45,13 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
     }
 }
 
-/// What was not checked, in JSON.
+/// Something that was not checked, as JSON.
 pub fn gap(gap: &Gap, system: &System) -> Value {
     let (reason, file) = (gap.reason.id(), system.display(&gap.path));
     json!({"reason": reason, "file": file, "line": gap.line, "detail": gap.detail})
 }
 
-/// What could not be read, in JSON.
+/// Something that could not be read, as JSON.
 pub fn problem(error: &Error, system: &System) -> Value {
     let file = system.display(&error.path);
     json!({"file": file, "line": error.line, "message": error.message})

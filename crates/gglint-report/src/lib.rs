@@ -14,6 +14,6 @@ mod listing;
 mod output;
 pub mod rules;
 
-pub use escape::plain;
+pub use escape::sanitised;
 pub use listing::no_files;
 pub use output::{Colour, Output, RED};

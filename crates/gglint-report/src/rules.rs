@@ -1,4 +1,4 @@
-//! `gglint rule`: the list of rules, or one rule's page of the manual.
+//! The output of `gglint rule`: the list of rules, or one rule's page of the manual.
 
 use std::io;
 use std::io::Write;
@@ -19,7 +19,7 @@ pub fn write_list(out: &mut Output) -> io::Result<()> {
     writeln!(out, "`gglint rule NAME` explains one.")
 }
 
-/// In Markdown, which is also what docs/rules holds.
+/// Writes a rule's page in Markdown. The pages in `docs/rules` are generated from this.
 pub fn write_page(out: &mut Output, rule: &Rule) -> io::Result<()> {
     let Rule { name, summary, severity, explanation, .. } = rule;
     writeln!(out, "# {name}\n\n{summary}.\n\nDefault severity: {severity}.\n")?;

@@ -1,4 +1,4 @@
-//! What the client and the server tell each other that they can do.
+//! The capabilities that the client and the server exchange at the start.
 
 use gglint_source::ColumnUnit;
 use serde_json::{Value, json};
@@ -12,22 +12,22 @@ pub const ACTION_KINDS: [&str; 2] = ["quickfix", "source.fixAll.gglint"];
 pub const TOKEN_TYPES: [&str; 9] =
     ["comment", "keyword", "string", "number", "function", "macro", "type", "property", "variable"];
 
-/// The files whose changes are worth an event. The poll finds changes to any others.
+/// The files that the client is asked to watch. Polling finds changes to all other files.
 const WATCHED: &str = "**/{*.prm,*.PRM,*.j2,*.inc,*.mac,*.oby,*.sql,*.SQL,*.ddl,*.def,*.defs,*.csv,*.rpt,GLOBALS,gglint.toml,gglint-baseline.jsonl}";
 
 #[derive(Clone, Copy)]
-pub struct Abilities {
+pub struct ClientSupport {
     pub unit: ColumnUnit,
     pub markdown_in_hovers: bool,
     pub watches_files: bool,
     pub shows_progress: bool,
     pub refreshes_hints: bool,
     pub nests_symbols: bool,
-    /// A client without this takes only commands as code actions.
+    /// If this is false, the client accepts only commands as code actions.
     pub takes_action_literals: bool,
 }
 
-impl Abilities {
+impl ClientSupport {
     pub fn of(client: &ClientCapabilities) -> Self {
         let client = json!(client);
         let has = |path| client.pointer(path) == Some(&Value::Bool(true));
@@ -50,7 +50,7 @@ impl Abilities {
         }
     }
 
-    pub fn offer(self) -> ServerCapabilities {
+    pub fn server_capabilities(self) -> ServerCapabilities {
         let any_file = json!({"filters": [{"scheme": "file", "pattern": {"glob": "**"}}]});
         let mut offer = json!({
             "positionEncoding": if self.unit == ColumnUnit::Utf8 { "utf-8" } else { "utf-16" },

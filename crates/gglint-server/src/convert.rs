@@ -1,4 +1,4 @@
-//! Between gglint's spans and results and the protocol's types.
+//! Converts between gglint's spans and results and the LSP types.
 
 use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
@@ -7,13 +7,13 @@ use std::path::Path;
 use gglint_ide::actions::{Action, ActionKind};
 use gglint_ide::markup::Markup;
 use gglint_ide::signature::Signature;
-use gglint_ide::{View, completion, diagnostics, outline, tokens};
+use gglint_ide::{FileView, completion, diagnostics, outline, tokens};
 use gglint_project::Report;
 use gglint_rules::{Finding, Severity, Site};
 use gglint_source::Span;
 use tower_lsp::lsp_types::*;
 
-use crate::capabilities::{ACTION_KINDS, APPLY_EDIT, Abilities};
+use crate::capabilities::{ACTION_KINDS, APPLY_EDIT, ClientSupport};
 use crate::document::{Documents, uri_of};
 
 /// The name that the editor shows beside each diagnostic.
@@ -21,13 +21,13 @@ pub const SOURCE: &str = "gglint";
 
 pub struct Converter<'a> {
     documents: &'a Documents,
-    abilities: Abilities,
+    support: ClientSupport,
     report: &'a Report,
     /// The file that a request is about, with the URI that the request gave.
     asked: Option<(&'a Path, &'a Url)>,
 }
 
-/// Whether a request for `only` these kinds of action takes this one.
+/// Whether a kind of action passes the `only` filter of a request.
 pub fn is_wanted(kind: ActionKind, only: Option<&[CodeActionKind]>) -> bool {
     only.is_none_or(|asked| {
         asked.iter().any(|asked| {
@@ -50,46 +50,46 @@ fn position(at: gglint_source::Position) -> Position {
 }
 
 impl<'a> Converter<'a> {
-    pub fn new(documents: &'a Documents, abilities: Abilities, report: &'a Report) -> Self {
-        Self { documents, abilities, report, asked: None }
+    pub fn new(documents: &'a Documents, support: ClientSupport, report: &'a Report) -> Self {
+        Self { documents, support, report, asked: None }
     }
 
     pub fn for_request(
         documents: &'a Documents,
-        abilities: Abilities,
-        view: View<'a>,
+        support: ClientSupport,
+        view: FileView<'a>,
         uri: &'a Url,
     ) -> Self {
-        Self { asked: Some((&view.file.path, uri)), ..Self::new(documents, abilities, view.report) }
+        Self { asked: Some((&view.file.path, uri)), ..Self::new(documents, support, view.report) }
     }
 
-    pub fn offset(&self, view: View, at: Position) -> u32 {
+    pub fn offset(&self, view: FileView, at: Position) -> u32 {
         view.file.offset(
             gglint_source::Position { line: at.line, column: at.character },
-            self.abilities.unit,
+            self.support.unit,
         )
     }
 
-    pub fn span(&self, view: View, range: Range) -> Span {
+    pub fn span(&self, view: FileView, range: Range) -> Span {
         let (start, end) = (self.offset(view, range.start), self.offset(view, range.end));
         view.file.span(start.min(end) as usize..start.max(end) as usize)
     }
 
     pub fn range(&self, span: Span) -> Range {
         let file = &self.report.sources[span.file];
-        let at = |offset| position(file.position(offset, self.abilities.unit));
+        let at = |offset| position(file.position(offset, self.support.unit));
         Range::new(at(span.start), at(span.end))
     }
 
     pub fn location(&self, site: &Site) -> Option<Location> {
-        let found = self.report.locate(site, self.abilities.unit);
+        let found = self.report.locate(site, self.support.unit);
         let asked = self.asked.filter(|(path, _)| **path == *found.path);
         let uri =
             asked.map(|(_, uri)| uri.clone()).or_else(|| uri_of(self.documents, &found.path))?;
         Some(Location::new(uri, Range::new(position(found.start), position(found.end))))
     }
 
-    /// One for all the findings that share a rule and a span.
+    /// Makes one diagnostic from the findings that share a rule and a span.
     pub fn diagnostic(&self, group: &[Finding]) -> Diagnostic {
         let related = diagnostics::related(group).into_iter().filter_map(|related| {
             let location = self.location(&related.at)?;
@@ -107,7 +107,7 @@ impl<'a> Converter<'a> {
     }
 
     pub fn hover(&self, (span, text): (Span, Markup)) -> Hover {
-        let contents = match self.abilities.markdown_in_hovers {
+        let contents = match self.support.markdown_in_hovers {
             true => MarkupContent { kind: MarkupKind::Markdown, value: text.markdown },
             false => MarkupContent { kind: MarkupKind::PlainText, value: text.plain },
         };
@@ -125,7 +125,7 @@ impl<'a> Converter<'a> {
             changes.entry(at.uri).or_default().push(TextEdit::new(at.range, text));
         }
         let edit = WorkspaceEdit::new(changes);
-        if !self.abilities.takes_action_literals {
+        if !self.support.takes_action_literals {
             let arguments = Some(vec![serde_json::json!(edit)]);
             return Some(Command::new(action.title, APPLY_EDIT.to_owned(), arguments).into());
         }
@@ -155,7 +155,7 @@ impl<'a> Converter<'a> {
             }),
             detail: candidate.detail,
             documentation: candidate.explanation.map(|text| Documentation::String(text.to_owned())),
-            // A statement's own columns come before the many functions.
+            // Functions sort last, so that they do not bury the table's columns.
             sort_text: (candidate.kind == completion::Kind::Function)
                 .then(|| format!("z{}", &candidate.text[1..])),
             text_edit: Some(TextEdit::new(range, candidate.text.clone()).into()),
@@ -170,7 +170,8 @@ impl<'a> Converter<'a> {
             label: ParameterLabel::Simple(found.label[range].to_owned()),
             documentation: None,
         });
-        // A client marks the first parameter if none is active, so then it is given none.
+        // A client highlights the first parameter when none is active, so in that case it gets no
+        // parameters.
         let parameters = parameters.filter(|_| found.active.is_some()).collect();
         let active_parameter = found.active.map(|active| active as u32);
         let signature = SignatureInformation {
@@ -204,7 +205,7 @@ impl<'a> Converter<'a> {
             outline::Kind::Mapping => SymbolKind::CLASS,
         };
         let deprecated = None;
-        if self.abilities.nests_symbols {
+        if self.support.nests_symbols {
             let nested = symbols.into_iter().map(|symbol| {
                 let (kind, name, range) = (kind(&symbol), symbol.name, self.range(symbol.span));
                 let (detail, tags, children) = (None, None, None);

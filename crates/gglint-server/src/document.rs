@@ -14,7 +14,7 @@ use tower_lsp::lsp_types::{Position, TextDocumentContentChangeEvent, TextDocumen
 pub type Documents = BTreeMap<PathBuf, Document>;
 
 pub struct Document {
-    /// As the client spells it.
+    /// The URI as the client spells it.
     pub uri: Url,
     pub version: i32,
     /// The text has changed since the last check.
@@ -39,7 +39,8 @@ impl Document {
         self.text.insert(start.min(end), &change.text);
     }
 
-    /// The character at a position. Past the end of a line or of the text, it is that end.
+    /// The index of the character at a position. A position past the end of its line, or of the
+    /// text, is clamped.
     fn index(&self, position: Position, unit: ColumnUnit) -> usize {
         let Some(line) = self.text.get_line(position.line as usize) else {
             return self.text.len_chars();
@@ -55,13 +56,14 @@ impl Document {
         self.text.line_to_char(position.line as usize) + within
     }
 
-    /// `None` past the size limit.
+    /// Copies the text for a check, or gives `None` if the text is past the size limit.
     pub fn snapshot(&self, path: &Path, unit: ColumnUnit) -> Option<Arc<SourceFile>> {
         if self.text.len_bytes() as u64 > MAX_FILE_BYTES {
             return None;
         }
         let mut file = SourceFile::new(path, &self.text);
-        // Most editors take a byte order mark off. Blanks as wide keep the others' positions right.
+        // Most editors strip a byte order mark. For those that send it, blanks of the same width
+        // replace it, so that the client's columns still match.
         file.has_bom = file.text.starts_with('\u{feff}');
         if file.has_bom {
             file.text.replace_range(..3, if unit == ColumnUnit::Utf8 { "   " } else { " " });
@@ -76,7 +78,7 @@ pub fn uri_of(documents: &Documents, path: &Path) -> Option<Url> {
     own.or_else(|| Url::from_file_path(path).ok())
 }
 
-/// One path for all the spellings of a URI.
+/// The path of a URI. Different spellings of one URI give the same path.
 pub fn path_of(uri: &Url, system: &System) -> PathBuf {
     match uri.to_file_path() {
         Ok(path) if uri.scheme() == "file" => normalised(&path),
@@ -93,7 +95,8 @@ fn normalised(path: &Path) -> PathBuf {
     }
 }
 
-/// A path in a folder that does not exist, where a text has no neighbours and no configuration.
+/// A path in a folder that does not exist, so that the text is checked without neighbours or
+/// configuration.
 pub fn isolated_path(uri: &Url, system: &System) -> PathBuf {
     let name = uri.path().rsplit(['/', '\\']).next().filter(|name| !name.ends_with('.'));
     let name = name.filter(|name| !name.is_empty()).unwrap_or("untitled");

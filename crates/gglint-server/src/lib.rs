@@ -1,8 +1,8 @@
 //! The language server.
 //!
-//! `transport` repairs what arrives, tower-lsp dispatches it to `server`, and `server` queues it
-//! for the one thread that owns the `session`. The answers come from `features`, which knows no LSP
-//! type, and `convert` puts them in the protocol's terms.
+//! A message passes through four modules: `transport` reads and repairs it, tower-lsp dispatches it
+//! to `server`, `server` queues it for the `worker` thread, and `session` handles it there. The
+//! answers come from `gglint-ide`, and `convert` turns them into LSP types.
 
 mod capabilities;
 mod convert;
@@ -21,7 +21,8 @@ use tower_lsp::LspService;
 
 /// Serves on standard input and output, until the client says `exit` or goes away.
 pub fn run(system: &System) -> ExitCode {
-    // A panic's message may quote the text being read, and that holds passwords.
+    // A panic's message may quote a parameter file, which can hold passwords, so only the location
+    // is printed.
     std::panic::set_hook(Box::new(|panic| {
         panic.location().inspect(|at| eprintln!("gglint: internal error at {at}"));
     }));
@@ -33,6 +34,6 @@ pub fn run(system: &System) -> ExitCode {
         let server = tower_lsp::Server::new(input, transport::Output, socket);
         server.concurrency_level(64).serve(service).await;
     });
-    // The protocol asks for status 1 where no `shutdown` came first.
+    // The protocol requires status 1 if the client did not send `shutdown` first.
     if reader.join().unwrap_or(false) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }

@@ -1,4 +1,4 @@
-//! Reads large definitions in the background, and shows how far that has got.
+//! Reads large table definitions in the background, and reports the progress.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering};
@@ -19,18 +19,18 @@ use crate::worker::Worker;
 
 const REPORT_EVERY: Duration = Duration::from_millis(100);
 
-/// `client` is set if it shows progress.
+/// Starts the load. `client` is `None` if the client cannot show progress.
 pub fn start(pending: PendingDefinitions, client: Option<Client>, worker: Worker) {
     let pending = Arc::new(pending);
     let (is_loading, has_ended) = mpsc::channel::<()>();
     if let Some(client) = client {
         let pending = pending.clone();
-        // A thread of its own, so that the load never waits for the client's answer.
+        // Progress has its own thread, so that the load never waits for the client's answer.
         thread::spawn(move || show_progress(&pending, &client, &has_ended));
     }
     thread::spawn(move || {
         pending.load();
-        worker.tell(|session| {
+        worker.queue(|session| {
             session.definitions_loaded();
             session.refresh();
             drop(is_loading);

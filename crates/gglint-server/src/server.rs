@@ -1,6 +1,8 @@
-//! The protocol's methods. Each hands its work to the session's thread.
+//! The LSP methods. Each method queues its work for the worker thread.
 
-use gglint_ide::{View, actions, completion, hints, hover, navigation, outline, signature, tokens};
+use gglint_ide::{
+    FileView, actions, completion, hints, hover, navigation, outline, signature, tokens,
+};
 use gglint_project::System;
 use serde_json::Value;
 use tower_lsp::jsonrpc::{Error, Result};
@@ -8,7 +10,7 @@ use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use crate::capabilities;
-use crate::capabilities::{APPLY_EDIT, Abilities};
+use crate::capabilities::{APPLY_EDIT, ClientSupport};
 use crate::convert::{Converter, SOURCE, is_wanted};
 use crate::session::Session;
 use crate::worker::Worker;
@@ -29,18 +31,19 @@ impl Server {
     async fn in_file<T: Send + 'static>(
         &self,
         document: TextDocumentIdentifier,
-        answer: impl FnOnce(View, &Converter) -> Option<T> + Send + 'static,
+        answer: impl FnOnce(FileView, &Converter) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
-        self.worker.ask(move |session| session.read(&document.uri, answer)).await
+        self.worker.request(move |session| session.read(&document.uri, answer)).await
     }
 
     async fn at_cursor<T: Send + 'static>(
         &self,
         at: TextDocumentPositionParams,
-        answer: impl FnOnce(View, u32, &Converter) -> Option<T> + Send + 'static,
+        answer: impl FnOnce(FileView, u32, &Converter) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
-        let answer =
-            move |view: View, to: &Converter| answer(view, to.offset(view, at.position), to);
+        let answer = move |view: FileView, convert: &Converter| {
+            answer(view, convert.offset(view, at.position), convert)
+        };
         self.in_file(at.text_document, answer).await
     }
 }
@@ -48,66 +51,66 @@ impl Server {
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
-        let abilities = Abilities::of(&params.capabilities);
-        self.worker.tell(move |session| session.abilities = abilities);
+        let support = ClientSupport::of(&params.capabilities);
+        self.worker.queue(move |session| session.support = support);
         let version = Some(env!("CARGO_PKG_VERSION").to_owned());
         let server_info = Some(ServerInfo { name: SOURCE.to_owned(), version });
-        Ok(InitializeResult { capabilities: abilities.offer(), server_info })
+        Ok(InitializeResult { capabilities: support.server_capabilities(), server_info })
     }
 
     async fn initialized(&self, _: InitializedParams) {
-        if self.worker.ask(|session| session.abilities.watches_files).await == Ok(true) {
+        if self.worker.request(|session| session.support.watches_files).await == Ok(true) {
             let (client, files) = (self.client.clone(), vec![capabilities::watched_files()]);
-            // Waiting here for the answer would hold up the exit of a client that gives none.
+            // The request is not awaited, because a client that never answers would block the exit.
             tokio::spawn(async move { client.register_capability(files).await });
         }
     }
 
     async fn shutdown(&self) -> Result<()> {
-        self.worker.ask(|_| ()).await
+        self.worker.request(|_| ()).await
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
-        self.worker.tell(|session| session.open(params.text_document));
+        self.worker.queue(|session| session.open(params.text_document));
     }
 
     async fn did_change(&self, params: DidChangeTextDocumentParams) {
-        self.worker.tell(move |session| session.edit(&params));
+        self.worker.queue(move |session| session.edit(&params));
     }
 
     async fn did_close(&self, params: DidCloseTextDocumentParams) {
-        self.worker.tell(move |session| session.close(&params.text_document.uri));
+        self.worker.queue(move |session| session.close(&params.text_document.uri));
     }
 
     async fn did_save(&self, _: DidSaveTextDocumentParams) {
-        self.worker.tell(Session::schedule_rescan);
+        self.worker.queue(Session::schedule_rescan);
     }
 
     async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
-        self.worker.tell(Session::schedule_rescan);
+        self.worker.queue(Session::schedule_rescan);
     }
 
     async fn did_create_files(&self, _: CreateFilesParams) {
-        self.worker.tell(Session::schedule_rescan);
+        self.worker.queue(Session::schedule_rescan);
     }
 
     async fn did_rename_files(&self, _: RenameFilesParams) {
-        self.worker.tell(Session::schedule_rescan);
+        self.worker.queue(Session::schedule_rescan);
     }
 
     async fn did_delete_files(&self, _: DeleteFilesParams) {
-        self.worker.tell(Session::schedule_rescan);
+        self.worker.queue(Session::schedule_rescan);
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let at = params.text_document_position_params;
-        self.at_cursor(at, |view, at, to| Some(to.hover(hover::at(view, at)?))).await
+        self.at_cursor(at, |view, at, convert| Some(convert.hover(hover::at(view, at)?))).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.in_file(params.text_document, move |view, to| {
-            let (only, range) = (params.context.only.as_deref(), to.span(view, params.range));
-            Some(to.actions(actions::of_kinds(view, range, |kind| is_wanted(kind, only))))
+        self.in_file(params.text_document, move |view, convert| {
+            let (only, range) = (params.context.only.as_deref(), convert.span(view, params.range));
+            Some(convert.actions(actions::of_kinds(view, range, |kind| is_wanted(kind, only))))
         })
         .await
     }
@@ -118,19 +121,21 @@ impl LanguageServer for Server {
         let edit =
             edit.ok_or_else(|| Error::invalid_params("gglint did not offer this command"))?;
         let client = self.client.clone();
-        // Waiting here for the answer would hold up the exit of a client that gives none.
+        // The request is not awaited, because a client that never answers would block the exit.
         tokio::spawn(async move { client.apply_edit(edit).await });
         Ok(None)
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
         let at = params.text_document_position;
-        self.at_cursor(at, |view, at, to| Some(to.completion(completion::at(view, at)))).await
+        self.at_cursor(at, |view, at, convert| Some(convert.completion(completion::at(view, at))))
+            .await
     }
 
     async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
         let at = params.text_document_position_params;
-        self.at_cursor(at, |view, at, to| Some(to.signature(signature::at(view, at)?))).await
+        self.at_cursor(at, |view, at, convert| Some(convert.signature(signature::at(view, at)?)))
+            .await
     }
 
     async fn goto_definition(
@@ -138,16 +143,16 @@ impl LanguageServer for Server {
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
         let at = params.text_document_position_params;
-        self.at_cursor(at, |view, at, to| {
-            Some(to.locations(navigation::definition(view, at))?.into())
+        self.at_cursor(at, |view, at, convert| {
+            Some(convert.locations(navigation::definition(view, at))?.into())
         })
         .await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.at_cursor(params.text_document_position, move |view, at, to| {
+        self.at_cursor(params.text_document_position, move |view, at, convert| {
             let with_declaration = params.context.include_declaration;
-            to.locations(navigation::references(view, at, with_declaration))
+            convert.locations(navigation::references(view, at, with_declaration))
         })
         .await
     }
@@ -157,25 +162,32 @@ impl LanguageServer for Server {
         params: DocumentHighlightParams,
     ) -> Result<Option<Vec<DocumentHighlight>>> {
         let at = params.text_document_position_params;
-        self.at_cursor(at, |view, at, to| Some(to.highlights(navigation::highlights(view, at))))
-            .await
+        self.at_cursor(at, |view, at, convert| {
+            Some(convert.highlights(navigation::highlights(view, at)))
+        })
+        .await
     }
 
     async fn document_symbol(
         &self,
         params: DocumentSymbolParams,
     ) -> Result<Option<DocumentSymbolResponse>> {
-        self.in_file(params.text_document, |view, to| Some(to.symbols(outline::symbols(view))))
-            .await
+        self.in_file(params.text_document, |view, convert| {
+            Some(convert.symbols(outline::symbols(view)))
+        })
+        .await
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {
-        self.in_file(params.text_document, |view, to| Some(to.folds(outline::folds(view)))).await
+        self.in_file(params.text_document, |view, convert| {
+            Some(convert.folds(outline::folds(view)))
+        })
+        .await
     }
 
     async fn inlay_hint(&self, params: InlayHintParams) -> Result<Option<Vec<InlayHint>>> {
-        self.in_file(params.text_document, move |view, to| {
-            Some(to.hints(hints::within(view, to.span(view, params.range))))
+        self.in_file(params.text_document, move |view, convert| {
+            Some(convert.hints(hints::within(view, convert.span(view, params.range))))
         })
         .await
     }
@@ -184,8 +196,8 @@ impl LanguageServer for Server {
         &self,
         params: SemanticTokensParams,
     ) -> Result<Option<SemanticTokensResult>> {
-        self.in_file(params.text_document, |view, to| {
-            Some(to.tokens(tokens::within(view, view.whole())).into())
+        self.in_file(params.text_document, |view, convert| {
+            Some(convert.tokens(tokens::within(view, view.whole_file())).into())
         })
         .await
     }
@@ -194,8 +206,8 @@ impl LanguageServer for Server {
         &self,
         params: SemanticTokensRangeParams,
     ) -> Result<Option<SemanticTokensRangeResult>> {
-        self.in_file(params.text_document, move |view, to| {
-            Some(to.tokens(tokens::within(view, to.span(view, params.range))).into())
+        self.in_file(params.text_document, move |view, convert| {
+            Some(convert.tokens(tokens::within(view, convert.span(view, params.range))).into())
         })
         .await
     }

@@ -2,21 +2,21 @@
 
 use std::mem;
 
-use gglint_ide::{Analysis, View};
+use gglint_ide::{Analysis, FileView};
 use gglint_project::System;
 use tokio::runtime::Handle;
 use tower_lsp::Client;
 use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
 
-use crate::capabilities::Abilities;
+use crate::capabilities::ClientSupport;
 use crate::convert::Converter;
 use crate::document::{Document, Documents, isolated_path, path_of};
 use crate::loading;
-use crate::publish::{Publisher, State};
+use crate::publish::{Publication, Publisher};
 use crate::worker::Worker;
 
 pub struct Session {
-    pub abilities: Abilities,
+    pub support: ClientSupport,
     pub documents: Documents,
     analysis: Analysis,
     publisher: Publisher,
@@ -32,7 +32,7 @@ pub struct Session {
 impl Session {
     pub fn new(system: &System, client: Client, worker: Worker) -> Self {
         Self {
-            abilities: Abilities::of(&Default::default()),
+            support: ClientSupport::of(&Default::default()),
             documents: Documents::new(),
             analysis: Analysis::new(system),
             publisher: Publisher::default(),
@@ -50,7 +50,7 @@ impl Session {
 
     pub fn open(&mut self, item: TextDocumentItem) {
         let path = path_of(&item.uri, self.system());
-        self.publisher.repeat(&path);
+        self.publisher.invalidate(&path);
         self.analysis.open(&path);
         self.documents.insert(path, Document::new(item));
         (self.is_stale, self.needs_rescan) = (true, true);
@@ -62,7 +62,7 @@ impl Session {
             return;
         };
         document.version = params.text_document.version;
-        params.content_changes.iter().for_each(|change| document.edit(change, self.abilities.unit));
+        params.content_changes.iter().for_each(|change| document.edit(change, self.support.unit));
         self.is_stale = true;
     }
 
@@ -90,20 +90,20 @@ impl Session {
         }
         let edited = self.documents.iter_mut().filter_map(|(path, document)| {
             let is_edited = mem::take(&mut document.is_edited);
-            is_edited.then(|| (path.clone(), document.snapshot(path, self.abilities.unit)))
+            is_edited.then(|| (path.clone(), document.snapshot(path, self.support.unit)))
         });
         self.analysis.update(edited);
-        self.publisher.publish(State::of(&self.analysis, &self.documents, self.abilities));
+        self.publisher.publish(Publication::of(&self.analysis, &self.documents, self.support));
         self.refresh_hints();
         if let Some(pending) = self.analysis.workspace.take_pending() {
-            let client = self.abilities.shows_progress.then(|| self.client.clone());
+            let client = self.support.shows_progress.then(|| self.client.clone());
             loading::start(pending, client, self.worker.clone());
         }
     }
 
     /// A client asks again for the hints of a file that it has edited, but not for other files.
     fn refresh_hints(&mut self) {
-        if self.analysis.take_indirect_changes() && self.abilities.refreshes_hints {
+        if self.analysis.take_indirect_changes() && self.support.refreshes_hints {
             let client = self.client.clone();
             self.runtime.spawn(async move { client.inlay_hint_refresh().await });
         }
@@ -113,12 +113,12 @@ impl Session {
     pub fn read<T>(
         &self,
         uri: &Url,
-        answer: impl FnOnce(View, &Converter) -> Option<T>,
+        answer: impl FnOnce(FileView, &Converter) -> Option<T>,
     ) -> Option<T> {
         let path = path_of(uri, self.system());
         let document = self.documents.get(&path)?;
-        let answer = |view: View| {
-            answer(view, &Converter::for_request(&self.documents, self.abilities, view, uri))
+        let answer = |view: FileView| {
+            answer(view, &Converter::for_request(&self.documents, self.support, view, uri))
         };
         if let Some(view) = self.analysis.view(&path) {
             return answer(view);
@@ -127,7 +127,7 @@ impl Session {
         // still enough for most features.
         let path = isolated_path(uri, self.system());
         let alone =
-            Analysis::of_text_alone(self.system(), document.snapshot(&path, self.abilities.unit)?)?;
+            Analysis::of_text_alone(self.system(), document.snapshot(&path, self.support.unit)?)?;
         answer(alone.view(&path)?)
     }
 }

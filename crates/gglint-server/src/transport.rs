@@ -1,5 +1,6 @@
-//! Standard input and output. tower-lsp stops at the first message that it cannot read, and does
-//! not stop at `exit`, so it is given only sound messages and then the end of its input.
+//! Reads and writes LSP messages on standard input and output. tower-lsp stops at the first message
+//! that it cannot parse, and keeps running after `exit`. So this module passes on only valid
+//! messages, and closes the input at `exit`.
 
 use std::io::{self, BufRead, Read, Write};
 use std::pin::Pin;
@@ -13,14 +14,16 @@ use tokio::io::{AsyncWrite, AsyncWriteExt, DuplexStream};
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 use tower_lsp::lsp_types::notification::Notification;
 
-/// The input for tower-lsp, and its reader, which gives whether `shutdown` was asked for.
+/// Starts the thread that reads standard input. Returns tower-lsp's input, and the thread, whose
+/// result says whether the client sent `shutdown`.
 pub fn read_input() -> (DuplexStream, JoinHandle<bool>) {
-    // With a bound, a client that writes a burst before it reads would block us both.
+    // The buffer has no bound, because a client that writes a burst before it reads would otherwise
+    // deadlock with the server.
     let (mut sender, receiver) = tokio::io::duplex(usize::MAX);
     let reader = thread::spawn(move || {
         let mut was_shut_down = false;
         while let Some(body) = read_frame(&mut io::stdin().lock()) {
-            let sound = match decode(&body) {
+            let valid = match decode(&body) {
                 Ok(Message::Request(request)) if request.method() == "exit" => break,
                 // Some clients send `null` or `{}` for no parameters, which tower-lsp refuses.
                 Ok(Message::Request(request)) if request.method() == "shutdown" => {
@@ -28,7 +31,7 @@ pub fn read_input() -> (DuplexStream, JoinHandle<bool>) {
                     let id = request.id().cloned().unwrap_or_default();
                     frame(&Request::build("shutdown").id(id).finish())
                 }
-                // tower-lsp would drop it, and the client would wait for ever.
+                // tower-lsp ignores a `$/` request, so the client would wait for ever.
                 Ok(Message::Request(ref request))
                     if request.method().starts_with("$/")
                         && let Some(id) = request.id() =>
@@ -42,7 +45,7 @@ pub fn read_input() -> (DuplexStream, JoinHandle<bool>) {
                     continue;
                 }
             };
-            if block_on(sender.write_all(&sound)).is_err() {
+            if block_on(sender.write_all(&valid)).is_err() {
                 break;
             }
         }
@@ -54,12 +57,12 @@ pub fn read_input() -> (DuplexStream, JoinHandle<bool>) {
 #[derive(serde::Deserialize, Serialize)]
 #[serde(untagged)]
 enum Message {
-    // First, because anything would pass for a request with no method.
+    // This variant comes first, because a response would also parse as a request without a method.
     Response(Response),
     Request(Request),
 }
 
-/// The next message's body. Whatever stands before a length is passed over.
+/// Reads the next message's body. Any text before a `Content-Length` header is skipped.
 fn read_frame(input: &mut impl BufRead) -> Option<Vec<u8>> {
     let mut length = None;
     loop {
@@ -86,7 +89,8 @@ fn decode(body: &[u8]) -> Result<Message, Response> {
         .map_err(|_| Response::from_error(id.unwrap_or_default(), Error::invalid_request()))
 }
 
-/// An editor's text can hold half of a UTF-16 pair. U+FFFD is as wide, so positions still agree.
+/// Replaces each unpaired UTF-16 surrogate, which an editor's text can hold but serde rejects.
+/// U+FFFD has the same width, so positions still agree.
 fn without_lone_surrogates(json: &str) -> String {
     let unit_at =
         |at: usize| u16::from_str_radix(json.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
@@ -115,7 +119,8 @@ fn write(frames: &[u8]) -> io::Result<()> {
     output.write_all(frames).and_then(|()| output.flush())
 }
 
-/// Writes at once. tower-lsp would queue it, where a later response could overtake it.
+/// Sends a notification at once. tower-lsp would queue it, and a later response could then overtake
+/// it.
 pub fn notify<N: Notification>(params: &impl Serialize) {
     #[derive(Serialize)]
     struct Envelope<P> {
@@ -126,12 +131,14 @@ pub fn notify<N: Notification>(params: &impl Serialize) {
     _ = write(&frame(&Envelope { jsonrpc: "2.0", method: N::METHOD, params }));
 }
 
-/// Takes tower-lsp's messages whole, so that a notification never lands inside one.
+/// Writes each of tower-lsp's messages in one piece, so that a notification never lands in the
+/// middle of a message.
 pub struct Output;
 
 impl AsyncWrite for Output {
     fn poll_write(self: Pin<&mut Self>, _: &mut Context, frames: &[u8]) -> Poll<io::Result<usize>> {
-        // A client that has stopped reading is about to close our input too.
+        // The error is ignored, because a client that has stopped reading is about to close the
+        // input too.
         _ = write(frames);
         Poll::Ready(Ok(frames.len()))
     }

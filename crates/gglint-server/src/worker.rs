@@ -1,5 +1,6 @@
-//! The thread that owns the session. It takes edits and requests in the order that they were sent,
-//! and checks whenever nothing more is waiting, so a burst of edits costs one check and no delay.
+//! The thread that owns the session. It handles edits and requests in the order that they were
+//! sent, and runs a check whenever the queue is empty. A burst of edits therefore costs one check,
+//! without a debounce delay.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, Sender};
@@ -11,9 +12,10 @@ use tower_lsp::jsonrpc::{Error, Result};
 
 use crate::session::Session;
 
-/// How often to look at the disk. Some editors watch no files, and none watches all that we read.
-const POLL: Duration = Duration::from_secs(2);
-/// As much as the command line has.
+/// How often the disk is scanned. Some editors watch no files, and no editor watches every file
+/// that gglint reads.
+const POLL_INTERVAL: Duration = Duration::from_secs(2);
+/// The worker gets as large a stack as the command line's main thread.
 const STACK_BYTES: usize = 8 << 20;
 
 type Job = Box<dyn FnOnce(&mut Session) + Send>;
@@ -30,18 +32,19 @@ impl Worker {
         Self(sender)
     }
 
-    /// Call it before any `await`: after one, a later message may get ahead.
-    pub fn tell(&self, job: impl FnOnce(&mut Session) + Send + 'static) {
+    /// Queues a job. Call this before any `await`, because a later message can overtake a handler
+    /// that has yielded.
+    pub fn queue(&self, job: impl FnOnce(&mut Session) + Send + 'static) {
         _ = self.0.send(Box::new(job));
     }
 
-    /// Answers from the text as it stood when the request came.
-    pub async fn ask<T: Send + 'static>(
+    /// Queues a request, and answers it from the text as it stood when the request arrived.
+    pub async fn request<T: Send + 'static>(
         &self,
         answer: impl FnOnce(&Session) -> T + Send + 'static,
     ) -> Result<T> {
         let (sender, receiver) = oneshot::channel();
-        self.tell(move |session| {
+        self.queue(move |session| {
             // The receiver is gone once the client has cancelled.
             if !sender.is_closed() {
                 session.refresh();
@@ -54,9 +57,9 @@ impl Worker {
 
 fn work(mut session: Session, jobs: &Receiver<Job>) {
     gglint_model::parallel::join_pool();
-    // A panic costs one job.
+    // A panic aborts only the job that caused it.
     let mut run = |job: Job| _ = catch_unwind(AssertUnwindSafe(|| job(&mut session)));
-    let mut next_poll = Instant::now() + POLL;
+    let mut next_poll = Instant::now() + POLL_INTERVAL;
     loop {
         let wait = next_poll.saturating_duration_since(Instant::now());
         jobs.recv_timeout(wait).into_iter().chain(jobs.try_iter()).for_each(&mut run);
@@ -64,7 +67,7 @@ fn work(mut session: Session, jobs: &Receiver<Job>) {
         if Instant::now() >= next_poll {
             run(Box::new(Session::schedule_rescan));
             run(Box::new(Session::refresh));
-            next_poll = Instant::now() + POLL;
+            next_poll = Instant::now() + POLL_INTERVAL;
         }
     }
 }
@@ -85,7 +88,7 @@ mod tests {
             Server::new(system, client)
         });
         let worker = worker.unwrap();
-        assert_eq!(worker.ask::<()>(|_| panic!()).await, Err(Error::internal_error()));
-        assert_eq!(worker.ask(|session| session.documents.len()).await, Ok(0));
+        assert_eq!(worker.request::<()>(|_| panic!()).await, Err(Error::internal_error()));
+        assert_eq!(worker.request(|session| session.documents.len()).await, Ok(0));
     }
 }

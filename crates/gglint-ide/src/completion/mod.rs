@@ -9,7 +9,7 @@ use gglint_source::Span;
 use gglint_tables::Side;
 
 use super::typing::{Typing, macro_char};
-use super::{View, signature};
+use super::{FileView, signature};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
@@ -54,12 +54,12 @@ impl Candidate {
 }
 
 struct Completer<'a> {
-    view: View<'a>,
+    view: FileView<'a>,
     typing: &'a Typing<'a>,
     found: Completion,
 }
 
-pub fn at(view: View, offset: u32) -> Completion {
+pub fn at(view: FileView, offset: u32) -> Completion {
     let typing = Typing::at(view, offset);
     let found = Completion { span: typing.prefix_span, candidates: Vec::new(), is_partial: false };
     let mut completer = Completer { view, typing: &typing, found };

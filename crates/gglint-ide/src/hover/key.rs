@@ -1,4 +1,4 @@
-//! How a mapping's rows are found, and the part that a column has in it.
+//! Hover text on keys: how a mapping's rows are found, and whether a column is part of the key.
 
 use gglint_catalog::ProcessKind;
 use gglint_model::wording::{MAX_NAMED, agree, count, joined, list};
@@ -6,11 +6,11 @@ use gglint_model::{EntryId, KeyChoice, KeyRisk, Mapping, Role, Switch};
 use gglint_names::Name;
 use gglint_tables::Side;
 
-use crate::View;
+use crate::FileView;
 use crate::markup::Markup;
 use crate::risk::label;
 
-pub fn table(view: View, mapping: &Mapping, text: &mut Markup) {
+pub fn table(view: FileView, mapping: &Mapping, text: &mut Markup) {
     let (model, (side, key), risk) = (view.model, mapping.key_in_use(), mapping.key_risk());
     if model.role_for(mapping.entry) == Some(Role::Forward) {
         text.say("A pump forwards the records, so it needs no key.");
@@ -96,7 +96,7 @@ fn with_article(reason: &str) -> String {
     if reason.starts_with("the ") { reason.to_owned() } else { format!("the {reason}") }
 }
 
-fn unknown(view: View, mapping: &Mapping, text: &mut Markup) {
+fn unknown(view: FileView, mapping: &Mapping, text: &mut Markup) {
     text.text("The key is ").strong("not known").text(": ");
     let (side, key) = mapping.key_in_use();
     text.text(match mapping.definition(side) {
@@ -110,8 +110,8 @@ fn unknown(view: View, mapping: &Mapping, text: &mut Markup) {
     });
 }
 
-/// The tables of a wildcard, the risky ones first.
-pub fn wildcard(view: View, position: EntryId, text: &mut Markup) {
+/// Lists the tables of a wildcard, with those that lack a key first.
+pub fn wildcard(view: FileView, position: EntryId, text: &mut Markup) {
     let mappings = view.model.mappings_of(position);
     let mut all: Vec<_> = mappings.clone().map(|it| it.key_risk()).zip(0_u32..).collect();
     all.sort_by_key(|(risk, _)| *risk);
@@ -147,7 +147,7 @@ pub fn wildcard(view: View, position: EntryId, text: &mut Markup) {
     }
 }
 
-pub fn column(view: View, entry: EntryId, side: Side, name: &Name) -> Option<Markup> {
+pub fn column(view: FileView, entry: EntryId, side: Side, name: &Name) -> Option<Markup> {
     let (mapping, column) = view.column(entry, side, name)?;
     let mut text = Markup::default();
     text.strong(&column.name).text(format!(" {}", column.data_type()));

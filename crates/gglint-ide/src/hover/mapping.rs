@@ -1,4 +1,4 @@
-//! A TABLE or MAP, and what is in force for it.
+//! The hover on a TABLE or MAP, which says what is in force for that statement.
 
 use gglint_catalog::ProcessKind;
 use gglint_model::wording::list;
@@ -7,9 +7,9 @@ use gglint_model::{EntryId, Fate, InForce, MapEntry, Switch};
 use super::key;
 use super::scope::extent;
 use crate::markup::Markup;
-use crate::{View, entry_title};
+use crate::{FileView, entry_title};
 
-pub fn entry(view: View, position: EntryId) -> Markup {
+pub fn entry(view: FileView, position: EntryId) -> Markup {
     let (model, mut text) = (view.model, Markup::default());
     let entry = &model.entries[position];
     let only = model.mappings_of(position).next().filter(|first| !first.is_expanded());
@@ -53,7 +53,7 @@ pub fn entry(view: View, position: EntryId) -> Markup {
     text
 }
 
-fn collisions(view: View, entry: &MapEntry, text: &mut Markup) {
+fn collisions(view: FileView, entry: &MapEntry, text: &mut Markup) {
     let state = view.model.in_force(entry, Switch::HandleCollisions);
     text.say("HANDLECOLLISIONS is ").strong(if state.on { "on" } else { "off" });
     state.only.inspect(|threads| _ = text.text(format!(" in {threads}")));
@@ -71,8 +71,8 @@ fn collisions(view: View, entry: &MapEntry, text: &mut Markup) {
     }
 }
 
-/// The other switches that differ from their default, the REPERROR rules and the trail.
-fn settings(view: View, position: EntryId, text: &mut Markup) {
+/// Adds the other switches that differ from their default, the REPERROR rules and the trail.
+fn settings(view: FileView, position: EntryId, text: &mut Markup) {
     let (model, entry) = (view.model, &view.model.entries[position]);
     let is_notable = |(switch, state): &(Switch, InForce)| {
         *switch != Switch::HandleCollisions && state.on != switch.is_on_by_default()

@@ -12,16 +12,16 @@ use gglint_syntax::expansion_text;
 
 use super::cursor::{Item, Spot};
 use super::markup::Markup;
-use super::{View, cursor, signature};
+use super::{FileView, cursor, signature};
 
-/// The processes that one hover in a shared file speaks for.
+/// The most processes that one hover in a shared file describes.
 const MAX_READERS: usize = 8;
 const MAX_MACRO_LINES: usize = 40;
 
-pub fn at(view: View, offset: u32) -> Option<(Span, Markup)> {
+pub fn at(view: FileView, offset: u32) -> Option<(Span, Markup)> {
     let (span, item) =
         view.readers().take(MAX_READERS).find_map(|view| cursor::at(view, offset))?;
-    if view.model.parsed.root.id == view.file.id || matches!(item, Item::Known(_)) {
+    if view.model.parsed.root.id == view.file.id || matches!(item, Item::Catalogued(_)) {
         return Some((span, describe(view, (span, item))?));
     }
     // An included file can mean something different to each process that reads it.
@@ -47,7 +47,7 @@ pub fn at(view: View, offset: u32) -> Option<(Span, Markup)> {
     (!readings.is_empty()).then_some((span, all))
 }
 
-fn describe(view: View, (span, item): Spot) -> Option<Markup> {
+fn describe(view: FileView, (span, item): Spot) -> Option<Markup> {
     let mut text = match item {
         Item::Scope(scope) => scope::root(view, scope),
         Item::Option { entry, switch } => scope::option(view, entry, switch),
@@ -55,7 +55,7 @@ fn describe(view: View, (span, item): Spot) -> Option<Markup> {
         Item::Column { entry, side, name } => key::column(view, entry, side, name)?,
         Item::Macro { index, call } => macro_call(view, index, call),
         Item::Include(file) => include(view, file),
-        Item::Known(entry) => return Some(reference::entry(entry)),
+        Item::Catalogued(entry) => return Some(reference::entry(entry)),
     };
     if is_in_macro(&view.model.parsed, span) {
         text.say(format!("As the macro's first call, at {}, expands it.", view.place(span)));
@@ -63,7 +63,7 @@ fn describe(view: View, (span, item): Spot) -> Option<Markup> {
     Some(text)
 }
 
-fn macro_call(view: View, index: usize, call: Option<OriginId>) -> Markup {
+fn macro_call(view: FileView, index: usize, call: Option<OriginId>) -> Markup {
     let (model, mut text) = (view.model, Markup::default());
     let definition = &model.parsed.macros[index];
     text.text("Macro ").code(signature::of_macro(definition).label);
@@ -75,21 +75,22 @@ fn macro_call(view: View, index: usize, call: Option<OriginId>) -> Markup {
     lines.iter_mut().skip(MAX_MACRO_LINES).for_each(|line| *line = "…");
     text.block(&lines.join("\n"));
 
-    let is_its = |span: Span| {
+    let is_from_call = |span: Span| {
         span.origin == call || model.parsed.trace(span).any(|step| step.site.origin == call)
     };
     let mut own = model
         .entries
         .keys()
-        .filter(|&at| is_its(model.statement(model.entries[at].statement).span));
+        .filter(|&at| is_from_call(model.statement(model.entries[at].statement).span));
     if let (Some(only), None) = (own.next(), own.next()) {
         text.section(&mapping::entry(view, only));
     }
     text
 }
 
-/// Above all, the switches that it leaves set for the statements after it.
-fn include(view: View, file: FileId) -> Markup {
+/// Describes an included file, including the switches that it leaves set for the statements after
+/// it.
+fn include(view: FileView, file: FileId) -> Markup {
     let (model, mut text) = (view.model, Markup::default());
     let (included, is_in) = (&model.parsed.files[file], |at| model.statement(at).span.file == file);
     let folder = model.parsed.root.path.parent().unwrap_or(&included.path);

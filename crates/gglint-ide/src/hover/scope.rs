@@ -1,4 +1,4 @@
-//! A switch: how far it reaches, and what it does there.
+//! The hover on a switch, which says what the switch covers and what it does.
 
 use gglint_catalog as catalog;
 use gglint_model::wording::{agree, count, list_at_most};
@@ -6,12 +6,13 @@ use gglint_model::{EntryId, Scope, ScopeId, Switch};
 
 use super::reference;
 use crate::markup::Markup;
-use crate::{View, entry_title};
+use crate::{FileView, entry_title};
 
-/// More would push what the switch does out of sight.
+/// The most mappings that are listed. A longer list would push the effect of the switch out of
+/// sight.
 const MAX_LISTED: usize = 8;
 
-pub fn root(view: View, position: ScopeId) -> Markup {
+pub fn root(view: FileView, position: ScopeId) -> Markup {
     let (model, mut text) = (view.model, Markup::default());
     let scope @ &Scope { switch, on, .. } = &model.scopes[position];
     text.strong(switch.keyword(on)).text(format!(", {}.", extent(view, scope)));
@@ -27,7 +28,7 @@ pub fn root(view: View, position: ScopeId) -> Markup {
         text.text(format!(" It ends the {keyword} set at {place}."));
     }
 
-    // Those that repeat the switch as an option of their own are still covered.
+    // A mapping that repeats the switch as its own option still counts as covered.
     let live = EntryId::each(&scope.entries).filter(|&at| model.entries[at].is_live());
     let (covered, opting_out): (Vec<_>, Vec<_>) =
         live.partition(|&at| model.is_on(&model.entries[at], switch) == on);
@@ -49,7 +50,7 @@ pub fn root(view: View, position: ScopeId) -> Markup {
     text
 }
 
-pub fn option(view: View, entry: EntryId, switch: Switch) -> Markup {
+pub fn option(view: FileView, entry: EntryId, switch: Switch) -> Markup {
     let (model, mut text) = (view.model, Markup::default());
     let own = &model.entries[entry];
     let on = model.own_option(own, switch).is_some_and(|(_, on)| on);
@@ -64,8 +65,8 @@ pub fn option(view: View, entry: EntryId, switch: Switch) -> Markup {
     text
 }
 
-/// `set at line 3 and never closed`
-pub fn extent(view: View, scope: &Scope) -> String {
+/// Where a scope starts and ends, such as `set at line 3 and never closed`.
+pub fn extent(view: FileView, scope: &Scope) -> String {
     let opposite = scope.switch.keyword(!scope.on);
     let end = match (scope.closed_by, view.model.gap_in(scope)) {
         (Some(end), _) => format!("closed by {opposite} at {}", view.place_of(end)),
@@ -83,7 +84,7 @@ pub fn extent(view: View, scope: &Scope) -> String {
     format!("set at {} and {end}", view.place_of(scope.statement))
 }
 
-fn entries(view: View, text: &mut Markup, positions: &[EntryId], switch: Switch) {
+fn entries(view: FileView, text: &mut Markup, positions: &[EntryId], switch: Switch) {
     let model = view.model;
     for &position in positions.iter().take(MAX_LISTED) {
         let entry = &model.entries[position];

@@ -6,7 +6,7 @@ use std::io::Write;
 use gglint_rules::Finding;
 
 use super::{CheckRun, style};
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::output::{BOLD, Output};
 
 pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
@@ -18,14 +18,14 @@ pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
         writeln!(
             out,
             "{}:{}:{}: {}: {}",
-            out.paint(BOLD, plain(&place.file)),
+            out.paint(BOLD, sanitised(&place.file)),
             place.start.line,
             place.start.column,
             out.paint(
                 style(finding.severity),
                 format_args!("{}[{}]", finding.severity, finding.rule.name)
             ),
-            plain(&(finding.headline() + &others))
+            sanitised(&(finding.headline() + &others))
         )?;
     }
     Ok(())

@@ -1,5 +1,5 @@
-//! Cuts the lines that a finding needs out of the masked text, since the renderer reads all that
-//! it is given.
+//! Cuts the lines that a finding needs out of the masked text. The renderer scans all the text that
+//! it gets, so passing whole files would be slow.
 
 use std::ops::Range;
 
@@ -7,19 +7,20 @@ use annotate_snippets::{AnnotationKind, Element, Origin, Snippet};
 use gglint_source::Span;
 
 use super::CheckRun;
-use crate::escape::plain;
+use crate::escape::sanitised;
 
-/// The most bytes of one line that the renderer gets. It trims them to the width of a terminal.
+/// The most bytes of one line that the renderer gets. The renderer trims them further, to the width
+/// of a terminal.
 const MAX_WIDTH: usize = 4000;
-/// A span with more lines is underlined on its first alone.
+/// A span that is longer than this is underlined on its first line only.
 const MAX_SPAN_LINES: u32 = 6;
-/// Marks that are further apart get excerpts of their own.
+/// Marks that are further apart than this get separate excerpts.
 const MAX_GAP_LINES: u32 = 40;
 
 #[derive(Clone, Copy)]
 pub(super) struct Mark<'a> {
     pub span: Span,
-    /// `None` for the finding's own place.
+    /// This is `None` for the finding's own place.
     pub label: Option<&'a str>,
 }
 
@@ -27,7 +28,7 @@ struct Located<'a> {
     mark: Mark<'a>,
     first_line: u32,
     last_line: u32,
-    /// It lies so far along its line that the line's start cannot be shown.
+    /// The mark is so far along its line that the start of the line cannot be shown.
     is_far: bool,
 }
 
@@ -80,28 +81,29 @@ fn excerpt<'a>(
             masked.range(file.text.floor_char_boundary(start)..file.text.floor_char_boundary(end));
         source += if first.is_far { "..." } else { "" };
         lines.push((shown.clone(), source.len()));
-        source += &plain(&masked.text[shown]);
+        source += &sanitised(&masked.text[shown]);
         source += if is_shown && end < line.end { "...\n" } else { "\n" };
     }
 
     let offset = |line: u32, at: usize| {
         let (shown, start) = &lines[(line - first.first_line) as usize];
         let at = masked.text.floor_char_boundary(at.clamp(shown.start, shown.end));
-        source.floor_char_boundary(start + plain(&masked.text[shown.start..at]).len())
+        source.floor_char_boundary(start + sanitised(&masked.text[shown.start..at]).len())
     };
     let annotations = cluster.iter().map(|Located { mark, first_line, last_line, .. }| {
         let kind =
             if mark.label.is_some() { AnnotationKind::Context } else { AnnotationKind::Primary };
         let Range { start, end } = masked.range(mark.span.range());
         let range = offset(*first_line, start)..offset(*last_line, end);
-        kind.span(range).label(mark.label.map(plain))
+        kind.span(range).label(mark.label.map(sanitised))
     });
     let annotations: Vec<_> = annotations.collect();
     let snippet =
         Snippet::source(source).line_start(first.first_line as usize + 1).annotations(annotations);
 
-    let path = plain(run.name(id));
-    // The renderer would count the column from the start of what it was given.
+    let path = sanitised(run.name(id));
+    // The header is made here, because the renderer would count the column from the start of the
+    // shortened line.
     let origin = first.is_far.then(|| {
         let start = run.place(first.mark.span).start;
         Origin::path(path.clone()).line(start.line as usize).char_column(start.column as usize)

@@ -6,7 +6,7 @@ use gglint_model::wording::count;
 use gglint_project::fixes::Fixer;
 use similar::{ChangeTag, TextDiff};
 
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::output::{BLUE, GREEN, Output, RED, Style};
 
 pub fn write(out: &mut Output, fixer: &Fixer) -> io::Result<()> {
@@ -16,7 +16,7 @@ pub fn write(out: &mut Output, fixer: &Fixer) -> io::Result<()> {
             fixer.report().system.display(&draft.file.path),
             fixer.report().masked_text(draft.file.id),
         );
-        writeln!(out, "--- {0}\n+++ {0}", plain(&name))?;
+        writeln!(out, "--- {0}\n+++ {0}", sanitised(&name))?;
         for hunk in TextDiff::from_lines(&draft.original_masked, &new).unified_diff().iter_hunks() {
             writeln!(out, "{}", out.paint(BLUE, hunk.header()))?;
             for change in hunk.iter_changes() {
@@ -25,7 +25,7 @@ pub fn write(out: &mut Output, fixer: &Fixer) -> io::Result<()> {
                     ChangeTag::Delete => RED,
                     ChangeTag::Insert => GREEN,
                 };
-                let line = plain(change.value().trim_end_matches(['\r', '\n']));
+                let line = sanitised(change.value().trim_end_matches(['\r', '\n']));
                 writeln!(out, "{}", out.paint(style, format_args!("{}{line}", change.tag())))?;
             }
         }

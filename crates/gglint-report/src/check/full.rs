@@ -1,4 +1,4 @@
-//! Each group of findings with its excerpts, notes and help.
+//! The default format: each group of findings with its excerpts, notes and help.
 
 use std::io;
 use std::io::Write;
@@ -10,10 +10,10 @@ use gglint_rules::{Finding, Severity, Site};
 
 use super::CheckRun;
 use super::excerpt::{Mark, excerpts};
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::output::{Colour, Output};
 
-/// How many groups are rendered together.
+/// How many groups are rendered in parallel before they are written.
 const BATCH: usize = 512;
 
 pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
@@ -52,8 +52,9 @@ fn describe<'a>(group: &'a [Finding], run: &'a CheckRun) -> Group<'a> {
         Severity::Warning => Level::WARNING,
         Severity::Info => Level::INFO,
     };
-    let title = level.primary_title(plain(&finding.headline()).into_owned()).id(finding.rule.name);
+    let title =
+        level.primary_title(sanitised(&finding.headline()).into_owned()).id(finding.rule.name);
     title
         .elements(excerpts(marks, run))
-        .elements(footers.map(|(level, text)| level.message(plain(&text).into_owned())))
+        .elements(footers.map(|(level, text)| level.message(sanitised(&text).into_owned())))
 }

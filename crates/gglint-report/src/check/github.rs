@@ -7,7 +7,7 @@ use gglint_rules::{Finding, Severity};
 
 use super::run::Place;
 use super::{CheckRun, description};
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::output::Output;
 
 pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
@@ -25,7 +25,7 @@ pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
         if start.line == end.line {
             write!(out, ",col={},endColumn={}", start.column, end.column)?;
         }
-        // The job's log shows the message alone, so it repeats the place.
+        // The message repeats the place, because the job's log shows nothing but the message.
         let others = Finding::other_tables(group).unwrap_or_default();
         let message = format!("{file}:{}: {} {others}", start.line, description(finding));
         writeln!(out, "::{}", escaped(message.trim_end()))?;
@@ -34,5 +34,5 @@ pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
 }
 
 fn escaped(text: &str) -> String {
-    plain(text).replace('%', "%25")
+    sanitised(text).replace('%', "%25")
 }

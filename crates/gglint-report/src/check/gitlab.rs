@@ -6,7 +6,7 @@ use gglint_rules::Severity;
 use serde_json::json;
 
 use super::{CheckRun, description};
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::json::{Streamed, write_json};
 use crate::output::Output;
 
@@ -16,7 +16,7 @@ pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
         let place = run.place(finding.span);
         json!({
             "check_name": finding.rule.name,
-            "description": plain(&description(finding)),
+            "description": sanitised(&description(finding)),
             "fingerprint": fingerprint,
             "severity": match finding.severity {
                 Severity::Info => "info",

@@ -1,4 +1,4 @@
-//! gglint's own JSON. Fields may be added to it, but none may change.
+//! gglint's own JSON format. Fields may be added, but no existing field may change.
 
 use std::io;
 
@@ -41,7 +41,7 @@ struct Related<'a> {
     place: Place<'a>,
 }
 
-/// Without its edits, whose text may hold a password.
+/// A fix's edits are left out, because their text may hold a password.
 #[derive(Serialize)]
 struct Fix<'a> {
     title: &'a str,

@@ -1,4 +1,4 @@
-//! JUnit XML: a test case for each finding, and one that passes for each file that has none.
+//! JUnit XML, with a test case for each finding and a passing test case for each clean file.
 
 use std::io::{self, Write};
 
@@ -7,13 +7,13 @@ use quick_xml::events::{BytesDecl, BytesText, Event};
 use rustc_hash::FxHashSet;
 
 use super::{CheckRun, description};
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::output::Output;
 
 struct Case {
     file: String,
     name: String,
-    /// The element that says how it ended, with its message and its text.
+    /// The name, message and text of the element that gives the result. A passing case has none.
     outcome: Option<(&'static str, String, String)>,
 }
 
@@ -21,9 +21,9 @@ pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
     let cases = cases(run);
     let mut xml = Writer::new_with_indent(&mut *out, ' ', 2);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    counted(&mut xml, "testsuites", "gglint", &cases, |xml| {
+    write_with_totals(&mut xml, "testsuites", "gglint", &cases, |xml| {
         cases.chunk_by(|a, b| a.file == b.file).try_for_each(|suite| {
-            counted(xml, "testsuite", &suite[0].file, suite, |xml| {
+            write_with_totals(xml, "testsuite", &suite[0].file, suite, |xml| {
                 suite.iter().try_for_each(|case| write_case(xml, case))
             })
         })
@@ -44,12 +44,14 @@ fn cases(run: &CheckRun) -> Vec<Case> {
             file: place.file.into_owned(),
         }
     });
-    let faulty: FxHashSet<_> = report.findings.iter().map(|it| run.name(it.span.file)).collect();
-    let whole = |file, outcome| Case { file, name: "gglint".to_owned(), outcome };
+    let with_findings: FxHashSet<_> =
+        report.findings.iter().map(|it| run.name(it.span.file)).collect();
+    let file_case = |file, outcome| Case { file, name: "gglint".to_owned(), outcome };
     let clean = report.files.iter().map(|path| report.system.display(path));
-    let clean = clean.filter(|file| !faulty.contains(&**file)).map(|file| whole(file, None));
+    let clean =
+        clean.filter(|file| !with_findings.contains(&**file)).map(|file| file_case(file, None));
     let failed = report.failures.iter().map(|it| {
-        whole(
+        file_case(
             report.system.display(&it.path),
             Some(("error", it.message.clone(), it.describe(&report.system))),
         )
@@ -59,7 +61,7 @@ fn cases(run: &CheckRun) -> Vec<Case> {
     cases
 }
 
-fn counted<W: Write>(
+fn write_with_totals<W: Write>(
     xml: &mut Writer<W>,
     element: &str,
     name: &str,
@@ -71,7 +73,7 @@ fn counted<W: Write>(
         outcomes.filter(|outcome| outcome.0 == element).count().to_string()
     };
     xml.create_element(element)
-        .with_attribute(("name", &*plain(name)))
+        .with_attribute(("name", &*sanitised(name)))
         .with_attribute(("tests", &*cases.len().to_string()))
         .with_attribute(("failures", &*count("failure")))
         .with_attribute(("errors", &*count("error")))
@@ -80,15 +82,16 @@ fn counted<W: Write>(
 }
 
 fn write_case<W: Write>(xml: &mut Writer<W>, case: &Case) -> io::Result<()> {
-    let (name, file) = (plain(&case.name), plain(&case.file));
+    let (name, file) = (sanitised(&case.name), sanitised(&case.file));
     let attributes = [("name", &*name), ("classname", &*file), ("file", &*file)];
     let element = xml.create_element("testcase").with_attributes(attributes);
     let Some((outcome, message, text)) = &case.outcome else {
         return element.write_empty().map(drop);
     };
     element.write_inner_content(|xml| {
-        let outcome = xml.create_element(*outcome).with_attribute(("message", &*plain(message)));
-        outcome.write_text_content(BytesText::new(&plain(text))).map(drop)
+        let outcome =
+            xml.create_element(*outcome).with_attribute(("message", &*sanitised(message)));
+        outcome.write_text_content(BytesText::new(&sanitised(text))).map(drop)
     })?;
     Ok(())
 }

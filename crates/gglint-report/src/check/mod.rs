@@ -48,7 +48,7 @@ impl Format {
         ("junit", Self::Junit),
     ];
 
-    /// How the format writes a path. CI services resolve one from the root of the checkout.
+    /// How the format writes a path. CI services resolve paths from the root of the checkout.
     fn show_path(self, path: &Path, system: &System) -> String {
         match self {
             Self::Sarif | Self::Github | Self::Gitlab => system.in_checkout(path),
@@ -106,7 +106,7 @@ fn style(severity: Severity) -> Style {
     }
 }
 
-/// The headline and then the help, for formats that have one field for both.
+/// The headline followed by the help, for formats that have a single field for both.
 fn description(finding: &Finding) -> String {
     format!("{}. {}", finding.headline(), finding.help.as_deref().unwrap_or_default())
         .trim_end()

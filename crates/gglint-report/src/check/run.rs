@@ -1,4 +1,4 @@
-//! A report as the formats see it.
+//! What every format of `check` gets: the report, and helpers that name places in it.
 
 use std::borrow::Cow;
 use std::hash::Hasher;
@@ -19,26 +19,27 @@ pub struct CheckRun<'a> {
     pub fail_on: Severity,
     /// How many findings this run fixed.
     pub fixed: usize,
-    files: FxHashMap<FileId, Shown>,
+    files: FxHashMap<FileId, FileCache>,
     pub(super) format: Format,
 }
 
-/// Each part is made when it is first needed.
+/// A file's display name and masked text, each made when first needed.
 #[derive(Default)]
-struct Shown {
+struct FileCache {
     name: OnceLock<String>,
     masked: OnceLock<Masked>,
 }
 
 #[derive(Serialize)]
 pub(super) struct Place<'a> {
-    /// Relative to the working folder, or for a CI service to the root of the checkout.
+    /// The path is relative to the working folder or, for a CI service, to the root of the
+    /// checkout.
     pub file: Cow<'a, str>,
     pub start: Point,
     pub end: Point,
 }
 
-/// Both count from 1, and columns count characters.
+/// Lines and columns count from 1, and columns count characters.
 #[derive(Clone, Copy, Serialize)]
 pub(super) struct Point {
     pub line: u32,
@@ -47,7 +48,7 @@ pub(super) struct Point {
 
 impl<'a> CheckRun<'a> {
     pub fn new(report: &'a Report, fail_on: Severity, fixed: usize, format: Format) -> Self {
-        let files = report.sources.iter().map(|file| (file.id, Shown::default())).collect();
+        let files = report.sources.iter().map(|file| (file.id, FileCache::default())).collect();
         Self { report, fail_on, fixed, files, format }
     }
 
@@ -74,7 +75,7 @@ impl<'a> CheckRun<'a> {
         Place { file, start: point(location.start), end: point(location.end) }
     }
 
-    /// For each finding, an id that no other has and that survives moved lines and reformatting.
+    /// A unique id for each finding, which stays the same when lines move or are reformatted.
     pub(super) fn fingerprints(&self) -> Vec<String> {
         let mut seen = FxHashMap::<u64, u32>::default();
         let fingerprints = self.report.findings.iter().map(|finding| {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::run::Place;
 use super::{CheckRun, description};
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::json::{Streamed, write_json};
 use crate::output::Output;
 
@@ -99,7 +99,7 @@ fn location(Place { file, start, end }: &Place) -> Value {
 
 /// Even in plain text, SARIF reads `{0}` as a placeholder and `[text](target)` as a link.
 fn message(text: &str) -> Value {
-    json!({"text": plain(text).replace('{', "{{").replace('}', "}}").replace("](", "] (")})
+    json!({"text": sanitised(text).replace('{', "{{").replace('}', "}}").replace("](", "] (")})
 }
 
 fn level(severity: Severity) -> &'static str {

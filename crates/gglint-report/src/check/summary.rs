@@ -9,7 +9,7 @@ use gglint_rules::Severity;
 use serde::Serialize;
 
 use super::CheckRun;
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::output::Output;
 
 /// The most definitions files that are named. The JSON output lists them all.
@@ -22,7 +22,7 @@ pub(super) struct Row {
     pub count: usize,
 }
 
-/// The commonest first.
+/// The number of findings of each rule, with the commonest rule first.
 pub(super) fn statistics(run: &CheckRun) -> Vec<Row> {
     let mut counts = BTreeMap::new();
     for finding in &run.report.findings {
@@ -41,13 +41,13 @@ impl CheckRun<'_> {
 }
 
 pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
-    lines(run).iter().try_for_each(|line| writeln!(out, "{}", plain(line)))
+    lines(run).iter().try_for_each(|line| writeln!(out, "{}", sanitised(line)))
 }
 
 /// The closing lines: what was checked, what was found, and what was not checked.
 pub fn lines(run: &CheckRun) -> Vec<String> {
     let (report, summary) = (run.report, &run.report.summary);
-    // The failures say all that there is to say, and "nothing to report" would be untrue.
+    // No file was read, so "nothing to report" would be untrue. The failures are printed elsewhere.
     if report.files.is_empty() && !report.failures.is_empty() {
         return summary.coverage.notes(&report.system);
     }

@@ -1,4 +1,4 @@
-//! The changes as JSON. Fields may be added, but none may change.
+//! The changes as JSON. Fields may be added, but no existing field may change.
 
 use std::io;
 
@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 
 use super::Diff;
 use crate::json::{Streamed, gap, write_json};
-use crate::listing::{Line, group};
+use crate::listing::{FileLine, group};
 use crate::output::Output;
 
 #[derive(Serialize)]
@@ -41,7 +41,7 @@ struct Entry<'a> {
 struct State<'a> {
     process: Option<String>,
     #[serde(flatten)]
-    at: Line,
+    at: FileLine,
     value: Option<&'a str>,
 }
 
@@ -60,7 +60,7 @@ struct Statement<'a> {
 struct NotCompared {
     side: &'static str,
     #[serde(flatten)]
-    at: Line,
+    at: FileLine,
     reason: &'static str,
 }
 
@@ -68,7 +68,7 @@ pub(super) fn write(out: &mut Output, diff: &Diff) -> io::Result<()> {
     let comparison = &diff.comparison;
     let not_compared = comparison.uncompared.iter().map(|it| NotCompared {
         side: if it.is_new { "new" } else { "old" },
-        at: diff.lines.of(it.model, it.span),
+        at: diff.locator.of(it.model, it.span),
         reason: it.obstacle.id(),
     });
     let (statements, noted): (Vec<_>, Vec<_>) = comparison
@@ -76,8 +76,7 @@ pub(super) fn write(out: &mut Output, diff: &Diff) -> io::Result<()> {
         .iter()
         .map(|it| statement(diff, it))
         .partition(|it| it.reason.is_none());
-    let process =
-        |it: &Model| json!({"process": group(it), "file": *diff.lines.file(&it.parsed.root.path)});
+    let process = |it: &Model| json!({"process": group(it), "file": *diff.locator.file(&it.parsed.root.path)});
     let processes = comparison.processes.iter().map(
         |it| json!({"kind": it.edit.id(), "old": it.old.map(process), "new": it.new.map(process)}),
     );

@@ -1,4 +1,4 @@
-//! A comment for a pull request.
+//! The changes in Markdown, for a comment on a pull request.
 
 use std::io;
 use std::io::Write;
@@ -7,13 +7,13 @@ use gglint_model::diff::{Weight, headline};
 
 use super::wording::subject;
 use super::{Diff, statements};
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::listing::title;
 use crate::output::Output;
 
 /// GitHub refuses a comment of more than 65,536 characters.
 const MAX_BYTES: usize = 60_000;
-/// Lists stop here, so that the headlines after them still fit.
+/// Lists stop at this size, so that the remaining headlines still fit.
 const MAX_LISTED_BYTES: usize = 45_000;
 const MAX_ITEMS: usize = 25;
 const MAX_QUOTED_CHARACTERS: usize = 300;
@@ -66,12 +66,12 @@ fn add(page: &mut String, heading: &str, mut items: impl ExactSizeIterator<Item 
     }
 }
 
-/// A code span, in which nothing is markup, a link or a mention.
+/// Puts text in a code span, so that it cannot become markup, a link or a mention.
 fn code(text: &str) -> String {
-    let mut text = plain(text).into_owned();
+    let mut text = sanitised(text).into_owned();
     if let Some((end, _)) = text.char_indices().nth(MAX_QUOTED_CHARACTERS) {
         text.replace_range(end.., "…");
     }
-    // Some renderers give up on a long fence, so none is ever needed.
+    // Backticks are replaced rather than fenced, because some renderers mishandle a long fence.
     format!("`{}`", text.replace('`', "'"))
 }

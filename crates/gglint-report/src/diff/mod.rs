@@ -13,7 +13,7 @@ use gglint_model::diff::Comparison;
 use gglint_project::Coverage;
 use gglint_project::versions::Versions;
 
-use crate::listing::{Lines, no_files};
+use crate::listing::{Locator, no_files};
 use crate::output::Output;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +33,7 @@ impl Format {
 pub struct Diff<'a> {
     comparison: Comparison<'a>,
     versions: &'a Versions,
-    lines: Lines,
+    locator: Locator,
     coverage: Coverage,
 }
 
@@ -41,8 +41,8 @@ impl<'a> Diff<'a> {
     pub fn of(versions: &'a Versions) -> anyhow::Result<Self> {
         let coverage = versions.coverage();
         ensure!(versions.has_files(), no_files(&coverage, versions.system()));
-        let lines = Lines::with_originals(versions.system(), versions.originals.clone());
-        Ok(Self { comparison: versions.compare()?, versions, lines, coverage })
+        let locator = Locator::with_originals(versions.system(), versions.originals.clone());
+        Ok(Self { comparison: versions.compare()?, versions, locator, coverage })
     }
 
     /// Whether everything could be compared, and nothing that bears on the data differs.

@@ -6,14 +6,14 @@ use gglint_rules::edits::outside_macros;
 
 use super::Diff;
 use super::wording::Quote;
-use crate::listing::Line;
+use crate::listing::FileLine;
 
-/// The most statements that one note spells out. It names the parameters of the rest.
+/// The most statements that one note quotes. For the rest, the note only names their parameters.
 const MAX_SPELT_OUT: usize = 5;
 
 impl Diff<'_> {
-    pub(super) fn line_of(&self, statement: &StatementVersion) -> Line {
-        self.lines.of(statement.model, outside_macros(&statement.model.parsed, statement.span))
+    pub(super) fn line_of(&self, statement: &StatementVersion) -> FileLine {
+        self.locator.of(statement.model, outside_macros(&statement.model.parsed, statement.span))
     }
 
     pub(super) fn processes_headline(&self) -> String {
@@ -27,7 +27,7 @@ impl Diff<'_> {
         let name = change.old.or(change.new).map(|it| self.process(it, quote)).unwrap_or_default();
         match (change.old, change.new) {
             (Some(_), Some(new)) => {
-                let file = quote(&self.lines.file(&new.parsed.root.path));
+                let file = quote(&self.locator.file(&new.parsed.root.path));
                 format!("{name} moves to {file}, which may be another environment")
             }
             _ => format!("{name} is {}", change.edit.id()),
@@ -41,7 +41,7 @@ impl Diff<'_> {
         ];
         let relocated = &self.comparison.relocated;
         let relocation = (!relocated.is_empty()).then(|| {
-            let files = relocated.iter().map(|it| quote(&self.lines.file(&it.parsed.root.path)));
+            let files = relocated.iter().map(|it| quote(&self.locator.file(&it.parsed.root.path)));
             let files = list_at_most(files, MAX_SPELT_OUT);
             format!("A whole folder moved, and is taken for the same environment: {files}.")
         });
@@ -70,7 +70,7 @@ pub(super) fn headline(number: usize) -> String {
     format!("{} {}", count(number, "statement"), agree(number, "differs", "differ"))
 }
 
-/// What a change's verb and its latest text do not say.
+/// The detail that follows a changed statement, such as its old text.
 pub(super) fn detail(change: &StatementChange, quote: Quote) -> String {
     let (Some(old), Some(new)) = (&change.old, &change.new) else { return String::new() };
     match (old.text == new.text, change.has_other_secret) {

@@ -1,4 +1,5 @@
-//! The sentences that text and Markdown share. Each format passes users' text through `quote`.
+//! The sentences that the text and Markdown formats share. Each format passes a `quote` function,
+//! which escapes users' text.
 
 use gglint_model::diff::{Change, Effect, EntryVersion, Uncompared};
 use gglint_model::wording::{count, list_at_most};
@@ -6,17 +7,21 @@ use gglint_model::{Aspect, Model};
 use gglint_rules::edits::outside_macros;
 
 use super::Diff;
-use crate::listing::{Line, group, title};
+use crate::listing::{FileLine, group, title};
 
 pub(super) type Quote = fn(&str) -> String;
 
 impl Diff<'_> {
-    pub(super) fn line(&self, end: EntryVersion) -> Line {
-        self.lines.of(end.model, outside_macros(&end.model.parsed, end.span()))
+    pub(super) fn line(&self, end: EntryVersion) -> FileLine {
+        self.locator.of(end.model, outside_macros(&end.model.parsed, end.span()))
     }
 
     pub(super) fn process(&self, model: &Model, quote: Quote) -> String {
-        format!("{} in {}", quote(&title(model)), quote(&self.lines.file(&model.parsed.root.path)))
+        format!(
+            "{} in {}",
+            quote(&title(model)),
+            quote(&self.locator.file(&model.parsed.root.path))
+        )
     }
 
     /// What the headline does not say about a change.
@@ -27,7 +32,7 @@ impl Diff<'_> {
             (&Effect::Changed { aspect: Aspect::Switch(switch), .. }, Some(old), Some(new)) => {
                 let set_at = |EntryVersion { model, position }, when: &str| {
                     let span = model.in_force(&model.entries[position], switch).set_at?;
-                    Some(format!("{when} at {}", quote(&self.lines.of(model, span).to_string())))
+                    Some(format!("{when} at {}", quote(&self.locator.of(model, span).to_string())))
                 };
                 set_at(new, "set").or_else(|| set_at(old, "was set")).unwrap_or_default()
             }
@@ -43,7 +48,7 @@ impl Diff<'_> {
     }
 
     pub(super) fn obstacle(&self, it: &Uncompared, quote: Quote) -> String {
-        let at = quote(&self.lines.of(it.model, it.span).to_string());
+        let at = quote(&self.locator.of(it.model, it.span).to_string());
         format!("{at} ({}) {}", if it.is_new { "new" } else { "old" }, it.obstacle.describe())
     }
 
@@ -71,7 +76,7 @@ impl Diff<'_> {
         }
     }
 
-    /// Things to know that are no change.
+    /// Notes for the reader that do not count as changes.
     pub(super) fn notes(&self, quote: Quote) -> Vec<String> {
         let mut notes = Vec::new();
         for &[old, new] in &self.comparison.kept {
@@ -97,11 +102,11 @@ impl Diff<'_> {
         }
         if !self.versions.unread_changes.is_empty() {
             let files =
-                self.versions.unread_changes.iter().map(|path| quote(&self.lines.file(path)));
+                self.versions.unread_changes.iter().map(|path| quote(&self.locator.file(path)));
             notes.push(format!("What differs in {} was not compared.", list_at_most(files, 5)));
         }
         if !self.versions.shared_files.is_empty() {
-            let files = self.versions.shared_files.iter().map(|path| self.lines.file(path));
+            let files = self.versions.shared_files.iter().map(|path| self.locator.file(path));
             let files = list_at_most(files, 5);
             notes.push(quote(&format!(
                 "Git ignores {files}, so what is on disk served both versions."

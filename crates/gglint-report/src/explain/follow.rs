@@ -1,4 +1,4 @@
-//! Finds every statement that bears on one table, under each name that it has on its way.
+//! Finds every statement that affects one table, following the table through renames.
 
 use gglint_model::wording::count;
 use gglint_model::{Model, Role};
@@ -19,7 +19,8 @@ pub(super) fn rows<'a>(report: &'a Report, table: &Pattern) -> (Vec<Row<'a>>, Ve
     let (mut names, mut notes) = (vec![table.clone()], Vec::new());
     let mut rows = search(&names);
     let is_guess = |row: &Row| matches!(row.subject, Subject::Named(_)) && is_wildcard(row);
-    // Any wildcard could select a bare name, so the schemas that are known to hold it decide.
+    // Any wildcard could select a name that has no schema, so only the schemas known to hold the
+    // table are followed.
     let is_bare = table.schema.is_none() && !rows.iter().all(is_guess);
     let guesses = |rows: &[Row]| rows.iter().filter(|row| is_guess(row) && !is_absent(row)).count();
     let all_guesses = guesses(&rows);
@@ -80,7 +81,8 @@ fn is_absent(row: &Row) -> bool {
 fn rows_in<'a>(model: &'a Model, names: &[Pattern], asked: &Pattern) -> Vec<Row<'a>> {
     let mut rows = Vec::new();
     for (position, entry) in model.entries.iter_enumerated() {
-        // What a Replicat writes is another table, unless that is the one that was asked for.
+        // A Replicat's target is a different table, so it counts only if it is the table that the
+        // user named.
         let is_applied = model.role_for(entry) == Some(Role::Apply);
         let targets = if is_applied { std::slice::from_ref(asked) } else { names };
         let is_wanted = |source: &Pattern| {
@@ -113,7 +115,8 @@ fn rows_in<'a>(model: &'a Model, names: &[Pattern], asked: &Pattern) -> Vec<Row<
     rows
 }
 
-/// The wildcard with its open parts filled in from `name`, if it selects any of that.
+/// Narrows a wildcard to `name` by filling in its open parts. Gives `None` if the two cannot
+/// overlap.
 fn narrowed(wildcard: &Pattern, name: &Pattern) -> Option<Pattern> {
     let fill = |own: &Name, given: Option<&Name>| {
         given

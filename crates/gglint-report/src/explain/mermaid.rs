@@ -10,7 +10,7 @@ use gglint_source::TiVec;
 use rustc_hash::FxHashMap;
 
 use super::{Explanation, Row};
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::listing::title;
 use crate::output::Output;
 
@@ -23,7 +23,7 @@ pub(super) fn write(out: &mut Output, all: &Explanation) -> io::Result<()> {
     let rows_of = |id: ProcessId| rows.get(&std::sync::Arc::as_ptr(models[id]));
     let mut folders = BTreeMap::<_, Vec<_>>::new();
     for (id, model) in models.iter_enumerated() {
-        let folder = model.parsed.root.path.parent().map(|path| all.lines.file(path));
+        let folder = model.parsed.root.path.parent().map(|path| all.locator.file(path));
         if let Some((folder, rows)) = folder.zip(rows_of(id)) {
             folders.entry(folder).or_default().push((id, rows));
         }
@@ -71,10 +71,11 @@ fn facts(rows: &[&Row]) -> String {
     })
 }
 
-/// Mermaid shows `#34;` as that character, and never reads it as syntax or HTML.
+/// Escapes a label with entities such as `#34;`, which Mermaid shows as characters and never reads
+/// as syntax or HTML.
 fn escaped(text: &str) -> String {
     let is_safe = |it: char| it.is_alphanumeric() || " ./".contains(it);
     let escape =
         |it: char| if is_safe(it) { it.to_string() } else { format!("#{};", u32::from(it)) };
-    plain(text).chars().map(escape).collect()
+    sanitised(text).chars().map(escape).collect()
 }

@@ -1,22 +1,22 @@
 //! The output of `gglint explain`.
 
-mod data;
 mod follow;
+mod json_and_csv;
 mod mermaid;
+mod row;
 mod text;
 mod uncaptured;
 
 use std::io;
 use std::ops::RangeInclusive;
 
-use gglint_model::{EntryId, Fate, Mapping, Model, Role, Switch};
 use gglint_names::Pattern;
 use gglint_project::{Reason, Report};
-use gglint_source::Span;
 
+use self::row::{Row, Subject};
 pub use self::uncaptured::Uncaptured;
 use crate::listing;
-use crate::listing::Lines;
+use crate::listing::Locator;
 use crate::output::Output;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,83 +46,20 @@ pub struct Filter<'a> {
     pub keyless: bool,
 }
 
-/// A mapping, or a statement that would have been one.
-struct Row<'a> {
-    model: &'a Model,
-    position: EntryId,
-    subject: Subject<'a>,
-    fate: Fate,
-}
-
-enum Subject<'a> {
-    InEffect(Mapping<'a>),
-    /// The source of a statement that never applies, or one table of a wildcard.
-    Named(Box<Pattern>),
-}
-
-impl<'a> Row<'a> {
-    fn in_effect(model: &'a Model, mapping: Mapping<'a>) -> Self {
-        let Mapping { position, entry, .. } = mapping;
-        Self { model, position, subject: Subject::InEffect(mapping), fate: entry.fate }
-    }
-
-    fn named(model: &'a Model, position: EntryId, source: Pattern, fate: Fate) -> Self {
-        Self { model, position, subject: Subject::Named(source.into()), fate }
-    }
-
-    fn all_of(model: &'a Model) -> impl Iterator<Item = Self> {
-        model.entries.iter_enumerated().flat_map(move |(position, entry)| {
-            let dead = (!entry.is_live())
-                .then(|| Self::named(model, position, entry.source.clone(), entry.fate));
-            model.mappings_of(position).map(move |it| Self::in_effect(model, it)).chain(dead)
-        })
-    }
-
-    fn mapping(&self) -> Mapping<'_> {
-        match &self.subject {
-            Subject::InEffect(mapping) => *mapping,
-            Subject::Named(source) => Mapping::undefined(self.model, self.position, source),
-        }
-    }
-
-    fn role(&self) -> Option<Role> {
-        self.model.role_for(&self.model.entries[self.position])
-    }
-
-    fn is_keyless(&self) -> bool {
-        self.mapping().key_risk().is_keyless()
-    }
-
-    /// An exceptions map repeats its table, so it does not count.
-    fn handles_collisions(&self) -> bool {
-        let mapping = self.mapping();
-        mapping.is_on(Switch::HandleCollisions) && !self.model.is_exceptions_map(mapping.entry)
-    }
-
-    /// The exclude or the earlier statement that takes its tables.
-    fn taken_at(&self) -> Option<Span> {
-        let model = self.model;
-        match self.fate {
-            Fate::Applies | Fate::Repeats(_) => None,
-            Fate::Shadowed(winner) => Some(model.map(&model.entries[winner]).source.span),
-            Fate::Excluded(at) => Some(model.statement(model.excludes()[at].statement).span),
-        }
-    }
-}
-
 /// The mappings of a project, ready to be written.
 pub struct Explanation<'a> {
     filter: Filter<'a>,
     report: &'a Report,
     rows: Vec<Row<'a>>,
     notes: Vec<String>,
-    lines: Lines,
+    locator: Locator,
 }
 
 /// The reasons for which a list of all mappings may lack a table, or a fact about one.
 const ABOUT_TABLES: RangeInclusive<Reason> = Reason::NoDefinition..=Reason::UncertainTables;
 
-/// A parameter or definitions file that was not read can change any answer.
+/// Notes on parameter and definitions files that were not read, since any of them could change the
+/// answer.
 fn notes_on_unread_files(report: &Report) -> Vec<String> {
     let coverage = &report.summary.coverage;
     coverage.notes_on(&report.system, |reason| {
@@ -135,7 +72,8 @@ impl<'a> Explanation<'a> {
         let (mut rows, mut notes) = match filter.table {
             Some(table) => follow::rows(report, table),
             None => {
-                // A list that grew by doubling would set the peak of memory.
+                // The rows are counted first, because growing the list by doubling would raise the
+                // peak memory.
                 let all = || report.models().flat_map(|model| Row::all_of(model));
                 let mut rows = Vec::with_capacity(all().count());
                 rows.extend(all());
@@ -150,17 +88,17 @@ impl<'a> Explanation<'a> {
         };
         rows.retain(|row| !filter.keyless || row.is_keyless());
         notes.extend(notes_on_unread_files(report));
-        let lines = Lines::new(&report.system);
+        let locator = Locator::new(&report.system);
         for model in report.models() {
             notes.extend(gglint_model::obstacles(model).take(1).map(|(span, obstacle)| {
-                let (at, title) = (lines.of(model, span), listing::title(model));
+                let (at, title) = (locator.of(model, span), listing::title(model));
                 format!(
                     "{at} {}, so what is shown for {title} may be incomplete.",
                     obstacle.describe()
                 )
             }));
         }
-        Self { report, filter, rows, notes, lines }
+        Self { report, filter, rows, notes, locator }
     }
 
     /// What may be missing from the answer. CSV has no room for these notes, so the caller shows them.
@@ -171,8 +109,8 @@ impl<'a> Explanation<'a> {
     pub fn write(&self, out: &mut Output, format: Format) -> io::Result<()> {
         match format {
             Format::Text => text::write(out, self),
-            Format::Json => data::write_json(out, self),
-            Format::Csv => data::write_csv(out, self),
+            Format::Json => json_and_csv::write_json(out, self),
+            Format::Csv => json_and_csv::write_csv(out, self),
             Format::Mermaid => mermaid::write(out, self),
         }
     }

@@ -1,4 +1,4 @@
-//! A table for each process, or a block for each statement that one table passes.
+//! The mappings as text: a table for each process or, with `--table`, a block for each statement.
 
 use std::io;
 use std::io::Write;
@@ -14,15 +14,20 @@ use gglint_source::Span;
 use gglint_tables::Side;
 
 use super::{Explanation, Row, Subject};
-use crate::escape::plain;
-use crate::listing::{Lines, MAX_COLUMNS, short_key, title, write_columns};
+use crate::escape::sanitised;
+use crate::listing::{Locator, MAX_COLUMNS, short_key, title, write_columns};
 use crate::output::{BLUE, BOLD, Output};
 
 pub(super) fn write(out: &mut Output, all: &Explanation) -> io::Result<()> {
     for rows in all.rows.chunk_by(|a, b| std::ptr::eq(a.model, b.model)) {
-        let process = Process { model: rows[0].model, lines: &all.lines };
-        let file = all.lines.file(&process.model.parsed.root.path);
-        writeln!(out, "{} in {}", out.paint(BLUE, plain(&title(process.model))), plain(&file))?;
+        let process = ProcessWriter { model: rows[0].model, locator: &all.locator };
+        let file = all.locator.file(&process.model.parsed.root.path);
+        writeln!(
+            out,
+            "{} in {}",
+            out.paint(BLUE, sanitised(&title(process.model))),
+            sanitised(&file)
+        )?;
         match all.filter.table {
             Some(table) if table.is_exact() => {
                 rows.iter().try_for_each(|row| process.write_block(out, row))?;
@@ -56,19 +61,19 @@ pub(super) fn write(out: &mut Output, all: &Explanation) -> io::Result<()> {
             live().filter(|row| row.is_keyless()).count(),
         ),
     };
-    writeln!(out, "{}", out.paint(BOLD, plain(&summary)))?;
-    all.notes.iter().try_for_each(|note| writeln!(out, "{}", plain(note)))
+    writeln!(out, "{}", out.paint(BOLD, sanitised(&summary)))?;
+    all.notes.iter().try_for_each(|note| writeln!(out, "{}", sanitised(note)))
 }
 
-struct Process<'a> {
+struct ProcessWriter<'a> {
     model: &'a Model,
-    lines: &'a Lines,
+    locator: &'a Locator,
 }
 
-impl Process<'_> {
-    /// `line 3` in the process's own file, and `file:3` in any other.
+impl ProcessWriter<'_> {
+    /// Names a place: `line 3` in the process's own file, and `file:3` in any other.
     fn at(&self, span: Span) -> String {
-        let line = self.lines.of(self.model, span);
+        let line = self.locator.of(self.model, span);
         if span.file == self.model.parsed.root.id {
             format!("line {}", line.line)
         } else {
@@ -85,7 +90,7 @@ impl Process<'_> {
         })
     }
 
-    /// Why it is the key, and where that is written.
+    /// Why these columns are the key, and where the key is declared.
     fn reason(&self, mapping: &Mapping, key: &MappingKey) -> String {
         let clause = mapping.map().clause("KEYCOLS").filter(|_| key.keycols.is_some());
         let place = key
@@ -94,7 +99,7 @@ impl Process<'_> {
             .or(key.natural.as_ref().map(|it| it.place()));
         let at = clause
             .map(|it| self.at(it.span))
-            .or_else(|| Some(self.lines.of_place(place?).to_string()));
+            .or_else(|| Some(self.locator.of_place(place?).to_string()));
         at.map_or_else(|| key.reason(), |at| format!("{} ({at})", key.reason()))
     }
 
@@ -171,7 +176,7 @@ impl Process<'_> {
         writeln!(
             out,
             "  {}",
-            out.paint(BOLD, plain(&format!("{}{target}", mapping.source_name())))
+            out.paint(BOLD, sanitised(&format!("{}{target}", mapping.source_name())))
         )?;
         let mut table = Vec::new();
         let mut add = |label: &str, text: String| table.push(vec![format!("  {label}"), text]);

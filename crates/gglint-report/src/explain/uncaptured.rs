@@ -12,10 +12,10 @@ use gglint_tables::{Side, Table};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
-use crate::escape::plain;
+use crate::escape::sanitised;
 use crate::json::write_json;
 use crate::listing;
-use crate::listing::{Line, Lines};
+use crate::listing::{FileLine, Locator};
 use crate::output::Output;
 
 #[derive(Serialize)]
@@ -28,8 +28,8 @@ struct Document<'a> {
 #[derive(Serialize)]
 struct Entry {
     table: String,
-    defined_at: Line,
-    excluded_at: Option<Line>,
+    defined_at: FileLine,
+    excluded_at: Option<FileLine>,
 }
 
 /// The answer to `--uncaptured`.
@@ -60,12 +60,12 @@ impl Uncaptured {
             listing::write_columns(out, &["Table", "Defined at", "Excluded at"], &rows)?;
             writeln!(out, "\nNo Extract captures {}.", count(rows.len(), "defined table"))?;
         }
-        self.notes.iter().try_for_each(|note| writeln!(out, "{}", plain(note)))
+        self.notes.iter().try_for_each(|note| writeln!(out, "{}", sanitised(note)))
     }
 
     fn rows(&self) -> impl Iterator<Item = [String; 3]> {
         self.tables.iter().map(|it| {
-            let excluded_at = it.excluded_at.as_ref().map(Line::to_string).unwrap_or_default();
+            let excluded_at = it.excluded_at.as_ref().map(FileLine::to_string).unwrap_or_default();
             [it.table.clone(), it.defined_at.to_string(), excluded_at]
         })
     }
@@ -91,10 +91,10 @@ fn find<'a>(
         );
     }
 
-    // Several sets may hold one definition.
+    // The same definition can be in several sets, so a table is identified by its name and file.
     let identity = |table: &'a Table| (&table.name, table.place.file.as_os_str());
     let schema = |table: &'a Table| (&table.name.container, &table.name.schema);
-    let (lines, mut notes) = (Lines::new(&report.system), Vec::new());
+    let (locator, mut notes) = (Locator::new(&report.system), Vec::new());
     let (mut accounted, mut excluded) = (FxHashSet::default(), FxHashMap::default());
     let (mut source_schemas, mut target_schemas) = (FxHashSet::default(), FxHashSet::default());
     for model in report.models_and_neighbours() {
@@ -117,13 +117,13 @@ fn find<'a>(
     for model in report.models_and_neighbours().filter(captures) {
         let set = &model.definitions.source;
         for exclude in model.excludes() {
-            let at = lines.of(model, model.statement(exclude.statement).span);
+            let at = locator.of(model, model.statement(exclude.statement).span);
             excluded.extend(
                 set.matching(&exclude.pattern).map(|id| (identity(set.get(id)), at.clone())),
             );
         }
         notes.extend(obstacles(model).take(1).map(|(span, obstacle)| {
-            format!("{} {}, so it may capture more.", lines.of(model, span), obstacle.describe())
+            format!("{} {}, so it may capture more.", locator.of(model, span), obstacle.describe())
         }));
     }
     notes.extend(super::notes_on_unread_files(report));
@@ -139,7 +139,7 @@ fn find<'a>(
     tables.sort_by_key(|table| identity(table));
     let uncaptured = tables.into_iter().map(|table| Entry {
         table: table.name.to_string(),
-        defined_at: lines.of_place(&table.place),
+        defined_at: locator.of_place(&table.place),
         excluded_at: excluded.remove(&identity(table)),
     });
     Ok((uncaptured.collect(), notes))

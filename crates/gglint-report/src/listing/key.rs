@@ -1,4 +1,4 @@
-//! A key in a table's cell, and in JSON.
+//! Describes a key, briefly for a table's cell or in full for JSON.
 
 use gglint_model::wording::list_at_most;
 use gglint_model::{KeyChoice, MappingKey};

@@ -1,14 +1,14 @@
-//! What the commands that list things share.
+//! What `explain`, `diff` and `defs show` share: names for processes, places and keys, and tables.
 
 mod key;
-mod lines;
+mod locator;
 mod rows;
 
 use gglint_model::{Process, Role};
 use gglint_names::upper;
 use gglint_project::{Coverage, System};
 pub use key::{KeyFields, MAX_COLUMNS, short_key};
-pub use lines::{Line, Lines};
+pub use locator::{FileLine, Locator};
 pub use rows::{write_columns, write_csv};
 
 const NO_FILES: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)";
@@ -23,7 +23,7 @@ pub fn group(process: &Process) -> Option<String> {
     Some(upper(process.group()?.text()?).into())
 }
 
-/// Such as `Replicat RSHOP`.
+/// A process's kind and name, such as `Replicat RSHOP`.
 pub fn title(process: &Process) -> String {
     let kind = process.kind.filter(|_| !process.is_fragment);
     let kind = match kind {

@@ -1,11 +1,13 @@
-//! Long lists as aligned text and CSV.
+//! Writes rows as aligned text or as CSV.
 
 use std::io::{self, Write};
 
-use crate::escape::plain;
+use unicode_width::UnicodeWidthStr;
+
+use crate::escape::sanitised;
 use crate::output::{BOLD, Output};
 
-/// Writes rows in columns. The last cell of a row that is cut short runs on past its column.
+/// Writes rows in aligned columns. If a row has fewer cells, its last cell may run past its column.
 pub fn write_columns(out: &mut Output, header: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
     // One very long name must not push every row across the screen.
     const WIDEST: usize = 60;
@@ -15,21 +17,27 @@ pub fn write_columns(out: &mut Output, header: &[&str], rows: &[Vec<String>]) ->
         widths.resize(widths.len().max(row.len()), 0);
         for (width, cell) in widths.iter_mut().zip(row).take(row.len().saturating_sub(1)) {
             *width =
-                Some(cell.chars().count()).filter(|&own| own <= WIDEST).unwrap_or(0).max(*width);
+                Some(display_width(cell)).filter(|&own| own <= WIDEST).unwrap_or(0).max(*width);
         }
     }
     let line = |row: &[String]| {
         let mut line = String::with_capacity(160);
         for (cell, width) in row.iter().zip(&widths) {
             line.extend(["  ", cell]);
-            line.extend(std::iter::repeat_n(' ', width.saturating_sub(cell.chars().count())));
+            line.extend(std::iter::repeat_n(' ', width.saturating_sub(display_width(cell))));
         }
         line
     };
     if !header.is_empty() {
         writeln!(out, "{}", out.paint(BOLD, line(&header).trim_end()))?;
     }
-    rows.iter().try_for_each(|row| writeln!(out, "{}", plain(line(row).trim_end())))
+    rows.iter().try_for_each(|row| writeln!(out, "{}", sanitised(line(row).trim_end())))
+}
+
+/// The columns that text takes on a terminal. A Chinese or Japanese character takes two.
+fn display_width(text: &str) -> usize {
+    // Most cells are ASCII, where the length is the width and costs nothing to work out.
+    if text.is_ascii() { text.len() } else { text.width() }
 }
 
 /// Writes CSV whose cells a spreadsheet shows as text and never runs.
@@ -43,7 +51,7 @@ pub fn write_csv<const N: usize>(
         // A spreadsheet set to split at semicolons would start a cell after each one.
         let is_formula =
             |text: &str| text.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-        let cell = plain(&cell);
+        let cell = sanitised(&cell);
         if !cell.split(';').any(is_formula) {
             return cell.into_owned();
         }
@@ -59,4 +67,29 @@ pub fn write_csv<const N: usize>(
         other => io::Error::other(format!("{other:?}")),
     })?;
     writer.flush()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Colour;
+
+    fn columns(colour: Colour, names: [&str; 2]) -> String {
+        let rows = names.map(|name| vec![name.to_owned(), "ID".to_owned()]);
+        let mut bytes = Vec::new();
+        write_columns(&mut Output::new(&mut bytes, colour), &["Table", "Key"], &rows).unwrap();
+        String::from_utf8(bytes).unwrap()
+    }
+
+    #[test]
+    fn wide_characters_line_up() {
+        let text = columns(Colour::Off, ["HR.注文", "HR.JOB"]);
+        assert_eq!(text, "  Table    Key\n  HR.注文  ID\n  HR.JOB   ID\n");
+    }
+
+    #[test]
+    fn the_caller_chooses_colour() {
+        let text = columns(Colour::On, ["A", "B"]);
+        assert_eq!(text, "\x1b[1m  Table  Key\x1b[0m\n  A      ID\n  B      ID\n");
+    }
 }

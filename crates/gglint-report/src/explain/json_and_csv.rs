@@ -1,4 +1,4 @@
-//! JSON and CSV. Fields and columns may be added, but none may change.
+//! The mappings as JSON and CSV. Fields and columns may be added, but no existing one may change.
 
 use std::io;
 
@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::{Explanation, Row};
 use crate::json::Streamed;
-use crate::listing::{KeyFields, Line};
+use crate::listing::{FileLine, KeyFields};
 use crate::output::Output;
 use crate::{json, listing};
 
@@ -24,7 +24,7 @@ struct Document<'a, M, N> {
 #[derive(Serialize)]
 struct Statement {
     #[serde(flatten)]
-    at: Line,
+    at: FileLine,
     process: Option<String>,
     source: String,
     target: Option<String>,
@@ -46,27 +46,27 @@ struct NeverApplied {
     #[serde(flatten)]
     statement: Statement,
     reason: &'static str,
-    by: Option<Line>,
+    by: Option<FileLine>,
 }
 
 #[derive(Serialize)]
 struct Collisions {
     enabled: bool,
-    set_at: Option<Line>,
+    set_at: Option<FileLine>,
 }
 
 #[derive(Serialize)]
 struct Setting {
     kind: &'static str,
     text: String,
-    set_at: Line,
+    set_at: FileLine,
 }
 
 impl Explanation<'_> {
     fn statement(&self, row: &Row) -> Statement {
         let mapping = row.mapping();
         Statement {
-            at: self.lines.of(row.model, mapping.span()),
+            at: self.locator.of(row.model, mapping.span()),
             process: listing::group(row.model),
             source: mapping.source_name().to_string(),
             target: mapping.target_name().map(|name| name.to_string()),
@@ -83,7 +83,7 @@ impl Explanation<'_> {
             statement: self.statement(row),
             handlecollisions: Collisions {
                 enabled: state.on,
-                set_at: state.set_at.map(|span| self.lines.of(model, span)),
+                set_at: state.set_at.map(|span| self.locator.of(model, span)),
             },
             source_key: KeyFields::of(&mapping.key(Side::Source)),
             target_key: KeyFields::of(&mapping.key(Side::Target)),
@@ -92,7 +92,7 @@ impl Explanation<'_> {
                 .map(|it| Setting {
                     kind: it.aspect.id(),
                     text: it.text,
-                    set_at: self.lines.of(model, it.set_at),
+                    set_at: self.locator.of(model, it.set_at),
                 })
                 .collect(),
         }
@@ -104,7 +104,7 @@ pub(super) fn write_json(out: &mut Output, all: &Explanation) -> io::Result<()> 
     let never_applied = rows(false).map(|row| NeverApplied {
         statement: all.statement(row),
         reason: if matches!(row.fate, Fate::Excluded(_)) { "excluded" } else { "shadowed" },
-        by: row.taken_at().map(|span| all.lines.of(row.model, span)),
+        by: row.taken_at().map(|span| all.locator.of(row.model, span)),
     });
     let document = Document {
         version: 1,

@@ -1,4 +1,4 @@
-//! Places as a file and a line.
+//! Names places by file and line.
 
 use std::cell::RefCell;
 use std::ffi::OsString;
@@ -15,13 +15,13 @@ use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Line {
+pub struct FileLine {
     #[serde(serialize_with = "as_text")]
     pub file: Rc<str>,
     pub line: u32,
 }
 
-impl fmt::Display for Line {
+impl fmt::Display for FileLine {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", self.file, self.line)
     }
@@ -31,14 +31,14 @@ fn as_text<S: Serializer>(value: &impl fmt::Display, to: S) -> Result<S::Ok, S::
     to.collect_str(value)
 }
 
-/// Paths as output shows them. Each is worked out once.
-pub struct Lines {
+/// Turns spans into files and lines, and caches the display name of each path.
+pub struct Locator {
     system: System,
     originals: OriginalPaths,
     names: RefCell<FxHashMap<OsString, Rc<str>>>,
 }
 
-impl Lines {
+impl Locator {
     pub fn new(system: &System) -> Self {
         Self::with_originals(system, OriginalPaths::default())
     }
@@ -56,12 +56,12 @@ impl Lines {
         })
     }
 
-    pub fn of(&self, process: &Process, span: Span) -> Line {
+    pub fn of(&self, process: &Process, span: Span) -> FileLine {
         let file = &process.parsed.files[span.file];
-        Line { file: self.file(&file.path), line: file.line_number(span) }
+        FileLine { file: self.file(&file.path), line: file.line_number(span) }
     }
 
-    pub fn of_place(&self, place: &Place) -> Line {
-        Line { file: self.file(&place.file), line: place.line }
+    pub fn of_place(&self, place: &Place) -> FileLine {
+        FileLine { file: self.file(&place.file), line: place.line }
     }
 }
