@@ -248,6 +248,10 @@ impl Retained {
             return Self::Model(Arc::new(model));
         }
         let process = Arc::into_inner(model.process).expect("the count was just seen to be one");
-        Self::Files(Box::new(Parsed { statements: TiVec::new(), seams: None, ..process.parsed }))
+        Self::Files(Box::new(Parsed {
+            statements: TiVec::new(),
+            checkpoints: None,
+            ..process.parsed
+        }))
     }
 }

@@ -47,7 +47,7 @@ pub struct Parsed {
     pub is_template: bool,
     /// What the next parse needs to reuse this parse. Only [`crate::parse_edited`] sets the field,
     /// and not if it met a limit.
-    pub seams: Option<Checkpoints>,
+    pub checkpoints: Option<Checkpoints>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -66,7 +66,7 @@ impl<'a> Feeds<'a> {
 
     /// Like [`Self::iter`], but it may skip columns that are copied from an identical source
     /// column.
-    pub fn unlike_twins(self) -> impl Iterator<Item = (&'a Column, Feed<'a>)> {
+    pub fn without_identical_columns(self) -> impl Iterator<Item = (&'a Column, Feed<'a>)> {
         let is_identical = self.has_identical_columns();
         let assigned = if is_identical { self.assigned } else { &[] };
         let assigned = assigned.iter().filter_map(move |it| self.target.column(&it.target.name));

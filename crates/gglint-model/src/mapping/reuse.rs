@@ -97,7 +97,7 @@ impl CleanPasses {
 /// among the parameters. The list is empty for a file that is not open in an editor.
 pub(super) fn cache_keys(process: &Process) -> TiVec<EntryId, u64> {
     let parsed = &process.parsed;
-    if parsed.seams.is_none() {
+    if parsed.checkpoints.is_none() {
         return TiVec::new();
     }
     let content = |it: &Statement| (it.fingerprint, it.is_broken, it.branch);

@@ -70,7 +70,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     if !feeds.source.has_constraints() || !feeds.target.has_constraints() {
         return;
     }
-    let narrower = feeds.unlike_twins().filter_map(|(target, feed)| {
+    let narrower = feeds.without_identical_columns().filter_map(|(target, feed)| {
         let Feed::Column(source) = feed else { return None };
         let loss = loss(source.data_type(), target.data_type())?;
         (!target.is_computed()).then_some((loss, source, target))

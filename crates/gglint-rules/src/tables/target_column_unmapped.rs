@@ -36,7 +36,7 @@ MAP shop.item, TARGET shop_dw.item, COLMAP (USEDEFAULTS, title = label);
 fn check(mapping: &Mapping, found: &mut Findings) {
     let Some(feeds) = mapping.feeds() else { return };
     let unmapped = feeds
-        .unlike_twins()
+        .without_identical_columns()
         .filter(|(it, feed)| matches!(feed, Feed::Nothing) && it.is_mandatory());
     let unmapped: Vec<_> = unmapped.map(|(column, _)| column).collect();
     let inserts = mapping.is_on(Switch::GetInserts) && !mapping.is_on(Switch::UpdateInserts);

@@ -51,7 +51,7 @@ pub fn parse_edited(
     let resumed = previous.and_then(Reuse::after).map(|it| read_root(root.clone(), host, Some(it)));
     // A resumed parse overcounts against the limits, so only a fresh parse may report a limit.
     resumed
-        .filter(|parsed| parsed.seams.is_some())
+        .filter(|parsed| parsed.checkpoints.is_some())
         .unwrap_or_else(|| read_root(root, host, Some(Reuse::default())))
 }
 
@@ -65,7 +65,7 @@ fn read_root(root: Arc<SourceFile>, host: &mut dyn Host, reuse: Option<Reuse>) -
         statements: reader.statements,
         expansions: reader.expansions,
         is_template: reader.is_template,
-        seams: reuse.map(|reuse| reuse.into_checkpoints(reader.cost)),
+        checkpoints: reuse.map(|reuse| reuse.into_checkpoints(reader.cost)),
         ..reader.parsed.into_inner()
     };
     for spans in [&mut parsed.directives, &mut parsed.secrets] {
@@ -162,7 +162,7 @@ impl<'h> Reader<'h> {
                 directives: Vec::new(),
                 secrets: Vec::new(),
                 is_template: false,
-                seams: None,
+                checkpoints: None,
             }),
             pending: PendingStatement::default(),
             gap: Gap::Line,

@@ -43,7 +43,7 @@ fn reparsed(files: &mut Files, earlier: Option<Parsed>) -> Parsed {
 }
 
 fn reused(parsed: &Parsed) -> usize {
-    parsed.seams.as_ref().unwrap().reused_statements()
+    parsed.checkpoints.as_ref().unwrap().reused_statements()
 }
 
 #[track_caller]

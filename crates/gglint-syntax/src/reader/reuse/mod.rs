@@ -78,7 +78,7 @@ pub(super) struct Reuse {
 impl Reuse {
     /// `None` if `parsed` has no checkpoints.
     pub fn after(mut parsed: Parsed) -> Option<Self> {
-        let Checkpoints { all, cost, .. } = parsed.seams.take()?;
+        let Checkpoints { all, cost, .. } = parsed.checkpoints.take()?;
         let checkpoints =
             Checkpoints { all: Vec::with_capacity(all.len() + 1), cost, reused_statements: 0 };
         Some(Self {
