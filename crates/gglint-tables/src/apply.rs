@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use gglint_names::{Database, Text, same_ignoring_case};
 
+use crate::capacity::Repertoire;
 use crate::change::{Change, ColumnEdit, Target};
-use crate::column::flag;
+use crate::column::{Declared, flag};
 use crate::index::Positions;
 use crate::logging::{LogGroup, Logs};
 use crate::{Column, ForeignKey, Format, Index, IndexKind, Place, Table};
@@ -31,6 +32,7 @@ impl Table {
             Change::EditColumn(edit) => self.edit_column(edit)?,
             Change::RenameColumn(old, new) => self.rename_column(old, new)?,
             Change::DropColumn(name) => self.drop_column(name),
+            Change::ConvertText(repertoire) => self.convert_text(*repertoire),
             Change::AddIndex(index, names) => {
                 self.add_index(Index { columns: self.positions(names)?, ..index.clone() });
             }
@@ -121,6 +123,16 @@ impl Table {
             self.mark_primary_columns();
         }
         Ok(())
+    }
+
+    fn convert_text(&mut self, repertoire: Repertoire) {
+        for column in Arc::make_mut(&mut self.columns) {
+            let data_type = column.data_type();
+            if data_type.repertoire().is_some_and(|old| old != repertoire) {
+                let converted = data_type.with_repertoire(repertoire);
+                column.declared = Declared::new(&column.declared.file, converted);
+            }
+        }
     }
 
     fn rename_column(&mut self, old: &str, new: &Text) -> Result<(), String> {

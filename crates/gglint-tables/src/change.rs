@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gglint_names::{TableName, Text};
 use smallvec::SmallVec;
 
+use crate::capacity::Repertoire;
 use crate::column::Declared;
 use crate::logging::LogGroup;
 use crate::{Column, ForeignKey, Index, Place, ReplicaIdentity};
@@ -17,6 +18,8 @@ pub(crate) enum Change {
     EditColumn(ColumnEdit),
     RenameColumn(Text, Text),
     DropColumn(Text),
+    /// MySQL's `CONVERT TO CHARACTER SET`.
+    ConvertText(Repertoire),
     AddIndex(Index, Names),
     /// PostgreSQL's `PRIMARY KEY USING INDEX name`.
     Promote(Index, Text),

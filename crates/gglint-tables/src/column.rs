@@ -1,12 +1,14 @@
 //! A table's column, with its type and flags.
 
 use std::fmt;
+use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::Arc;
 
 use gglint_names::{Database, Text};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use crate::capacity::Repertoire;
 use crate::{DataType, Place, TypeKind};
 
 /// A schema can hold millions of columns, so each is packed into 40 bytes.
@@ -25,21 +27,25 @@ pub struct Column {
 pub(crate) struct Declared {
     pub file: Arc<Path>,
     pub data_type: DataType,
+    /// The hash of the type, so that hashing a table costs little for each column.
+    pub type_hash: u64,
 }
 
 /// Caches the types of one file, so that each spelling is parsed once.
 pub(crate) struct Types {
     file: Arc<Path>,
     database: Database,
-    /// Whether a type that is not built in must be an Oracle object type.
-    has_object_types: bool,
+    /// False if the database is only a guess.
+    is_certain: bool,
     known: FxHashMap<Text, Arc<Declared>>,
+    /// The text types that have a character set of their own or of their table.
+    with_repertoire: FxHashMap<(Text, Repertoire), Arc<Declared>>,
 }
 
 impl Types {
     pub fn new(file: &Arc<Path>, database: Database, is_certain: bool) -> Self {
-        let has_object_types = is_certain && database == Database::Oracle;
-        Self { file: file.clone(), database, has_object_types, known: FxHashMap::default() }
+        let (known, with_repertoire) = Default::default();
+        Self { file: file.clone(), database, is_certain, known, with_repertoire }
     }
 
     /// An empty text gives the unknown type.
@@ -48,14 +54,26 @@ impl Types {
         if let Some(declared) = self.known.get(written) {
             return declared.clone();
         }
-        let mut data_type = DataType::parse(written, self.database);
+        let mut data_type = DataType::parse(written, self.database, self.is_certain);
         let is_name = !written.is_empty() && !written.contains('(');
-        if self.has_object_types && data_type.kind == TypeKind::Unknown && is_name {
+        // In Oracle, a type that is not built in must be an object type.
+        let has_object_types = self.is_certain && self.database == Database::Oracle;
+        if has_object_types && data_type.kind == TypeKind::Unknown && is_name {
             data_type.kind = TypeKind::UserDefined;
         }
         let declared = Declared::new(&self.file, data_type);
         self.known.insert(written.into(), declared.clone());
         declared
+    }
+
+    /// Gives a character set to a text column that has none yet.
+    pub fn inherit_repertoire(&mut self, column: &mut Column, repertoire: Repertoire) {
+        let data_type = column.data_type();
+        if data_type.repertoire() == Some(Repertoire::Inherited) {
+            let declared = self.with_repertoire.entry((data_type.text.clone(), repertoire));
+            let declare = || Declared::new(&self.file, data_type.with_repertoire(repertoire));
+            column.declared = declared.or_insert_with(declare).clone();
+        }
     }
 
     /// Like [`Self::get`], for an export that says whether the type is extended. The type's text
@@ -73,7 +91,8 @@ impl Types {
 
 impl Declared {
     pub fn new(file: &Arc<Path>, data_type: DataType) -> Arc<Self> {
-        Arc::new(Self { file: file.clone(), data_type })
+        let type_hash = FxBuildHasher.hash_one(&data_type);
+        Arc::new(Self { file: file.clone(), data_type, type_hash })
     }
 }
 

@@ -4,6 +4,9 @@ use std::fmt;
 
 use gglint_names::{Database, Text};
 
+use crate::capacity::{Capacity, Repertoire, Strings, Unit};
+use crate::type_table::{Spelling, capacity};
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct DataType {
     pub kind: TypeKind,
@@ -16,6 +19,11 @@ pub struct DataType {
     pub precision: Option<u16>,
     /// Digits after the point, of a number or of a timestamp's seconds.
     pub scale: Option<i16>,
+
+    pub(crate) capacity: Capacity,
+    pub(crate) database: Database,
+    /// True if the capacity depends on a dialect that was only guessed.
+    pub(crate) is_guessed: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -44,7 +52,7 @@ pub enum TypeKind {
 impl DataType {
     /// Reads a type as DDL or a dictionary writes it. A name that none of the databases has is
     /// left unknown.
-    pub(crate) fn parse(written: &str, database: Database) -> Self {
+    pub(crate) fn parse(written: &str, database: Database, is_certain: bool) -> Self {
         let upper = written.to_ascii_uppercase();
         let (head, rest) = upper.split_once('(').unwrap_or((&upper, ""));
         let (arguments, tail) = rest.rsplit_once(')').unwrap_or((rest, ""));
@@ -54,6 +62,7 @@ impl DataType {
         let (name, second) = (words.next().unwrap_or(""), words.next().unwrap_or(""));
         let mut sizes = arguments.split(',').map(|size| size.split_whitespace().next());
         let (first, scale) = (sizes.next().flatten(), sizes.next().flatten());
+        let scale: Option<i16> = scale.and_then(|scale| scale.parse().ok());
         let size: Option<u32> = first.and_then(|size| size.parse().ok());
         let is_oracle = database == Database::Oracle;
         let is_array =
@@ -76,7 +85,7 @@ impl DataType {
             written
         };
         let text = shown.split_whitespace().collect::<Vec<_>>().join(" ").into();
-        let mut data_type = Self { kind, text, ..Self::default() };
+        let mut data_type = Self { kind, text, database, ..Self::default() };
         let digits = size.and_then(|size| u16::try_from(size).ok());
         match kind {
             TypeKind::Character | TypeKind::Binary | TypeKind::Extended => {
@@ -89,14 +98,53 @@ impl DataType {
             }
             TypeKind::Number => {
                 data_type.precision = digits;
-                data_type.scale = scale.and_then(|scale| scale.parse().ok()).or(digits.map(|_| 0));
+                data_type.scale = scale.or(digits.map(|_| 0));
             }
             TypeKind::Temporal if name != "INTERVAL" => {
                 data_type.scale = digits.and_then(|digits| i16::try_from(digits).ok());
             }
             _ => {}
         }
+        if !is_array {
+            let spelling = Spelling { whole: &upper, name, size, scale, length: data_type.length };
+            data_type.set_capacity(&spelling, is_certain);
+        }
         data_type
+    }
+
+    fn set_capacity(&mut self, spelling: &Spelling<'_>, is_certain: bool) {
+        self.capacity = capacity(spelling, Some(self.database));
+        if is_certain {
+            return;
+        }
+        // A script that shows no dialect is more likely standard SQL than Oracle's.
+        let standard = capacity(spelling, None);
+        if self.database == Database::Oracle && standard != Capacity::Unknown {
+            self.capacity = standard;
+        }
+        // All databases agree on a size in brackets, apart from the bits of a FLOAT.
+        let is_sized_time = self.kind == TypeKind::Temporal && self.scale.is_some();
+        let is_sized = self.length.is_some() || self.precision.is_some() || is_sized_time;
+        let differs = |other: &Database| capacity(spelling, Some(*other)) != self.capacity;
+        self.is_guessed = !is_sized && Database::ALL.iter().any(differs);
+    }
+
+    /// The characters of a text type, and `None` for any other.
+    pub(crate) fn repertoire(&self) -> Option<Repertoire> {
+        match self.capacity {
+            Capacity::String(text) if text.unit != Unit::Binary => Some(text.repertoire),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn with_repertoire(&self, repertoire: Repertoire) -> Self {
+        let Capacity::String(text) = self.capacity else { return self.clone() };
+        Self { capacity: Capacity::String(Strings { repertoire, ..text }), ..self.clone() }
+    }
+
+    /// The type's name, or what it holds where a DEFGEN file gives no name.
+    pub fn described(&self) -> String {
+        if self.text.is_empty() { self.capacity.to_string() } else { self.text.to_string() }
     }
 }
 

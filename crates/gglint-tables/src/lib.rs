@@ -2,12 +2,14 @@
 //!
 //! [`read`] turns one file into an immutable [`DefinitionFile`], [`TableSet::build`] combines
 //! files into the tables of one database, and [`choose_key`] picks a table's key as GoldenGate
-//! does. Nothing here touches the disk.
+//! does. [`loss`] tells what a value can lose between two column types. Nothing here touches the
+//! disk.
 //!
 //! The files in this folder hold the types. `formats` reads files into them, and `set` combines the
 //! files. Neither of those two folders imports the other.
 
 mod apply;
+mod capacity;
 mod change;
 mod column;
 mod data_type;
@@ -20,6 +22,7 @@ mod invalid_utf8;
 mod key;
 mod limits;
 mod logging;
+mod loss;
 mod migration;
 mod place;
 mod prefix;
@@ -27,6 +30,7 @@ mod set;
 mod step;
 mod table;
 mod table_store;
+mod type_table;
 
 pub use column::{Column, LeftOut};
 pub use data_type::{DataType, TypeKind};
@@ -37,6 +41,7 @@ pub use index::{ForeignKey, Index, IndexKind};
 pub use key::{Key, KeyKind, KeyRules, PassedOver, Side, choose_key, unique_key_on};
 pub use limits::{MAX_COLUMNS, MAX_CONSTRAINTS, MAX_STATEMENT_BYTES, MAX_STATEMENT_TOKENS};
 pub use logging::Logging;
+pub use loss::{Loss, LossKind, loss};
 pub use place::{Place, Problem};
 pub use prefix::Prefix;
 pub use set::{TableId, TableSet};

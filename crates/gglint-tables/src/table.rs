@@ -182,7 +182,7 @@ impl Table {
     fn columns_hash(&self) -> u64 {
         *self.columns_hash.0.get_or_init(|| {
             let mut hasher = rustc_hash::FxHasher::default();
-            self.columns.iter().for_each(|it| (&it.name, it.data_type()).hash(&mut hasher));
+            self.columns.iter().for_each(|it| (&it.name, it.declared.type_hash).hash(&mut hasher));
             hasher.finish()
         })
     }

@@ -5,8 +5,10 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gglint_names::{Database, Text};
+use rustc_hash::FxHashMap;
 
 use super::report::{database_named, stored_name};
+use crate::capacity::{ANY_LENGTH, Capacity, Exact, Repertoire, SECOND, Strings, Time, Unit, Zone};
 use crate::column::{Declared, flag};
 use crate::file::Content;
 use crate::input::Input;
@@ -17,6 +19,9 @@ const START: &str = "Definition for table ";
 // Positions among the numbers that follow a column's name.
 const DATA_TYPE: usize = 0;
 const LENGTH: usize = 1;
+const SCALE: usize = 3;
+/// The smallest part of a date that the column holds: 5 is the second, and 6 its fraction.
+const SMALLEST_PART: usize = 11;
 const KEY: usize = 16;
 const SUB_TYPE: usize = 17;
 const LOB_TYPE: usize = 21;
@@ -40,20 +45,24 @@ pub(crate) fn read(
     database: Option<Database>,
 ) -> io::Result<Content> {
     let mut content = Content::new(Format::Defgen, database.unwrap_or_default());
-    let mut types: Vec<Arc<Declared>> = Vec::new();
-    let mut declare = |kind| {
-        let known = types.iter().find(|declared| declared.data_type.kind == kind).cloned();
-        known.unwrap_or_else(|| {
+    let mut types: FxHashMap<_, Arc<Declared>> = FxHashMap::default();
+    let mut declare = |numbers: &[i64], database, is_oracle| {
+        let kind = kind_of(numbers);
+        let capacity = if is_oracle { oracle_capacity(numbers, kind) } else { Capacity::Unknown };
+        let declared = types.entry((kind, capacity)).or_insert_with(|| {
             let text = if kind == TypeKind::Lob { "LOB" } else { "" }.into();
-            types.push(Declared::new(path, DataType { kind, text, ..DataType::default() }));
-            types[types.len() - 1].clone()
-        })
+            Declared::new(path, DataType { kind, text, capacity, database, ..DataType::default() })
+        });
+        declared.clone()
     };
+    // The fields are understood only for Oracle, and an old file does not name its database.
+    let mut is_oracle = false;
     let mut open: Option<PendingTable> = None;
     input.each_line(|line, number| {
         let line = line.trim();
         if let Some(name) = line.strip_prefix("Database type:") {
             content.database = database_named(name).unwrap_or(content.database);
+            is_oracle = database_named(name) == Some(Database::Oracle);
         } else if let Some(name) = line.strip_prefix(START) {
             content.tables.extend(open.take().map(|open| open.close(false)));
             // A template's name may follow.
@@ -81,7 +90,7 @@ pub(crate) fn read(
                 open.count = count.trim().parse().ok();
             } else if let Some((name, numbers)) = column_line(line).filter(|_| open.count.is_some())
             {
-                let declared = declare(kind_of(&numbers));
+                let declared = declare(&numbers, content.database, is_oracle);
                 open.columns.push(Column::on_line(
                     name,
                     declared,
@@ -108,7 +117,29 @@ fn column_line(line: &str) -> Option<(&str, Numbers)> {
     (numbers.len() > KEY).then_some((name, numbers))
 }
 
-/// The lengths are those of GoldenGate's own buffers, so only the kind is taken.
+/// What the file shows of an Oracle column's values. Its lengths are those of GoldenGate's own
+/// buffers, so it does not show a number's precision or the digits of a fraction of a second.
+fn oracle_capacity(numbers: &[i64], kind: TypeKind) -> Capacity {
+    let time = |step, zone| {
+        Capacity::Time(Time { years: Some((1, 9999)), has_time_of_day: true, step, zone })
+    };
+    let text = |length, unit, is_nominal| {
+        Capacity::String(Strings { length, unit, repertoire: Repertoire::Unknown, is_nominal })
+    };
+    let is_text = matches!(numbers[DATA_TYPE], 0 | 64) && numbers.get(SUB_TYPE) == Some(&0);
+    match kind {
+        TypeKind::Number => i16::try_from(numbers[SCALE]).map_or(Capacity::Unknown, |scale| {
+            Capacity::Exact(Exact { whole_digits: None, scale: scale.into(), ..Exact::ANY })
+        }),
+        TypeKind::Temporal if numbers[SMALLEST_PART] == 5 => time(Some(SECOND), Zone::Without),
+        TypeKind::Temporal if numbers[SMALLEST_PART] == 6 => time(None, Zone::Unknown),
+        TypeKind::Lob => text(ANY_LENGTH, Unit::Bytes, true),
+        TypeKind::Character | TypeKind::Scalar if is_text => u32::try_from(numbers[LENGTH])
+            .map_or(Capacity::Unknown, |length| text(length, Unit::Buffer, false)),
+        _ => Capacity::Unknown,
+    }
+}
+
 fn kind_of(numbers: &[i64]) -> TypeKind {
     let lob_type = numbers.get(LOB_TYPE);
     match numbers[DATA_TYPE] {

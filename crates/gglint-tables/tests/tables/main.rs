@@ -4,6 +4,7 @@ mod exports;
 mod goldengate;
 mod keys;
 mod limits;
+mod losses;
 mod oracle;
 mod scripts;
 mod sets;

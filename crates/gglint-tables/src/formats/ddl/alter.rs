@@ -58,6 +58,10 @@ impl<'a> Reader<'_, 'a> {
                 self.changes.push(Change::RenameColumn(old, self.name(&mut { cursor })?));
                 self.modified_column(cursor)?;
             }
+            ("CONVERT", "TO") => {
+                cursor.step();
+                self.changes.extend(self.repertoire_at(cursor).map(Change::ConvertText));
+            }
             ("REPLICA", "IDENTITY") => {
                 let identity = ReplicaIdentity::named(cursor.at(1))?;
                 self.changes.push(Change::SetReplicaIdentity(identity));

@@ -209,13 +209,19 @@ impl<'a> Reader<'_, 'a> {
                 // NULL in a CASE expression says nothing about the column.
                 "IS" => drop((cursor.eat("NOT"), cursor.eat("NULL"))),
                 "THEN" | "ELSE" => drop(cursor.eat("NULL")),
-                "COLLATE" | "CHARACTER" | "CHARSET" | "COMMENT" | "ON" | "ENCRYPT" | "DECRYPT"
-                | "ENCRYPTED" | "MASKED" | "SORT" | "WITH" | "SCOPE" | "DOMAIN" | "ANNOTATIONS"
-                | "RESERVABLE" | "BINARY" | "ROWGUIDCOL" | "SPARSE" | "FILESTREAM" | "INDEX"
-                | "STORAGE" | "COMPRESSION" | "COMPRESSED" | "COMPRESS" | "COLUMN_FORMAT"
-                | "SRID" | "FIRST" | "LOGGED" | "COMPACT" | "INLINE" | "IMPLICITLY" | "CCSID"
-                | "FORMAT" | "CASESPECIFIC" | "TITLE" | "USING" | "NO" | "EXCEPTIONS"
-                | "VIRTUAL" | "ALLOCATE" | "LOB" | "ENABLE" | "WITHOUT" | "NOT" => is_loose = true,
+                "COLLATE" | "CHARACTER" | "CHARSET" => {
+                    if let Some(repertoire) = self.repertoire_at(start) {
+                        self.script.types.inherit_repertoire(column, repertoire);
+                    }
+                    is_loose = true;
+                }
+                "COMMENT" | "ON" | "ENCRYPT" | "DECRYPT" | "ENCRYPTED" | "MASKED" | "SORT"
+                | "WITH" | "SCOPE" | "DOMAIN" | "ANNOTATIONS" | "RESERVABLE" | "BINARY"
+                | "ROWGUIDCOL" | "SPARSE" | "FILESTREAM" | "INDEX" | "STORAGE" | "COMPRESSION"
+                | "COMPRESSED" | "COMPRESS" | "COLUMN_FORMAT" | "SRID" | "FIRST" | "LOGGED"
+                | "COMPACT" | "INLINE" | "IMPLICITLY" | "CCSID" | "FORMAT" | "CASESPECIFIC"
+                | "TITLE" | "USING" | "NO" | "EXCEPTIONS" | "VIRTUAL" | "ALLOCATE" | "LOB"
+                | "ENABLE" | "WITHOUT" | "NOT" => is_loose = true,
                 _ if is_loose => {}
                 _ => return None,
             }

@@ -104,7 +104,9 @@ impl<'a> Reader<'_, 'a> {
         };
         let mut parents = None;
         let mut is_partitioned = false;
+        let mut repertoire = None;
         while !cursor.is_empty() {
+            repertoire = repertoire.or_else(|| self.repertoire_at(cursor));
             match (cursor.step(), cursor.peek()) {
                 ("AS", "SELECT" | "WITH") => return Err(BORROWED),
                 ("AS", "(") if matches!(cursor.at(1), "SELECT" | "WITH") => return Err(BORROWED),
@@ -128,6 +130,9 @@ impl<'a> Reader<'_, 'a> {
             self.element(element).ok_or(UNREADABLE)?;
         }
         self.merge_inherited(inherited);
+        if let Some(repertoire) = repertoire {
+            self.inherit_repertoire(repertoire);
+        }
         self.changes.extend(is_partitioned.then_some(Change::Partition));
         if self.columns.is_empty() { Err("it has no columns") } else { Ok(false) }
     }

@@ -6,6 +6,7 @@
 //! table unknown.
 
 mod alter;
+mod character_set;
 mod column;
 mod constraint;
 mod create;
