@@ -145,6 +145,9 @@ impl Report {
             }
             by_file
         });
-        Masked::new(&self.sources[file], secrets.get(&file).map_or(&[], Vec::as_slice))
+        let secrets = secrets.get(&file).map_or(&[][..], Vec::as_slice);
+        Masked::sparing(&self.sources[file], secrets, |word| {
+            gglint_catalog::parameter(word).is_some()
+        })
     }
 }

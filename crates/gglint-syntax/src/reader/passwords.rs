@@ -126,6 +126,7 @@ impl Reader<'_> {
             && equals.kind == Kind::Equal
             && last.kind != Kind::Placeholder
             && secrets::is_variable(self.texts.raw(name))
+            && !(self.pending.form == Form::Mapping && secrets::is_flag(self.texts.raw(last)))
         {
             last.secrecy = Secrecy::Whole;
             return self.parsed.secrets.push(last.span.written());

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use gglint_source::{SourceFile, Span};
 
-use super::{MASK, calls, find, words};
+use super::search::find_sparing;
+use super::{MASK, calls, words};
 use crate::lexer::DEFAULT_MACRO_CHAR;
 
 /// Text with one [`MASK`] for each secret, whatever the secret's length. The text has the same
@@ -20,8 +21,13 @@ impl Masked {
     /// Pass [`crate::Parsed::secrets`] as `secrets`, to mask also the passwords that only expansion
     /// shows.
     pub fn new(file: &SourceFile, secrets: &[Span]) -> Self {
+        Self::sparing(file, secrets, |_| false)
+    }
+
+    /// Like [`Self::new`], but leaves a parameter readable below a line that lacks its password.
+    pub fn sparing(file: &SourceFile, secrets: &[Span], is_parameter: fn(&str) -> bool) -> Self {
         let (mut text, mut masks, mut done) = (String::new(), Vec::new(), 0);
-        for secret in hidden(file, secrets) {
+        for secret in hidden(file, secrets, is_parameter) {
             let mut start = secret.start;
             for line in file.text[secret].split(['\r', '\n']) {
                 if !line.is_empty() {
@@ -68,11 +74,19 @@ pub fn masked(file: &SourceFile, secrets: &[Span]) -> String {
 
 /// The ranges to mask, in order. Secrets with only blanks between them are joined, so that the
 /// masks do not reveal how many words they hide.
-fn hidden(file: &SourceFile, secrets: &[Span]) -> Vec<Range<usize>> {
+fn hidden(
+    file: &SourceFile,
+    secrets: &[Span],
+    is_parameter: fn(&str) -> bool,
+) -> Vec<Range<usize>> {
     let text = &file.text;
     let given = secrets.iter().filter(|span| span.file == file.id).map(|span| span.range());
     let calls = calls(text, DEFAULT_MACRO_CHAR, |name, _| words::is_login_macro(name));
-    let all = find(text).into_iter().chain(given).chain(calls).filter(|range| !range.is_empty());
+    let all = find_sparing(text, is_parameter)
+        .into_iter()
+        .chain(given)
+        .chain(calls)
+        .filter(|range| !range.is_empty());
     let mut all: Vec<_> =
         all.map(|it| text.floor_char_boundary(it.start)..text.ceil_char_boundary(it.end)).collect();
     all.sort_unstable_by_key(|range| range.start);

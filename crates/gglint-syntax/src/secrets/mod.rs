@@ -16,7 +16,7 @@ pub use self::masked::{Masked, masked};
 pub(crate) use self::search::{find, value_len};
 pub use self::secret::Secret;
 pub(crate) use self::words::{
-    is_name, is_option, is_variable, starts_as_prose, starts_with_cipher,
+    is_flag, is_name, is_option, is_variable, starts_as_prose, starts_with_cipher,
 };
 use crate::lexer::{BLANKS, Lexer};
 use crate::text::{ends_with_caseless, is_word_byte};

@@ -14,7 +14,13 @@ pub(super) const QUOTES: [char; 6] = ['"', '\'', '‘', '’', '“', '”'];
 
 /// Where the passwords are, in order.
 pub(crate) fn find(text: &str) -> Vec<Range<usize>> {
-    let mut search = Search { text, at: 0, found: Vec::new(), line: Line::default() };
+    find_sparing(text, |_| false)
+}
+
+/// Like [`find`], but a parameter that starts a line is not taken for the password that the line
+/// above lacks.
+pub(super) fn find_sparing(text: &str, is_parameter: fn(&str) -> bool) -> Vec<Range<usize>> {
+    let mut search = Search { text, is_parameter, at: 0, found: Vec::new(), line: Line::default() };
     while let Some(&byte) = text.as_bytes().get(search.at) {
         if search.line.is_comment
             && let Some(len) = words::translation_len(search.rest())
@@ -57,6 +63,7 @@ pub(crate) fn value_len(text: &str, in_parentheses: bool) -> usize {
 
 pub(super) struct Search<'a> {
     text: &'a str,
+    is_parameter: fn(&str) -> bool,
     pub at: usize,
     found: Vec<Range<usize>>,
     pub line: Line,
@@ -100,13 +107,22 @@ impl<'a> Search<'a> {
     /// Masks the next value, which may be on a later line or in the arms of a template's `if`.
     pub(super) fn hide_value(&mut self) {
         loop {
+            let start = self.at;
             self.skip(|next| next.is_whitespace() || next == ',');
             match self.rest().as_bytes() {
                 // A quote here ends one piece of SQL, and the next holds the value.
                 [b'&' | b'\'' | b'"', b' ' | b'\t' | b'\r' | b'\n', ..] => self.at += 1,
                 [b'-', b'-', b' ', ..] => self.hide_comment(),
                 [b'{', b'%' | b'#', ..] => self.hide_line(),
-                _ => return self.hide(value_len(self.rest(), self.line.depth > 0)),
+                _ => {
+                    let len = value_len(self.rest(), self.line.depth > 0);
+                    let starts_line = self.text[start..self.at].contains(['\r', '\n']);
+                    if starts_line && (self.is_parameter)(&self.rest()[..len]) {
+                        self.at = start;
+                        return;
+                    }
+                    return self.hide(len);
+                }
             }
         }
     }
@@ -169,7 +185,9 @@ impl<'a> Search<'a> {
         } else if next.starts_with(['=', ':', '：']) && is_secret() {
             self.at = self.text.len() - next.len();
             self.skip(|next| " \t:=>：".contains(next));
-            self.password();
+            if !self.is_at_flag() {
+                self.password();
+            }
         } else if next.starts_with(['=', ':']) && is_one_of(word, &["USERID"]) {
             // USERID may be a column here, so only a `/` shows a password.
             self.at = self.text.len() - next.len() + 1;
@@ -186,6 +204,16 @@ impl<'a> Search<'a> {
         } else if !before.ends_with('.') && self.is_keyword(before, after) {
             self.keyword(before, word);
         }
+    }
+
+    /// Whether a condition or a column map goes on with a flag. On a later line of a condition, only
+    /// the quotes tell the flag from a setting's value.
+    fn is_at_flag(&self) -> bool {
+        let value = self.rest()[..value_len(self.rest(), true)].trim_end_matches(')');
+        !self.line.sets_variables
+            && !self.line.is_comment
+            && (self.line.depth > 0 || value.starts_with('\''))
+            && words::is_flag(value)
     }
 
     /// Whether a word can be a keyword here. A column in a list cannot, nor can a word that ends a

@@ -150,6 +150,17 @@ pub(crate) fn is_variable(name: &str) -> bool {
         || is_one_of(name.trim_start_matches(['#', '$']), &["PASS", "PW"])
 }
 
+/// Whether a column's value is a flag, as in `WHERE (qc_pass = 'Y')`. A flag is no secret, whatever
+/// the column is called, and a reviewer needs to see it.
+pub(crate) fn is_flag(value: &str) -> bool {
+    const FLAGS: &[&str] = &[
+        "", "Y", "N", "T", "F", "P", "0", "1", "YES", "NO", "TRUE", "FALSE", "OK", "FAIL",
+        "PASSED", "FAILED", "@NULL", "@PRESENT", "@ABSENT",
+    ];
+    let is_quoted = |quote| value.strip_prefix(quote)?.strip_suffix(quote);
+    is_one_of(is_quoted('\'').or_else(|| is_quoted('"')).unwrap_or(value), FLAGS)
+}
+
 pub(super) fn is_login_macro(name: &str) -> bool {
     let name = name.to_ascii_lowercase();
     let parts = ["login", "logon", "connect", "credential", "passw", "pwd", "userid"];
