@@ -145,7 +145,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// Checks the options that were read before a syntax error.
+    /// Checks the options that could be read in a statement with a syntax error.
     #[cold]
     fn broken_mapping(&mut self, statement: &Statement, clauses: &'a [Clause]) {
         let read = clauses.iter().take_while(|clause| clause.kind != ClauseKind::Unknown).count();
@@ -155,14 +155,20 @@ impl<'a> Walk<'a> {
                 // Only a clear typo is reported. Any other word may be a column that a stray `)`
                 // has cut off from its list.
                 let mut options = gglint_catalog::mapping_options();
-                if name.len() > 4 && options.any(|option| is_one_slip_from(name, option.name())) {
-                    self.unknown(name, Unknown::MapOption(statement, clause));
+                if name.len() <= 4 || !options.any(|option| is_one_slip_from(name, option.name())) {
+                    return;
                 }
-                return;
+                self.unknown(name, Unknown::MapOption(statement, clause));
+                continue;
             }
-            // A stray `)` may have cut this option short, unless a known option follows it.
+            // A stray `)` may have cut this option short, unless a known option or the end of the
+            // statement follows it.
             let next = clauses[..read].get(position + 1);
-            if next.is_some_and(|next| gglint_catalog::mapping_option(&next.keyword.text).is_some())
+            let is_last = clauses.get(read).is_some_and(|end| end.span == clause.span.at_end());
+            if is_last
+                || next.is_some_and(|next| {
+                    gglint_catalog::mapping_option(&next.keyword.text).is_some()
+                })
             {
                 self.clauses(statement, std::slice::from_ref(clause));
             }

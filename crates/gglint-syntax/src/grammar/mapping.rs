@@ -53,7 +53,7 @@ fn parse_name_tokens<'a>(input: &mut Cursor<'a, '_>) -> Result<Tokens<'a>, Empty
     }
 }
 
-/// Parses TARGET and the other options, in any order, up to the first option that cannot be read.
+/// Parses TARGET and the other options, in any order, up to a fault that cannot be skipped.
 fn parse_options(
     input: &mut Cursor<'_, '_>,
     target: &mut Option<ObjectName>,
@@ -70,7 +70,7 @@ fn parse_options(
             *target = Some(name);
             continue;
         }
-        let keyword = keyword(texts, name);
+        let (keyword, after_name) = (keyword(texts, name), input.save());
         let kind = match OptionShape::of_upper(&keyword.text) {
             Some(OptionShape::Target) => fail(input, Expected::OneTarget, 1),
             None if name[0].kind == Kind::Dot => fail(input, Expected::NamePart, name.len()),
@@ -84,12 +84,45 @@ fn parse_options(
             None if name[0].kind != Kind::Word => fail(input, Expected::Option, name.len()),
             shape => parse_option(input, shape),
         };
-        let Ok(kind) = kind else { break };
+        let Ok(kind) = kind else {
+            input.rewind(after_name);
+            if OptionShape::of_upper(&keyword.text).is_some() && skip_faulty_list(input) {
+                continue;
+            }
+            break;
+        };
         // Most statements have one option at most, and a `Vec` would start with room for four.
         clauses.reserve_exact(usize::from(clauses.is_empty()));
         clauses.push(Clause { span: span_of(input.slice_since(&start..)), keyword, kind });
     }
     Ok(())
+}
+
+/// The most options of one statement that are skipped. Each costs a pass over the statement.
+const MAX_SKIPPED: usize = 10;
+
+/// Moves past the parentheses of an option that has a fault, so that the options after it are
+/// checked too. Returns false if it is in doubt where the option ends.
+#[cold]
+fn skip_faulty_list(input: &mut Cursor<'_, '_>) -> bool {
+    let (tokens, mut depth) = (rest(input), 0_isize);
+    let depths = tokens.iter().map(|token| {
+        depth += isize::from(token.kind == Kind::Open) - isize::from(token.kind == Kind::Close);
+        depth
+    });
+    let depths: Vec<_> = depths.collect();
+    // A MAPEXCEPTION's own `)` is left over too, so that option is skipped as a whole.
+    let is_balanced = depths.last() == Some(&0) && depths.iter().all(|&depth| depth >= 0);
+    let close = depths.iter().position(|&depth| depth == 0).filter(|&at| at > 0 && is_balanced);
+    let state = input.state();
+    let (Some(close), Some(failure), ..MAX_SKIPPED) = (close, state.failure, state.recovered.len())
+    else {
+        return false;
+    };
+    state.failure = None;
+    state.recovered.push(failure);
+    (0..=close).for_each(|_| input.skip());
+    true
 }
 
 #[inline]

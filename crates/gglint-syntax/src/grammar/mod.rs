@@ -45,6 +45,8 @@ pub(crate) struct Failure {
 struct Context<'a> {
     texts: &'a Texts,
     failure: Option<Failure>,
+    /// The faults in the options that parsing has skipped.
+    recovered: Vec<Failure>,
     has_unknown_option: bool,
 }
 
@@ -52,6 +54,8 @@ pub(crate) struct Outcome {
     pub keyword: Keyword,
     pub body: Body,
     pub failure: Option<Failure>,
+    /// The faults in later options of a TABLE or MAP.
+    pub later_failures: Vec<Failure>,
     pub has_unknown_option: bool,
 }
 
@@ -62,10 +66,15 @@ type Cursor<'a, 'b> = InputRef<'a, 'b, Tokens<'a>, Extra<'a>>;
 trait Rule<'a, O>: Parser<'a, Tokens<'a>, O, Extra<'a>> + Copy {}
 impl<'a, O, P: Parser<'a, Tokens<'a>, O, Extra<'a>> + Copy> Rule<'a, O> for P {}
 
-/// Parses a statement's tokens, which do not include its `;`. The tree leaves out whatever follows
-/// a failure.
+/// Parses a statement's tokens, which do not include its `;`. The tree leaves out an option whose
+/// list has a fault, and whatever follows any other fault.
 pub(crate) fn parse(texts: &Texts, tokens: &[Token], is_mapping: bool) -> Outcome {
-    let mut state = SimpleState(Context { texts, failure: None, has_unknown_option: false });
+    let mut state = SimpleState(Context {
+        texts,
+        failure: None,
+        recovered: Vec::new(),
+        has_unknown_option: false,
+    });
     let (name, body) = if is_mapping {
         let mapping = mapping::statement().lazy().parse_with_state(&tokens[1..], &mut state);
         (&tokens[..1], mapping.into_output().map(Body::Mapping))
@@ -74,9 +83,11 @@ pub(crate) fn parse(texts: &Texts, tokens: &[Token], is_mapping: bool) -> Outcom
         let arguments = argument::statement().lazy().parse_with_state(rest, &mut state);
         (name, arguments.into_output().map(Body::Parameter))
     };
-    let Context { failure, has_unknown_option, .. } = state.0;
+    let Context { failure, recovered, has_unknown_option, .. } = state.0;
+    let mut failures = recovered.into_iter().chain(failure);
+    let (failure, later_failures) = (failures.next(), failures.collect());
     let (keyword, body) = (keyword(texts, name), body.unwrap_or(Body::Unknown));
-    Outcome { keyword, body, failure, has_unknown_option }
+    Outcome { keyword, body, failure, later_failures, has_unknown_option }
 }
 
 #[inline]

@@ -77,7 +77,7 @@ impl Reader<'_> {
         if is_mapping && is_odd && self.hide_passwords(&mut pending.tokens) {
             outcome = grammar::parse(&self.texts, &pending.tokens, is_mapping);
         }
-        let grammar::Outcome { keyword, mut body, failure, .. } = outcome;
+        let grammar::Outcome { keyword, mut body, failure, later_failures, .. } = outcome;
         let is_unknown_word = !is_mapping && !self.host.is_parameter(&keyword.text);
         let is_excused = self.has_undecodable(&pending.tokens) || pending.is_broken;
         let error = match failure {
@@ -91,12 +91,17 @@ impl Reader<'_> {
             let lost_end =
                 failure.and_then(|_| self.also_missing_semicolon(pending, &keyword, &error));
             self.report(error);
+            for later in later_failures {
+                diagnose(&self.texts, &pending.tokens, later)
+                    .into_iter()
+                    .for_each(|it| self.report(it));
+            }
             lost_end.into_iter().for_each(|error| self.report(error));
         }
         if let Body::Mapping(mapping) = &mut body {
             mapping.terminator = pending.terminator.map(|semicolon| semicolon.span);
             if failure.is_some() {
-                let span = span.at_end();
+                let span = span_of(&pending.tokens).at_end();
                 let keyword = Keyword { text: Text::default(), span };
                 mapping.clauses.push(Clause { span, keyword, kind: ClauseKind::Unknown });
             }
