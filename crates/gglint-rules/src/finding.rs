@@ -63,6 +63,8 @@ pub struct Finding {
     pub covers: Covered,
     /// The wildcards in that scope that `covers` has expanded into tables.
     pub wildcards: Covered<Wildcard>,
+    /// How many placeholders and unread includes stand in that scope. Each may add any tables.
+    pub gaps: usize,
     /// The items, such as columns, by which the finding can grow. A baseline holds only while it
     /// accepts them all, so their spelling is part of the baseline format.
     pub details: Box<[Text]>,
@@ -111,6 +113,7 @@ impl Finding {
             table: None,
             covers: Covered::default(),
             wildcards: Covered::default(),
+            gaps: 0,
             details: Box::default(),
             ogg_code: None,
             related: Vec::new(),

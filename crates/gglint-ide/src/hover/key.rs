@@ -78,7 +78,9 @@ pub fn table(view: FileView, mapping: &Mapping, text: &mut Markup) {
         match source.choice() {
             KeyChoice::Unknown => {}
             _ if source.columns() == key.columns() => {}
-            KeyChoice::AllColumns => _ = text.text(" The source table has no key."),
+            KeyChoice::AllColumns => {
+                _ = text.text(format!(" The source table has {}.", source.lack()))
+            }
             _ => _ = text.text(format!(" The source table's key is {}.", list(source.columns()))),
         }
     }
@@ -166,7 +168,7 @@ pub fn column(view: FileView, entry: EntryId, side: Side, name: &Name) -> Option
     } else if key.columns().contains(&column.name) {
         text.text(match key.choice() {
             KeyChoice::AllColumns => {
-                " The table has no key, so it is compared with all the others.".to_owned()
+                format!(" The table has {}, so it is compared with all the others.", key.lack())
             }
             _ => format!(" It is part of the key ({}).", key.reason()),
         });

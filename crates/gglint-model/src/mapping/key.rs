@@ -37,6 +37,14 @@ pub struct MappingKey<'a> {
     database: gglint_names::Database,
 }
 
+impl MappingKey<'_> {
+    /// What a keyless table has, for a message. Its key may only be disabled or nullable.
+    pub fn lack(&self) -> &'static str {
+        let has_unusable_key = self.natural.iter().any(|key| key.passed_over().next().is_some());
+        if has_unusable_key { "no usable key" } else { "no key" }
+    }
+}
+
 impl Settings {
     /// How the release and GLOBALS affect the choice of a key.
     pub fn key_rules(&self) -> KeyRules {

@@ -6,7 +6,7 @@ use gglint_names::{Text, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, ClauseKind};
 
-use super::{EntryId, MapEntry, Process};
+use super::{EntryId, MapEntry, Process, StatementId};
 
 #[derive(Clone, Debug)]
 pub struct ErrorRule {
@@ -20,9 +20,17 @@ pub struct ErrorRule {
     pub options: Vec<Arg>,
     /// The positions of the entries that the rule applies to.
     pub entries: Range<EntryId>,
+    /// The statements that the rule holds for. `None` for a rule inside a MAP.
+    pub statements: Option<Range<StatementId>>,
 }
 
 impl ErrorRule {
+    /// Ends a root rule at the statement that resets or replaces it.
+    pub(super) fn close(&mut self, at: StatementId, next_entry: EntryId) {
+        self.entries.end = next_entry;
+        self.statements.iter_mut().for_each(|statements| statements.end = at);
+    }
+
     /// The parentheses are optional at the root.
     pub(super) fn read(span: Span, args: &[Arg], entries: Range<EntryId>) -> Option<Self> {
         let [error, response, options @ ..] = Arg::inside(args) else {
@@ -33,6 +41,7 @@ impl ErrorRule {
             error: upper(error.text()?.trim_start_matches(['-', '0'])),
             response: upper(response.text()?),
             response_span: response.span,
+            statements: None,
             options: options.to_vec(),
             entries,
         })

@@ -1,6 +1,7 @@
 //! The unknown text that hides what a process does with its tables. Reports name it as not covered.
 
 use gglint_source::Span;
+use gglint_syntax::BranchId;
 
 use super::{Hidden, Process, Switch, Unknown, UnknownCause};
 
@@ -40,6 +41,8 @@ pub(crate) fn obstacle(unknown: &Unknown) -> Option<Obstacle> {
         || bears_on_tables(statement.name());
     match cause {
         UnknownCause::SyntaxError => Some(Obstacle::SyntaxError),
+        // Mistyped text can be read, so it is compared like any other parameter.
+        UnknownCause::Misspelt if statement.branch == BranchId::ALWAYS => None,
         _ if !hides_tables => None,
         UnknownCause::Unread if *hides == Hidden::Statements => Some(Obstacle::Unread),
         _ => Some(Obstacle::Template),

@@ -175,17 +175,17 @@ impl Process {
         let (statement, here) = (&self.parsed.statements[at], self.entries.next_key());
         let rules = &mut self.error_rules;
         if statement.option("RESET").is_some() {
-            position.open_error_rules.drain().for_each(|(_, open)| rules[open].entries.end = here);
+            position.open_error_rules.drain().for_each(|(_, open)| rules[open].close(at, here));
         } else if let Some(rule) =
             ErrorRule::read(statement.span, statement.args(), here..EntryId::END)
         {
             if let Some(replaced) =
                 position.open_error_rules.insert(rule.error.clone(), rules.len())
             {
-                rules[replaced].entries.end = here;
+                rules[replaced].close(at, here);
             }
             self.rules_by_error.entry(rule.error.clone()).or_default().push(rules.len());
-            rules.push(rule);
+            rules.push(ErrorRule { statements: Some(at..StatementId::END), ..rule });
         }
     }
 

@@ -153,6 +153,11 @@ impl Process {
         })
     }
 
+    /// The statements from the switch up to its opposite, or to the end.
+    pub fn statements_in(&self, scope: &Scope) -> Range<StatementId> {
+        scope.statement..scope.closed_by.unwrap_or(self.parsed.statements.next_key())
+    }
+
     /// The first unknown text inside the scope, which may close the scope early.
     pub fn gap_in(&self, scope: &Scope) -> Option<StatementId> {
         self.gap_between(scope.statement, scope.closed_by.unwrap_or(StatementId::END))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use gglint_names::NameKind;
+use gglint_names::{NameKind, closest};
 use gglint_syntax::{
     Arg, Assignment, Body, BranchId, Clause, ClauseKind, ColumnName, Expr, ExprKind, ObjectName,
     Statement,
@@ -21,7 +21,7 @@ pub struct Unknown<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UnknownCause {
     SyntaxError,
-    /// An unknown parameter with a table's name after it, which may be a mistyped TABLE or MAP.
+    /// A parameter that may be a mistyped TABLE, MAP, include or trail, or may have swallowed one.
     Misspelt,
     /// A placeholder, or a template's condition.
     Template,
@@ -59,6 +59,42 @@ impl Process {
         self.parsed.statements[statements].iter().any(hides_statements)
     }
 
+    /// Whether every TABLE, MAP and trail that the author meant is in the model. A rule must ask
+    /// this before it says that a statement covers nothing.
+    pub fn shows_all_entries(&self) -> bool {
+        !self.is_fragment
+            && !self.may_hide_entries(StatementId::FIRST..self.parsed.statements.next_key())
+    }
+
+    /// Whether these statements hold unknown text, or text that may be meant as a TABLE, a MAP, an
+    /// include or a trail.
+    pub fn may_hide_entries(&self, statements: Range<StatementId>) -> bool {
+        let mut statements = self.parsed.statements[statements].iter();
+        statements.any(|it| hides_statements(it) || self.is_mistyped(it))
+    }
+
+    /// How many placeholders, unread includes and failed macro calls stand among these statements.
+    pub fn gaps_in(&self, statements: Range<StatementId>) -> usize {
+        let before = |end| self.gaps.partition_point(|&gap| gap < end);
+        before(statements.end).saturating_sub(before(statements.start))
+    }
+
+    fn is_mistyped(&self, statement: &Statement) -> bool {
+        const MEANT: [&str; 7] =
+            ["MAP", "TABLE", "SEQUENCE", "INCLUDE", "OBEY", "EXTTRAIL", "RMTTRAIL"];
+        let Body::Parameter(args) = &statement.body else { return false };
+        let (name, is_dotted) = (statement.name(), |it: &Arg| it.text().is_some_and(has_dot));
+        if gglint_catalog::parameter(name).is_some() {
+            // A stray `&` or a lost line break joins a TABLE or MAP to the parameter above it.
+            let is_verb = |arg: &Arg| arg.is("MAP") || arg.is("TABLE");
+            return args.windows(2).any(|pair| is_verb(&pair[0]) && is_dotted(&pair[1]));
+        }
+        let is_declared = || self.settings.declared_parameters.iter().any(|it| it == name);
+        (has_dot(name) || args.iter().any(is_dotted) || closest(name, MEANT).is_some())
+            && !name.starts_with('_')
+            && !is_declared()
+    }
+
     /// Whether the entry may have options that could not be read.
     pub fn hides_options(&self, entry: &MapEntry) -> bool {
         hides_options(self.statement(entry.statement), self.rare_options(entry))
@@ -84,7 +120,7 @@ impl Process {
             return found(cause, Hidden::Statements);
         } else if hides_options(statement, clauses.iter()) {
             return found(cause, Hidden::Options);
-        } else if is_misspelt_mapping(statement) {
+        } else if self.is_mistyped(statement) {
             return found(UnknownCause::Misspelt, Hidden::Reach);
         }
         let has_placeholder = statement.has_placeholder();
@@ -114,9 +150,8 @@ fn hides_options<'a>(statement: &Statement, mut clauses: impl Iterator<Item = &'
     statement.is_broken || clauses.any(|it| matches!(it.kind, ClauseKind::Unknown))
 }
 
-fn is_misspelt_mapping(statement: &Statement) -> bool {
-    statement.args().first().and_then(Arg::text).is_some_and(|it| it.contains('.'))
-        && gglint_catalog::parameter(statement.name()).is_none()
+fn has_dot(text: &str) -> bool {
+    text.contains('.')
 }
 
 fn is_unknown_table(name: &ObjectName) -> bool {

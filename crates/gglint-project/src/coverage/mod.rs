@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use gglint_model::{Hidden, Model, UnknownCause};
 use gglint_source::Span;
+use gglint_syntax::{SyntaxError, SyntaxErrorKind};
 
 pub(crate) use self::counts::Counts;
 use crate::Error;
@@ -78,7 +79,7 @@ pub struct Gap {
     pub path: Arc<Path>,
     /// The line number counts from 1.
     pub line: Option<u32>,
-    /// The wildcard, or what is wrong with a definition.
+    /// The wildcard, what is wrong with a definition, or that reading stopped at a limit.
     pub detail: Option<String>,
     /// How many of the file's mappings the gap concerns. It is 0 if the reason does not count
     /// mappings.
@@ -116,6 +117,8 @@ impl Gap {
             let place = at(Reason::PartlyKnownWildcard, model.map(entry).source.span);
             Self { detail: Some(entry.source.to_string()), ..place }
         });
+        let is_limit = |error: &&SyntaxError| error.kind == SyntaxErrorKind::LimitExceeded;
+        let limit = model.parsed.errors.iter().find(is_limit).map(|error| error.span);
         let unknown = model.unknowns().filter_map(|unknown| {
             let reason = match unknown.cause {
                 // These two causes are reported as findings instead.
@@ -123,7 +126,9 @@ impl Gap {
                 _ if unknown.hides >= Hidden::Options => Reason::UnknownText,
                 _ => Reason::Placeholder,
             };
-            Some(at(reason, unknown.statement.span))
+            let span = unknown.statement.span;
+            let detail = (limit == Some(span)).then(|| "reading stopped at a limit".to_owned());
+            Some(Self { detail, ..at(reason, span) })
         });
         counted.chain(wildcards).chain(unknown).collect()
     }

@@ -85,7 +85,7 @@ fn note(gaps: &[Gap], system: &System) -> String {
         ),
         Reason::NoTargetDefinition => format!(
             "{have} no definition of the target, so only the source was checked: see {places}. \
-             Supply one with --target-defs."
+             Where the table exists, supply its definition with --target-defs."
         ),
         Reason::UnknownKey => format!(
             "{have} a definition that does not show the key, so keys were not checked there: see \
@@ -105,6 +105,10 @@ fn note(gaps: &[Gap], system: &System) -> String {
              exclude or override {}: see {places}.",
             count(number, "table"),
             agree(number, "it", "them")
+        ),
+        Reason::UnknownText if gaps.iter().all(|gap| gap.detail.is_some()) => format!(
+            "Reading stopped at a limit at {places}, so the rest went unchecked. Split the file, or \
+             make it expand to less."
         ),
         Reason::UnknownText => format!(
             "The text that belongs at {places} is not known, so it and what depends on it went \

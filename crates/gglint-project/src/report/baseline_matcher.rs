@@ -15,6 +15,10 @@ use crate::baseline::{anchor, format_1};
 use crate::load::Loader;
 use crate::unit::Unit;
 
+/// What an entry has in place of a table, for a placeholder or an unread include in a scope. Stored
+/// baselines depend on this spelling.
+const UNKNOWN_TEXT: Text = Text::const_new("(unknown text)");
+
 pub(super) struct Matcher<'a> {
     unit: &'a Unit,
     loader: &'a Loader,
@@ -55,6 +59,7 @@ impl<'a> Matcher<'a> {
             tables.push(Text::default());
         }
         let wildcards = finding.wildcards.iter().map(|it| (name(&it.name), true));
+        let wildcards = wildcards.chain(std::iter::repeat_n((UNKNOWN_TEXT, true), finding.gaps));
         let names = tables.iter().map(|table| (table.clone(), false)).chain(wildcards);
         let own = LazyCell::new(|| tables.iter().collect::<FxHashSet<_>>());
         let text = self.anchor(finding.span);
@@ -75,7 +80,7 @@ impl<'a> Matcher<'a> {
                     new.extend(parts);
                     continue;
                 }
-                // Format 1 stored a wildcard's tables, but not the wildcard itself.
+                // Format 1 stored a wildcard's tables, but not the wildcard or unknown text.
                 Some(EntryMatch::None) if !(is_wildcard && is_format_1) => {
                     new.push(now.key.table.to_string());
                     continue;

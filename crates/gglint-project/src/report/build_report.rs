@@ -139,7 +139,11 @@ impl ReportedFinding<'_> {
                 ExpansionKind::Macro(_) => "through this macro call",
                 ExpansionKind::Include(_) => "included here",
             };
-            self.finding.related(parsed.files.in_host(step.site), message);
+            let site = parsed.files.in_host(step.site);
+            // The finding may already say something about this include or call.
+            if self.finding.related.iter().all(|it| it.at != site.into()) {
+                self.finding.related(site, message);
+            }
         }
     }
 

@@ -7,7 +7,7 @@ mod table_list;
 use std::cell::LazyCell;
 
 use gglint_model::wording::list;
-use gglint_names::TableName;
+use gglint_names::{Case, Pattern, TableName};
 use gglint_rules::{Finding, StaleSuppression, check_suppression};
 use gglint_source::{FileId, SourceFile, Span};
 use gglint_syntax::{Parsed, has_code};
@@ -143,7 +143,10 @@ impl Suppressions {
         // A wildcard may select tables that the definitions lack, so the wildcard itself must be
         // accepted too.
         let open = finding.wildcards.iter().filter(|it| !it.is_listed).map(|it| &it.name);
-        for table in finding.tables().chain(open) {
+        // Unknown text in a scope may map any table.
+        let any_table = (finding.gaps > 0).then(|| Pattern::parse("*.*")).flatten();
+        let any_table = any_table.map(|it| it.folded(Case::FoldsToUpper));
+        for table in finding.tables().chain(open).chain(&any_table) {
             let comments = covering.iter().flat_map(|it| it.for_some.owners(table));
             match comments.filter_map(&mut holds).max() {
                 Some(span) => partial = Some(span),

@@ -5,8 +5,8 @@ use std::io::Write;
 
 use gglint_rules::{Finding, Severity};
 
+use super::CheckRun;
 use super::run::Place;
-use super::{CheckRun, description};
 use crate::escape::sanitised;
 use crate::output::Output;
 
@@ -26,8 +26,10 @@ pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
             write!(out, ",col={},endColumn={}", start.column, end.column)?;
         }
         // The message repeats the place, because the job's log shows nothing but the message.
-        let others = Finding::other_tables(group).unwrap_or_default();
-        let message = format!("{file}:{}: {} {others}", start.line, description(finding));
+        // The help comes last, because it may end in SQL.
+        let others = Finding::other_tables(group).map(|it| it + ". ").unwrap_or_default();
+        let (headline, help) = (finding.headline(), finding.help.as_deref().unwrap_or_default());
+        let message = format!("{file}:{}: {headline}. {others}{help}", start.line);
         writeln!(out, "::{}", escaped(message.trim_end()))?;
     }
     Ok(())

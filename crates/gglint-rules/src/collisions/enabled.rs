@@ -37,7 +37,10 @@ fn check(model: &Model, found: &mut Findings) {
         let tables = scope::tables(model, &judged.covered);
         let message = format!("HANDLECOLLISIONS covers {}: {EFFECT}", scope::describe(&tables));
         let finding = found.add(&RULE, judged.span, message).covers(tables);
-        finding.wildcards(model, model.without_exceptions_maps(&judged.covered));
+        judged.record_reach(model, finding);
+        if judged.verdict == Verdict::Unbounded {
+            finding.restated_by(RuleName("handlecollisions-unbounded"));
+        }
         judged.relate(model, finding);
         if let Some(gap) = model.gap_in(judged.scope) {
             finding.related(model.statement(gap).span, "this may add MAPs to the scope, or end it");

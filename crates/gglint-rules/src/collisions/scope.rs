@@ -1,12 +1,12 @@
-//! What the rules on a HANDLECOLLISIONS scope share. Each scope gets one verdict, so that one
-//! suppression comment is enough to accept it.
+//! What the rules on a HANDLECOLLISIONS scope share. Each scope gets one finding, so that one
+//! suppression comment is enough to accept it. If that finding's rule is ignored, another rule that
+//! applies reports the scope.
 
 use gglint_catalog::{Mode, ProcessKind};
 use gglint_model::wording::{count, list_at_most};
 use gglint_model::{EntryId, Model, Scope, Switch};
 use gglint_names::TableName;
 use gglint_source::{OriginId, Span};
-use gglint_syntax::Body;
 
 use crate::Finding;
 
@@ -23,6 +23,8 @@ pub enum Verdict {
 
 pub struct JudgedScope<'a> {
     pub scope: &'a Scope,
+    /// The verdict that fits best, which may not be the wanted one.
+    pub verdict: Verdict,
     /// The switch's keyword.
     pub span: Span,
     /// The positions of the MAPs that it turns collision handling on for.
@@ -42,8 +44,7 @@ pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = JudgedScop
     // This cheap test spares listing the MAPs of a scope that cannot get the wanted verdict.
     let may_be = move |scope: &Scope| match wanted {
         Verdict::Unbounded => scope.closed_by.is_none(),
-        Verdict::Enabled => scope.closed_by.is_some() || model.gap_in(scope).is_some(),
-        Verdict::NoEffect => true,
+        Verdict::Enabled | Verdict::NoEffect => true,
     };
     own.filter(move |(_, scope)| applies(model) && may_be(scope)).filter_map(
         move |(position, scope)| {
@@ -65,31 +66,27 @@ pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = JudgedScop
             let mut covered: Vec<_> = covered.filter(is_map).take(needed).collect();
             covered.sort_unstable();
             let span = model.statement(scope.statement).keyword.span;
-            (verdict(model, scope, &covered) == Some(wanted)).then_some(JudgedScope {
-                scope,
-                span,
-                covered,
-            })
+            let verdict = verdict(model, scope, &covered);
+            let fits = (verdict == Verdict::NoEffect) == (wanted == Verdict::NoEffect);
+            fits.then_some(JudgedScope { scope, verdict, span, covered })
         },
     )
 }
 
-fn verdict(model: &Model, scope: &Scope, covered: &[EntryId]) -> Option<Verdict> {
+fn verdict(model: &Model, scope: &Scope, covered: &[EntryId]) -> Verdict {
     // The unknown text may hold MAPs or end the scope.
     if model.gap_in(scope).is_some() {
-        return Some(Verdict::Enabled);
+        return Verdict::Enabled;
     }
-    let inside = &model.parsed.statements
-        [scope.statement..scope.closed_by.unwrap_or(model.parsed.statements.next_key())];
     let has_effect = !covered.is_empty()
-        || inside.iter().any(|statement| matches!(statement.body, Body::Unknown))
+        || model.may_hide_entries(model.statements_in(scope))
         // After a fragment, the MAPs of the including file may follow.
         || (model.is_fragment && scope.closed_by.is_none());
-    Some(match (has_effect, scope.closed_by) {
+    match (has_effect, scope.closed_by) {
         (false, _) => Verdict::NoEffect,
         (true, None) => Verdict::Unbounded,
         (true, Some(_)) => Verdict::Enabled,
-    })
+    }
 }
 
 impl JudgedScope<'_> {
@@ -98,6 +95,13 @@ impl JudgedScope<'_> {
         self.span.origin == OriginId::ROOT
             && self.scope.repeats.is_empty()
             && model.batch_error_mode.is_none()
+    }
+
+    /// Records what the scope reaches besides its known tables, so that an acceptance of the finding
+    /// notices when the scope grows.
+    pub fn record_reach(&self, model: &Model, finding: &mut Finding) {
+        finding.wildcards(model, model.without_exceptions_maps(&self.covered));
+        finding.gaps = model.gaps_in(model.statements_in(self.scope));
     }
 
     pub fn relate(&self, model: &Model, finding: &mut Finding) {

@@ -1,7 +1,7 @@
 use gglint_model::Model;
 
-use super::scope;
 use super::scope::{EFFECT, Verdict};
+use super::{enabled, scope};
 use crate::{Check, Findings, Rule, Severity, edits};
 
 pub static RULE: Rule = Rule {
@@ -45,13 +45,18 @@ MAP shop.payment, TARGET shop_dr.payment;
 fn check(model: &Model, found: &mut Findings) {
     for judged in scope::scopes(model, Verdict::Unbounded) {
         let tables = scope::tables(model, &judged.covered);
+        let has_gap = model.gap_in(judged.scope).is_some();
+        let proviso = if has_gap { " in the text that could be read" } else { "" };
         let message = format!(
-            "HANDLECOLLISIONS is never turned off, so it covers {} and any MAP added later: \
-             {EFFECT}",
+            "HANDLECOLLISIONS is never turned off{proviso}, so it covers {} and any MAP added \
+             later: {EFFECT}",
             scope::describe(&tables)
         );
         let finding = found.add(&RULE, judged.span, message).covers(tables);
-        finding.wildcards(model, model.without_exceptions_maps(&judged.covered));
+        judged.record_reach(model, finding);
+        if judged.verdict == Verdict::Enabled {
+            finding.restated_by(&enabled::RULE);
+        }
         judged.relate(model, finding);
         if model.named("SPECIALRUN").next().is_some() {
             finding.at_most(Severity::Info);
@@ -61,7 +66,7 @@ fn check(model: &Model, found: &mut Findings) {
         scope::advise(model, &judged.covered, advice, finding);
 
         // In a template the last MAP may be in a loop, and after a fragment more MAPs follow.
-        let can_close = !model.parsed.is_template && !model.is_fragment;
+        let can_close = !model.parsed.is_template && !model.is_fragment && !has_gap;
         let last = model
             .parsed
             .statements

@@ -27,8 +27,7 @@ impl<'a> Keyless<'a> {
     /// The table, as the subject of a message.
     pub fn subject(&self, mapping: &Mapping) -> String {
         let name = mapping.name_on(self.side);
-        let lack =
-            if self.natural.passed_over().next().is_some() { "no usable key" } else { "no key" };
+        let lack = self.in_use.lack();
         let has = if self.natural.is_in_doubt() { "seems to have" } else { "has" };
         format!("{name} {has} {lack}")
     }

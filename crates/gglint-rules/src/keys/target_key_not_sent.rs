@@ -141,7 +141,8 @@ fn report(mapping: &Mapping, cause: Cause, columns: &[&Column], found: &mut Find
     let names = list(columns.iter().map(|column| &column.name));
     let subject = match key.choice() {
         KeyChoice::AllColumns => format!(
-            "{target} has no key, so Replicat finds its rows by all columns, including {names}"
+            "{target} has {}, so Replicat finds its rows by all columns, including {names}",
+            key.lack()
         ),
         _ => format!("Replicat finds rows of {target} by {names} ({})", key.reason()),
     };

@@ -123,7 +123,9 @@ fn check_file(index: &ParameterIndex, found: &mut Findings) {
         Some(ProcessKind::Extract | ProcessKind::Replicat)
             if model.entries.is_empty() && !model.has_auto_capture() =>
         {
-            if !lacks(&["TABLE", "MAP", "SEQUENCE", "FILE", "PROCEDURE", "DDL"]) {
+            if !lacks(&["TABLE", "MAP", "SEQUENCE", "FILE", "PROCEDURE", "DDL"])
+                || !model.shows_all_entries()
+            {
                 return;
             }
             let help = "Add a TABLE to an Extract, or a MAP to a Replicat.";

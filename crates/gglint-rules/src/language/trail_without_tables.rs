@@ -37,7 +37,7 @@ fn check(model: &Model, found: &mut Findings) {
     if model.trails.len() < 2
         || !starts_with_trail
         || !model.is(ProcessKind::Extract)
-        || !model.is_whole()
+        || !model.shows_all_entries()
         || model.has_auto_capture()
     {
         return;

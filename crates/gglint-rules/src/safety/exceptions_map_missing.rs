@@ -35,7 +35,7 @@ MAP shop.*, TARGET shop_dr.*, MAPEXCEPTION (TARGET ops.failed_row, INSERTALLRECO
 
 fn check(model: &Model, found: &mut Findings) {
     let mut rules = model.all_error_rules().filter(diverts).peekable();
-    if rules.peek().is_none() || !model.is_whole() {
+    if rules.peek().is_none() || !model.shows_all_entries() {
         return;
     }
     let mut exceptions_maps = PatternIndex::default();

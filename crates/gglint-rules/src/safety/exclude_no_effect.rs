@@ -38,7 +38,11 @@ MAP shop.*, TARGET shop_dr.*;
 };
 
 fn check(model: &Model, found: &mut Findings) {
-    if model.excludes().is_empty() || model.entries.is_empty() || !model.is_whole() {
+    if model.excludes().is_empty() || model.entries.is_empty() || !model.shows_all_entries() {
+        return;
+    }
+    // A statement that has lost its `;` may have swallowed the wildcard that an exclude is for.
+    if model.entries.iter().any(|entry| model.statement(entry.statement).is_broken) {
         return;
     }
     // With auto capture, an exclude can match tables that no statement names.

@@ -64,6 +64,7 @@ fn check(model: &Model, found: &mut Findings) {
         finding.help("Use ABEND and fix the cause, or EXCEPTION with an exceptions map.").covers =
             tables.part(model.positions_of_mappings(rule.entries.clone()));
         finding.wildcards = wildcards.within(&rule.entries);
+        finding.gaps = rule.statements.clone().map_or(0, |reach| model.gaps_in(reach));
         if !crate::edits::is_in_macro(&model.parsed, rule.response_span) {
             finding.unsafe_fix("Abend instead", vec![(rule.response_span, "ABEND".into())]);
         }

@@ -37,7 +37,7 @@ TABLE shop.basket;
 
 fn check(model: &Model, found: &mut Findings) {
     check_switches(model, found);
-    if !model.entries.is_empty() && model.is_whole() {
+    if !model.entries.is_empty() && model.shows_all_entries() {
         check_error_rules(model, found);
         check_encryption(model, found);
     }
@@ -91,7 +91,8 @@ fn check_switches(model: &Model, found: &mut Findings) {
     let has_befores = model.named("LOGALLSUPCOLS").next().is_some();
     let mut has_served = [false; Switch::ALL.len()];
     for (_, scope) in non_default_scopes(model) {
-        has_served[scope.switch as usize] |= !scope.entries.is_empty();
+        has_served[scope.switch as usize] |=
+            !scope.entries.is_empty() || model.may_hide_entries(model.statements_in(scope));
         let statement = model.statement(scope.statement);
         let may_stay_open = scope.closed_by.is_some_and(|closing| {
             !model.parsed.always_with(model.statement(closing).branch, statement.branch)

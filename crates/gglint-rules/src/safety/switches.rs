@@ -24,10 +24,9 @@ pub fn effect(switch: Switch) -> Option<&'static str> {
 pub fn non_default_scopes(model: &Model) -> impl Iterator<Item = (ScopeId, &Scope)> {
     model.scopes.iter_enumerated().filter(|(_, scope)| {
         let parameter = gglint_catalog::parameter(model.statement(scope.statement).name());
-        let end = scope.closed_by.unwrap_or(model.parsed.statements.next_key());
         scope.on != scope.switch.is_on_by_default()
             && !model.is_fragment
             && parameter.zip(model.kind).is_some_and(|(parameter, kind)| parameter.valid_for(kind))
-            && !model.has_unknown_text(scope.statement..end)
+            && !model.has_unknown_text(model.statements_in(scope))
     })
 }

@@ -66,8 +66,9 @@ fn check_default(mapping: &Mapping, span: Span, found: &mut Findings) {
         && mapping.key(Side::Target).choice() >= KeyChoice::AllColumns
     {
         let table = mapping.source_name();
+        let lack = mapping.key(Side::Source).lack();
         let message = format!(
-            "{table} has no key for @RANGE to hash, so the process fails or a row changes slice \
+            "{table} has {lack} for @RANGE to hash, so the process fails or a row changes slice \
              with every update"
         );
         let help = "Give KEYCOLS, or name columns that never change in @RANGE.";
