@@ -22,8 +22,8 @@ pub struct DataType {
 
     pub(crate) capacity: Capacity,
     pub(crate) database: Database,
-    /// True if the capacity depends on a dialect that was only guessed.
-    pub(crate) is_guessed: bool,
+    /// True if what the type holds depends on a dialect that was only guessed.
+    pub is_guessed: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -117,9 +117,11 @@ impl DataType {
         if is_certain {
             return;
         }
-        // A script that shows no dialect is more likely standard SQL than Oracle's.
+        // Oracle is only the default, and its INTEGER and DATE would hide what others lose.
         let standard = capacity(spelling, None);
-        if self.database == Database::Oracle && standard != Capacity::Unknown {
+        if self.database == Database::Oracle
+            && !matches!(standard, Capacity::String(_) | Capacity::Unknown)
+        {
             self.capacity = standard;
         }
         // All databases agree on a size in brackets, apart from the bits of a FLOAT.

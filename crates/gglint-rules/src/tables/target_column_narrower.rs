@@ -1,6 +1,6 @@
 use gglint_model::wording::{MAX_NAMED, list_at_most};
 use gglint_model::{Feed, Mapping};
-use gglint_tables::{DataType, Side, TypeKind};
+use gglint_tables::{Column, Loss, LossKind, Side, loss};
 
 use crate::{Check, Findings, Rule, Severity};
 
@@ -9,12 +9,14 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     summary: "A target column that cannot hold every value of its source column",
     explanation: "\
-Replication works until the first value that does not fit, and then Replicat abends. With fewer \
-decimal places or fractions of a second there is no error at all: the value is rounded.
+Replication works until the first value that does not fit. Then Replicat abends, or it stores less \
+than it was sent: fewer decimal places or characters, a date without its time of day, a time \
+without its zone.
 
-Widen the target, or cut the value on purpose in COLMAP. It is info when the source has no \
-declared limit, such as a plain NUMBER or a CLOB, since the target's was then chosen from the \
-data. Only DDL and dictionary exports are compared.",
+Widen the target, or cut the value on purpose in COLMAP. It is a warning where the declared types \
+prove the loss. It is info where that depends on the data, as for a plain NUMBER or a CLOB, and \
+for the usual conversions between databases, such as NUMBER(10) to integer. The manual's page on \
+column types lists what is compared.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target
@@ -31,77 +33,76 @@ CREATE TABLE shop_dr.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(200));
     check: Check::Mapping(check),
 };
 
-/// What a narrower column does to its values, from the worst to the mildest.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Loss {
-    Overflow,
-    Rounding,
-    /// The source has no limit.
-    Possible,
+struct Narrowed<'a> {
+    loss: Loss,
+    source: &'a Column,
+    target: &'a Column,
 }
 
-fn loss(source: &DataType, target: &DataType) -> Option<Loss> {
-    use TypeKind::{Binary, Character, Extended, Lob, Number, Temporal};
-    let is_less = |target: Option<i32>, source| target.zip(source).is_some_and(|(a, b)| a < b);
-    let scale = |it: &DataType| it.scale.map(i32::from);
-    let whole_digits = |it: &DataType| Some(i32::from(it.precision?) - scale(it)?);
-    match (source.kind, target.kind) {
-        (Character | Extended | Lob, Character | Extended) | (Binary | Lob, Binary) => {
-            match (source.length, target.length?) {
-                (Some(source), target) => (target < source).then_some(Loss::Overflow),
-                (None, _) => Some(Loss::Possible),
-            }
-        }
-        (Number, Number) if is_less(whole_digits(target), whole_digits(source)) => {
-            Some(Loss::Overflow)
-        }
-        (Number, Number) | (Temporal, Temporal) if is_less(scale(target), scale(source)) => {
-            Some(Loss::Rounding)
-        }
-        (Number, Number) if source.scale.is_none() && target.precision.is_some() => {
-            Some(Loss::Possible)
-        }
-        _ => None,
+impl Narrowed<'_> {
+    fn described(&self) -> String {
+        let (from, to) = (self.source.data_type(), self.target.data_type());
+        format!("{} ({} from {})", self.target.name, to.described(), from.described())
     }
 }
 
 fn check(mapping: &Mapping, found: &mut Findings) {
     let Some(feeds) = mapping.feeds() else { return };
-    if !feeds.source.has_constraints() || !feeds.target.has_constraints() {
+    if !feeds.source.is_known() || !feeds.target.is_known() {
         return;
     }
-    let narrower = feeds.without_identical_columns().filter_map(|(target, feed)| {
+    let narrowed = feeds.without_identical_columns().filter_map(|(target, feed)| {
         let Feed::Column(source) = feed else { return None };
         let loss = loss(source.data_type(), target.data_type())?;
-        (!target.is_computed()).then_some((loss, source, target))
+        (!target.is_computed()).then_some(Narrowed { loss, source, target })
     });
-    let mut narrower: Vec<_> = narrower.collect();
-    let Some(worst) = narrower.iter().map(|(loss, ..)| *loss).min() else { return };
-    if !mapping.has_database_target() {
+    let mut narrowed: Vec<_> = narrowed.collect();
+    if narrowed.is_empty() || !mapping.has_database_target() {
         return;
     }
-    narrower.retain(|(loss, ..)| worst == Loss::Possible || *loss != Loss::Possible);
-    let described = narrower.iter().map(|(_, source, target)| {
-        format!("{} ({} from {})", target.name, target.data_type(), source.data_type())
+    // A warning names only the columns that earn it.
+    let is_proved = narrowed.iter().any(|it| it.loss.is_proved);
+    narrowed.retain(|it| it.loss.is_proved == is_proved);
+    narrowed.sort_by_key(|it| it.loss.kind);
+
+    let clauses = narrowed.chunk_by(|a, b| a.loss.kind == b.loss.kind).map(|alike| {
+        let columns = list_at_most(alike.iter().map(Narrowed::described), 5);
+        format!("in {columns}, so {}", alike[0].loss.kind.outcome())
     });
-    let described: Vec<_> = described.collect();
-    let outcome = match worst {
-        Loss::Rounding => "values are rounded without an error",
-        _ => "Replicat abends at the first value that does not fit",
-    };
     let message = format!(
-        "{} is narrower than its source in {}, so {outcome}",
+        "{} is narrower than its source {}",
         mapping.name_on(Side::Target),
-        list_at_most(&described, 5)
+        clauses.collect::<Vec<_>>().join("; and ")
     );
     let finding = found.add(&RULE, mapping.span(), message).table(mapping.source_name());
-    finding.help("Widen the target to match the source.").details(described);
-    for (_, _, target) in narrower.iter().take(MAX_NAMED) {
-        finding.related(&target.place(), format!("{} is {}", target.name, target.data_type()));
+    finding.help(help(&narrowed, is_proved)).details(narrowed.iter().map(Narrowed::described));
+    for Narrowed { target, .. } in narrowed.iter().take(MAX_NAMED) {
+        let declared = format!("{} is {}", target.name, target.data_type().described());
+        finding.related(&target.place(), declared);
     }
-    if worst == Loss::Possible {
+    if !is_proved {
         finding.at_most(Severity::Info);
     }
+}
+
+fn help(narrowed: &[Narrowed], is_proved: bool) -> String {
+    let has = |kind| narrowed.iter().any(|it| it.loss.kind == kind);
+    let general = if is_proved {
+        "Widen the target to match the source."
+    } else {
+        "Check that the source holds no such value, or widen the target."
+    };
+    let particular = [
+        (LossKind::TimeOfDay, "A timestamp type keeps the time of day."),
+        (LossKind::Bytes, "Declare the length in characters, or allow four bytes for each."),
+        (LossKind::DriverScale, "Give numeric a scale, or set UnboundedNumericScale in odbc.ini."),
+    ];
+    let particular = particular.into_iter().filter(|(kind, _)| has(*kind)).map(|(_, text)| text);
+    let is_guessed =
+        |it: &Narrowed| it.source.data_type().is_guessed || it.target.data_type().is_guessed;
+    let doubt = (!is_proved && narrowed.iter().any(is_guessed))
+        .then_some("The DDL does not show its database, so a type may mean something else there.");
+    std::iter::once(general).chain(particular).chain(doubt).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]
@@ -127,6 +128,27 @@ mod tests {
             assert!(found.severity == "warning" && found.text.contains(outcome), "{found:?}");
         }
         assert_eq!(one(&RULE, &project("NUMBER", "NUMBER(9)", "")).severity, "info");
+    }
+
+    #[test]
+    fn one_warning_names_each_proved_loss_with_its_outcome() {
+        let project = replicat("MAP a.t, TARGET b.t;")
+            + "=== a.sql\nCREATE TABLE a.t (d DATE, n NUMBER(12), plain NUMBER);
+=== b.sql\nCREATE TABLE b.t (d date, n integer, plain bigint, j jsonb);";
+        let found = one(&RULE, &project);
+        let expected = "in n (integer from NUMBER(12)), so Replicat abends at the first value that \
+                        does not fit; and in d (date from DATE), so the time of day is dropped";
+        assert!(found.severity == "warning" && found.text.contains(expected), "{found:?}");
+        assert!(!found.text.contains("plain"), "{found:?}");
+    }
+
+    #[test]
+    fn compares_a_defgen_source() {
+        let project = replicat("MAP a.t, TARGET b.t;")
+            + "=== a.def\nDatabase type: ORACLE\nDefinition for table A.T\nColumns: 1
+C 134 10 0 2 0 1 0 8 8 8 0 0 0 0 1 0 0 3\nEnd of definition
+=== b.sql\nCREATE TABLE b.t (c NUMBER(8));";
+        assert!(one(&RULE, &project).text.contains("NUMBER(8) from a number of scale 2"));
     }
 
     #[test]

@@ -187,6 +187,15 @@ fn a_guessed_dialect_proves_only_what_all_dialects_agree_on() {
     check(None, None, cases);
     check(Oracle, None, "DATE > DATE: TimeOfDay?");
     check(None, PostgreSql, "DATE > date:");
+    check(None, Oracle, "VARCHAR(9) > VARCHAR(9):");
+}
+
+#[test]
+fn a_trigger_shows_that_a_date_is_oracles() {
+    let script = "CREATE TABLE t (c DATE);
+        CREATE TRIGGER g BEFORE INSERT ON t FOR EACH ROW BEGIN :NEW.c := NULL; END;\n/";
+    let target = declared("date", Some(PostgreSql));
+    assert_eq!(verdict(&first_type(script, None), &target), "TimeOfDay");
 }
 
 #[test]

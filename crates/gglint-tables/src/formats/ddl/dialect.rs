@@ -64,6 +64,7 @@ pub(super) fn named_in_banner(upper: &str) -> Option<Database> {
 fn certain(previous: &str, word: &str, is_type: bool) -> Option<Database> {
     Some(match (previous, word) {
         (_, "VARCHAR2" | "NVARCHAR2" | "NOVALIDATE") | ("SUPPLEMENTAL", "LOG") => Oracle,
+        (":", "NEW" | "OLD") => Oracle,
         (_, "NUMBER" | "XMLTYPE") if is_type => Oracle,
         (_, "AUTO_INCREMENT" | "LONGTEXT" | "MEDIUMTEXT" | "LONGBLOB" | "MEDIUMINT") => MySql,
         (")", "ENGINE") | ("UNIQUE", "KEY") | ("INT" | "BIGINT", "UNSIGNED") => MySql,
