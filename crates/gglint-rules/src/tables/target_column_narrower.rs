@@ -69,8 +69,11 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         let columns = list_at_most(alike.iter().map(Narrowed::described), 5);
         format!("in {columns}, so {}", alike[0].loss.kind.outcome())
     });
+    // The same name, such as DATE, can stand for different types in two databases.
+    let is_mixed = feeds.source.database != feeds.target.database;
+    let database = if is_mixed { format!("{} ", feeds.source.database) } else { String::new() };
     let message = format!(
-        "{} is narrower than its source {}",
+        "{} is narrower than its {database}source {}",
         mapping.name_on(Side::Target),
         clauses.collect::<Vec<_>>().join("; and ")
     );
@@ -136,7 +139,7 @@ mod tests {
             + "=== a.sql\nCREATE TABLE a.t (d DATE, n NUMBER(12), plain NUMBER);
 === b.sql\nCREATE TABLE b.t (d date, n integer, plain bigint, j jsonb);";
         let found = one(&RULE, &project);
-        let expected = "in n (integer from NUMBER(12)), so Replicat abends at the first value that \
+        let expected = "its Oracle source in n (integer from NUMBER(12)), so Replicat abends at the first value that \
                         does not fit; and in d (date from DATE), so the time of day is dropped";
         assert!(found.severity == "warning" && found.text.contains(expected), "{found:?}");
         assert!(!found.text.contains("plain"), "{found:?}");
