@@ -2,7 +2,7 @@
 //! put it into words.
 //!
 //! Each folder imports only from the folders before it in this list: `patterns`, `process`,
-//! `mapping`, `flow`, `diff`.
+//! `summary`, `upstream`, `mapping`, `flow`, `diff`.
 
 mod canonical_text;
 pub mod diff;
@@ -12,9 +12,13 @@ pub mod parallel;
 mod patterns;
 mod process;
 mod settings;
+mod summary;
+mod upstream;
 pub mod wording;
 
 pub use mapping::*;
 pub use patterns::*;
 pub use process::*;
 pub use settings::{Globals, Settings};
+pub use summary::*;
+pub use upstream::*;

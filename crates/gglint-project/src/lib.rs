@@ -31,6 +31,7 @@ mod load;
 mod repairs;
 mod suppress;
 
+mod pairing;
 mod unit;
 
 // One run.

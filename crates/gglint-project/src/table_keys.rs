@@ -64,7 +64,7 @@ impl TableKeys {
         let options = WorkspaceOptions { keep_models: false, skip_rules: true, ..options.clone() };
         let mut workspace = Workspace::new(system, options);
         let report = workspace.check(&[PathBuf::from(path)])?;
-        for (process, side) in report.summaries().flat_map(|it| SIDES.map(|side| (it, side))) {
+        for (process, side) in report.defined_tables().flat_map(|it| SIDES.map(|side| (it, side))) {
             let set = [&process.definitions.source, &process.definitions.target][side as usize];
             self.add(set, process.key_rules.on(side));
         }

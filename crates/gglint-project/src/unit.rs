@@ -4,16 +4,19 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use gglint_model::flow::DefinedTables;
 use gglint_model::{
-    Definitions, Model, PreviousModel, Process, SchemaBindings, SchemaUse, flow, parallel,
+    Activity, Definitions, Model, PreviousModel, Process, ProcessSummary, SchemaBindings,
+    SchemaUse, Upstream, parallel,
 };
 use gglint_rules::Finding;
 use gglint_source::TiVec;
 use gglint_syntax::Parsed;
 use gglint_tables::Group;
+use parking_lot::Mutex;
 
 use crate::coverage::Counts;
-use crate::definitions::LoadedDefinitions;
+use crate::definitions::{DefinitionFiles, LoadedDefinitions, SetKey};
 use crate::load::{Folder, Loader, Root, SettingsResolver, reason_to_refuse};
 use crate::repairs::withhold_deletions;
 use crate::suppress::Suppressions;
@@ -35,34 +38,33 @@ pub(crate) struct Unit {
     /// These are all the findings, before suppressions and rule selection.
     pub findings: Vec<Finding>,
     pub suspects: gglint_rules::Suspects,
-    pub summary: flow::ProcessSummary,
-    pub suppressions: Suppressions,
+    pub summary: Arc<ProcessSummary>,
+    pub defined_tables: Arc<DefinedTables>,
+    /// The feeders that the unit was checked with. This is `None` while it waits to be checked.
+    pub upstream: Option<Upstream>,
+    pub suppressions: Arc<Suppressions>,
     pub counts: Counts,
     pub gaps: Vec<Gap>,
     /// This is set if the file holds no parameters when it is read by itself.
     pub refusal: Option<Reason>,
     group: Option<Group>,
+    files: DefinitionFiles,
     kept: Retained,
 }
 
 #[derive(Debug)]
 enum Retained {
     Model(Arc<Model>),
+    /// A reader that waits for its feeders, with the model that an edit has outdated.
+    Process(Arc<Process>, Mutex<Option<Box<PreviousModel>>>),
     /// The parse without its statements, which take ten times the memory of their text.
     Files(Box<Parsed>),
 }
 
-/// What a unit is built from, apart from its model.
-struct Inputs {
-    root: Root,
-    folder: Arc<Folder>,
-    group: Option<Group>,
-    definitions: LoadedSides,
-    schemas: Option<SchemaUse>,
-}
-
 impl Unit {
-    /// Reads and checks one process. `outdated` is the same unit before an edit.
+    /// Reads one process. A pump or a Replicat whose findings may depend on its feeders is left for
+    /// [`Self::fed_by`] to check, and any other process is checked at once. `outdated` is the same
+    /// unit before an edit.
     pub fn load(
         loader: &Loader,
         folder: Arc<Folder>,
@@ -74,29 +76,43 @@ impl Unit {
             loader.options.live && (outdated.is_some() || loader.has_buffer(&root.key.path));
         let (previous_parse, previous_model) = outdated.and_then(Self::into_previous).unzip();
 
-        // 1. Parse the text, with its macros and includes.
         let (text, includes) = (root.text(loader)?, &mut resolver.includes());
         let parsed = match is_edited {
             true => gglint_syntax::parse_edited(text, includes, previous_parse),
             false => gglint_syntax::parse(text, includes),
         };
-
-        // 2. Read the statements as a process.
         let group = resolver.group();
-        let process = resolver.process(parsed, group.as_ref());
-
-        // 3. Load the table definitions that the process needs.
-        let loaded = load_definitions(&process, &resolver, loader)?;
-        let definitions = tables_of(&loaded);
-        let schemas = definitions.has_schemaless().then(|| SchemaUse::of(&process, &definitions));
-
-        // 4. Join the process and the definitions in a model.
-        let bindings = SchemaBindings::of(&schemas);
-        let model = Model::new(Arc::new(process), definitions, bindings, previous_model.as_ref());
-        previous_model.into_iter().for_each(parallel::drop_in_background);
-
-        // 5. Run the rules.
-        Ok(Self::check(loader, model, Inputs { root, folder, group, definitions: loaded, schemas }))
+        let process = Arc::new(resolver.process(parsed, group.as_ref()));
+        let files = resolver.definition_files(Some(&process))?;
+        let is_kept = keeps_tree(loader, &process.parsed);
+        let mut unit = Self {
+            is_fragment: process.is_fragment,
+            summary: Arc::new(ProcessSummary::of(&process, group.as_ref())),
+            suppressions: Suppressions::of(&process.parsed).into(),
+            // An extractor has already decided that its variants are parameters.
+            refusal: root.variant().is_none().then(|| reason_to_refuse(&process.parsed)).flatten(),
+            kept: Retained::Process(process, Mutex::new(previous_model.map(Box::new))),
+            upstream: None,
+            definitions: [(); 2].map(|()| Some(Arc::default())),
+            schemas: None,
+            findings: Vec::new(),
+            suspects: Default::default(),
+            defined_tables: Arc::default(),
+            counts: Counts::default(),
+            gaps: Vec::new(),
+            files,
+            root,
+            folder,
+            group,
+        };
+        let waits = unit.summary.has(Activity::Reads)
+            && unit.refusal.is_none()
+            && (is_kept || !unit.files.are_none());
+        if !waits {
+            unit = unit.fed_by(loader, Upstream::default(), None);
+        }
+        // Parsing a reader again costs less than holding every tree until all are paired.
+        Ok(unit.without_tree_unless(is_kept))
     }
 
     /// Gives what the next version of the unit can reuse, unless a report still holds this one.
@@ -107,30 +123,56 @@ impl Unit {
         Arc::into_inner(model)?.into_previous()
     }
 
+    /// Whether the unit has yet to be checked with this chain of feeders, whose first is `origin`.
+    pub fn needs_check(&self, upstream: &Upstream, origin: Option<&Self>) -> bool {
+        let Some(checked_with) = &self.upstream else { return true };
+        let can_tell_more = || {
+            !upstream.is_plain()
+                || !checked_with.hops.is_empty()
+                || self.model().is_some()
+                || [Some(self), origin].into_iter().flatten().any(|unit| !unit.files.are_none())
+        };
+        checked_with != upstream && can_tell_more()
+    }
+
+    /// Checks the process with a chain of feeders, whose first is `origin`.
+    pub fn fed_by(&self, loader: &Loader, upstream: Upstream, origin: Option<&Self>) -> Self {
+        let process = self.process(loader);
+        let previous = match &self.kept {
+            Retained::Process(_, previous) => previous.lock().take(),
+            _ => None,
+        };
+        let loaded =
+            load_definitions(&process, self.files.keys(origin.map(|it| &it.files)), loader);
+        let definitions = tables_of(&loaded);
+        let schemas = definitions.has_schemaless().then(|| SchemaUse::of(&process, &definitions));
+        let bindings = SchemaBindings::of(&schemas);
+        let model = Model::new(process, definitions, bindings, upstream, previous.as_deref());
+        previous.into_iter().for_each(parallel::drop_in_background);
+        self.checked(loader, model, loaded, schemas)
+    }
+
     /// Checks the unit again, now that its neighbours have settled the schemas.
     pub fn with_bindings(&self, loader: &Loader, bindings: &SchemaBindings) -> Option<Self> {
         let model = self.model().filter(|it| self.schemas.is_some() && it.bindings != *bindings)?;
         let (process, definitions) = (model.process.clone(), model.definitions.clone());
-        let model = Model::new(process, definitions, bindings.clone(), None);
-        let inputs = Inputs {
-            root: self.root.clone(),
-            folder: self.folder.clone(),
-            group: self.group.clone(),
-            definitions: self.definitions.clone(),
-            schemas: self.schemas.clone(),
-        };
-        Some(Self::check(loader, model, inputs))
+        let model =
+            Model::new(process, definitions, bindings.clone(), model.upstream.clone(), None);
+        Some(self.checked(loader, model, self.definitions.clone(), self.schemas.clone()))
     }
 
-    fn check(loader: &Loader, model: Model, inputs: Inputs) -> Self {
-        let Inputs { root, folder, group, definitions, schemas } = inputs;
-        let options = &loader.options;
-        let is_open = || model.parsed.files.iter().any(|file| loader.has_buffer(&file.path));
-        let is_kept = options.keep_models || schemas.is_some() || (options.live && is_open());
-        let ((mut findings, suspects), (summary, counts, gaps)) = parallel::join(
+    /// Runs the rules.
+    fn checked(
+        &self,
+        loader: &Loader,
+        model: Model,
+        definitions: LoadedSides,
+        schemas: Option<SchemaUse>,
+    ) -> Self {
+        let ((mut findings, suspects), (defined_tables, counts, gaps)) = parallel::join(
             model.entries.len(),
             || {
-                if options.skip_rules {
+                if loader.options.skip_rules {
                     Default::default()
                 } else {
                     (gglint_rules::check(&model), gglint_rules::Suspects::of(&model))
@@ -138,46 +180,62 @@ impl Unit {
             },
             || {
                 let counts = Counts::of(&model);
-                (
-                    flow::ProcessSummary::of(&model, group.as_ref()),
-                    counts,
-                    Gap::in_process(&model, &counts),
-                )
+                let gaps = Gap::in_process(&model, &counts);
+                (Arc::new(DefinedTables::of(&model, &self.summary)), counts, gaps)
             },
         );
         withhold_deletions(&mut findings);
         Self {
-            folder,
-            is_fragment: model.is_fragment,
+            root: self.root.clone(),
+            folder: self.folder.clone(),
+            is_fragment: self.is_fragment,
+            summary: self.summary.clone(),
+            suppressions: self.suppressions.clone(),
+            refusal: self.refusal,
+            group: self.group.clone(),
+            files: self.files.clone(),
+            upstream: Some(model.upstream.clone()),
+            kept: Retained::Model(Arc::new(model)),
             definitions,
+            schemas,
             findings,
             suspects,
-            summary,
-            suppressions: Suppressions::of(&model.parsed),
+            defined_tables,
             counts,
             gaps,
-            // An extractor has already decided that its variants are parameters.
-            refusal: root.variant().is_none().then(|| reason_to_refuse(&model.parsed)).flatten(),
-            root,
-            group,
-            kept: Retained::of(model, is_kept),
-            schemas,
         }
+    }
+
+    /// Drops the syntax tree, unless the options, an open file or undecided schemas need it.
+    pub fn without_unused_tree(self, loader: &Loader) -> Self {
+        let is_kept = keeps_tree(loader, self.parsed());
+        self.without_tree_unless(is_kept)
+    }
+
+    fn without_tree_unless(mut self, is_kept: bool) -> Self {
+        if !is_kept && self.schemas.is_none() {
+            self.kept = self.kept.without_statements();
+        }
+        self
     }
 
     /// Gives the unit's process, and parses it again if the model was not kept.
     pub fn process(&self, loader: &Loader) -> Arc<Process> {
-        self.model().map(|model| model.process.clone()).unwrap_or_else(|| {
-            let resolver = SettingsResolver::new(loader, &self.folder, &self.root);
-            let parsed = gglint_syntax::parse(self.parsed().root.clone(), &mut resolver.includes());
-            Arc::new(resolver.process(parsed, self.group.as_ref()))
-        })
+        match &self.kept {
+            Retained::Model(model) => model.process.clone(),
+            Retained::Process(process, _) => process.clone(),
+            Retained::Files(files) => {
+                let resolver = SettingsResolver::new(loader, &self.folder, &self.root);
+                let parsed = gglint_syntax::parse(files.root.clone(), &mut resolver.includes());
+                Arc::new(resolver.process(parsed, self.group.as_ref()))
+            }
+        }
     }
 
     pub fn model(&self) -> Option<&Arc<Model>> {
         match &self.kept {
             Retained::Model(model) => Some(model),
-            Retained::Files(_) => None,
+            _ => None,
         }
     }
 
@@ -185,6 +243,7 @@ impl Unit {
     pub fn parsed(&self) -> &Parsed {
         match &self.kept {
             Retained::Model(model) => &model.parsed,
+            Retained::Process(process, _) => &process.parsed,
             Retained::Files(parsed) => parsed,
         }
     }
@@ -222,18 +281,14 @@ impl Unit {
     }
 }
 
-fn load_definitions(
-    process: &Process,
-    resolver: &SettingsResolver,
-    loader: &Loader,
-) -> Result<LoadedSides, Error> {
+fn load_definitions(process: &Process, keys: [SetKey; 2], loader: &Loader) -> LoadedSides {
     // A MAP that is still being typed is no entry yet, but completion needs its tables.
     let has_tables =
         process.parsed.statements.iter().any(|it| matches!(it.name(), "MAP" | "TABLE"));
-    Ok(resolver.definitions(Some(process))?.map(|key| match has_tables {
+    keys.map(|key| match has_tables {
         true => loader.definitions.set(&key),
         false => Some(Arc::default()),
-    }))
+    })
 }
 
 fn tables_of(loaded: &LoadedSides) -> Definitions {
@@ -242,16 +297,31 @@ fn tables_of(loaded: &LoadedSides) -> Definitions {
     Definitions { source, target }
 }
 
+fn keeps_tree(loader: &Loader, parsed: &Parsed) -> bool {
+    let is_open = || parsed.files.iter().any(|file| loader.has_buffer(&file.path));
+    loader.options.keep_models || (loader.options.live && is_open())
+}
+
 impl Retained {
-    fn of(model: Model, is_wanted: bool) -> Self {
-        if is_wanted || Arc::strong_count(&model.process) > 1 {
-            return Self::Model(Arc::new(model));
+    /// A tree that something else still holds is kept whole, since dropping it would free nothing.
+    fn without_statements(self) -> Self {
+        let process = match self {
+            Self::Process(process, _) => process,
+            Self::Model(model) if Arc::strong_count(&model.process) == 1 => {
+                match Arc::try_unwrap(model) {
+                    Ok(model) => model.process,
+                    Err(shared) => return Self::Model(shared),
+                }
+            }
+            other => return other,
+        };
+        match Arc::try_unwrap(process) {
+            Ok(Process { parsed, .. }) => Self::Files(Box::new(Parsed {
+                statements: TiVec::new(),
+                checkpoints: None,
+                ..parsed
+            })),
+            Err(shared) => Self::Process(shared, Mutex::default()),
         }
-        let process = Arc::into_inner(model.process).expect("the count was just seen to be one");
-        Self::Files(Box::new(Parsed {
-            statements: TiVec::new(),
-            checkpoints: None,
-            ..process.parsed
-        }))
     }
 }

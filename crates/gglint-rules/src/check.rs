@@ -2,8 +2,8 @@
 
 use std::sync::LazyLock;
 
-use gglint_model::flow::{Activity, Basis, EntrySummary, Flows, ProcessId, Shortfall};
-use gglint_model::{MappingPass, Model, parallel};
+use gglint_model::flow::{Flows, ProcessId, Shortfall};
+use gglint_model::{EntrySummary, MappingPass, Model, parallel};
 use gglint_source::Span;
 use gglint_tables::Side;
 
@@ -72,8 +72,7 @@ pub fn check_flows(flows: &Flows, process: ProcessId, suspects: &Suspects) -> Ve
 /// The statements of a pump or a Replicat that are certain to get no changes, each with the reason.
 fn shortfalls<'a>(flows: &Flows<'a>, reader: ProcessId) -> Vec<(&'a EntrySummary, Shortfall<'a>)> {
     let Some(edge) = flows.certain_feed(reader) else { return Vec::new() };
-    // An inferred pairing proves nothing while a writer that we could not fully read may be the feed.
-    if edge.basis == Basis::SharedTables && !flows.incomplete(reader, Activity::Writes).is_empty() {
+    if !flows.rules_out_other_writers(edge) {
         return Vec::new();
     }
     let may_fall_short =

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 
 use gglint_catalog::Fault;
-use gglint_model::flow::{EntrySummary, Flows, ProcessId, Shortfall};
-use gglint_model::{MapEntry, Mapping, Model};
+use gglint_model::flow::{Flows, ProcessId, Shortfall};
+use gglint_model::{EntrySummary, MapEntry, Mapping, Model};
 use gglint_source::Span;
 use gglint_syntax::{Clause, SyntaxErrorKind};
 use gglint_tables::Table;

@@ -8,7 +8,8 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use smallvec::SmallVec;
 
-use super::{Activity, Among, EntrySummary, Flows, ProcessId, ProcessSummary};
+use super::{Among, Flows, ProcessId};
+use crate::summary::{Activity, EntrySummary, ProcessSummary};
 
 impl<'a> Flows<'a> {
     /// The ordinary statements of a reader, in runs that get the same from upstream.
@@ -60,7 +61,7 @@ impl<'a> Flows<'a> {
             Activity::Writes,
             &item.source.whole_schema(),
             |hit| {
-                writers.push(self.processes[hit.process]);
+                writers.push(&**self.processes[hit.process]);
                 let is_whole = hit.item.source.table.is_star() && !hit.item.is_renamed();
                 if is_whole && writers.len() <= writers.inline_size() {
                     Continue(())

@@ -3,26 +3,26 @@
 use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::index::{Activity, Index};
 use super::pairing::{Source, trail_prefix};
-use super::{Flows, OutputTrail, ProcessId, Summaries};
+use super::{Flows, ProcessId, Summaries};
+use crate::summary::{Activity, Index, OutputTrail};
 
 /// Each field but `all` is computed on first use.
 #[derive(Default)]
 pub(super) struct Folder<'a> {
-    pub all: Members<'a>,
+    pub all: Members,
     trails: OnceLock<FxHashMap<&'a str, TrailUse>>,
-    facts: OnceLock<FolderFacts<'a>>,
+    facts: OnceLock<FolderFacts>,
     first_writers: OnceLock<FxHashMap<u64, (ProcessId, &'a OutputTrail)>>,
 }
 
 /// Processes whose statements are searched together.
 #[derive(Default)]
-pub(super) struct Members<'a> {
+pub(super) struct Members {
     pub positions: SmallVec<[ProcessId; 2]>,
-    indexes: [OnceLock<Box<Index<'a>>>; Activity::COUNT],
+    indexes: [OnceLock<Box<Index>>; Activity::COUNT],
 }
 
 /// The writers and readers of the trails that have one prefix.
@@ -33,7 +33,7 @@ pub(super) struct TrailUse {
 }
 
 #[derive(Default)]
-pub(super) struct FolderFacts<'a> {
+pub(super) struct FolderFacts {
     /// The groups that several files are written for, or that an initial load starts.
     pub uncertain_groups: FxHashSet<u64>,
     /// For each activity, the processes in which unknown text may hide a table.
@@ -41,19 +41,15 @@ pub(super) struct FolderFacts<'a> {
     /// The Extracts that fetch columns which the log may lack.
     pub fetchers: Vec<ProcessId>,
     /// For each login, the processes that use it and how many of them have each activity.
-    pub logins: FxHashMap<u64, (Members<'a>, [usize; Activity::COUNT])>,
+    pub logins: FxHashMap<u64, (Members, [usize; Activity::COUNT])>,
 }
 
-impl<'a> Members<'a> {
-    pub fn alone(process: ProcessId) -> Self {
-        Self { positions: smallvec![process], ..Self::default() }
-    }
-
+impl Members {
     #[inline]
-    pub fn index(&self, processes: &'a Summaries<'a>, activity: Activity) -> &Index<'a> {
+    pub fn index(&self, processes: &Summaries, activity: Activity) -> &Index {
         self.indexes[activity as usize].get_or_init(|| {
             let members = self.positions.iter().copied().filter(|&at| processes[at].has(activity));
-            Box::new(Index::new(processes, members, activity))
+            Box::new(Index::new(members.map(|at| (at.index() as u32, &**processes[at])), activity))
         })
     }
 }
@@ -106,7 +102,7 @@ impl<'a> Folder<'a> {
     }
 
     #[inline]
-    pub fn folder_facts(&self, processes: &Summaries) -> &FolderFacts<'a> {
+    pub fn folder_facts(&self, processes: &Summaries) -> &FolderFacts {
         self.facts.get_or_init(|| {
             let (mut facts, mut groups) = (FolderFacts::default(), FxHashSet::default());
             groups.reserve(self.all.positions.len());

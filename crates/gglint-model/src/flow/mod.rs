@@ -3,44 +3,42 @@
 //! Pairings and indexes are computed on first use and then cached. So checking one process in a
 //! large folder is cheap, and checking them all computes nothing twice.
 
-mod entry_summary;
+mod defined_tables;
 mod equivalent_runs;
-mod fetching;
 mod folder;
-mod index;
-mod output_trail;
 mod pairing;
-mod process_facts;
-mod process_summary;
-mod table_key;
 mod trace;
 
-use crate::process::Role;
-use gglint_source::{TiSlice, TiVec};
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
+use gglint_names::TableName;
+use gglint_source::{TiSlice, TiVec};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-pub use self::entry_summary::{EntryOptions, EntrySummary, Slice, Truncates, column_set};
-pub use self::fetching::{Fetch, Fetching};
+pub use self::defined_tables::{DefinedTable, DefinedTables};
 use self::folder::{Folder, FolderFacts, Members};
-pub use self::index::{Activity, Hit};
-pub use self::output_trail::OutputTrail;
+pub use self::pairing::Edge;
 use self::pairing::MAX_CANDIDATES;
-pub use self::pairing::{Basis, Edge};
-pub use self::process_facts::ProcessFacts;
-pub use self::process_summary::{DefinedTable, ProcessSummary};
-pub use self::table_key::TableKey;
 pub use self::trace::Shortfall;
+use crate::process::Role;
+use crate::summary::{Activity, EntrySummary, OutputTrail, ProcessSummary, TableKey};
+use crate::upstream::{Basis, Hop, Upstream};
 
 gglint_source::id_type! {
     /// A position in [`Flows::processes`].
     pub ProcessId
 }
 
-pub type Summaries<'a> = TiSlice<ProcessId, &'a ProcessSummary>;
+type Summaries<'a> = TiSlice<ProcessId, &'a Arc<ProcessSummary>>;
+
+/// A statement, with the position of its process.
+#[derive(Clone, Copy, Debug)]
+pub struct Hit<'a> {
+    pub process: ProcessId,
+    pub item: &'a EntrySummary,
+}
 
 /// A pairing that `[[flows]]` in the configuration gives.
 #[derive(Clone, Debug)]
@@ -53,15 +51,17 @@ pub struct Link {
 
 /// Processes, from any number of folders, and how they pair up.
 pub struct Flows<'a> {
-    pub processes: &'a Summaries<'a>,
-    pub links: &'a [Link],
+    pub processes: TiVec<ProcessId, &'a Arc<ProcessSummary>>,
+    pub links: Vec<Link>,
+    /// This is empty until the processes have been checked, which needs the pairings.
+    defined_tables: TiVec<ProcessId, Arc<DefinedTables>>,
     folders: Vec<Folder<'a>>,
-    process_links: TiVec<ProcessId, ProcessLinks<'a>>,
+    process_links: TiVec<ProcessId, ProcessLinks>,
 }
 
 /// How one process is connected to the others.
 #[derive(Default)]
-struct ProcessLinks<'a> {
+struct ProcessLinks {
     folder: usize,
     /// The positions in [`Flows::links`] of the links that end at this process.
     links: SmallVec<[usize; 1]>,
@@ -72,7 +72,6 @@ struct ProcessLinks<'a> {
     feed: OnceLock<Option<Edge>>,
     readers: OnceLock<Vec<Edge>>,
     runs: OnceLock<Vec<u32>>,
-    alone: OnceLock<Box<Members<'a>>>,
 }
 
 /// Whose statements to search.
@@ -86,7 +85,7 @@ pub enum Among {
 }
 
 impl<'a> Flows<'a> {
-    pub fn new(processes: &'a Summaries<'a>, links: &'a [Link]) -> Self {
+    pub fn new(processes: TiVec<ProcessId, &'a Arc<ProcessSummary>>, links: Vec<Link>) -> Self {
         let (mut folders, mut positions) = (Vec::new(), FxHashMap::default());
         let process_links = processes.iter_enumerated().map(|(at, summary)| {
             let folder = *positions.entry(summary.folder).or_insert_with(|| {
@@ -107,7 +106,44 @@ impl<'a> Flows<'a> {
                 process_links[link.from].linked_folders.push(link.to);
             }
         }
-        Self { processes, links, folders, process_links }
+        Self { processes, links, defined_tables: TiVec::new(), folders, process_links }
+    }
+
+    /// Adds what the flow rules need beyond the pairings, in the order of the processes.
+    pub fn set_defined_tables(&mut self, tables: impl Iterator<Item = Arc<DefinedTables>>) {
+        self.defined_tables = tables.collect();
+    }
+
+    pub fn defined_tables(&self, process: ProcessId) -> &DefinedTables {
+        &self.defined_tables[process]
+    }
+
+    /// The name of one of a process's source tables, as findings give it.
+    pub fn table_name(&self, process: ProcessId, name: &TableKey) -> TableName {
+        self.defined_tables(process).table_name(self.processes[process], name)
+    }
+
+    /// The chain that feeds a process, in a form that its model can keep.
+    pub fn upstream_of(&self, reader: ProcessId) -> Upstream {
+        if !self.processes[reader].has(Activity::Reads) {
+            return Upstream::default();
+        }
+        let hop = |edge: Edge| Hop {
+            writer: self.processes[edge.from].clone(),
+            trail: edge.trail,
+            basis: edge.basis,
+            is_certain: self.is_certain(edge.from) && self.rules_out_other_writers(edge),
+        };
+        let fetchers = self.folder_facts(reader).fetchers.iter().filter(|&&at| at != reader);
+        Upstream {
+            hops: self.upstream(reader).map(hop).collect(),
+            nearby_fetchers: fetchers.map(|&at| self.processes[at].clone()).collect(),
+        }
+    }
+
+    /// An inferred pairing proves nothing while a writer with unknown text may be the real feed.
+    pub fn rules_out_other_writers(&self, edge: Edge) -> bool {
+        edge.basis != Basis::SharedTables || self.incomplete(edge.to, Activity::Writes).is_empty()
     }
 
     /// Whether a finding may be based on the process. It must have no unknown text, be no initial
@@ -130,11 +166,12 @@ impl<'a> Flows<'a> {
         among: Among,
         activity: Activity,
         name: &TableKey,
-        visit: impl FnMut(Hit<'a>) -> ControlFlow<B>,
+        mut visit: impl FnMut(Hit<'a>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let members = match among {
-            Among::Process(at) => {
-                self.process_links[at].alone.get_or_init(|| Members::alone(at).into())
+            Among::Process(process) => {
+                return self.processes[process]
+                    .each(activity, name, |item| visit(Hit { process, item }));
             }
             Among::Folder(at) => &self.folder(at).all,
             Among::Login(at) => match self.login(at) {
@@ -142,7 +179,13 @@ impl<'a> Flows<'a> {
                 None => return Continue(()),
             },
         };
-        members.index(self.processes, activity).each(name, visit)
+        let id = |member: u32| ProcessId::from(member as usize);
+        let visit = |member, item| visit(Hit { process: id(member), item });
+        members.index(&self.processes, activity).each(
+            |member| self.processes[id(member)],
+            name,
+            visit,
+        )
     }
 
     /// The statements that may share a table with `name`, in a container that agrees. The result is
@@ -204,7 +247,7 @@ impl<'a> Flows<'a> {
         let upstream = self.upstream(process).map(|edge| edge.from);
         upstream
             .chain(self.folder_facts(process).fetchers.iter().copied())
-            .map(|at| self.processes[at])
+            .map(|at| &**self.processes[at])
     }
 
     pub fn in_one_folder(&self, a: ProcessId, b: ProcessId) -> bool {
@@ -212,7 +255,7 @@ impl<'a> Flows<'a> {
     }
 
     #[inline]
-    fn login(&self, process: ProcessId) -> Option<&(Members<'a>, [usize; Activity::COUNT])> {
+    fn login(&self, process: ProcessId) -> Option<&(Members, [usize; Activity::COUNT])> {
         self.folder_facts(process).logins.get(&self.processes[process].login?)
     }
 
@@ -222,7 +265,7 @@ impl<'a> Flows<'a> {
     }
 
     #[inline]
-    fn folder_facts(&self, process: ProcessId) -> &FolderFacts<'a> {
-        self.folder(process).folder_facts(self.processes)
+    fn folder_facts(&self, process: ProcessId) -> &FolderFacts {
+        self.folder(process).folder_facts(&self.processes)
     }
 }

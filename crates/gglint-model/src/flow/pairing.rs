@@ -5,8 +5,10 @@ use std::ops::ControlFlow::{Break, Continue};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Activity, Among, EntrySummary, Flows, Hit, ProcessId};
+use super::{Among, Flows, Hit, ProcessId};
 use crate::process::{Role, TrailId};
+use crate::summary::{Activity, EntrySummary};
+use crate::upstream::Basis;
 
 /// `to` reads a trail that `from` writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,16 +18,6 @@ pub struct Edge {
     /// A position in the trails of `from`, if it is known which.
     pub trail: Option<TrailId>,
     pub basis: Basis,
-}
-
-/// How a pairing is known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Basis {
-    Configured,
-    /// A command file names the trail.
-    Commands,
-    /// It is inferred from the tables that the two processes name.
-    SharedTables,
 }
 
 /// A process, and a position in its trails.

@@ -1,8 +1,9 @@
 //! Follows a table along the pairings, through each rename.
 
 use super::pairing::MAX_HOPS;
-use super::{Activity, Among, Edge, EntrySummary, Flows, Hit, ProcessId, TableKey};
+use super::{Among, Edge, Flows, Hit, ProcessId};
 use crate::process::Role;
+use crate::summary::{Activity, EntrySummary, TableKey};
 
 /// Why a statement of a pump or a Replicat is certain to get no changes.
 #[derive(Clone, Copy, Debug)]

@@ -35,6 +35,8 @@ pub use self::schemas::{SchemaBindings, SchemaUse};
 pub(crate) use self::search::narrowed;
 use crate::process::{Ddl, EntryId, InForce, MapEntry, Role, ScopeId, SourceText, Switch};
 use crate::settings::Settings;
+use crate::summary::{Fetch, TableKey};
+use crate::upstream::{Supply, Upstream};
 
 /// One source table on its way to one target, or a wildcard whose tables are not known.
 ///
@@ -202,7 +204,7 @@ impl<'a> Mapping<'a> {
             || self.is_on(Switch::UpdateInserts);
         !finds_rows
             || self.is_on(Switch::InsertAllRecords)
-            || self.model.modes.has(Mode::InitialLoad)
+            || self.model.is_initial_load()
             || self.model.is_exceptions_map(self.entry)
     }
 
@@ -245,6 +247,20 @@ impl<'a> Mapping<'a> {
     /// The statements of the parameter with this upper-case name.
     pub fn parameters_named(&self, name: &str) -> impl Iterator<Item = &'a Statement> {
         self.model.named(name)
+    }
+
+    pub fn upstream(&self) -> &'a Upstream {
+        &self.model.upstream
+    }
+
+    /// How the table gets into the trail that the process reads.
+    pub fn supply(&self) -> Supply<'a> {
+        self.upstream().supply(&TableKey::new(self.source, None))
+    }
+
+    /// The columns that the mapping's own statement fetches.
+    pub fn fetch(&self) -> Fetch {
+        Fetch::of(self.model, self.entry)
     }
 
     pub fn ddl(&self) -> Option<Ddl<'a>> {

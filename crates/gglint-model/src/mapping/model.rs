@@ -3,18 +3,21 @@
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 
+use gglint_catalog::Mode;
 use gglint_names::TableName;
 use gglint_tables::KeyRules;
 
 use super::resolve::Resolution;
 use super::{Definitions, Mapping, PreviousModel, SchemaBindings};
 use crate::process::{EntryId, Process};
+use crate::upstream::Upstream;
 
 #[derive(Debug)]
 pub struct Model {
     pub process: Arc<Process>,
     pub definitions: Definitions,
     pub bindings: SchemaBindings,
+    pub upstream: Upstream,
     pub key_rules: KeyRules,
     pub(super) has_java_target: bool,
     /// True if the file has COLMATCH, or unknown text that may hide it.
@@ -36,10 +39,11 @@ impl Model {
         process: Arc<Process>,
         definitions: Definitions,
         bindings: SchemaBindings,
+        upstream: Upstream,
         previous: Option<&PreviousModel>,
     ) -> Self {
         Self {
-            resolution: Resolution::of(&process, &definitions, &bindings, previous),
+            resolution: Resolution::of(&process, &definitions, &bindings, &upstream, previous),
             key_rules: super::key::rules(&process),
             has_java_target: process.has_java_target(),
             may_match_other_names: !process.gaps.is_empty()
@@ -47,10 +51,17 @@ impl Model {
             process,
             definitions,
             bindings,
+            upstream,
         }
     }
 
-    /// The mappings in effect, in statement order.
+    /// Whether the process only inserts the rows of an initial load.
+    pub fn is_initial_load(&self) -> bool {
+        self.modes.has(Mode::InitialLoad) || self.upstream.is_load()
+    }
+
+    /// The mappings in effect, in statement order. A wildcard has none for a table that is certain
+    /// not to be in the process's trail.
     pub fn mappings(&self) -> impl ExactSizeIterator<Item = Mapping<'_>> + Clone {
         self.resolution.resolved.iter().map(|resolved| Mapping::new(self, resolved))
     }

@@ -102,7 +102,8 @@ fn modelled(text: &str, includes: Vec<String>) -> Outcome {
     let parsed = gglint_syntax::parse(root(text), &mut Includes(includes));
     assert_eq!(parsed.errors, [], "{text}");
     let process = Arc::new(Process::read(parsed, Default::default()));
-    let model = Model::new(process, source_tables(&TABLES), Default::default(), None);
+    let model =
+        Model::new(process, source_tables(&TABLES), Default::default(), Default::default(), None);
 
     let mut outcome = Outcome::new();
     for mapping in model.mappings() {

@@ -15,6 +15,8 @@ use super::{Definitions, SchemaBindings};
 use crate::parallel;
 use crate::parallel::CHUNK_SIZE;
 use crate::process::{EntryId, Fate, MapEntry, Process};
+use crate::summary::TableKey;
+use crate::upstream::Upstream;
 
 #[derive(Debug)]
 pub(super) struct Resolution {
@@ -63,7 +65,8 @@ pub(super) enum Outcome {
     Mapped(u32),
     /// The earlier entry at this position shadows the wildcard for this table.
     Taken(EntryId),
-    /// The table is excluded, is a partition that its parent covers, or has no outcome yet.
+    /// The table is excluded, is not in the trail, is a partition that its parent covers, or has no
+    /// outcome yet.
     #[default]
     Other,
 }
@@ -73,12 +76,14 @@ impl Resolution {
         process: &Process,
         definitions: &Definitions,
         bindings: &SchemaBindings,
+        upstream: &Upstream,
         previous: Option<&PreviousModel>,
     ) -> Self {
         let cache_keys = cache_keys(process);
-        let previous =
-            previous.and_then(|it| it.pair_entries(process, &cache_keys, definitions, bindings));
-        let resolver = Resolver { process, search: Search { definitions, bindings }, previous };
+        let previous = previous
+            .and_then(|it| it.pair_entries(process, &cache_keys, definitions, bindings, upstream));
+        let resolver =
+            Resolver { process, search: Search { definitions, bindings }, upstream, previous };
         let hidden = std::cell::LazyCell::new(|| patterns_with_placeholders(process));
         let count = process.entries.len();
         let (mut resolved, mut starts, mut wildcards) =
@@ -132,6 +137,7 @@ fn patterns_with_placeholders(process: &Process) -> Vec<&Pattern> {
 struct Resolver<'a> {
     process: &'a Process,
     search: Search<'a>,
+    upstream: &'a Upstream,
     previous: Option<EntryPairs<'a>>,
 }
 
@@ -143,6 +149,12 @@ enum Found {
 }
 
 impl Resolver<'_> {
+    /// `like` is the wildcard that selects the table, whose schema the key can share.
+    fn may_arrive(&self, table: &Pattern, like: &TableKey) -> bool {
+        self.upstream.hops.is_empty()
+            || self.upstream.supply(&TableKey::new(table, Some(like))).may_arrive()
+    }
+
     fn find_all(&self) -> TiVec<EntryId, Found> {
         let (entries, mut missing) = (&self.process.entries, Vec::new());
         let known = entries.keys().map(|position| match entries[position].is_live() {
@@ -232,6 +244,7 @@ impl Resolver<'_> {
                 None => open.push(table),
             }
         }
+        let like = TableKey::new(&entry.source, None);
         let fates = parallel::map(&open, CHUNK_SIZE, |table| {
             let (side, id) = table.shown_by;
             let was = match (table.outcome, &before) {
@@ -245,6 +258,7 @@ impl Resolver<'_> {
             match self.process.fate_for(position, &name, table.database) {
                 Fate::Shadowed(winner) => Err(Outcome::Taken(winner)),
                 Fate::Excluded(_) => Err(Outcome::Other),
+                _ if was.is_none() && !self.may_arrive(&name, &like) => Err(Outcome::Other),
                 Fate::Applies | Fate::Repeats(_) => Ok(Resolved {
                     entry: position,
                     expanded: Some(name),

@@ -4,7 +4,7 @@
 //!
 //! - The tables of each entry, which depend only on the entry's names and on the definitions.
 //! - The fact that a [`MappingPass`] found nothing in a mapping. That also depends on the mapping's
-//!   statement, the file's parameters and the settings. It cannot depend on another TABLE or MAP,
+//!   statement, the file's parameters, the settings and the processes upstream. It cannot depend on another TABLE or MAP,
 //!   because a [`Mapping`] gives no access to them.
 
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -21,6 +21,7 @@ use super::{Definitions, Mapping, Model, SchemaBindings};
 use crate::parallel::{self, CHUNK_SIZE};
 use crate::process::{EntryId, MapEntry, Process};
 use crate::settings::Settings;
+use crate::upstream::Upstream;
 
 /// The parts of an outdated model that [`Model::new`] can reuse.
 #[derive(Debug)]
@@ -29,6 +30,7 @@ pub struct PreviousModel {
     settings: Settings,
     definitions: Definitions,
     bindings: SchemaBindings,
+    upstream: Upstream,
     resolution: Resolution,
 }
 
@@ -44,9 +46,12 @@ impl Model {
     /// Splits the model into what the parser and the next model can reuse. Returns `None` if the
     /// process is still shared.
     pub fn into_previous(self) -> Option<(Parsed, PreviousModel)> {
-        let Self { process, definitions, bindings, resolution, .. } = self;
+        let Self { process, definitions, bindings, upstream, resolution, .. } = self;
         let Process { parsed, entries, settings, .. } = Arc::into_inner(process)?;
-        Some((parsed, PreviousModel { entries, settings, definitions, bindings, resolution }))
+        Some((
+            parsed,
+            PreviousModel { entries, settings, definitions, bindings, upstream, resolution },
+        ))
     }
 
     /// Calls `find` for each mapping that has a definition, and returns all that it adds to its
@@ -144,10 +149,12 @@ impl PreviousModel {
         cache_keys: &'a TiSlice<EntryId, u64>,
         definitions: &Definitions,
         bindings: &SchemaBindings,
+        upstream: &Upstream,
     ) -> Option<EntryPairs<'a>> {
         if self.resolution.cache_keys.is_empty()
             || !self.definitions.ptr_eq(definitions)
             || (&self.bindings, &self.settings) != (bindings, &process.settings)
+            || self.upstream != *upstream
         {
             return None;
         }
@@ -215,7 +222,13 @@ mod tests {
         let (parsed, previous) = outdated.map(|it| it.into_previous().unwrap()).unzip();
         let parsed = gglint_syntax::parse_edited(root(text), &mut Includes(Vec::new()), parsed);
         let process = Arc::new(Process::read(parsed, Default::default()));
-        Model::new(process, definitions.clone(), Default::default(), previous.as_ref())
+        Model::new(
+            process,
+            definitions.clone(),
+            Default::default(),
+            Default::default(),
+            previous.as_ref(),
+        )
     }
 
     /// The tables that a pass visits, and those in which it finds HANDLECOLLISIONS.

@@ -8,13 +8,14 @@ use smallvec::SmallVec;
 
 /// Two names can match the same table only if the fixed prefix of one starts with the fixed prefix
 /// of the other, and likewise for suffixes. So a binary search finds the candidates.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct OverlapIndex {
     /// The names sorted by fixed prefix, and by reversed fixed suffix. Each list is built on first
     /// use.
     sorted: [OnceLock<Sorted>; 2],
 }
 
+#[derive(Debug)]
 struct Sorted {
     ends: Vec<(End, u32)>,
     /// The lengths that the wildcards' prefixes or suffixes have.

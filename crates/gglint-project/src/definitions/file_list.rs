@@ -39,6 +39,10 @@ impl Hash for FileList {
 }
 
 impl FileList {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Expands `[PREFIX=]PATH` arguments. Gives `None` if there are no arguments.
     pub fn named<'a>(
         specs: impl IntoIterator<Item = &'a String>,

@@ -1,6 +1,7 @@
 //! Caches table definitions, so that each file is read once, however many processes use it.
 
 mod file_list;
+mod for_process;
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -14,6 +15,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::file_list::{FileList, NamedDefinitions};
+pub(crate) use self::for_process::DefinitionFiles;
 use crate::Error;
 use crate::disk::Disk;
 

@@ -76,6 +76,10 @@ fn others(report: &Report, loader: &Loader) -> Vec<Arc<Unit>> {
         };
         let readers = loader.roots(path, &folder, false).ok()?.into_iter().filter(is_reader);
         let units = readers.filter_map(|root| Unit::load(loader, folder.clone(), root, None).ok());
+        let units = units.map(|unit| match unit.upstream {
+            Some(_) => unit,
+            None => unit.fed_by(loader, Default::default(), None),
+        });
         Some(units.map(Arc::new).collect::<Vec<_>>())
     });
     let found: Vec<_> = found.into_iter().flatten().flatten().collect();

@@ -35,7 +35,14 @@ impl<'a> OriginalProcess<'a> {
             self.unit.model().cloned().unwrap_or_else(|| {
                 let (process, definitions) = (self.unit.process(self.loader), self.unit.tables());
                 // A model that needs bindings is always kept.
-                Arc::new(Model::new(process, definitions, SchemaBindings::of(&None), None))
+                let upstream = self.unit.upstream.clone().unwrap_or_default();
+                Arc::new(Model::new(
+                    process,
+                    definitions,
+                    SchemaBindings::of(&None),
+                    upstream,
+                    None,
+                ))
             })
         })
     }
@@ -116,7 +123,13 @@ impl<'a> Trial<'a> {
         }
         let old = before.model();
         let process = Arc::new(resolver.process(parsed, resolver.group().as_ref()));
-        let new = Model::new(process, old.definitions.clone(), old.bindings.clone(), None);
+        let new = Model::new(
+            process,
+            old.definitions.clone(),
+            old.bindings.clone(),
+            old.upstream.clone(),
+            None,
+        );
         let root = &unit.folder.path;
         let diff = Comparison::of([old, &new].map(|it| Version { models: vec![it], root }));
         // A broken statement cannot be compared with its repair, so a repair is safe only because

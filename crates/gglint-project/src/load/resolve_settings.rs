@@ -12,7 +12,7 @@ use gglint_tables::{Group, GroupMode, Side};
 
 use super::{Folder, Includes, Loader, Root};
 use crate::Error;
-use crate::definitions::{FileList, SetKey};
+use crate::definitions::DefinitionFiles;
 use crate::extract::Variant;
 
 pub(crate) struct SettingsResolver<'a> {
@@ -114,7 +114,7 @@ impl<'a> SettingsResolver<'a> {
 
     /// The definitions of the source and of the target. If `process` is `None`, the result leaves
     /// out what depends on the file's text, such as SOURCEDEFS and the login.
-    pub fn definitions(&self, process: Option<&Process>) -> Result<[SetKey; 2], Error> {
+    pub fn definition_files(&self, process: Option<&Process>) -> Result<DefinitionFiles, Error> {
         let (config, options) = (&self.folder.config, self.loader.option_defs()?);
         let own = config.for_file(self.path);
         let by_login = process
@@ -131,17 +131,24 @@ impl<'a> SettingsResolver<'a> {
             named => named.map(|sources| sources.unwrap_or_default()),
         };
         let is_shared = lists[0] == lists[1];
-        let key = |side: Side, parameter, sources: &FileList| {
-            let in_file = process.map(|it| self.named_in_file(it, parameter)).unwrap_or_default();
-            let database = process
-                .filter(|it| is_shared || it.own_side() == side)
-                .and_then(|it| it.settings.database);
+        let dialect = |side: Side| {
+            let process = process.filter(|it| is_shared || it.own_side() == side)?;
             // DDL is read as Oracle's by default, so Oracle shares the default's cache key and the
             // files are read only once.
-            let dialect = database.filter(|it| !matches!(it, Database::Oracle | Database::BigData));
-            (sources.with(self.folder.commands().iter().chain(&in_file)), dialect)
+            process
+                .settings
+                .database
+                .filter(|it| !matches!(it, Database::Oracle | Database::BigData))
         };
-        Ok([key(Side::Source, "SOURCEDEFS", &lists[0]), key(Side::Target, "TARGETDEFS", &lists[1])])
+        let in_file = |name| process.map(|it| self.named_in_file(it, name)).unwrap_or_default();
+        let named_for_file = own.iter().any(|(_, sides)| sides[Side::Source as usize].is_some());
+        Ok(DefinitionFiles {
+            lists,
+            dialects: [Side::Source, Side::Target].map(dialect),
+            named_in_file: ["SOURCEDEFS", "TARGETDEFS"].map(in_file),
+            commands: self.folder.commands().to_vec(),
+            has_own_source: options[Side::Source as usize].is_some() || named_for_file,
+        })
     }
 
     fn named_in_file(&self, process: &Process, parameter: &str) -> Vec<PathBuf> {

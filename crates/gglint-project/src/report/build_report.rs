@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use gglint_model::parallel;
 use gglint_model::wording::MAX_NAMED;
 use gglint_names::TableName;
 use gglint_rules::{Finding, drop_outweighed};
@@ -13,25 +14,21 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::baselines::Baselines;
 use super::in_host::move_to_host;
-use super::pairing::map_with_flows;
 use super::{Report, RunSummary};
 use crate::load::{Loader, is_selected, severity};
+use crate::pairing::Pairings;
 use crate::suppress::UsedComments;
 use crate::unit::Unit;
 
-/// `asked` holds the paths that the user named or that a walk found. The other units are only
-/// neighbours.
+/// The first `reported` units read a path in `asked`, which the user named or a walk found. The
+/// others are only neighbours.
 pub(crate) fn build_report(
     units: Vec<Arc<Unit>>,
+    reported: usize,
+    pairings: &Pairings,
     asked: &FxHashSet<&Path>,
     loader: &Loader,
 ) -> Report {
-    let is_reported = |unit: &Arc<Unit>| {
-        [unit.path()].into_iter().chain(unit.included()).any(|path| asked.contains(path))
-    };
-    let (mut units, neighbours): (Vec<_>, Vec<_>) = units.into_iter().partition(is_reported);
-    let reported = units.len();
-    units.extend(neighbours);
     let system = loader.system();
     let mut report = Report {
         system: system.clone(),
@@ -53,8 +50,9 @@ pub(crate) fn build_report(
     let is_needed = |at: usize| {
         at < reported || units[at].suppressions.files().any(|file| commented.contains(&file))
     };
-    let all_units: Vec<&Unit> = units.iter().map(Arc::as_ref).collect();
-    let mut outcomes = map_with_flows(&all_units, is_needed, |unit, flows, process| {
+    let needed: Vec<_> = (0..units.len()).filter(|&at| is_needed(at)).collect();
+    let mut outcomes = parallel::map(&needed, 1, |&at| {
+        let (unit, (flows, process)) = (&units[at], pairings.of(at));
         let mut used = UsedComments::default();
         let between = if loader.options.skip_rules {
             Vec::new()

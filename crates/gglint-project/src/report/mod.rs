@@ -4,7 +4,6 @@ mod baseline_matcher;
 mod baselines;
 mod build_report;
 mod in_host;
-mod pairing;
 mod summary;
 
 use std::path::Path;
@@ -74,14 +73,19 @@ impl Report {
 
     /// The summary of each process that was reported on. It is there even if the model was not
     /// kept.
-    pub fn summaries(&self) -> impl Iterator<Item = &flow::ProcessSummary> {
-        self.units[..self.reported].iter().map(|unit| &unit.summary)
+    pub fn summaries(&self) -> impl Iterator<Item = &gglint_model::ProcessSummary> {
+        self.units[..self.reported].iter().map(|unit| &*unit.summary)
+    }
+
+    /// The definitions that each reported process uses.
+    pub fn defined_tables(&self) -> impl Iterator<Item = &flow::DefinedTables> {
+        self.units[..self.reported].iter().map(|unit| &*unit.defined_tables)
     }
 
     /// Pairs the processes with their feeders. A process's id is its index in
     /// [`Self::models_and_neighbours`].
     pub fn with_flows<R>(&self, read: impl FnOnce(&flow::Flows) -> R) -> R {
-        pairing::with_flows(&self.units.iter().map(Arc::as_ref).collect::<Vec<_>>(), read)
+        crate::pairing::with_flows(&self.units, read)
     }
 
     /// The configuration of each process that was reported on, with its project's root.

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_model::{Definitions, Process, SchemaBindings, parallel};
+use gglint_model::{Activity, Definitions, Process, SchemaBindings, parallel};
 use gglint_source::{SourceFile, Span};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -15,6 +15,7 @@ use self::run::Run;
 use crate::config::Config;
 use crate::extract::Extractor;
 use crate::load::{Loader, SettingsResolver, UnitKey};
+use crate::pairing::{Pairings, summaries};
 use crate::report::build_report;
 use crate::unit::Unit;
 use crate::{Error, PendingDefinitions, Reason, Report, System, WorkspaceOptions, config, paths};
@@ -82,10 +83,21 @@ impl Workspace {
         let mut units: Vec<_> = loaded.iter().filter(is_root).cloned().collect();
         // The sort is stable, so the variants of a file keep their order.
         units.sort_by(|a, b| a.path().as_os_str().cmp(b.path().as_os_str()));
-        self.settle_schemas(&mut units);
+        let asked: FxHashSet<&Path> = run.asked.iter().map(PathBuf::as_path).collect();
+        let is_reported = |unit: &Arc<Unit>| {
+            [unit.path()].into_iter().chain(unit.included()).any(|path| asked.contains(path))
+        };
+        let (mut units, neighbours): (Vec<_>, Vec<_>) = units.into_iter().partition(is_reported);
+        let reported = units.len();
+        units.extend(neighbours);
 
-        let asked = run.asked.iter().map(PathBuf::as_path).collect();
-        let mut report = build_report(units, &asked, &self.loader);
+        let summaries = summaries(&units);
+        let mut pairings = Pairings::new(&units, &summaries);
+        self.check_readers(&mut units, reported, &pairings);
+        self.settle_schemas(&mut units);
+        pairings.add_defined_tables(&units);
+
+        let mut report = build_report(units, reported, &pairings, &asked, &self.loader);
         // A file that the walk skipped has been checked after all if it was also named or included.
         run.gaps.retain(|gap| {
             gap.reason == Reason::Empty || report.files.binary_search(&gap.path).is_err()
@@ -100,7 +112,8 @@ impl Workspace {
     /// The definitions that a parameter file in this folder gets, for `gglint defs show`.
     pub fn definitions_in(&self, folder: &Path) -> Result<(Definitions, Vec<Error>), Error> {
         let folder = self.loader.folder(&self.system().absolute(folder))?;
-        let keys = SettingsResolver::for_folder(&self.loader, &folder).definitions(None)?;
+        let keys =
+            SettingsResolver::for_folder(&self.loader, &folder).definition_files(None)?.keys(None);
         self.loader.definitions.read_ahead(&keys);
         let [source, target] =
             keys.map(|key| self.loader.definitions.set(&key).unwrap_or_default());
@@ -193,6 +206,37 @@ impl Workspace {
         self.outdated.get_mut().extend(outdated.filter(|_| self.loader.options.live));
     }
 
+    /// Checks each pump and Replicat with the processes that feed it. The first `reported` units are
+    /// reported on. A neighbour keeps an outdated result, so that typing in an Extract does not
+    /// check all its readers again.
+    fn check_readers(&mut self, units: &mut [Arc<Unit>], reported: usize, pairings: &Pairings) {
+        let is_due = |&at: &usize| {
+            let is_wanted = at < reported || self.loader.options.keep_models;
+            units[at].summary.has(Activity::Reads) && (is_wanted || units[at].upstream.is_none())
+        };
+        let readers: Vec<_> = (0..units.len()).filter(is_due).collect();
+        let checked = parallel::map(&readers, 1, |&at| {
+            let (flows, process) = pairings.of(at);
+            let (upstream, origin) = (flows.upstream_of(process), pairings.origin(at));
+            let origin =
+                origin.map(|at| &*units[at]).filter(|it| it.summary.has(Activity::Captures));
+            let check = |upstream| units[at].fed_by(&self.loader, upstream, origin);
+            units[at]
+                .needs_check(&upstream, origin)
+                .then(|| check(upstream).without_unused_tree(&self.loader))
+        });
+        for (at, checked) in readers.into_iter().zip(checked) {
+            self.replace(&mut units[at], checked);
+        }
+    }
+
+    fn replace(&mut self, unit: &mut Arc<Unit>, checked_again: Option<Unit>) {
+        if let Some(new) = checked_again {
+            *unit = Arc::new(new);
+            self.units.insert(unit.root.key.clone(), Ok(Ok(unit.clone())));
+        }
+    }
+
     /// Chooses the schemas for DDL that names none, from the tables that all the processes of a
     /// folder use.
     fn settle_schemas(&mut self, units: &mut [Arc<Unit>]) {
@@ -212,10 +256,7 @@ impl Workspace {
             unit.with_bindings(&self.loader, bindings.get(&scope(unit))?)
         });
         for (unit, settled) in units.iter_mut().zip(settled) {
-            if let Some(settled) = settled {
-                *unit = Arc::new(settled);
-                self.units.insert(unit.root.key.clone(), Ok(Ok(unit.clone())));
-            }
+            self.replace(unit, settled);
         }
     }
 }

@@ -220,7 +220,9 @@ impl Workspace {
     fn read_definitions_ahead(&self, files: &[&(Root, Arc<Folder>)]) -> Result<(), Error> {
         let mut keys = FxHashSet::default();
         for (root, folder) in files {
-            let own = SettingsResolver::new(&self.loader, folder, root).definitions(None)?;
+            let own = SettingsResolver::new(&self.loader, folder, root)
+                .definition_files(None)?
+                .keys(None);
             // With any of these settings, a file's definitions are known only after the file has
             // been parsed.
             let may_differ = folder.config.file.database.is_some()

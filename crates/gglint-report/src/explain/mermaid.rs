@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::io;
 use std::io::Write;
 
-use gglint_model::flow::{Basis, ProcessId};
+use gglint_model::Basis;
+use gglint_model::flow::ProcessId;
 use gglint_model::wording::count;
 use gglint_source::TiVec;
 use rustc_hash::FxHashMap;

@@ -1,5 +1,5 @@
-use gglint_model::Role;
-use gglint_model::flow::{Activity, Among, EntrySummary, Flows, Hit, ProcessId};
+use gglint_model::flow::{Among, Flows, Hit, ProcessId};
+use gglint_model::{Activity, EntrySummary, Role};
 
 use super::concurrent_replicats::{get_same_rows, run_together};
 use crate::{Check, Findings, Rule, Severity};
@@ -66,7 +66,7 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
             item.output()
         );
         let finding = found.add(&RULE, item.span, message);
-        finding.table(summary.table_name(name));
+        finding.table(flows.table_name(process, name));
         let remedy = match name.covers(&rival.item.source) {
             true => "Remove one of the two MAP statements.".to_owned(),
             false => format!("Put MAPEXCLUDE {} in {other}, or remove this MAP.", name.pattern()),

@@ -56,7 +56,7 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
                 extract.name, item.source
             );
             let finding = found.add(&RULE, span, message);
-            finding.table(replicat.table_name(&item.source)).ogg("OGG-01921");
+            finding.table(flows.table_name(process, &item.source)).ogg("OGG-01921");
             finding.help(format!(
                 "Use LOGALLSUPCOLS in {}, or give its TABLE a GETBEFORECOLS that matches this \
                  option.",

@@ -1,5 +1,5 @@
-use gglint_model::Role;
-use gglint_model::flow::{Activity, Among, Edge, EntrySummary, Flows, ProcessId, TableKey};
+use gglint_model::flow::{Among, Edge, Flows, ProcessId};
+use gglint_model::{Activity, EntrySummary, Role, TableKey};
 
 use crate::{Check, Findings, Rule, Severity};
 
@@ -53,15 +53,16 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
             });
         (!is_sent && !is_own_table(name)).then_some(edge)
     };
+    let defined = flows.defined_tables(process);
     for (position, item) in summary.items.iter().enumerate().filter(|(_, it)| it.is_ordinary) {
         if let Some(edge) = is_lost(item, &item.source) {
             report(flows, edge, item, &item.source, process, found);
         } else if !item.source.is_exact()
-            && !summary.tables.is_empty()
+            && !defined.tables.is_empty()
             && !flows.passes_whole(process, item, &item.source)
         {
-            let (tables, before) = (summary.tables_of(position), found.0.len());
-            for name in tables.iter().map(|table| summary.source_of(table)) {
+            let (tables, before) = (defined.of_item(position), found.0.len());
+            for name in tables.iter().map(|table| defined.source_of(summary, table)) {
                 if let Some(edge) = is_lost(item, &name) {
                     report(flows, edge, item, &name, process, found);
                 }
@@ -88,7 +89,7 @@ fn report(
     };
     let message = format!("{name} is captured, but {lack}, so its changes never reach the target");
     let finding = found.add(&RULE, item.span, message);
-    finding.table(flows.processes[at].table_name(name));
+    finding.table(flows.table_name(at, name));
     finding.help(format!(
         "Add a {statement} for it to {}. If it is left out on purpose, say so there with \
          {exclude}; if a process elsewhere reads this trail, name it under [[flows]] in \

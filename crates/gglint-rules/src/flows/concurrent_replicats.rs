@@ -1,6 +1,7 @@
 //! Whether two Replicats work on one database at the same time, and on the same changes.
 
-use gglint_model::flow::{Activity, Among, Flows, Hit, ProcessId};
+use gglint_model::Activity;
+use gglint_model::flow::{Among, Flows, Hit, ProcessId};
 
 pub fn run_together(flows: &Flows, a: ProcessId, b: ProcessId) -> bool {
     let runs = |process| {

@@ -1,4 +1,5 @@
-use gglint_model::flow::{EntrySummary, Flows, Hit, ProcessId, Shortfall};
+use gglint_model::EntrySummary;
+use gglint_model::flow::{Flows, Hit, ProcessId, Shortfall};
 use gglint_model::wording::count;
 
 use crate::{Check, Findings, Rule, Severity};
@@ -63,8 +64,7 @@ fn check(
             writer.name, item.source
         );
         let finding = found.add(&RULE, item.span, message);
-        let mut names =
-            run.iter().map(|(item, _)| flows.processes[process].table_name(&item.source));
+        let mut names = run.iter().map(|(item, _)| flows.table_name(process, &item.source));
         match run.len() {
             1 => finding.table = names.next(),
             _ => finding.covers.extend(names),

@@ -1,9 +1,7 @@
 use std::ptr;
 
-use gglint_model::Role;
-use gglint_model::flow::{
-    Activity, Among, EntrySummary, Flows, Hit, ProcessId, TableKey, column_set,
-};
+use gglint_model::flow::{Among, Flows, Hit, ProcessId};
+use gglint_model::{Activity, EntrySummary, Role, TableKey, column_set};
 use gglint_names::Pattern;
 use gglint_tables::{ForeignKey, Side, Table};
 use rustc_hash::FxHashMap;
@@ -65,13 +63,14 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     {
         return;
     }
-    let (targets, mut own) = (&summary.definitions.target, None);
-    for defined in &summary.tables {
-        let Some(table) = summary.table(defined, Side::Target) else { continue };
+    let tables = flows.defined_tables(process);
+    let (targets, mut own) = (&tables.definitions.target, None);
+    for defined in &tables.tables {
+        let Some(table) = tables.table(defined, Side::Target) else { continue };
         let item = &summary.items[defined.item as usize];
         let split = table.foreign_keys().iter().filter(|key| key.enabled).find_map(|key| {
             let own: &FxHashMap<_, _> = own.get_or_insert_with(|| {
-                summary.tables.iter().map(|it| (it.id(Side::Target), it.item as usize)).collect()
+                tables.tables.iter().map(|it| (it.id(Side::Target), it.item as usize)).collect()
             });
             let (child, id) = (Child { item, table, key }, targets.parent(table, key)?);
             let beside = own.get(&Some(id)).map(|&at| &summary.items[at]);
@@ -83,7 +82,7 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
             if beside.is_some_and(|parent| !child.is_in_other_slices(parent)) {
                 return None;
             }
-            let name = item.output_for(&summary.source_of(defined));
+            let name = item.output_for(&tables.source_of(summary, defined));
             Some((key, id, elsewhere(flows, process, &parent_name(&name, targets.get(id)))?))
         });
         let Some((key, id, parent)) = split else { continue };
@@ -110,7 +109,7 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
             table.name
         );
         let finding = found.add(&RULE, item.span, message);
-        finding.table(summary.table_name(&summary.source_of(defined))).help(help);
+        finding.table(flows.table_name(process, &tables.source_of(summary, defined))).help(help);
         if !ptr::eq(parent.item, item) {
             finding.related(parent.item.span, format!("{parent_table} is mapped here"));
         }

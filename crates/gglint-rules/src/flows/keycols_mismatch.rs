@@ -1,12 +1,11 @@
-use gglint_model::Role;
-use gglint_model::flow::{
-    EntrySummary, Flows, Hit, ProcessId, ProcessSummary, TableKey, column_set,
-};
+use gglint_model::flow::{Flows, Hit, ProcessId};
 use gglint_model::wording::joined;
+use gglint_model::{EntrySummary, ProcessSummary, Role, TableKey, column_set};
 use gglint_names::{Database, Name, Text};
 use gglint_tables::{Key, KeyKind, Side, Table, choose_key};
 
 use crate::{Check, Findings, Rule, RuleName, Severity};
+use gglint_model::flow::DefinedTables;
 
 pub static RULE: Rule = Rule {
     name: "keycols-mismatch",
@@ -55,6 +54,7 @@ static GREATER_FAULTS: [RuleName; 5] = [
 /// The Extract's or the Replicat's statement for a table, with the table's definition on that side.
 struct End<'a> {
     summary: &'a ProcessSummary,
+    tables: &'a DefinedTables,
     item: &'a EntrySummary,
     table: Option<&'a Table>,
     side: Side,
@@ -66,7 +66,7 @@ impl End<'_> {
     }
 
     fn natural_key(&self) -> Option<Key<'_>> {
-        Some(choose_key(self.table?, &self.summary.key_rules.on(self.side)))
+        Some(choose_key(self.table?, &self.tables.key_rules.on(self.side)))
     }
 
     /// Whether its key is a unique index that MySQL takes for the primary key.
@@ -102,10 +102,11 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
         return;
     };
     let extract = flows.processes[at];
+    let (sources, targets) = (flows.defined_tables(at), flows.defined_tables(process));
     let is_mysql = |table: Option<&Table>| table.is_some_and(|it| it.database == Database::MySql);
     if !replicat.facts.has_keycols
         && !extract.facts.has_keycols
-        && !replicat.tables.iter().any(|table| is_mysql(replicat.table(table, Side::Target)))
+        && !targets.tables.iter().any(|table| is_mysql(targets.table(table, Side::Target)))
     {
         return;
     }
@@ -113,9 +114,21 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
         flows.any_supplier(process, name, &mut |Hit { item: captured, .. }| {
             let has_keycols = [item, captured].iter().any(|it| it.options().keycols.is_some());
             if has_keycols || is_mysql(target) {
-                let table = extract.definition_of(&captured.source_for(name));
-                let source = End { summary: extract, item: captured, table, side: Side::Source };
-                let target = End { summary: replicat, item, table: target, side: Side::Target };
+                let table = sources.definition_of(&captured.source_for(name));
+                let source = End {
+                    summary: extract,
+                    tables: sources,
+                    item: captured,
+                    table,
+                    side: Side::Source,
+                };
+                let target = End {
+                    summary: replicat,
+                    tables: targets,
+                    item,
+                    table: target,
+                    side: Side::Target,
+                };
                 let is_fetched = |column: &str| {
                     let table = captured.source_for(name).pattern();
                     flows.fetchers_near(process).any(|it| it.fetching.takes(&table, column, false))
@@ -125,12 +138,16 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
             true
         });
     };
-    let mut tables = replicat.tables.chunk_by(|a, b| a.item == b.item).peekable();
+    let mut tables = targets.tables.chunk_by(|a, b| a.item == b.item).peekable();
     for (position, item) in (0..).zip(&replicat.items) {
         match tables.next_if(|tables| tables[0].item == position) {
             _ if !item.is_ordinary || !item.mirrors => {}
             Some(tables) => tables.iter().for_each(|table| {
-                compare(item, &replicat.source_of(table), replicat.table(table, Side::Target));
+                compare(
+                    item,
+                    &targets.source_of(replicat, table),
+                    targets.table(table, Side::Target),
+                );
             }),
             None if item.source.is_exact() => compare(item, &item.source, None),
             None => {}
@@ -214,7 +231,7 @@ fn report(
     };
     let span = |end: &End| end.item.options().keycols.as_ref().map_or(end.item.span, |it| it.0);
     let finding = found.add(&RULE, span(target), message);
-    finding.at_most(severity).table(target.summary.table_name(name));
+    finding.at_most(severity).table(target.tables.table_name(target.summary, name));
     finding.help(help);
     for &rule in outweighed_by {
         finding.outweighed_for_table_by(rule);

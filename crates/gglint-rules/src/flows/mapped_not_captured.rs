@@ -1,4 +1,5 @@
-use gglint_model::flow::{Activity, EntrySummary, Flows, ProcessId, Shortfall};
+use gglint_model::flow::{Flows, ProcessId, Shortfall};
+use gglint_model::{Activity, EntrySummary};
 
 use super::captured_not_applied::is_own_table;
 use crate::{Check, Findings, Rule, Severity};
@@ -41,7 +42,6 @@ fn check(
     shortfalls: &[(&EntrySummary, Shortfall)],
     found: &mut Findings,
 ) {
-    let summary = flows.processes[process];
     for &(item, shortfall) in shortfalls {
         let writer = match shortfall {
             Shortfall::Missing(at) if !is_own_table(&item.source) => flows.processes[at],
@@ -56,7 +56,7 @@ fn check(
             writer.name
         );
         let finding = found.add(&RULE, item.span, message);
-        finding.table(summary.table_name(name));
+        finding.table(flows.table_name(process, name));
         finding.at_most(if is_exact { Severity::Warning } else { Severity::Info });
         finding.help(match writer.excludes(name, None) {
             true => format!("{} excludes it: remove that exclude, or this statement.", writer.name),

@@ -4,7 +4,8 @@ mod concurrent_replicats;
 #[cfg(test)]
 mod testing;
 
-use gglint_model::flow::{Basis, Flows, ProcessId};
+use gglint_model::Basis;
+use gglint_model::flow::{Flows, ProcessId};
 
 use crate::Finding;
 

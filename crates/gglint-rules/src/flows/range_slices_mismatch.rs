@@ -1,8 +1,8 @@
 use std::ptr;
 
-use gglint_model::Role;
-use gglint_model::flow::{Activity, Among, Flows, Hit, ProcessId, Slice};
+use gglint_model::flow::{Among, Flows, Hit, ProcessId};
 use gglint_model::wording::{MAX_NAMED, agree, joined, list};
+use gglint_model::{Activity, Role, Slice};
 
 use super::concurrent_replicats::{get_same_rows, run_together};
 use crate::{Check, Findings, Rule, Severity};
@@ -58,7 +58,7 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
         let Some((at, message)) = fault(flows, &family, &others) else { continue };
         if ptr::eq(at.0.item, item) {
             let finding = found.add(&RULE, at.1.span, message);
-            finding.table(summary.table_name(&item.source));
+            finding.table(flows.table_name(process, &item.source));
             finding.help(
                 "Use each number from 1 to the total once, with the same total and columns in \
                  every slice.",

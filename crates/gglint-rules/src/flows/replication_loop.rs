@@ -1,4 +1,5 @@
-use gglint_model::flow::{Activity, Among, Flows, Hit, ProcessId, TableKey};
+use gglint_model::flow::{Among, Flows, Hit, ProcessId};
+use gglint_model::{Activity, TableKey};
 use gglint_names::Text;
 use smallvec::SmallVec;
 

@@ -1,6 +1,6 @@
-use gglint_model::flow::{Activity, Among, EntrySummary, Flows, ProcessId, TableKey, Truncates};
+use gglint_model::flow::{Among, Flows, ProcessId};
 use gglint_model::wording::list_at_most;
-use gglint_model::{Ddl, Role};
+use gglint_model::{Activity, Ddl, EntrySummary, Role, TableKey, Truncates};
 use gglint_source::Span;
 use rustc_hash::FxHashSet;
 
@@ -166,7 +166,7 @@ fn names(tables: &[OneSided]) -> String {
 
 fn complete(flows: &Flows, process: ProcessId, tables: &[OneSided], finding: &mut Finding) {
     let by_map = tables.chunk_by(|a, b| std::ptr::eq(a.map, b.map));
-    finding.covers(by_map.map(|same| flows.processes[process].table_name(&same[0].map.source)));
+    finding.covers(by_map.map(|same| flows.table_name(process, &same[0].map.source)));
     if let Truncates::Ended(end) = tables[0].other {
         finding.related(end, "GETTRUNCATES ends here");
     }

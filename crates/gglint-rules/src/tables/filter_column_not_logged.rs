@@ -1,5 +1,4 @@
 use gglint_catalog::Mode;
-use gglint_model::flow::Fetch;
 use gglint_model::wording::{agree, list};
 use gglint_model::{Mapping, Switch};
 use gglint_names::{Name, same_ignoring_case};
@@ -77,7 +76,7 @@ fn suspect(
     if tested.is_empty() || !sees_updates {
         return None;
     }
-    let fetch = Fetch::of_mapping(mapping);
+    let fetch = mapping.fetch();
     let fetches_first = mapping.map().clause("FETCHBEFOREFILTER").is_some();
     let mut seen = rustc_hash::FxHashSet::default();
     tested.retain(|(column, _)| {

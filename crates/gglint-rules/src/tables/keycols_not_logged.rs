@@ -1,4 +1,3 @@
-use gglint_model::flow::Fetch;
 use gglint_model::wording::{agree, list};
 use gglint_model::{Feeds, Mapping};
 use gglint_names::Name;
@@ -52,7 +51,7 @@ fn suspect<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Option<Suspect> {
     if needed.is_empty() || !mapping.needs_key() {
         return None;
     }
-    let fetch = Fetch::of_mapping(mapping);
+    let fetch = mapping.fetch();
     // Logging would not help a column that no key can hold.
     let needed = needed.into_iter().filter(|it| it.can_be_key() && !fetch.takes(&it.name));
     let span = map.clause("KEYCOLS").map_or(mapping.span(), |clause| clause.span);

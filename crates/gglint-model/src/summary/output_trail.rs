@@ -4,8 +4,8 @@ use gglint_names::{Text, upper};
 use gglint_source::Span;
 use gglint_syntax::Arg;
 
-use super::process_summary::hash;
-use crate::mapping::Model;
+use super::hash;
+use crate::process::Process;
 use crate::process::Trail;
 
 #[derive(Debug)]
@@ -14,19 +14,19 @@ pub struct OutputTrail {
     pub name: Option<Text>,
     pub is_remote: bool,
     /// A hash of the machine and the path. In one folder, equal hashes mean the same trail files.
-    pub(super) identity: Option<u64>,
+    pub(crate) identity: Option<u64>,
 }
 
 impl OutputTrail {
-    pub(super) fn of(model: &Model, trail: &Trail) -> Self {
-        let statement = model.statement(trail.statement);
-        let host = trail.host.map(|at| model.statement(at)).and_then(|host| {
+    pub(crate) fn of(process: &Process, trail: &Trail) -> Self {
+        let statement = process.statement(trail.statement);
+        let host = trail.host.map(|at| process.statement(at)).and_then(|host| {
             let port = host.value_of("MGRPORT").or(host.value_of("PORT"));
             let port = port.map_or(Some(""), Arg::text)?;
             Some(upper(&format!("{}:{port}", host.args().first()?.text()?)))
         });
         let span = statement.args().first().map_or(statement.span, |name| name.span);
-        let login = model.login.as_ref().and_then(|login| login.identity.as_deref());
+        let login = process.login.as_ref().and_then(|login| login.identity.as_deref());
         let machine = if trail.is_remote { host.as_deref() } else { login };
         let path = trail.name.as_deref().map(|name| name.trim_start_matches("./"));
         let identity = machine.zip(path).map(|it| hash((trail.is_remote, it)));

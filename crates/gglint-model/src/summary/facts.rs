@@ -5,7 +5,7 @@ use gglint_names::{Database, Text, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, ArgKind, Statement};
 
-use crate::mapping::Model;
+use crate::process::Process;
 use crate::process::Switch;
 
 #[derive(Debug, Default)]
@@ -16,6 +16,8 @@ pub struct ProcessFacts {
     pub ddl: Option<Box<Statement>>,
     pub has_keycols: bool,
     pub has_slices: bool,
+    /// Whether a writer has TABLE options, which may remove columns or add tokens.
+    pub reshapes_rows: bool,
     pub has_threads: bool,
     /// Whether it is known to run without threads.
     pub ignores_threads: bool,
@@ -32,22 +34,22 @@ pub struct ProcessFacts {
 }
 
 impl ProcessFacts {
-    pub(super) fn of(model: &Model) -> Self {
-        let release = model.settings.release;
+    pub(crate) fn of(process: &Process) -> Self {
+        let release = process.settings.release;
         let mut facts = Self {
-            has_java_target: model.has_java_target() || model.login.is_none(),
-            is_oracle: model.settings.database.is_none_or(|it| it == Database::Oracle),
+            has_java_target: process.has_java_target() || process.login.is_none(),
+            is_oracle: process.settings.database.is_none_or(|it| it == Database::Oracle),
             ignores_threads: [Mode::Classic, Mode::Integrated, Mode::Parallel]
                 .into_iter()
-                .any(|mode| model.modes.has(mode)),
+                .any(|mode| process.modes.has(mode)),
             tag: Some(Text::new("00")),
             // LOGALLSUPCOLS became the default in 12.2.
             omits_befores: release
                 .filter(|&release| release < Release::V12_2)
-                .and(model.group().map(|group| group.span)),
+                .and(process.group().map(|group| group.span)),
             ..Self::default()
         };
-        model.parameters().for_each(|(_, statement)| facts.read(statement));
+        process.parameters().for_each(|(_, statement)| facts.read(statement));
         facts
     }
 

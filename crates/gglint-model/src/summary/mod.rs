@@ -1,129 +1,127 @@
-//! The facts about one process that other processes' rules need.
+//! The facts about one process that other processes need. They come from the parameter text alone,
+//! so that processes can be paired before any table definition is read.
+
+mod entry;
+mod facts;
+mod fetching;
+mod index;
+mod output_trail;
+mod table_key;
 
 use std::hash::BuildHasher;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use gglint_catalog::{Mode, ProcessKind};
-use gglint_names::{Database, TableName, Text, upper};
+use gglint_names::{Database, Text, upper};
 use gglint_source::{Span, TiVec};
 use gglint_syntax::Arg;
-use gglint_tables::{Group, GroupMode, KeyRules, Side, Table, TableId};
+use gglint_tables::{Group, GroupMode, Side};
 use rustc_hash::FxBuildHasher;
 
-use super::index::{Activity, SchemaRuns};
-use super::{EntrySummary, Fetching, OutputTrail, ProcessFacts, TableKey};
-use crate::mapping::{Definitions, Model, narrowed};
+pub use self::entry::{EntryOptions, EntrySummary, Slice, Truncates, column_set};
+pub use self::facts::ProcessFacts;
+pub use self::fetching::{Fetch, Fetching};
+pub use self::index::Activity;
+pub(crate) use self::index::Index;
+use self::index::SchemaRuns;
+pub use self::output_trail::OutputTrail;
+pub use self::table_key::TableKey;
 use crate::patterns::PatternIndex;
-use crate::process::{Exclude, Role, TrailId};
+use crate::process::{Exclude, Process, Role, TrailId};
 
 /// A summary is far smaller than the syntax tree, which can be dropped once it is made.
 #[derive(Debug)]
 pub struct ProcessSummary {
     pub path: Arc<Path>,
-    pub(super) folder: u64,
+    pub(crate) folder: u64,
     /// The group's name as written, or else the file's.
     pub name: Text,
-    pub(super) name_key: u64,
+    pub(crate) name_key: u64,
     /// `None` for a file that takes no part in a flow.
     pub role: Option<Role>,
     /// Whether an Extract that is taken to capture could also be a pump.
     pub may_be_pump: bool,
     /// Where a finding about the whole process stands.
     pub span: Span,
-    pub(super) login: Option<u64>,
+    pub(crate) login: Option<u64>,
     /// Whether no unknown text can hide a table or a setting.
     pub is_complete: bool,
     pub is_fragment: bool,
     pub is_load: bool,
     /// The Replicat that an initial load's RMTTASK starts.
-    pub(super) task: Option<u64>,
+    pub(crate) task: Option<u64>,
     pub trails: TiVec<TrailId, OutputTrail>,
     /// The trail that a command file says it reads.
     pub reads: Option<Text>,
     pub items: Vec<EntrySummary>,
-    /// The tables of the items that have a definition, in the same order.
-    pub tables: Vec<DefinedTable>,
-    pub definitions: Definitions,
-    pub key_rules: KeyRules,
     pub facts: ProcessFacts,
     pub fetching: Fetching,
     /// Whose letter case applies to source names.
-    database: Database,
+    pub(crate) database: Database,
     excludes: Vec<Exclude>,
     exclude_index: OnceLock<PatternIndex>,
-    pub(super) schema_runs: [OnceLock<SchemaRuns>; Activity::COUNT],
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct DefinedTable {
-    pub item: u32,
-    ids: [Option<TableId>; 2],
+    schema_runs: [OnceLock<SchemaRuns>; Activity::COUNT],
+    indexes: [OnceLock<Box<Index>>; Activity::COUNT],
 }
 
 impl ProcessSummary {
     /// `group` is what a command file beside the parameter file says about the process.
-    pub fn of(model: &Model, group: Option<&Group>) -> Self {
-        let (root, role) = (&model.parsed.root, role(model));
+    pub fn of(process: &Process, group: Option<&Group>) -> Self {
+        let (root, role) = (&process.parsed.root, role(process));
         let stem = root.name().split('.').next().map(Text::new).unwrap_or_default();
-        let name = model.group().and_then(Arg::text).map_or(stem, Text::new);
-        let task = model.named("RMTTASK").find_map(|it| it.value_of("GROUP")?.text());
-        let reads_file = model.named("EXTFILE").next().is_some() && role == Some(Role::Apply);
+        let name = process.group().and_then(Arg::text).map_or(stem, Text::new);
+        let task = process.named("RMTTASK").find_map(|it| it.value_of("GROUP")?.text());
+        let reads_file = process.named("EXTFILE").next().is_some() && role == Some(Role::Apply);
         let mut summary = Self {
             path: root.path.clone(),
             folder: hash(root.path.parent().map(Path::as_os_str)),
             name_key: hash(upper(&name)),
             name,
             role,
-            may_be_pump: role.is_some() && model.may_be_pump(),
-            span: model.group().map_or(Span::new(root.id, 0..0), |group| group.span),
-            login: model.login.as_ref().and_then(|login| login.identity.as_ref()).map(hash),
-            is_complete: model.shows_all_tables(),
-            is_fragment: model.is_fragment,
-            is_load: model.modes.has(Mode::InitialLoad)
+            may_be_pump: role.is_some() && process.may_be_pump(),
+            span: process.group().map_or(Span::new(root.id, 0..0), |group| group.span),
+            login: process.login.as_ref().and_then(|login| login.identity.as_ref()).map(hash),
+            is_complete: process.shows_all_tables(),
+            is_fragment: process.is_fragment,
+            is_load: process.modes.has(Mode::InitialLoad)
                 || group.is_some_and(|group| group.mode == GroupMode::InitialLoad)
                 || reads_file,
             task: task.map(|group| hash(upper(group))),
-            trails: model.trails.iter().map(|trail| OutputTrail::of(model, trail)).collect(),
+            trails: process.trails.iter().map(|trail| OutputTrail::of(process, trail)).collect(),
             reads: group.and_then(|group| group.reads.clone()),
             items: Vec::new(),
-            tables: Vec::new(),
-            definitions: model.definitions.clone(),
-            key_rules: model.key_rules,
-            facts: ProcessFacts::of(model),
-            fetching: match model.is(ProcessKind::Extract) && !model.is_fragment {
-                true => Fetching::of(model),
+            facts: ProcessFacts::of(process),
+            fetching: match process.is(ProcessKind::Extract) && !process.is_fragment {
+                true => Fetching::of(process),
                 false => Fetching::default(),
             },
-            database: model.database(Side::Source),
-            excludes: model.excludes().raw.to_vec(),
+            database: process.database(Side::Source),
+            excludes: process.excludes().raw.to_vec(),
             exclude_index: OnceLock::new(),
             schema_runs: Default::default(),
+            indexes: Default::default(),
         };
         if role.is_some() {
-            summary.read_items(model);
+            summary.read_items(process);
         }
         summary
     }
 
-    fn read_items(&mut self, model: &Model) {
-        self.items.reserve_exact(model.entries.len());
-        let mut mappings = model.mappings().peekable();
-        for (position, entry) in model.entries.iter_enumerated().filter(|(_, it)| it.is_live()) {
-            let item = EntrySummary::of(model, entry, self.items.last());
+    fn read_items(&mut self, process: &Process) {
+        let is_writer = self.has(Activity::Writes);
+        self.items.reserve_exact(process.entries.len());
+        for entry in process.entries.iter().filter(|entry| entry.is_live()) {
+            let item = EntrySummary::of(process, entry, self.items.last());
             let options = item.options();
             self.facts.has_keycols |= options.keycols.is_some();
+            self.facts.reshapes_rows |= is_writer && !process.map(entry).clauses.is_empty();
             self.facts.has_slices |= options.slice.is_some();
             self.facts.has_threads |= options.threads.is_some() && !self.facts.ignores_threads;
-            while let Some(mapping) = mappings.next_if(|mapping| mapping.position == position) {
-                let ids = [Side::Source, Side::Target].map(|side| mapping.table_id(side));
-                if ids != [None; 2] && item.is_ordinary {
-                    self.tables.push(DefinedTable { item: self.items.len() as u32, ids });
-                }
-            }
             self.items.push(item);
         }
-        for name in model.named("SEQUENCE").filter_map(|statement| statement.args().first()) {
+        for name in process.named("SEQUENCE").filter_map(|statement| statement.args().first()) {
             let pattern = name.pattern();
             self.items
                 .extend(pattern.map(|it| EntrySummary::bare(TableKey::new(&it, None), name.span)));
@@ -163,7 +161,7 @@ impl ProcessSummary {
 
     /// False only if no exclude takes `name`, under any trail or container.
     #[inline]
-    pub(super) fn may_exclude(&self, name: &TableKey) -> bool {
+    pub(crate) fn may_exclude(&self, name: &TableKey) -> bool {
         !self.excludes.is_empty() && self.exclude_candidates(name).next().is_some()
     }
 
@@ -197,51 +195,30 @@ impl ProcessSummary {
             || self.takes(item, &item.source_for(output))
     }
 
-    /// The defined tables of the item at this position.
-    pub fn tables_of(&self, item: usize) -> &[DefinedTable] {
-        let rest = &self.tables[self.tables.partition_point(|it| (it.item as usize) < item)..];
-        &rest[..rest.partition_point(|it| it.item as usize == item)]
-    }
-
-    pub fn table(&self, table: &DefinedTable, side: Side) -> Option<&Table> {
-        Some(self.definitions.side(side).get(table.ids[side as usize]?))
-    }
-
-    pub fn source_of(&self, table: &DefinedTable) -> TableKey {
-        let written = &self.items[table.item as usize].source;
-        let definition = || self.table(table, Side::Source).or(self.table(table, Side::Target));
-        match (!written.is_exact()).then(definition).flatten() {
-            Some(table) => TableKey::new(&narrowed(&written.pattern(), table), Some(written)),
-            None => written.clone(),
-        }
-    }
-
-    /// The definition of a source table.
-    pub fn definition_of(&self, name: &TableKey) -> Option<&Table> {
-        let (tables, name) = (&self.definitions.source, name.is_exact().then(|| name.pattern())?);
-        super::pairing::only(tables.matching(&name)).map(|id| tables.get(id))
-    }
-
-    /// A source table's name, as findings give it.
-    pub fn table_name(&self, name: &TableKey) -> TableName {
-        name.pattern().folded(self.definition_of(name).map_or(self.database, |it| it.database))
+    /// Visits the statements that may share a table with `name`, whatever their containers, in no
+    /// set order.
+    #[inline]
+    pub fn each<'a, B>(
+        &'a self,
+        activity: Activity,
+        name: &TableKey,
+        mut visit: impl FnMut(&'a EntrySummary) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        let members = || self.has(activity).then_some((0, self));
+        let index =
+            self.indexes[activity as usize].get_or_init(|| Index::new(members(), activity).into());
+        index.each(|_| self, name, |_, entry| visit(entry))
     }
 }
 
-impl DefinedTable {
-    pub fn id(&self, side: Side) -> Option<TableId> {
-        self.ids[side as usize]
-    }
-}
-
-fn role(model: &Model) -> Option<Role> {
+fn role(process: &Process) -> Option<Role> {
     // An include that nothing includes is loaded only when it is named, so it must not count.
-    if model.is_fragment && !upper(model.parsed.root.name()).contains(".PRM") {
+    if process.is_fragment && !upper(process.parsed.root.name()).contains(".PRM") {
         return None;
     }
-    model.role()
+    process.role()
 }
 
-pub(super) fn hash(value: impl std::hash::Hash) -> u64 {
+pub(crate) fn hash(value: impl std::hash::Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }

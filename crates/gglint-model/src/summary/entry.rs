@@ -8,8 +8,7 @@ use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
 use smallvec::SmallVec;
 
 use super::TableKey;
-use crate::mapping::Model;
-use crate::process::{MapEntry, Switch, Threads, TrailId};
+use crate::process::{MapEntry, Process, Switch, Threads, TrailId};
 
 #[derive(Debug)]
 pub struct EntrySummary {
@@ -43,13 +42,13 @@ pub enum Truncates {
 }
 
 impl Truncates {
-    fn of(model: &Model, entry: &MapEntry) -> Self {
-        let Some(scope) = model.in_force(entry, Switch::GetTruncates).scope else {
+    fn of(process: &Process, entry: &MapEntry) -> Self {
+        let Some(scope) = process.in_force(entry, Switch::GetTruncates).scope else {
             return Self::Unset;
         };
-        let scope = &model.scopes[scope];
-        let switch = model.statement(scope.statement).span;
-        match (scope.on, model.ends_opposite(scope)) {
+        let scope = &process.scopes[scope];
+        let switch = process.statement(scope.statement).span;
+        match (scope.on, process.ends_opposite(scope)) {
             (true, _) => Self::Taken(switch),
             (false, true) => Self::Ended(switch),
             (false, false) => Self::Declined,
@@ -101,8 +100,8 @@ static NO_OPTIONS: EntryOptions = EntryOptions {
 
 impl EntrySummary {
     /// `last` is the previous statement's summary, whose schema names are shared to save memory.
-    pub(super) fn of(model: &Model, entry: &MapEntry, last: Option<&Self>) -> Self {
-        let (map, is_on) = (model.map(entry), |switch| model.is_on(entry, switch));
+    pub(crate) fn of(process: &Process, entry: &MapEntry, last: Option<&Self>) -> Self {
+        let (map, is_on) = (process.map(entry), |switch| process.is_on(entry, switch));
         let source = TableKey::new(&entry.source, last.map(|last| &last.source));
         let target = entry.target.as_ref().map(|target| match target.has_wildcard() {
             true => TableKey::new(&target.receiving(&entry.source), last.map(Self::output)),
@@ -115,22 +114,22 @@ impl EntrySummary {
                 .filter(|_| !entry.source.is_exact())
                 .cloned()
                 .map(Box::new),
-            source_catalog: entry.source_catalog.map(|at| model.statement(at).span),
+            source_catalog: entry.source_catalog.map(|at| process.statement(at).span),
             ..EntryOptions::default()
         };
         map.clauses.iter().for_each(|clause| options.read(clause));
-        let has = |option| model.rare_option(entry, option).is_some();
+        let has = |option| process.rare_option(entry, option).is_some();
         let mut item = Self {
             target,
-            trail: entry.trail.or((model.trails.len() == 1).then_some(TrailId::FIRST)),
-            is_ordinary: !model.is_exceptions_map(entry) && !has("EVENTACTIONS"),
+            trail: entry.trail.or((process.trails.len() == 1).then_some(TrailId::FIRST)),
+            is_ordinary: !process.is_exceptions_map(entry) && !has("EVENTACTIONS"),
             mirrors: true,
             gets_befores: has("GETBEFORECOLS"),
             options: (options != NO_OPTIONS).then(|| Box::new(options)),
             ..Self::bare(source, map.source.span)
         };
-        if !model.scopes.is_empty() {
-            item.truncates = Truncates::of(model, entry);
+        if !process.scopes.is_empty() {
+            item.truncates = Truncates::of(process, entry);
             item.gets_befores |= is_on(Switch::GetUpdateBefores);
             item.mirrors =
                 [Switch::GetInserts, Switch::GetUpdates, Switch::GetDeletes].into_iter().all(is_on)
@@ -143,7 +142,7 @@ impl EntrySummary {
     }
 
     /// A summary that holds only a name, as a SEQUENCE needs.
-    pub(super) fn bare(source: TableKey, span: Span) -> Self {
+    pub(crate) fn bare(source: TableKey, span: Span) -> Self {
         Self {
             source,
             target: None,
@@ -163,7 +162,7 @@ impl EntrySummary {
         self.target.as_ref().unwrap_or(&self.source)
     }
 
-    pub(super) fn is_renamed(&self) -> bool {
+    pub(crate) fn is_renamed(&self) -> bool {
         self.target.is_some()
     }
 

@@ -3,9 +3,8 @@
 use gglint_names::{Database, Name, NameKind, Pattern, same_ignoring_case};
 use gglint_syntax::ClauseKind;
 
-use crate::mapping::{Mapping, Model};
 use crate::patterns::PatternIndex;
-use crate::process::{MapEntry, Switch};
+use crate::process::{MapEntry, Process, Switch};
 
 /// What one TABLE fetches. Unknown text is taken to fetch everything.
 #[derive(Debug)]
@@ -15,23 +14,19 @@ pub struct Fetch {
 }
 
 impl Fetch {
-    pub fn of_mapping(mapping: &Mapping) -> Self {
-        Self::of(mapping.model, mapping.entry)
-    }
-
-    pub fn of(model: &Model, entry: &MapEntry) -> Self {
-        let lists = model.map(entry).clauses.iter().filter_map(|clause| {
+    pub fn of(process: &Process, entry: &MapEntry) -> Self {
+        let lists = process.map(entry).clauses.iter().filter_map(|clause| {
             let ClauseKind::Columns(columns) = &clause.kind else { return None };
             let keyword = clause.keyword.text.strip_prefix("FETCH")?;
             Some((columns.iter().map(|it| it.name.clone()).collect(), keyword.ends_with("EXCEPT")))
         });
         // On Oracle, NOCOMPRESSUPDATES cannot add a column that was never logged.
-        let is_oracle = || match model.settings.database {
+        let is_oracle = || match process.settings.database {
             Some(database) => database == Database::Oracle,
-            None => model.named("SOURCEDB").next().is_none(),
+            None => process.named("SOURCEDB").next().is_none(),
         };
-        let takes_all = model.hides_options(entry)
-            || (!model.is_on(entry, Switch::CompressUpdates) && !is_oracle());
+        let takes_all = process.hides_options(entry)
+            || (!process.is_on(entry, Switch::CompressUpdates) && !is_oracle());
         Self { lists: lists.chain(takes_all.then_some((Vec::new(), true))).collect() }
     }
 
@@ -55,15 +50,15 @@ pub struct Fetching {
 }
 
 impl Fetching {
-    pub fn of(model: &Model) -> Self {
-        let has = |option| model.option("FETCHOPTIONS", option).is_some();
+    pub fn of(process: &Process) -> Self {
+        let has = |option| process.option("FETCHOPTIONS", option).is_some();
         let mut fetching = Self {
-            always: has("MISSINGCOLS") || !model.gaps.is_empty(),
+            always: has("MISSINGCOLS") || !process.gaps.is_empty(),
             with_key_updates: has("FETCHPKUPDATECOLS"),
             ..Self::default()
         };
-        for entry in model.entries.iter().filter(|entry| entry.is_live()) {
-            let fetch = Fetch::of(model, entry);
+        for entry in process.entries.iter().filter(|entry| entry.is_live()) {
+            let fetch = Fetch::of(process, entry);
             if fetching.always || fetching.with_key_updates || !fetch.lists.is_empty() {
                 fetching.index.insert(&entry.source, fetching.tables.len());
                 fetching.tables.push((entry.source.clone(), fetch));

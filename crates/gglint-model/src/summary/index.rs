@@ -10,7 +10,7 @@ use gglint_names::{Name, Pattern};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{EntrySummary, ProcessId, Summaries, TableKey};
+use super::{EntrySummary, ProcessSummary, TableKey};
 use crate::patterns::{OverlapIndex, PatternIndex};
 
 /// Selects the processes that an index holds, and which of each statement's two names.
@@ -27,18 +27,18 @@ pub enum Activity {
 }
 
 impl Activity {
-    pub(super) const ALL: [Self; 4] = [Self::Writes, Self::Reads, Self::Captures, Self::Applies];
-    pub(super) const COUNT: usize = Self::ALL.len();
+    pub(crate) const ALL: [Self; 4] = [Self::Writes, Self::Reads, Self::Captures, Self::Applies];
+    pub(crate) const COUNT: usize = Self::ALL.len();
 
     #[inline]
-    pub(super) fn name(self, item: &EntrySummary) -> &TableKey {
+    pub(crate) fn name(self, item: &EntrySummary) -> &TableKey {
         if matches!(self, Self::Reads | Self::Captures) { &item.source } else { item.output() }
     }
 }
 
 /// One process's statements, in runs of one schema. The summary caches it between checks.
 #[derive(Debug)]
-pub(super) struct SchemaRuns(Vec<(Option<u64>, Range<u32>)>);
+pub(crate) struct SchemaRuns(Vec<(Option<u64>, Range<u32>)>);
 
 impl SchemaRuns {
     fn of(items: &[EntrySummary], activity: Activity) -> Self {
@@ -51,32 +51,28 @@ impl SchemaRuns {
     }
 }
 
-/// A statement, and the position of its process.
-#[derive(Clone, Copy, Debug)]
-pub struct Hit<'a> {
-    pub process: ProcessId,
-    pub item: &'a EntrySummary,
-}
+/// The caller's number for one of the processes in an index.
+type Member = u32;
 
-pub(super) struct Index<'a> {
+#[derive(Debug)]
+pub(crate) struct Index {
     activity: Activity,
-    processes: &'a Summaries<'a>,
     /// By the schema's hash. The key `None` holds the names whose schema is a wildcard or missing.
     buckets: FxHashMap<Option<u64>, SchemaBucket>,
 }
 
 /// The statements of one schema.
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct SchemaBucket {
     /// Each process, with some of its items.
-    runs: SmallVec<[(ProcessId, Range<u32>); 2]>,
+    runs: SmallVec<[(Member, Range<u32>); 2]>,
     index: OnceLock<Box<BucketIndex>>,
 }
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 struct BucketIndex {
     /// The process, the item, and the next slot with the same exact name.
-    slots: Vec<(ProcessId, u32, u32)>,
+    slots: Vec<(Member, u32, u32)>,
     exact: FxHashMap<u64, u32>,
     wildcards: PatternIndex,
     overlaps: OverlapIndex,
@@ -84,41 +80,39 @@ struct BucketIndex {
 
 const NO_SLOT: u32 = u32::MAX;
 
-impl SchemaBucket {
-    fn items(&self) -> impl Iterator<Item = (ProcessId, u32)> {
-        self.runs.iter().flat_map(|(process, items)| items.clone().map(|item| (*process, item)))
-    }
-}
-
-impl<'a> Index<'a> {
-    pub fn new(
-        processes: &'a Summaries<'a>,
-        members: impl Iterator<Item = ProcessId>,
+impl Index {
+    /// Each member is a number that the caller chooses, with the process that it stands for.
+    pub fn new<'a>(
+        members: impl IntoIterator<Item = (Member, &'a ProcessSummary)>,
         activity: Activity,
     ) -> Self {
         let mut buckets = FxHashMap::<_, SchemaBucket>::default();
-        for process in members {
-            let summary = processes[process];
+        for (member, summary) in members {
             let runs = &summary.schema_runs[activity as usize];
             for (schema, run) in &runs.get_or_init(|| SchemaRuns::of(&summary.items, activity)).0 {
-                buckets.entry(*schema).or_default().runs.push((process, run.clone()));
+                buckets.entry(*schema).or_default().runs.push((member, run.clone()));
             }
         }
-        Self { activity, processes, buckets }
+        Self { activity, buckets }
     }
 
-    /// Visits the statements that may share a table with `name`, whatever their containers.
+    /// Visits the statements that may share a table with `name`, whatever their containers. The
+    /// index borrows no process, so `summary_of` must give back those that it was built from.
     #[inline]
-    pub fn each<B>(
+    pub fn each<'a, B>(
         &self,
+        summary_of: impl Fn(Member) -> &'a ProcessSummary,
         name: &TableKey,
-        mut visit: impl FnMut(Hit<'a>) -> ControlFlow<B>,
+        mut visit: impl FnMut(Member, &'a EntrySummary) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
+        let entry = |member, item: u32| &summary_of(member).items[item as usize];
+        let name_of = |member, item| self.activity.name(entry(member, item));
         let mut search = |bucket: &SchemaBucket| {
-            self.candidates(bucket, name, |(process, item)| {
-                let hit = self.hit(process, item);
-                let overlaps = self.activity.name(hit.item).overlaps_in_schema(name);
-                if overlaps { visit(hit) } else { ControlFlow::Continue(()) }
+            bucket.candidates(name_of, name, |(member, item)| {
+                match name_of(member, item).overlaps_in_schema(name) {
+                    true => visit(member, entry(member, item)),
+                    false => ControlFlow::Continue(()),
+                }
             })
         };
         match name.schema_key() {
@@ -129,49 +123,47 @@ impl<'a> Index<'a> {
             }
         }
     }
+}
 
-    #[inline]
-    fn hit(&self, process: ProcessId, item: u32) -> Hit<'a> {
-        Hit { process, item: &self.processes[process].items[item as usize] }
+impl SchemaBucket {
+    fn items(&self) -> impl Iterator<Item = (Member, u32)> {
+        self.runs.iter().flat_map(|(member, items)| items.clone().map(|item| (*member, item)))
     }
 
-    fn name(&self, process: ProcessId, item: u32) -> &'a TableKey {
-        self.activity.name(self.hit(process, item).item)
-    }
-
-    fn index_bucket(&self, bucket: &SchemaBucket) -> Box<BucketIndex> {
+    fn build_index<'a>(&self, name_of: impl Fn(Member, u32) -> &'a TableKey) -> Box<BucketIndex> {
         let mut index = Box::<BucketIndex>::default();
-        let count = bucket.runs.iter().map(|(_, items)| items.len()).sum();
+        let count = self.runs.iter().map(|(_, items)| items.len()).sum();
         index.slots.reserve_exact(count);
         index.exact.reserve(count);
-        for (slot, (process, item)) in (0..).zip(bucket.items()) {
-            let name = self.name(process, item);
+        for (slot, (member, item)) in (0..).zip(self.items()) {
+            let name = name_of(member, item);
             let next = if name.table.is_exact() {
                 index.exact.insert(name.key, slot)
             } else {
                 index.wildcards.insert(&without_schema(&name.table), slot as usize);
                 None
             };
-            index.slots.push((process, item, next.unwrap_or(NO_SLOT)));
+            index.slots.push((member, item, next.unwrap_or(NO_SLOT)));
         }
         index
     }
 
     #[inline]
-    fn candidates<B>(
+    fn candidates<'a, B>(
         &self,
-        bucket: &SchemaBucket,
+        name_of: impl Fn(Member, u32) -> &'a TableKey + Copy,
         name: &TableKey,
-        mut visit: impl FnMut((ProcessId, u32)) -> ControlFlow<B>,
+        mut visit: impl FnMut((Member, u32)) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
-        if name.table.is_star() {
-            return bucket.items().try_for_each(visit);
+        // Most writers have one wildcard for a schema, and then an index would only cost time.
+        let is_single = matches!(&self.runs[..], [(_, items)] if items.len() == 1);
+        if is_single || name.table.is_star() {
+            return self.items().try_for_each(visit);
         }
-        let index = bucket.index.get_or_init(|| self.index_bucket(bucket));
+        let index = self.index.get_or_init(|| self.build_index(name_of));
         let mut visit = |slot: usize| visit((index.slots[slot].0, index.slots[slot].1));
         if !name.table.is_exact() {
-            let names =
-                index.slots.iter().map(|&(process, item, _)| &self.name(process, item).table);
+            let names = index.slots.iter().map(|&(member, item, _)| &name_of(member, item).table);
             return index.overlaps.candidates(names, &name.table).try_for_each(visit);
         }
         let mut slot = index.exact.get(&name.key).copied().unwrap_or(NO_SLOT);

@@ -9,7 +9,7 @@ use gglint_names::{Database, Name, Pattern};
 #[derive(Clone, Debug)]
 pub struct TableKey {
     pub table: Name,
-    pub(super) key: u64,
+    pub(crate) key: u64,
     qualifier: Arc<Qualifier>,
 }
 
@@ -44,7 +44,7 @@ impl TableKey {
     }
 
     /// This key's schema with the table of `other`.
-    pub(super) fn with_table_of(&self, other: &Self) -> Self {
+    pub(crate) fn with_table_of(&self, other: &Self) -> Self {
         Self { table: other.table.clone(), key: other.key, qualifier: self.qualifier.clone() }
     }
 
@@ -59,18 +59,18 @@ impl TableKey {
 
     /// A quick test for equal containers and schemas. It misses keys that were made apart.
     #[inline]
-    pub(super) fn shares_qualifier_with(&self, other: &Self) -> bool {
+    pub(crate) fn shares_qualifier_with(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.qualifier, &other.qualifier)
     }
 
-    pub(super) fn whole_schema(&self) -> Self {
+    pub(crate) fn whole_schema(&self) -> Self {
         let table = Name::part("*", false);
         Self { key: table.key(), table, qualifier: self.qualifier.clone() }
     }
 
     /// `None` unless it names one schema.
     #[inline]
-    pub(super) fn schema_key(&self) -> Option<u64> {
+    pub(crate) fn schema_key(&self) -> Option<u64> {
         self.qualifier.schema_key
     }
 
@@ -82,7 +82,7 @@ impl TableKey {
 
     /// Whether the two may share a table, if their containers agree.
     #[inline]
-    pub(super) fn overlaps_in_schema(&self, other: &Self) -> bool {
+    pub(crate) fn overlaps_in_schema(&self, other: &Self) -> bool {
         let (own, others) = (&*self.qualifier, &*other.qualifier);
         let tables_agree = match self.table.is_exact() && other.table.is_exact() {
             true => self.key == other.key,

@@ -1,0 +1,107 @@
+//! Pairs the units of a run. Each environment is paired by itself, together with the units that
+//! belong to no environment.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gglint_model::ProcessSummary;
+use gglint_model::flow::{Flows, Link, ProcessId};
+use gglint_source::TiVec;
+use rustc_hash::FxHashMap;
+
+use crate::unit::Unit;
+
+/// Units are named by their positions in the list that was paired.
+pub(crate) struct Pairings<'a> {
+    environments: Vec<Environment<'a>>,
+    /// For each unit, its environment and its position there.
+    places: Vec<(usize, ProcessId)>,
+}
+
+struct Environment<'a> {
+    flows: Flows<'a>,
+    units: TiVec<ProcessId, usize>,
+}
+
+/// The summaries that [`Pairings`] borrows. They are held apart from the units, because checking a
+/// unit replaces it.
+pub(crate) fn summaries(units: &[Arc<Unit>]) -> Vec<Arc<ProcessSummary>> {
+    units.iter().map(|unit| unit.summary.clone()).collect()
+}
+
+impl<'a> Pairings<'a> {
+    pub fn new(units: &[Arc<Unit>], summaries: &'a [Arc<ProcessSummary>]) -> Self {
+        let (mut environments, mut places) = (Vec::new(), vec![(0, ProcessId::FIRST); units.len()]);
+        for name in units.iter().map(|unit| unit.environment()).collect::<BTreeSet<_>>() {
+            let is_member = |&at: &usize| [None, name].contains(&units[at].environment());
+            let members: TiVec<ProcessId, usize> = (0..units.len()).filter(is_member).collect();
+            for (process, &at) in members.iter_enumerated() {
+                if units[at].environment() == name {
+                    places[at] = (environments.len(), process);
+                }
+            }
+            let own: Vec<&Unit> = members.iter().map(|&at| &*units[at]).collect();
+            let processes = members.iter().map(|&at| &summaries[at]).collect();
+            let flows = Flows::new(processes, configured_links(&own));
+            environments.push(Environment { flows, units: members });
+        }
+        Self { environments, places }
+    }
+
+    /// The flows that a unit is part of, and its position in them.
+    pub fn of(&self, unit: usize) -> (&Flows<'a>, ProcessId) {
+        let (environment, process) = self.places[unit];
+        (&self.environments[environment].flows, process)
+    }
+
+    /// The unit at the start of the chain that feeds this one.
+    pub fn origin(&self, unit: usize) -> Option<usize> {
+        let (environment, process) = self.places[unit];
+        let Environment { flows, units } = &self.environments[environment];
+        Some(units[flows.origin(process)?])
+    }
+
+    /// The flow rules need this, so call it once the units are checked.
+    pub fn add_defined_tables(&mut self, units: &[Arc<Unit>]) {
+        for Environment { flows, units: members } in &mut self.environments {
+            flows.set_defined_tables(members.iter().map(|&at| units[at].defined_tables.clone()));
+        }
+    }
+}
+
+/// Pairs all the units as one estate. A unit's index is its [`ProcessId`].
+pub(crate) fn with_flows<R>(units: &[Arc<Unit>], read: impl FnOnce(&Flows) -> R) -> R {
+    let all: Vec<&Unit> = units.iter().map(Arc::as_ref).collect();
+    let mut flows =
+        Flows::new(all.iter().map(|unit| &unit.summary).collect(), configured_links(&all));
+    flows.set_defined_tables(all.iter().map(|unit| unit.defined_tables.clone()));
+    read(&flows)
+}
+
+/// The links that `[[flows]]` states. A path stands for all the variants of its file.
+fn configured_links(units: &[&Unit]) -> Vec<Link> {
+    let mut configs: Vec<_> =
+        units.iter().map(|unit| &unit.folder.config).filter(|it| !it.links.is_empty()).collect();
+    configs.sort_unstable_by_key(|config| &config.path);
+    configs.dedup_by_key(|config| &config.path);
+    if configs.is_empty() {
+        return Vec::new();
+    }
+    let mut by_path = FxHashMap::<&Path, Vec<ProcessId>>::default();
+    for (at, unit) in units.iter().enumerate() {
+        by_path.entry(unit.path()).or_default().push(at.into());
+    }
+    let processes = |path: &PathBuf| by_path.get(path.as_path()).into_iter().flatten().copied();
+    let mut links = Vec::new();
+    for link in configs.iter().flat_map(|config| &config.links) {
+        for from in processes(&link.from) {
+            links.extend(processes(&link.to).map(|to| Link {
+                from,
+                to,
+                trail: link.trail.clone(),
+            }));
+        }
+    }
+    links
+}
