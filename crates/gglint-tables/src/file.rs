@@ -2,12 +2,15 @@
 
 use std::fmt;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use gglint_names::Database;
+use gglint_names::{Database, Pattern};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::logging::LoggingCommand;
 use crate::step::Step;
+use crate::table_store::name_hash;
 use crate::{Group, Place, Problem, Table};
 
 /// The formats, in order of rank: where two files define a table, the earlier format wins.
@@ -40,6 +43,8 @@ pub(crate) struct Content {
     /// True if `database` is a guess, because neither the file nor the configuration names it.
     pub is_guess: bool,
     pub tables: Vec<Arc<Table>>,
+    /// The positions in `tables` by the hash of a schema and a name. It is built on first use.
+    pub tables_by_name: OnceLock<FxHashMap<u64, SmallVec<[usize; 1]>>>,
     /// Statements about tables that other files create.
     pub steps: Vec<Step>,
     pub logging: Vec<LoggingCommand>,
@@ -58,6 +63,7 @@ impl Content {
             database,
             is_guess: false,
             tables: Vec::new(),
+            tables_by_name: OnceLock::new(),
             steps: Vec::new(),
             logging: Vec::new(),
             groups: Vec::new(),
@@ -98,6 +104,24 @@ impl DefinitionFile {
     /// others.
     pub fn refusal(&self) -> Option<&Problem> {
         self.refusal.as_ref()
+    }
+
+    /// The file's own definition of one table, before other files are merged with it. The result is
+    /// `None` if several fit, as in two containers.
+    pub fn table(&self, name: &Pattern) -> Option<&Table> {
+        let Content { tables, tables_by_name, .. } = &self.content;
+        let index = tables_by_name.get_or_init(|| {
+            let mut index = FxHashMap::<_, SmallVec<_>>::default();
+            for (position, table) in tables.iter().enumerate() {
+                let hash = name_hash(table.name.schema.as_deref(), &table.name.table);
+                index.entry(hash).or_default().push(position);
+            }
+            index
+        });
+        let hash = name_hash(name.schema.as_ref().map(|it| &*it.text), &name.table.text);
+        let candidates = index.get(&hash)?.iter().map(|&position| &*tables[position]);
+        let mut fitting = candidates.filter(|table| name.matches(&table.name, table.database));
+        fitting.next().filter(|_| fitting.next().is_none())
     }
 
     pub fn groups(&self) -> &[Group] {

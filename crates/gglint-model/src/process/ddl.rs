@@ -16,20 +16,45 @@ impl Process {
     }
 }
 
-impl Ddl<'_> {
+impl<'a> Ddl<'a> {
+    /// The ALL of an `INCLUDE ALL` that takes the DDL of unmapped objects in any schema.
+    pub fn unlimited_all(&self) -> Option<&'a Arg> {
+        let has = |clause: &[Arg], word| clause.iter().any(|arg| arg.is(word));
+        let limits = |it: &[Arg]| ["OBJNAME", "UNMAPPED"].into_iter().any(|word| has(it, word));
+        if !self.is_known() || self.clauses("EXCLUDE").any(limits) {
+            return None;
+        }
+        let unlimited = self.clauses("INCLUDE").filter(|clause| !limits(clause));
+        unlimited.flatten().find(|arg| arg.is("ALL"))
+    }
+
+    /// Whether it is certain to take no DDL but that of the tables which the process names.
+    pub fn takes_only_mapped(&self) -> bool {
+        let is_mapped = |clause: &[Arg]| clause.iter().any(|arg| arg.is("MAPPED"));
+        // DDL without any clause takes everything.
+        let has_clauses = self.clauses("INCLUDE").chain(self.clauses("EXCLUDE")).next().is_some();
+        self.is_known() && has_clauses && self.clauses("INCLUDE").all(is_mapped)
+    }
+
+    fn is_known(&self) -> bool {
+        !self.statement.is_broken && !self.statement.has_placeholder()
+    }
+
+    /// The filters of each INCLUDE, or of each EXCLUDE.
+    fn clauses(&self, keyword: &'static str) -> impl Iterator<Item = &'a [Arg]> + use<'a> {
+        let starts_clause = |arg: &Arg| arg.is("INCLUDE") || arg.is("EXCLUDE");
+        let clauses = self.statement.args().chunk_by(move |_, next| !starts_clause(next));
+        clauses.filter(move |clause| clause[0].is(keyword)).map(|clause| &clause[1..])
+    }
+
     /// `Some(true)` if an operation such as TRUNCATE is replicated for all of these mapped tables,
     /// and `Some(false)` if for none. `None` if it is replicated for only some, or the answer is
     /// unknown.
     pub fn carries(&self, operation: &str, tables: &Pattern) -> Option<bool> {
-        if self.statement.is_broken || self.statement.has_placeholder() {
+        if !self.is_known() {
             return None;
         }
-        let starts_clause = |arg: &Arg| arg.is("INCLUDE") || arg.is("EXCLUDE");
-        let clauses = self.statement.args().chunk_by(|_, next| !starts_clause(next));
-        let any = |keyword: &str| {
-            let own = clauses.clone().filter(|clause| clause[0].is(keyword));
-            own.map(|clause| selects(&clause[1..], operation, tables)).max()
-        };
+        let any = |keyword| self.clauses(keyword).map(|it| selects(it, operation, tables)).max();
         match (any("INCLUDE"), any("EXCLUDE")) {
             (_, Some(Selects::All)) | (Some(Selects::Nothing), _) => Some(false),
             (None, None) | (Some(Selects::All), None | Some(Selects::Nothing)) => Some(true),

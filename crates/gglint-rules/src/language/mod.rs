@@ -37,6 +37,8 @@ rules![
     deprecated_parameter,
     parameter_too_new,
     double_quoted_literal,
+    single_quoted_literal,
+    pump_without_passthru,
     classic_architecture,
     classic_extract,
     multi_container_extract,

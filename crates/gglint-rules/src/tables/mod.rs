@@ -20,4 +20,5 @@ rules![
     history_target_keyed,
     unsupported_table,
     gettruncates_partitioned,
+    trandata_missing,
 ];

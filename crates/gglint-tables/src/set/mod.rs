@@ -4,17 +4,19 @@ mod combine;
 mod file_in_set;
 mod merge;
 mod run_ddl;
+mod trandata;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
-use gglint_names::{Database, NameKind, Pattern, TableName, Text, upper};
+use gglint_names::{Database, Name, NameKind, Pattern, TableName, Text, upper};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::combine::combine;
 use self::file_in_set::{FileInSet, sources};
+pub use self::trandata::Trandata;
 use crate::invalid_utf8::is_undecoded_name;
 use crate::migration::is_undo;
 use crate::table_store::{agree, may_agree, name_hash};
@@ -33,6 +35,7 @@ pub struct TableSet {
     schemas: Vec<Schema>,
     has_schemaless: bool,
     has_containers: bool,
+    trandata: Trandata,
     problems: Vec<Problem>,
     files: Vec<Arc<DefinitionFile>>,
 }
@@ -69,6 +72,7 @@ impl TableSet {
         let mut set = Self::index(tables);
 
         set.add_logging(&sources);
+        set.trandata = Trandata::of(files.iter().flat_map(|(file, _)| &file.content.logging));
         set.find_listed_schemas(
             &undefined,
             files.iter().any(|(file, _)| file.content.may_hide_tables),
@@ -251,7 +255,10 @@ impl TableSet {
     }
 
     fn schemas_for(&self, pattern: &Pattern) -> &[Schema] {
-        let Some(schema) = &pattern.schema else { return &self.schemas };
+        pattern.schema.as_ref().map_or(&self.schemas, |schema| self.schemas_named(schema))
+    }
+
+    fn schemas_named(&self, schema: &Name) -> &[Schema] {
         let start = upper(schema.fixed_prefix());
         &self.schemas
             [starting_with(&self.schemas, &start, schema.is_exact(), |schema| schema.name.clone())]
@@ -285,6 +292,15 @@ impl TableSet {
             let own = &self.get(id).name;
             (own.schema != name.schema, own.table != name.table)
         })
+    }
+
+    /// The upper-case names of the schemas that a name or a wildcard may select, in order.
+    pub fn schema_names(&self, schema: &Name) -> impl Iterator<Item = &str> + use<'_> {
+        self.schemas_named(schema).iter().map(|schema| &*schema.name)
+    }
+
+    pub fn trandata(&self) -> &Trandata {
+        &self.trandata
     }
 
     pub fn has_schemaless(&self) -> bool {
