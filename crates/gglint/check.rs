@@ -140,7 +140,10 @@ pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
         }
         fixed = fixes::save(fixer)?;
     }
-    workspace.judge_fixes(report);
+    // The formats for CI show no fixes, so the time that proofs take is saved.
+    if !args.output_format.is_for_ci() {
+        workspace.judge_fixes(report);
+    }
     save_baselines(report)?;
 
     let configured = report.configs().filter_map(|(config, _)| config.fail_on()).min();

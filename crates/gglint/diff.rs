@@ -43,8 +43,9 @@ pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
     };
     let versions = leak(terminal::with_progress("Reading", read)?);
     // A file that could not be read would look as if all its tables had stopped.
-    if versions.failures().next().is_some() {
-        versions.failures().for_each(|failure| terminal::error(failure.describe(system)));
+    let failures = versions.failures();
+    if !failures.is_empty() {
+        failures.iter().for_each(|failure| terminal::error(failure.describe(system)));
         return Ok(ExitCode::from(COULD_NOT_RUN));
     }
     let diff = Diff::of(versions)?;

@@ -123,3 +123,29 @@ fn a_move_to_another_environment_is_seen_from_either_end() {
         project.run(&format!("diff --base HEAD {named}")).expect(1, "moves to prod/dirprm/r.prm");
     }
 }
+
+#[test]
+fn an_unreadable_file_stops_only_the_comparisons_that_need_it() {
+    let project = committed(TWO);
+    let file = std::fs::File::create(project.path("dirprm/rb.prm")).unwrap();
+    file.set_len(gglint_source::MAX_FILE_BYTES + 1).unwrap();
+    let unrelated = project.run("diff --base HEAD dirprm/ra.prm");
+    unrelated.expect(0, "Could not be read, so not compared: dirprm/rb.prm");
+    for named in ["", "dirprm", "dirprm/rb.prm"] {
+        project.run(&format!("diff --base HEAD {named}")).expect(2, "dirprm/rb.prm");
+    }
+}
+
+#[test]
+fn a_handler_s_properties_are_compared_with_the_revision() {
+    let process =
+        "=== dirprm/rk.prm\nREPLICAT rk\nTARGETDB LIBFILE j.so SET property=dirprm/k.props\n";
+    let project = committed(&format!("{TWO}{process}=== dirprm/k.props\ntopic=a\n"));
+    project.write("dirprm/k.props", "topic=b\n");
+    for named in ["", "dirprm/rk.prm"] {
+        project
+            .run(&format!("diff --base HEAD {named}"))
+            .expect(1, "What differs in dirprm/k.props");
+    }
+    project.run("diff --base HEAD dirprm/ra.prm").expect(0, "No change");
+}

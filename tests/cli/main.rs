@@ -25,3 +25,5 @@ mod promises;
 mod samples;
 mod snapshots;
 mod suppressions;
+mod unknown_text;
+mod wording;

@@ -118,3 +118,28 @@ fn a_version_1_baseline_hides_what_it_hid() {
     project.run("check --write-baseline");
     assert_eq!(rules(&project, ""), [""; 0]);
 }
+
+#[test]
+fn of_two_rules_for_one_place_the_other_reports_when_one_is_ignored() {
+    let open = format!("{REPLICAT}HANDLECOLLISIONS\nMAP a.t, TARGET b.t;\n");
+    let extract = "=== e.prm\nEXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE x.a.t;\nTABLE y.c.u;\n";
+    for (first, second, files) in [
+        ("handlecollisions-unbounded", "handlecollisions-enabled", open.clone()),
+        (
+            "handlecollisions-enabled",
+            "handlecollisions-unbounded",
+            format!("=== r.prm.j2\n{open}{{{{ more }}}}"),
+        ),
+        (
+            "container-mismatch",
+            "mapped-not-captured",
+            format!(
+                "{REPLICAT}SOURCECATALOG x\nMAP a.t, TARGET b.t;\nMAP c.u, TARGET b.u;\n{extract}"
+            ),
+        ),
+    ] {
+        let project = Project::new(&files);
+        assert_eq!(rules(&project, ""), [first]);
+        assert_eq!(rules(&project, &format!("--ignore {first}")), [second]);
+    }
+}

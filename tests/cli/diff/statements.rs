@@ -222,3 +222,46 @@ fn a_column_that_the_definitions_lose_is_a_change() {
         .expect(1, "was DR.A.A DATE and DR.A.B CHAR(9), now DR.A.B CHAR(3)");
     same(&with("a DATE, b CHAR(9)"), &with("b char(9), a date"));
 }
+
+#[test]
+fn an_alias_or_a_host_that_the_tables_show_is_not_counted_again() {
+    let login = |alias| format!("=== r.prm\nREPLICAT r\nUSERIDALIAS {alias}\n{MAP}\n{OTHER}\n");
+    let host = |host| extract(&format!("RMTHOST {host}\nRMTTRAIL aa\nTABLE hr.a;\nTABLE hr.b;"));
+    for (old, new, total) in [
+        (login("a"), login("b"), "2 changes."),
+        (login("a"), login("b DOMAIN d"), "3 changes."),
+        (login("a"), login("a DOMAIN d"), "1 change."),
+        (host("a, MGRPORT 1"), host("b, MGRPORT 1"), "2 changes."),
+        (host("a, MGRPORT 1"), host("b, MGRPORT 2"), "3 changes."),
+        (host("a, USER u, PASSWORD x"), host("b, USER u, PASSWORD y"), "3 changes."),
+    ] {
+        versions(&old, &new).run("diff old new").expect(1, total);
+    }
+}
+
+#[test]
+fn a_file_that_a_parameter_names_is_compared_or_named() {
+    for (parameter, file) in [
+        ("CHARMAP map.txt", "map.txt"),
+        ("TARGETDB LIBFILE libggjava.so SET property=dirprm/k.props", "k.props"),
+        ("SETENV (GGS_USEREXIT_CONF = \"dirprm/k.properties\")", "k.properties"),
+    ] {
+        let process = replicat("r", &format!("{parameter}\n{MAP}"));
+        let with = |text| format!("{process}=== {file}\n{text}\n");
+        let run = |old: &str, new: &str| versions(old, new).run("diff old new");
+        let same = run(&with("a"), &with("a"));
+        assert!(!same.expect(0, "No change").stdout.contains(file));
+        run(&with("a"), &with("b")).expect(1, &format!("What differs in new/{file} was not"));
+        run(&with("a"), &process).expect(0, "not in both versions").expect(0, file);
+    }
+}
+
+#[test]
+fn the_order_of_keycols_counts_where_range_hashes_them() {
+    let map = |key, hashed| {
+        format!("MAP hr.a, TARGET dr.a, KEYCOLS ({key}), FILTER (@RANGE (1, 2{hashed}));")
+    };
+    versions(&map("a, b", ""), &map("b, a", "")).run("diff old new").expect(1, "order of columns");
+    same(&map("a, b", ""), &map("A, B", ""));
+    same(&map("a, b", ", a"), &map("b, a", ", a"));
+}

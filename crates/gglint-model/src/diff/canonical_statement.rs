@@ -1,7 +1,7 @@
 //! Puts each statement of a process into a canonical form for comparing, whatever its layout.
 
 use gglint_catalog::{Entry, Expected, Match, ValueKind};
-use gglint_names::{Database, Name};
+use gglint_names::{Database, Name, Text, upper};
 use gglint_source::Span;
 use gglint_syntax::{
     Arg, ArgKind, Body, Clause, ClauseKind, ExpansionKind, ExprKind, MapStatement, RawKind, Secret,
@@ -24,7 +24,7 @@ pub(super) struct CanonicalStatement<'a> {
     subject: usize,
     /// Details that `text` omits but that must be compared. Never print them: they may hold a
     /// password.
-    pub unprinted: Vec<&'a str>,
+    pub unprinted: Vec<Text>,
     pub span: Span,
     /// How much a difference in this item matters.
     pub weight: Weight,
@@ -61,7 +61,10 @@ pub(super) fn items(process: &Process) -> Vec<CanonicalStatement<'_>> {
         let (parts, unprinted) = match &statement.body {
             Body::Unknown => return None,
             Body::Parameter(args) => (arguments(statement, entry, args), Vec::new()),
-            Body::Mapping(map) => (canonical_text::mapping(map), spelling(process, map)),
+            Body::Mapping(map) => {
+                let spelling = spelling(process, map).into_iter().map(Text::from);
+                (canonical_text::mapping(map), spelling.chain(hashed_key(map)).collect())
+            }
         };
         let keyword = entry.filter(|_| statement.mapping().is_none()).map_or(name, |it| it.name());
         let mut text = keyword.to_owned();
@@ -156,6 +159,21 @@ fn spelling<'a>(process: &Process, map: &'a MapStatement) -> Vec<&'a str> {
     all
 }
 
+/// The KEYCOLS in their written order, if a @RANGE hashes them. The canonical text sorts them, but
+/// another order may send a row to another slice.
+fn hashed_key(map: &MapStatement) -> impl Iterator<Item = Text> {
+    let mut is_hashed = false;
+    for clause in &map.clauses {
+        clause.walk(&mut |value| {
+            if let ExprKind::Call { function, args: Some(args) } = &value.kind {
+                is_hashed |= function.text == "@RANGE" && args.len() <= 2;
+            }
+        });
+    }
+    let columns = map.columns("KEYCOLS").filter(|_| is_hashed).unwrap_or_default();
+    columns.iter().map(|column| upper(&column.name.text))
+}
+
 fn names_in(clause: &Clause) -> Vec<&Name> {
     let mut names: Vec<_> = match &clause.kind {
         ClauseKind::Columns(columns) => columns.iter().map(|it| &it.name).collect(),
@@ -179,7 +197,7 @@ fn unused_macros(process: &Process) -> impl Iterator<Item = CanonicalStatement<'
     let called: FxHashSet<_> = called.collect();
     let unused = parsed.macros.iter().enumerate().filter(move |(at, _)| !called.contains(at));
     unused.map(|(_, it)| {
-        let text = joined(["MACRO", &gglint_names::upper(&it.name)], " ");
+        let text = joined(["MACRO", &upper(&it.name)], " ");
         let words = source(process, it.body).split_whitespace().collect();
         other("MACRO", text, words, it.span, Weight::Accounted)
     })
@@ -212,7 +230,7 @@ fn other<'a>(
         family,
         subject: text.len(),
         text,
-        unprinted,
+        unprinted: unprinted.into_iter().map(Text::from).collect(),
         span,
         weight,
         statement: None,

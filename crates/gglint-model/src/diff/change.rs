@@ -58,7 +58,7 @@ pub enum Effect {
 
 /// What the changes under one headline share. Headings that lose data sort first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Heading<'a> {
+pub enum Heading<'a> {
     Stopped,
     /// The text is a switch's new setting, and is empty for other aspects.
     Changed(Aspect, &'a str),
@@ -79,7 +79,7 @@ impl Effect {
         }
     }
 
-    pub(super) fn heading(&self) -> Heading<'_> {
+    pub fn heading(&self) -> Heading<'_> {
         match self {
             Self::Stopped => Heading::Stopped,
             Self::Started => Heading::Started,

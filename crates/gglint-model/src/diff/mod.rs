@@ -11,24 +11,24 @@ mod columns;
 mod compare_statements;
 mod compare_tables;
 mod delivery;
-mod headline;
 mod moves;
 mod pairing;
 mod process_tables;
 mod region;
+mod renamed;
 mod uncompared;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-pub use change::{Change, Effect, EntryVersion};
+pub use change::{Change, Effect, EntryVersion, Heading};
 pub use compare_statements::{Edit, StatementChange, StatementVersion, Weight};
 use gglint_catalog::ProcessKind;
 use gglint_source::Span;
-pub use headline::headline;
 use rustc_hash::FxHashSet;
 
 use self::pairing::Place;
+use self::renamed::Renamed;
 use crate::mapping::Model;
 use crate::process::{Obstacle, obstacles};
 
@@ -171,13 +171,15 @@ impl<'a> Comparison<'a> {
         let alone = self.processes.iter().filter(|it| it.edit != Edit::Moved);
         let alone: FxHashSet<_> =
             alone.filter_map(|it| Some(&raw const *it.old.or(it.new)?)).collect();
+        let renamed = Renamed::among(&self.changes);
         self.statements.retain(|change| {
             let model = &raw const *change.latest().model;
             match change.weight {
                 Weight::Change if matches!(change.latest().keyword(), "EXTRACT" | "REPLICAT") => {
                     !alone.contains(&model)
                 }
-                Weight::Change | Weight::Harmless => true,
+                Weight::Change => !renamed.explains(change),
+                Weight::Harmless => true,
                 Weight::Accounted => !changed.contains(&model) && !alone.contains(&model),
             }
         });
@@ -232,7 +234,7 @@ impl<'a> Comparison<'a> {
         self.uncompared.retain(|it| wanted(it.model));
     }
 
-    /// The changes, in groups that share a [`headline`].
+    /// The changes, in groups that share a [`Heading`].
     pub fn sections(&self) -> impl Iterator<Item = &[Change<'a>]> {
         self.changes.chunk_by(|a, b| a.section() == b.section())
     }

@@ -1,6 +1,7 @@
 //! Loads the two versions that `gglint diff` compares.
 
 mod coverage;
+mod named_files;
 mod readers;
 mod revision;
 
@@ -9,6 +10,7 @@ use std::slice;
 
 use anyhow::ensure;
 use gglint_model::diff::{Comparison, Version};
+use rustc_hash::FxHashSet;
 
 use crate::{Coverage, Error, Report, System, Workspace, WorkspaceOptions};
 
@@ -23,6 +25,8 @@ pub struct Versions {
     pub shared_files: Vec<PathBuf>,
     /// The files that differ, but that were not read.
     pub unread_changes: Vec<PathBuf>,
+    /// The files that parameters name, such as a handler's properties, and that a version lacks.
+    pub named_not_found: Vec<String>,
     /// Freeing a large project takes a while, so the caller decides whether to do it.
     _workspaces: [Workspace; 2],
 }
@@ -48,14 +52,17 @@ impl Versions {
             "name two folders or two files, not one of each"
         );
         let roots = named.map(|path| fs.folder_at(&path).to_owned());
+        let (workspaces, originals) = ([old_workspace, new_workspace], OriginalPaths::default());
+        let named = named_files::compare(&reports, &workspaces, &roots, (&[], &originals));
         Ok(Self {
-            unread_changes: coverage::unread_changes(&reports, &roots),
+            unread_changes: [coverage::unread_changes(&reports, &roots), named.changed].concat(),
+            named_not_found: named.not_found,
             reports,
             roots,
             shown: Vec::new(),
-            originals: OriginalPaths::default(),
+            originals,
             shared_files: Vec::new(),
-            _workspaces: [old_workspace, new_workspace],
+            _workspaces: workspaces,
         })
     }
 
@@ -77,10 +84,36 @@ impl Versions {
         self.reports.iter().any(|report| !report.files.is_empty())
     }
 
-    /// The files that could not be read, in either version.
-    pub fn failures(&self) -> impl Iterator<Item = Error> {
+    /// The files that could not be read in either version, and that the comparison needs.
+    pub fn failures(&self) -> Vec<Error> {
+        self.all_failures().0
+    }
+
+    /// The files that could not be read, and that no named path is known to concern.
+    pub fn unrelated_failures(&self) -> Vec<Error> {
+        self.all_failures().1
+    }
+
+    fn all_failures(&self) -> (Vec<Error>, Vec<Error>) {
         let failures = self.reports.iter().flat_map(|report| &report.failures);
-        failures.map(|failure| self.originals.error(failure))
+        let mut failures: Vec<_> = failures.map(|failure| self.originals.error(failure)).collect();
+        failures.sort_by(|a, b| a.path.cmp(&b.path));
+        failures.dedup_by(|a, b| (&a.path, &a.message) == (&b.path, &b.message));
+        if failures.is_empty() || self.shown.is_empty() {
+            return (failures, Vec::new());
+        }
+        let Ok(readers) = readers::readers(self) else { return (failures, Vec::new()) };
+        // A process that one version shows would look added or removed if the other lost its file.
+        let models = self.reports.iter().flat_map(Report::models);
+        let models = models.filter(|model| readers.contains(&&raw const ***model));
+        let files = models.flat_map(|model| model.parsed.files.iter());
+        let needed: FxHashSet<_> = files.map(|file| self.originals.path(&file.path)).collect();
+        failures.into_iter().partition(|Error { path, .. }| {
+            // GLOBALS, a configuration or a folder may bear on any process.
+            path.extension().is_none_or(|extension| !extension.eq_ignore_ascii_case("prm"))
+                || needed.contains(&**path)
+                || self.shown.iter().any(|named| path.starts_with(named))
+        })
     }
 
     pub fn coverage(&self) -> Coverage {

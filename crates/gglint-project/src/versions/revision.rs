@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
 
-use super::{OriginalPaths, Versions, coverage};
+use super::{OriginalPaths, Versions, coverage, named_files};
 use crate::system::FileSystem;
 use crate::system::git::{self, Repository};
 use crate::{Report, System, Workspace, WorkspaceOptions, paths};
@@ -62,7 +62,18 @@ pub(super) fn load(
     let mut unread_changes = coverage::unread_changes(&reports, &roots);
     unread_changes.retain(|path| shown.iter().any(|named| path.starts_with(named)));
     let _workspaces = [old_workspace, new_workspace];
-    Ok(Versions { reports, roots, shown, originals, shared_files, unread_changes, _workspaces })
+    let named = named_files::compare(&reports, &_workspaces, &roots, (&shown, &originals));
+    unread_changes.extend(named.changed);
+    Ok(Versions {
+        reports,
+        roots,
+        shown,
+        originals,
+        shared_files,
+        unread_changes,
+        named_not_found: named.not_found,
+        _workspaces,
+    })
 }
 
 /// Whether a path is a file to read as parameters, rather than definitions or configuration.

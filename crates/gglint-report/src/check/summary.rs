@@ -67,13 +67,21 @@ pub fn lines(run: &CheckRun) -> Vec<String> {
 
     let fixes = report.findings.iter().filter_map(|finding| report.fixable(finding));
     let safe = fixes.clone().filter(|fix| fix.is_safe).count();
+    // Nothing is proved for the formats for CI, so their summary calls no fix safe or unsafe.
+    let (to_review, unjudged) =
+        if run.format.is_for_ci() { (0, fixes.count()) } else { (fixes.count() - safe, 0) };
     let tallies = [
         (run.fixed, "was fixed", "were fixed"),
         (safe, "has a safe fix (--fix)", "have a safe fix (--fix)"),
         (
-            fixes.count() - safe,
+            to_review,
             "has a fix to review first (--diff --unsafe-fixes)",
             "have a fix to review first (--diff --unsafe-fixes)",
+        ),
+        (
+            unjudged,
+            "may have a fix (--diff --unsafe-fixes)",
+            "may have a fix (--diff --unsafe-fixes)",
         ),
         (summary.suppressed, "is suppressed", "are suppressed"),
         (summary.baselined, "is in the baseline", "are in the baseline"),

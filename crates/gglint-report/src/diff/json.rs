@@ -3,13 +3,12 @@
 use std::io;
 
 use gglint_model::Model;
-use gglint_model::diff::{
-    Change, Effect, EntryVersion, StatementChange, StatementVersion, Weight, headline,
-};
+use gglint_model::diff::{Change, Effect, EntryVersion, StatementChange, StatementVersion, Weight};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Diff;
+use super::headline::headline;
 use crate::json::{Streamed, gap, write_json};
 use crate::listing::{FileLine, group};
 use crate::output::Output;

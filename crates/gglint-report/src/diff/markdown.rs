@@ -3,8 +3,9 @@
 use std::io;
 use std::io::Write;
 
-use gglint_model::diff::{Weight, headline};
+use gglint_model::diff::Weight;
 
+use super::headline::headline;
 use super::wording::subject;
 use super::{Diff, statements};
 use crate::escape::sanitised;

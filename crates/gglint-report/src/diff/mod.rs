@@ -1,5 +1,6 @@
 //! The output of `gglint diff`.
 
+mod headline;
 mod json;
 mod markdown;
 mod statements;

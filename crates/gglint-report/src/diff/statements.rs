@@ -79,7 +79,9 @@ pub(super) fn detail(change: &StatementChange, quote: Quote) -> String {
         }
         (true, true) => "its password or other masked text differs".to_owned(),
         (true, false) if old.keyword() == "{%" => "a template tag differs".to_owned(),
-        (true, false) => "its letter case or quotes differ, which can matter here".to_owned(),
+        (true, false) => {
+            "its letter case, quotes or order of columns differ, which can matter here".to_owned()
+        }
         (false, true) => format!("was {}, and its masked text differs too", quote(&old.text)),
         (false, false) => format!("was {}", quote(&old.text)),
     }

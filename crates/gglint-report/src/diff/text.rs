@@ -4,8 +4,9 @@ use std::io;
 use std::io::Write;
 
 use gglint_model::Model;
-use gglint_model::diff::{Change, Effect, StatementChange, Weight, headline};
+use gglint_model::diff::{Change, Effect, StatementChange, Weight};
 
+use super::headline::headline;
 use super::wording::subject;
 use super::{Diff, statements};
 use crate::escape::sanitised;

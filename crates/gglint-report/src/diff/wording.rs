@@ -105,6 +105,21 @@ impl Diff<'_> {
                 self.versions.unread_changes.iter().map(|path| quote(&self.locator.file(path)));
             notes.push(format!("What differs in {} was not compared.", list_at_most(files, 5)));
         }
+        if !self.versions.named_not_found.is_empty() {
+            let names = list_at_most(self.versions.named_not_found.iter().map(|it| quote(it)), 5);
+            notes.push(format!(
+                "Named by a parameter, but not in both versions, so not compared: {names}."
+            ));
+        }
+        let mut unread = self.versions.unrelated_failures();
+        unread.dedup_by(|a, b| a.path == b.path);
+        if !unread.is_empty() {
+            let files =
+                list_at_most(unread.iter().map(|it| quote(&self.locator.file(&it.path))), 5);
+            notes.push(format!(
+                "Could not be read, so not compared: {files}. `gglint check` says why."
+            ));
+        }
         if !self.versions.shared_files.is_empty() {
             let files = self.versions.shared_files.iter().map(|path| self.locator.file(path));
             let files = list_at_most(files, 5);

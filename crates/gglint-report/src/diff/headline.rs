@@ -1,12 +1,12 @@
 //! The sentence that sums up a group of similar changes.
 
-use super::change::{Change, Heading};
-use crate::process::{Aspect, Switch};
-use crate::wording::{agree, count};
+use gglint_model::diff::{Change, Heading};
+use gglint_model::wording::{agree, count};
+use gglint_model::{Aspect, Switch};
 
 /// Such as `41 more tables now have collision handling`, for one of
-/// [`super::Comparison::sections`].
-pub fn headline(changes: &[Change]) -> String {
+/// [`gglint_model::diff::Comparison::sections`].
+pub(super) fn headline(changes: &[Change]) -> String {
     let Some(first) = changes.first() else { return String::new() };
     let names: rustc_hash::FxHashSet<_> =
         changes.iter().map(|it| (&it.table, it.is_wildcard)).collect();
