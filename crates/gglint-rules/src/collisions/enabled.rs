@@ -51,7 +51,8 @@ fn check(model: &Model, found: &mut Findings) {
         }
         scope::advise(model, &judged.covered, ADVICE, finding);
         // Removing the switch would also change the MAPs that gglint cannot see or name.
-        if judged.is_removable(model) && !model.may_hide_entries(model.statements_in(judged.scope)) {
+        if judged.is_removable(model) && !model.may_hide_entries(model.statements_in(judged.scope))
+        {
             let end = judged.scope.closed_by.map(|at| model.statement(at).span);
             let own = [model.statement(judged.scope.statement).span].into_iter();
             let own = own.chain(end.filter(|end| end.origin == OriginId::ROOT));

@@ -45,6 +45,10 @@ fn check(
     for &(item, shortfall) in shortfalls {
         let writer = match shortfall {
             Shortfall::Missing(at) if !is_own_table(&item.source) => flows.processes[at],
+            // The trail has a table of this name, but in another container.
+            Shortfall::Container(written) if item.source.container().is_some() => {
+                flows.processes[written.process]
+            }
             _ => continue,
         };
         let (name, is_exact) = (&item.source, item.source.is_exact());
