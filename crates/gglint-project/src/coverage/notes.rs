@@ -107,8 +107,8 @@ fn note(gaps: &[Gap], system: &System) -> String {
             agree(number, "it", "them")
         ),
         Reason::UnknownText if gaps.iter().all(|gap| gap.detail.is_some()) => format!(
-            "Reading stopped at a limit at {places}, so the rest went unchecked. Split the file, or \
-             make it expand to less."
+            "Reading stopped at a limit at {places}, so the rest went unchecked. Bring the \
+             file within the limit."
         ),
         Reason::UnknownText => format!(
             "The text that belongs at {places} is not known, so it and what depends on it went \

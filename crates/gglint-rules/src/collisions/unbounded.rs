@@ -65,8 +65,11 @@ fn check(model: &Model, found: &mut Findings) {
                       both once the load is over.";
         scope::advise(model, &judged.covered, advice, finding);
 
-        // In a template the last MAP may be in a loop, and after a fragment more MAPs follow.
-        let can_close = !model.parsed.is_template && !model.is_fragment && !has_gap;
+        // In a template the last MAP may be in a loop, after a fragment more MAPs follow, and
+        // unknown or mistyped text may hold the last MAP.
+        let can_close = !model.parsed.is_template
+            && !model.is_fragment
+            && !model.may_hide_entries(model.statements_in(judged.scope));
         let last = model
             .parsed
             .statements

@@ -61,6 +61,9 @@ fn check(
         );
         let finding = found.add(&RULE, item.span, message);
         finding.table(flows.table_name(process, name));
+        if let Shortfall::Container(_) = shortfall {
+            finding.restated_by(&super::container_mismatch::RULE);
+        }
         finding.at_most(if is_exact { Severity::Warning } else { Severity::Info });
         finding.help(match writer.excludes(name, None) {
             true => format!("{} excludes it: remove that exclude, or this statement.", writer.name),
