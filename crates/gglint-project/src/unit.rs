@@ -12,7 +12,7 @@ use gglint_model::{
 use gglint_rules::Finding;
 use gglint_source::TiVec;
 use gglint_syntax::Parsed;
-use gglint_tables::Group;
+use gglint_tables::{Group, Side};
 use parking_lot::Mutex;
 
 use crate::coverage::Counts;
@@ -130,6 +130,8 @@ impl Unit {
             !upstream.is_plain()
                 || !checked_with.hops.is_empty()
                 || self.model().is_some()
+                || self.summary.facts.ddl.is_some()
+                || self.summary.facts.has_source_defs
                 || [Some(self), origin].into_iter().flatten().any(|unit| !unit.files.are_none())
         };
         checked_with != upstream && can_tell_more()
@@ -144,7 +146,7 @@ impl Unit {
         };
         let loaded =
             load_definitions(&process, self.files.keys(origin.map(|it| &it.files)), loader);
-        let definitions = tables_of(&loaded);
+        let definitions = self.tables_in(&loaded);
         let schemas = definitions.has_schemaless().then(|| SchemaUse::of(&process, &definitions));
         let bindings = SchemaBindings::of(&schemas);
         let model = Model::new(process, definitions, bindings, upstream, previous.as_deref());
@@ -257,7 +259,19 @@ impl Unit {
     }
 
     pub fn tables(&self) -> Definitions {
-        tables_of(&self.definitions)
+        self.tables_in(&self.definitions)
+    }
+
+    fn tables_in(&self, loaded: &LoadedSides) -> Definitions {
+        let [source, target] = loaded
+            .each_ref()
+            .map(|side| side.as_ref().map(|it| it.tables.clone()).unwrap_or_default());
+        let named = self.files.named_in_file[Side::Source as usize].iter();
+        let source_defs = named.filter_map(|(written, path)| {
+            let file = source.files().iter().find(|file| **file.path() == **path)?;
+            Some((written.clone(), file.clone()))
+        });
+        Definitions { source_defs: source_defs.collect(), source, target }
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -289,12 +303,6 @@ fn load_definitions(process: &Process, keys: [SetKey; 2], loader: &Loader) -> Lo
         true => loader.definitions.set(&key),
         false => Some(Arc::default()),
     })
-}
-
-fn tables_of(loaded: &LoadedSides) -> Definitions {
-    let [source, target] =
-        loaded.each_ref().map(|side| side.as_ref().map(|it| it.tables.clone()).unwrap_or_default());
-    Definitions { source, target }
 }
 
 fn keeps_tree(loader: &Loader, parsed: &Parsed) -> bool {

@@ -2,14 +2,20 @@
 
 use std::sync::Arc;
 
-use gglint_names::{Name, Pattern};
-use gglint_tables::{Side, TableSet};
+use gglint_names::{Name, Pattern, Text};
+use gglint_tables::{DefinitionFile, Side, TableSet};
+use rustc_hash::FxHashMap;
+
+/// The most names that one spelling suggestion chooses from.
+const MOST_SIMILAR: usize = 200;
 
 /// The tables of both sides, which may share one set.
 #[derive(Clone, Debug, Default)]
 pub struct Definitions {
     pub source: Arc<TableSet>,
     pub target: Arc<TableSet>,
+    /// The files that SOURCEDEFS names, by their paths as written. `source` includes their tables.
+    pub source_defs: FxHashMap<Text, Arc<DefinitionFile>>,
 }
 
 impl Definitions {
@@ -24,11 +30,16 @@ impl Definitions {
     /// The candidates for a spelling suggestion: tables in the same schema with the same first two
     /// letters.
     pub fn similar(&self, side: Side, name: &Pattern) -> Vec<&str> {
-        const MOST: usize = 200;
         let start: String = name.table.text.chars().take(2).chain(['*']).collect();
         let similar = Pattern { table: Name::part(&start, false), ..name.clone() };
         let set = self.side(side);
-        set.matching(&similar).take(MOST).map(|id| &*set.get(id).name.table).collect()
+        set.matching(&similar).take(MOST_SIMILAR).map(|id| &*set.get(id).name.table).collect()
+    }
+
+    /// The candidates for a schema's spelling: the schemas with the same first letter.
+    pub fn similar_schemas(&self, side: Side, name: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let start: String = name.chars().take(1).chain(['*']).collect();
+        self.side(side).schema_names(&Name::part(&start, false)).take(MOST_SIMILAR)
     }
 
     pub(super) fn ptr_eq(&self, other: &Self) -> bool {

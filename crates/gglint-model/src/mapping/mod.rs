@@ -14,6 +14,7 @@ mod resolve;
 mod reuse;
 mod schemas;
 mod search;
+mod source_defs;
 #[cfg(test)]
 mod testing;
 
@@ -33,6 +34,7 @@ use self::resolve::Resolved;
 pub use self::reuse::{MappingPass, PreviousModel};
 pub use self::schemas::{SchemaBindings, SchemaUse};
 pub(crate) use self::search::narrowed;
+pub use self::source_defs::{SourceDefs, SourceDefsUsage};
 use crate::process::{Ddl, EntryId, InForce, MapEntry, Role, ScopeId, SourceText, Switch};
 use crate::settings::Settings;
 use crate::summary::{Fetch, TableKey};

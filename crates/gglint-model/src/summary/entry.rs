@@ -162,7 +162,7 @@ impl EntrySummary {
         self.target.as_ref().unwrap_or(&self.source)
     }
 
-    pub(crate) fn is_renamed(&self) -> bool {
+    pub fn is_renamed(&self) -> bool {
         self.target.is_some()
     }
 

@@ -14,6 +14,7 @@ pub struct ProcessFacts {
     pub gets_truncates: bool,
     /// The DDL statement.
     pub ddl: Option<Box<Statement>>,
+    pub has_source_defs: bool,
     pub has_keycols: bool,
     pub has_slices: bool,
     /// Whether a writer has TABLE options, which may remove columns or add tokens.
@@ -57,6 +58,7 @@ impl ProcessFacts {
         let args = statement.args();
         match statement.name() {
             "DDL" => _ = self.ddl.get_or_insert_with(|| statement.clone().into()),
+            "SOURCEDEFS" => self.has_source_defs = true,
             "LOGALLSUPCOLS" => self.omits_befores = None,
             "NOLOGALLSUPCOLS" => self.omits_befores = Some(statement.span),
             "SOURCEDB" | "TARGETDB" => self.is_oracle = false,

@@ -45,6 +45,11 @@ impl Upstream {
         self.hops.last().map(|hop| &hop.writer)
     }
 
+    /// The Extract at the start of the chain, if no unknown text can hide its parameters.
+    pub fn capture(&self) -> Option<&ProcessSummary> {
+        self.origin().map(|it| &**it).filter(|it| it.only_captures() && it.is_complete)
+    }
+
     /// Whether the chain carries an initial load, which only inserts.
     pub fn is_load(&self) -> bool {
         self.origin().is_some_and(|origin| origin.is_load)

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use gglint_names::Database;
+use gglint_names::{Database, Text};
 use gglint_tables::Side;
 
 use super::{FileList, SetKey};
@@ -13,8 +13,8 @@ pub(crate) struct DefinitionFiles {
     /// The files that the user names, or else the ones around the parameter file.
     pub lists: [FileList; 2],
     pub dialects: [Option<Database>; 2],
-    /// The files that SOURCEDEFS and TARGETDEFS name.
-    pub named_in_file: [Vec<PathBuf>; 2],
+    /// The files that SOURCEDEFS and TARGETDEFS name, each after its path as written.
+    pub named_in_file: [Vec<(Text, PathBuf)>; 2],
     /// The command files of the process's installation, which hold ADD TRANDATA.
     pub commands: Vec<PathBuf>,
     /// Whether an option, or a `[[files]]` entry for this very file, names the source's definitions.
@@ -35,7 +35,7 @@ impl DefinitionFiles {
         let inherited = capture.filter(|it| !self.has_own_source && !it.lists[source].is_empty());
         let (owner, commands) = (inherited.unwrap_or(self), &capture.unwrap_or(self).commands);
         let key = |owner: &Self, side: usize, commands: &[PathBuf]| {
-            let more = commands.iter().chain(&self.named_in_file[side]);
+            let more = commands.iter().chain(self.named_in_file[side].iter().map(|(_, path)| path));
             (owner.lists[side].with(more), owner.dialects[side])
         };
         [key(owner, source, commands), key(self, target, &self.commands)]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use gglint_catalog::{Mode, Modes};
 use gglint_model::{Globals, Process, Settings};
-use gglint_names::{Database, same_ignoring_case, upper};
+use gglint_names::{Database, Text, same_ignoring_case, upper};
 use gglint_syntax::{Arg, Parsed};
 use gglint_tables::{Group, GroupMode, Side};
 
@@ -151,11 +151,12 @@ impl<'a> SettingsResolver<'a> {
         })
     }
 
-    fn named_in_file(&self, process: &Process, parameter: &str) -> Vec<PathBuf> {
+    fn named_in_file(&self, process: &Process, parameter: &str) -> Vec<(Text, PathBuf)> {
         let includes = self.includes();
         let found = process.named(parameter).filter_map(|statement| {
             let from: &Arc<Path> = &process.parsed.files[statement.span.file].path;
-            includes.find(from, statement.args().first().and_then(Arg::text)?).ok()
+            let written = statement.args().first().and_then(Arg::text)?;
+            Some((Text::new(written), includes.find(from, written).ok()?))
         });
         found.collect()
     }

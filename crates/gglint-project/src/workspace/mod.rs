@@ -119,8 +119,11 @@ impl Workspace {
             keys.map(|key| self.loader.definitions.set(&key).unwrap_or_default());
         let failures: BTreeSet<_> =
             source.failures.iter().chain(&target.failures).cloned().collect();
-        let definitions =
-            Definitions { source: source.tables.clone(), target: target.tables.clone() };
+        let definitions = Definitions {
+            source: source.tables.clone(),
+            target: target.tables.clone(),
+            ..Definitions::default()
+        };
         Ok((definitions, failures.into_iter().collect()))
     }
 

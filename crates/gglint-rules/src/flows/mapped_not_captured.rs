@@ -2,7 +2,7 @@ use gglint_model::flow::{Flows, ProcessId, Shortfall};
 use gglint_model::{Activity, EntrySummary};
 
 use super::captured_not_applied::is_own_table;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Outweigher, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "mapped-not-captured",
@@ -72,6 +72,7 @@ fn check(
                 writer.name
             ),
         });
+        finding.outweighed_by(Outweigher::any(RuleName("misspelt-name")).at(item.span));
         finding.related(writer.span, format!("{} leaves it out", writer.name));
         super::note_inference(flows, process, finding);
     }

@@ -15,6 +15,7 @@ rules![
     exclude_cancels_mapping,
     exclude_no_effect,
     gettruncates_with_ddl,
+    ddl_beyond_maps,
     batcherrormode_without_collisions,
     missing_key_updates_skipped,
     purge_ignores_checkpoints,

@@ -17,8 +17,12 @@ rules![
     target_column_unmapped,
     target_column_narrower,
     target_table_missing,
+    misspelt_name,
     history_target_keyed,
     unsupported_table,
     gettruncates_partitioned,
     trandata_missing,
+    sourcedefs_stale,
+    sourcedefs_ignored,
+    sourcedefs_with_ddl,
 ];

@@ -106,6 +106,8 @@ fn report(mapping: &Mapping, target: &Pattern, found: &mut Findings) {
     // A wildcard that doubles its prefix by mistake should give one finding, not one for each
     // table.
     finding.outweighed_by(Outweigher::any(RuleName("target-wildcard-repeats")).at(span));
+    // A wildcard target repeats a slip in the source's name.
+    finding.outweighed_for_table_by(&super::misspelt_name::RULE);
 }
 
 #[cfg(test)]
