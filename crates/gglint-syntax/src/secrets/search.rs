@@ -213,6 +213,8 @@ impl<'a> Search<'a> {
         !self.line.sets_variables
             && !self.line.is_comment
             && (self.line.depth > 0 || value.starts_with('\''))
+            // A value that is missing here may follow on the next line.
+            && !value.is_empty()
             && words::is_flag(value)
     }
 
