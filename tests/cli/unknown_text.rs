@@ -101,3 +101,15 @@ fn the_summary_does_not_blame_an_include_for_a_limit() {
     run.expect(1, "limit-exceeded").expect(1, "Reading stopped at a limit at r.prm:4");
     assert!(!run.stdout.contains("Supply the include"));
 }
+
+#[test]
+fn a_suppression_over_mistyped_text_is_not_called_unused() {
+    let is_unused = |rule, line| {
+        let found = rules(&format!("{REPLICAT}-- gglint: ignore[{rule}] a log\n{line}\n{MAP}"));
+        found.iter().any(|it| it == "suppression-unused")
+    };
+    assert!(!is_unused("keyless-table", "MPA a.b, TARGET c.b;"));
+    assert!(!is_unused("keyless-table", "INCLUDE lost.inc"));
+    assert!(is_unused("keyless-table", "MAP a.b, TARGET c.b;"));
+    assert!(is_unused("unknown-option", "MPA a.b, TARGET c.b;"));
+}

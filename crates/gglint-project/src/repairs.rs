@@ -1,7 +1,7 @@
 //! A fault is a finding about text that gglint did not understand, and a repair is the fix of a
 //! fault. Other fixes are less certain while a process has faults.
 
-use gglint_rules::{Check, Finding, Severity};
+use gglint_rules::{Check, Finding, Rule, Severity};
 use gglint_source::Span;
 
 pub(crate) type Edit = (Span, String);
@@ -12,6 +12,10 @@ pub(crate) fn edits_of(finding: &Finding) -> &[Edit] {
 
 /// Whether the finding is about text that gglint did not understand.
 pub(crate) fn is_fault(finding: &Finding) -> bool {
+    finding.severity > Severity::Info && reports_faults(finding.rule)
+}
+
+pub(crate) fn reports_faults(rule: &Rule) -> bool {
     const RULES: [&str; 6] = [
         "unknown-parameter",
         "unknown-option",
@@ -20,8 +24,7 @@ pub(crate) fn is_fault(finding: &Finding) -> bool {
         "wrong-process",
         "map-without-target",
     ];
-    finding.severity > Severity::Info
-        && (matches!(finding.rule.check, Check::Syntax(_)) || RULES.contains(&finding.rule.name))
+    matches!(rule.check, Check::Syntax(_)) || RULES.contains(&rule.name)
 }
 
 pub(crate) fn may_be_safe(finding: &Finding) -> bool {

@@ -17,6 +17,7 @@ use self::comment::Comment;
 use self::table_list::TableList;
 use crate::System;
 use crate::config::Accept;
+use crate::repairs::{is_fault, reports_faults};
 
 /// The pairs of a comment and a rule that matched some finding.
 pub(crate) type UsedComments = FxHashSet<(Span, &'static str)>;
@@ -40,6 +41,7 @@ struct Directive {
 /// The comments that cover one line, as indexes into [`Suppressions::comments`].
 #[derive(Debug, Default)]
 struct Covering {
+    all: Vec<usize>,
     for_any_table: Vec<usize>,
     for_some: TableList,
 }
@@ -65,6 +67,7 @@ impl Suppressions {
                 };
                 for line in lines {
                     let covering = all.by_line.entry((span.file, line)).or_default();
+                    covering.all.push(all.comments.len());
                     if comment.tables.is_empty() {
                         covering.for_any_table.push(all.comments.len());
                     }
@@ -130,6 +133,9 @@ impl Suppressions {
         if covering.is_empty() && is_listed.is_none() {
             return false;
         }
+        if is_fault(finding) {
+            self.excuse(&covering, used);
+        }
         // An expired comment counts as used, or it would be reported as both expired and unused.
         let mut holds = |at: usize| {
             let Directive { span, in_host, comment } = &self.comments[at];
@@ -161,6 +167,16 @@ impl Suppressions {
             finding.related(span, message);
         }
         is_accepted
+    }
+
+    /// Counts the comments over text that was not understood as used, because their findings may
+    /// come back once the text is mended.
+    fn excuse(&self, covering: &[&Covering], used: &mut UsedComments) {
+        for &at in covering.iter().flat_map(|it| &it.all) {
+            let Directive { in_host, comment, .. } = &self.comments[at];
+            let rules = comment.iter().flat_map(|it| &it.rules).filter(|it| !reports_faults(it));
+            used.extend(rules.map(|rule| (*in_host, rule.name)));
+        }
     }
 
     /// The comments on the span's statement, or on a macro call or include that led to it.

@@ -68,8 +68,8 @@ fn no_password_is_shown() {
         "SQLEXEC 'alter user a identified by \"%\"",
         "SQLEXEC 'alter role a with password ''%'''",
         "TABLE a.b, WHERE (password = \"%\");",
-        "TABLE a.b, WHERE (password =\n  %);",
-        "TABLE a.b, WHERE (password = &\n  %);",
+        "TABLE a.b, WHERE (password =\n  '%');",
+        "TABLE a.b, WHERE (password = &\n  '%');",
         "TABLE a.b, WHERE (qc_pass = 'Y' AND db_pass = '%');",
         "SETENV (PGPASSWORD=%)",
         "SETENV (MYSQL_PWD = \"%\")",
@@ -276,5 +276,12 @@ fn a_mask_shows_no_length_and_keeps_the_places_around_it() {
             let start = text.find(part).unwrap();
             assert_eq!(masked.slice(start..start + part.len()), shown);
         }
+    }
+}
+
+#[test]
+fn a_value_on_the_next_line_is_not_taken_for_an_empty_flag() {
+    for text in ["TABLE a.b, WHERE (pwd =\n zq);", "TABLE a.b, WHERE (pwd = &\n zq);"] {
+        assert!(!masked(&parsed(text).root, &[]).contains("zq"), "{text}");
     }
 }
