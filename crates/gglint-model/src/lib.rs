@@ -2,7 +2,7 @@
 //! put it into words.
 //!
 //! Each folder imports only from the folders before it in this list: `patterns`, `process`,
-//! `summary`, `upstream`, `mapping`, `flow`, `diff`.
+//! `summary`, `upstream`, `mapping`, `flow`, `route`, `diff`.
 
 mod canonical_text;
 pub mod diff;
@@ -11,6 +11,7 @@ mod mapping;
 pub mod parallel;
 mod patterns;
 mod process;
+mod route;
 mod settings;
 mod summary;
 mod upstream;
@@ -19,6 +20,7 @@ pub mod wording;
 pub use mapping::*;
 pub use patterns::*;
 pub use process::*;
+pub use route::*;
 pub use settings::{Globals, Settings};
 pub use summary::*;
 pub use upstream::*;
