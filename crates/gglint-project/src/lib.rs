@@ -46,7 +46,7 @@ pub mod table_keys;
 pub mod versions;
 
 pub use config::RuleSet;
-pub use coverage::{Coverage, Gap, Reason};
+pub use coverage::{Coverage, Gap, Reason, SuggestedFlow};
 pub use definitions::PendingDefinitions;
 pub use error::Error;
 pub use load::reason_to_skip;

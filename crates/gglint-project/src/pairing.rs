@@ -10,7 +10,9 @@ use gglint_model::flow::{Flows, Link, ProcessId};
 use gglint_source::TiVec;
 use rustc_hash::FxHashMap;
 
+use crate::coverage::SuggestedFlow;
 use crate::unit::Unit;
+use crate::{Gap, Reason, System, paths};
 
 /// Units are named by their positions in the list that was paired.
 pub(crate) struct Pairings<'a> {
@@ -62,6 +64,22 @@ impl<'a> Pairings<'a> {
         Some(units[flows.origin(process)?])
     }
 
+    /// The gap that a unit leaves, if it is a reader whose feeder is not known.
+    pub fn gap(&self, at: usize, unit: &Unit, system: &System) -> Option<Gap> {
+        let (flows, reader) = self.of(at);
+        if !flows.is_unpaired(reader) {
+            return None;
+        }
+        let config_folder = unit.folder.config.path.as_deref().map(paths::folder_of);
+        let base = config_folder.or(unit.folder.marked_root()).unwrap_or(system.working_folder());
+        let writers = flows.possible_writers(reader).into_iter();
+        let flow = SuggestedFlow {
+            writers: writers.map(|it| paths::relative(&flows.processes[it].path, base)).collect(),
+            reader: paths::relative(unit.path(), base),
+        };
+        Some(Gap { flow: Some(Box::new(flow)), ..Gap::new(Reason::Unpaired, unit.path()) })
+    }
+
     /// The flow rules need this, so call it once the units are checked.
     pub fn add_defined_tables(&mut self, units: &[Arc<Unit>]) {
         for Environment { flows, units: members } in &mut self.environments {
@@ -95,7 +113,11 @@ fn configured_links(units: &[&Unit]) -> Vec<Link> {
     let processes = |path: &PathBuf| by_path.get(path.as_path()).into_iter().flatten().copied();
     let mut links = Vec::new();
     for link in configs.iter().flat_map(|config| &config.links) {
-        for from in processes(&link.from) {
+        let writers: Vec<_> = match &link.from {
+            Some(path) => processes(path).map(Some).collect(),
+            None => vec![None],
+        };
+        for from in writers {
             links.extend(processes(&link.to).map(|to| Link {
                 from,
                 to,

@@ -32,3 +32,21 @@ pub fn is_parameter_file(path: &Path) -> bool {
     let name = name.strip_suffix(".j2").unwrap_or(&name);
     name.ends_with(".prm") || name == "globals"
 }
+
+/// The folders in which people keep command files under any name.
+pub(crate) const COMMAND_FOLDERS: [&str; 2] = ["diroby", "scripts"];
+
+pub(crate) fn is_obey_file(path: &Path) -> bool {
+    has_extension(path, &["oby", "obey", "ggsci"])
+}
+
+/// Whether a file of this name is searched for GGSCI commands.
+pub(crate) fn may_hold_commands(path: &Path) -> bool {
+    is_obey_file(path)
+        || ((path.extension().is_none() || has_extension(path, &["txt", "cmd", "gg", "sh", "ksh"]))
+            && COMMAND_FOLDERS.iter().any(|name| is_named(folder_of(path), name)))
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}

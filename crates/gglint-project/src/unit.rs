@@ -87,7 +87,7 @@ impl Unit {
         let is_kept = keeps_tree(loader, &process.parsed);
         let mut unit = Self {
             is_fragment: process.is_fragment,
-            summary: Arc::new(ProcessSummary::of(&process, group.as_ref())),
+            summary: Arc::new(resolver.summary(&process, group.as_ref())),
             suppressions: Suppressions::of(&process.parsed).into(),
             // An extractor has already decided that its variants are parameters.
             refusal: root.variant().is_none().then(|| reason_to_refuse(&process.parsed)).flatten(),

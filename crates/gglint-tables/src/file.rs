@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use crate::logging::LoggingCommand;
 use crate::step::Step;
 use crate::table_store::name_hash;
-use crate::{Group, Place, Problem, Table};
+use crate::{AddedTrail, DistributionPath, Group, Place, Problem, Table};
 
 /// The formats, in order of rank: where two files define a table, the earlier format wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -49,6 +49,8 @@ pub(crate) struct Content {
     pub steps: Vec<Step>,
     pub logging: Vec<LoggingCommand>,
     pub groups: Vec<Group>,
+    pub trails: Vec<AddedTrail>,
+    pub paths: Vec<DistributionPath>,
     pub problems: Vec<Problem>,
     /// True if the file may create tables that could not be read.
     pub may_hide_tables: bool,
@@ -67,6 +69,8 @@ impl Content {
             steps: Vec::new(),
             logging: Vec::new(),
             groups: Vec::new(),
+            trails: Vec::new(),
+            paths: Vec::new(),
             problems: Vec::new(),
             may_hide_tables: false,
             key_for_unknown_table: None,
@@ -77,7 +81,7 @@ impl Content {
         self.tables.is_empty()
             && self.steps.is_empty()
             && self.logging.is_empty()
-            && self.groups.is_empty()
+            && self.groups.is_empty() && self.trails.is_empty() && self.paths.is_empty()
             && self.key_for_unknown_table.is_none()
             // An empty view says that every table has a key, so the file still counts as used.
             && self.format != Format::NotUnique
@@ -124,6 +128,15 @@ impl DefinitionFile {
         fitting.next().filter(|_| fitting.next().is_none())
     }
 
+    pub fn added_trails(&self) -> &[AddedTrail] {
+        &self.content.trails
+    }
+
+    pub fn distribution_paths(&self) -> &[DistributionPath] {
+        &self.content.paths
+    }
+
+    /// The groups have no trails or paths yet, because another file may add those.
     pub fn groups(&self) -> &[Group] {
         &self.content.groups
     }

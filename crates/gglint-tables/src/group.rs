@@ -2,6 +2,8 @@
 
 use gglint_names::Text;
 
+use crate::Place;
+
 /// A process group, as ADD EXTRACT or ADD REPLICAT declares it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Group {
@@ -15,6 +17,48 @@ pub struct Group {
     pub reads: Option<Text>,
     /// The PARAMS path, as written.
     pub params: Option<Text>,
+    /// The trails that were added for the group to write.
+    pub trails: Vec<AddedTrail>,
+    /// The distribution paths that may carry the group's trails.
+    pub paths: Vec<DistributionPath>,
+}
+
+/// A trail that ADD EXTTRAIL or ADD RMTTRAIL gives to an Extract.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct AddedTrail {
+    /// The Extract's name in upper case.
+    pub group: Text,
+    pub name: Text,
+    pub place: Place,
+}
+
+/// A path that copies a trail from one deployment to another, as ADD DISTPATH declares it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct DistributionPath {
+    pub source: TrailAddress,
+    pub target: TrailAddress,
+}
+
+/// A trail on a host.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TrailAddress {
+    pub host: Option<Text>,
+    pub trail: Text,
+}
+
+impl TrailAddress {
+    /// Reads a URI such as `wss://host:9103/services/v2/targets?trail=bb`. A login in the URI is
+    /// dropped.
+    pub fn from_uri(uri: &str) -> Option<Self> {
+        let (_, rest) = uri.split_once("://")?;
+        let (authority, path) = rest.rsplit('@').next()?.split_once('/')?;
+        let trail = match path.split_once('?') {
+            Some((_, query)) => query.split('&').find_map(|it| it.strip_prefix("trail="))?,
+            None => path,
+        };
+        let host = authority.rsplit_once(':').map_or(authority, |(host, _)| host);
+        Some(Self { host: Some(Text::new(host)), trail: Text::new(trail) })
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

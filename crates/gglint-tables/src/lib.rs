@@ -38,7 +38,7 @@ pub use data_type::{DataType, TypeKind};
 pub use drift::Drift;
 pub use file::{DefinitionFile, Format};
 pub use formats::{dictionary_query, is_candidate, read};
-pub use group::{Group, GroupMode};
+pub use group::{AddedTrail, DistributionPath, Group, GroupMode, TrailAddress};
 pub use index::{ForeignKey, Index, IndexKind};
 pub use key::{Key, KeyKind, KeyRules, PassedOver, Side, choose_key, unique_key_on};
 pub use limits::{MAX_COLUMNS, MAX_CONSTRAINTS, MAX_STATEMENT_BYTES, MAX_STATEMENT_TOKENS};

@@ -28,7 +28,7 @@ impl<'a> Flows<'a> {
         };
         for items in self.processes[reader].items.chunk_by(shares_schemas) {
             let excluders =
-                (items.len() > 1).then(|| self.whole_schema_writers(reader, &items[0])).flatten();
+                (items.len() > 1).then(|| self.whole_schema_writers(&items[0])).flatten();
             let mut follows_plain = false;
             for item in items {
                 let is_plain = excluders.as_ref().is_some_and(|excluders| {
@@ -48,19 +48,14 @@ impl<'a> Flows<'a> {
     /// The processes that write the item's schema, provided that each has `schema.*` and no TARGET.
     fn whole_schema_writers(
         &self,
-        reader: ProcessId,
         item: &EntrySummary,
-    ) -> Option<SmallVec<[&'a ProcessSummary; 4]>> {
-        // A configured writer may be in another folder.
-        if !self.links.is_empty() || !item.source.is_exact() {
+    ) -> Option<SmallVec<[&'a ProcessSummary; 16]>> {
+        if !item.source.is_exact() {
             return None;
         }
         let mut writers = SmallVec::new();
-        let searched = self.each(
-            Among::Folder(reader),
-            Activity::Writes,
-            &item.source.whole_schema(),
-            |hit| {
+        let searched =
+            self.each(Among::All, Activity::Writes, &item.source.whole_schema(), |hit| {
                 writers.push(&**self.processes[hit.process]);
                 let is_whole = hit.item.source.table.is_star() && !hit.item.is_renamed();
                 if is_whole && writers.len() <= writers.inline_size() {
@@ -68,8 +63,7 @@ impl<'a> Flows<'a> {
                 } else {
                     Break(())
                 }
-            },
-        );
+            });
         searched.is_continue().then_some(writers)
     }
 }

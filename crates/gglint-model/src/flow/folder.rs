@@ -5,7 +5,6 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::pairing::{Source, trail_prefix};
 use super::{Flows, ProcessId, Summaries};
 use crate::summary::{Activity, Index, OutputTrail};
 
@@ -13,7 +12,6 @@ use crate::summary::{Activity, Index, OutputTrail};
 #[derive(Default)]
 pub(super) struct Folder<'a> {
     pub all: Members,
-    trails: OnceLock<FxHashMap<&'a str, TrailUse>>,
     facts: OnceLock<FolderFacts>,
     first_writers: OnceLock<FxHashMap<u64, (ProcessId, &'a OutputTrail)>>,
 }
@@ -25,16 +23,9 @@ pub(super) struct Members {
     indexes: [OnceLock<Box<Index>>; Activity::COUNT],
 }
 
-/// The writers and readers of the trails that have one prefix.
-#[derive(Default)]
-pub(super) struct TrailUse {
-    pub writers: Vec<Source>,
-    pub readers: Vec<ProcessId>,
-}
-
 #[derive(Default)]
 pub(super) struct FolderFacts {
-    /// The groups that several files are written for, or that an initial load starts.
+    /// The groups that several files are written for.
     pub uncertain_groups: FxHashSet<u64>,
     /// For each activity, the processes in which unknown text may hide a table.
     pub incomplete: [Vec<ProcessId>; Activity::COUNT],
@@ -55,30 +46,6 @@ impl Members {
 }
 
 impl<'a> Folder<'a> {
-    pub fn trail(&self, flows: &Flows<'a>, name: &str) -> &TrailUse {
-        static UNUSED: TrailUse = TrailUse { writers: Vec::new(), readers: Vec::new() };
-        let trails = self.trails.get_or_init(|| {
-            let mut trails = FxHashMap::<_, TrailUse>::default();
-            for &at in self.all.positions.iter().filter(|&&at| !flows.processes[at].is_fragment) {
-                let summary = flows.processes[at];
-                for (trail, output) in summary.trails.iter_enumerated() {
-                    if let Some(name) = &output.name {
-                        trails
-                            .entry(trail_prefix(name))
-                            .or_default()
-                            .writers
-                            .push((at, Some(trail)));
-                    }
-                }
-                if let Some(name) = &summary.reads {
-                    trails.entry(trail_prefix(name)).or_default().readers.push(at);
-                }
-            }
-            trails
-        });
-        trails.get(trail_prefix(name)).unwrap_or(&UNUSED)
-    }
-
     /// The first process, in path order, that is certain to write the same trail files.
     pub fn first_writer(
         &self,
@@ -111,7 +78,6 @@ impl<'a> Folder<'a> {
                 if !groups.insert(summary.name_key) {
                     facts.uncertain_groups.insert(summary.name_key);
                 }
-                facts.uncertain_groups.extend(summary.task);
                 facts.fetchers.extend((!summary.fetching.is_empty()).then_some(at));
                 let activities =
                     Activity::ALL.into_iter().filter(|&activity| summary.has(activity));

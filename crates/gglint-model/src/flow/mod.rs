@@ -3,21 +3,26 @@
 //! Pairings and indexes are computed on first use and then cached. So checking one process in a
 //! large folder is cheap, and checking them all computes nothing twice.
 
+mod across_folders;
 mod defined_tables;
 mod equivalent_runs;
+mod estate;
 mod folder;
 mod pairing;
 mod trace;
+mod unpaired;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::{Arc, OnceLock};
 
+use gglint_catalog::Release;
 use gglint_names::TableName;
 use gglint_source::{TiSlice, TiVec};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 pub use self::defined_tables::{DefinedTable, DefinedTables};
+use self::estate::Estate;
 use self::folder::{Folder, FolderFacts, Members};
 pub use self::pairing::Edge;
 use self::pairing::MAX_CANDIDATES;
@@ -43,7 +48,8 @@ pub struct Hit<'a> {
 /// A pairing that `[[flows]]` in the configuration gives.
 #[derive(Clone, Debug)]
 pub struct Link {
-    pub from: ProcessId,
+    /// `None` says that none of the processes feeds the reader.
+    pub from: Option<ProcessId>,
     pub to: ProcessId,
     /// The trail of `from` that `to` reads, if it has several.
     pub trail: Option<String>,
@@ -56,6 +62,13 @@ pub struct Flows<'a> {
     /// This is empty until the processes have been checked, which needs the pairings.
     defined_tables: TiVec<ProcessId, Arc<DefinedTables>>,
     folders: Vec<Folder<'a>>,
+    everyone: Members,
+    estate: OnceLock<Estate<'a>>,
+    oldest_release: Option<Release>,
+    has_writers: bool,
+    has_captures: bool,
+    /// Whether any process has an RMTTASK.
+    has_tasks: bool,
     process_links: TiVec<ProcessId, ProcessLinks>,
 }
 
@@ -67,8 +80,9 @@ struct ProcessLinks {
     links: SmallVec<[usize; 1]>,
     /// The readers that the configuration gives this process.
     linked: SmallVec<[ProcessId; 1]>,
-    /// One of those readers for each other folder, which is enough to search that folder.
-    linked_folders: SmallVec<[ProcessId; 1]>,
+    folders_downstream: OnceLock<Vec<ProcessId>>,
+    is_certain: OnceLock<bool>,
+    upstream: OnceLock<Upstream>,
     feed: OnceLock<Option<Edge>>,
     readers: OnceLock<Vec<Edge>>,
     runs: OnceLock<Vec<u32>>,
@@ -82,6 +96,7 @@ pub enum Among {
     Folder(ProcessId),
     /// The processes in that folder that share the given one's login.
     Login(ProcessId),
+    All,
 }
 
 impl<'a> Flows<'a> {
@@ -96,17 +111,31 @@ impl<'a> Flows<'a> {
             ProcessLinks { folder, ..ProcessLinks::default() }
         });
         let mut process_links: TiVec<ProcessId, _> = process_links.collect();
-        let mut reached = FxHashSet::default();
-        let can_hold = |link: &Link| link.from != link.to && !processes[link.from].is(Role::Apply);
+        let can_hold = |link: &Link| {
+            link.from.is_none_or(|from| from != link.to && !processes[from].is(Role::Apply))
+        };
         for (at, link) in links.iter().enumerate().filter(|(_, link)| can_hold(link)) {
             process_links[link.to].links.push(at);
-            process_links[link.from].linked.push(link.to);
-            let folder = process_links[link.to].folder;
-            if folder != process_links[link.from].folder && reached.insert((link.from, folder)) {
-                process_links[link.from].linked_folders.push(link.to);
+            if let Some(from) = link.from {
+                process_links[from].linked.push(link.to);
             }
         }
-        Self { processes, links, defined_tables: TiVec::new(), folders, process_links }
+        let mut everyone = Members::default();
+        everyone.positions.extend(processes.keys().filter(|&at| processes[at].role.is_some()));
+        let any_has = |activity| processes.iter().any(|it| it.has(activity) && !it.is_fragment);
+        Self {
+            oldest_release: processes.iter().filter_map(|it| it.release).min(),
+            has_writers: any_has(Activity::Writes),
+            has_captures: any_has(Activity::Captures),
+            has_tasks: processes.iter().any(|it| it.task.is_some()),
+            defined_tables: TiVec::new(),
+            estate: OnceLock::new(),
+            processes,
+            links,
+            folders,
+            everyone,
+            process_links,
+        }
     }
 
     /// Adds what the flow rules need beyond the pairings, in the order of the processes.
@@ -132,7 +161,7 @@ impl<'a> Flows<'a> {
             writer: self.processes[edge.from].clone(),
             trail: edge.trail,
             basis: edge.basis,
-            is_certain: self.is_certain(edge.from) && self.rules_out_other_writers(edge),
+            is_certain: self.shows_all_tables(edge.from) && self.rules_out_other_writers(edge),
         };
         let fetchers = self.folder_facts(reader).fetchers.iter().filter(|&&at| at != reader);
         Upstream {
@@ -141,21 +170,35 @@ impl<'a> Flows<'a> {
         }
     }
 
+    fn cached_upstream(&self, reader: ProcessId) -> &Upstream {
+        self.process_links[reader].upstream.get_or_init(|| self.upstream_of(reader))
+    }
+
     /// An inferred pairing proves nothing while a writer with unknown text may be the real feed.
     pub fn rules_out_other_writers(&self, edge: Edge) -> bool {
         edge.basis != Basis::SharedTables || self.incomplete(edge.to, Activity::Writes).is_empty()
     }
 
-    /// Whether a finding may be based on the process. It must have no unknown text, be no initial
-    /// load, and be the only file for its group in the folder.
+    /// Whether a finding about ongoing changes may be based on the process.
     #[inline]
     pub fn is_certain(&self, process: ProcessId) -> bool {
+        *self.process_links[process]
+            .is_certain
+            .get_or_init(|| self.shows_all_tables(process) && !self.is_load(process))
+    }
+
+    /// Whether the process has no unknown text, and is the only file for its group in the folder.
+    pub fn shows_all_tables(&self, process: ProcessId) -> bool {
         let summary = self.processes[process];
         summary.role.is_some()
             && summary.is_complete
             && !summary.is_fragment
-            && !summary.is_load
             && !self.folder_facts(process).uncertain_groups.contains(&summary.name_key)
+    }
+
+    /// Whether the process is an initial load, or a Replicat that one starts.
+    pub fn is_load(&self, process: ProcessId) -> bool {
+        self.processes[process].is_load || self.load_that_starts(process).is_some()
     }
 
     /// Visits the statements that may share a table with `name`, whatever their containers, in no
@@ -174,6 +217,8 @@ impl<'a> Flows<'a> {
                     .each(activity, name, |item| visit(Hit { process, item }));
             }
             Among::Folder(at) => &self.folder(at).all,
+            Among::All if self.folders.len() == 1 => &self.folders[0].all,
+            Among::All => &self.everyone,
             Among::Login(at) => match self.login(at) {
                 Some((members, _)) => members,
                 None => return Continue(()),
@@ -250,8 +295,17 @@ impl<'a> Flows<'a> {
             .map(|at| &**self.processes[at])
     }
 
+    /// The earliest release that any process is known to run.
+    pub fn oldest_release(&self) -> Option<Release> {
+        self.oldest_release
+    }
+
     pub fn in_one_folder(&self, a: ProcessId, b: ProcessId) -> bool {
         self.process_links[a].folder == self.process_links[b].folder
+    }
+
+    fn estate(&self) -> &Estate<'a> {
+        self.estate.get_or_init(|| Estate::of(&self.processes))
     }
 
     #[inline]

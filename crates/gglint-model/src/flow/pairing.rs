@@ -2,12 +2,14 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::across_folders::keep_if_any;
+use super::estate::{Clue, clues_of_writer};
 use super::{Among, Flows, Hit, ProcessId};
 use crate::process::{Role, TrailId};
-use crate::summary::{Activity, EntrySummary};
+use crate::summary::{Activity, EntrySummary, may_be_same_trail, trail_prefix};
 use crate::upstream::Basis;
 
 /// `to` reads a trail that `from` writes.
@@ -29,19 +31,18 @@ pub(super) const MAX_CANDIDATES: usize = 64;
 /// A longer chain of processes is taken for a cycle.
 pub(super) const MAX_HOPS: usize = 8;
 
-/// The last part of a trail's path, which is all that two hosts agree on.
-pub(super) fn trail_prefix(path: &str) -> &str {
-    path.rsplit(['/', '\\']).next().unwrap_or(path)
-}
-
 impl Flows<'_> {
     /// Every pairing, in the order of the readers.
     pub fn edges(&self) -> Vec<Edge> {
-        let edges = self.processes.keys().flat_map(|to| match &self.process_links[to].links[..] {
-            several @ [_, _, ..] => several.iter().map(|&link| self.configured(link)).collect(),
+        self.processes.keys().flat_map(|to| self.feeds(to)).collect()
+    }
+
+    /// The configuration can give a reader several writers.
+    fn feeds(&self, to: ProcessId) -> Vec<Edge> {
+        match &self.process_links[to].links[..] {
+            several @ [_, _, ..] => several.iter().filter_map(|&it| self.configured(it)).collect(),
             _ => Vec::from_iter(self.feed(to)),
-        });
-        edges.collect()
+        }
     }
 
     /// What a process reads, if that is one known trail.
@@ -49,7 +50,7 @@ impl Flows<'_> {
     pub fn feed(&self, to: ProcessId) -> Option<Edge> {
         *self.process_links[to].feed.get_or_init(|| match self.process_links[to].links[..] {
             [] => self.find_feed(to),
-            [link] => Some(self.configured(link)),
+            [link] => self.configured(link),
             _ => None,
         })
     }
@@ -67,10 +68,11 @@ impl Flows<'_> {
     /// The pairings that lead from a process.
     pub fn readers(&self, from: ProcessId) -> &[Edge] {
         self.process_links[from].readers.get_or_init(|| {
-            let (summary, folder) = (self.processes[from], self.folder(from));
+            let summary = self.processes[from];
             let mut readers = self.process_links[from].linked.to_vec();
-            let names = summary.trails.iter().filter_map(|output| output.name.as_deref());
-            readers.extend(names.flat_map(|name| folder.trail(self, name).readers.iter()));
+            for (clue, _) in clues_of_writer(summary) {
+                readers.extend(self.estate().readers(&clue).iter().map(|&(_, reader)| reader));
+            }
             for item in &summary.items {
                 let _ = self.each(Among::Folder(from), Activity::Reads, item.output(), |hit| {
                     readers.extend((readers.last() != Some(&hit.process)).then_some(hit.process));
@@ -87,14 +89,38 @@ impl Flows<'_> {
         })
     }
 
-    /// Whether the user's files say what the process reads.
-    pub(super) fn has_stated_feed(&self, to: ProcessId) -> bool {
-        (!self.process_links[to].links.is_empty() || self.processes[to].reads.is_some())
-            && self.feed(to).is_some_and(|edge| edge.basis != Basis::SharedTables)
+    /// One process from each folder that a process's changes may reach, its own folder first.
+    pub(super) fn folders_downstream(&self, from: ProcessId) -> &[ProcessId] {
+        self.process_links[from].folders_downstream.get_or_init(|| {
+            let (mut reached, mut seen) = (vec![from], FxHashSet::from_iter([from]));
+            let mut next = 0;
+            while let Some(&at) = reached.get(next).filter(|_| self.folders.len() > 1) {
+                let readers = self.readers(at).iter().map(|edge| edge.to);
+                let readers = readers.chain(self.process_links[at].linked.iter().copied());
+                reached.extend(readers.filter(|&to| seen.insert(to)));
+                next += 1;
+            }
+            let mut folders = FxHashSet::default();
+            reached.retain(|&at| folders.insert(self.process_links[at].folder));
+            reached
+        })
     }
 
-    fn configured(&self, link: usize) -> Edge {
+    /// Whether the user's files say what the process reads, or that nothing here feeds it.
+    pub(super) fn has_stated_feed(&self, to: ProcessId) -> bool {
+        match self.process_links[to].links[..] {
+            [] => {
+                (self.processes[to].reads.is_some() || self.has_tasks)
+                    && self.feed(to).is_some_and(|edge| edge.basis != Basis::SharedTables)
+            }
+            [_] => true,
+            _ => false,
+        }
+    }
+
+    fn configured(&self, link: usize) -> Option<Edge> {
         let super::Link { from, to, ref trail } = self.links[link];
+        let from = from?;
         let trails = self.processes[from].trails.iter_enumerated();
         let named = trails.filter(|(_, output)| match (trail, &output.name) {
             (Some(stated), Some(name)) => {
@@ -103,7 +129,7 @@ impl Flows<'_> {
             _ => true,
         });
         let trail = only(named).map(|(at, _)| at);
-        Edge { from, to, trail, basis: Basis::Configured }
+        Some(Edge { from, to, trail, basis: Basis::Configured })
     }
 
     /// Pairing a Replicat asks for the pairing of pumps, but never the reverse, so this cannot
@@ -114,14 +140,54 @@ impl Flows<'_> {
             return None;
         }
         let edge = |basis| move |(from, trail)| Edge { from, to, trail, basis };
-        let named = reader.reads.as_ref().map(|name| &self.folder(to).trail(self, name).writers);
-        let named: Vec<_> = named.into_iter().flatten().filter(|it| it.0 != to).copied().collect();
-        match named[..] {
-            // A distribution path may have given the trail another name.
-            [] => self.by_tables(to, &|_| true).map(edge(Basis::SharedTables)),
-            [source] if !self.is_elsewhere(to, source) => Some(edge(Basis::Commands)(source)),
-            _ => self.by_tables(to, &|it| named.contains(&it)).map(edge(Basis::Commands)),
+        if let Some(load) = self.load_that_starts(to) {
+            return load.map(edge(Basis::Task));
         }
+        let folder = Among::Folder(to);
+        let beside = self.named_beside(to);
+        let named_beside = match beside[..] {
+            [] => None,
+            [source] if !self.is_elsewhere(to, source) => Some(source),
+            _ => self.by_tables(to, folder, &|it| beside.contains(&it)),
+        };
+        let mut elsewhere = self.named_elsewhere(to);
+        // Both sites of a two-way pair may use one trail name, so a trail that is sent to the
+        // Replicat's host outranks one in its own folder.
+        if named_beside.is_some() {
+            elsewhere.retain(|&source| reader.is(Role::Apply) && self.is_sent_here(source, to));
+        }
+        if !elsewhere.is_empty() {
+            return self.settle_tie(to, elsewhere).map(edge(Basis::Commands));
+        }
+        if !beside.is_empty() {
+            return named_beside.map(edge(Basis::Commands));
+        }
+        // A distribution path that the project does not show may have given the trail another name.
+        let in_folder = self.by_tables(to, folder, &|it| !self.is_sent_away(it));
+        let by_host = || match reader.reads.is_none() && reader.is(Role::Apply) {
+            true => self.settle_tie(to, self.sent_to_host_of(to)),
+            false => None,
+        };
+        in_folder.or_else(by_host).map(edge(Basis::SharedTables))
+    }
+
+    /// The trails in a reader's own folder that have the name which it is said to read.
+    fn named_beside(&self, to: ProcessId) -> Vec<Source> {
+        let reader = self.processes[to];
+        let Some(reads) = &reader.reads else { return Vec::new() };
+        let clue = Clue::Trail(trail_prefix(reads));
+        let filed = self.estate().writers_below(&clue, reader.folder_path());
+        let filed = filed.iter().take_while(|(_, (from, _))| self.in_one_folder(*from, to));
+        let mut sources: Vec<_> = filed.map(|&(_, source)| source).collect();
+        sources.retain(|&source| source.0 != to && !self.is_sent_away(source));
+        keep_if_any(&mut sources, |(from, trail)| {
+            let Some(output) = trail.map(|trail| &self.processes[from].trails[trail]) else {
+                return false;
+            };
+            let mut names = output.name.iter().chain(output.copies.iter().map(|it| &it.trail));
+            names.any(|name| may_be_same_trail(name, reads))
+        });
+        sources
     }
 
     /// Whether the reader changes the database that the source captures, so that a trail of the
@@ -132,12 +198,17 @@ impl Flows<'_> {
     }
 
     /// The only trail that holds all the reader's tables. Tables that no trail holds do not count.
-    fn by_tables(&self, to: ProcessId, is_allowed: &dyn Fn(Source) -> bool) -> Option<Source> {
+    pub(super) fn by_tables(
+        &self,
+        to: ProcessId,
+        among: Among,
+        is_allowed: &dyn Fn(Source) -> bool,
+    ) -> Option<Source> {
         let reader = self.processes[to];
         let (mut shares, mut counted) = (FxHashMap::<Source, usize>::default(), 0);
         for item in self.equivalent_runs(to).map(|run| &run[0]) {
             let (mut sources, mut hits) = (SmallVec::<[Source; 4]>::new(), 0);
-            let searched = self.each(Among::Folder(to), Activity::Writes, &item.source, |hit| {
+            let searched = self.each(among, Activity::Writes, &item.source, |hit| {
                 let source = (hit.process, hit.item.trail);
                 hits += usize::from(item.source.is_exact());
                 if !sources.contains(&source) && is_allowed(source) && self.may_feed(hit, to, item)

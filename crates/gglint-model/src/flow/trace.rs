@@ -1,9 +1,12 @@
 //! Follows a table along the pairings, through each rename.
 
+use rustc_hash::FxHashSet;
+
 use super::pairing::MAX_HOPS;
 use super::{Among, Edge, Flows, Hit, ProcessId};
 use crate::process::Role;
 use crate::summary::{Activity, EntrySummary, TableKey};
+use crate::upstream::{Origin, Supply};
 
 /// Why a statement of a pump or a Replicat is certain to get no changes.
 #[derive(Clone, Copy, Debug)]
@@ -36,94 +39,49 @@ impl<'a> Flows<'a> {
         origin.filter(|_| self.upstream(to).all(|edge| self.certain_feed(edge.to).is_some()))
     }
 
-    /// Whether a statement that writes some of `name` to the edge's trail, under any container,
-    /// passes a test.
-    #[inline]
-    fn any_written(
-        &self,
-        edge: Edge,
-        name: &TableKey,
-        mut test: impl FnMut(Hit<'a>) -> bool,
-    ) -> bool {
-        let writer = self.processes[edge.from];
-        self.any(Among::Process(edge.from), Activity::Writes, name, |hit| {
-            let item = hit.item;
-            item.is_on_trail(edge.trail) && writer.gives(item, name) && test(hit)
-        })
-    }
-
-    /// Why the reader of `edge` gets no change for `name`, the source of one of its statements.
+    /// Why the reader of `edge` gets no change for `name`, the source of one of its statements. It is
+    /// `None` also where a pump is to blame that gets a finding of its own.
     pub fn shortfall(&self, edge: Edge, name: &TableKey) -> Option<Shortfall<'a>> {
-        self.shortfall_within(edge, name, MAX_HOPS)
+        let Supply { origin, steps } = self.cached_upstream(edge.to).supply(name);
+        let Origin::Missing { in_other_containers, .. } = origin else { return None };
+        if steps.iter().any(|step| step.entry.source.is_exact()) {
+            return None;
+        }
+        let writer = self.upstream(edge.to).nth(steps.len())?.from;
+        if in_other_containers.is_empty() {
+            return Some(Shortfall::Missing(writer));
+        }
+        if !steps.iter().all(|step| step.entry.keeps_any_container()) {
+            return None;
+        }
+        let is_taken = |written: &TableKey| {
+            self.any(Among::Process(edge.to), Activity::Reads, written, |other| {
+                written.is_selected_by(&other.item.source)
+            })
+        };
+        match in_other_containers.iter().find(|(_, written)| !is_taken(written)) {
+            Some((entry, _)) => Some(Shortfall::Container(self.hit(writer, entry)?)),
+            // Where both spellings are given, nothing is lost.
+            None => name.container().map(|_| Shortfall::Missing(writer)),
+        }
     }
 
-    fn shortfall_within(&self, edge: Edge, name: &TableKey, hops: usize) -> Option<Shortfall<'a>> {
-        let mut shortfall = Some(Shortfall::Missing(edge.from));
-        let is_supplied = self.any_written(edge, name, |hit| {
-            let written = hit.item.output();
-            if !is_named_by(written, name) {
-                let is_taken =
-                    self.any(Among::Process(edge.to), Activity::Reads, written, |other| {
-                        is_named_by(written, &other.item.source)
-                    });
-                match (is_taken, name.container()) {
-                    (false, _) => shortfall = Some(Shortfall::Container(hit)),
-                    // Both spellings are given, so nothing is lost.
-                    (true, None) => return true,
-                    (true, Some(_)) => {}
-                }
-                return false;
-            }
-            // A pump that names the table gets a finding of its own.
-            let further = (!hit.item.source.is_exact() && hops > 0)
-                .then(|| self.certain_feed(edge.from))
-                .flatten()
-                .and_then(|edge| self.shortfall_within(edge, &hit.item.source_for(name), hops - 1));
-            match further {
-                Some(Shortfall::Missing(_)) => shortfall = further,
-                _ => return true,
-            }
-            false
-        });
-        shortfall.filter(|_| !is_supplied)
-    }
-
-    /// Whether a statement of the first process of the chain, which supplies some of `name` to the
-    /// process at `to`, passes a test. Of several for one table, only the earliest counts.
+    /// [`Upstream::any_supplier`](crate::Upstream::any_supplier) for the process at `to`.
     pub fn any_supplier(
         &self,
         to: ProcessId,
         name: &TableKey,
         test: &mut dyn FnMut(Hit<'a>) -> bool,
     ) -> bool {
-        let edges: smallvec::SmallVec<[_; 2]> = self.upstream(to).collect();
-        self.any_supplier_along(&edges, name, test)
+        let Some(origin) = self.origin(to) else { return false };
+        let test = &mut |entry| self.hit(origin, entry).is_some_and(&mut *test);
+        self.cached_upstream(to).any_supplier(name, test)
     }
 
-    fn any_supplier_along(
-        &self,
-        edges: &[Edge],
-        name: &TableKey,
-        test: &mut dyn FnMut(Hit<'a>) -> bool,
-    ) -> bool {
-        let [edge, rest @ ..] = edges else { return false };
-        let mut pass_on = |hit: Hit<'a>| match rest {
-            [] => test(hit),
-            _ => self.any_supplier_along(rest, &hit.item.source_for(name), test),
-        };
-        let fits = |hit: Hit| hit.item.is_ordinary && is_named_by(hit.item.output(), name);
-        if !name.is_exact() {
-            return self.any_written(*edge, name, |hit| fits(hit) && pass_on(hit));
-        }
-        // The items of a process lie in one list, so their addresses give their order.
-        let mut first: Option<Hit> = None;
-        self.any_written(*edge, name, |hit| {
-            if fits(hit) && first.is_none_or(|first| std::ptr::from_ref(hit.item) < first.item) {
-                first = Some(hit);
-            }
-            false
-        });
-        first.is_some_and(pass_on)
+    /// Finds a statement again in its process, so that it outlives the chain that led to it.
+    fn hit(&self, process: ProcessId, entry: &EntrySummary) -> Option<Hit<'a>> {
+        let items = &self.processes[process].items;
+        Some(Hit { process, item: &items[items.element_offset(entry)?] })
     }
 
     /// The pairing at which `source`, some of the tables of `item`, is certain to be left behind.
@@ -154,19 +112,34 @@ impl<'a> Flows<'a> {
             }
             _ => true,
         };
-        let mut folders =
-            [from].into_iter().chain(self.process_links[from].linked_folders.iter().copied());
-        let may_be_applied = folders.any(|folder| {
+        let may_be_applied = self.folders_downstream(from).iter().any(|&folder| {
             self.incomplete(folder, Activity::Reads).iter().any(|&to| self.may_follow(from, to))
                 || self.any(Among::Folder(folder), Activity::Reads, name, &mut may_take)
         });
-        if may_be_applied {
+        if may_be_applied || self.may_have_unseen_reader(from, item) {
             return None;
         }
         let readers = self.readers(from).iter().filter(|edge| item.is_on_trail(edge.trail));
-        let mut readers = readers.filter(|edge| self.is_certain(edge.to));
+        // Only a load's Replicat shows what becomes of a load, and it says nothing about changes.
+        let mut readers = readers.filter(|edge| {
+            self.shows_all_tables(edge.to) && (self.is_load(from) || !self.is_load(edge.to))
+        });
         let is_excluded = readers.clone().any(|edge| self.processes[edge.to].excludes(name, None));
         further.or(readers.next().copied()).filter(|_| !is_excluded)
+    }
+
+    /// Whether distribution paths copy the statement's trail to more places than have a known reader.
+    fn may_have_unseen_reader(&self, from: ProcessId, item: &EntrySummary) -> bool {
+        let outputs = self.processes[from].trails.iter_enumerated();
+        let mut outputs = outputs.filter(|(trail, _)| item.is_on_trail(Some(*trail)));
+        outputs.any(|(trail, output)| {
+            if output.copies.is_empty() {
+                return false;
+            }
+            let edges = self.readers(from).iter().filter(|edge| edge.trail == Some(trail));
+            let places = edges.map(|edge| self.processes[edge.to]).map(|it| (it.folder, &it.reads));
+            places.collect::<FxHashSet<_>>().len() < output.copies.len()
+        })
     }
 
     #[inline]
@@ -209,6 +182,10 @@ impl<'a> Flows<'a> {
     /// False if the user's files show that `to` reads nothing that comes from `from`.
     #[inline]
     fn may_follow(&self, from: ProcessId, to: ProcessId) -> bool {
+        // A task sends its rows straight to the Replicat that it starts.
+        if self.processes[from].task.is_some_and(|group| group != self.processes[to].name_key) {
+            return self.feed(to).is_some_and(|edge| edge.from == from);
+        }
         from != to && (!self.has_stated_feed(to) || self.upstream(to).any(|edge| edge.from == from))
     }
 
@@ -220,10 +197,4 @@ impl<'a> Flows<'a> {
                 matches!(self.shortfall(edge, &hit.item.source), Some(Shortfall::Container(_)))
             })
     }
-}
-
-/// Whether a reader's name fits a name in the trail. One with a container needs it.
-#[inline]
-fn is_named_by(written: &TableKey, name: &TableKey) -> bool {
-    written.container_agrees(name) && (written.container().is_none() || name.container().is_some())
 }

@@ -166,6 +166,11 @@ impl EntrySummary {
         self.target.is_some()
     }
 
+    /// Whether the statement passes each table on under the container that it came with.
+    pub(crate) fn keeps_any_container(&self) -> bool {
+        self.target.is_none() && self.source.container().is_some_and(|it| !it.is_exact())
+    }
+
     /// The output name of one of the statement's source tables.
     pub fn output_for(&self, source: &TableKey) -> TableKey {
         match (&self.options().target, &self.target) {

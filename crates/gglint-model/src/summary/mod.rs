@@ -7,17 +7,18 @@ mod fetching;
 mod index;
 mod output_trail;
 mod table_key;
+mod trail_name;
 
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use gglint_catalog::{Mode, ProcessKind};
+use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_names::{Database, Text, upper};
 use gglint_source::{Span, TiVec};
 use gglint_syntax::Arg;
-use gglint_tables::{Group, GroupMode, Side};
+use gglint_tables::{AddedTrail, DistributionPath, Group, GroupMode, Side, TrailAddress};
 use rustc_hash::FxBuildHasher;
 
 pub use self::entry::{EntryOptions, EntrySummary, Slice, Truncates, column_set};
@@ -26,8 +27,9 @@ pub use self::fetching::{Fetch, Fetching};
 pub use self::index::Activity;
 pub(crate) use self::index::Index;
 use self::index::SchemaRuns;
-pub use self::output_trail::OutputTrail;
+pub use self::output_trail::{OutputTrail, TrailFormat};
 pub use self::table_key::TableKey;
+pub use self::trail_name::{has_variable, may_be_same_trail, trail_prefix};
 use crate::patterns::PatternIndex;
 use crate::process::{Exclude, Process, Role, TrailId};
 
@@ -36,6 +38,9 @@ use crate::process::{Exclude, Process, Role, TrailId};
 pub struct ProcessSummary {
     pub path: Arc<Path>,
     pub(crate) folder: u64,
+    /// The root of its project, if that is marked. Only `[[flows]]` pairs across two projects.
+    pub project: Option<Arc<Path>>,
+    pub release: Option<Release>,
     /// The group's name as written, or else the file's.
     pub name: Text,
     pub(crate) name_key: u64,
@@ -53,8 +58,12 @@ pub struct ProcessSummary {
     /// The Replicat that an initial load's RMTTASK starts.
     pub(crate) task: Option<u64>,
     pub trails: TiVec<TrailId, OutputTrail>,
-    /// The trail that a command file says it reads.
+    /// The trails that command files give it to write.
+    pub added_trails: Vec<AddedTrail>,
+    /// The trail that a command file, or a Replicat's own EXTTRAIL or EXTFILE, says it reads.
     pub reads: Option<Text>,
+    /// The trails that distribution paths copy to the one that it reads.
+    pub originals: Vec<TrailAddress>,
     pub items: Vec<EntrySummary>,
     pub facts: ProcessFacts,
     pub fetching: Fetching,
@@ -67,14 +76,25 @@ pub struct ProcessSummary {
 }
 
 impl ProcessSummary {
-    /// `group` is what a command file beside the parameter file says about the process.
-    pub fn of(process: &Process, group: Option<&Group>) -> Self {
+    /// `group` is what command files say about the process, and `paths` are the distribution paths
+    /// that they declare.
+    pub fn of(process: &Process, group: Option<&Group>, paths: &[&DistributionPath]) -> Self {
         let (root, role) = (&process.parsed.root, role(process));
         let stem = root.name().split('.').next().map(Text::new).unwrap_or_default();
         let name = process.group().and_then(Arg::text).map_or(stem, Text::new);
         let task = process.named("RMTTASK").find_map(|it| it.value_of("GROUP")?.text());
         let reads_file = process.named("EXTFILE").next().is_some() && role == Some(Role::Apply);
+        let own_input = process.named("EXTTRAIL").chain(process.named("EXTFILE")).next();
+        let own_input = own_input.filter(|_| role == Some(Role::Apply));
+        let reads = group.and_then(|group| group.reads.clone());
+        let reads = reads.or_else(|| own_input?.args().first()?.text().map(Text::new));
+        let reads = reads.filter(|name| !has_variable(trail_prefix(name)));
+        let arrivals = paths.iter().filter(|path| {
+            reads.as_ref().is_some_and(|own| may_be_same_trail(own, &path.target.trail))
+        });
         let mut summary = Self {
+            project: None,
+            release: process.settings.release,
             path: root.path.clone(),
             folder: hash(root.path.parent().map(Path::as_os_str)),
             name_key: hash(upper(&name)),
@@ -89,8 +109,14 @@ impl ProcessSummary {
                 || group.is_some_and(|group| group.mode == GroupMode::InitialLoad)
                 || reads_file,
             task: task.map(|group| hash(upper(group))),
-            trails: process.trails.iter().map(|trail| OutputTrail::of(process, trail)).collect(),
-            reads: group.and_then(|group| group.reads.clone()),
+            trails: process
+                .trails
+                .iter()
+                .map(|trail| OutputTrail::of(process, trail, paths))
+                .collect(),
+            added_trails: group.map(|group| group.trails.clone()).unwrap_or_default(),
+            originals: arrivals.map(|path| path.source.clone()).collect(),
+            reads,
             items: Vec::new(),
             facts: ProcessFacts::of(process),
             fetching: match process.is(ProcessKind::Extract) && !process.is_fragment {
@@ -126,6 +152,10 @@ impl ProcessSummary {
             self.items
                 .extend(pattern.map(|it| EntrySummary::bare(TableKey::new(&it, None), name.span)));
         }
+    }
+
+    pub(crate) fn folder_path(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
     }
 
     pub fn is(&self, role: Role) -> bool {

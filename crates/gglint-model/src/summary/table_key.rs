@@ -48,6 +48,10 @@ impl TableKey {
         Self { table: other.table.clone(), key: other.key, qualifier: self.qualifier.clone() }
     }
 
+    pub(crate) fn with_container_of(&self, other: &Self) -> Self {
+        Self::new(&Pattern { container: other.container().cloned(), ..self.pattern() }, Some(other))
+    }
+
     pub fn pattern(&self) -> Pattern {
         let Qualifier { container, schema, .. } = &*self.qualifier;
         Pattern { container: container.clone(), schema: schema.clone(), table: self.table.clone() }
@@ -96,6 +100,13 @@ impl TableKey {
     pub fn container_agrees(&self, other: &Self) -> bool {
         let (a, b) = (&*self.qualifier, &*other.qualifier);
         agree((&a.container, a.container_key), (&b.container, b.container_key))
+    }
+
+    /// Whether the container of a reader's `name` fits this name in a trail. A name that has a
+    /// container in the trail is selected only by one that has a container too.
+    #[inline]
+    pub(crate) fn is_selected_by(&self, name: &Self) -> bool {
+        self.container_agrees(name) && (self.container().is_none() || name.container().is_some())
     }
 
     /// False only if it is certain that the two share no table.

@@ -14,6 +14,8 @@ pub enum Basis {
     Configured,
     /// A command file names the trail.
     Commands,
+    /// The RMTTASK of an initial load starts the Replicat.
+    Task,
     /// It is inferred from the tables that the two processes name.
     SharedTables,
 }

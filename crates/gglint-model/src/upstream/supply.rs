@@ -32,13 +32,29 @@ pub enum Origin<'a> {
     /// No feeder is known, or its unknown text may hide the table.
     Unknown,
     /// This writer is certain to leave the table out of the trail, so nothing arrives.
-    Missing { writer: &'a ProcessSummary, name: TableKey },
+    Missing {
+        writer: &'a ProcessSummary,
+        name: TableKey,
+        /// The statements that write a table of this name under a container that `name` lacks, each
+        /// with the name that the trail holds.
+        in_other_containers: Vec<(&'a EntrySummary, TableKey)>,
+    },
 }
 
 impl Upstream {
     /// How a table gets into the trail that the process reads. `name` is its name in that trail.
     pub fn supply(&self, name: &TableKey) -> Supply<'_> {
         supply(&self.hops, name)
+    }
+
+    /// Whether a statement of the chain's first process, which supplies some of `name`, passes a
+    /// test. Of several statements for one table, only the earliest counts, as in [`Self::supply`].
+    pub fn any_supplier<'a>(
+        &'a self,
+        name: &TableKey,
+        test: &mut dyn FnMut(&'a EntrySummary) -> bool,
+    ) -> bool {
+        any_supplier(&self.hops, name, test)
     }
 }
 
@@ -69,13 +85,16 @@ fn supply<'a>(hops: &'a [Hop], name: &TableKey) -> Supply<'a> {
     let unknown = || Supply { origin: Origin::Unknown, steps: SmallVec::new() };
     let [hop, further @ ..] = hops else { return unknown() };
     let writer = &*hop.writer;
-    let mut stopped = None;
+    let (mut stopped, mut in_other_containers) = (None, Vec::new());
     // TARGET can merge several tables under one name, and it is enough that one of them arrives.
     for entry in hop.writers_of(name) {
-        if !entry.output().container_agrees(name) {
+        let Some(source) = source_behind(entry, name, further) else {
+            let source = entry.source_for(name);
+            if supply(further, &source).may_arrive() {
+                in_other_containers.push((entry, entry.output_for(&source)));
+            }
             continue;
-        }
-        let source = entry.source_for(name).into_owned();
+        };
         let mut supply = match further {
             [] if writer.has(Activity::Captures) => {
                 Supply { origin: Origin::Captured, ..unknown() }
@@ -91,6 +110,33 @@ fn supply<'a>(hops: &'a [Hop], name: &TableKey) -> Supply<'a> {
     match stopped {
         _ if !hop.is_certain => unknown(),
         Some(supply) => supply,
-        None => Supply { origin: Origin::Missing { writer, name: name.clone() }, ..unknown() },
+        None => Supply {
+            origin: Origin::Missing { writer, name: name.clone(), in_other_containers },
+            ..unknown()
+        },
     }
+}
+
+fn any_supplier<'a>(
+    hops: &'a [Hop],
+    name: &TableKey,
+    test: &mut dyn FnMut(&'a EntrySummary) -> bool,
+) -> bool {
+    let [hop, further @ ..] = hops else { return false };
+    let entries = hop.writers_of(name).into_iter().filter(|entry| entry.is_ordinary);
+    let steps = entries.filter_map(|entry| Some((entry, source_behind(entry, name, further)?)));
+    steps.take(if name.is_exact() { 1 } else { usize::MAX }).any(|(entry, source)| match further {
+        [] => test(entry),
+        _ => any_supplier(further, &source, test),
+    })
+}
+
+/// The name under which a statement reads what a reader calls `name`. It is `None` if the
+/// containers do not fit. `further` are the hops that feed the statement's process.
+fn source_behind(entry: &EntrySummary, name: &TableKey, further: &[Hop]) -> Option<TableKey> {
+    let written = entry.output();
+    if entry.keeps_any_container() && !further.is_empty() && written.container_agrees(name) {
+        return Some(entry.source_for(name).with_container_of(name));
+    }
+    written.is_selected_by(name).then(|| entry.source_for(name).into_owned())
 }

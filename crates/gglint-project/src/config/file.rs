@@ -88,8 +88,9 @@ pub struct Login {
 #[derive(Debug, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Flow {
-    /// The parameter file of the Extract or pump that writes the trail.
-    pub from: String,
+    /// The parameter file of the Extract or pump that writes the trail. An empty list says that no
+    /// file of this project feeds the readers.
+    pub from: List<String>,
     /// The parameter files of the pumps and Replicats that read it. Globs are allowed.
     pub to: List<String>,
     /// The trail, if `from` writes several.

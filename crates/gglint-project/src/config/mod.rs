@@ -42,7 +42,8 @@ pub struct Config {
 
 #[derive(Debug)]
 pub(crate) struct Link {
-    pub from: PathBuf,
+    /// `None` says that the reader has no feeder in the project.
+    pub from: Option<PathBuf>,
     pub to: PathBuf,
     pub trail: Option<String>,
 }
@@ -95,7 +96,11 @@ impl Config {
         }
         let mut links = Vec::new();
         for flow in &file.flows {
-            for from in disk.glob(folder, &flow.from)? {
+            let mut writers = Vec::from_iter(flow.from.0.is_empty().then_some(None));
+            for from in &flow.from.0 {
+                writers.extend(disk.glob(folder, from)?.into_iter().map(Some));
+            }
+            for from in writers {
                 for to in &flow.to.0 {
                     let link = |to| Link { from: from.clone(), to, trail: flow.trail.clone() };
                     links.extend(disk.glob(folder, to)?.into_iter().map(link));

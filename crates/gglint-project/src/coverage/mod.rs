@@ -3,6 +3,7 @@
 
 mod counts;
 mod notes;
+mod suggested_flow;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -12,6 +13,7 @@ use gglint_source::Span;
 use gglint_syntax::{SyntaxError, SyntaxErrorKind};
 
 pub(crate) use self::counts::Counts;
+pub use self::suggested_flow::SuggestedFlow;
 use crate::Error;
 
 /// Why something was not checked. Notes are printed in this order.
@@ -39,6 +41,8 @@ pub enum Reason {
     /// The unknown text is only a name or a value.
     Placeholder,
     UnreadDefinitions,
+    /// No feeder of a pump or a Replicat is known.
+    Unpaired,
 }
 
 impl Reason {
@@ -63,6 +67,7 @@ impl Reason {
             Self::UnknownText => "unknown-text",
             Self::Placeholder => "placeholder",
             Self::UnreadDefinitions => "unread-definitions",
+            Self::Unpaired => "unpaired",
         }
     }
 
@@ -84,11 +89,13 @@ pub struct Gap {
     /// How many of the file's mappings the gap concerns. It is 0 if the reason does not count
     /// mappings.
     pub mappings: usize,
+    /// The `[[flows]]` entry that would pair an unpaired reader.
+    pub flow: Option<Box<SuggestedFlow>>,
 }
 
 impl Gap {
     pub fn new(reason: Reason, path: impl Into<Arc<Path>>) -> Self {
-        Self { reason, path: path.into(), line: None, detail: None, mappings: 0 }
+        Self { reason, path: path.into(), line: None, detail: None, mappings: 0, flow: None }
     }
 
     pub(crate) fn unread_definitions(Error { path, line, message }: Error) -> Self {

@@ -4,11 +4,14 @@ use std::fmt;
 
 use gglint_model::wording::{agree, count, list_at_most};
 
-use super::{Coverage, Gap, Reason};
+use super::{Coverage, Gap, Reason, SuggestedFlow};
 use crate::System;
 
 /// The most places that one note names. The JSON output of `check` lists them all.
 const MAX_NAMED: usize = 3;
+
+/// Unpaired readers are named up to a higher limit, because each needs a line of configuration.
+const MAX_UNPAIRED: usize = 20;
 
 impl Coverage {
     pub fn notes(&self, system: &System) -> Vec<String> {
@@ -17,7 +20,10 @@ impl Coverage {
 
     pub fn notes_on(&self, system: &System, is_wanted: impl Fn(Reason) -> bool) -> Vec<String> {
         let alike = self.0.chunk_by(|a, b| a.reason == b.reason);
-        alike.filter(|gaps| is_wanted(gaps[0].reason)).map(|gaps| note(gaps, system)).collect()
+        let wanted = alike.filter(|gaps| is_wanted(gaps[0].reason));
+        wanted
+            .flat_map(|gaps| [note(gaps, system)].into_iter().chain(flows_to_write(gaps)))
+            .collect()
     }
 }
 
@@ -36,6 +42,18 @@ impl Gap {
             _ => place,
         }
     }
+}
+
+/// The lines of `gglint.toml` that would pair the first few unpaired readers.
+fn flows_to_write(gaps: &[Gap]) -> Vec<String> {
+    let flows = gaps.iter().take(MAX_UNPAIRED).filter_map(|gap| gap.flow.as_deref());
+    let entries = SuggestedFlow::entries(flows);
+    let mut lines: Vec<_> =
+        entries.iter().take(MAX_NAMED).flatten().map(|line| format!("  {line}")).collect();
+    if entries.len() > MAX_NAMED || (!entries.is_empty() && gaps.len() > MAX_UNPAIRED) {
+        lines.push("  # The next run shows the entries for the other readers.".to_owned());
+    }
+    lines
 }
 
 /// Writes one note for gaps that all have the same reason.
@@ -117,6 +135,14 @@ fn note(gaps: &[Gap], system: &System) -> String {
         Reason::Placeholder => format!(
             "What a placeholder or a condition decides at {places} went unchecked. Check the \
              rendered file too."
+        ),
+        Reason::Unpaired => format!(
+            "No feeder is known for {}, so {} not checked for tables, columns, keys or truncates \
+             lost on the way. Keep the ADD {} with the parameter files, or name the feeder under \
+             [[flows]] in gglint.toml.",
+            list_at_most(gaps.iter().map(|gap| gap.place(system)), MAX_UNPAIRED),
+            agree(gaps.len(), "it was", "they were"),
+            agree(gaps.len(), "command", "commands"),
         ),
         Reason::UnreadDefinitions => {
             let (first, rest) = (&gaps[0], &gaps[1..]);

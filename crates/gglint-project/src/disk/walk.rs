@@ -20,6 +20,8 @@ pub(crate) struct WalkResult {
     pub folder_links: Vec<PathBuf>,
     /// The parameter files that git tracks and an ignore file lists.
     pub ignored: Vec<PathBuf>,
+    /// The other files that may hold GGSCI commands.
+    pub commands: Vec<PathBuf>,
     /// The folders that the walk entered.
     folders: Vec<PathBuf>,
     /// The folders that could not be read.
@@ -73,7 +75,8 @@ fn files(
     disk: &Disk,
 ) -> WalkResult {
     let mut walked = WalkResult::default();
-    let WalkResult { files: found, links, folder_links, folders, failures, .. } = &mut walked;
+    let WalkResult { files: found, links, folder_links, commands, folders, failures, .. } =
+        &mut walked;
     disk.watch(folder);
     disk.fs().walk(folder, options, &mut |entry| match entry {
         WalkEntry::Found { path, kind: FileKind::Folder, depth } => {
@@ -91,11 +94,15 @@ fn files(
         WalkEntry::Found { path, kind, .. } => {
             if kind == FileKind::Symlink && may_hide_folder(&path, folder, disk.fs()) {
                 folder_links.push(path);
+            } else if paths::may_hold_commands(&path) {
+                disk.watch(paths::folder_of(&path));
+                commands.push(path);
             }
         }
         WalkEntry::Failed { path, message } => failures.push(Error::new(&path, message)),
     });
     found.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    commands.sort_unstable();
     walked
 }
 

@@ -26,7 +26,7 @@ pub(crate) struct Folder {
     disk: Arc<Disk>,
     real_root: OnceLock<PathBuf>,
     discovered: OnceLock<FileList>,
-    commands: OnceLock<Vec<PathBuf>>,
+    is_root_marked: bool,
 }
 
 impl Folder {
@@ -41,8 +41,8 @@ impl Folder {
             _ if folder.ends_with("etc/conf/ogg") => folder.ancestors().nth(3),
             _ => None,
         });
-        let root =
-            nearest_config.and_then(Path::parent).or_else(|| disk.fs().git_root(path)).or(home);
+        let marked = nearest_config.and_then(Path::parent).or_else(|| disk.fs().git_root(path));
+        let root = marked.or(home);
         let mut folder = Self {
             path: path.to_owned(),
             config,
@@ -54,7 +54,7 @@ impl Folder {
             disk: disk.clone(),
             real_root: OnceLock::new(),
             discovered: OnceLock::new(),
-            commands: OnceLock::new(),
+            is_root_marked: marked.is_some(),
         };
         let in_home = home.into_iter().flat_map(|home| disk.list(home));
         let mut candidates = folder.listing.iter().cloned().chain(in_home);
@@ -108,20 +108,9 @@ impl Folder {
         })
     }
 
-    /// The GGSCI command files beside the parameter files.
-    pub fn commands(&self) -> &[PathBuf] {
-        self.commands.get_or_init(|| {
-            let is_commands = |file: &&PathBuf| {
-                file.extension().is_some_and(|it| {
-                    it.eq_ignore_ascii_case("oby") || it.eq_ignore_ascii_case("obey")
-                })
-            };
-            self.listing
-                .iter()
-                .filter(is_commands)
-                .filter(|file| self.disk.fs().is_file(file) && self.contains(file))
-                .cloned()
-                .collect()
-        })
+    /// The root, if a `gglint.toml` or a git repository marks it. Such a project is paired as a
+    /// whole, and apart from any other.
+    pub fn marked_root(&self) -> Option<&Path> {
+        self.is_root_marked.then_some(&self.root)
     }
 }

@@ -1,6 +1,7 @@
 //! The loader reads and caches files, folders and configurations. All the threads of a run share
 //! it.
 
+mod command_files;
 mod folder;
 mod includes;
 mod recognise;
@@ -16,6 +17,7 @@ use gglint_source::{LFS_POINTER, SourceFile, is_lfs_pointer};
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
+use self::command_files::{CommandFiles, FilesByReach};
 pub(crate) use self::folder::Folder;
 pub(crate) use self::includes::Includes;
 pub(crate) use self::recognise::reason_to_refuse;
@@ -57,6 +59,8 @@ struct PathCaches {
     walks: Cache<(PathBuf, Option<usize>), Arc<WalkResult>>,
     includes: Cache<(PathBuf, PathBuf, String), Result<PathBuf, &'static str>>,
     extractions: Cache<PathBuf, Result<Arc<Extraction>, Error>>,
+    command_files: Cache<PathBuf, Arc<CommandFiles>>,
+    command_files_by_reach: Cache<PathBuf, Arc<FilesByReach>>,
     option_defs: Cache<(), Result<NamedDefinitions, Error>>,
 }
 
@@ -158,6 +162,12 @@ impl Loader {
                 &self.disk,
             ))
         })
+    }
+
+    /// Walks a whole project for neighbours. Any limit on the depth spares the search for ignored
+    /// files, which only the folders that are reported on need.
+    pub fn walk_project(&self, root: &Path) -> Arc<WalkResult> {
+        self.walk(root, Some(usize::MAX))
     }
 
     /// The definitions that the options name.

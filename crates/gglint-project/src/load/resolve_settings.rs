@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_catalog::{Mode, Modes};
-use gglint_model::{Globals, Process, Settings};
+use gglint_model::{Globals, Process, ProcessSummary, Settings};
 use gglint_names::{Database, Text, same_ignoring_case, upper};
 use gglint_syntax::{Arg, Parsed};
 use gglint_tables::{Group, GroupMode, Side};
@@ -44,29 +44,22 @@ impl<'a> SettingsResolver<'a> {
         Includes { loader: self.loader, folder: self.folder }
     }
 
-    /// What the variant, or a GGSCI command file in the same folder, says about the process's
-    /// group.
+    /// What the variant, or a GGSCI command file, says about the process's group.
     pub fn group(&self) -> Option<Group> {
         let file_name = match self.variant {
             Some(Variant { group: Some(group), .. }) => return Some(group.clone()),
             Some(variant) => variant.text.name(),
             None => self.path.file_name()?.to_str()?,
         };
-        let stem = file_name.split('.').next()?;
-        let files = self
-            .folder
-            .commands()
-            .iter()
-            .filter_map(|path| self.loader.definitions.file(path, None).ok());
-        let files: Vec<_> = files.collect();
-        let is_own = |group: &&Group| match &group.params {
-            Some(params) => params
-                .rsplit(['/', '\\'])
-                .next()
-                .is_some_and(|name| name.eq_ignore_ascii_case(file_name)),
-            None => same_ignoring_case(&group.name, stem),
-        };
-        files.iter().flat_map(|file| file.groups()).find(is_own).cloned()
+        self.loader.command_files(self.folder).group_of(file_name)
+    }
+
+    pub fn summary(&self, process: &Process, group: Option<&Group>) -> ProcessSummary {
+        let commands = self.loader.command_files(self.folder);
+        let paths = commands.distribution_paths().chain(group.iter().flat_map(|it| &it.paths));
+        let mut summary = ProcessSummary::of(process, group, &paths.collect::<Vec<_>>());
+        summary.project = self.folder.marked_root().map(Arc::from);
+        summary
     }
 
     pub fn settings(&self, group: Option<&Group>) -> Settings {
@@ -146,7 +139,7 @@ impl<'a> SettingsResolver<'a> {
             lists,
             dialects: [Side::Source, Side::Target].map(dialect),
             named_in_file: ["SOURCEDEFS", "TARGETDEFS"].map(in_file),
-            commands: self.folder.commands().to_vec(),
+            commands: self.loader.command_files(self.folder).paths(),
             has_own_source: options[Side::Source as usize].is_some() || named_for_file,
         })
     }

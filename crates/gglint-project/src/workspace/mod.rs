@@ -71,7 +71,7 @@ impl Workspace {
         // time.
         asked.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
         self.load(asked, &mut run)?;
-        self.load(self.possible_includers(&run)?, &mut run)?;
+        self.load(self.possible_partners(&run)?, &mut run)?;
 
         // An included file is checked through its includers, and not also on its own.
         let loaded = std::mem::take(&mut run.units);
@@ -97,11 +97,16 @@ impl Workspace {
         self.settle_schemas(&mut units);
         pairings.add_defined_tables(&units);
 
+        let readers = Vec::from_iter((0..reported).filter(|&at| units[at].summary.role.is_some()));
+        let unpaired =
+            parallel::map(&readers, 8, |&at| pairings.gap(at, &units[at], self.system()));
+
         let mut report = build_report(units, reported, &pairings, &asked, &self.loader);
         // A file that the walk skipped has been checked after all if it was also named or included.
         run.gaps.retain(|gap| {
             gap.reason == Reason::Empty || report.files.binary_search(&gap.path).is_err()
         });
+        run.gaps.extend(unpaired.into_iter().flatten());
         report.summary.coverage.extend(run.gaps);
         report.failures.append(&mut run.failures);
         report.failures.sort();

@@ -156,7 +156,7 @@ impl Workspace {
                         .config
                         .links
                         .iter()
-                        .flat_map(|link| [link.from.clone(), link.to.clone()]),
+                        .flat_map(|link| link.from.iter().chain([&link.to]).cloned()),
                 );
             }
             wanted.push((file, folder));
@@ -234,18 +234,27 @@ impl Workspace {
         Ok(())
     }
 
-    /// If the run includes a fragment, any parameter file of the project may be its includer.
-    pub(super) fn possible_includers(&self, run: &Run) -> Result<Vec<PathBuf>, Error> {
-        let fragments =
-            run.units.iter().filter(|unit| unit.is_fragment && run.asked.contains(unit.path()));
+    /// Any parameter file of the project may include a fragment of the run, or share a trail with
+    /// one of its processes.
+    pub(super) fn possible_partners(&self, run: &Run) -> Result<Vec<PathBuf>, Error> {
+        let has_partners = |unit: &&Arc<Unit>| {
+            let may_be_paired = unit.summary.role.is_some() && unit.folder.marked_root().is_some();
+            (unit.is_fragment || may_be_paired) && run.asked.contains(unit.path())
+        };
+        let units = run.units.iter().filter(has_partners);
         let roots: BTreeSet<_> =
-            fragments.map(|unit| (&unit.folder.root, unit.folder.is_root_known)).collect();
+            units.map(|unit| (&unit.folder.root, unit.folder.is_root_known)).collect();
         let mut files = Vec::new();
         for (root, is_known) in roots {
             // An assumed root may be a whole disk, so it is not walked deeply.
-            let walked = self.loader.walk(root, (!is_known).then_some(1));
-            let is_readable = |file: &&PathBuf| self.loader.folder(paths::folder_of(file)).is_ok();
-            let readable: Vec<_> = walked.files.iter().filter(is_readable).cloned().collect();
+            let walked = match is_known {
+                true => self.loader.walk_project(root),
+                false => self.loader.walk(root, Some(1)),
+            };
+            let is_new = |file: &&PathBuf| {
+                !run.loaded.contains(*file) && self.loader.folder(paths::folder_of(file)).is_ok()
+            };
+            let readable: Vec<_> = walked.files.iter().filter(is_new).cloned().collect();
             files.extend(self.admitted(&readable, &walked.links)?);
         }
         Ok(files)

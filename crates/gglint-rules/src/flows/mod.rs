@@ -21,6 +21,9 @@ rules![
     foreign_key_split,
     replication_loop,
     before_images_missing,
+    loaded_not_applied,
+    trail_not_added,
+    trail_format_too_new,
 ];
 
 /// Says how the process was paired, where that was only inferred.

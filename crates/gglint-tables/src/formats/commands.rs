@@ -10,9 +10,18 @@ use gglint_names::{Database, Pattern, Text, upper};
 use crate::file::Content;
 use crate::input::Input;
 use crate::logging::{LogGroup, LoggingCommand, Logs};
-use crate::{Format, Group, GroupMode, Place};
+use crate::{AddedTrail, DistributionPath, Format, Group, GroupMode, Place, TrailAddress};
 
-const OBJECTS: [&str; 4] = ["EXTRACT", "REPLICAT", "TRANDATA", "SCHEMATRANDATA"];
+const OBJECTS: [&str; 8] = [
+    "EXTRACT",
+    "REPLICAT",
+    "EXTTRAIL",
+    "RMTTRAIL",
+    "DISTPATH",
+    "RECVPATH",
+    "TRANDATA",
+    "SCHEMATRANDATA",
+];
 
 pub(crate) fn recognises(head: &str) -> bool {
     head.lines().any(|line| added(line).is_some())
@@ -33,10 +42,12 @@ pub(crate) fn read(path: &Arc<Path>, input: &mut Input<'_>) -> io::Result<Conten
         }
         if let Some((object, rest)) = added(&command) {
             let words: Vec<_> = words(rest).collect();
-            if object.ends_with("TRANDATA") {
-                content.logging.extend(logging(object, &words, Place::line(path, first_line)));
-            } else {
-                content.groups.extend(group(object == "EXTRACT", &words));
+            let place = Place::line(path, first_line);
+            match object {
+                "EXTRACT" | "REPLICAT" => content.groups.extend(group(object == "EXTRACT", &words)),
+                "EXTTRAIL" | "RMTTRAIL" => content.trails.extend(trail(&words, place)),
+                "DISTPATH" | "RECVPATH" => content.paths.extend(distribution_path(&words)),
+                _ => content.logging.extend(logging(object, &words, place)),
             }
         }
         command.clear();
@@ -80,7 +91,7 @@ fn after<'w>(words: &'w [&'w str], option: &str) -> Option<&'w [&'w str]> {
 }
 
 fn group(is_extract: bool, words: &[&str]) -> Option<Group> {
-    let text = |word: &&str| Text::new(word.trim_matches(['"', '\'']));
+    let text = |word: &&str| Text::new(unquoted(word));
     let has = |option| after(words, option).is_some();
     let value = |option| after(words, option)?.first().map(text);
     let inputs =
@@ -95,7 +106,29 @@ fn group(is_extract: bool, words: &[&str]) -> Option<Group> {
         _ => GroupMode::Classic,
     };
     let name = upper(&text(words.first()?));
-    Some(Group { name, mode, integrated, reads, params: value("PARAMS") })
+    Some(Group {
+        name,
+        mode,
+        integrated,
+        reads,
+        params: value("PARAMS"),
+        trails: Vec::new(),
+        paths: Vec::new(),
+    })
+}
+
+fn trail(words: &[&str], place: Place) -> Option<AddedTrail> {
+    let group = upper(unquoted(after(words, "EXTRACT")?.first()?));
+    Some(AddedTrail { group, name: Text::new(unquoted(words.first()?)), place })
+}
+
+fn distribution_path(words: &[&str]) -> Option<DistributionPath> {
+    let end = |option| TrailAddress::from_uri(unquoted(after(words, option)?.first()?));
+    Some(DistributionPath { source: end("SOURCE")?, target: end("TARGET")? })
+}
+
+fn unquoted(word: &str) -> &str {
+    word.trim_matches(['"', '\''])
 }
 
 fn logging(object: &str, words: &[&str], place: Place) -> Option<LoggingCommand> {

@@ -1,0 +1,57 @@
+//! The readers whose feeder is not known, and the writers that the user may have to choose from.
+
+use std::ops::ControlFlow::{Break, Continue};
+
+use super::across_folders::keep_if_any;
+use super::pairing::MAX_CANDIDATES;
+use super::{Among, Flows, ProcessId};
+use crate::process::Role;
+use crate::summary::Activity;
+
+impl Flows<'_> {
+    /// Whether a process is certain to read a trail, and neither the files nor the user say which.
+    /// Where there is nothing to pair it with, the answer is no.
+    pub fn is_unpaired(&self, reader: ProcessId) -> bool {
+        let summary = self.processes[reader];
+        let could_be_fed = match summary.role {
+            Some(Role::Apply) => self.has_writers,
+            Some(Role::Forward) => self.has_captures,
+            _ => false,
+        };
+        could_be_fed
+            && !summary.is_fragment
+            && self.process_links[reader].links.is_empty()
+            && self.feed(reader).is_none()
+    }
+
+    /// The nearest processes that write some of a reader's tables, in path order.
+    pub fn possible_writers(&self, to: ProcessId) -> Vec<ProcessId> {
+        let reader = self.processes[to];
+        let mut sources = Vec::new();
+        for item in self.equivalent_runs(to).map(|run| &run[0]).take(MAX_CANDIDATES) {
+            let mut seen = 0;
+            let _ = self.each(Among::All, Activity::Writes, &item.source, |hit| {
+                let source = (hit.process, hit.item.trail);
+                if !sources.contains(&source) && self.may_feed(hit, to, item) {
+                    sources.push(source);
+                }
+                seen += usize::from(item.source.is_exact());
+                if seen.max(sources.len()) > MAX_CANDIDATES { Break(()) } else { Continue(()) }
+            });
+        }
+        sources.retain(|&(from, _)| !self.has_nearer_twin(from, to));
+        // A pump's file is the one to name where a pump passes the trail on.
+        let pumped: Vec<_> = sources.iter().filter_map(|&(at, _)| self.feed(at)).collect();
+        keep_if_any(&mut sources, |(at, _)| pumped.iter().all(|edge| edge.from != at));
+        let nearness = |at: ProcessId| {
+            let folders = self.processes[at].folder_path().iter().zip(reader.folder_path());
+            folders.take_while(|(a, b)| a == b).count()
+        };
+        let nearest = sources.iter().map(|&(at, _)| nearness(at)).max();
+        let mut writers: Vec<_> = sources.into_iter().map(|(at, _)| at).collect();
+        writers.retain(|&at| Some(nearness(at)) == nearest);
+        writers.sort_by_key(|&at| (&self.processes[at].path, at));
+        writers.dedup();
+        writers
+    }
+}

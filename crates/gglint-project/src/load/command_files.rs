@@ -1,0 +1,120 @@
+//! Finds the GGSCI and Admin Client command files that speak for a folder of parameter files.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use gglint_names::same_ignoring_case;
+use gglint_tables::{DefinitionFile, DistributionPath, Format, Group};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Folder, Loader, cached};
+use crate::paths;
+
+/// The command files of one folder of parameter files. Each inner list holds files that are equally
+/// near to the folder, and the nearest list comes first.
+#[derive(Debug, Default)]
+pub(crate) struct CommandFiles(Vec<Vec<Arc<DefinitionFile>>>);
+
+/// A project's command files, each under the nearest folder that has parameter files below it.
+pub(super) type FilesByReach = FxHashMap<PathBuf, Vec<PathBuf>>;
+
+impl CommandFiles {
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.0.iter().flatten().map(|file| file.path().to_path_buf()).collect()
+    }
+
+    pub fn distribution_paths(&self) -> impl Iterator<Item = &DistributionPath> {
+        self.0.iter().flatten().flat_map(|file| file.distribution_paths())
+    }
+
+    /// The group that runs the parameter file of this name, as the nearest files declare it.
+    pub fn group_of(&self, file_name: &str) -> Option<Group> {
+        let stem = file_name.split('.').next()?;
+        let is_own = |group: &&Group| match &group.params {
+            Some(params) => params
+                .rsplit(['/', '\\'])
+                .next()
+                .is_some_and(|name| name.eq_ignore_ascii_case(file_name)),
+            None => same_ignoring_case(&group.name, stem),
+        };
+        self.0.iter().find_map(|files| {
+            let mut declared = files.iter().flat_map(|file| file.groups()).filter(is_own);
+            let mut group = declared.next()?.clone();
+            // Commands that disagree do not show which trail is read today.
+            if declared.any(|other| other.reads != group.reads) {
+                group.reads = None;
+            }
+            let trails = files.iter().flat_map(|file| file.added_trails());
+            group.trails = trails.filter(|trail| trail.group == group.name).cloned().collect();
+            Some(group)
+        })
+    }
+}
+
+impl Loader {
+    pub fn command_files(&self, folder: &Folder) -> Arc<CommandFiles> {
+        cached(&self.path_caches.command_files, folder.path.clone(), || {
+            let by_reach = self.command_files_by_reach(folder);
+            let mut seen = FxHashSet::default();
+            let mut read = |mut files: Vec<PathBuf>| {
+                files.retain(|file| {
+                    paths::may_hold_commands(file)
+                        && seen.insert(file.clone())
+                        && self.fs().is_file(file)
+                        && folder.contains(file)
+                });
+                let files = files.iter().filter_map(|path| self.definitions.file(path, None).ok());
+                // A script counts only if it holds commands, but an unreadable obey file is reported.
+                let counts = |file: &Arc<DefinitionFile>| {
+                    file.format() == Some(Format::Commands) || paths::is_obey_file(file.path())
+                };
+                files.filter(counts).collect()
+            };
+            let mut levels = vec![read(folder.listing.clone())];
+            for base in folder.path.ancestors().take_while(|it| it.starts_with(&folder.root)) {
+                let mut files = by_reach.get(base).cloned().unwrap_or_default();
+                files.extend(self.in_usual_folders(base, folder));
+                files.retain(|file| !folder.config.excludes(file));
+                levels.push(read(files));
+            }
+            Arc::new(CommandFiles(levels))
+        })
+    }
+
+    /// These files are found even where nothing marks the project's root, so that it is not walked.
+    fn in_usual_folders(&self, base: &Path, folder: &Folder) -> Vec<PathBuf> {
+        let is_home = folder.home.as_deref() == Some(base);
+        if !is_home && base != folder.path && base != paths::folder_of(&folder.path) {
+            return Vec::new();
+        }
+        let folders = paths::COMMAND_FOLDERS.map(|name| base.join(name));
+        let listings = folders.iter().map(|it| self.disk.list(it));
+        let listings = listings.filter(|files| !files.iter().any(|it| holds_process(it)));
+        listings
+            .flatten()
+            .chain(is_home.then(|| self.disk.list(base)).unwrap_or_default())
+            .collect()
+    }
+
+    /// A command file beside parameter files speaks for those alone, so it is left out.
+    fn command_files_by_reach(&self, folder: &Folder) -> Arc<FilesByReach> {
+        let Some(root) = folder.marked_root() else { return Arc::default() };
+        cached(&self.path_caches.command_files_by_reach, root.to_owned(), || {
+            let walked = self.walk_project(root);
+            let processes = walked.files.iter().filter(|file| holds_process(file));
+            let homes: FxHashSet<_> = processes.map(|file| paths::folder_of(file)).collect();
+            let above: FxHashSet<_> = homes.iter().flat_map(|home| home.ancestors()).collect();
+            let mut by_reach = FilesByReach::default();
+            for file in walked.commands.iter().filter(|it| !homes.contains(paths::folder_of(it))) {
+                if let Some(reach) = file.ancestors().find(|it| above.contains(it)) {
+                    by_reach.entry(reach.to_owned()).or_default().push(file.clone());
+                }
+            }
+            Arc::new(by_reach)
+        })
+    }
+}
+
+fn holds_process(file: &Path) -> bool {
+    paths::is_parameter_file(file) && !paths::is_named(file, "GLOBALS")
+}

@@ -1,0 +1,86 @@
+use gglint_model::flow::{Flows, ProcessId};
+use gglint_model::{has_variable, may_be_same_trail};
+
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "trail-not-added",
+    severity: Severity::Warning,
+    summary: "A trail that differs from the one in the Extract's ADD EXTTRAIL or ADD RMTTRAIL",
+    explanation: "\
+An Extract can write only to a trail that was added for its group. With any other name in its \
+parameter file, it stops at the start.
+
+The rule compares the file with the project's command files, and reports a trail only if they add \
+another one that the file does not use. It is a warning because a command file may be out of date.",
+    bad: "
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL ./dirdat/sh
+TABLE shop.*;
+=== setup.oby
+ADD EXTRACT eshop, INTEGRATED TRANLOG, BEGIN NOW
+ADD EXTTRAIL ./dirdat/es, EXTRACT eshop
+",
+    good: "
+EXTRACT eshop
+USERIDALIAS gg_source
+EXTTRAIL ./dirdat/es
+TABLE shop.*;
+",
+    check: Check::Flows(check),
+};
+
+fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
+    let extract = flows.processes[process];
+    let added = &extract.added_trails;
+    let is_known = |name: &str| !has_variable(gglint_model::trail_prefix(name));
+    let are_all_known = added.iter().all(|it| is_known(&it.name))
+        && extract.trails.iter().all(|it| it.name.as_deref().is_some_and(is_known));
+    if added.is_empty() || !are_all_known || !flows.is_certain(process) {
+        return;
+    }
+    // Windows ignores the letter case of a path.
+    let agree = |a: &str, b: &str| may_be_same_trail(&a.to_lowercase(), &b.to_lowercase());
+    let written = || extract.trails.iter().filter_map(|it| Some((it.span, it.name.as_ref()?)));
+    let unused = added.iter().find(|it| !written().any(|(_, name)| agree(name, &it.name)));
+    let Some(unused) = unused else { return };
+    for (span, name) in written().filter(|(_, name)| !added.iter().any(|it| agree(name, &it.name)))
+    {
+        let message = format!(
+            "{} was added with the trail {}, not {name}, so it stops at the start",
+            extract.name, unused.name
+        );
+        let finding = found.add(&RULE, span, message);
+        finding.ogg("OGG-01044");
+        finding.help(format!("Write {} here, or correct the command file.", unused.name));
+        finding.related(&unused.place, "added here");
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::testing::*;
+    use super::*;
+    use crate::testing::silent;
+
+    fn project(written: &str, added: &str) -> String {
+        capture("e", "source", written, "TABLE a.t;")
+            + &format!(
+                "=== diroby/a.oby\nADD EXTRACT e, TRANLOG\nADD EXTTRAIL {added}, EXTRACT e\n"
+            )
+    }
+
+    #[test]
+    fn the_folder_counts_as_well_as_the_prefix() {
+        assert_eq!(places(&RULE, &project("./dirdat/x/aa", "./dirdat/y/aa")), ["e.prm:3"]);
+    }
+
+    #[test]
+    fn spellings_that_may_be_one_trail_are_silent() {
+        for added in ["dirdat/aa", "/u01/ogg/dirdat/aa", "$OGG_HOME/dirdat/AA", "./dirdat/$TRAIL"] {
+            silent(&RULE, &project("./dirdat/aa", added));
+        }
+        silent(&RULE, &project("aa\nTABLE a.u;\nEXTTRAIL ab", "aa"));
+    }
+}
