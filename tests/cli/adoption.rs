@@ -33,10 +33,10 @@ fn from_init_to_a_caught_and_fixed_commit() {
     assert!(diff.contains("collision handling") && diff.contains("BILL.INVOICE"), "{diff}");
     assert!(!diff.contains("BILL.RATE"), "{diff}");
 
-    let accepted = project.read("dirprm/rshop.prm");
+    let accepted = project.read("standby/dirprm/rshop.prm");
     project.run("check --fix").expect(1, "handlecollisions-enabled");
     project.run("check --diff --unsafe-fixes").expect(1, "\n-HANDLECOLLISIONS\n");
     project.run("check --fix --unsafe-fixes").expect(0, "nothing to report");
     assert!(!project.run("diff --base HEAD~1").stdout.contains("BILL.INVOICE"));
-    assert_eq!(project.read("dirprm/rshop.prm"), accepted);
+    assert_eq!(project.read("standby/dirprm/rshop.prm"), accepted);
 }

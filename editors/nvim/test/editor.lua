@@ -62,7 +62,7 @@ for _, case in ipairs({
 end
 
 test('both headline findings appear', function()
-  vim.cmd.edit('dirprm/rshop.prm')
+  vim.cmd.edit('standby/dirprm/rshop.prm')
   wait_for('the findings', function()
     return has_finding('handlecollisions-unbounded') and has_finding('keyless-lob-table')
   end)

@@ -48,7 +48,8 @@ const pick = (text) =>
     await page.keyboard.press("Escape");
     await page.keyboard.press("F1");
     await page.locator(".quick-input-box input").fill(text, briefly);
-    const row = page.locator(".quick-input-list .monaco-list-row", { hasText: text.replace(">", "") });
+    const label = path.basename(text.replace(">", ""));
+    const row = page.locator(".quick-input-list .monaco-list-row", { hasText: label });
     await row.first().click(briefly);
   });
 
@@ -63,7 +64,7 @@ const hoverAt = (text, expected) =>
   });
 
 await test("both headline findings appear", async () => {
-  await page.getByRole("treeitem", { name: "dirprm" }).waitFor();
+  await page.getByRole("treeitem", { name: "standby" }).waitFor();
   await pick("rshop.prm");
   await squiggle.waitFor({ state: "attached" });
   await pick(">View: Focus Problems");
@@ -118,7 +119,7 @@ await test("a quick fix clears the finding", async () => {
 });
 
 await test("changes on disk to an include and to gglint.toml reach the open file", async () => {
-  fs.appendFileSync(inFolder("dirprm/common.mac"), "NOSUCHPARAMETER\n");
+  fs.appendFileSync(inFolder("standby/dirprm/common.mac"), "NOSUCHPARAMETER\n");
   await finding("NOSUCHPARAMETER").waitFor();
   await finding("keyless-lob-table").waitFor();
   const config = inFolder("gglint.toml");
@@ -127,12 +128,12 @@ await test("changes on disk to an include and to gglint.toml reach the open file
   await finding("handlecollisions-enabled").waitFor();
 });
 
-for (const name of ["GLOBALS", "UPPER.PRM", "template.prm.j2", "dirprm/any.inc", "maps.inc"]) {
+for (const name of ["standby/GLOBALS", "UPPER.PRM", "template.prm.j2", "standby/dirprm/any.inc", "maps.inc"]) {
   await test(`${name} is checked`, async () => {
     const typo = `TYPO${passed + failed}X`;
     const first = name === "maps.inc" ? "MAP a.b, TARGET c.d;" : "CHECKPOINTSECS 5";
     fs.writeFileSync(inFolder(name), `${first}\n${typo}\n`);
-    await pick(path.basename(name));
+    await pick(name);
     await line(typo).waitFor();
     await squiggle.waitFor({ state: "attached" });
   });
