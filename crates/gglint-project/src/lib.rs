@@ -51,6 +51,6 @@ pub use definitions::PendingDefinitions;
 pub use error::Error;
 pub use load::reason_to_skip;
 pub use options::WorkspaceOptions;
-pub use report::{Location, Report, RunSummary};
+pub use report::{Location, Report, Routes, RunSummary};
 pub use system::System;
 pub use workspace::Workspace;

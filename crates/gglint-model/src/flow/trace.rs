@@ -129,7 +129,7 @@ impl<'a> Flows<'a> {
     }
 
     /// Whether distribution paths copy the statement's trail to more places than have a known reader.
-    fn may_have_unseen_reader(&self, from: ProcessId, item: &EntrySummary) -> bool {
+    pub(crate) fn may_have_unseen_reader(&self, from: ProcessId, item: &EntrySummary) -> bool {
         let outputs = self.processes[from].trails.iter_enumerated();
         let mut outputs = outputs.filter(|(trail, _)| item.is_on_trail(Some(*trail)));
         outputs.any(|(trail, output)| {

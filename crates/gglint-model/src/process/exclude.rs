@@ -4,6 +4,7 @@
 use gglint_names::{Database, Name, Pattern};
 use gglint_source::{TiSlice, TiVec};
 use gglint_syntax::Statement;
+use gglint_tables::Side;
 
 use super::{ExcludeId, MapEntry, Process, StatementId, TrailId};
 use crate::patterns::PatternIndex;
@@ -67,6 +68,14 @@ impl Exclude {
 impl Process {
     pub fn excludes(&self) -> &TiSlice<ExcludeId, Exclude> {
         &self.excludes.list
+    }
+
+    /// An exclude that selects all of `source`, under any trail.
+    pub(crate) fn exclude_selecting(&self, source: &Pattern) -> Option<&Exclude> {
+        let mut candidates = self.excludes.index.candidates(source).map(ExcludeId::from);
+        let database = self.database(Side::Source);
+        let found = candidates.find(|&at| self.excludes.list[at].selects(source, database))?;
+        Some(&self.excludes.list[found])
     }
 
     /// The positions of the excludes that reach the entry and select all of `source`, which is

@@ -4,6 +4,7 @@
 //! TABLE or MAP wins.
 
 mod ddl;
+mod effect;
 mod entry_setting;
 mod error_rule;
 mod exclude;
@@ -27,6 +28,7 @@ use gglint_tables::Side;
 use rustc_hash::FxHashMap;
 
 pub use self::ddl::Ddl;
+pub use self::effect::{Action, Effect, Operation};
 pub use self::entry_setting::{Aspect, EntrySetting, entry_settings};
 pub use self::error_rule::ErrorRule;
 pub use self::exclude::Exclude;

@@ -163,7 +163,7 @@ impl Process {
         self.gap_between(scope.statement, scope.closed_by.unwrap_or(StatementId::END))
     }
 
-    fn root_setting(&self, entry: &MapEntry, switch: Switch) -> Option<&SwitchSetting> {
+    pub(super) fn root_setting(&self, entry: &MapEntry, switch: Switch) -> Option<&SwitchSetting> {
         let get = |id: Option<u32>| Some(&self.switch_settings[id? as usize]);
         let branch = self.statement(entry.statement).branch;
         let latest = get(self.states[entry.state][switch as usize]);

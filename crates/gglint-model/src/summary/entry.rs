@@ -8,7 +8,7 @@ use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
 use smallvec::SmallVec;
 
 use super::TableKey;
-use crate::process::{MapEntry, Process, Switch, Threads, TrailId};
+use crate::process::{Effect, MapEntry, Process, Role, Switch, Threads, TrailId};
 
 #[derive(Debug)]
 pub struct EntrySummary {
@@ -75,6 +75,8 @@ pub struct EntryOptions {
     pub is_coordinated: bool,
     /// A COMPARECOLS that compares more than the key of an update.
     pub comparecols: Option<Span>,
+    /// What a writer's statement does to each operation. A Replicat's summary leaves it out.
+    pub effects: Vec<Effect>,
 }
 
 /// A filter that is `@RANGE (number, total, columns)` and nothing else.
@@ -96,6 +98,7 @@ static NO_OPTIONS: EntryOptions = EntryOptions {
     threads: None,
     is_coordinated: false,
     comparecols: None,
+    effects: Vec::new(),
 };
 
 impl EntrySummary {
@@ -118,6 +121,9 @@ impl EntrySummary {
             ..EntryOptions::default()
         };
         map.clauses.iter().for_each(|clause| options.read(clause));
+        if process.role() != Some(Role::Apply) {
+            options.effects = process.effects(entry);
+        }
         let has = |option| process.rare_option(entry, option).is_some();
         let mut item = Self {
             target,

@@ -4,6 +4,7 @@ mod baseline_matcher;
 mod baselines;
 mod build_report;
 mod in_host;
+mod routes;
 mod summary;
 
 use std::path::Path;
@@ -16,6 +17,7 @@ use gglint_syntax::{Masked, Parsed};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::build_report::build_report;
+pub use self::routes::Routes;
 pub use self::summary::RunSummary;
 use crate::config::Config;
 use crate::unit::Unit;
