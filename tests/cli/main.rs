@@ -20,6 +20,7 @@ mod generated;
 mod imports;
 mod init;
 mod outweighing;
+mod pairing;
 mod project;
 mod promises;
 mod samples;

@@ -8,9 +8,9 @@ use std::sync::Arc;
 use gglint_model::ProcessSummary;
 use gglint_model::flow::{Flows, Link, ProcessId};
 use gglint_source::TiVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::coverage::SuggestedFlow;
+use crate::coverage::{MISSED_CHECKS, SuggestedFlow};
 use crate::unit::Unit;
 use crate::{Gap, Reason, System, paths};
 
@@ -64,6 +64,32 @@ impl<'a> Pairings<'a> {
         Some(units[flows.origin(process)?])
     }
 
+    /// The folders whose processes may bear on the first `reported` units: their own, those that
+    /// share an include with them, and those that get changes from the same capture.
+    pub fn related_folders<'u>(
+        &self,
+        units: &'u [Arc<Unit>],
+        reported: usize,
+    ) -> FxHashSet<&'u Path> {
+        let (own, neighbours) = units.split_at(reported);
+        let mut folders: FxHashSet<_> = own.iter().map(|unit| &*unit.folder.path).collect();
+        let is_settled =
+            |unit: &Arc<Unit>| unit.upstream.is_some() || folders.contains(&*unit.folder.path);
+        if neighbours.iter().all(is_settled) {
+            return folders;
+        }
+        let included: FxHashSet<_> = own.iter().flat_map(|unit| unit.included()).collect();
+        let shares_include = |at: &usize| units[*at].included().any(|it| included.contains(it));
+        for at in (0..reported).chain((reported..units.len()).filter(shares_include)) {
+            let (environment, process) = self.places[at];
+            let Environment { flows, units: members } = &self.environments[environment];
+            let reached = flows.folders_downstream(flows.origin(process).unwrap_or(process));
+            let reached = reached.iter().map(|&it| members[it]).chain([at]);
+            folders.extend(reached.map(|it| &*units[it].folder.path));
+        }
+        folders
+    }
+
     /// The gap that a unit leaves, if it is a reader whose feeder is not known.
     pub fn gap(&self, at: usize, unit: &Unit, system: &System) -> Option<Gap> {
         let (flows, reader) = self.of(at);
@@ -76,8 +102,13 @@ impl<'a> Pairings<'a> {
         let flow = SuggestedFlow {
             writers: writers.map(|it| paths::relative(&flows.processes[it].path, base)).collect(),
             reader: paths::relative(unit.path(), base),
+            trail: None,
         };
-        Some(Gap { flow: Some(Box::new(flow)), ..Gap::new(Reason::Unpaired, unit.path()) })
+        Some(Gap {
+            detail: Some(format!("not checked for {MISSED_CHECKS}")),
+            flow: flows.has_possible_feeder(reader).then(|| Box::new(flow)),
+            ..Gap::new(Reason::Unpaired, unit.path())
+        })
     }
 
     /// The flow rules need this, so call it once the units are checked.

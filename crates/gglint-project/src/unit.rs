@@ -71,6 +71,25 @@ impl Unit {
         root: Root,
         outdated: Option<Arc<Self>>,
     ) -> Result<Self, Error> {
+        let mut unit = Self::read(loader, folder, root, outdated)?;
+        let is_kept = keeps_tree(loader, unit.parsed());
+        let waits = unit.summary.has(Activity::Reads)
+            && unit.refusal.is_none()
+            && (is_kept || !unit.files.are_none());
+        if !waits {
+            unit = unit.fed_by(loader, Upstream::default(), None);
+        }
+        // Parsing a reader again costs less than holding every tree until all are paired.
+        Ok(unit.without_tree_unless(is_kept))
+    }
+
+    /// Reads one process as far as its summary, and does not check it.
+    pub fn read(
+        loader: &Loader,
+        folder: Arc<Folder>,
+        root: Root,
+        outdated: Option<Arc<Self>>,
+    ) -> Result<Self, Error> {
         let resolver = SettingsResolver::new(loader, &folder, &root);
         let is_edited =
             loader.options.live && (outdated.is_some() || loader.has_buffer(&root.key.path));
@@ -84,8 +103,7 @@ impl Unit {
         let group = resolver.group();
         let process = Arc::new(resolver.process(parsed, group.as_ref()));
         let files = resolver.definition_files(Some(&process))?;
-        let is_kept = keeps_tree(loader, &process.parsed);
-        let mut unit = Self {
+        Ok(Self {
             is_fragment: process.is_fragment,
             summary: Arc::new(resolver.summary(&process, group.as_ref())),
             suppressions: Suppressions::of(&process.parsed).into(),
@@ -104,15 +122,7 @@ impl Unit {
             root,
             folder,
             group,
-        };
-        let waits = unit.summary.has(Activity::Reads)
-            && unit.refusal.is_none()
-            && (is_kept || !unit.files.are_none());
-        if !waits {
-            unit = unit.fed_by(loader, Upstream::default(), None);
-        }
-        // Parsing a reader again costs less than holding every tree until all are paired.
-        Ok(unit.without_tree_unless(is_kept))
+        })
     }
 
     /// Gives what the next version of the unit can reuse, unless a report still holds this one.

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use gglint_catalog::Release;
 use gglint_model::wording::{count, joined};
 use gglint_names::Database;
-use gglint_project::System;
-use gglint_project::init::Discovery;
+use gglint_project::init::{DefinitionPaths, Discovery, FoundFlows, Sides};
+use gglint_project::{SuggestedFlow, System};
 
 use crate::escape::sanitised;
 use crate::output::Output;
@@ -17,7 +17,10 @@ pub fn config_text(
     release: Option<Release>,
     database: Option<Database>,
 ) -> String {
-    settings(release, database) + &definitions(found) + &logins(&found.aliases)
+    settings(release, database)
+        + &definitions(found)
+        + &logins(&found.aliases)
+        + &flows(&found.flows)
 }
 
 pub fn write_next_steps(out: &mut Output, found: &Discovery, system: &System) -> io::Result<()> {
@@ -43,26 +46,82 @@ fn settings(release: Option<Release>, database: Option<Database>) -> String {
     )
 }
 
-/// `[defs]` is commented out unless a check would miss the files, or their paths show two sides.
+/// The definitions are commented out unless a check would miss them, or they show two sides.
 fn definitions(found: &Discovery) -> String {
-    let sides = &found.definitions;
-    if sides.is_empty() {
+    let Sides { by_folder, undecided } = &found.definitions;
+    if by_folder.is_empty() && undecided.is_empty() {
         return "\n# Keys and columns are checked only with table definitions: DDL, or what `gglint \
                 defs query` exports.\n# [defs]\n# source = [\"source.csv\"]\n\
                 # target = [\"target.csv\"]\n"
             .to_owned();
     }
-    let has_both_sides = sides.contains_key("source") && sides.contains_key("target");
-    let (comment, prefix) = if has_both_sides || !found.check_finds_definitions {
-        ("Each side was guessed from the file's path: correct any that is wrong.", "")
-    } else {
-        ("Definitions near the parameter files are found without this, and serve both sides.", "# ")
-    };
+    let mut text = String::new();
+    for (folder, sides) in by_folder {
+        text += &match folder.as_str() {
+            "" => format!("\n[defs]\n{}", keys("", sides)),
+            _ => format!("\n[[files]]\nmatch = [{}]\n{}", pattern(folder), keys("defs.", sides)),
+        };
+    }
+    let has = |side| by_folder.values().any(|sides| sides.contains_key(side));
+    if !text.is_empty() {
+        text = match (has("source") && has("target")) || !found.check_finds_definitions {
+            true => format!(
+                "\n# Each side was told from the file's path, tables or host: correct any that is wrong.{text}"
+            ),
+            false => format!(
+                "\n# Definitions near the parameter files are found without this.{}",
+                commented(&text)
+            ),
+        };
+    }
+    if !undecided.is_empty() {
+        text += "\n# These files define the same tables, and nothing shows which database each is \
+                 from.\n# Name each under `source` or `target` in [defs]:\n";
+        text.extend(undecided.iter().map(|path| format!("#   {}\n", quoted(path))));
+    }
+    text
+}
+
+fn keys(prefix: &str, sides: &DefinitionPaths) -> String {
     let lines = sides.iter().map(|(side, paths)| {
-        let entries: BTreeSet<_> = paths.iter().map(|path| quoted(path)).collect();
-        format!("{prefix}{side} = [{}]\n", joined(entries, ", "))
+        format!("{prefix}{side} = [{}]\n", joined(paths.iter().map(|path| quoted(path)), ", "))
     });
-    format!("\n# {comment}\n{prefix}[defs]\n{}", lines.collect::<String>())
+    lines.collect()
+}
+
+/// The `.gitignore` pattern for all that is in one folder.
+fn pattern(folder: &str) -> String {
+    let escaped = ["\\", "*", "?", "[", "{"]
+        .iter()
+        .fold(folder.to_owned(), |text, special| text.replace(special, &format!("\\{special}")));
+    quoted(&format!("/{escaped}/"))
+}
+
+/// A reader without a known feeder is commented out, so that no guess takes effect.
+fn flows(found: &FoundFlows) -> String {
+    let section = |comment: &str, entries: String| match entries.is_empty() {
+        true => entries,
+        false => format!("\n# {comment}\n{entries}"),
+    };
+    let entries = |flows: &[SuggestedFlow]| SuggestedFlow::entries(flows).join("\n");
+    section(
+        "The ADD commands or an RMTTASK pair these. An entry overrules them, so keep it up to date.",
+        entries(&found.stated),
+    ) + &section(
+        "These are paired by the tables that they share: correct any that is wrong.",
+        entries(&found.inferred),
+    ) + &section(
+        "No feeder is known for these. Check each entry, and then take out its comment signs.",
+        commented(&entries(&found.unpaired)),
+    )
+}
+
+fn commented(text: &str) -> String {
+    let lines = text.lines().map(|line| match line {
+        "" => "\n".to_owned(),
+        _ => format!("# {line}\n"),
+    });
+    lines.collect()
 }
 
 /// Suggests `[logins]` if there are more than two aliases. Two are likely one source and one

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use gglint_project::{Error, Gap, System};
+use gglint_project::{Error, Gap, SuggestedFlow, System};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
@@ -48,7 +48,12 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Streamed<I> {
 /// Something that was not checked, as JSON.
 pub fn gap(gap: &Gap, system: &System) -> Value {
     let (reason, file) = (gap.reason.id(), system.display(&gap.path));
-    json!({"reason": reason, "file": file, "line": gap.line, "detail": gap.detail})
+    let mut value = json!({"reason": reason, "file": file, "line": gap.line, "detail": gap.detail});
+    if let Some(flow) = &gap.flow {
+        value["feeders"] = json!(flow.writers);
+        value["flows"] = json!(SuggestedFlow::entries([&**flow]).concat());
+    }
+    value
 }
 
 /// Something that could not be read, as JSON.

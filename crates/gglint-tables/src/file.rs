@@ -128,6 +128,11 @@ impl DefinitionFile {
         fitting.next().filter(|_| fitting.next().is_none())
     }
 
+    /// Whether it is a command file that declares processes and says nothing about tables.
+    pub fn has_only_processes(&self) -> bool {
+        self.format() == Some(Format::Commands) && self.content.logging.is_empty()
+    }
+
     pub fn added_trails(&self) -> &[AddedTrail] {
         &self.content.trails
     }

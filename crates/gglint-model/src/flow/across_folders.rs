@@ -5,8 +5,8 @@ use std::path::Path;
 
 use gglint_names::Text;
 
-use super::estate::{Clue, folder_names, host_key, trails_read};
-use super::pairing::Source;
+use super::estate::{Clue, clues_of_writer, folder_names, host_key, trails_read};
+use super::pairing::{MAX_CANDIDATES, Source};
 use super::{Among, Flows, ProcessId};
 use crate::process::Role;
 use crate::summary::{Activity, ProcessSummary, may_be_same_trail};
@@ -94,8 +94,11 @@ impl<'a> Flows<'a> {
     ) -> Vec<Source> {
         let reader = self.processes[to];
         for folder in reader.folder_path().ancestors() {
-            let filed = clues.iter().flat_map(|clue| self.estate().writers_below(clue, folder));
-            let mut sources: Vec<_> = filed.map(|&(_, source)| source).collect();
+            let filed = || clues.iter().map(|clue| self.estate().writers_below(clue, folder));
+            let mut sources: Vec<_> = match filed().map(<[_]>::len).sum::<usize>() {
+                ..=MAX_CANDIDATES => filed().flatten().map(|&(_, source)| source).collect(),
+                _ => self.shortlist(to, clues, folder),
+            };
             sources.sort_unstable();
             sources.dedup();
             sources.retain(|&source| {
@@ -109,6 +112,42 @@ impl<'a> Flows<'a> {
             }
         }
         Vec::new()
+    }
+
+    /// Where very many trails below a folder have one name, only those that something else ties to
+    /// the reader are worth a look: a host's name, a matching path, or a table that few write.
+    fn shortlist(&self, to: ProcessId, clues: &[Clue<'a>], folder: &Path) -> Vec<Source> {
+        let reader = self.processes[to];
+        let if_few = |clue: Clue<'a>| {
+            let filed = self.estate().writers_below(&clue, folder);
+            filed.iter().take(if filed.len() > MAX_CANDIDATES { 0 } else { usize::MAX })
+        };
+        let mut writers = Vec::new();
+        for name in folder_names(reader) {
+            let is_twin = |it: &&(&Path, Source)| differ_in_one_name(it.0, reader.folder_path());
+            let twins = if_few(Clue::Place(name.clone())).filter(is_twin);
+            writers.extend(twins.chain(if_few(Clue::Host(name))).map(|&(_, (from, _))| from));
+        }
+        let hosts = reader.originals.iter().flat_map(|it| &it.host);
+        writers.extend(hosts.flat_map(|it| if_few(Clue::Place(host_key(it)))).map(|it| it.1.0));
+        for item in reader.items.iter().take(MAX_CANDIDATES) {
+            let before = writers.len();
+            let is_common = self.any(Among::All, Activity::Writes, &item.source, |hit| {
+                writers.push(hit.process);
+                writers.len() - before > MAX_CANDIDATES
+            });
+            if is_common {
+                writers.truncate(before);
+            }
+        }
+        writers.sort_unstable();
+        writers.dedup();
+        writers.retain(|&from| self.processes[from].folder_path().starts_with(folder));
+        let sources = writers.into_iter().flat_map(|from| {
+            let named = clues_of_writer(self.processes[from]).filter(|it| clues.contains(&it.0));
+            named.map(move |(_, trail)| (from, trail))
+        });
+        sources.collect()
     }
 
     /// Whether a Replicat of the same name or trail lies nearer to the writer. The writer then

@@ -1,12 +1,13 @@
 //! The writers and readers of all folders, filed under the names by which they find each other.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use gglint_names::{Text, upper};
 use rustc_hash::FxHashMap;
 
 use super::pairing::Source;
-use super::{ProcessId, Summaries};
+use super::{Edge, ProcessId, Summaries};
 use crate::summary::{ProcessSummary, trail_prefix};
 
 /// A name that can join a reader to a writer.
@@ -18,13 +19,22 @@ pub(super) enum Clue<'a> {
     Group(u64),
     /// A host that a trail is sent to, which is also the name of a folder above the reader.
     Host(Text),
+    /// The name of a folder above the writer, which a reader's path may have too.
+    Place(Text),
 }
 
 /// Each list is sorted by folder, so the entries below any one folder lie together.
 #[derive(Default)]
 pub(super) struct Estate<'a> {
     writers: FxHashMap<Clue<'a>, Vec<(&'a Path, Source)>>,
-    readers: FxHashMap<Clue<'a>, Vec<(&'a Path, ProcessId)>>,
+    readers: FxHashMap<Clue<'a>, Readers<'a>>,
+}
+
+#[derive(Default)]
+struct Readers<'a> {
+    by_folder: Vec<(&'a Path, ProcessId)>,
+    /// Their pairings, sorted by writer, so that each of many writers finds its own at once.
+    edges: OnceLock<Vec<Edge>>,
 }
 
 impl<'a> Estate<'a> {
@@ -40,7 +50,11 @@ impl<'a> Estate<'a> {
         });
         let mut estate = Self::default();
         for &(at, summary) in &members {
-            for (clue, trail) in clues_of_writer(summary) {
+            let places = folder_names(summary)
+                .filter(|_| !summary.trails.is_empty() || summary.task.is_some());
+            for (clue, trail) in
+                clues_of_writer(summary).chain(places.map(|it| (Clue::Place(it), None)))
+            {
                 let (writers, entry) =
                     (estate.writers.entry(clue), (summary.folder_path(), (at, trail)));
                 let writers = writers.or_default();
@@ -49,7 +63,7 @@ impl<'a> Estate<'a> {
         }
         for &(at, summary) in members.iter().filter(|(_, it)| !it.only_captures()) {
             for clue in clues_of_reader(summary) {
-                estate.readers.entry(clue).or_default().push((summary.folder_path(), at));
+                estate.readers.entry(clue).or_default().by_folder.push((summary.folder_path(), at));
             }
         }
         estate
@@ -64,11 +78,30 @@ impl<'a> Estate<'a> {
     }
 
     pub fn readers(&self, clue: &Clue<'a>) -> &[(&'a Path, ProcessId)] {
-        self.readers.get(clue).map_or(&[], Vec::as_slice)
+        self.readers.get(clue).map_or(&[], |it| &it.by_folder)
+    }
+
+    /// The readers under a clue that `feed` pairs with the writer `from`.
+    pub fn readers_fed_by(
+        &self,
+        clue: &Clue<'a>,
+        from: ProcessId,
+        feed: impl Fn(ProcessId) -> Option<Edge>,
+    ) -> impl Iterator<Item = ProcessId> {
+        let edges = self.readers.get(clue).map_or(&[][..], |readers| {
+            readers.edges.get_or_init(|| {
+                let mut edges: Vec<_> =
+                    readers.by_folder.iter().filter_map(|it| feed(it.1)).collect();
+                edges.sort_unstable();
+                edges
+            })
+        });
+        let rest = &edges[edges.partition_point(|edge| edge.from < from)..];
+        rest.iter().take_while(move |edge| edge.from == from).map(|edge| edge.to)
     }
 
     pub fn readers_below(&self, clue: &Clue<'a>, folder: &Path) -> &[(&'a Path, ProcessId)] {
-        below(self.readers.get(clue), folder)
+        below(self.readers.get(clue).map(|it| &it.by_folder), folder)
     }
 }
 

@@ -71,7 +71,7 @@ impl Flows<'_> {
             let summary = self.processes[from];
             let mut readers = self.process_links[from].linked.to_vec();
             for (clue, _) in clues_of_writer(summary) {
-                readers.extend(self.estate().readers(&clue).iter().map(|&(_, reader)| reader));
+                readers.extend(self.estate().readers_fed_by(&clue, from, |to| self.feed(to)));
             }
             for item in &summary.items {
                 let _ = self.each(Among::Folder(from), Activity::Reads, item.output(), |hit| {
@@ -90,7 +90,7 @@ impl Flows<'_> {
     }
 
     /// One process from each folder that a process's changes may reach, its own folder first.
-    pub(super) fn folders_downstream(&self, from: ProcessId) -> &[ProcessId] {
+    pub fn folders_downstream(&self, from: ProcessId) -> &[ProcessId] {
         self.process_links[from].folders_downstream.get_or_init(|| {
             let (mut reached, mut seen) = (vec![from], FxHashSet::from_iter([from]));
             let mut next = 0;

@@ -10,18 +10,19 @@ use crate::summary::Activity;
 
 impl Flows<'_> {
     /// Whether a process is certain to read a trail, and neither the files nor the user say which.
-    /// Where there is nothing to pair it with, the answer is no.
     pub fn is_unpaired(&self, reader: ProcessId) -> bool {
         let summary = self.processes[reader];
-        let could_be_fed = match summary.role {
-            Some(Role::Apply) => self.has_writers,
-            Some(Role::Forward) => self.has_captures,
-            _ => false,
-        };
-        could_be_fed
+        (summary.is(Role::Apply) || summary.is(Role::Forward))
+            && summary.has(Activity::Reads)
             && !summary.is_fragment
+            && !summary.items.is_empty()
             && self.process_links[reader].links.is_empty()
             && self.feed(reader).is_none()
+    }
+
+    /// Whether any process is of a kind that could feed this one.
+    pub fn has_possible_feeder(&self, reader: ProcessId) -> bool {
+        if self.processes[reader].is(Role::Apply) { self.has_writers } else { self.has_captures }
     }
 
     /// The nearest processes that write some of a reader's tables, in path order.

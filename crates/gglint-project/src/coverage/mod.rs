@@ -13,6 +13,7 @@ use gglint_source::Span;
 use gglint_syntax::{SyntaxError, SyntaxErrorKind};
 
 pub(crate) use self::counts::Counts;
+pub(crate) use self::notes::MISSED_CHECKS;
 pub use self::suggested_flow::SuggestedFlow;
 use crate::Error;
 
@@ -89,7 +90,7 @@ pub struct Gap {
     /// How many of the file's mappings the gap concerns. It is 0 if the reason does not count
     /// mappings.
     pub mappings: usize,
-    /// The `[[flows]]` entry that would pair an unpaired reader.
+    /// The `[[flows]]` entry that would pair an unpaired reader, if the run holds any writer.
     pub flow: Option<Box<SuggestedFlow>>,
 }
 

@@ -13,17 +13,20 @@ const MAX_NAMED: usize = 3;
 /// Unpaired readers are named up to a higher limit, because each needs a line of configuration.
 const MAX_UNPAIRED: usize = 20;
 
+/// What a reader cannot be checked for without its feeder.
+pub(crate) const MISSED_CHECKS: &str = "tables, columns, keys or truncates lost on the way";
+
 impl Coverage {
+    /// All the notes, and then the configuration that the last of them asks for.
     pub fn notes(&self, system: &System) -> Vec<String> {
-        self.notes_on(system, |_| true)
+        let mut notes = self.notes_on(system, |_| true);
+        notes.extend(flows_to_write(self.with_reason(Reason::Unpaired)));
+        notes
     }
 
     pub fn notes_on(&self, system: &System, is_wanted: impl Fn(Reason) -> bool) -> Vec<String> {
         let alike = self.0.chunk_by(|a, b| a.reason == b.reason);
-        let wanted = alike.filter(|gaps| is_wanted(gaps[0].reason));
-        wanted
-            .flat_map(|gaps| [note(gaps, system)].into_iter().chain(flows_to_write(gaps)))
-            .collect()
+        alike.filter(|gaps| is_wanted(gaps[0].reason)).map(|gaps| note(gaps, system)).collect()
     }
 }
 
@@ -48,9 +51,9 @@ impl Gap {
 fn flows_to_write(gaps: &[Gap]) -> Vec<String> {
     let flows = gaps.iter().take(MAX_UNPAIRED).filter_map(|gap| gap.flow.as_deref());
     let entries = SuggestedFlow::entries(flows);
-    let mut lines: Vec<_> =
-        entries.iter().take(MAX_NAMED).flatten().map(|line| format!("  {line}")).collect();
-    if entries.len() > MAX_NAMED || (!entries.is_empty() && gaps.len() > MAX_UNPAIRED) {
+    let lines = entries.iter().flat_map(|entry| entry.lines());
+    let mut lines: Vec<_> = lines.map(|line| format!("  {line}")).collect();
+    if !entries.is_empty() && gaps.len() > MAX_UNPAIRED {
         lines.push("  # The next run shows the entries for the other readers.".to_owned());
     }
     lines
@@ -136,14 +139,21 @@ fn note(gaps: &[Gap], system: &System) -> String {
             "What a placeholder or a condition decides at {places} went unchecked. Check the \
              rendered file too."
         ),
-        Reason::Unpaired => format!(
-            "No feeder is known for {}, so {} not checked for tables, columns, keys or truncates \
-             lost on the way. Keep the ADD {} with the parameter files, or name the feeder under \
-             [[flows]] in gglint.toml.",
-            list_at_most(gaps.iter().map(|gap| gap.place(system)), MAX_UNPAIRED),
-            agree(gaps.len(), "it was", "they were"),
-            agree(gaps.len(), "command", "commands"),
-        ),
+        Reason::Unpaired => {
+            let advice = match gaps.iter().any(|gap| gap.flow.is_some()) {
+                true => {
+                    "Keep the ADD commands with the parameter files, or name the feeder under [[flows]] in gglint.toml."
+                }
+                false => {
+                    "Keep all hosts below one gglint.toml, or give `from = []` under [[flows]] there."
+                }
+            };
+            format!(
+                "No feeder is known for {}, so {} not checked for {MISSED_CHECKS}. {advice}",
+                list_at_most(gaps.iter().map(|gap| gap.place(system)), MAX_UNPAIRED),
+                agree(gaps.len(), "it was", "they were"),
+            )
+        }
         Reason::UnreadDefinitions => {
             let (first, rest) = (&gaps[0], &gaps[1..]);
             let note = format!(

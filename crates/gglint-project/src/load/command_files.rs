@@ -19,8 +19,10 @@ pub(crate) struct CommandFiles(Vec<Vec<Arc<DefinitionFile>>>);
 pub(super) type FilesByReach = FxHashMap<PathBuf, Vec<PathBuf>>;
 
 impl CommandFiles {
+    /// The files that count among the table definitions, for their ADD TRANDATA.
     pub fn paths(&self) -> Vec<PathBuf> {
-        self.0.iter().flatten().map(|file| file.path().to_path_buf()).collect()
+        let files = self.0.iter().flatten().filter(|file| !file.has_only_processes());
+        files.map(|file| file.path().to_path_buf()).collect()
     }
 
     pub fn distribution_paths(&self) -> impl Iterator<Item = &DistributionPath> {

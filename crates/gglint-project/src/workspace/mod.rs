@@ -216,11 +216,15 @@ impl Workspace {
 
     /// Checks each pump and Replicat with the processes that feed it. The first `reported` units are
     /// reported on. A neighbour keeps an outdated result, so that typing in an Extract does not
-    /// check all its readers again.
+    /// check all its readers again. A process that cannot bear on the reported ones stays unchecked.
     fn check_readers(&mut self, units: &mut [Arc<Unit>], reported: usize, pairings: &Pairings) {
+        let related = pairings.related_folders(units, reported);
         let is_due = |&at: &usize| {
             let is_wanted = at < reported || self.loader.options.keep_models;
-            units[at].summary.has(Activity::Reads) && (is_wanted || units[at].upstream.is_none())
+            match units[at].upstream {
+                Some(_) => is_wanted && units[at].summary.has(Activity::Reads),
+                None => is_wanted || related.contains(&*units[at].folder.path),
+            }
         };
         let readers: Vec<_> = (0..units.len()).filter(is_due).collect();
         let checked = parallel::map(&readers, 1, |&at| {

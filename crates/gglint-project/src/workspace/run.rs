@@ -24,6 +24,8 @@ pub(super) struct Run {
     /// Every file that the run has loaded, including neighbours.
     loaded: FxHashSet<PathBuf>,
     folders: FxHashSet<PathBuf>,
+    /// Any file that is loaded after this lies in a folder that the run was not asked about.
+    has_loaded_asked: bool,
     pub units: Vec<Arc<Unit>>,
     pub failures: Vec<Error>,
     /// The files that were asked for, by name or through a folder, but were skipped.
@@ -101,7 +103,11 @@ impl Workspace {
             known => known.is_none(),
         };
         let missing: Vec<_> = wanted.iter().filter(is_missing).collect();
-        self.read_definitions_ahead(&missing)?;
+        let is_distant = run.has_loaded_asked && !self.loader.options.keep_models;
+        run.has_loaded_asked = true;
+        if !is_distant {
+            self.read_definitions_ahead(&missing)?;
+        }
         let loaded = parallel::map(&missing, 1, |(root, folder)| {
             let outdated = self.outdated.lock().remove(&root.key);
             if root.variant().is_none()
@@ -110,8 +116,13 @@ impl Workspace {
             {
                 return Ok(Err(reason));
             }
-            Unit::load(&self.loader, folder.clone(), root.clone(), outdated)
-                .map(|unit| Ok(Arc::new(unit)))
+            let (loader, folder, root) = (&self.loader, folder.clone(), root.clone());
+            // A process in another folder is checked later, and only if it bears on the run.
+            let unit = match is_distant {
+                true => Unit::read(loader, folder, root, outdated)?.without_unused_tree(loader),
+                false => Unit::load(loader, folder, root, outdated)?,
+            };
+            Ok(Ok(Arc::new(unit)))
         });
         self.units.extend(missing.iter().map(|(root, _)| root.key.clone()).zip(loaded));
 

@@ -1,0 +1,165 @@
+//! Processes on several hosts find each other, or the summary says that they did not.
+
+use crate::common::Project;
+
+const LOST: &str = "captured-not-applied";
+
+/// Two hosts. The Extract captures OE.REFUND on line 5, and the Replicat does not map it.
+fn hosts(source: &str, target: &str, host: &str) -> String {
+    format!(
+        "=== {source}/dirprm/eord.prm\nEXTRACT eord\nUSERIDALIAS prod\nEXTTRAIL ./dirdat/aa\n\
+         TABLE oe.line;\nTABLE oe.refund;\n\
+         === {source}/dirprm/pord.prm\nEXTRACT pord\nPASSTHRU\nRMTHOST {host}, MGRPORT 7809\n\
+         RMTTRAIL /u01/ogg/dirdat/bb\nTABLE oe.*;\n\
+         === {target}/dirprm/rord.prm\nREPLICAT rord\nUSERIDALIAS dr\nMAP oe.line, TARGET dr.line;\n"
+    )
+}
+
+fn commands(path: &str) -> String {
+    format!("=== {path}\nadd replicat rord, exttrail ./dirdat/bb\n")
+}
+
+fn project(files: &[String]) -> Project {
+    Project::new(&(files.concat() + "=== gglint.toml\n"))
+}
+
+fn lost_in(folders: &[&str]) -> Vec<String> {
+    folders.iter().map(|folder| format!("{folder}/dirprm/eord.prm:5 {LOST} OE.REFUND")).collect()
+}
+
+#[test]
+fn command_files_are_found_wherever_they_are_kept() {
+    for path in ["b/dirprm/x.oby", "b/x.OBY", "b/diroby/add", "b/scripts/add.txt", "ops/all/x.obey"]
+    {
+        let project = project(&[hosts("a", "b", "10.0.0.2"), commands(path)]);
+        assert_eq!(project.findings(""), lost_in(&["a"]), "{path}");
+    }
+}
+
+#[test]
+fn a_host_name_pairs_without_commands() {
+    let project = project(&[hosts("a", "b", "B.example.com")]);
+    assert_eq!(project.findings(""), lost_in(&["a"]));
+}
+
+#[test]
+fn a_distribution_path_may_rename_the_trail() {
+    let project = project(&[hosts("a", "b", "far"), commands("b/diroby/x.oby")]);
+    std::fs::remove_file(project.path("a/dirprm/pord.prm")).unwrap();
+    assert!(project.findings("").is_empty());
+    project.write(
+        "a/scripts/path.oby",
+        "ADD DISTPATH ab SOURCE trail://one:9002/services/v2/sources?trail=aa \
+         TARGET wss://two:9103/services/v2/targets?trail=bb\n",
+    );
+    assert_eq!(project.findings(""), lost_in(&["a"]));
+}
+
+#[test]
+fn many_environments_with_one_trail_name_stay_apart() {
+    for layout in [["{}/a", "{}/b"], ["a/{}", "b/{}"]] {
+        let estates = (0..70).map(|number| {
+            let [source, target] = layout.map(|it| it.replace("{}", &format!("e{number}")));
+            let files = hosts(&source, &target, "far") + &commands(&format!("{target}/x.oby"));
+            match number {
+                7 => files,
+                _ => files.replace("MAP oe.line, TARGET dr.line", "MAP oe.*, TARGET dr.*"),
+            }
+        });
+        let project = project(&Vec::from_iter(estates));
+        assert_eq!(project.findings(""), lost_in(&[&layout[0].replace("{}", "e7")]));
+        assert!(!project.run("check").stdout.contains("No feeder"));
+    }
+}
+
+#[test]
+fn a_tie_is_not_guessed_and_the_printed_entry_settles_it() {
+    let twin = hosts("c", "b", "far");
+    let twin = twin[..twin.find("=== b/").unwrap()].to_owned();
+    let project = project(&[hosts("a", "b", "far"), twin, commands("b/x.oby")]);
+    let run = project.run("check");
+    run.expect(0, "No feeder is known for b/dirprm/rord.prm").expect(0, "also possible: \"c/");
+
+    let json = project.run("check --output-format json").json();
+    let gaps = json["summary"]["passed_over"].as_array().unwrap();
+    let gap = gaps.iter().find(|gap| gap["reason"] == "unpaired").unwrap();
+    assert_eq!(gap["feeders"], serde_json::json!(["a/dirprm/pord.prm", "c/dirprm/pord.prm"]));
+    let entry = &run.stdout[run.stdout.find("  [[flows]]\n").unwrap()..];
+    for settings in [entry, gap["flows"].as_str().unwrap()] {
+        project.write("gglint.toml", settings);
+        assert_eq!(project.findings(""), lost_in(&["a"]));
+    }
+
+    project.write("gglint.toml", "[[flows]]\nfrom = []\nto = 'b/*/r*.prm'");
+    assert!(!project.run("check").expect(0, "nothing to report").stdout.contains("No feeder"));
+}
+
+#[test]
+fn a_replicat_by_itself_is_named_as_unpaired() {
+    let project = Project::new("=== r.prm\nREPLICAT r\nUSERIDALIAS dr\nMAP a.t, TARGET b.t;");
+    project.run("check").expect(0, "No feeder is known for r.prm");
+}
+
+#[test]
+fn each_file_alone_gets_the_findings_of_a_full_run() {
+    let project = project(&[
+        hosts("a", "b", "far").replace("TABLE oe.line;", "TABLE oe.line, KEYCOLS (note);")
+            + "MAP oe.gone, TARGET dr.gone;\n",
+        commands("b/diroby/x.oby"),
+        "=== a/dirsql/oe.sql\nCREATE TABLE oe.line (id INT PRIMARY KEY, note VARCHAR2(90) NOT NULL);
+=== b/dirsql/dr.sql\nCREATE TABLE dr.line (id INT PRIMARY KEY, note VARCHAR2(9) NOT NULL);\n"
+            .to_owned(),
+    ]);
+    let all = project.findings("");
+    for rule in [LOST, "mapped-not-captured", "keycols-mismatch", "target-column-narrower"] {
+        assert!(all.iter().any(|it| it.contains(rule)), "{rule}: {all:?}");
+    }
+    let files = ["a/dirprm/eord.prm", "a/dirprm/pord.prm", "b/dirprm/rord.prm"];
+    assert_eq!(files.map(|file| project.findings(file)).concat(), all);
+}
+
+#[test]
+fn a_revision_is_paired_as_the_working_tree_is() {
+    let project = Project::new(&(hosts("a", "b", "far") + &commands("ops/x.oby")));
+    project.add("=== a/dirsql/oe.sql\nCREATE TABLE oe.line (id INT PRIMARY KEY);");
+    ["init", "add .", "commit -m first"].into_iter().for_each(|args| project.git(args));
+    for named in ["", "b/dirprm/rord.prm"] {
+        assert_eq!(project.run(format!("diff --base HEAD {named}").trim()).status, 0, "{named}");
+    }
+}
+
+#[test]
+fn init_writes_the_flows_and_keeps_each_host_s_definitions_apart() {
+    let estate = |name: &str, key: &str| {
+        let files = hosts(&format!("{name}/a"), &format!("{name}/b"), "far");
+        files.replace("TARGET dr.", "TARGET oe.")
+            + &commands(&format!("{name}/b/diroby/x.oby"))
+            + &format!(
+                "=== {name}/a/ddl/oe.sql\nCREATE TABLE oe.line (id INT PRIMARY KEY);
+=== {name}/b/ddl/oe.sql\nCREATE TABLE oe.line (id INT {key});\n"
+            )
+    };
+    let project = Project::new(&(estate("prod", "PRIMARY KEY") + &estate("test", "")));
+    project.run("init").expect(0, "Wrote");
+    let settings = project.read("gglint.toml");
+    let flow = "\nfrom = \"test/a/dirprm/pord.prm\"\nto = [\"test/b/dirprm/rord.prm\"]\n";
+    assert!(settings.contains(flow) && !settings.contains("both"), "{settings}");
+    assert!(
+        settings.contains("\nmatch = [\"/test/b/\"]\ndefs.target = [\"test/b/ddl\"]\n"),
+        "{settings}"
+    );
+    let keyless = project.findings("--select keyless-table");
+    assert_eq!(keyless, ["test/b/dirprm/rord.prm:3 keyless-table OE.LINE"]);
+}
+
+#[test]
+fn init_leaves_the_side_open_where_nothing_shows_it() {
+    let table = "CREATE TABLE a.t (id INT PRIMARY KEY);";
+    let project = Project::new(&format!(
+        "=== ogg/prm/r.prm\nREPLICAT r\nUSERIDALIAS dr\nMAP a.t, TARGET a.t;
+=== db/east.sql\n{table}\n=== db/west.sql\n{table}"
+    ));
+    project.run("init").expect(0, "Wrote");
+    let settings = project.read("gglint.toml");
+    assert!(settings.contains("#   \"db/west.sql\"\n") && !settings.contains("both"), "{settings}");
+}
