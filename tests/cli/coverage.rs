@@ -7,6 +7,7 @@ use crate::common::{Project, Run};
 const CLEAN: &str = "REPLICAT r\nUSERIDALIAS t\nMAP a.b, TARGET c.b;\n";
 const RISKY: &str = "REPLICAT rp\nUSERIDALIAS p\nHANDLECOLLISIONS\nMAP a.b, TARGET c.b;\n";
 const POINTER: &str = "version https://git-lfs.github.com/spec/v1\noid sha256:ab\nsize 12\n";
+const NO_FEEDER: &str = "=== gglint.toml\n[[flows]]\nfrom = []\nto = 'dirprm/r.prm'\n";
 const KEYED: &str =
     "CREATE TABLE a.b (x NUMBER PRIMARY KEY);\nCREATE TABLE c.b (x NUMBER PRIMARY KEY);\n";
 
@@ -15,14 +16,15 @@ fn covered(more: &str) -> Project {
     Project::new(&format!("=== dirprm/r.prm\n{CLEAN}=== dirsql/t.sql\n{KEYED}{more}"))
 }
 
-/// Each as `reason file:line`.
+/// Each as `reason file:line`. Most of these Replicats have no feeder, which `pairing.rs` tests.
 fn passed_over(project: &Project, args: &str) -> Vec<String> {
     let json = project.run(&format!("check --output-format json {args}")).json();
     let describe = |gap: &Value| {
         let line = gap["line"].as_u64().map(|line| format!(":{line}")).unwrap_or_default();
         format!("{} {}{line}", gap["reason"].as_str().unwrap(), gap["file"].as_str().unwrap())
     };
-    json["summary"]["passed_over"].as_array().unwrap().iter().map(describe).collect()
+    let gaps = json["summary"]["passed_over"].as_array().unwrap().iter();
+    gaps.filter(|gap| gap["reason"] != "unpaired").map(describe).collect()
 }
 
 fn commit(project: &Project) {
@@ -33,7 +35,7 @@ fn commit(project: &Project) {
 
 #[test]
 fn a_run_that_covers_everything_has_no_note() {
-    let project = covered("");
+    let project = covered(NO_FEEDER);
     assert_eq!(passed_over(&project, ""), [""; 0]);
     assert_eq!(project.run("check").expect(0, "nothing to report").stdout.lines().count(), 2);
 }
@@ -130,7 +132,7 @@ fn wildcards_and_placeholders_are_named_with_their_lines() {
 
 #[test]
 fn the_notes_stay_short() {
-    let project = covered("");
+    let project = covered(NO_FEEDER);
     for n in 10..50 {
         project.write(format!("dirprm/r{n}.prm"), POINTER);
         project.write(format!("dirsql/t{n}.sql"), format!("CREATE TABLE x.t{n} (x NUMBER);"));
