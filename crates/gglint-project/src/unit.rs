@@ -37,7 +37,6 @@ pub(crate) struct Unit {
     pub schemas: Option<SchemaUse>,
     /// These are all the findings, before suppressions and rule selection.
     pub findings: Vec<Finding>,
-    pub suspects: gglint_rules::Suspects,
     pub summary: Arc<ProcessSummary>,
     pub defined_tables: Arc<DefinedTables>,
     /// The feeders that the unit was checked with. This is `None` while it waits to be checked.
@@ -114,7 +113,6 @@ impl Unit {
             definitions: [(); 2].map(|()| Some(Arc::default())),
             schemas: None,
             findings: Vec::new(),
-            suspects: Default::default(),
             defined_tables: Arc::default(),
             counts: Counts::default(),
             gaps: Vec::new(),
@@ -142,6 +140,7 @@ impl Unit {
                 || self.model().is_some()
                 || self.summary.facts.ddl.is_some()
                 || self.summary.facts.has_source_defs
+                || self.summary.facts.reads_tokens
                 || [Some(self), origin].into_iter().flatten().any(|unit| !unit.files.are_none())
         };
         checked_with != upstream && can_tell_more()
@@ -181,13 +180,13 @@ impl Unit {
         definitions: LoadedSides,
         schemas: Option<SchemaUse>,
     ) -> Self {
-        let ((mut findings, suspects), (defined_tables, counts, gaps)) = parallel::join(
+        let (mut findings, (defined_tables, counts, gaps)) = parallel::join(
             model.entries.len(),
             || {
                 if loader.options.skip_rules {
                     Default::default()
                 } else {
-                    (gglint_rules::check(&model), gglint_rules::Suspects::of(&model))
+                    gglint_rules::check(&model)
                 }
             },
             || {
@@ -211,7 +210,6 @@ impl Unit {
             definitions,
             schemas,
             findings,
-            suspects,
             defined_tables,
             counts,
             gaps,

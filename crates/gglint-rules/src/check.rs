@@ -5,9 +5,7 @@ use std::sync::LazyLock;
 use gglint_model::flow::{Flows, ProcessId, Shortfall};
 use gglint_model::{EntrySummary, MappingPass, Model, parallel};
 use gglint_source::Span;
-use gglint_tables::Side;
 
-use crate::unlogged::{Suspects, Unlogged};
 use crate::{Check, Finding, Findings, Related, Severity, StaleSuppression, catalogue, registry};
 
 fn all_checks() -> impl Iterator<Item = &'static Check> {
@@ -55,14 +53,13 @@ pub fn check(model: &Model) -> Vec<Finding> {
 }
 
 /// The findings of the flow rules that stand in the files of one process.
-pub fn check_flows(flows: &Flows, process: ProcessId, suspects: &Suspects) -> Vec<Finding> {
+pub fn check_flows(flows: &Flows, process: ProcessId) -> Vec<Finding> {
     let mut found = Findings::default();
     let shortfalls = shortfalls(flows, process);
     for check in all_checks() {
         match *check {
             Check::Flows(check) => check(flows, process, &mut found),
             Check::Shortfalls(check) => check(flows, process, &shortfalls, &mut found),
-            Check::Unlogged(check) => check(&Unlogged { suspects, flows, process }, &mut found),
             _ => {}
         }
     }
@@ -79,23 +76,6 @@ fn shortfalls<'a>(flows: &Flows<'a>, reader: ProcessId) -> Vec<(&'a EntrySummary
         |run: &&[EntrySummary]| run.len() == 1 || flows.shortfall(edge, &run[0].source).is_some();
     let entries = flows.equivalent_runs(reader).filter(may_fall_short).flatten();
     entries.filter_map(|entry| Some((entry, flows.shortfall(edge, &entry.source)?))).collect()
-}
-
-impl Suspects {
-    pub fn of(model: &Model) -> Self {
-        let checks = checks!(Suspects);
-        let fetches_all = model.option("FETCHOPTIONS", "MISSINGCOLS").is_some();
-        Self(model.run_pass(MappingPass::Logging, |mapping, suspects| {
-            let Some(source) = mapping.table(Side::Source) else { return };
-            if source.logging().is_some()
-                && mapping.is_checkable()
-                && !mapping.hides_options()
-                && !fetches_all
-            {
-                checks.iter().for_each(|check| check(mapping, source, suspects));
-            }
-        }))
-    }
 }
 
 /// The findings about a suppression comment that does not do its job.

@@ -38,5 +38,4 @@ pub use covered::Covered;
 pub use finding::{Edits, Finding, Findings, Fix, Related, Severity, Site};
 pub use outweigh::{Outweigher, drop_outweighed};
 pub use rule::{Check, Rule, RuleName, StaleSuppression};
-pub use unlogged::Suspects;
 pub use wildcards::{Wildcard, wildcard_exceptions};

@@ -7,13 +7,11 @@ use gglint_model::flow::{Flows, ProcessId, Shortfall};
 use gglint_model::{EntrySummary, MapEntry, Mapping, Model};
 use gglint_source::Span;
 use gglint_syntax::{Clause, SyntaxErrorKind};
-use gglint_tables::Table;
 
 use crate::catalogue::{
     Arguments, Aspect, Call, ExpressionsCheck, MapOption, NameCheck, Parameter, ParameterIndex,
     Together, Unknown,
 };
-use crate::unlogged::{Suspect, Unlogged};
 use crate::{Findings, Severity};
 
 #[derive(Debug)]
@@ -48,11 +46,6 @@ pub enum Check {
     Flows(fn(&Flows, ProcessId, &mut Findings)),
     /// Each pump or Replicat, with its statements that are certain to get no changes.
     Shortfalls(ShortfallsCheck),
-    /// Each mapping whose source table has known logging. The rule records the unlogged columns that
-    /// it needs, and reports them in its `Unlogged` check.
-    Suspects(fn(&Mapping, &Table, &mut Vec<Suspect>)),
-    /// Each process, with its suspects and the Extracts that may fetch their columns.
-    Unlogged(fn(&Unlogged, &mut Findings)),
     /// Each use of a known parameter, option or function, to judge whether the process has it. The
     /// verdict must depend only on the model and the name, because clean names are cached.
     Name(Aspect, NameCheck),

@@ -26,7 +26,7 @@ pub struct Feeds<'a> {
     assigned: &'a [Assignment],
     maps_by_name: bool,
     /// True if COLMATCH or unknown text may map a column that is otherwise unmapped.
-    may_map_more: bool,
+    pub(super) may_map_more: bool,
 }
 
 impl<'a> Mapping<'a> {
@@ -77,6 +77,19 @@ impl<'a> Feeds<'a> {
     /// Whether the tables have identical columns that are mapped by name.
     fn has_identical_columns(&self) -> bool {
         self.maps_by_name && self.source.has_columns_of(self.target)
+    }
+
+    /// A quick test that spares most tables a search for lost columns. A COLMAP without USEDEFAULTS
+    /// loses none, because it shows that the others are meant to be left out.
+    #[inline]
+    pub(super) fn may_lose_columns(&self) -> bool {
+        // The target mostly has the source's columns in the same order, with its own in between.
+        let mut targets = self.target.columns().iter();
+        let is_next =
+            |column: &Column| targets.any(|it| same_ignoring_case(&it.name, &column.name));
+        self.maps_by_name
+            && !self.has_identical_columns()
+            && !self.source.columns().iter().all(is_next)
     }
 
     pub fn of(&self, target: &Column) -> Feed<'a> {

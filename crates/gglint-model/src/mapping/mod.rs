@@ -4,10 +4,12 @@
 
 mod columns;
 mod definitions;
+mod incoming;
 mod key;
 mod key_description;
 mod key_risk;
 mod model;
+mod passage;
 #[cfg(test)]
 mod properties;
 mod resolve;
@@ -16,28 +18,33 @@ mod schemas;
 mod search;
 mod source_defs;
 #[cfg(test)]
-mod testing;
+pub(crate) mod testing;
+mod unmapped;
 
 use gglint_catalog::{Mode, ProcessKind};
-use gglint_names::{Pattern, TableName};
+use gglint_names::{Pattern, TableName, same_ignoring_case};
 use gglint_source::Span;
 use gglint_syntax::{MapStatement, Statement};
 use gglint_tables::{Side, Table, TableId};
 
 pub use self::columns::{Feed, Feeds};
 pub use self::definitions::Definitions;
+pub use self::incoming::{Incoming, Updates};
 pub use self::key::{KeyChoice, MappingKey};
 pub use self::key_description::KeyDescription;
 pub use self::key_risk::KeyRisk;
 pub use self::model::Model;
+pub use self::passage::Removed;
 use self::resolve::Resolved;
 pub use self::reuse::{MappingPass, PreviousModel};
 pub use self::schemas::{SchemaBindings, SchemaUse};
 pub(crate) use self::search::narrowed;
 pub use self::source_defs::{SourceDefs, SourceDefsUsage};
+pub use self::unmapped::LostColumns;
+pub(crate) use self::unmapped::{Unmapped, unmapped_by_all};
 use crate::process::{Ddl, EntryId, InForce, MapEntry, Role, ScopeId, SourceText, Switch};
 use crate::settings::Settings;
-use crate::summary::{Fetch, TableKey};
+use crate::summary::TableKey;
 use crate::upstream::{Supply, Upstream};
 
 /// One source table on its way to one target, or a wildcard whose tables are not known.
@@ -120,9 +127,11 @@ impl<'a> Mapping<'a> {
 
     fn name(&self, side: Side, written: &Pattern) -> TableName {
         match self.definition(side) {
-            Some(table) => {
+            Some(table) if same_ignoring_case(&table.name.table, &written.table.text) => {
                 TableName { table: table.name.table.clone(), ..written.folded(table.database) }
             }
+            // The definition is that of a captured table, which a writer has renamed.
+            Some(table) => written.folded(table.database),
             None => written.folded(self.model.database(side)),
         }
     }
@@ -182,6 +191,11 @@ impl<'a> Mapping<'a> {
     /// Whether an Extract reads the table from the database rather than from a trail.
     pub fn is_captured(&self) -> bool {
         self.model.role_for(self.entry) == Some(Role::Capture)
+    }
+
+    /// Whether the process is certain to read a database, and not to be a pump that logs in.
+    pub fn only_captures(&self) -> bool {
+        self.is_captured() && !self.model.may_be_pump()
     }
 
     /// Whether a Replicat applies the changes to a database table.
@@ -258,11 +272,6 @@ impl<'a> Mapping<'a> {
     /// How the table gets into the trail that the process reads.
     pub fn supply(&self) -> Supply<'a> {
         self.upstream().supply(&TableKey::new(self.source, None))
-    }
-
-    /// The columns that the mapping's own statement fetches.
-    pub fn fetch(&self) -> Fetch {
-        Fetch::of(self.model, self.entry)
     }
 
     pub fn ddl(&self) -> Option<Ddl<'a>> {

@@ -4,11 +4,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use gglint_names::{Database, Pattern};
+use gglint_names::{Database, Pattern, same_ignoring_case};
 use gglint_source::TiVec;
 use gglint_tables::{Side, TableId};
 use rustc_hash::FxHashSet;
 
+use super::passage::Passage;
 use super::reuse::{CleanPasses, EntryPairs, PreviousModel, cache_keys};
 use super::search::Search;
 use super::{Definitions, SchemaBindings};
@@ -155,6 +156,32 @@ impl Resolver<'_> {
             || self.upstream.supply(&TableKey::new(table, Some(like))).may_arrive()
     }
 
+    /// The source's definition, given those that were found by name. Where a writer only renames a
+    /// table, the captured table describes its rows, unless the new name has a definition of its own.
+    fn source_through_renames(&self, name: &Pattern, ids: [Option<TableId>; 2]) -> Option<TableId> {
+        let Definitions { source, target, .. } = self.search.definitions;
+        let has_own = |id| ids[1].is_none_or(|it| source.get(id).place != target.get(it).place);
+        if self.upstream.hops.is_empty() || ids[0].is_some_and(has_own) {
+            return ids[0];
+        }
+        let passage = Passage::of(self.upstream, name);
+        let captured = passage.renamed_from.as_ref().filter(|_| passage.keeps_column_names());
+        captured.and_then(|name| self.search.find(Side::Source, name)).or(ids[0])
+    }
+
+    /// The definitions of one table of a wildcard. That table takes its name from them, so a captured
+    /// table of another name does not count.
+    fn ids_of(&self, name: &Pattern, table: &Selected) -> [Option<TableId>; 2] {
+        let (side, id) = table.shown_by;
+        let own = (side == Side::Source).then_some(id);
+        let has_same_name = |&id: &TableId| {
+            let definition = self.search.definitions.source.get(id);
+            Some(id) == own || same_ignoring_case(&definition.name.table, &name.table.text)
+        };
+        let source = self.source_through_renames(name, [own, table.target]);
+        [source.filter(has_same_name).or(own), table.target]
+    }
+
     fn find_all(&self) -> TiVec<EntryId, Found> {
         let (entries, mut missing) = (&self.process.entries, Vec::new());
         let known = entries.keys().map(|position| match entries[position].is_live() {
@@ -194,7 +221,8 @@ impl Resolver<'_> {
             entry.source.has_wildcard().then(|| self.search.expand(position, entry)).flatten();
         wildcard.map(Found::Many).unwrap_or_else(|| {
             let source = self.search.find(Side::Source, &entry.source);
-            let ids = [source, self.search.find_target(entry, &entry.source)];
+            let target = self.search.find_target(entry, &entry.source);
+            let ids = [self.source_through_renames(&entry.source, [source, target]), target];
             Found::One(Resolved::whole(position, ids, CleanPasses::default()))
         })
     }
@@ -261,8 +289,8 @@ impl Resolver<'_> {
                 _ if was.is_none() && !self.may_arrive(&name, &like) => Err(Outcome::Other),
                 Fate::Applies | Fate::Repeats(_) => Ok(Resolved {
                     entry: position,
+                    ids: was.map_or_else(|| self.ids_of(&name, table), |(_, was)| was.ids),
                     expanded: Some(name),
-                    ids: [(side == Side::Source).then_some(id), table.target],
                     is_certain,
                     clean: was
                         .map(|(before, was)| before.clean_passes(was, is_certain))

@@ -38,7 +38,9 @@ pub struct PreviousModel {
 #[derive(Clone, Copy, Debug)]
 pub enum MappingPass {
     Rules,
-    Logging,
+    RowsOfCollisions,
+    RowsOfMissingUpdates,
+    LostColumns,
     Coverage,
 }
 
@@ -266,7 +268,7 @@ mod tests {
             assert_eq!(result, (visited.into(), found.into()), "{text}");
             let fresh = visited_and_found(&model(&text, &definitions, None), MappingPass::Rules);
             assert_eq!((fresh.0.len(), &fresh.1), (4, &result.1), "{text}");
-            assert_eq!(visited_and_found(&after, MappingPass::Logging), fresh, "{text}");
+            assert_eq!(visited_and_found(&after, MappingPass::Coverage), fresh, "{text}");
         }
     }
 

@@ -1,5 +1,6 @@
 //! One table's way from capture to apply, and what arrives at the end of it.
 
+mod columns;
 mod conflicts;
 mod describe;
 mod finder;
@@ -11,6 +12,7 @@ mod walk;
 use gglint_names::TableName;
 use gglint_source::Span;
 
+pub use self::columns::{ColumnFate, ColumnRoute};
 pub use self::conflicts::{Conflict, Handler, Response};
 pub use self::finder::{ListedRoute, RouteFinder};
 pub use self::leg::Leg;

@@ -5,6 +5,7 @@ use gglint_names::{Database, Text, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, ArgKind, Statement};
 
+use super::reshaping::{Reshapings, token_read_by};
 use crate::process::Process;
 use crate::process::Switch;
 
@@ -19,6 +20,11 @@ pub struct ProcessFacts {
     pub has_slices: bool,
     /// Whether a writer has TABLE options, which may remove columns or add tokens.
     pub reshapes_rows: bool,
+    pub(crate) reshapings: Reshapings,
+    /// Whether it calls @TOKEN, so that its findings depend on what its writers set.
+    pub reads_tokens: bool,
+    /// Whether it has CUSEREXIT, whose code can do anything to a record.
+    pub has_user_exit: bool,
     pub has_threads: bool,
     /// Whether it is known to run without threads.
     pub ignores_threads: bool,
@@ -43,6 +49,8 @@ impl ProcessFacts {
             ignores_threads: [Mode::Classic, Mode::Integrated, Mode::Parallel]
                 .into_iter()
                 .any(|mode| process.modes.has(mode)),
+            reshapings: Reshapings::of(process),
+            reads_tokens: reads_tokens(process),
             tag: Some(Text::new("00")),
             // LOGALLSUPCOLS became the default in 12.2.
             omits_befores: release
@@ -58,6 +66,7 @@ impl ProcessFacts {
         let args = statement.args();
         match statement.name() {
             "DDL" => _ = self.ddl.get_or_insert_with(|| statement.clone().into()),
+            "CUSEREXIT" => self.has_user_exit = true,
             "SOURCEDEFS" => self.has_source_defs = true,
             "LOGALLSUPCOLS" => self.omits_befores = None,
             "NOLOGALLSUPCOLS" => self.omits_befores = Some(statement.span),
@@ -94,4 +103,12 @@ impl ProcessFacts {
     fn skip_tags(&mut self, tags: &[Arg]) {
         self.skipped_tags.extend(tags.iter().map(|tag| upper(tag.text().unwrap_or("+"))));
     }
+}
+
+fn reads_tokens(process: &Process) -> bool {
+    process.entries.iter().flat_map(|entry| &process.map(entry).clauses).any(|clause| {
+        let mut reads = false;
+        clause.walk(&mut |expr| reads |= token_read_by(expr).is_some());
+        reads
+    })
 }

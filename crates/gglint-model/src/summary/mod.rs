@@ -6,6 +6,7 @@ mod facts;
 mod fetching;
 mod index;
 mod output_trail;
+mod reshaping;
 mod table_key;
 mod trail_name;
 
@@ -28,6 +29,8 @@ pub use self::index::Activity;
 pub(crate) use self::index::Index;
 use self::index::SchemaRuns;
 pub use self::output_trail::{OutputTrail, TrailFormat};
+pub(crate) use self::reshaping::{Input, Reshaping, words_in};
+pub use self::reshaping::{Removal, token_read_by};
 pub use self::table_key::TableKey;
 pub use self::trail_name::{has_variable, may_be_same_trail, trail_prefix};
 use crate::patterns::PatternIndex;
@@ -65,6 +68,8 @@ pub struct ProcessSummary {
     /// The trails that distribution paths copy to the one that it reads.
     pub originals: Vec<TrailAddress>,
     pub items: Vec<EntrySummary>,
+    /// Where the SEQUENCE statements start in `items`, whose end they form.
+    first_sequence: usize,
     pub facts: ProcessFacts,
     pub fetching: Fetching,
     /// Whose letter case applies to source names.
@@ -118,6 +123,7 @@ impl ProcessSummary {
             originals: arrivals.map(|path| path.source.clone()).collect(),
             reads,
             items: Vec::new(),
+            first_sequence: 0,
             facts: ProcessFacts::of(process),
             fetching: match process.is(ProcessKind::Extract) && !process.is_fragment {
                 true => Fetching::of(process),
@@ -147,6 +153,7 @@ impl ProcessSummary {
             self.facts.has_threads |= options.threads.is_some() && !self.facts.ignores_threads;
             self.items.push(item);
         }
+        self.first_sequence = self.items.len();
         for name in process.named("SEQUENCE").filter_map(|statement| statement.args().first()) {
             let pattern = name.pattern();
             self.items
@@ -156,6 +163,10 @@ impl ProcessSummary {
 
     pub(crate) fn folder_path(&self) -> &Path {
         self.path.parent().unwrap_or(&self.path)
+    }
+
+    pub fn sequences(&self) -> &[EntrySummary] {
+        &self.items[self.first_sequence..]
     }
 
     pub fn is(&self, role: Role) -> bool {

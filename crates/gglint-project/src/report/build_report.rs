@@ -57,7 +57,7 @@ pub(crate) fn build_report(
         let between = if loader.options.skip_rules {
             Vec::new()
         } else {
-            gglint_rules::check_flows(flows, process, &unit.suspects)
+            gglint_rules::check_flows(flows, process)
         };
         let is_on = |rule: &_| is_selected(rule, &loader.options, &unit.folder.config);
         let all = unit.findings.iter().cloned().chain(between);

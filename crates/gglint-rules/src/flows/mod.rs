@@ -12,6 +12,7 @@ use crate::Finding;
 rules![
     captured_not_applied,
     mapped_not_captured,
+    sequence_not_passed_on,
     container_mismatch,
     keycols_mismatch,
     truncates_one_sided,

@@ -1,12 +1,11 @@
 use gglint_model::wording::{agree, list};
-use gglint_model::{Feed, Feeds, KeyChoice, Mapping};
+use gglint_model::{Feed, Feeds, Incoming, KeyChoice, Mapping, Updates};
 use gglint_names::is_one_of;
 use gglint_syntax::{Expr, ExprKind};
-use gglint_tables::{Column, Format, Side, Table};
+use gglint_tables::{Column, Format, Side};
 
 use super::keyless::offer_source_key;
 use crate::key_repair::repair_advice;
-use crate::unlogged::{Suspect, Unlogged};
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -37,11 +36,7 @@ USERIDALIAS gg_target
 MAP shop.item, TARGET shop_dw.item, COLMAP (USEDEFAULTS, loaded_at = @DATENOW ()),
   KEYCOLS (item_no);
 ",
-    check: Check::Several(&[
-        Check::Mapping(check),
-        Check::Suspects(|mapping, source, all| all.extend(suspect(mapping, source))),
-        Check::Unlogged(check_unlogged),
-    ]),
+    check: Check::Mapping(check),
 };
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,7 +50,8 @@ enum Cause {
 fn fault<'a>(mapping: &Mapping<'a>) -> Option<(Cause, Vec<&'a Column>)> {
     let feeds = mapping.feeds().filter(|_| mapping.own_side() == Side::Target)?;
     let key = mapping.key(Side::Target);
-    let cause = |column: &'a Column| Some((cause(&feeds, column)?, column));
+    let incoming = mapping.incoming();
+    let cause = |column: &'a Column| Some((cause(&feeds, &incoming, column)?, column));
     let faults: Vec<_> = match key.keycols {
         // `keycols-not-logged` reports an unlogged column of KEYCOLS.
         Some(listed) => {
@@ -74,8 +70,8 @@ fn fault<'a>(mapping: &Mapping<'a>) -> Option<(Cause, Vec<&'a Column>)> {
     ))
 }
 
-fn cause<'a>(feeds: &Feeds<'a>, column: &Column) -> Option<Cause> {
-    let is_unlogged = |source: &Column| feeds.source.is_logged(source) == Some(false);
+fn cause<'a>(feeds: &Feeds<'a>, incoming: &Incoming<'a>, column: &Column) -> Option<Cause> {
+    let is_unlogged = |source: &'a Column| incoming.unsent(source, Updates::All).is_some();
     match feeds.of(column) {
         Feed::Nothing => Some(Cause::Unmapped).filter(|_| !column.is_computed()),
         Feed::Column(source) => is_unlogged(source).then_some(Cause::Unlogged),
@@ -115,25 +111,9 @@ fn is_volatile(value: &Expr) -> bool {
 }
 
 fn check(mapping: &Mapping, found: &mut Findings) {
-    if let Some((cause, columns)) = fault(mapping).filter(|(cause, _)| *cause != Cause::Unlogged) {
+    if let Some((cause, columns)) = fault(mapping) {
         report(mapping, cause, &columns, found);
     }
-}
-
-/// Unlogged key columns are judged once it is known what Extract fetches.
-fn suspect(mapping: &Mapping, source: &Table) -> Option<Suspect> {
-    let (cause, columns) = fault(mapping).filter(|(cause, _)| *cause == Cause::Unlogged)?;
-    let feeds = mapping.feeds()?;
-    let needed = columns.iter().flat_map(|column| feeds.sources_of(column));
-    let mut suspect = Suspect::new(&RULE, mapping.span(), mapping, source, needed)?;
-    let mut if_missing = Findings::default();
-    report(mapping, cause, &columns, &mut if_missing);
-    suspect.if_missing = if_missing.0;
-    Some(suspect)
-}
-
-fn check_unlogged(unlogged: &Unlogged, found: &mut Findings) {
-    found.0.extend(unlogged.confirmed(&RULE).into_iter().flat_map(|suspect| suspect.if_missing));
 }
 
 fn report(mapping: &Mapping, cause: Cause, columns: &[&Column], found: &mut Findings) {
@@ -177,8 +157,11 @@ fn report(mapping: &Mapping, cause: Cause, columns: &[&Column], found: &mut Find
             "Give KEYCOLS that names only columns which identify a row and which the source logs.",
         );
     }
-    if let Some(logging) =
-        mapping.table(Side::Source).and_then(|it| it.logging()).filter(|_| cause == Cause::Unlogged)
+    if let Some(logging) = mapping
+        .incoming()
+        .captured_table()
+        .and_then(|it| it.logging())
+        .filter(|_| cause == Cause::Unlogged)
     {
         let limit = if logging.format == Format::Export {
             ""

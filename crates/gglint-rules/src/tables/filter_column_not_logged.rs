@@ -1,14 +1,15 @@
 use gglint_catalog::Mode;
 use gglint_model::wording::{agree, list};
-use gglint_model::{Mapping, Switch};
-use gglint_names::{Name, same_ignoring_case};
-use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
-use gglint_tables::{Column, Table};
+use gglint_model::{Incoming, Mapping, Switch, Updates};
+use gglint_names::same_ignoring_case;
+use gglint_source::Span;
+use gglint_syntax::{Arg, Clause, ClauseKind, Expr};
+use gglint_tables::Column;
 
-use super::references::{column, each_column};
+use super::references::{each_column, guarded_columns};
 use super::{keycols_not_logged, range_not_on_key};
-use crate::unlogged::{Suspect, Unlogged};
-use crate::{Check, Findings, Rule, Severity};
+use crate::unlogged::Unsent;
+use crate::{Check, Finding, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "filter-column-not-logged",
@@ -37,61 +38,41 @@ USERIDALIAS gg_source
 EXTTRAIL sh
 TABLE shop.sale, FETCHBEFOREFILTER, FETCHCOLS (till_no), FILTER (till_no < 10);
 ",
-    check: Check::Several(&[Check::Suspects(suspects), Check::Unlogged(check)]),
+    check: Check::Mapping(check),
 };
 
-/// Records one suspect for the columns that are tested, and one for those that only @RANGE hashes.
-fn suspects(mapping: &Mapping, source: &Table, suspects: &mut Vec<Suspect>) {
-    let tested = suspect(mapping, source, |function, _| function != "@RANGE");
-    let is_tested = |column: &Column| tested.iter().any(|it| it.columns.contains(&column.name));
-    let mut hashed =
-        suspect(mapping, source, |function, column| function == "@RANGE" && !is_tested(column));
-    if let Some(hashed) = &mut hashed {
-        hashed.outweighed_by = vec![&range_not_on_key::RULE, &keycols_not_logged::RULE];
-    }
-    suspects.extend(tested.into_iter().chain(hashed));
-}
-
-/// `is_wanted` picks columns, given the function that reads each.
-fn suspect(
-    mapping: &Mapping,
-    source: &Table,
-    is_wanted: impl Fn(&str, &Column) -> bool,
-) -> Option<Suspect> {
+/// Reports one finding for the columns that are tested, and one for those that only @RANGE hashes.
+fn check(mapping: &Mapping, found: &mut Findings) {
     let conditions = mapping.map().clauses.iter().filter_map(tests_updates);
-    let (mut tested, mut guarded) = (Vec::new(), Vec::<&Name>::new());
+    if conditions.clone().next().is_none()
+        || !mapping.is_on(Switch::GetUpdates)
+        || mapping.has_mode(Mode::InitialLoad)
+        || mapping.is_on(Switch::PassThru)
+    {
+        return;
+    }
+    let incoming = mapping.incoming();
+    if !incoming.knows_logging() {
+        return;
+    }
+    let guarded: Vec<_> = conditions.clone().flat_map(guarded_columns).collect();
+    let (mut tested, mut hashed) = (Vec::new(), Vec::new());
     for condition in conditions {
-        condition.walk(&mut |expr| guarded.extend(tested_for_presence(expr)));
-        each_column(condition, &mut |name, span, function| match function {
-            "@COLTEST" => guarded.push(name),
-            _ => {
-                let column = column(source, name).filter(|column| is_wanted(function, column));
-                tested.extend(column.map(|column| (column, span)));
-            }
+        each_column(condition, &mut |name, span, function| {
+            let is_guarded = || guarded.iter().any(|it| same_ignoring_case(&it.text, &name.text));
+            let column = incoming.unsent_named(&name.text, Updates::BeforeFilter);
+            let list = if function == "@RANGE" { &mut hashed } else { &mut tested };
+            list.extend(column.filter(|_| !is_guarded()).map(|column| (column, span)));
         });
     }
-    let sees_updates = mapping.is_on(Switch::GetUpdates)
-        && !mapping.has_mode(Mode::InitialLoad)
-        && !mapping.is_on(Switch::PassThru);
-    if tested.is_empty() || !sees_updates {
-        return None;
-    }
-    let fetch = mapping.fetch();
-    let fetches_first = mapping.map().clause("FETCHBEFOREFILTER").is_some();
     let mut seen = rustc_hash::FxHashSet::default();
-    tested.retain(|(column, _)| {
-        source.is_logged(column) == Some(false)
-            && seen.insert(&column.name)
-            && !guarded.iter().any(|name| same_ignoring_case(&name.text, &column.name))
-            && !(fetches_first && fetch.takes(&column.name))
-    });
-    Suspect::new(
-        &RULE,
-        tested.first()?.1,
-        mapping,
-        source,
-        tested.iter().map(|(column, _)| *column),
-    )
+    tested.retain(|(column, _)| seen.insert(&column.name));
+    hashed.retain(|(column, _)| seen.insert(&column.name));
+    report(mapping, &incoming, &tested, found);
+    if let Some(finding) = report(mapping, &incoming, &hashed, found) {
+        finding.outweighed_for_table_by(&range_not_on_key::RULE);
+        finding.outweighed_for_table_by(&keycols_not_logged::RULE);
+    }
 }
 
 /// The condition of a FILTER or WHERE that updates must pass.
@@ -108,45 +89,28 @@ fn tests_updates(clause: &Clause) -> Option<&Expr> {
     (is_on && !with("IGNORE").any(has_update)).then_some(condition)
 }
 
-/// The columns that a chain compares with @PRESENT or @ABSENT.
-fn tested_for_presence(expr: &Expr) -> impl Iterator<Item = &Name> {
-    let (first, rest) = match &expr.kind {
-        ExprKind::Chain(first, rest) => (&**first, &rest[..]),
-        _ => (expr, &[][..]),
+fn report<'f>(
+    mapping: &Mapping,
+    incoming: &Incoming,
+    columns: &[(&Column, Span)],
+    found: &'f mut Findings,
+) -> Option<&'f mut Finding> {
+    let unsent = Unsent::new(incoming, columns.iter().map(|&(column, _)| column))?;
+    let them = agree(columns.len(), "it", "them");
+    let message = format!(
+        "{} does not log {}, so an update that leaves {them} unchanged cannot be tested and is \
+         discarded",
+        unsent.table,
+        list(&unsent.columns)
+    );
+    let fetch = match mapping.only_captures() {
+        true => "both FETCHCOLS and FETCHBEFOREFILTER",
+        false => "FETCHCOLS in Extract",
     };
-    let rights = rest.iter().map(|(_, operand)| operand);
-    [first].into_iter().chain(rights.clone()).zip(rights).filter_map(|(left, right)| {
-        match (&left.kind, &right.kind) {
-            (ExprKind::Name(name), ExprKind::Call { function, .. }) => {
-                matches!(&*function.text, "@PRESENT" | "@ABSENT").then_some(name)
-            }
-            _ => None,
-        }
-    })
-}
-
-fn check(unlogged: &Unlogged, found: &mut Findings) {
-    for suspect in unlogged.confirmed(&RULE) {
-        let them = agree(suspect.columns.len(), "it", "them");
-        let message = format!(
-            "{} does not log {}, so an update that leaves {them} unchanged cannot be tested and is \
-             discarded",
-            suspect.table,
-            list(&suspect.columns)
-        );
-        let fetch = if unlogged.flows.processes[unlogged.process].only_captures() {
-            "both FETCHCOLS and FETCHBEFOREFILTER"
-        } else {
-            "FETCHCOLS in Extract"
-        };
-        let help =
-            format!("On the source, run {}, or fetch {them} with {fetch}.", suspect.command());
-        let finding = found.add(&RULE, suspect.span, message).table(suspect.table.clone());
-        for &rule in &suspect.outweighed_by {
-            finding.outweighed_for_table_by(rule);
-        }
-        suspect.cite(finding.help(help).ogg("OGG-03019").details(&suspect.columns));
-    }
+    let help = format!("On the source, run {}, or fetch {them} with {fetch}.", unsent.command());
+    let finding = found.add(&RULE, columns[0].1, message).table(mapping.source_name());
+    unsent.cite(finding.help(help).ogg("OGG-03019").details(&unsent.columns));
+    Some(finding)
 }
 
 #[cfg(test)]
@@ -193,6 +157,28 @@ CREATE TABLE a.t (id NUMBER PRIMARY KEY, n NUMBER, SUPPLEMENTAL LOG DATA (PRIMAR
             project("FILTER (n > 1)").replace("EXTTRAIL", "RMTHOST h, MGRPORT 7809\nRMTTRAIL");
         one(&RULE, &pump);
         silent(&RULE, &format!("{pump}=== c.prm\n{}", extract("TABLE a.t, FETCHCOLS (n);")));
+    }
+
+    #[test]
+    fn logging_and_fetching_follow_each_rename() {
+        let renamed = |table: &str, map: &str| {
+            let target = "CREATE TABLE b.t (id NUMBER PRIMARY KEY, n NUMBER);";
+            format!("{}{DDL}{target}\n=== e.prm\n{}", replicat(map), extract(table))
+        };
+        for (table, map) in [
+            ("TABLE a.t, TARGET m.u", "MAP m.u, TARGET b.t, FILTER (n > 1);"),
+            ("TABLE a.t, TARGET m.u", "MAP m.u, TARGET c.t, FILTER (n > 1);"),
+            ("TABLE a.*, TARGET m.*", "MAP m.*, TARGET b.*, FILTER (n > 1);"),
+            ("TABLE a.t, TARGET b.t", "MAP b.t, TARGET b.t, FILTER (n > 1);"),
+            (
+                "TABLE a.t, TARGET m.u, COLMAP (id = id, k = n)",
+                "MAP m.u, TARGET b.t, WHERE (k > 1);",
+            ),
+        ] {
+            let found = one(&RULE, &renamed(&format!("{table};"), map));
+            assert!(found.text.contains("ADD TRANDATA A.T, COLS (N)"), "{found:?}");
+            silent(&RULE, &renamed(&format!("{table}, FETCHCOLS (n);"), map));
+        }
     }
 
     #[test]

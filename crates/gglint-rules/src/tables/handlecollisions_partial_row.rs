@@ -1,9 +1,7 @@
-use gglint_model::{Mapping, Switch};
-use gglint_tables::Table;
+use gglint_model::{MappingPass, Switch, Updates};
 
-use super::whole_rows;
-use crate::unlogged::{Suspect, Unlogged};
-use crate::{Check, Findings, Rule, Severity};
+use super::whole_rows::{self, WholeRows};
+use crate::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "handlecollisions-partial-row",
@@ -16,7 +14,8 @@ become NULL, or the insert fails on NOT NULL.
 
 Log all columns, or have Extract fetch them with FETCHOPTIONS FETCHPKUPDATECOLS. A table is judged \
 only if its logging is known: from a dictionary export, an ADD TRANDATA command or logging clauses \
-in its DDL. Columns that an Extract in the same folder or flow fetches count as present.",
+in its DDL. A column counts as present if the Extract that captures the table fetches it or, where \
+that Extract is not known, if any in the same folder does.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target
@@ -31,22 +30,18 @@ ALTER TABLE shop.item ADD SUPPLEMENTAL LOG DATA (PRIMARY KEY) COLUMNS;
 CREATE TABLE shop.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(80));
 ALTER TABLE shop.item ADD SUPPLEMENTAL LOG DATA (ALL) COLUMNS;
 ",
-    check: Check::Several(&[Check::Suspects(suspects), Check::Unlogged(check)]),
+    check: Check::Process(|model, found| whole_rows::check(&SUBJECT, model, found)),
 };
 
-fn suspects(mapping: &Mapping, source: &Table, suspects: &mut Vec<Suspect>) {
-    let suspect = whole_rows::suspect(&RULE, Switch::HandleCollisions, mapping, source);
-    suspects.extend(suspect.map(|mut suspect| {
-        suspect.is_key_update = true;
-        suspect
-    }));
-}
-
-fn check(unlogged: &Unlogged, found: &mut Findings) {
-    let event = "A key update that finds no row";
-    let fetch = "give Extract `FETCHOPTIONS FETCHPKUPDATECOLS`";
-    whole_rows::report(unlogged, &RULE, (event, fetch), Some("OGG-01396"), found);
-}
+static SUBJECT: WholeRows = WholeRows {
+    rule: &RULE,
+    switch: Switch::HandleCollisions,
+    updates: Updates::OfKey,
+    pass: MappingPass::RowsOfCollisions,
+    event: "A key update that finds no row",
+    fetch: "give Extract `FETCHOPTIONS FETCHPKUPDATECOLS`",
+    ogg_code: Some("OGG-01396"),
+};
 
 #[cfg(test)]
 mod tests {

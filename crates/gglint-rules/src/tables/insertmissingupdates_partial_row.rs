@@ -1,9 +1,7 @@
-use gglint_model::{Mapping, Switch};
-use gglint_tables::Table;
+use gglint_model::{MappingPass, Switch, Updates};
 
-use super::whole_rows;
-use crate::unlogged::{Suspect, Unlogged};
-use crate::{Check, Findings, Rule, Severity};
+use super::whole_rows::{self, WholeRows};
+use crate::{Check, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "insertmissingupdates-partial-row",
@@ -32,17 +30,18 @@ USERIDALIAS gg_source
 EXTTRAIL sh
 TABLE shop.item, FETCHCOLS (*);
 ",
-    check: Check::Several(&[Check::Suspects(suspects), Check::Unlogged(check)]),
+    check: Check::Process(|model, found| whole_rows::check(&SUBJECT, model, found)),
 };
 
-fn suspects(mapping: &Mapping, source: &Table, suspects: &mut Vec<Suspect>) {
-    suspects.extend(whole_rows::suspect(&RULE, Switch::InsertMissingUpdates, mapping, source));
-}
-
-fn check(unlogged: &Unlogged, found: &mut Findings) {
-    let words = ("An update that finds no row", "add `FETCHCOLS (*)` to Extract's TABLE");
-    whole_rows::report(unlogged, &RULE, words, None, found);
-}
+static SUBJECT: WholeRows = WholeRows {
+    rule: &RULE,
+    switch: Switch::InsertMissingUpdates,
+    updates: Updates::All,
+    pass: MappingPass::RowsOfMissingUpdates,
+    event: "An update that finds no row",
+    fetch: "add `FETCHCOLS (*)` to Extract's TABLE",
+    ogg_code: None,
+};
 
 #[cfg(test)]
 mod tests {

@@ -1,9 +1,9 @@
 use gglint_model::wording::{agree, list};
-use gglint_model::{Feeds, Mapping};
+use gglint_model::{Feeds, Mapping, Updates};
 use gglint_names::Name;
 use gglint_tables::{Column, Side, Table};
 
-use crate::unlogged::{Suspect, Unlogged};
+use crate::unlogged::Unsent;
 use crate::{Check, Findings, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -32,30 +32,29 @@ ADD TRANDATA shop.visit, NOKEY, COLS (door)
 === setup.oby
 ADD TRANDATA shop.visit, NOKEY, COLS (door, seen_at)
 ",
-    check: Check::Several(&[
-        Check::Suspects(|mapping, source, all| all.extend(suspect(mapping, source))),
-        Check::Unlogged(check),
-    ]),
+    check: Check::Mapping(check),
 };
 
-fn suspect<'a>(mapping: &Mapping<'a>, source: &'a Table) -> Option<Suspect> {
-    let map = mapping.map();
-    let needed: Vec<_> = match map.columns("KEYCOLS") {
-        Some(listed) => listed.iter().flat_map(|it| feeding(mapping, source, &it.name)).collect(),
-        None if mapping.is_captured() => {
-            let key = source.columns_at(&mapping.key(Side::Source).index()?.columns);
-            key.filter(|column| source.is_logged(column) == Some(false)).collect()
-        }
-        None => return None,
-    };
-    if needed.is_empty() || !mapping.needs_key() {
+fn unsent_key(mapping: &Mapping) -> Option<Unsent> {
+    let listed = mapping.map().columns("KEYCOLS");
+    if listed.is_none() && !mapping.is_captured() {
         return None;
     }
-    let fetch = mapping.fetch();
+    let incoming = mapping.incoming();
+    let source = mapping.table(Side::Source).filter(|_| incoming.knows_logging())?;
     // Logging would not help a column that no key can hold.
-    let needed = needed.into_iter().filter(|it| it.can_be_key() && !fetch.takes(&it.name));
-    let span = map.clause("KEYCOLS").map_or(mapping.span(), |clause| clause.span);
-    Suspect::new(&RULE, span, mapping, source, needed)
+    let unsent = |column| incoming.unsent(column, Updates::All).filter(|it| it.can_be_key());
+    let columns: Vec<_> = match listed {
+        Some(listed) => {
+            let needed = listed.iter().flat_map(|it| feeding(mapping, source, &it.name));
+            needed.filter_map(unsent).collect()
+        }
+        None => {
+            let key = source.columns_at(&mapping.key(Side::Source).index()?.columns);
+            key.filter_map(unsent).collect()
+        }
+    };
+    Unsent::new(&incoming, columns).filter(|_| mapping.needs_key())
 }
 
 /// The source columns that feed a KEYCOLS column. In a MAP, KEYCOLS names the target's columns.
@@ -68,21 +67,21 @@ fn feeding<'a>(mapping: &Mapping<'a>, source: &'a Table, name: &Name) -> Vec<&'a
     mapping.feeds().and_then(sources).unwrap_or_default()
 }
 
-fn check(unlogged: &Unlogged, found: &mut Findings) {
-    for suspect in unlogged.confirmed(&RULE) {
-        let number = suspect.columns.len();
-        let message = format!(
-            "{} does not log key {} {}, so Replicat cannot find the row of an update that leaves \
-             {} unchanged",
-            suspect.table,
-            agree(number, "column", "columns"),
-            list(&suspect.columns),
-            agree(number, "it", "them"),
-        );
-        let finding = found.add(&RULE, suspect.span, message).table(suspect.table.clone());
-        finding.help(format!("On the source, run {}.", suspect.command())).ogg("OGG-01968");
-        suspect.cite(finding.details(&suspect.columns));
-    }
+fn check(mapping: &Mapping, found: &mut Findings) {
+    let Some(unsent) = unsent_key(mapping) else { return };
+    let number = unsent.columns.len();
+    let message = format!(
+        "{} does not log key {} {}, so Replicat cannot find the row of an update that leaves {} \
+         unchanged",
+        unsent.table,
+        agree(number, "column", "columns"),
+        list(&unsent.columns),
+        agree(number, "it", "them"),
+    );
+    let span = mapping.map().clause("KEYCOLS").map_or(mapping.span(), |clause| clause.span);
+    let finding = found.add(&RULE, span, message).table(mapping.source_name());
+    finding.help(format!("On the source, run {}.", unsent.command())).ogg("OGG-01968");
+    unsent.cite(finding.details(&unsent.columns));
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ A MAP with a misspelt source table matches nothing, so Replicat runs without a m
 target goes stale. With a misspelt target schema, Replicat abends at the first change.
 
 The rule needs a dictionary export or DDL that lists the schema that is meant. It takes names that \
-differ only in a number or a one-letter suffix, such as SALES_2024 and SALES_2025, for different \
+differ only in a number or a suffix, such as SALES_2024 and SALES_2025, for different \
 objects. It is silent if another MAP already maps the table that it would suggest, or if the \
 Extract writes the name as it stands.",
     bad: "
@@ -150,7 +150,12 @@ fn may_be_slip(written: &str, defined: &str) -> bool {
         let stem = name.rsplit_once('_').filter(|(_, suffix)| suffix.len() == 1);
         stem.map_or(&*name, |(stem, _)| stem).replace(|it: char| it.is_ascii_digit(), "")
     };
+    // CUSTOMERS_SQ and CUSTOMERS_MV are likely a sequence and a view, which definitions do not list.
+    let adds_suffix = written
+        .rsplit_once('_')
+        .is_some_and(|(stem, suffix)| !suffix.is_empty() && same_ignoring_case(stem, defined));
     defined.len() >= SHORTEST_NAME
+        && !adds_suffix
         && series(written).trim_end_matches('_') != series(defined).trim_end_matches('_')
 }
 
@@ -221,6 +226,13 @@ mod tests {
         ] {
             silent(&RULE, &project(body));
         }
+    }
+
+    #[test]
+    fn a_sequence_named_after_its_table_is_no_slip() {
+        let with = |map| project(map) + "CREATE TABLE shop.customers (n INT PRIMARY KEY);";
+        silent(&RULE, &with("MAP shop.customers_sq, TARGET mirror.*;"));
+        one(&RULE, &with("MAP shop.custoemrs, TARGET mirror.*;"));
     }
 
     fn fed_by(tables: &str) -> String {

@@ -1,6 +1,7 @@
 //! Statements that do not fit the definitions of their tables. Definitions can be out of date, so
 //! none of these rules reports an error.
 
+mod inference;
 mod references;
 mod whole_rows;
 
@@ -14,6 +15,10 @@ rules![
     transient_key_not_deferrable,
     range_not_on_key,
     unknown_column,
+    column_removed_upstream,
+    token_never_set,
+    default_overwrites_column,
+    source_column_unmapped,
     target_column_unmapped,
     target_column_narrower,
     target_table_missing,

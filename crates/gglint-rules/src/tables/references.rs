@@ -51,3 +51,30 @@ pub fn column<'a>(table: &'a Table, name: &Name) -> Option<&'a Column> {
     let mut columns = table.columns().iter();
     table.column(name).or_else(|| columns.find(|it| same_ignoring_case(&it.name, &name.text)))
 }
+
+/// The columns whose presence an expression checks, with @COLTEST, @PRESENT or @ABSENT.
+pub fn guarded_columns(expr: &Expr) -> Vec<&Name> {
+    let mut guarded = Vec::new();
+    expr.walk(&mut |inner| guarded.extend(tested_for_presence(inner)));
+    each_column(expr, &mut |name, _, function| {
+        guarded.extend((function == "@COLTEST").then_some(name))
+    });
+    guarded
+}
+
+/// The columns that a chain compares with @PRESENT or @ABSENT.
+fn tested_for_presence(expr: &Expr) -> impl Iterator<Item = &Name> {
+    let (first, rest) = match &expr.kind {
+        ExprKind::Chain(first, rest) => (&**first, &rest[..]),
+        _ => (expr, &[][..]),
+    };
+    let rights = rest.iter().map(|(_, operand)| operand);
+    [first].into_iter().chain(rights.clone()).zip(rights).filter_map(|(left, right)| {
+        match (&left.kind, &right.kind) {
+            (ExprKind::Name(name), ExprKind::Call { function, .. }) => {
+                matches!(&*function.text, "@PRESENT" | "@ABSENT").then_some(name)
+            }
+            _ => None,
+        }
+    })
+}

@@ -16,7 +16,8 @@ The rule compares the file with the source's DDL or dictionary export: the colum
 order, and the lengths of Oracle's character columns. It does not compare other types.
 
 It is silent where [the file is ignored](sourcedefs-ignored.md). It is only info if the release is \
-not set, if the DDL may be the target's, or if DDL differs in nothing but the order.",
+not set, if a writer has COLS, COLSEXCEPT or COLMAP for the table, if the DDL may be the \
+target's, or if DDL differs in nothing but the order.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target
@@ -84,6 +85,8 @@ fn compare(defs: &SourceDefs, mapping: &Mapping, found: &mut Findings) {
     };
     let doubt = if defs.usage == SourceDefsUsage::Unknown {
         " From release 12.2 on the process may ignore the file, unless it has OVERRIDE."
+    } else if mapping.incoming().is_reshaped() {
+        " A writer changes this table's columns, so the file may be right to differ."
     } else if mapping.is_target_assumed() {
         " If the other definition is only the target's, name it with --target-defs."
     } else if matches!(drift, Drift::Moved(_)) && table.format == Format::Ddl {
@@ -158,5 +161,12 @@ mod tests {
     #[test]
     fn ddl_that_may_be_the_target_s_is_info() {
         assert_eq!(one(&RULE, &RULE.bad.replace("shop_dr", "shop")).severity, "info");
+    }
+
+    #[test]
+    fn a_writer_that_leaves_columns_out_makes_it_info() {
+        let fed = |table| format!("{}=== e.prm\n{}", RULE.bad, extract(table));
+        assert_eq!(one(&RULE, &fed("TABLE shop.item;")).severity, "warning");
+        assert_eq!(one(&RULE, &fed("TABLE shop.item, COLSEXCEPT (colour);")).severity, "info");
     }
 }

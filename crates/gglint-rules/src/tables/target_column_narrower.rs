@@ -57,6 +57,10 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         (!target.is_computed()).then_some(Narrowed { loss, source, target })
     });
     let mut narrowed: Vec<_> = narrowed.collect();
+    if !narrowed.is_empty() {
+        let incoming = mapping.incoming();
+        narrowed.retain(|it| incoming.removal_of(&it.source.name).is_none());
+    }
     if narrowed.is_empty() || !mapping.has_database_target() {
         return;
     }

@@ -1,0 +1,119 @@
+use gglint_model::wording::{MAX_NAMED, agree, list};
+use gglint_model::{LostColumns, Model};
+use gglint_tables::Side;
+
+use super::{target_column_unmapped, unknown_column};
+use crate::{Check, Findings, Rule, Severity};
+
+pub static RULE: Rule = Rule {
+    name: "source-column-unmapped",
+    severity: Severity::Warning,
+    summary: "A source column that reaches no target column",
+    explanation: "\
+Replicat maps columns by name, and passes over those that the target lacks without a message. The \
+usual cause is a column that was added or renamed on the source alone.
+
+The rule needs a definition of each side. It is silent if COLS, COLSEXCEPT or a COLMAP without \
+USEDEFAULTS shows that leaving the column out is meant, if a COLMAP or SQLEXEC reads the column, \
+or if another MAP of the same Replicat stores it. Virtual columns do not count.",
+    bad: "
+REPLICAT rshop
+USERIDALIAS gg_target
+MAP shop.item, TARGET shop_dr.item;
+=== schema.sql
+CREATE TABLE shop.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(80), colour VARCHAR2(10));
+CREATE TABLE shop_dr.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(80));
+",
+    good: "
+=== schema.sql
+CREATE TABLE shop.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(80), colour VARCHAR2(10));
+CREATE TABLE shop_dr.item (item_no NUMBER PRIMARY KEY, label VARCHAR2(80), colour VARCHAR2(10));
+",
+    check: Check::Process(check),
+};
+
+fn check(model: &Model, found: &mut Findings) {
+    for LostColumns { mapping, columns } in model.lost_columns() {
+        let (source, names) = (mapping.source_name(), || columns.iter().map(|it| &it.name));
+        let message = format!(
+            "{} has no column for {} of {source}, so {} values never arrive",
+            mapping.name_on(Side::Target),
+            list(names()),
+            agree(columns.len(), "its", "their"),
+        );
+        let them = agree(columns.len(), "it", "them");
+        let finding = found.add(&RULE, mapping.span(), message).table(source).details(names());
+        finding.help(format!(
+            "Add {them} to the target, or map {them} in COLMAP. To leave {them} out on purpose, \
+             give the Extract's TABLE a COLSEXCEPT."
+        ));
+        for column in columns.iter().take(MAX_NAMED) {
+            finding.related(&column.place(), format!("{} is defined here", column.name));
+        }
+        // A column that was renamed, or is misspelt in COLMAP, causes those findings too.
+        finding.outweighed_for_table_by(&target_column_unmapped::RULE);
+        finding.outweighed_for_table_by(&unknown_column::RULE);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::RULE;
+    use crate::testing::*;
+
+    const DDL: &str = "=== s.sql
+CREATE TABLE a.t (id INT PRIMARY KEY, n INT, zone INT, twice INT GENERATED ALWAYS AS (n * 2));
+CREATE TABLE b.t (id INT PRIMARY KEY, n INT, area INT);
+CREATE TABLE c.z (id INT PRIMARY KEY, zone INT);\n";
+    const MAP: &str = "MAP a.t, TARGET b.t;";
+
+    fn project(tables: &str, maps: &str) -> String {
+        format!("{}{DDL}=== e.prm\n{}", replicat(maps), extract(tables))
+    }
+
+    #[test]
+    fn reports_a_column_by_name_under_a_wildcard_and_through_a_rename() {
+        for (tables, maps) in [
+            ("TABLE a.t;", MAP),
+            ("TABLE a.*;", "MAP a.*, TARGET b.*;"),
+            ("TABLE a.t, COLSEXCEPT (n);", MAP),
+            ("TABLE a.t;", "MAP a.t, TARGET b.t, COLMAP (USEDEFAULTS, area = 1);"),
+            ("TABLE a.t, TARGET m.u;", "MAP m.u, TARGET b.t;"),
+            ("TABLE a.*, TARGET m.*;", "MAP m.*, TARGET b.*;"),
+        ] {
+            assert!(one(&RULE, &project(tables, maps)).text.contains("for ZONE of"), "{maps}");
+        }
+    }
+
+    #[test]
+    fn spares_a_column_that_a_writer_leaves_out_or_may_leave_out() {
+        for tables in [
+            "TABLE a.t, COLSEXCEPT (zone);",
+            "TABLE a.t, COLSEXCEPT (zone);\nTABLE a.*;",
+            "TABLE a.*, COLS (id, n);",
+            "TABLE a.t, {{ options }};",
+            "TABLE a.t, TARGET a.t, COLMAP (id = id, n = n);",
+            "TABLE a.t, TARGET a.t, COLMAP (USEDEFAULTS, area = zone);",
+        ] {
+            silent(&RULE, &project(tables, MAP));
+        }
+        silent(&RULE, &project("TABLEEXCLUDE a.t\nTABLE a.*;", "MAP a.*, TARGET b.*;"));
+    }
+
+    #[test]
+    fn spares_a_column_that_is_used_or_left_out_on_purpose() {
+        for maps in [
+            "MAP a.t, TARGET b.t, COLMAP (USEDEFAULTS, area = zone);",
+            "MAP a.t, TARGET b.t, COLMAP (USEDEFAULTS, area = @COMPUTE (zone + 1));",
+            "MAP a.t, TARGET b.t, COLMAP (id = id, n = n);",
+            "MAP a.t, TARGET b.t, SQLEXEC (SPNAME p, PARAMS (code = zone));",
+            "MAP a.t, TARGET b.t;\nMAP a.t, TARGET c.z;",
+            "MAP a.t, TARGET b.t;\nMAP a.t, TARGET d.undefined;",
+            "COLMATCH NAMES area = zone\nMAP a.t, TARGET b.t;",
+            "IGNOREINSERTS\nIGNOREUPDATES\nMAP a.t, TARGET b.t;",
+            "MAP a.t, TARGET a.t;",
+        ] {
+            silent(&RULE, &project("TABLE a.t;", maps));
+        }
+    }
+}
