@@ -101,6 +101,25 @@ fn a_replicat_by_itself_is_named_as_unpaired() {
 }
 
 #[test]
+fn an_extract_says_so_where_no_root_leads_to_its_replicat() {
+    let project = Project::new(&(hosts("a", "b", "far") + &commands("b/diroby/x.oby")));
+    assert_eq!(project.findings(""), lost_in(&["a"]));
+    project.run("check a").expect(0, "No Replicat was read for a/dirprm/eord.prm");
+    project.write("gglint.toml", "");
+    assert_eq!(project.findings("a"), lost_in(&["a"]));
+}
+
+#[test]
+fn a_later_alter_changes_the_trail() {
+    let altered = "=== b/x.oby\nADD REPLICAT rord, EXTTRAIL ./dirdat/zz\n\
+                   ALTER REPLICAT rord, EXTTRAIL ./dirdat/bb\nALTER REPLICAT rord, BEGIN NOW\n";
+    assert_eq!(
+        project(&[hosts("a", "b", "far"), altered.to_owned()]).findings(""),
+        lost_in(&["a"])
+    );
+}
+
+#[test]
 fn each_file_alone_gets_the_findings_of_a_full_run() {
     let project = project(&[
         hosts("a", "b", "far").replace("TABLE oe.line;", "TABLE oe.line, KEYCOLS (note);")

@@ -90,15 +90,18 @@ impl<'a> Pairings<'a> {
         folders
     }
 
-    /// The gap that a unit leaves, if it is a reader whose feeder is not known.
+    /// The gap that a unit leaves, if the process at the other end of its trail is not known.
     pub fn gap(&self, at: usize, unit: &Unit, system: &System) -> Option<Gap> {
-        let (flows, reader) = self.of(at);
-        if !flows.is_unpaired(reader) {
+        let (flows, process) = self.of(at);
+        if unit.folder.marked_root().is_none() && flows.sends_out_of_sight(process) {
+            return Some(Gap::new(Reason::TargetOutOfReach, unit.path()));
+        }
+        if !flows.is_unpaired(process) {
             return None;
         }
         let config_folder = unit.folder.config.path.as_deref().map(paths::folder_of);
         let base = config_folder.or(unit.folder.marked_root()).unwrap_or(system.working_folder());
-        let writers = flows.possible_writers(reader).into_iter();
+        let writers = flows.possible_writers(process).into_iter();
         let flow = SuggestedFlow {
             writers: writers.map(|it| paths::relative(&flows.processes[it].path, base)).collect(),
             reader: paths::relative(unit.path(), base),
@@ -106,7 +109,7 @@ impl<'a> Pairings<'a> {
         };
         Some(Gap {
             detail: Some(format!("not checked for {MISSED_CHECKS}")),
-            flow: flows.has_possible_feeder(reader).then(|| Box::new(flow)),
+            flow: flows.has_possible_feeder(process).then(|| Box::new(flow)),
             ..Gap::new(Reason::Unpaired, unit.path())
         })
     }

@@ -67,6 +67,7 @@ pub struct Flows<'a> {
     oldest_release: Option<Release>,
     has_writers: bool,
     has_captures: bool,
+    has_replicats: bool,
     /// Whether any process has an RMTTASK.
     has_tasks: bool,
     process_links: TiVec<ProcessId, ProcessLinks>,
@@ -127,6 +128,7 @@ impl<'a> Flows<'a> {
             oldest_release: processes.iter().filter_map(|it| it.release).min(),
             has_writers: any_has(Activity::Writes),
             has_captures: any_has(Activity::Captures),
+            has_replicats: processes.iter().any(|it| it.is(Role::Apply) && !it.is_fragment),
             has_tasks: processes.iter().any(|it| it.task.is_some()),
             defined_tables: TiVec::new(),
             estate: OnceLock::new(),

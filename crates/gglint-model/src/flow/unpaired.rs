@@ -20,6 +20,16 @@ impl Flows<'_> {
             && self.feed(reader).is_none()
     }
 
+    /// Whether a capture's changes are sent to another host, while none of the processes applies any.
+    pub fn sends_out_of_sight(&self, capture: ProcessId) -> bool {
+        let sends = |at: ProcessId| {
+            self.processes[at].trails.iter().any(|it| it.is_remote || !it.copies.is_empty())
+        };
+        !self.has_replicats
+            && self.processes[capture].only_captures()
+            && (sends(capture) || self.readers(capture).iter().any(|edge| sends(edge.to)))
+    }
+
     /// Whether any process is of a kind that could feed this one.
     pub fn has_possible_feeder(&self, reader: ProcessId) -> bool {
         if self.processes[reader].is(Role::Apply) { self.has_writers } else { self.has_captures }

@@ -42,6 +42,8 @@ pub enum Reason {
     /// The unknown text is only a name or a value.
     Placeholder,
     UnreadDefinitions,
+    /// A capture's changes go to another host, and no marked root lets a run find that host's files.
+    TargetOutOfReach,
     /// No feeder of a pump or a Replicat is known.
     Unpaired,
 }
@@ -68,6 +70,7 @@ impl Reason {
             Self::UnknownText => "unknown-text",
             Self::Placeholder => "placeholder",
             Self::UnreadDefinitions => "unread-definitions",
+            Self::TargetOutOfReach => "target-out-of-reach",
             Self::Unpaired => "unpaired",
         }
     }

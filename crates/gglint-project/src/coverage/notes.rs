@@ -139,6 +139,10 @@ fn note(gaps: &[Gap], system: &System) -> String {
             "What a placeholder or a condition decides at {places} went unchecked. Check the \
              rendered file too."
         ),
+        Reason::TargetOutOfReach => format!(
+            "No Replicat was read for {places}, so a captured table that nothing applies would go \
+             unnoticed. Keep all hosts below one gglint.toml."
+        ),
         Reason::Unpaired => {
             let advice = match gaps.iter().any(|gap| gap.flow.is_some()) {
                 true => {

@@ -45,6 +45,13 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let written = || extract.trails.iter().filter_map(|it| Some((it.span, it.name.as_ref()?)));
     let unused = added.iter().find(|it| !written().any(|(_, name)| agree(name, &it.name)));
     let Some(unused) = unused else { return };
+    // Commands that are kept above several environments may be meant for another one's Extract.
+    let namesakes = flows.processes.iter().filter(|it| it.name.eq_ignore_ascii_case(&extract.name));
+    let mut rivals =
+        namesakes.filter(|it| it.added_trails.contains(unused)).flat_map(|it| it.trails.iter());
+    if rivals.any(|it| it.name.as_ref().is_some_and(|name| agree(name, &unused.name))) {
+        return;
+    }
     for (span, name) in written().filter(|(_, name)| !added.iter().any(|it| agree(name, &it.name)))
     {
         let message = format!(
@@ -74,6 +81,16 @@ mod tests {
     #[test]
     fn the_folder_counts_as_well_as_the_prefix() {
         assert_eq!(places(&RULE, &project("./dirdat/x/aa", "./dirdat/y/aa")), ["e.prm:3"]);
+    }
+
+    #[test]
+    fn commands_that_fit_another_environment_are_silent() {
+        let [prod, test] = [("prod", "aa"), ("test", "ta")]
+            .map(|(folder, trail)| within(folder, &capture("e", "source", trail, "TABLE a.t;")));
+        let commands =
+            "=== gglint.toml\n=== ops/a.oby\nADD EXTRACT e, TRANLOG\nADD EXTTRAIL aa, EXTRACT e";
+        assert_eq!(places(&RULE, &(test.clone() + commands)), ["test/e.prm:3"]);
+        silent(&RULE, &(prod + &test + commands));
     }
 
     #[test]

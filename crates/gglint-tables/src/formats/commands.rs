@@ -49,21 +49,32 @@ pub(crate) fn read(path: &Arc<Path>, input: &mut Input<'_>) -> io::Result<Conten
                 "DISTPATH" | "RECVPATH" => content.paths.extend(distribution_path(&words)),
                 _ => content.logging.extend(logging(object, &words, place)),
             }
+        } else if let Some((object @ ("EXTRACT" | "REPLICAT"), rest)) =
+            command_of("ALTER", &command)
+            && let Some(Group { name, reads: reads @ Some(_), .. }) =
+                group(object == "EXTRACT", &Vec::from_iter(words(rest)))
+            && let Some(altered) = content.groups.iter_mut().rfind(|it| it.name == name)
+        {
+            altered.reads = reads;
         }
         command.clear();
     })?;
     Ok(content)
 }
 
-/// Splits an ADD command into the kind of object and the rest of the line. A prompt may come first.
 fn added(line: &str) -> Option<(&'static str, &str)> {
+    command_of("ADD", line)
+}
+
+/// Splits a command into the kind of object and the rest of the line. A prompt may come first.
+fn command_of<'l>(wanted: &str, line: &'l str) -> Option<(&'static str, &'l str)> {
     let is_prompt = |start: &str| start.starts_with("GGSCI") || start.starts_with("OGG ");
     let line =
         line.split_once('>').filter(|(start, _)| is_prompt(start)).map_or(line, |(_, rest)| rest);
     let (verb, rest) = line.trim_start().split_once(char::is_whitespace)?;
     let (object, rest) = rest.trim_start().split_once(char::is_whitespace)?;
     let object = OBJECTS.into_iter().find(|known| object.eq_ignore_ascii_case(known))?;
-    verb.eq_ignore_ascii_case("ADD").then_some((object, rest))
+    verb.eq_ignore_ascii_case(wanted).then_some((object, rest))
 }
 
 /// Splits a command into words, except inside quotes. A `)` is a word of its own.
