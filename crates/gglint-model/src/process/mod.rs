@@ -3,6 +3,7 @@
 //! A [`Process`] comes from one pass over the statements: switches, trails, excludes, and which
 //! TABLE or MAP wins.
 
+mod csn_filter;
 mod ddl;
 mod effect;
 mod entry_setting;
@@ -27,6 +28,7 @@ use gglint_syntax::{Arg, Clause, ClauseKind, MapStatement, Parsed, Statement};
 use gglint_tables::Side;
 use rustc_hash::FxHashMap;
 
+pub use self::csn_filter::CsnFilter;
 pub use self::ddl::Ddl;
 pub use self::effect::{Action, Effect, Operation};
 pub use self::entry_setting::{Aspect, EntrySetting, entry_settings};

@@ -8,7 +8,7 @@ use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
 use smallvec::SmallVec;
 
 use super::TableKey;
-use crate::process::{Effect, MapEntry, Process, Role, Switch, Threads, TrailId};
+use crate::process::{CsnFilter, Effect, MapEntry, Process, Role, Switch, Threads, TrailId};
 
 #[derive(Debug)]
 pub struct EntrySummary {
@@ -75,6 +75,7 @@ pub struct EntryOptions {
     pub is_coordinated: bool,
     /// A COMPARECOLS that compares more than the key of an update.
     pub comparecols: Option<Span>,
+    pub csn_filter: Option<CsnFilter>,
     /// What a writer's statement does to each operation. A Replicat's summary leaves it out.
     pub effects: Vec<Effect>,
 }
@@ -98,6 +99,7 @@ static NO_OPTIONS: EntryOptions = EntryOptions {
     threads: None,
     is_coordinated: false,
     comparecols: None,
+    csn_filter: None,
     effects: Vec::new(),
 };
 
@@ -121,6 +123,9 @@ impl EntrySummary {
             ..EntryOptions::default()
         };
         map.clauses.iter().for_each(|clause| options.read(clause));
+        if let Some(filter) = &mut options.csn_filter {
+            filter.allows_duplicates = is_on(Switch::AllowDupTargetMap);
+        }
         if process.role() != Some(Role::Apply) {
             options.effects = process.effects(entry);
         }
@@ -259,7 +264,11 @@ impl EntryOptions {
                 Some(slice) if options.is_empty() && self.slice.is_none() => {
                     self.slice = Some(Box::new(slice));
                 }
-                _ => self.is_filtered = true,
+                _ => {
+                    self.is_filtered = true;
+                    let csn_filter = options.is_empty().then(|| CsnFilter::of(condition)).flatten();
+                    self.csn_filter = csn_filter.or(self.csn_filter);
+                }
             },
             ("WHERE" | "PARTITIONOBJID" | "SQLEXEC", _) => self.is_filtered = true,
             ("THREAD" | "THREADRANGE", ClauseKind::Other(args)) => {

@@ -10,6 +10,8 @@ rules![
     exceptions_map_unused,
     exceptions_map_misplaced,
     exceptions_map_without_inserts,
+    operation_mapped_twice,
+    csn_filter_drops_changes,
     switch_leaks,
     switch_no_effect,
     exclude_cancels_mapping,
