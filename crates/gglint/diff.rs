@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::bail;
 use gglint_project::System;
 use gglint_project::versions::Versions;
-use gglint_report::diff::{Diff, Format};
+use gglint_report::diff::{Diff, Format, Rename};
 
 use crate::options::{ProjectOptions, one_of};
 use crate::{COULD_NOT_RUN, leak, terminal};
@@ -25,6 +25,9 @@ pub struct Args {
     /// Compare the files on disk with this git revision
     #[arg(long, value_name = "REV")]
     base: Option<String>,
+    /// Take a container, schema, alias or host of the old version for one of the new (repeatable)
+    #[arg(long, value_name = "OLD=NEW")]
+    rename: Vec<Rename>,
     /// How to print the changes
     #[arg(long, value_parser = one_of(Format::NAMES))]
     #[arg(default_value = "text", value_name = "FORMAT")]
@@ -48,7 +51,7 @@ pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
         failures.iter().for_each(|failure| terminal::error(failure.describe(system)));
         return Ok(ExitCode::from(COULD_NOT_RUN));
     }
-    let diff = Diff::of(versions)?;
+    let diff = Diff::of(versions, &args.rename)?;
     terminal::print(|out| diff.write(out, args.output_format))?;
     Ok(ExitCode::from(u8::from(!diff.is_unchanged())))
 }

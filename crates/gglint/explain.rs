@@ -19,6 +19,9 @@ pub struct Args {
     /// Follow one table from capture to apply, by its source or target name
     #[arg(long, value_name = "NAME", value_parser = table_name)]
     table: Option<Pattern>,
+    /// List every route, with what becomes of its inserts, updates, deletes and truncates
+    #[arg(long, conflicts_with_all = ["keyless", "uncaptured"])]
+    routes: bool,
     /// Only the mappings that need a key and have none, as `check` reports them
     #[arg(long)]
     keyless: bool,
@@ -46,13 +49,18 @@ pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
     if args.uncaptured {
         print_uncaptured(&Uncaptured::of(report, table)?, format)?;
     } else {
-        let explanation = Explanation::of(report, Filter { table, keyless: args.keyless });
-        terminal::print(|out| explanation.write(out, format))?;
-        if format == Format::Csv {
-            explanation.notes().iter().for_each(terminal::note);
-        }
+        let filter = Filter { table, keyless: args.keyless, routes: args.routes };
+        report.with_routes(|routes| print(&Explanation::of(report, routes, filter), format))?;
     }
     Ok(status(report, false))
+}
+
+fn print(explanation: &Explanation, format: Format) -> anyhow::Result<()> {
+    terminal::print(|out| explanation.write(out, format))?;
+    if format == Format::Csv {
+        explanation.notes().iter().for_each(terminal::note);
+    }
+    Ok(())
 }
 
 fn print_uncaptured(tables: &Uncaptured, format: Format) -> anyhow::Result<()> {

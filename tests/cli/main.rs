@@ -23,6 +23,7 @@ mod outweighing;
 mod pairing;
 mod project;
 mod promises;
+mod routes;
 mod samples;
 mod snapshots;
 mod suppressions;

@@ -9,6 +9,7 @@ use gglint_syntax::{
 };
 use rustc_hash::FxHashSet;
 
+use super::Renames;
 use super::accounted::AccountedStatements;
 use super::compare_statements::Weight;
 use crate::canonical_text;
@@ -34,7 +35,7 @@ pub(super) struct CanonicalStatement<'a> {
 
 impl CanonicalStatement<'_> {
     pub fn subject(&self) -> &str {
-        &self.text[..self.subject]
+        self.text.get(..self.subject).unwrap_or(&self.text)
     }
 
     pub fn secret(&self) -> Option<&Secret> {
@@ -53,7 +54,7 @@ impl CanonicalStatement<'_> {
 
 /// The statements in order, then unused macros and template tags. Unknown text is left out, because
 /// it is reported as an obstacle.
-pub(super) fn items(process: &Process) -> Vec<CanonicalStatement<'_>> {
+pub(super) fn items<'a>(process: &'a Process, renames: Renames) -> Vec<CanonicalStatement<'a>> {
     let accounted = AccountedStatements::of(process);
     let statements = process.parsed.statements.iter_enumerated();
     let statements = statements.filter_map(|(position, statement)| {
@@ -62,13 +63,19 @@ pub(super) fn items(process: &Process) -> Vec<CanonicalStatement<'_>> {
             Body::Unknown => return None,
             Body::Parameter(args) => (arguments(statement, entry, args), Vec::new()),
             Body::Mapping(map) => {
-                let spelling = spelling(process, map).into_iter().map(Text::from);
+                let spelling = spelling(process, map, renames).into_iter().map(Text::from);
                 (canonical_text::mapping(map), spelling.chain(hashed_key(map)).collect())
             }
         };
         let keyword = entry.filter(|_| statement.mapping().is_none()).map_or(name, |it| it.name());
         let mut text = keyword.to_owned();
         parts.iter().for_each(|part| text.extend([" ", part]));
+        let subject =
+            keyword.len() + parts.first().map_or(0, |it| it.trim_end_matches(',').len() + 1);
+        let subject = match renames.is_empty() {
+            true => subject,
+            false => renames.text(text[..subject].to_owned()).len(),
+        };
         let weight = match () {
             _ if is_harmless(statement) => Weight::Harmless,
             _ if accounted.contains(position) => Weight::Accounted,
@@ -76,9 +83,8 @@ pub(super) fn items(process: &Process) -> Vec<CanonicalStatement<'_>> {
         };
         Some(CanonicalStatement {
             family: entry.and_then(Entry::opposite).map_or(keyword, |it| it.name().min(keyword)),
-            subject: keyword.len()
-                + parts.first().map_or(0, |it| it.trim_end_matches(',').len() + 1),
-            text,
+            subject,
+            text: renames.text(text),
             unprinted,
             span: statement.span,
             weight,
@@ -142,11 +148,15 @@ fn option_starts(entry: &'static Entry, matched: &Match) -> FxHashSet<Span> {
 /// The spellings that the canonical text loses but that may matter. These are the letter case of a
 /// MySQL table, and double quotes, which make a literal before release 12 and keep a name's case in
 /// PostgreSQL.
-fn spelling<'a>(process: &Process, map: &'a MapStatement) -> Vec<&'a str> {
+fn spelling<'a>(process: &Process, map: &'a MapStatement, renames: Renames<'a>) -> Vec<&'a str> {
     let mut all = Vec::new();
     if process.settings.database == Some(Database::MySql) {
         let names = [&map.source].into_iter().chain(&map.target);
-        all.extend(names.flat_map(|it| it.pattern.parts()).map(|part| part.text.as_str()));
+        for name in names.map(|it| &it.pattern) {
+            let qualifiers = name.container.iter().chain(&name.schema);
+            let parts = qualifiers.map(|it| renames.new_name(&it.text).unwrap_or(it));
+            all.extend(parts.chain([&name.table]).map(|part| part.text.as_str()));
+        }
     }
     if process.settings.quotes_make_text()
         || process.settings.database == Some(Database::PostgreSql)

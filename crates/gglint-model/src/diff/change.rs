@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use gglint_names::TableName;
+use gglint_names::{TableName, Text};
 use gglint_source::Span;
 
 use crate::mapping::Model;
@@ -22,6 +22,12 @@ pub struct Change<'a> {
     pub new: Option<EntryVersion<'a>>,
     /// False if the process has text that could not be compared, which may undo the change.
     pub is_certain: bool,
+    /// False for a table that starts or stops in a reader whose trail does not hold it.
+    pub may_arrive: bool,
+    /// For a table that starts or stops in a writer, the Replicats that now apply it, or no longer do.
+    pub replicats: Vec<Text>,
+    /// Whether the statement is the same, and only what its trail holds has changed.
+    pub(super) follows_from_feeder: bool,
 }
 
 /// The TABLE or MAP in one version.
@@ -109,9 +115,10 @@ impl<'a> Change<'a> {
     }
 
     /// The key that groups changes under one headline.
-    pub(super) fn section(&self) -> (Heading<'_>, Option<Role>) {
+    pub(super) fn section(&self) -> (bool, Heading<'_>, Option<Role>) {
         let heading = self.effect.heading();
         (
+            !self.may_arrive,
             heading,
             Some(self.role)
                 .filter(|_| !matches!(heading, Heading::Changed(..) | Heading::Redefined)),

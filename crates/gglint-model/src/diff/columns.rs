@@ -4,18 +4,19 @@ use gglint_names::{Text, upper};
 use gglint_tables::{Side, Table};
 use rustc_hash::FxHashSet;
 
+use super::Renames;
 use crate::mapping::Mapping;
 use crate::wording::list;
 
 /// The columns that differ, as the old version has them and as the new version has them. `None` if
 /// no column differs, or if a version does not list all columns.
-pub(super) fn changed_columns(mappings: [Mapping; 2]) -> Option<[String; 2]> {
+pub(super) fn changed_columns(mappings: [Mapping; 2], renames: Renames) -> Option<[String; 2]> {
     let mut tables = Vec::new();
     for side in [Side::Source, Side::Target] {
         let [Some(old), Some(new)] = mappings.map(|it| it.definition(side)) else { continue };
         // One file often defines both sides, and formats differ in how they write a type.
         let is_told = tables.iter().any(|&[told, _]: &[&Table; 2]| std::ptr::eq(told, old));
-        let is_comparable = old.name == new.name
+        let is_comparable = renames.is_same_table(&old.name, &new.name)
             && old.format == new.format
             && old.has_all_columns()
             && new.has_all_columns();

@@ -9,9 +9,9 @@ use gglint_source::Span;
 use rustc_hash::FxHashSet;
 
 use super::canonical_statement::{CanonicalStatement, items};
-use super::moves;
 use super::moves::Positions;
 use super::pairing::take_pairs;
+use super::{Renames, moves};
 use crate::mapping::Model;
 use crate::process::StatementId;
 
@@ -85,15 +85,17 @@ pub(super) struct TableOrder {
 
 pub(super) fn compare<'a>(
     models: [Option<&'a Model>; 2],
+    renames: [Renames; 2],
     tables: &TableOrder,
 ) -> Vec<StatementChange<'a>> {
     if let [Some(old), Some(new)] = models
+        && renames[0].is_empty()
         && has_same_text(old, new)
     {
         return Vec::new();
     }
     let Some(process) = models[1].or(models[0]) else { return Vec::new() };
-    let all = models.map(|model| model.map(|it| items(it)).unwrap_or_default());
+    let all = [0, 1].map(|at| models[at].map(|it| items(it, renames[at])).unwrap_or_default());
     let StatementPairs { paired, left: [removed, added] } = StatementPairs::of(&all);
 
     let mut changes = Vec::new();

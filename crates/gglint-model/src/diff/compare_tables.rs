@@ -150,10 +150,12 @@ impl<'a> Comparer<'_, 'a> {
     fn pair(&mut self, source: &Pattern, old: &Delivery<'_, 'a>, new: &Delivery<'_, 'a>) {
         match (old.presence, new.presence) {
             (Presence::Listed(_), Presence::Absent) => {
-                return self.add(source, [Some(old), None], Effect::Stopped);
+                self.add(source, [Some(old), None], Effect::Stopped);
+                return self.mark_consequence(source, new);
             }
             (Presence::Absent, Presence::Listed(_)) => {
-                return self.add(source, [None, Some(new)], Effect::Started);
+                self.add(source, [None, Some(new)], Effect::Started);
+                return self.mark_consequence(source, old);
             }
             _ => {}
         }
@@ -178,8 +180,10 @@ impl<'a> Comparer<'_, 'a> {
         } else if keys[0] != keys[1] {
             changes.push((Aspect::Key, keys[0].to_string(), keys[1].to_string()));
         }
-        if let Some([old, new]) =
-            old.listed().zip(new.listed()).and_then(|both| changed_columns(both.into()))
+        if let Some([old, new]) = old
+            .listed()
+            .zip(new.listed())
+            .and_then(|both| changed_columns(both.into(), before.renames))
         {
             self.add(source, both, Effect::Redefined { old, new });
         }
@@ -196,6 +200,14 @@ impl<'a> Comparer<'_, 'a> {
         }
         for (aspect, old, new) in changes {
             self.add(source, both, Effect::Changed { aspect, old, new });
+        }
+    }
+
+    /// Marks the last change if the wildcard lacks the table in one version only because its trail
+    /// does.
+    fn mark_consequence(&mut self, source: &Pattern, absent: &Delivery) {
+        if let Some(change) = self.result.changes.last_mut() {
+            change.follows_from_feeder = !absent.may_arrive(source);
         }
     }
 
@@ -220,6 +232,10 @@ impl<'a> Comparer<'_, 'a> {
             is_wildcard: source.has_wildcard(),
             target: mapping.target_name(),
             role: latest.statement.role,
+            may_arrive: !matches!(effect, Effect::Started | Effect::Stopped)
+                || latest.may_arrive(source),
+            replicats: Vec::new(),
+            follows_from_feeder: false,
             effect,
             old,
             new,

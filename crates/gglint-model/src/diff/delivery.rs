@@ -6,9 +6,10 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use gglint_names::{Database, Pattern};
 use gglint_tables::Side;
 
-use super::region::canonical;
+use super::Renames;
 use crate::mapping::{KeyDescription, Mapping, Model};
 use crate::process::{Aspect, EntryId, EntrySetting, MapEntry, Role, Switch, entry_settings};
+use crate::summary::TableKey;
 use crate::wording::joined;
 
 /// A TABLE or MAP that applies.
@@ -18,16 +19,22 @@ pub(super) struct LiveStatement<'a> {
     /// The position of the statement's process in the list of paired processes.
     pub process: usize,
     pub role: Role,
+    pub renames: Renames<'a>,
     /// A hash of the settings. Keeping the settings themselves would take quadratic memory when a
     /// long list of parameters applies to every statement.
     fingerprint: OnceCell<u64>,
 }
 
 impl<'a> LiveStatement<'a> {
-    pub fn new(model: &'a Model, position: EntryId, process: usize) -> Option<Self> {
+    pub fn new(
+        model: &'a Model,
+        position: EntryId,
+        process: usize,
+        renames: Renames<'a>,
+    ) -> Option<Self> {
         let entry = &model.entries[position];
         let role = model.role_for(entry).filter(|_| entry.is_live())?;
-        Some(Self { model, position, process, role, fingerprint: OnceCell::new() })
+        Some(Self { model, position, process, role, renames, fingerprint: OnceCell::new() })
     }
 
     pub fn entry(&self) -> &'a MapEntry {
@@ -42,6 +49,7 @@ impl<'a> LiveStatement<'a> {
     pub fn settings(&self) -> Vec<EntrySetting> {
         let mut all = entry_settings(self.model, self.position);
         all.retain(|it| !matches!(it.aspect, Aspect::Switch(own) if it.text == default(own)));
+        all.iter_mut().for_each(|it| it.text = self.renames.text(std::mem::take(&mut it.text)));
         all
     }
 
@@ -105,6 +113,13 @@ impl<'a> Delivery<'_, 'a> {
         matches!(self.presence, Presence::Absent)
     }
 
+    /// Whether the statement's trail may hold the table.
+    pub fn may_arrive(&self, source: &Pattern) -> bool {
+        let LiveStatement { model, renames, .. } = *self.statement;
+        let name = renames.as_written(source, &self.statement.entry().source);
+        model.upstream.supply(&TableKey::new(&name, None)).may_arrive()
+    }
+
     pub fn mapping<'m>(&self, source: &'m Pattern) -> Mapping<'m>
     where
         'a: 'm,
@@ -116,7 +131,10 @@ impl<'a> Delivery<'_, 'a> {
     /// The target in canonical form. A plain TABLE keeps the source's name.
     pub fn target(&self, source: &Pattern) -> Pattern {
         let Some(target) = &self.statement.entry().target else { return source.clone() };
-        canonical(target, database(&self.mapping(source), Side::Target)).receiving(source)
+        self.statement
+            .renames
+            .canonical(target, database(&self.mapping(source), Side::Target))
+            .receiving(source)
     }
 
     pub fn key(&self, source: &Pattern) -> KeyDescription {

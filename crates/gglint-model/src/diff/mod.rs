@@ -10,12 +10,14 @@ mod change;
 mod columns;
 mod compare_statements;
 mod compare_tables;
+mod consequences;
 mod delivery;
 mod moves;
 mod pairing;
 mod process_tables;
 mod region;
 mod renamed;
+mod renames;
 mod uncompared;
 
 use std::collections::BTreeMap;
@@ -25,10 +27,12 @@ pub use change::{Change, Effect, EntryVersion, Heading};
 pub use compare_statements::{Edit, StatementChange, StatementVersion, Weight};
 use gglint_catalog::ProcessKind;
 use gglint_source::Span;
+pub use renames::Rename;
 use rustc_hash::FxHashSet;
 
 use self::pairing::Place;
 use self::renamed::Renamed;
+use self::renames::Renames;
 use crate::mapping::Model;
 use crate::process::{Obstacle, obstacles};
 
@@ -91,19 +95,29 @@ pub struct Uncompared<'a> {
 
 impl<'a> Comparison<'a> {
     pub fn of(versions: [Version<'a>; 2]) -> Self {
+        Self::with_renames(versions, &[])
+    }
+
+    /// Compares the old version, under the new names that `renames` give it, with the new.
+    pub fn with_renames(versions: [Version<'a>; 2], renames: &'a [Rename]) -> Self {
+        let renames = [Renames(renames), Renames::default()];
         let mut result = Self::default();
         let (mut folders, mut in_doubt) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
-        let pairs = pairing::pairs(&versions);
+        let pairs = pairing::pairs(&versions, renames);
         for (process, pair) in pairs.iter().enumerate() {
-            let models = pair.models.into_iter().flatten();
-            let is_replicat = models.clone().any(|model| model.is(ProcessKind::Replicat));
-            let (regions, is_whole) = region::regions(models);
+            let mut models = pair.models.into_iter().flatten();
+            let is_replicat = models.any(|model| model.is(ProcessKind::Replicat));
+            let (regions, is_whole) =
+                region::regions((0..2).filter_map(|at| Some((pair.models[at]?, renames[at]))));
             result.processes.extend(ProcessChange::of(pair));
-            let statements = pair.models.map(|model| {
-                let all =
-                    model.into_iter().flat_map(|it| it.entries.keys().map(move |at| (it, at)));
-                all.filter_map(|(model, at)| delivery::LiveStatement::new(model, at, process))
-                    .collect()
+            let statements = [0, 1].map(|version| {
+                let all = pair.models[version]
+                    .into_iter()
+                    .flat_map(|it| it.entries.keys().map(move |at| (it, at)));
+                all.filter_map(|(model, at)| {
+                    delivery::LiveStatement::new(model, at, process, renames[version])
+                })
+                .collect()
             });
             folders
                 .entry((pair.folder, is_replicat))
@@ -124,7 +138,7 @@ impl<'a> Comparison<'a> {
             compare_tables::folder(&processes, &in_doubt, &mut orders, &mut result);
         }
         for ((pair, order), in_doubt) in pairs.iter().zip(&orders).zip(in_doubt) {
-            result.statements.extend(compare_statements::compare(pair.models, order));
+            result.statements.extend(compare_statements::compare(pair.models, renames, order));
             if let ([Some(old), Some(new)], [false, false]) = (pair.models, in_doubt) {
                 result.add_extra_syntax_errors(old, new, false);
                 result.add_extra_syntax_errors(new, old, true);

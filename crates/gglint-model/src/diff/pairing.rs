@@ -8,7 +8,7 @@ use gglint_catalog::ProcessKind;
 use gglint_names::{Database, Text, upper};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::Version;
+use super::{Renames, Version};
 use crate::mapping::Model;
 
 /// One process, in the old version and in the new.
@@ -33,6 +33,7 @@ pub(super) enum Place {
 struct ProcessFile<'a> {
     model: &'a Model,
     path: &'a Path,
+    renames: Renames<'a>,
 }
 
 impl<'a> ProcessFile<'a> {
@@ -51,7 +52,10 @@ impl<'a> ProcessFile<'a> {
 
     /// A hash that is equal for two processes that name the same sources, in any order.
     fn sources(self) -> Option<u64> {
-        let names = self.model.mappings().map(|it| it.source.folded(Database::Oracle));
+        let names = self
+            .model
+            .mappings()
+            .map(|it| self.renames.pattern(it.source).folded(Database::Oracle));
         names.map(|name| FxBuildHasher.hash_one(name)).reduce(u64::wrapping_add)
     }
 }
@@ -60,11 +64,13 @@ pub(super) fn group(model: &Model) -> Option<Text> {
     Some(upper(model.group()?.text()?))
 }
 
-pub(super) fn pairs<'a>(versions: &[Version<'a>; 2]) -> Vec<Pair<'a>> {
-    let mut left = versions.each_ref().map(|version| {
+pub(super) fn pairs<'a>(versions: &[Version<'a>; 2], renames: [Renames<'a>; 2]) -> Vec<Pair<'a>> {
+    let mut left = [0, 1].map(|at| {
+        let version = &versions[at];
         let known = version.models.iter().map(|&model| {
             let path = &*model.parsed.root.path;
-            ProcessFile { model, path: path.strip_prefix(version.root).unwrap_or(Path::new("")) }
+            let path = path.strip_prefix(version.root).unwrap_or(Path::new(""));
+            ProcessFile { model, path, renames: renames[at] }
         });
         known.collect::<Vec<_>>()
     });

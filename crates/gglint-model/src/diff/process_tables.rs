@@ -7,7 +7,6 @@ use gglint_tables::Side;
 use rustc_hash::FxHashMap;
 
 use super::delivery::{Delivery, LiveStatement, Presence, database};
-use super::region::canonical;
 use crate::patterns::PatternIndex;
 
 /// One process in the old version and the new.
@@ -28,7 +27,9 @@ impl<'a> ProcessTables<'a> {
             for statement in statements {
                 let mappings = statement.model.mappings_of(statement.position);
                 for mapping in mappings.filter(|it| it.is_expanded() || !is_wildcard(statement)) {
-                    let name = canonical(mapping.source, database(&mapping, Side::Source));
+                    let name = statement
+                        .renames
+                        .canonical(mapping.source, database(&mapping, Side::Source));
                     let delivery = Delivery { statement, presence: Presence::Listed(mapping) };
                     names.entry(name).or_default()[version].push_back(delivery);
                 }
@@ -41,7 +42,7 @@ impl<'a> ProcessTables<'a> {
         let indexes = self.statements.each_ref().map(|statements| {
             let mut index = PatternIndex::default();
             for (id, statement) in statements.iter().enumerate().filter(|(_, it)| is_wildcard(it)) {
-                index.insert(&statement.entry().source, id);
+                index.insert(&statement.renames.pattern(&statement.entry().source), id);
             }
             index
         });
@@ -77,7 +78,8 @@ impl<'s, 'a> Wildcards<'s, 'a> {
         for (version, deliveries) in deliveries.iter_mut().enumerate() {
             for id in self.indexes[version].candidates(source) {
                 let statement = &self.statements[version][id];
-                let LiveStatement { model, position, .. } = *statement;
+                let LiveStatement { model, position, renames, .. } = *statement;
+                let source = &*renames.as_written(source, &statement.entry().source);
                 let database = model.database(Side::Source);
                 if let Err(at) =
                     deliveries.binary_search_by_key(&position, |it| it.statement.position)

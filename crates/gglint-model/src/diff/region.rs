@@ -9,6 +9,7 @@ use gglint_names::{Database, Name, NameKind, Pattern, upper};
 use gglint_tables::Side;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Renames;
 use crate::mapping::Model;
 
 /// The most pairs of wildcards that are tried for one process.
@@ -36,18 +37,23 @@ pub(super) fn canonical(pattern: &Pattern, database: Database) -> Pattern {
 
 /// The wildcards and excludes of one process's two versions, and their overlaps. The returned flag
 /// is false if some overlap could not be worked out.
-pub(super) fn regions<'a>(models: impl Iterator<Item = &'a Model> + Clone) -> (Vec<Pattern>, bool) {
+pub(super) fn regions<'a>(
+    models: impl Iterator<Item = (&'a Model, Renames<'a>)> + Clone,
+) -> (Vec<Pattern>, bool) {
     let mut all = FxHashSet::default();
-    for model in models.clone() {
+    for (model, renames) in models.clone() {
         let wide = model.entries.iter().filter(|it| it.is_live() && it.source.has_wildcard());
-        all.extend(wide.map(|entry| canonical(&entry.source, model.database(Side::Source))));
+        all.extend(
+            wide.map(|entry| renames.canonical(&entry.source, model.database(Side::Source))),
+        );
     }
     // An exclude may have more or fewer parts than the wildcards that it cuts.
     let shapes: FxHashSet<_> =
         all.iter().map(|it| (it.container.clone(), it.schema.is_some())).collect();
     let star = Name::part("*", false);
-    for (model, exclude) in models.flat_map(|it| it.excludes().iter().map(move |own| (it, own))) {
-        let own = canonical(&exclude.pattern, model.database(Side::Source));
+    let excludes = models.flat_map(|it| it.0.excludes().iter().map(move |own| (it, own)));
+    for ((model, renames), exclude) in excludes {
+        let own = renames.canonical(&exclude.pattern, model.database(Side::Source));
         all.extend(shapes.iter().map(|(container, has_schema)| Pattern {
             container: container.as_ref().map(|it| own.container.as_ref().unwrap_or(it).clone()),
             schema: has_schema.then(|| own.schema.as_ref().unwrap_or(&star).clone()),

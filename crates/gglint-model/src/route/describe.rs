@@ -52,6 +52,12 @@ impl Conflict {
     pub fn describe(self) -> &'static str {
         if self == Self::InsertRowExists { "row exists" } else { "row missing" }
     }
+
+    /// The conflict as a clause that names its operation.
+    pub fn case(self) -> &'static str {
+        ["an insert's row exists", "an update's row is missing", "a delete's row is missing"]
+            [self as usize]
+    }
 }
 
 impl Response {

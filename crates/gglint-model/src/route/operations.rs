@@ -6,7 +6,7 @@ use gglint_source::Span;
 
 use super::{Route, Stop, StopReason};
 use crate::process::{Action, Ddl, Effect, Operation, Role, Switch};
-use crate::summary::{Activity, Truncates};
+use crate::summary::{Activity, EntrySummary, TableKey, Truncates};
 use crate::upstream::Origin;
 
 /// What becomes of one operation on a route.
@@ -85,6 +85,11 @@ impl Reason {
             | Self::NotInTrail
             | Self::Stops { is_certain: true } => Outcome::Dropped,
         }
+    }
+
+    /// Whether the outcome only follows from a switch that no line sets.
+    pub fn is_default(self) -> bool {
+        matches!(self, Self::NoGetTruncates | Self::OnlyAsDdl)
     }
 
     fn is_hidden_text(self) -> bool {
@@ -169,6 +174,22 @@ impl Route<'_> {
     /// for the changes that are in that reader's trail.
     pub fn lacks_feeder(&self) -> bool {
         !self.starts_at_capture() && !self.has_earlier_feeder()
+    }
+
+    /// Whether the writers treat all the tables of a wildcard alike, so that its route speaks for
+    /// each table that arrives.
+    pub fn holds_for_every_table(&self) -> bool {
+        let name = TableKey::new(self.mapping.source, None);
+        name.is_exact()
+            || self.mapping.upstream().hops.iter().all(|hop| {
+                let entries = hop.writers_of(&name);
+                let is_alike = |pair: &[&EntrySummary]| {
+                    let [first, second] =
+                        [pair[0], pair[1]].map(|it| (&it.options().effects, it.truncates));
+                    first == second
+                };
+                entries.windows(2).all(is_alike) && !entries.iter().any(|it| it.is_renamed())
+            })
     }
 
     fn has_earlier_feeder(&self) -> bool {

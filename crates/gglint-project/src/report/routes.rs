@@ -12,6 +12,7 @@ use crate::pairing::{Pairings, summaries};
 
 /// Finds the routes that touch a process which was reported on. They also lead through neighbours.
 pub struct Routes<'f, 'a> {
+    report: &'a Report,
     environments: Vec<Environment<'f, 'a>>,
     /// What is known about each process, by the address of its model and of its summary.
     members: FxHashMap<*const (), Member<'a>>,
@@ -84,7 +85,12 @@ impl<'f, 'a> Routes<'f, 'a> {
                 processes.map(|it| Some(members.get(&address::<ProcessSummary>(it))?.model));
             Environment { name, finder: RouteFinder::new(flows, models) }
         });
-        Self { environments: environments.collect(), members }
+        Self { report, environments: environments.collect(), members }
+    }
+
+    /// The processes that were reported on.
+    pub fn models(&self) -> impl Iterator<Item = &'a Model> + Clone + use<'a> {
+        self.report.models().map(|model| &**model)
     }
 
     /// Every route with its environment, found as the iterator advances.

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::slice;
 
 use anyhow::ensure;
-use gglint_model::diff::{Comparison, Version};
+use gglint_model::diff::{Comparison, Rename, Version};
 use rustc_hash::FxHashSet;
 
 use crate::{Coverage, Error, Report, System, Workspace, WorkspaceOptions};
@@ -120,14 +120,24 @@ impl Versions {
         coverage::of(self)
     }
 
-    pub fn compare(&self) -> anyhow::Result<Comparison<'_>> {
-        let mut comparison = Comparison::of([0, 1].map(|at| Version {
-            models: self.reports[at].models().map(|model| &**model).collect(),
-            root: &self.roots[at],
-        }));
+    pub fn compare<'a>(&'a self, renames: &'a [Rename]) -> anyhow::Result<Comparison<'a>> {
+        let mut comparison = Comparison::with_renames(
+            [0, 1].map(|at| Version {
+                models: self.reports[at].models().map(|model| &**model).collect(),
+                root: &self.roots[at],
+            }),
+            renames,
+        );
         if !self.shown.is_empty() {
             let readers = readers::readers(self)?;
             comparison.keep_only(|model| readers.contains(&&raw const *model));
+        }
+        for (version, report) in self.reports.iter().enumerate() {
+            if comparison.needs_routes(version) {
+                report.with_routes(|routes| {
+                    comparison.follow_routes(version, routes.all().map(|(_, route)| route));
+                });
+            }
         }
         Ok(comparison)
     }

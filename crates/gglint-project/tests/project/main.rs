@@ -1,3 +1,4 @@
 mod derived;
 mod edits;
+mod routes;
 mod system;

@@ -23,6 +23,15 @@ pub(super) fn headline(changes: &[Change]) -> String {
     let verb = |one, many| agree(tables + 2 * wildcards, one, many);
     let (all, has, done) = (subject(""), verb("has", "have"), first.role.participle());
     let noun = match first.effect.heading() {
+        Heading::Stopped if !first.may_arrive => {
+            return format!(
+                "{all} {} no longer selected, and got no changes before",
+                verb("is", "are")
+            );
+        }
+        Heading::Started if !first.may_arrive => {
+            return format!("{all} {} now selected, but not in the trail", verb("is", "are"));
+        }
         Heading::Stopped => return format!("{all} {} being {done}", verb("stops", "stop")),
         Heading::Started => return format!("{all} {} being {done}", verb("starts", "start")),
         Heading::Moved => {

@@ -32,6 +32,8 @@ struct Entry<'a> {
     target: Option<String>,
     wildcard: bool,
     confirmed: bool,
+    in_trail: bool,
+    replicats: Vec<&'a str>,
     old: Option<State<'a>>,
     new: Option<State<'a>>,
 }
@@ -138,6 +140,8 @@ fn entry<'a>(diff: &Diff, change: &'a Change) -> Entry<'a> {
         target: change.target.as_ref().map(ToString::to_string),
         wildcard: change.is_wildcard,
         confirmed: change.is_certain,
+        in_trail: change.may_arrive,
+        replicats: change.replicats.iter().map(|name| name.as_str()).collect(),
         old: change.old.map(|end| state(end, old)),
         new: change.new.map(|end| state(end, new)),
     }

@@ -11,6 +11,7 @@ use std::io;
 
 use anyhow::ensure;
 use gglint_model::diff::Comparison;
+pub use gglint_model::diff::Rename;
 use gglint_project::Coverage;
 use gglint_project::versions::Versions;
 
@@ -39,11 +40,11 @@ pub struct Diff<'a> {
 }
 
 impl<'a> Diff<'a> {
-    pub fn of(versions: &'a Versions) -> anyhow::Result<Self> {
+    pub fn of(versions: &'a Versions, renames: &'a [Rename]) -> anyhow::Result<Self> {
         let coverage = versions.coverage();
         ensure!(versions.has_files(), no_files(&coverage, versions.system()));
         let locator = Locator::with_originals(versions.system(), versions.originals.clone());
-        Ok(Self { comparison: versions.compare()?, versions, locator, coverage })
+        Ok(Self { comparison: versions.compare(renames)?, versions, locator, coverage })
     }
 
     /// Whether everything could be compared, and nothing that bears on the data differs.

@@ -42,6 +42,11 @@ impl Diff<'_> {
             (Effect::Changed { old, new, .. } | Effect::Redefined { old, new }, ..) => {
                 format!("was {}, now {}", value(old), value(new))
             }
+            (effect, ..) if !change.replicats.is_empty() => {
+                let when = if *effect == Effect::Stopped { "no longer" } else { "now" };
+                let replicats = list_at_most(change.replicats.iter().map(|it| quote(it)), 5);
+                format!("so it is {when} applied by {replicats}")
+            }
             _ => String::new(),
         };
         if change.is_certain { detail } else { format!("{detail} (unconfirmed)").trim().to_owned() }

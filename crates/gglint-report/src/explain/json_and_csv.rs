@@ -14,10 +14,12 @@ use crate::output::Output;
 use crate::{json, listing};
 
 #[derive(Serialize)]
-struct Document<'a, M, N> {
+struct Document<'a, M, N, R> {
     version: u32,
     mappings: M,
     never_applied: N,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    routes: Option<R>,
     unchecked: &'a [String],
 }
 
@@ -62,7 +64,7 @@ struct Setting {
     set_at: FileLine,
 }
 
-impl Explanation<'_> {
+impl Explanation<'_, '_> {
     fn statement(&self, row: &Row) -> Statement {
         let mapping = row.mapping();
         Statement {
@@ -110,6 +112,8 @@ pub(super) fn write_json(out: &mut Output, all: &Explanation) -> io::Result<()> 
         version: 1,
         mappings: Streamed(rows(true).map(|row| all.in_effect(row))),
         never_applied: Streamed(never_applied),
+        routes: (all.filter.routes || all.filter.table.is_some())
+            .then(|| Streamed(all.route_fields())),
         unchecked: &all.notes,
     };
     json::write_json(out, &document)

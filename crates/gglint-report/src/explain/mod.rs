@@ -1,8 +1,8 @@
 //! The output of `gglint explain`.
 
-mod follow;
 mod json_and_csv;
 mod mermaid;
+mod routes;
 mod row;
 mod text;
 mod uncaptured;
@@ -10,10 +10,13 @@ mod uncaptured;
 use std::io;
 use std::ops::RangeInclusive;
 
+use gglint_model::TableRoutes;
+use gglint_model::wording::count;
 use gglint_names::Pattern;
-use gglint_project::{Reason, Report};
+use gglint_project::{Reason, Report, Routes};
 
-use self::row::{Row, Subject};
+use self::routes::RouteIn;
+use self::row::Row;
 pub use self::uncaptured::Uncaptured;
 use crate::listing;
 use crate::listing::Locator;
@@ -44,13 +47,25 @@ pub struct Filter<'a> {
     pub table: Option<&'a Pattern>,
     /// Show only the mappings that need a key and have none.
     pub keyless: bool,
+    /// List the routes.
+    pub routes: bool,
+}
+
+impl<'a> Filter<'a> {
+    /// The table, if the name has no wildcard.
+    fn one_table(self) -> Option<&'a Pattern> {
+        self.table.filter(|table| table.is_exact())
+    }
 }
 
 /// The mappings of a project, ready to be written.
-pub struct Explanation<'a> {
-    filter: Filter<'a>,
-    report: &'a Report,
+pub struct Explanation<'f, 'a> {
+    filter: Filter<'f>,
+    report: &'f Report,
+    finder: &'f Routes<'f, 'a>,
     rows: Vec<Row<'a>>,
+    /// The routes of [`Filter::one_table`].
+    table_routes: Vec<RouteIn<'a>>,
     notes: Vec<String>,
     locator: Locator,
 }
@@ -67,25 +82,38 @@ fn notes_on_unread_files(report: &Report) -> Vec<String> {
     })
 }
 
-impl<'a> Explanation<'a> {
-    pub fn of(report: &'a Report, filter: Filter<'a>) -> Self {
-        let (mut rows, mut notes) = match filter.table {
-            Some(table) => follow::rows(report, table),
-            None => {
-                // The rows are counted first, because growing the list by doubling would raise the
-                // peak memory.
-                let all = || report.models().flat_map(|model| Row::all_of(model));
-                let mut rows = Vec::with_capacity(all().count());
-                rows.extend(all());
-                (
-                    rows,
-                    report
-                        .summary
-                        .coverage
-                        .notes_on(&report.system, |reason| ABOUT_TABLES.contains(&reason)),
-                )
+fn notes_on_search(found: &TableRoutes) -> impl Iterator<Item = String> + use<> {
+    let others = (found.other_wildcards > 0).then(|| {
+        let others = count(found.other_wildcards, "other wildcard");
+        format!("{others} may select a table of this name too. Add its schema to see.")
+    });
+    let absent = "A wildcard would select it, but the definitions list no such table.";
+    others.into_iter().chain(found.is_absent.then(|| absent.to_owned()))
+}
+
+impl<'f, 'a> Explanation<'f, 'a> {
+    pub fn of(report: &'f Report, finder: &'f Routes<'f, 'a>, filter: Filter<'f>) -> Self {
+        let (mut rows, mut table_routes, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        if let Some(table) = filter.one_table() {
+            for (environment, found) in finder.of_table(table) {
+                notes.extend(notes_on_search(&found));
+                rows.extend(found.statements.into_iter().map(Row::new));
+                table_routes.extend(found.routes.into_iter().map(|route| (environment, route)));
             }
-        };
+            rows.sort_by_key(Row::role);
+            notes.dedup();
+        } else {
+            // The rows are counted first, because growing the list by doubling would raise the peak
+            // memory.
+            let is_wanted = |row: &Row| filter.table.is_none_or(|it| row::is_selected(row, it));
+            let all = || finder.models().flat_map(Row::all_of).filter(is_wanted);
+            rows.reserve_exact(all().count());
+            rows.extend(all());
+        }
+        if filter.table.is_none() {
+            let coverage = &report.summary.coverage;
+            notes = coverage.notes_on(&report.system, |reason| ABOUT_TABLES.contains(&reason));
+        }
         rows.retain(|row| !filter.keyless || row.is_keyless());
         notes.extend(notes_on_unread_files(report));
         let locator = Locator::new(&report.system);
@@ -98,7 +126,7 @@ impl<'a> Explanation<'a> {
                 )
             }));
         }
-        Self { report, filter, rows, notes, locator }
+        Self { report, filter, finder, rows, table_routes, notes, locator }
     }
 
     /// What may be missing from the answer. CSV has no room for these notes, so the caller shows them.
@@ -110,6 +138,7 @@ impl<'a> Explanation<'a> {
         match format {
             Format::Text => text::write(out, self),
             Format::Json => json_and_csv::write_json(out, self),
+            Format::Csv if self.filter.routes => routes::write_csv(out, self),
             Format::Csv => json_and_csv::write_csv(out, self),
             Format::Mermaid => mermaid::write(out, self),
         }

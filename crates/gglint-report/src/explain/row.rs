@@ -1,46 +1,35 @@
 //! The rows that every format of `explain` prints.
 
-use gglint_model::{EntryId, Fate, Mapping, Model, Role, Switch};
+use std::ops::Deref;
+
+use gglint_model::{Fate, Leg, Model, Role, Switch};
 use gglint_names::Pattern;
-use gglint_source::Span;
 
 /// One line of the output: a mapping, or a statement that never applies.
 pub(super) struct Row<'a> {
-    pub model: &'a Model,
-    pub position: EntryId,
-    pub subject: Subject<'a>,
+    leg: Leg<'a>,
     pub fate: Fate,
 }
 
-pub(super) enum Subject<'a> {
-    InEffect(Mapping<'a>),
-    /// The source of a statement that never applies, or one table of a wildcard.
-    Named(Box<Pattern>),
+impl<'a> Deref for Row<'a> {
+    type Target = Leg<'a>;
+
+    fn deref(&self) -> &Leg<'a> {
+        &self.leg
+    }
 }
 
 impl<'a> Row<'a> {
-    pub fn in_effect(model: &'a Model, mapping: Mapping<'a>) -> Self {
-        let Mapping { position, entry, .. } = mapping;
-        Self { model, position, subject: Subject::InEffect(mapping), fate: entry.fate }
-    }
-
-    pub fn named(model: &'a Model, position: EntryId, source: Pattern, fate: Fate) -> Self {
-        Self { model, position, subject: Subject::Named(source.into()), fate }
+    pub fn new(leg: Leg<'a>) -> Self {
+        Self { fate: leg.fate(), leg }
     }
 
     pub fn all_of(model: &'a Model) -> impl Iterator<Item = Self> {
         model.entries.iter_enumerated().flat_map(move |(position, entry)| {
-            let dead = (!entry.is_live())
-                .then(|| Self::named(model, position, entry.source.clone(), entry.fate));
-            model.mappings_of(position).map(move |it| Self::in_effect(model, it)).chain(dead)
+            let dead =
+                (!entry.is_live()).then(|| Leg::named(model, position, entry.source.clone()));
+            model.mappings_of(position).map(Leg::of).chain(dead).map(Self::new)
         })
-    }
-
-    pub fn mapping(&self) -> Mapping<'_> {
-        match &self.subject {
-            Subject::InEffect(mapping) => *mapping,
-            Subject::Named(source) => Mapping::undefined(self.model, self.position, source),
-        }
     }
 
     pub fn role(&self) -> Option<Role> {
@@ -56,14 +45,9 @@ impl<'a> Row<'a> {
         let mapping = self.mapping();
         mapping.is_on(Switch::HandleCollisions) && !self.model.is_exceptions_map(mapping.entry)
     }
+}
 
-    /// The exclude or the earlier statement that takes this row's tables.
-    pub fn taken_at(&self) -> Option<Span> {
-        let model = self.model;
-        match self.fate {
-            Fate::Applies | Fate::Repeats(_) => None,
-            Fate::Shadowed(winner) => Some(model.map(&model.entries[winner]).source.span),
-            Fate::Excluded(at) => Some(model.statement(model.excludes()[at].statement).span),
-        }
-    }
+/// Whether a name with a wildcard may select the statement's source or its target.
+pub(super) fn is_selected(leg: &Leg, tables: &Pattern) -> bool {
+    tables.may_overlap(leg.source()) || tables.may_overlap(&leg.output())
 }

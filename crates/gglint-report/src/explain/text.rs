@@ -4,7 +4,7 @@ use std::io;
 use std::io::Write;
 
 use gglint_catalog::ProcessKind;
-use gglint_model::wording::{count, list_at_most};
+use gglint_model::wording::count;
 use gglint_model::{
     Aspect, Fate, KeyChoice, KeyDescription, Mapping, MappingKey, Model, Role, Switch,
     entry_settings,
@@ -13,12 +13,20 @@ use gglint_rules::edits::outside_macros;
 use gglint_source::Span;
 use gglint_tables::Side;
 
-use super::{Explanation, Row, Subject};
+use super::{Explanation, Row, routes};
 use crate::escape::sanitised;
 use crate::listing::{Locator, MAX_COLUMNS, short_key, title, write_columns};
 use crate::output::{BLUE, BOLD, Output};
 
 pub(super) fn write(out: &mut Output, all: &Explanation) -> io::Result<()> {
+    match all.filter.routes && all.filter.one_table().is_none() {
+        true => routes::write_list(out, all)?,
+        false => write_mappings(out, all)?,
+    }
+    all.notes.iter().try_for_each(|note| writeln!(out, "{}", sanitised(note)))
+}
+
+fn write_mappings(out: &mut Output, all: &Explanation) -> io::Result<()> {
     for rows in all.rows.chunk_by(|a, b| std::ptr::eq(a.model, b.model)) {
         let process = ProcessWriter { model: rows[0].model, locator: &all.locator };
         let file = all.locator.file(&process.model.parsed.root.path);
@@ -38,21 +46,14 @@ pub(super) fn write(out: &mut Output, all: &Explanation) -> io::Result<()> {
     }
     let live = || all.rows.iter().filter(|row| row.fate.is_live());
     let summary = match all.filter.table {
-        Some(table) if all.rows.is_empty() && !all.filter.keyless => {
+        Some(table)
+            if all.rows.is_empty() && all.table_routes.is_empty() && !all.filter.keyless =>
+        {
             format!("No TABLE or MAP selects {table}.")
         }
         Some(table) if table.is_exact() && !all.filter.keyless => {
-            let by = |role: Role| {
-                let mut names: Vec<_> =
-                    live().filter(|it| it.role() == Some(role)).map(|it| title(it.model)).collect();
-                names.dedup();
-                (!names.is_empty()).then(|| list_at_most(names, 10))
-            };
-            let [captured, applied] = [Role::Capture, Role::Apply]
-                .map(|role| by(role).unwrap_or_else(|| "nothing in these files".to_owned()));
-            let forwarded =
-                by(Role::Forward).map(|it| format!("; forwarded by {it}")).unwrap_or_default();
-            format!("Captured by {captured}{forwarded}; applied by {applied}.")
+            routes::write_tables(out, all)?;
+            routes::summary(all)
         }
         _ => format!(
             "{}: {} with HANDLECOLLISIONS, {} with no key.",
@@ -61,8 +62,7 @@ pub(super) fn write(out: &mut Output, all: &Explanation) -> io::Result<()> {
             live().filter(|row| row.is_keyless()).count(),
         ),
     };
-    writeln!(out, "{}", out.paint(BOLD, sanitised(&summary)))?;
-    all.notes.iter().try_for_each(|note| writeln!(out, "{}", sanitised(note)))
+    writeln!(out, "{}", out.paint(BOLD, sanitised(&summary)))
 }
 
 struct ProcessWriter<'a> {
@@ -181,7 +181,7 @@ impl ProcessWriter<'_> {
         let mut table = Vec::new();
         let mut add = |label: &str, text: String| table.push(vec![format!("  {label}"), text]);
         let written = &mapping.map().source.pattern;
-        let is_supposed = matches!(row.subject, Subject::Named(_)) && row.fate.is_live();
+        let is_supposed = row.is_supposed() && row.fate.is_live();
         let doubt = if is_supposed { ", if the table exists" } else { "" };
         let statement = mapping.statement().name();
         add("Statement", format!("{statement} {written} ({}){doubt}", self.at(mapping.span())));

@@ -5,11 +5,12 @@ use std::ffi::OsString;
 use std::fmt;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use gglint_model::Process;
 use gglint_project::System;
 use gglint_project::versions::OriginalPaths;
-use gglint_source::Span;
+use gglint_source::{SourceFile, Span};
 use gglint_tables::Place;
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
@@ -57,7 +58,10 @@ impl Locator {
     }
 
     pub fn of(&self, process: &Process, span: Span) -> FileLine {
-        let file = &process.parsed.files[span.file];
+        self.in_file(&process.parsed.files[span.file], span)
+    }
+
+    pub fn in_file(&self, file: &Arc<SourceFile>, span: Span) -> FileLine {
         FileLine { file: self.file(&file.path), line: file.line_number(span) }
     }
 

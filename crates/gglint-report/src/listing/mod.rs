@@ -9,7 +9,7 @@ use gglint_names::upper;
 use gglint_project::{Coverage, System};
 pub use key::{KeyFields, MAX_COLUMNS, short_key};
 pub use locator::{FileLine, Locator};
-pub use rows::{write_columns, write_csv};
+pub use rows::{ColumnWidths, write_columns, write_csv};
 
 const NO_FILES: &str = "found no parameter file (*.prm, *.prm.j2 or GLOBALS)";
 

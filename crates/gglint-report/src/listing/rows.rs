@@ -9,29 +9,49 @@ use crate::output::{BOLD, Output};
 
 /// Writes rows in aligned columns. If a row has fewer cells, its last cell may run past its column.
 pub fn write_columns(out: &mut Output, header: &[&str], rows: &[Vec<String>]) -> io::Result<()> {
-    // One very long name must not push every row across the screen.
-    const WIDEST: usize = 60;
-    let header: Vec<_> = header.iter().map(|&name| name.to_owned()).collect();
-    let mut widths = Vec::new();
-    for row in rows.iter().chain([&header]) {
-        widths.resize(widths.len().max(row.len()), 0);
-        for (width, cell) in widths.iter_mut().zip(row).take(row.len().saturating_sub(1)) {
+    let mut widths = ColumnWidths::default();
+    rows.iter().for_each(|row| widths.fit(row));
+    widths.write(out, header, rows)
+}
+
+/// The widths of aligned columns, for rows that are too many to keep and are made twice instead.
+#[derive(Default)]
+pub struct ColumnWidths(Vec<usize>);
+
+impl ColumnWidths {
+    pub fn fit(&mut self, row: &[String]) {
+        // One very long name must not push every row across the screen.
+        const WIDEST: usize = 60;
+        self.0.resize(self.0.len().max(row.len()), 0);
+        for (width, cell) in self.0.iter_mut().zip(row).take(row.len().saturating_sub(1)) {
             *width =
                 Some(display_width(cell)).filter(|&own| own <= WIDEST).unwrap_or(0).max(*width);
         }
     }
-    let line = |row: &[String]| {
+
+    pub fn write(
+        mut self,
+        out: &mut Output,
+        header: &[&str],
+        rows: impl IntoIterator<Item = impl AsRef<[String]>>,
+    ) -> io::Result<()> {
+        let header: Vec<_> = header.iter().map(|&name| name.to_owned()).collect();
+        self.fit(&header);
+        if !header.is_empty() {
+            writeln!(out, "{}", out.paint(BOLD, self.line(&header).trim_end()))?;
+        }
+        let mut lines = rows.into_iter().map(|row| self.line(row.as_ref()));
+        lines.try_for_each(|line| writeln!(out, "{}", sanitised(line.trim_end())))
+    }
+
+    fn line(&self, row: &[String]) -> String {
         let mut line = String::with_capacity(160);
-        for (cell, width) in row.iter().zip(&widths) {
+        for (cell, width) in row.iter().zip(&self.0) {
             line.extend(["  ", cell]);
             line.extend(std::iter::repeat_n(' ', width.saturating_sub(display_width(cell))));
         }
         line
-    };
-    if !header.is_empty() {
-        writeln!(out, "{}", out.paint(BOLD, line(&header).trim_end()))?;
     }
-    rows.iter().try_for_each(|row| writeln!(out, "{}", sanitised(line(row).trim_end())))
 }
 
 /// The columns that text takes on a terminal. A Chinese or Japanese character takes two.

@@ -1,5 +1,7 @@
 //! The hover on a TABLE or MAP, which says what is in force for that statement.
 
+mod route;
+
 use gglint_catalog::ProcessKind;
 use gglint_model::wording::list;
 use gglint_model::{EntryId, Fate, InForce, MapEntry, Switch};
@@ -50,6 +52,9 @@ pub fn entry(view: FileView, position: EntryId) -> Markup {
         None => key::wildcard(view, position, &mut text),
     }
     settings(view, position, &mut text);
+    if model.is(ProcessKind::Replicat) {
+        route::summary(view, position, &mut text);
+    }
     text
 }
 
