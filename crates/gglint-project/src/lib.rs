@@ -15,6 +15,7 @@ mod error;
 // What a run reads, and what it could not read.
 mod coverage;
 mod disk;
+pub mod snapshot;
 
 mod definitions;
 

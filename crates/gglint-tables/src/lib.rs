@@ -37,7 +37,7 @@ pub use column::{Column, LeftOut};
 pub use data_type::{DataType, TypeKind};
 pub use drift::Drift;
 pub use file::{DefinitionFile, Format};
-pub use formats::{dictionary_query, is_candidate, read};
+pub use formats::{database_named, dictionary_query, is_candidate, is_key_or_banner, read};
 pub use group::{AddedTrail, DistributionPath, Group, GroupMode, TrailAddress};
 pub use index::{ForeignKey, Index, IndexKind};
 pub use key::{Key, KeyKind, KeyRules, PassedOver, Side, choose_key, unique_key_on};

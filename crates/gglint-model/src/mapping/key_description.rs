@@ -3,6 +3,7 @@
 use std::fmt;
 
 use gglint_names::{Text, upper};
+use gglint_tables::Format;
 
 use super::{KeyChoice, MappingKey};
 use crate::wording::joined;
@@ -12,12 +13,16 @@ pub struct KeyDescription {
     pub choice: KeyChoice,
     columns: Vec<Text>,
     left_out: Vec<Text>,
+    /// A report gives the key's columns, but not whether it is the primary key or what it leaves out.
+    is_from_report: bool,
 }
 
 impl From<&MappingKey<'_>> for KeyDescription {
     fn from(key: &MappingKey) -> Self {
         let left_out = key.left_out().map(|column| column.name.clone()).collect();
-        Self { choice: key.choice(), columns: key.columns(), left_out }
+        let natural = key.natural.as_ref().filter(|_| key.keycols.is_none());
+        let is_from_report = natural.is_some_and(|it| it.table.format == Format::Report);
+        Self { choice: key.choice(), columns: key.columns(), left_out, is_from_report }
     }
 }
 
@@ -30,6 +35,17 @@ impl PartialEq for KeyDescription {
             names
         };
         let same = |a: &[Text], b: &[Text]| a == b || sorted(a) == sorted(b);
+        if self.is_from_report || other.is_from_report {
+            let has_same_columns = same(&self.columns, &other.columns);
+            return match [self.choice, other.choice] {
+                [KeyChoice::AllColumns, KeyChoice::AllColumns] => {
+                    has_same_columns || self.columns.is_empty() || other.columns.is_empty()
+                }
+                [KeyChoice::Primary, KeyChoice::Unique]
+                | [KeyChoice::Unique, KeyChoice::Primary] => has_same_columns,
+                [own, others] => own == others && has_same_columns,
+            };
+        }
         self.choice == other.choice
             && same(&self.columns, &other.columns)
             && same(&self.left_out, &other.left_out)

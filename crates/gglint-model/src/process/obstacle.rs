@@ -11,12 +11,13 @@ pub enum Obstacle {
     SyntaxError,
     Unread,
     Wildcards,
+    Masked,
 }
 
 impl Obstacle {
     /// The spelling in JSON.
     pub fn id(self) -> &'static str {
-        ["template", "syntax-error", "unread", "wildcards"][self as usize]
+        ["template", "syntax-error", "unread", "wildcards", "masked"][self as usize]
     }
 
     pub fn describe(self) -> &'static str {
@@ -25,6 +26,7 @@ impl Obstacle {
             Self::SyntaxError => "has a syntax error",
             Self::Unread => "stands for text that could not be read, such as a missing include",
             Self::Wildcards => "has wildcards whose overlap could not be worked out",
+            Self::Masked => "has text that is masked in the snapshot",
         }
     }
 }

@@ -42,6 +42,8 @@ pub enum Reason {
     /// The unknown text is only a name or a value.
     Placeholder,
     UnreadDefinitions,
+    /// `gglint pull` could not fetch a part of the deployment.
+    NotFetched,
     /// A capture's changes go to another host, and no marked root lets a run find that host's files.
     TargetOutOfReach,
     /// No feeder of a pump or a Replicat is known.
@@ -70,6 +72,7 @@ impl Reason {
             Self::UnknownText => "unknown-text",
             Self::Placeholder => "placeholder",
             Self::UnreadDefinitions => "unread-definitions",
+            Self::NotFetched => "not-fetched",
             Self::TargetOutOfReach => "target-out-of-reach",
             Self::Unpaired => "unpaired",
         }

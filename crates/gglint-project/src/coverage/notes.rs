@@ -158,6 +158,16 @@ fn note(gaps: &[Gap], system: &System) -> String {
                 agree(gaps.len(), "it was", "they were"),
             )
         }
+        Reason::NotFetched => {
+            let parts = gaps.iter().map(|gap| gap.detail.as_deref().unwrap_or_default());
+            let mut manifests: Vec<_> = gaps.iter().map(|gap| gap.place(system)).collect();
+            manifests.dedup();
+            format!(
+                "Not fetched, and so unknown: {}. For the reasons, see {}.",
+                list_at_most(parts, gglint_model::wording::MAX_NAMED),
+                list_at_most(manifests, MAX_NAMED)
+            )
+        }
         Reason::UnreadDefinitions => {
             let (first, rest) = (&gaps[0], &gaps[1..]);
             let note = format!(

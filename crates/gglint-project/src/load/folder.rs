@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::config::Config;
 use crate::definitions::FileList;
 use crate::disk::{Disk, walk};
+use crate::snapshot::{self, Manifest};
 use crate::{Reason, paths};
 
 const DEFINITION_FOLDERS: [&str; 4] = ["schema", "dirdef", "dirsql", "dirrpt"];
@@ -21,6 +22,8 @@ pub(crate) struct Folder {
     /// The GoldenGate installation or deployment.
     pub home: Option<PathBuf>,
     pub globals: Option<PathBuf>,
+    /// The manifest, if `gglint pull` wrote this folder.
+    pub snapshot: Option<Manifest>,
     /// The files and folders directly inside this folder.
     pub listing: Vec<PathBuf>,
     disk: Arc<Disk>,
@@ -50,6 +53,7 @@ impl Folder {
             is_root_known: root.is_some(),
             home: home.map(Path::to_owned),
             globals: None,
+            snapshot: None,
             listing: disk.list(path),
             disk: disk.clone(),
             real_root: OnceLock::new(),
@@ -61,6 +65,8 @@ impl Folder {
         folder.globals = candidates.find(|file| {
             paths::is_named(file, "GLOBALS") && disk.fs().is_file(file) && folder.contains(file)
         });
+        let manifest = folder.listing.iter().find(|it| it.ends_with(snapshot::FILE_NAME));
+        folder.snapshot = manifest.map(|path| Manifest::load(disk.read(path)));
         folder
     }
 

@@ -9,7 +9,7 @@ use gglint_tables::TableSet;
 
 use crate::coverage::Counts;
 use crate::unit::Unit;
-use crate::{Coverage, Error, Gap, System};
+use crate::{Coverage, Error, Gap, Reason, System, snapshot};
 
 #[derive(Debug, Default)]
 pub struct RunSummary {
@@ -34,7 +34,17 @@ impl RunSummary {
         let mut summary = Self::default();
         let (mut gaps, mut problems) = (Vec::new(), Vec::new());
         let mut seen: Vec<&Arc<TableSet>> = Vec::new();
+        let mut snapshots = BTreeSet::new();
         for unit in units {
+            let folder = &unit.folder;
+            if let Some(manifest) = &folder.snapshot
+                && snapshots.insert(&folder.path)
+            {
+                gaps.extend(manifest.missing.iter().map(|missing| Gap {
+                    detail: Some(missing.to_string()),
+                    ..Gap::new(Reason::NotFetched, folder.path.join(snapshot::FILE_NAME))
+                }));
+            }
             summary.counts.add(&unit.counts);
             gaps.extend(unit.gaps.iter().cloned());
             summary.is_waiting |= unit.is_waiting();

@@ -17,6 +17,14 @@ use crate::{Arg, Assignment, Clause, ClauseKind, Expr};
 pub struct Secret(Arc<Vec<Text>>);
 
 impl Secret {
+    /// What a snapshot holds in place of a secret. It has the form of a password, and stars do not.
+    pub const WITHHELD: &str = "MASKED_BY_GGLINT_1";
+
+    /// Whether this only stands for a secret that was masked before the file was saved.
+    pub fn is_withheld(&self) -> bool {
+        self.0.iter().any(|text| text.contains(Self::WITHHELD))
+    }
+
     /// The text of the masked tokens among `tokens`. `None` if all the tokens are public.
     #[inline]
     pub(crate) fn among(tokens: &[Token], texts: &Texts) -> Option<Self> {

@@ -16,6 +16,7 @@ use gglint_names::Database;
 use gglint_source::{LFS_POINTER, is_lfs_pointer};
 
 pub use self::export::dictionary_query;
+pub use self::report::{database_named, is_key_or_banner};
 use self::rows::Header;
 use crate::file::{Content, lower_case_name};
 use crate::input::Input;

@@ -24,8 +24,13 @@ pub(crate) fn recognises(head: &str) -> bool {
     banners.iter().chain(&["INFO    OGG-", "WARNING OGG-"]).any(|mark| head.contains(mark))
 }
 
+/// Whether a line of a report gives a table's key, or names the product at the top.
+pub fn is_key_or_banner(line: &str) -> bool {
+    line.contains(KEY_COLUMNS) || line.contains(NO_KEY) || line.trim_start().starts_with(PRODUCT)
+}
+
 /// Reads a database's name as GoldenGate prints it in a banner or a DEFGEN file.
-pub(crate) fn database_named(text: &str) -> Option<Database> {
+pub fn database_named(text: &str) -> Option<Database> {
     let mut words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let (first, second) = (words.next()?, words.next().unwrap_or_default());
     let is_db2 = first.to_ascii_uppercase().starts_with("DB2");
