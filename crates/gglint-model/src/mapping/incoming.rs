@@ -95,10 +95,15 @@ impl<'a> Incoming<'a> {
     /// updates lack it unless they change it: the source does not log it, and no Extract fetches it.
     #[inline]
     pub fn unsent(&self, column: &'a Column, updates: Updates) -> Option<&'a Column> {
-        match self.passage.keeps_columns() && self.passage.renamed_from.is_none() {
-            true => self.is_unsent(column, &column.name, updates).then_some(column),
-            false => self.unsent_named(&column.name, updates),
+        let tables = self.captured_table.zip(self.mapping.table(Side::Source));
+        // Mostly the two are one definition, and then the column needs no search by name.
+        if tables.is_some_and(|(a, b)| std::ptr::eq(a, b)) && self.passage.keeps_column_names() {
+            let name = &column.name;
+            let is_unsent =
+                self.is_unsent(column, name, updates) && self.removal_of(name).is_none();
+            return is_unsent.then_some(column);
         }
+        self.unsent_named(&column.name, updates)
     }
 
     /// Like [`Self::unsent`], for the column that has this name in the trail.

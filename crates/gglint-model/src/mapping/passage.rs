@@ -67,10 +67,6 @@ impl<'a> Passage<'a> {
         }
     }
 
-    pub fn keeps_columns(&self) -> bool {
-        self.changes.is_empty() && !self.is_unknown
-    }
-
     /// Whether each column in the trail is the captured table's column of the same name.
     pub fn keeps_column_names(&self) -> bool {
         !self.is_unknown && self.changes.iter().all(|it| it.reshaping.assignments().is_empty())

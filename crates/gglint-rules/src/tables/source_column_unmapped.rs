@@ -43,9 +43,13 @@ fn check(model: &Model, found: &mut Findings) {
         );
         let them = agree(columns.len(), "it", "them");
         let finding = found.add(&RULE, mapping.span(), message).table(source).details(names());
+        let doubt = match mapping.upstream().capture() {
+            Some(_) => "",
+            None => " If it has one already, pair that Extract with this Replicat under [[flows]].",
+        };
         finding.help(format!(
             "Add {them} to the target, or map {them} in COLMAP. To leave {them} out on purpose, \
-             give the Extract's TABLE a COLSEXCEPT."
+             give the Extract's TABLE a COLSEXCEPT.{doubt}"
         ));
         for column in columns.iter().take(MAX_NAMED) {
             finding.related(&column.place(), format!("{} is defined here", column.name));
@@ -83,6 +87,12 @@ CREATE TABLE c.z (id INT PRIMARY KEY, zone INT);\n";
         ] {
             assert!(one(&RULE, &project(tables, maps)).text.contains("for ZONE of"), "{maps}");
         }
+    }
+
+    #[test]
+    fn says_that_an_unknown_extract_may_leave_the_column_out() {
+        assert!(one(&RULE, &(replicat(MAP) + DDL)).text.contains("If it has one already"));
+        assert!(!one(&RULE, &project("TABLE a.t;", MAP)).text.contains("already"));
     }
 
     #[test]
