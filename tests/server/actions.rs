@@ -1,31 +1,12 @@
 use gglint_rules::{example, registry};
-use serde_json::{Value, json};
+use serde_json::json;
 
-use crate::client::{Editor, assert_has, each, list, text};
+use crate::client::{Editor, assert_has, each, list};
 use crate::common::Project;
 use crate::{HEAD, SHOP, shop_with};
 
-/// Applies an action as an editor does, opening the files that it changes.
-fn apply(editor: &mut Editor, action: &Value) {
-    for (uri, edits) in action["edit"]["changes"].as_object().unwrap() {
-        let file = editor.file(uri);
-        if !editor.open.contains_key(&file) {
-            editor.open(&file);
-        }
-        let edits = list(edits)
-            .iter()
-            .map(|it| (editor.range(editor.text(&file), &it["range"]), text(&it["newText"])));
-        let mut edits: Vec<_> = edits.collect();
-        edits.sort_by_key(|(range, _)| range.start);
-        edits.into_iter().rev().for_each(|(range, text)| editor.edit(&file, range, &text));
-    }
-}
-
-#[track_caller]
-fn choose(editor: &mut Editor, at: &str, title: &str) {
-    let actions = editor.ask_at("rshop.prm", "codeAction", at);
-    let action = list(&actions).iter().find(|it| text(&it["title"]).contains(title));
-    apply(editor, action.unwrap_or_else(|| panic!("{:?}", each(&actions, "title"))));
+fn moving_cursor() -> serde_json::Value {
+    json!({"window": {"showDocument": {"support": true}}})
 }
 
 fn has(editor: &mut Editor, rule: &str) -> bool {
@@ -35,10 +16,10 @@ fn has(editor: &mut Editor, rule: &str) -> bool {
 #[test]
 fn a_scope_can_be_closed_after_any_map() {
     let mut editor = Editor::new(&SHOP.replace('\n', "\r\n")[1..]);
-    choose(&mut editor, "shop.item", "Close the HANDLECOLLISIONS scope after this MAP");
+    editor.choose("shop.item", "Close the HANDLECOLLISIONS scope after this MAP");
     assert!(!has(&mut editor, "handlecollisions-unbounded"));
     // The old end moves up.
-    choose(&mut editor, "shop.orders", "Close the HANDLECOLLISIONS scope");
+    editor.choose("shop.orders", "Close the HANDLECOLLISIONS scope");
     assert_has(
         editor.text("rshop.prm"),
         &["orders;\r\nNOHANDLECOLLISIONS\r\nMAP shop.item", "COLLISIONS;\r\nMAP shop.review"],
@@ -59,20 +40,68 @@ fn a_scope_that_batcherrormode_needs_is_left_open() {
 fn keycols_come_from_the_source_or_from_the_user() {
     let files = shop_with("MAP shop.*, TARGET shop_dr.*, NOTRIMSPACES;")
         .replace("shop.visit (door NUMBER", "shop.visit (door NUMBER PRIMARY KEY");
-    let mut editor = Editor::new(&files);
-    choose(&mut editor, "shop.*", "Add KEYCOLS (DOOR)");
-    choose(&mut editor, "shop.*", "Add KEYCOLS () for SHOP.REVIEW");
+    let mut editor = Editor::with(&files, moving_cursor());
+    editor.choose("shop.*", "Add KEYCOLS (DOOR)");
+    editor.choose("shop.*", "Add KEYCOLS for SHOP.REVIEW");
     assert_has(
         &editor.text("rshop.prm").to_lowercase(),
         &["map shop.visit, target shop_dr.visit, notrimspaces, keycols (door);\n\
-           map shop.review, target shop_dr.review, notrimspaces, keycols ();\nmap shop.*"],
+           map shop.review, target shop_dr.review, notrimspaces, keycols (key_columns);\nmap shop.*"],
     );
+}
+
+#[test]
+fn the_blank_in_keycols_is_selected_and_is_no_syntax_error() {
+    let library = "MACRO #copy PARAMS (#t) BEGIN\nMAP shop.#t,\n  TARGET shop_dr.#t;\nEND;\n";
+    for (body, at, expected) in [
+        ("MAP shop.visit, TARGET shop_dr.visit;".to_owned(), "shop.visit", "visit, KEYCOLS ("),
+        (
+            format!("{library}#copy (item)\n#copy (visit)"),
+            "#copy (visit)",
+            "(item)\nMAP shop.visit,",
+        ),
+    ] {
+        let mut editor = Editor::with(&shop_with(&body), moving_cursor());
+        let action = editor.choose(at, "Add KEYCOLS for SHOP.VISIT");
+        assert_has(editor.text("rshop.prm"), &[expected]);
+        assert!(!has(&mut editor, "syntax-error") && has(&mut editor, "keycols-invalid"));
+
+        editor.request("workspace/executeCommand", action["command"].clone());
+        let is_shown = |it: &&serde_json::Value| it["method"] == "window/showDocument";
+        editor.wait_until(|it| it.messages.iter().any(|it| is_shown(&it)));
+        let selection = &editor.messages.iter().find(is_shown).unwrap()["params"]["selection"];
+        assert_eq!(editor.slice("rshop.prm", selection), "key_columns");
+
+        let titles = Editor::new(&shop_with(&body)).ask_at("rshop.prm", "codeAction", at);
+        assert!(each(&titles, "title").iter().all(|it| !it.contains("KEYCOLS")));
+    }
+}
+
+#[test]
+fn a_finding_about_a_table_and_its_fixes_are_on_the_macro_call() {
+    let library =
+        "=== lib.mac\nMACRO #copy PARAMS (#t) BEGIN\nMAP shop.#t, TARGET shop_dr.#t;\nEND;\n";
+    let files = shop_with("INCLUDE lib.mac\n#copy (visit)\n#copy (review)")
+        .replace("shop.visit (door NUMBER", "shop.visit (door NUMBER PRIMARY KEY");
+    let mut editor = Editor::new(&(files + library));
+    assert_eq!(editor.findings(), ["rshop.prm:4 keyless-table", "rshop.prm:5 keyless-lob-table"]);
+    editor.assert_agrees_with_check();
+    editor.choose("#copy (visit)", "Add KEYCOLS (DOOR)");
+    editor.choose("#copy (review)", "Suppress keyless-lob-table");
+    assert_has(
+        editor.text("rshop.prm"),
+        &[
+            "MAP shop.visit, TARGET shop_dr.visit, KEYCOLS (DOOR);\n-- gglint",
+            "REVIEW\n#copy (review)",
+        ],
+    );
+    assert_eq!(editor.open.len(), 1);
 }
 
 #[test]
 fn a_suppression_names_its_tables_so_that_a_new_one_is_reported() {
     let mut editor = Editor::new(&shop_with("  MAP shop.*,\n    TARGET shop_dr.*;"));
-    choose(&mut editor, "shop.*", "Suppress keyless-table for SHOP.VISIT");
+    editor.choose("shop.*", "Suppress keyless-table for SHOP.VISIT");
     assert_has(
         editor.text("rshop.prm"),
         &["\n  -- gglint: ignore[keyless-table] for SHOP.VISIT\n  MAP"],
@@ -94,7 +123,7 @@ fn fix_all_applies_only_safe_fixes() {
     let params = json!({"range": {"start": start, "end": start}, "context": {"diagnostics": [], "only": ["source.fixAll"]}});
     let actions = editor.ask("rshop.prm", "codeAction", params);
     assert_eq!(each(&actions, "kind"), ["source.fixAll.gglint"]);
-    apply(&mut editor, &actions[0]);
+    editor.apply(&actions[0]["edit"]);
     assert_has(editor.text("rshop.prm"), &["c.d;\n", "c.e;\n", "HANDLECOLISIONS"]);
 }
 
@@ -123,7 +152,7 @@ fn each_fix_and_suppression_clears_its_finding() {
                 json!({"range": own["range"], "context": {"diagnostics": [own]}}),
             );
             for action in list(&actions).iter().filter(|it| it["diagnostics"][0] == own) {
-                apply(&mut editor, action);
+                editor.apply(&action["edit"]);
                 assert!(
                     count(&mut editor) < before,
                     "{}: {}\n{:?}",

@@ -252,6 +252,33 @@ impl Editor {
         self.edit(file, start..start + old.len(), new);
     }
 
+    /// Applies a workspace edit as an editor does, opening the files that it changes.
+    pub fn apply(&mut self, edit: &Value) {
+        for (uri, edits) in edit["changes"].as_object().unwrap() {
+            let file = self.file(uri);
+            if !self.open.contains_key(&file) {
+                self.open(&file);
+            }
+            let edits = list(edits)
+                .iter()
+                .map(|it| (self.range(self.text(&file), &it["range"]), text(&it["newText"])));
+            let mut edits: Vec<_> = edits.collect();
+            edits.sort_by_key(|(range, _)| (range.start, range.end));
+            assert!(edits.windows(2).all(|it| it[0].0.end <= it[1].0.start), "{edits:?} overlap");
+            edits.into_iter().rev().for_each(|(range, text)| self.edit(&file, range, &text));
+        }
+    }
+
+    /// Applies the action with this title at a place in `rshop.prm`, and gives it.
+    #[track_caller]
+    pub fn choose(&mut self, at: &str, title: &str) -> Value {
+        let actions = self.ask_at("rshop.prm", "codeAction", at);
+        let action = list(&actions).iter().find(|it| text(&it["title"]).contains(title));
+        let action = action.unwrap_or_else(|| panic!("{:?}", each(&actions, "title")));
+        self.apply(&action["edit"]);
+        action.clone()
+    }
+
     /// A `textDocument` request.
     #[track_caller]
     pub fn ask(&mut self, file: &str, method: &str, mut params: Value) -> Value {
@@ -359,8 +386,13 @@ impl Editor {
         shown
             .values()
             .zip(expected.values())
-            .for_each(|(shown, message)| assert_has(shown, &[message]));
+            .for_each(|(shown, message)| assert_has(&unquoted(shown), &[&unquoted(message)]));
     }
+}
+
+/// The editor shows quotes where the command line has backticks.
+fn unquoted(message: &str) -> String {
+    message.replace(['`', '"', '\''], "")
 }
 
 /// A string. `null` is empty.

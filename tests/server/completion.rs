@@ -1,4 +1,4 @@
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::client::{Editor, each, list, text};
 use crate::{HEAD, shop_with};
@@ -72,9 +72,101 @@ fn a_candidate_replaces_only_what_it_completes() {
         ("MAP shop.item, TARGET a.b, COLMAP (x=@ST|);", "@ST"),
         ("MAP shop.item, TARGET a.b, COLMAP (x=@GETENV('GG|'));", "'GG'"),
         ("  gettr|", "gettr"),
+        ("  gettr|ncates -- all", "gettrncates"),
+        ("MAP shop.r|eveiw, TARGET a.b;", "reveiw"),
+        ("MAP shop.|item, TARGET a.b;", "item"),
+        ("MAP shop.item, |TARGET a.b;", ""),
+        ("MAP shop.item, TARGET a.b, COLMAP (x=@GETENV('GG|HEAD'));", "'GGHEAD'"),
+        ("-- gglint: ignore[key|less-tble] why", "keyless-tble"),
+        ("INCLUDE ./sch|ema.sq -- why", "schema.sq"),
     ] {
         let found = ask(&mut editor, "completion", body);
         assert_eq!(editor.slice("rshop.prm", &found["items"][0]["textEdit"]["range"]), replaced);
+    }
+}
+
+fn with_snippets(files: &str) -> Editor {
+    let item = json!({"completionItem": {"snippetSupport": true}});
+    Editor::with(files, json!({"textDocument": {"completion": item}}))
+}
+
+fn snippets(editor: &mut Editor, body: &str) -> Vec<Value> {
+    let found = ask(editor, "completion", body);
+    list(&found["items"]).iter().filter(|it| it["insertTextFormat"] == 2).cloned().collect()
+}
+
+#[test]
+fn snippets_are_offered_only_where_a_statement_starts() {
+    let mut editor = with_snippets(&shop_with(""));
+    let labels = each(&json!(snippets(&mut editor, "  re|")), "label");
+    assert_eq!(labels, ["map", "mapkey", "mapcol", "reload", "macro"]);
+    for body in [
+        "USERIDALIAS repl|",
+        "EXTTRAIL ./dirdat/et|",
+        "INCLUDE ./dirprm/common.mac|",
+        "MAP a.b, TARGET c.d;|",
+        "MAP a.b, TARGET c.d,\n  ma|",
+        "ma| a.b, TARGET c.d;",
+        "-- ma|",
+    ] {
+        assert!(snippets(&mut editor, body).is_empty(), "{body}");
+    }
+    assert!(snippets(&mut Editor::new(&shop_with("")), "re|").is_empty());
+
+    editor.open_with("rnew.prm", "rep");
+    let found = editor.ask_at_offset("rnew.prm", "completion", 3);
+    let file = list(&found["items"]).iter().find(|it| it["label"] == "replicat").unwrap();
+    assert!(text(&file["textEdit"]["newText"]).starts_with("REPLICAT ${1:rnew}\n"));
+}
+
+#[test]
+fn the_reload_snippet_accepts_its_own_table_until_a_day() {
+    let mut editor = with_snippets(&shop_with(""));
+    let reload = snippets(&mut editor, "|").into_iter().find(|it| it["label"] == "reload").unwrap();
+    let mut body = text(&reload["textEdit"]["newText"]);
+    for (field, value) in [("${1:source}", "$1"), ("${2:table}", "$2"), ("${3:target}", "shop_dr")]
+    {
+        body = body.replace(field, value);
+    }
+    let body =
+        body.replace("$1", "shop").replace("$2", "item").replace("${4:", "").replace('}', "");
+    assert!(body.contains(" for shop.item until 2"), "{body}");
+    ask(&mut editor, "completion", &format!("{body}|"));
+    assert_eq!(editor.findings(), [""; 0]);
+    editor.replace("rshop.prm", "NOHANDLE", "MAP shop.orders, TARGET shop_dr.orders;\nNOHANDLE");
+    assert_eq!(editor.findings(), ["rshop.prm:4 handlecollisions-enabled"]);
+}
+
+#[test]
+fn accepting_a_complete_word_changes_nothing() {
+    let mut editor = with_snippets(&shop_with(""));
+    for (body, word) in
+        [("MAP|", "MAP"), ("gettruncates|", "gettruncates"), ("MAP shop.item|", "item")]
+    {
+        let found = ask(&mut editor, "completion", body);
+        let chosen = list(&found["items"]).iter().find(|it| it["preselect"] == true).unwrap();
+        assert_eq!(chosen["textEdit"]["newText"], word);
+        assert_eq!(editor.slice("rshop.prm", &chosen["textEdit"]["range"]), word);
+    }
+}
+
+#[test]
+fn an_include_completes_the_paths_of_the_project() {
+    let others = "=== lib/a.mac\n=== lib/old/b.mac\n=== lib/.hidden\n=== gglint.toml\n";
+    let mut editor = Editor::new(&format!("{HEAD}{others}"));
+    for (body, expected) in [
+        ("INCLUDE |", &["gglint.toml", "lib/"][..]),
+        ("INCLUDE ./lib/|\nMAP a.b, TARGET c.d;", &["a.mac", "old/"]),
+        ("obey lib/old/b|", &["b.mac"]),
+        ("INCLUDE \"lib/old/|\"", &["b.mac"]),
+        ("INCLUDE ../|", &[]),
+        ("INCLUDE lib/a.mac |", &[]),
+    ] {
+        assert_eq!(
+            each(&ask(&mut editor, "completion", body)["items"], "label"),
+            expected,
+            "{body}"
+        );
     }
 }
 

@@ -54,8 +54,8 @@ fn the_tables_of_a_wildcard_share_one() {
     let mut editor = Editor::new(&format!("{HEAD}MAP a.*, TARGET a.*;\n=== s.sql\n{tables}"));
     assert_eq!(editor.findings(), ["rshop.prm:3 keyless-table"]);
     let message = text(&editor.diagnostics("rshop.prm")[0]["message"]);
-    assert_has(&message, &["A.T10", "A.T29", "10 more"]);
-    assert!(!message.contains("A.T30"));
+    assert_has(&message, &["A.T10", "A.T14", "25 more"]);
+    assert!(!message.contains("A.T15"));
 }
 
 #[test]

@@ -8,9 +8,12 @@ mod actions;
 mod completion;
 mod diagnostics;
 mod hover;
+mod messages;
 mod navigation;
 mod properties;
 mod protocol;
+mod reload;
+mod rename;
 mod snapshots;
 mod structure;
 mod verdicts;
@@ -41,12 +44,13 @@ CREATE TABLE shop_dr.visit (door NUMBER);
 const HEAD: &str = "REPLICAT rshop\nUSERIDALIAS gg_target\n";
 
 /// Every request about a document that the server offers.
-const REQUESTS: [&str; 12] = [
+const REQUESTS: [&str; 13] = [
     "hover",
     "completion",
     "signatureHelp",
     "definition",
     "references",
+    "prepareRename",
     "documentHighlight",
     "documentSymbol",
     "foldingRange",

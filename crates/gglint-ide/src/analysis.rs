@@ -60,6 +60,52 @@ impl Analysis {
         Some(analysis)
     }
 
+    /// Reads every parameter file of the editor's folders and of the open files' projects, for a
+    /// request that must see them all. No rule is run.
+    pub fn widened(&self, folders: &[PathBuf]) -> Result<Self, Error> {
+        let options = WorkspaceOptions {
+            live: true,
+            keep_models: true,
+            skip_rules: true,
+            ..WorkspaceOptions::default()
+        };
+        let mut wide = Self::new(self.workspace.system());
+        wide.workspace = self.workspace.sharing_definitions(options);
+        let fs = self.workspace.system().fs();
+        let mut paths: Vec<_> = folders.iter().filter(|it| fs.is_dir(it)).cloned().collect();
+        for (path, file) in &self.files {
+            let Some(text) = &file.text else { continue };
+            wide.workspace.set_buffer(text.clone());
+            wide.files
+                .insert(path.clone(), OpenFile { text: Some(text.clone()), ..OpenFile::default() });
+            if self.view(path).is_some() {
+                let (config, root) = self.workspace.config_in(path.parent().unwrap_or(path))?;
+                // A root that nothing marks is only assumed, and may be a whole disk.
+                let is_marked = config.path.is_some() || fs.git_root(&root) == Some(&root);
+                paths.extend(is_marked.then_some(root).into_iter().chain([path.clone()]));
+            }
+        }
+        paths.sort_unstable();
+        paths.dedup();
+        wide.reports.push(wide.workspace.check(&paths)?);
+        Ok(wide)
+    }
+
+    /// Each file of the reports, as each process reads it.
+    pub fn all_views(&self) -> impl Iterator<Item = FileView<'_>> {
+        let workspace = &self.workspace;
+        self.reports.iter().flat_map(move |report| {
+            report.models().flat_map(move |model| {
+                model.parsed.files.iter().map(move |file| FileView {
+                    file,
+                    model,
+                    report,
+                    workspace,
+                })
+            })
+        })
+    }
+
     /// Forgets what was known of the file. The next [`Self::update`] must bring its text.
     pub fn open(&mut self, path: &Path) {
         self.files.remove(path);

@@ -4,9 +4,7 @@ use gglint_catalog::{self as catalog, Entry, Match};
 use gglint_model::{EntryId, Model, ScopeId, StatementId, Switch};
 use gglint_names::{Name, is_one_of, upper};
 use gglint_source::{FileId, OriginId, Span};
-use gglint_syntax::{
-    Clause, ClauseKind, ExpansionKind, ExprKind, MacroDefinition, RawKind, Statement, raw_tokens,
-};
+use gglint_syntax::{Clause, ClauseKind, ExpansionKind, ExprKind, RawKind, Statement, raw_tokens};
 use gglint_tables::Side;
 
 use super::FileView;
@@ -64,11 +62,6 @@ pub fn at(view: FileView<'_>, offset: u32) -> Option<Spot<'_>> {
         }
     }
     best.or_else(|| in_macro.then(|| catalogue_word_at(view, offset))?)
-}
-
-/// The span of the macro's name at the start of a call.
-pub fn macro_name(call: Span, definition: &MacroDefinition) -> Span {
-    Span { end: call.end.min(call.start + definition.name.len() as u32), ..call }
 }
 
 fn macros_and_includes<'a>(model: &'a Model, visit: &mut impl FnMut(Span, Item<'a>)) {

@@ -4,30 +4,54 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use gglint_model::wording::{MAX_NAMED, joined};
+use gglint_model::wording::joined;
 use gglint_project::{Reason, config};
-use gglint_rules::{Finding, Related, Severity};
+use gglint_rules::{Finding, Severity};
 
-use crate::Analysis;
+use crate::{Analysis, FileView};
 
 /// The most gaps that are logged for each reason. The JSON output of `check` lists them all.
 const MAX_LOGGED: usize = 100;
 
+/// The most other tables that a message names. The hover on a wildcard lists the rest.
+const MAX_OTHER_TABLES: usize = 4;
+/// The sentences of the help that end past this many bytes are left to the hover.
+const MAX_HELP_BYTES: usize = 160;
+
 /// The message of one diagnostic, which stands for all the findings that share a rule and a span.
+/// It is short, because editors show it above the hover's explanation.
 pub fn message(group: &[Finding]) -> String {
-    let lines = [Some(group[0].headline()), Finding::other_tables(group), group[0].help.clone()];
-    joined(lines.into_iter().flatten(), "\n")
+    let others = Finding::other_tables_at_most(group, MAX_OTHER_TABLES);
+    let help = group[0].help.as_deref().map(|help| split_help(help).0.to_owned());
+    plain(&joined([Some(group[0].headline()), others, help].into_iter().flatten(), "\n"))
 }
 
-/// The related places of the tables that the message names, without duplicates.
-pub fn related(group: &[Finding]) -> Vec<&Related> {
-    let mut all: Vec<&Related> = Vec::new();
-    for related in group.iter().take(MAX_NAMED).flat_map(|finding| &finding.related) {
-        if all.len() < 2 * MAX_NAMED && !all.iter().any(|known| known.is_same_as(related)) {
-            all.push(related);
-        }
+/// The help that the messages at an offset leave out.
+pub(crate) fn further_help(view: FileView<'_>, offset: u32) -> impl Iterator<Item = &str> {
+    let here = view.report.groups().filter(move |it| it[0].span.touches(view.file.id, offset));
+    here.filter_map(|it| Some(split_help(it[0].help.as_deref()?).1)).filter(|it| !it.is_empty())
+}
+
+/// Splits a help after as many sentences as are short enough, and at least one.
+fn split_help(help: &str) -> (&str, &str) {
+    let mut ends = help.match_indices(". ").map(|(at, _)| at + 1).chain([help.len()]);
+    let first = ends.next().unwrap_or_default();
+    let end = ends.take_while(|&end| end <= MAX_HELP_BYTES).last().unwrap_or(first);
+    (&help[..end], help[end..].trim_start())
+}
+
+/// Turns the backticks around code into quotes, because editors show a message as plain text.
+pub fn plain(mut text: &str) -> String {
+    let mut done = String::new();
+    while let Some((before, after)) = text.split_once('`') {
+        // The code may itself be a backtick, so its first character never closes it.
+        let first = after.chars().next().map_or(0, char::len_utf8);
+        let Some(end) = after[first..].find('`').map(|at| first + at) else { break };
+        let quote = if after[..end].contains('"') { "'" } else { "\"" };
+        done.extend([before, quote, &after[..end], quote]);
+        text = &after[end + 1..];
     }
-    all
+    done + text
 }
 
 /// A diagnostic on a whole line that comes from a failure rather than from a rule.
@@ -54,7 +78,7 @@ pub fn failure_notices(analysis: &Analysis) -> Vec<Notice<'_>> {
             path,
             line: 0,
             severity: Severity::Warning,
-            message: format!("This file was not checked: {cause}"),
+            message: plain(&format!("This file was not checked: {cause}")),
             replaces_others: false,
         });
         if error.path.ends_with(config::FILE_NAME) {
@@ -62,7 +86,7 @@ pub fn failure_notices(analysis: &Analysis) -> Vec<Notice<'_>> {
                 path: &error.path,
                 line: error.line.unwrap_or(1).saturating_sub(1),
                 severity: Severity::Error,
-                message: error.message.clone(),
+                message: plain(&error.message),
                 replaces_others: true,
             });
         }

@@ -5,16 +5,27 @@ use gglint_names::Pattern;
 use gglint_rules::Site;
 use gglint_rules::edits::outside_macros;
 use gglint_source::Span;
-use gglint_syntax::{ExpansionKind, MacroDefinition, Parsed};
 use gglint_tables::Side;
 
 use super::cursor::Item;
+use super::macros::{self, Mentions, Named};
 use super::{FileView, cursor};
 
 /// The most tables of a wildcard to offer.
 const MAX_TABLES: usize = 100;
 
 pub fn definition(view: FileView, offset: u32) -> Vec<Site> {
+    // The name may stand in a macro that nothing calls, so that no expansion leads from it.
+    if let Some((_, named)) = macros::at(view, offset) {
+        let declared = |view: FileView| match named {
+            Named::Parameter(definition, index) => Some(definition.parameter_spans[index]),
+            Named::Macro(name) => {
+                let mut all = view.model.parsed.macros.iter();
+                all.find(|it| macros::is_same(&it.name, name)).map(|it| it.name_span)
+            }
+        };
+        return in_order(view.readers().filter_map(declared)).into_iter().map(Site::from).collect();
+    }
     let mut all = Vec::new();
     for view in view.readers() {
         let found = cursor::at(view, offset).map(|(_, item)| defined_at(view, item));
@@ -61,35 +72,36 @@ fn defined_at(view: FileView, item: Item) -> Vec<Site> {
     }
 }
 
-/// The uses of a macro or a table, in this process and its neighbours.
+/// The uses of a macro, a macro's parameter or a table, in every process of the report.
 pub fn references(view: FileView, offset: u32, with_declaration: bool) -> Vec<Site> {
-    let Some((_, item)) = cursor::at(view, offset) else { return Vec::new() };
-    let is_declared = with_declaration
-        && match item {
-            Item::Macro { .. } => true,
-            Item::Table { entry, .. } => view.model.entries[entry].source.is_exact(),
-            _ => false,
-        };
-    let declarations = if is_declared { defined_at(view, item) } else { Vec::new() };
-    let is_wanted =
-        |site: &Site| matches!((item, site), (Item::Macro { .. }, _) | (_, Site::Definition(_)));
-    let spans = match item {
-        Item::Macro { index, .. } => {
-            let definition = &view.model.parsed.macros[index];
-            view.report.parses().flat_map(|parsed| calls(parsed, definition)).collect()
-        }
-        Item::Table { .. } => {
-            view.workspace.search(view.report, |process| uses(view, item, process))
-        }
-        _ => Vec::new(),
+    if let Some((_, named)) = macros::at(view, offset) {
+        let mentions = Mentions::of(view, &named);
+        let wanted =
+            mentions.spans.iter().filter(|&&it| with_declaration || !mentions.is_declaration(it));
+        let spans = in_order(wanted.map(|&span| view.report.sources.in_host(span)));
+        return spans.into_iter().map(Site::from).collect();
+    }
+    let Some((_, item @ Item::Table { entry, .. })) = cursor::at(view, offset) else {
+        return Vec::new();
     };
-    let spans = in_order(spans.into_iter());
-    declarations.into_iter().filter(is_wanted).chain(spans.into_iter().map(Site::from)).collect()
+    let is_declared = with_declaration && view.model.entries[entry].source.is_exact();
+    let mut all = if is_declared { defined_at(view, item) } else { Vec::new() };
+    all.retain(|site| matches!(site, Site::Definition(_)));
+    let spans = view.workspace.search(view.report, |process| uses(view, item, process));
+    all.extend(in_order(spans.into_iter()).into_iter().map(Site::from));
+    all
 }
 
 /// The spans in this file that are related to the item at an offset. For a switch, they are the
 /// statements of its whole scope.
 pub fn highlights(view: FileView, offset: u32) -> Vec<Span> {
+    match macros::at(view, offset) {
+        Some((_, Named::Macro(name))) => {
+            return macros::in_file(&view.model.parsed, view.file, name);
+        }
+        Some((_, named)) => return Vec::from_iter(Mentions::of(view, &named).spans),
+        None => {}
+    }
     let Some((_, item)) = cursor::at(view, offset) else { return Vec::new() };
     let model = view.model;
     let spans = match item {
@@ -98,10 +110,6 @@ pub fn highlights(view: FileView, offset: u32) -> Vec<Span> {
             let scope = model.in_force(&model.entries[entry], Switch::HandleCollisions).scope;
             let scope = scope.filter(|&scope| model.scopes[scope].on);
             scope.map(|scope| scope_spans(model, scope)).unwrap_or_default()
-        }
-        Item::Macro { index, .. } => {
-            let name = model.parsed.macros[index].name_span;
-            uses(view, item, model).into_iter().chain([name]).collect()
         }
         _ => uses(view, item, model),
     };
@@ -133,28 +141,14 @@ fn scope_spans(model: &Model, position: ScopeId) -> Vec<Span> {
     switches.chain(mappings).map(|statement| model.statement(statement).span).collect()
 }
 
-/// Where `model` uses the macro or the table of `item`. The ids in `item` belong to the process of
-/// `view`.
+/// Where `model` uses the table of `item`. The ids in `item` belong to the process of `view`.
 fn uses(view: FileView, item: Item, model: &Process) -> Vec<Span> {
-    match item {
-        Item::Macro { index, .. } => calls(&model.parsed, &view.model.parsed.macros[index]),
-        Item::Table { entry, side } => {
-            let entry = &view.model.entries[entry];
-            match (side, &entry.target) {
-                (Side::Target, Some(target)) => mentions(model, &target.receiving(&entry.source)),
-                _ => mentions(model, &entry.source),
-            }
-        }
-        _ => Vec::new(),
+    let Item::Table { entry, side } = item else { return Vec::new() };
+    let entry = &view.model.entries[entry];
+    match (side, &entry.target) {
+        (Side::Target, Some(target)) => mentions(model, &target.receiving(&entry.source)),
+        _ => mentions(model, &entry.source),
     }
-}
-
-fn calls(parsed: &Parsed, definition: &MacroDefinition) -> Vec<Span> {
-    let is_same_macro =
-        |own: &MacroDefinition| own.name_span.written() == definition.name_span.written();
-    let Some(index) = parsed.macros.iter().position(is_same_macro) else { return Vec::new() };
-    let calls = parsed.expansions.iter().filter(|it| it.kind == ExpansionKind::Macro(index));
-    calls.map(|call| cursor::macro_name(call.site, definition)).collect()
 }
 
 /// The sources, targets and excludes that can select a table.

@@ -1,5 +1,6 @@
 //! A file's symbols, and the ranges that fold.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use gglint_model::{Scope, StatementId};
@@ -7,7 +8,7 @@ use gglint_rules::edits::outside_macros;
 use gglint_source::Span;
 use gglint_syntax::ExpansionKind;
 
-use super::{FileView, entry_title};
+use super::{Analysis, FileView, entry_title};
 
 #[derive(Clone, Copy)]
 pub enum Kind {
@@ -63,6 +64,25 @@ pub fn symbols(view: FileView) -> Vec<Symbol> {
     // A file that is included twice has each of its statements twice.
     all.dedup_by(|a, b| a.span == b.span && a.name == b.name);
     all
+}
+
+/// The most symbols that one search gives. The editor asks again as the user types more.
+const MAX_FOUND: usize = 500;
+
+/// The symbols of all files, if their names hold each word of a query.
+pub fn search(analysis: &Analysis, query: &str) -> Vec<Symbol> {
+    let (query, mut seen) = (query.to_uppercase(), BTreeSet::new());
+    let is_wanted = |symbol: &Symbol| {
+        let name = symbol.name.to_uppercase();
+        !matches!(symbol.kind, Kind::Include)
+            && query.split_whitespace().all(|word| name.contains(word))
+    };
+    let files = analysis.all_views().filter(|view| seen.insert(view.file.path.clone()));
+    let found = files.flat_map(|view| {
+        let own = symbols(view).into_iter().filter(&is_wanted);
+        own.map(move |it| Symbol { span: view.file.span_in_host(it.span), ..it })
+    });
+    found.take(MAX_FOUND).collect()
 }
 
 /// The line ranges that fold: each switch's scope, each trail's tables, and each macro or

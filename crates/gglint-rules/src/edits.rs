@@ -2,7 +2,7 @@
 
 use gglint_model::{Mapping, Process, Scope, SourceText, Switch};
 use gglint_source::{SourceFile, Span};
-use gglint_syntax::{Clause, MapStatement, Parsed, Statement, has_code, masked};
+use gglint_syntax::{Clause, MASK, MapStatement, Parsed, Statement, has_code, masked};
 
 /// The text that stands for a span outside any macro body: the span itself, or the macro call
 /// that produced it.
@@ -106,10 +106,14 @@ pub fn remove_option(map: &MapStatement, option: &Clause) -> Option<(Span, Strin
 }
 
 /// Adds KEYCOLS for one table. A table that a wildcard selects gets its own copy of the wildcard's
-/// statement, just above that statement.
+/// statement, just above that statement. A macro call that gives only this statement is written out,
+/// so that the macro's other calls stay as they are.
 pub fn add_keycols(mapping: &Mapping, columns: &str) -> Option<(Span, String)> {
     let (source, statement, map) = (mapping.text(), mapping.statement(), mapping.map());
     let option = format!("KEYCOLS ({columns})");
+    if !mapping.is_expanded() && source.is_in_macro(statement.span) {
+        return written_out(source, statement, &option);
+    }
     if !mapping.is_expanded() {
         return add_option(source, statement, &option);
     }
@@ -118,8 +122,8 @@ pub fn add_keycols(mapping: &Mapping, columns: &str) -> Option<(Span, String)> {
     let target = mapping.target().map(|target| format!(", TARGET {target}")).unwrap_or_default();
     let names = format!("{} {}{target}", statement.name(), mapping.source);
     // SQLEXEC can hold a password, and a fix's text is shown.
-    let can_copy = options.end == map.terminator?.start
-        && !source.is_in_macro(statement.span)
+    let can_copy = (map.clauses.is_empty() || options.end == map.terminator?.start)
+        && (!source.is_in_macro(statement.span) || is_bare_call(source, statement))
         && !mapping.is_on(Switch::AllowDupTargetMap)
         && map.clause("SQLEXEC").is_none()
         && !names.contains(char::is_control);
@@ -132,6 +136,31 @@ pub fn add_keycols(mapping: &Mapping, columns: &str) -> Option<(Span, String)> {
                 && masked(&SourceFile::new(source.root_path(), &text), &[]) == text)
     };
     (can_copy && is_public()).then(|| line_before(source, statement.span, &text))
+}
+
+/// The macro call that gives this statement and nothing else, with the statement's text up to its `;`.
+fn sole_statement_of_call(source: SourceText, statement: &Statement) -> Option<(Span, String)> {
+    let end = statement.mapping().filter(|_| !statement.is_broken)?.terminator?;
+    let (call, text) = source.call_behind(statement.span)?;
+    let text = text.trim().strip_suffix(';')?.trim_end_matches([' ', '\t', ',']);
+    let is_alone = source.outside_macros(end) == call
+        && text.split_whitespace().next()?.eq_ignore_ascii_case(statement.name())
+        && !text.contains(';');
+    // A masked password cannot be written back.
+    (is_alone && !text.contains(MASK)).then(|| (call, text.to_owned()))
+}
+
+/// Whether a macro call gives only this statement, and the statement has no options to copy.
+fn is_bare_call(source: SourceText, statement: &Statement) -> bool {
+    statement.mapping().is_some_and(|map| map.clauses.is_empty())
+        && sole_statement_of_call(source, statement).is_some()
+}
+
+/// Replaces a macro call by its statement, with one more option.
+fn written_out(source: SourceText, statement: &Statement, option: &str) -> Option<(Span, String)> {
+    let (call, text) = sole_statement_of_call(source, statement)?;
+    let text = text.replace("\r\n", "\n").replace('\n', source.file_of(call).line_end());
+    Some((call.written(), format!("{text}, {option};")))
 }
 
 #[cfg(test)]

@@ -138,10 +138,14 @@ impl Finding {
 
     /// Names the other tables of a group of findings, because output describes only the first.
     pub fn other_tables(group: &[Self]) -> Option<String> {
+        Self::other_tables_at_most(group, MAX_NAMED - 1)
+    }
+
+    pub fn other_tables_at_most(group: &[Self], limit: usize) -> Option<String> {
         let mut tables: Vec<_> = group.iter().filter_map(|it| it.table.as_ref()).collect();
         tables.dedup();
         let others = tables.get(1..).filter(|others| !others.is_empty())?;
-        let names = list_at_most(others, MAX_NAMED - 1);
+        let names = list_at_most(others, limit);
         Some(format!("Also found for {}: {names}", count(others.len(), "more table")))
     }
 

@@ -6,6 +6,9 @@ use tower_lsp::lsp_types::{ClientCapabilities, Registration, ServerCapabilities}
 
 /// The command that stands for a code action. Its one argument is a `WorkspaceEdit`.
 pub const APPLY_EDIT: &str = "gglint.applyEdit";
+/// The command that selects the text that an action leaves to fill in. Its one argument is a
+/// `Location`.
+pub const SELECT: &str = "gglint.select";
 /// The protocol's name for each `ActionKind`, in that order.
 pub const ACTION_KINDS: [&str; 2] = ["quickfix", "source.fixAll.gglint"];
 /// The protocol's name for each `tokens::Kind`, in that order.
@@ -23,6 +26,10 @@ pub struct ClientSupport {
     pub shows_progress: bool,
     pub refreshes_hints: bool,
     pub nests_symbols: bool,
+    pub takes_snippets: bool,
+    pub links_rules: bool,
+    /// The client moves its cursor when the server asks.
+    pub moves_cursor: bool,
     /// If this is false, the client accepts only commands as code actions.
     pub takes_action_literals: bool,
 }
@@ -44,6 +51,9 @@ impl ClientSupport {
             shows_progress: has("/window/workDoneProgress"),
             refreshes_hints: has("/workspace/inlayHint/refreshSupport"),
             nests_symbols: has("/textDocument/documentSymbol/hierarchicalDocumentSymbolSupport"),
+            takes_snippets: has("/textDocument/completion/completionItem/snippetSupport"),
+            links_rules: has("/textDocument/publishDiagnostics/codeDescriptionSupport"),
+            moves_cursor: has("/window/showDocument/support"),
             takes_action_literals: client
                 .pointer("/textDocument/codeAction/codeActionLiteralSupport")
                 .is_some_and(Value::is_object),
@@ -56,10 +66,12 @@ impl ClientSupport {
             "positionEncoding": if self.unit == ColumnUnit::Utf8 { "utf-8" } else { "utf-16" },
             "textDocumentSync": {"openClose": true, "change": 2, "save": true},
             "hoverProvider": true,
-            "completionProvider": {"triggerCharacters": [".", "@", "#", "(", "["]},
+            "completionProvider": {"triggerCharacters": [".", "@", "#", "(", "[", "/"]},
             "signatureHelpProvider": {"triggerCharacters": ["(", ","]},
             "definitionProvider": true,
             "referencesProvider": true,
+            "renameProvider": {"prepareProvider": true},
+            "workspaceSymbolProvider": true,
             "documentHighlightProvider": true,
             "documentSymbolProvider": true,
             "foldingRangeProvider": true,
@@ -70,13 +82,18 @@ impl ClientSupport {
                 "range": true,
             },
             "codeActionProvider": {"codeActionKinds": ACTION_KINDS},
-            "workspace": {"fileOperations": {
-                "didCreate": any_file, "didRename": any_file, "didDelete": any_file,
-            }},
+            "workspace": {
+                "workspaceFolders": {"supported": true, "changeNotifications": true},
+                "fileOperations": {
+                    "didCreate": any_file, "didRename": any_file, "didDelete": any_file,
+                },
+            },
         });
         if !self.takes_action_literals {
             offer["codeActionProvider"] = json!(true);
             offer["executeCommandProvider"] = json!({"commands": [APPLY_EDIT]});
+        } else if self.moves_cursor {
+            offer["executeCommandProvider"] = json!({"commands": [SELECT]});
         }
         serde_json::from_value(offer).expect("the offer is written in the protocol's terms")
     }

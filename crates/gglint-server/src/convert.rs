@@ -6,14 +6,15 @@ use std::path::Path;
 
 use gglint_ide::actions::{Action, ActionKind};
 use gglint_ide::markup::Markup;
+use gglint_ide::related::Links;
 use gglint_ide::signature::Signature;
 use gglint_ide::{FileView, completion, diagnostics, outline, tokens};
 use gglint_project::Report;
-use gglint_rules::{Finding, Severity, Site};
-use gglint_source::Span;
+use gglint_rules::{Edits, Finding, Severity, Site};
+use gglint_source::{SourceFile, Span};
 use tower_lsp::lsp_types::*;
 
-use crate::capabilities::{ACTION_KINDS, APPLY_EDIT, ClientSupport};
+use crate::capabilities::{ACTION_KINDS, APPLY_EDIT, ClientSupport, SELECT};
 use crate::document::{Documents, uri_of};
 
 /// The name that the editor shows beside each diagnostic.
@@ -23,6 +24,7 @@ pub struct Converter<'a> {
     documents: &'a Documents,
     support: ClientSupport,
     report: &'a Report,
+    links: Links<'a>,
     /// The file that a request is about, with the URI that the request gave.
     asked: Option<(&'a Path, &'a Url)>,
 }
@@ -45,13 +47,24 @@ pub fn severity(severity: Severity) -> DiagnosticSeverity {
     }
 }
 
+fn symbol_kind(symbol: &outline::Symbol) -> SymbolKind {
+    match symbol.kind {
+        outline::Kind::Process => SymbolKind::MODULE,
+        outline::Kind::Include => SymbolKind::FILE,
+        outline::Kind::Macro => SymbolKind::FUNCTION,
+        outline::Kind::Trail => SymbolKind::NAMESPACE,
+        outline::Kind::Switch => SymbolKind::BOOLEAN,
+        outline::Kind::Mapping => SymbolKind::CLASS,
+    }
+}
+
 fn position(at: gglint_source::Position) -> Position {
     Position::new(at.line, at.column)
 }
 
 impl<'a> Converter<'a> {
     pub fn new(documents: &'a Documents, support: ClientSupport, report: &'a Report) -> Self {
-        Self { documents, support, report, asked: None }
+        Self { documents, support, report, links: Links::new(report), asked: None }
     }
 
     pub fn for_request(
@@ -91,9 +104,12 @@ impl<'a> Converter<'a> {
 
     /// Makes one diagnostic from the findings that share a rule and a span.
     pub fn diagnostic(&self, group: &[Finding]) -> Diagnostic {
-        let related = diagnostics::related(group).into_iter().filter_map(|related| {
+        let related = self.links.of(group).into_iter().filter_map(|related| {
             let location = self.location(&related.at)?;
-            Some(DiagnosticRelatedInformation { location, message: related.message.clone() })
+            Some(DiagnosticRelatedInformation {
+                location,
+                message: diagnostics::plain(&related.message),
+            })
         });
         Diagnostic {
             range: self.range(group[0].span),
@@ -118,13 +134,42 @@ impl<'a> Converter<'a> {
         all.into_iter().filter_map(|action| self.action(action)).collect()
     }
 
-    fn action(&self, action: Action) -> Option<CodeActionOrCommand> {
+    pub fn edit(&self, edits: Edits) -> Option<WorkspaceEdit> {
         let mut changes = HashMap::<Url, Vec<TextEdit>>::new();
-        for (span, text) in action.edits {
+        for (span, text) in edits {
             let at = self.location(&span.into())?;
             changes.entry(at.uri).or_default().push(TextEdit::new(at.range, text));
         }
-        let edit = WorkspaceEdit::new(changes);
+        Some(WorkspaceEdit::new(changes))
+    }
+
+    /// The command that selects a part of an edit's new text, once the edit is made. Gives `None` if
+    /// the client cannot run it.
+    fn select(
+        &self,
+        (span, text): &(Span, String),
+        part: std::ops::Range<usize>,
+    ) -> Option<Command> {
+        let Location { uri, range: Range { start, .. } } = self.location(&(*span).into())?;
+        let text = SourceFile::new(Path::new(""), text.as_str());
+        let at = |offset: usize| {
+            let within = text.position(offset as u32, self.support.unit);
+            let column = within.column + if within.line == 0 { start.character } else { 0 };
+            Position::new(start.line + within.line, column)
+        };
+        let place = serde_json::json!(Location::new(uri, Range::new(at(part.start), at(part.end))));
+        (self.support.moves_cursor && self.support.takes_action_literals)
+            .then(|| Command::new("Select".to_owned(), SELECT.to_owned(), Some(vec![place])))
+    }
+
+    fn action(&self, mut action: Action) -> Option<CodeActionOrCommand> {
+        action.title = diagnostics::plain(&action.title);
+        // An action that leaves a blank is withheld from a client that cannot go to the blank.
+        let command = match action.blank {
+            Some(blank) => Some(self.select(action.edits.first()?, blank)?),
+            None => None,
+        };
+        let edit = self.edit(action.edits)?;
         if !self.support.takes_action_literals {
             let arguments = Some(vec![serde_json::json!(edit)]);
             return Some(Command::new(action.title, APPLY_EDIT.to_owned(), arguments).into());
@@ -134,6 +179,7 @@ impl<'a> Converter<'a> {
             kind: Some(ACTION_KINDS[action.kind as usize].into()),
             diagnostics: action.answers.map(|group| vec![self.diagnostic(group)]),
             edit: Some(edit),
+            command,
             is_preferred: (action.is_safe && action.kind == ActionKind::QuickFix).then_some(true),
             ..CodeAction::default()
         };
@@ -142,26 +188,46 @@ impl<'a> Converter<'a> {
 
     pub fn completion(&self, found: completion::Completion) -> CompletionResponse {
         let range = self.range(found.span);
-        let items = found.candidates.into_iter().map(|candidate| CompletionItem {
-            kind: Some(match candidate.kind {
-                completion::Kind::Keyword => CompletionItemKind::KEYWORD,
-                completion::Kind::Function | completion::Kind::Macro => {
-                    CompletionItemKind::FUNCTION
-                }
-                completion::Kind::Schema => CompletionItemKind::MODULE,
-                completion::Kind::Table => CompletionItemKind::CLASS,
-                completion::Kind::Column => CompletionItemKind::FIELD,
-                completion::Kind::Rule => CompletionItemKind::VALUE,
-            }),
-            detail: candidate.detail,
-            documentation: candidate.explanation.map(|text| Documentation::String(text.to_owned())),
-            // Functions sort last, so that they do not bury the table's columns.
-            sort_text: (candidate.kind == completion::Kind::Function)
-                .then(|| format!("z{}", &candidate.text[1..])),
-            text_edit: Some(TextEdit::new(range, candidate.text.clone()).into()),
-            label: candidate.text,
-            ..CompletionItem::default()
-        });
+        let items = found
+            .candidates
+            .into_iter()
+            .filter(|it| it.snippet.is_none() || self.support.takes_snippets)
+            .map(|candidate| CompletionItem {
+                kind: Some(match candidate.kind {
+                    completion::Kind::Keyword => CompletionItemKind::KEYWORD,
+                    completion::Kind::Function | completion::Kind::Macro => {
+                        CompletionItemKind::FUNCTION
+                    }
+                    completion::Kind::Schema => CompletionItemKind::MODULE,
+                    completion::Kind::Table => CompletionItemKind::CLASS,
+                    completion::Kind::Column => CompletionItemKind::FIELD,
+                    completion::Kind::Rule => CompletionItemKind::VALUE,
+                    completion::Kind::File => CompletionItemKind::FILE,
+                    completion::Kind::Folder => CompletionItemKind::FOLDER,
+                    completion::Kind::Snippet => CompletionItemKind::SNIPPET,
+                }),
+                detail: candidate.detail,
+                documentation: candidate
+                    .explanation
+                    .map(|text| Documentation::String(text.to_owned())),
+                sort_text: match candidate.kind {
+                    _ if candidate.is_typed => Some("!".to_owned()),
+                    // Functions sort last, so that they do not bury the table's columns.
+                    completion::Kind::Function => Some(format!("z{}", &candidate.text[1..])),
+                    _ => None,
+                },
+                preselect: candidate.is_typed.then_some(true),
+                insert_text_format: candidate.snippet.as_ref().map(|_| InsertTextFormat::SNIPPET),
+                text_edit: Some(
+                    TextEdit::new(
+                        range,
+                        candidate.snippet.unwrap_or_else(|| candidate.text.clone()),
+                    )
+                    .into(),
+                ),
+                label: candidate.text,
+                ..CompletionItem::default()
+            });
         CompletionList { is_incomplete: found.is_partial, items: items.collect() }.into()
     }
 
@@ -196,18 +262,11 @@ impl<'a> Converter<'a> {
 
     #[expect(deprecated, reason = "a symbol cannot be made without its field `deprecated`")]
     pub fn symbols(&self, symbols: Vec<outline::Symbol>) -> DocumentSymbolResponse {
-        let kind = |symbol: &outline::Symbol| match symbol.kind {
-            outline::Kind::Process => SymbolKind::MODULE,
-            outline::Kind::Include => SymbolKind::FILE,
-            outline::Kind::Macro => SymbolKind::FUNCTION,
-            outline::Kind::Trail => SymbolKind::NAMESPACE,
-            outline::Kind::Switch => SymbolKind::BOOLEAN,
-            outline::Kind::Mapping => SymbolKind::CLASS,
-        };
         let deprecated = None;
         if self.support.nests_symbols {
             let nested = symbols.into_iter().map(|symbol| {
-                let (kind, name, range) = (kind(&symbol), symbol.name, self.range(symbol.span));
+                let (kind, name, range) =
+                    (symbol_kind(&symbol), symbol.name, self.range(symbol.span));
                 let (detail, tags, children) = (None, None, None);
                 DocumentSymbol {
                     name,
@@ -222,12 +281,17 @@ impl<'a> Converter<'a> {
             });
             return DocumentSymbolResponse::Nested(nested.collect());
         }
+        DocumentSymbolResponse::Flat(self.flat_symbols(symbols))
+    }
+
+    #[expect(deprecated, reason = "a symbol cannot be made without its field `deprecated`")]
+    pub fn flat_symbols(&self, symbols: Vec<outline::Symbol>) -> Vec<SymbolInformation> {
         let flat = symbols.into_iter().filter_map(|symbol| {
-            let (kind, location) = (kind(&symbol), self.location(&symbol.span.into())?);
-            let (name, tags) = (symbol.name, None);
+            let (kind, location) = (symbol_kind(&symbol), self.location(&symbol.span.into())?);
+            let (name, tags, deprecated) = (symbol.name, None, None);
             Some(SymbolInformation { name, kind, tags, deprecated, location, container_name: None })
         });
-        DocumentSymbolResponse::Flat(flat.collect())
+        flat.collect()
     }
 
     pub fn folds(&self, folds: Vec<RangeInclusive<u32>>) -> Vec<FoldingRange> {

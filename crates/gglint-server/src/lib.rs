@@ -9,6 +9,7 @@ mod convert;
 mod document;
 mod loading;
 mod publish;
+mod rule_pages;
 mod server;
 mod session;
 mod transport;

@@ -14,6 +14,7 @@ use tower_lsp::lsp_types::{Diagnostic, MessageType, Position, Range, Url};
 use crate::capabilities::ClientSupport;
 use crate::convert::{self, Converter, SOURCE};
 use crate::document::{Documents, uri_of};
+use crate::rule_pages::RulePages;
 use crate::transport::notify;
 
 /// Remembers what the client was last sent.
@@ -68,6 +69,11 @@ impl Publisher {
 }
 
 impl Publication {
+    pub fn link_rules(&mut self, pages: &mut RulePages) {
+        let all = self.shown.values_mut().flat_map(|file| &mut file.diagnostics);
+        all.for_each(|diagnostic| pages.link(diagnostic));
+    }
+
     pub fn of(analysis: &Analysis, documents: &Documents, support: ClientSupport) -> Self {
         let system = analysis.workspace.system();
         let all = by_file(analysis, documents, support);

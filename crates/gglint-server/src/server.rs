@@ -1,17 +1,18 @@
 //! The LSP methods. Each method queues its work for the worker thread.
 
 use gglint_ide::{
-    FileView, actions, completion, hints, hover, navigation, outline, signature, tokens,
+    FileView, actions, completion, hints, hover, navigation, outline, rename, signature, tokens,
 };
 use gglint_project::System;
 use serde_json::Value;
-use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
 
 use crate::capabilities;
-use crate::capabilities::{APPLY_EDIT, ClientSupport};
+use crate::capabilities::{APPLY_EDIT, ClientSupport, SELECT};
 use crate::convert::{Converter, SOURCE, is_wanted};
+use crate::rule_pages::RulePages;
 use crate::session::Session;
 use crate::worker::Worker;
 
@@ -48,11 +49,24 @@ impl Server {
     }
 }
 
+/// The protocol's error for a valid request that cannot be met. Editors show its message.
+fn refusal(message: String) -> Error {
+    Error { code: ErrorCode::ServerError(-32803), message: message.into(), data: None }
+}
+
+fn uris(folders: Vec<WorkspaceFolder>) -> Vec<Url> {
+    folders.into_iter().map(|folder| folder.uri).collect()
+}
+
 #[tower_lsp::async_trait]
 impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let support = ClientSupport::of(&params.capabilities);
-        self.worker.queue(move |session| session.support = support);
+        let folders = params.workspace_folders.map_or(Vec::from_iter(params.root_uri), uris);
+        self.worker.queue(move |session| {
+            session.support = support;
+            session.change_folders(&folders, &[]);
+        });
         let version = Some(env!("CARGO_PKG_VERSION").to_owned());
         let server_info = Some(ServerInfo { name: SOURCE.to_owned(), version });
         Ok(InitializeResult { capabilities: support.server_capabilities(), server_info })
@@ -67,7 +81,16 @@ impl LanguageServer for Server {
     }
 
     async fn shutdown(&self) -> Result<()> {
+        self.worker.queue(|session| {
+            session.support.links_rules = false;
+            session.rule_pages = RulePages::default();
+        });
         self.worker.request(|_| ()).await
+    }
+
+    async fn did_change_workspace_folders(&self, params: DidChangeWorkspaceFoldersParams) {
+        let (added, removed) = (uris(params.event.added), uris(params.event.removed));
+        self.worker.queue(move |session| session.change_folders(&added, &removed));
     }
 
     async fn did_open(&self, params: DidOpenTextDocumentParams) {
@@ -116,13 +139,24 @@ impl LanguageServer for Server {
     }
 
     async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
-        let argument = params.arguments.into_iter().next().filter(|_| params.command == APPLY_EDIT);
-        let edit = argument.and_then(|edit| serde_json::from_value(edit).ok());
-        let edit =
-            edit.ok_or_else(|| Error::invalid_params("gglint did not offer this command"))?;
-        let client = self.client.clone();
-        // The request is not awaited, because a client that never answers would block the exit.
-        tokio::spawn(async move { client.apply_edit(edit).await });
+        let (client, argument) = (self.client.clone(), params.arguments.into_iter().next());
+        let argument = argument.unwrap_or_default();
+        let unknown = || Error::invalid_params("gglint did not offer this command");
+        // The requests are not awaited, because a client that never answers would block the exit.
+        match params.command.as_str() {
+            APPLY_EDIT => {
+                let edit = serde_json::from_value(argument).map_err(|_| unknown())?;
+                tokio::spawn(async move { client.apply_edit(edit).await });
+            }
+            SELECT => {
+                let Location { uri, range } =
+                    serde_json::from_value(argument).map_err(|_| unknown())?;
+                let (selection, take_focus) = (Some(range), Some(true));
+                let place = ShowDocumentParams { uri, selection, take_focus, external: None };
+                tokio::spawn(async move { client.show_document(place).await });
+            }
+            _ => return Err(unknown()),
+        }
         Ok(None)
     }
 
@@ -150,11 +184,56 @@ impl LanguageServer for Server {
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.at_cursor(params.text_document_position, move |view, at, convert| {
-            let with_declaration = params.context.include_declaration;
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position;
+        let with_declaration = params.context.include_declaration;
+        let answer = move |view: FileView, convert: &Converter| {
+            let at = convert.offset(view, position);
             convert.locations(navigation::references(view, at, with_declaration))
+        };
+        let search = move |session: &Session| {
+            let uri = &text_document.uri;
+            let wide =
+                session.whole_project().ok().and_then(|all| session.read_in(&all, uri, answer));
+            wide.unwrap_or_else(|| session.read(uri, answer))
+        };
+        self.worker.request(search).await
+    }
+
+    async fn prepare_rename(
+        &self,
+        params: TextDocumentPositionParams,
+    ) -> Result<Option<PrepareRenameResponse>> {
+        self.at_cursor(params, |view, at, convert| {
+            Some(PrepareRenameResponse::Range(convert.range(rename::prepare(view, at)?)))
         })
         .await
+    }
+
+    /// A rename that missed a file would break it, so this refuses if the project cannot be read.
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let TextDocumentPositionParams { text_document, position } = params.text_document_position;
+        let edit = move |session: &Session| {
+            let all = session.whole_project()?;
+            let edit = session.read_in(&all, &text_document.uri, |view, convert| {
+                let edits = rename::at(view, convert.offset(view, position), &params.new_name);
+                edits.map(|edits| convert.edit(edits))
+            });
+            edit.unwrap_or_else(|| Err("gglint does not check this file.".to_owned()))
+        };
+        self.worker.request(edit).await?.map_err(refusal)
+    }
+
+    async fn symbol(
+        &self,
+        params: WorkspaceSymbolParams,
+    ) -> Result<Option<Vec<SymbolInformation>>> {
+        let search = move |session: &Session| {
+            let all = session.whole_project().ok()?;
+            let convert =
+                Converter::new(&session.documents, session.support, all.reports().first()?);
+            Some(convert.flat_symbols(outline::search(&all, &params.query)))
+        };
+        self.worker.request(search).await
     }
 
     async fn document_highlight(

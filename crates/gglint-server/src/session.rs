@@ -1,6 +1,7 @@
 //! The server's state: the open documents, and when to check them again.
 
 use std::mem;
+use std::path::PathBuf;
 
 use gglint_ide::{Analysis, FileView};
 use gglint_project::System;
@@ -13,11 +14,15 @@ use crate::convert::Converter;
 use crate::document::{Document, Documents, isolated_path, path_of};
 use crate::loading;
 use crate::publish::{Publication, Publisher};
+use crate::rule_pages::RulePages;
 use crate::worker::Worker;
 
 pub struct Session {
     pub support: ClientSupport,
     pub documents: Documents,
+    /// The folders that the editor has open.
+    folders: Vec<PathBuf>,
+    pub rule_pages: RulePages,
     analysis: Analysis,
     publisher: Publisher,
     /// Something has changed since the last check.
@@ -34,6 +39,8 @@ impl Session {
         Self {
             support: ClientSupport::of(&Default::default()),
             documents: Documents::new(),
+            folders: Vec::new(),
+            rule_pages: RulePages::default(),
             analysis: Analysis::new(system),
             publisher: Publisher::default(),
             is_stale: false,
@@ -46,6 +53,12 @@ impl Session {
 
     fn system(&self) -> &System {
         self.analysis.workspace.system()
+    }
+
+    pub fn change_folders(&mut self, added: &[Url], removed: &[Url]) {
+        let system = self.analysis.workspace.system();
+        self.folders.retain(|folder| removed.iter().all(|uri| path_of(uri, system) != *folder));
+        self.folders.extend(added.iter().map(|uri| path_of(uri, system)));
     }
 
     pub fn open(&mut self, item: TextDocumentItem) {
@@ -93,7 +106,11 @@ impl Session {
             is_edited.then(|| (path.clone(), document.snapshot(path, self.support.unit)))
         });
         self.analysis.update(edited);
-        self.publisher.publish(Publication::of(&self.analysis, &self.documents, self.support));
+        let mut publication = Publication::of(&self.analysis, &self.documents, self.support);
+        if self.support.links_rules {
+            publication.link_rules(&mut self.rule_pages);
+        }
+        self.publisher.publish(publication);
         self.refresh_hints();
         if let Some(pending) = self.analysis.workspace.take_pending() {
             let client = self.support.shows_progress.then(|| self.client.clone());
@@ -107,6 +124,22 @@ impl Session {
             let client = self.client.clone();
             self.runtime.spawn(async move { client.inlay_hint_refresh().await });
         }
+    }
+
+    /// Reads the whole project, or says why that failed.
+    pub fn whole_project(&self) -> Result<Analysis, String> {
+        self.analysis.widened(&self.folders).map_err(|error| error.describe(self.system()))
+    }
+
+    /// Answers a request about an open document that the analysis holds.
+    pub fn read_in<T>(
+        &self,
+        analysis: &Analysis,
+        uri: &Url,
+        answer: impl FnOnce(FileView, &Converter) -> T,
+    ) -> Option<T> {
+        let view = analysis.view(&path_of(uri, self.system()))?;
+        Some(answer(view, &Converter::for_request(&self.documents, self.support, view, uri)))
     }
 
     /// Answers a request about an open document.

@@ -30,6 +30,7 @@ pub use layout::{
     has_comment, raw_tokens,
 };
 pub use limits::*;
+pub use macro_syntax::macro_words;
 pub use parsed::*;
 pub use reader::{Checkpoints, parse, parse_edited};
 pub use recognise::looks_like_parameters;

@@ -29,6 +29,13 @@ impl MacroDefinition {
     }
 }
 
+/// Every word of a file that starts with the macro character, outside comments and quotes: the names
+/// of macros and parameters, whether or not the reader ever expands them.
+pub fn macro_words(file: &SourceFile, macro_char: u8) -> impl Iterator<Item = Span> {
+    let lexemes = Lexer::new(&file.text, 0..file.text.len(), macro_char);
+    lexemes.filter(|it| it.kind == Kind::Macro).map(|it| file.span(it.range()))
+}
+
 /// Takes the `(` of a call, if it has one.
 pub(crate) fn open(lexer: &mut Lexer) -> Option<Lexeme> {
     lexer.eat(|_, next| next.kind == Kind::Open)

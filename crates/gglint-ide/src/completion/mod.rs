@@ -1,6 +1,8 @@
 //! Offers what can follow the text before the cursor, in this kind of process.
 
 mod names;
+mod paths;
+mod snippets;
 
 use gglint_catalog::{self as catalog, Entry, Expected, ProcessKind, ValueKind};
 use gglint_names::{is_one_of, upper};
@@ -20,6 +22,9 @@ pub enum Kind {
     Table,
     Column,
     Rule,
+    File,
+    Folder,
+    Snippet,
 }
 
 pub struct Candidate {
@@ -28,6 +33,10 @@ pub struct Candidate {
     pub detail: Option<String>,
     /// The explanation from the catalogue or the rule, as plain text.
     pub explanation: Option<&'static str>,
+    /// What a snippet inserts in place of its text, in the protocol's snippet syntax.
+    pub snippet: Option<String>,
+    /// The user has typed just this word already.
+    pub is_typed: bool,
 }
 
 pub struct Completion {
@@ -40,7 +49,14 @@ pub struct Completion {
 
 impl Candidate {
     fn new(text: impl ToString, kind: Kind) -> Self {
-        Self { text: text.to_string(), kind, detail: None, explanation: None }
+        Self {
+            text: text.to_string(),
+            kind,
+            detail: None,
+            explanation: None,
+            snippet: None,
+            is_typed: false,
+        }
     }
 
     fn known(entry: &Entry) -> Self {
@@ -64,6 +80,8 @@ pub fn at(view: FileView, offset: u32) -> Completion {
     let found = Completion { span: typing.prefix_span, candidates: Vec::new(), is_partial: false };
     let mut completer = Completer { view, typing: &typing, found };
     completer.complete();
+    completer.take_tail();
+    completer.prefer_typed();
     completer.found
 }
 
@@ -75,13 +93,50 @@ impl Completer<'_> {
             (Some(comment), _) => self.rules(comment),
             _ if self.last_part().starts_with(macro_char) => self.macros(),
             _ if prefix.starts_with('@') => self.offer(catalog::functions()),
-            (_, None) => self.offer(catalog::parameters()),
+            (_, None) => {
+                self.offer(catalog::parameters());
+                self.snippets();
+            }
+            (_, Some(first)) if words.len() == 1 && is_one_of(first, &["INCLUDE", "OBEY"]) => {
+                self.paths();
+            }
             (_, Some(first)) if is_one_of(first, &["MAP", "TABLE"]) => self.mapping(),
             (_, Some(first)) => match catalog::parameter(&upper(first)) {
                 Some(parameter) => _ = self.arguments(parameter, &words[1..]),
                 // A macro's body may hold only an option.
                 None => self.inside_option(),
             },
+        }
+    }
+
+    /// Makes a candidate replace the rest of the word that the cursor is in.
+    fn take_tail(&mut self) {
+        let (Typing { prefix, prefix_span, comment, .. }, found) = (self.typing, &mut self.found);
+        let is_path =
+            found.candidates.iter().any(|it| matches!(it.kind, Kind::File | Kind::Folder));
+        let signs = match comment {
+            _ if is_path => "_-.$",
+            Some(_) => "-",
+            None if prefix.is_empty() => return,
+            None => "_$",
+        };
+        let rest = &self.view.file.text[prefix_span.end as usize..];
+        let after = rest.trim_start_matches(|it: char| it.is_alphanumeric() || signs.contains(it));
+        // The editor has often typed the closing quote already.
+        let typed = &self.view.file.text[found.span.range()];
+        let is_closed =
+            ['\'', '"'].iter().any(|&it| typed.starts_with(it) && after.starts_with(it));
+        found.span.end += (rest.len() - after.len()) as u32 + u32::from(is_closed);
+    }
+
+    /// Puts a word that is already complete first, as it was typed, so that accepting it changes
+    /// nothing. Otherwise Enter after `MAP` could insert MAPEXCLUDE or a snippet.
+    fn prefer_typed(&mut self) {
+        let typed = self.view.file.slice(self.found.span);
+        let is_typed =
+            |it: &&mut Candidate| it.snippet.is_none() && it.text.eq_ignore_ascii_case(typed);
+        if let Some(candidate) = self.found.candidates.iter_mut().find(is_typed) {
+            (candidate.text, candidate.is_typed) = (typed.to_owned(), true);
         }
     }
 
@@ -156,12 +211,6 @@ impl Completer<'_> {
                     self.found
                         .candidates
                         .push(Candidate { text: format!("{quote}{text}{quote}"), ..candidate });
-                    // The editor has often typed the closing quote already.
-                    let rest = &self.view.file.text[self.typing.prefix_span.end as usize..];
-                    let is_closed =
-                        is_quoted && self.typing.prefix.starts_with('\'') && rest.starts_with('\'');
-                    self.found.span.end =
-                        self.found.span.end.max(self.typing.prefix_span.end + u32::from(is_closed));
                 }
                 Expected::Value { kind, .. } => values.push(kind),
                 Expected::Equals | Expected::Group => {}

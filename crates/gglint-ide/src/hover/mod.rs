@@ -12,13 +12,27 @@ use gglint_syntax::expansion_text;
 
 use super::cursor::{Item, Spot};
 use super::markup::Markup;
-use super::{FileView, cursor, signature};
+use super::{FileView, cursor, diagnostics, signature};
 
 /// The most processes that one hover in a shared file describes.
 const MAX_READERS: usize = 8;
 const MAX_MACRO_LINES: usize = 40;
 
+/// Explains what is at an offset, and then gives the help that the diagnostics there leave out.
 pub fn at(view: FileView, offset: u32) -> Option<(Span, Markup)> {
+    let mut found = explanation(view, offset);
+    for help in diagnostics::further_help(view, offset) {
+        let here = view.file.span(offset as usize..offset as usize);
+        let mut text = Markup::default();
+        for (at, part) in help.split('`').enumerate() {
+            _ = if at % 2 == 0 { text.text(part) } else { text.code(part) };
+        }
+        found.get_or_insert((here, Markup::default())).1.section(&text);
+    }
+    found
+}
+
+fn explanation(view: FileView, offset: u32) -> Option<(Span, Markup)> {
     let (span, item) =
         view.readers().take(MAX_READERS).find_map(|view| cursor::at(view, offset))?;
     if view.model.parsed.root.id == view.file.id || matches!(item, Item::Catalogued(_)) {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gglint_source::{OriginId, SourceFile, Span};
-use gglint_syntax::{ExpansionKind, Parsed};
+use gglint_syntax::{ExpansionKind, Parsed, expansion_text};
 
 /// Answers what a fix needs to know about a span. It lists no statements, so a
 /// [`Mapping`](crate::Mapping) can hand it out without exposing other TABLEs and MAPs.
@@ -34,6 +34,13 @@ impl<'a> SourceText<'a> {
     /// Whether the span's text is in a macro body, where a change reaches every call.
     pub fn is_in_macro(self, span: Span) -> bool {
         span.origin != OriginId::ROOT && self.outside_macros(span) != span
+    }
+
+    /// The outermost macro call that produced the span, with the masked text that it expands to.
+    pub fn call_behind(self, span: Span) -> Option<(Span, String)> {
+        let call = self.outside_macros(span);
+        let inner = self.0.places(span).take_while(|place| *place != call).last()?;
+        Some((call, expansion_text(self.0, inner.origin)))
     }
 
     pub fn has_secret_in(self, span: Span) -> bool {

@@ -9,6 +9,11 @@ use crate::System;
 pub struct Day(pub Date);
 
 impl Day {
+    /// The day that an editor proposes as the end of a planned reload.
+    pub fn a_week_ahead(system: &System) -> Self {
+        Self(system.today().saturating_add(jiff::Span::new().days(7)))
+    }
+
     pub fn is_past(self, system: &System) -> bool {
         self.0 < system.today()
     }

@@ -6,6 +6,7 @@
 //! change in behaviour.
 
 mod batch;
+mod comments;
 mod faults;
 mod fixer;
 mod prover;
@@ -20,6 +21,7 @@ use gglint_syntax::{MASK, has_comment};
 use rustc_hash::FxHashSet;
 
 pub use self::batch::Batch;
+pub use self::comments::WrittenComment;
 pub use self::fixer::{Draft, Fixer};
 pub use self::prover::{Prover, Standard};
 pub use self::save::save;

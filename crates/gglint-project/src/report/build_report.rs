@@ -7,8 +7,9 @@ use std::sync::{Arc, OnceLock};
 use gglint_model::parallel;
 use gglint_model::wording::MAX_NAMED;
 use gglint_names::TableName;
+use gglint_rules::edits::{is_in_macro, outside_macros};
 use gglint_rules::{Finding, drop_outweighed};
-use gglint_source::{FileId, SourceMap};
+use gglint_source::{FileId, SourceMap, Span};
 use gglint_syntax::{ExpansionKind, Parsed};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -95,6 +96,7 @@ pub(crate) fn build_report(
         }
         // This comes last, so that a finding which is ignored or accepted hides no other.
         drop_outweighed(&mut kept);
+        move_to_calls(&mut kept, parsed);
         findings.extend(
             kept.into_iter().map(|finding| ReportedFinding { finding, untraced: Some(parsed) }),
         );
@@ -119,6 +121,30 @@ pub(crate) fn build_report(
     report.findings = sorted_and_merged(findings, &report);
     baselines.finish(&mut report);
     report
+}
+
+/// Moves each finding about a table from a macro's body to the call, which is what chose the table.
+/// Several findings of one rule about one table stay, because only their places tell them apart.
+fn move_to_calls(findings: &mut [Finding], parsed: &Parsed) {
+    let mut by_call = FxHashMap::<_, Vec<&mut Finding>>::default();
+    for finding in findings {
+        if finding.tables().next().is_some() && is_in_macro(parsed, finding.span) {
+            let call = outside_macros(parsed, finding.span);
+            let subject = (call, finding.rule.name, finding.tables().next().cloned());
+            by_call.entry(subject).or_default().push(finding);
+        }
+    }
+    for ((call, ..), mut findings) in by_call {
+        let [finding] = &mut findings[..] else { continue };
+        let in_body = std::mem::replace(&mut finding.span, call);
+        finding.related(in_body, "the macro writes this");
+        let is_in_body = |span: Span| parsed.macros.iter().any(|it| it.body.contains(span));
+        if let Some(fix) = &mut finding.fix
+            && fix.edits.iter().any(|(span, _)| is_in_body(*span))
+        {
+            fix.title = format!("{} (in the macro, for every call)", fix.title);
+        }
+    }
 }
 
 struct ReportedFinding<'a> {

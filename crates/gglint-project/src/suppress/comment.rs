@@ -12,7 +12,7 @@ use super::limits::Limits;
 use crate::config::Day;
 
 #[derive(Debug)]
-pub(super) struct Comment {
+pub struct Comment {
     pub is_for_file: bool,
     pub rules: Vec<&'static Rule>,
     /// Empty if it accepts any table.

@@ -13,7 +13,7 @@ use gglint_source::{FileId, SourceFile, Span};
 use gglint_syntax::{Parsed, has_code};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::comment::Comment;
+pub use self::comment::Comment;
 use self::table_list::TableList;
 use crate::System;
 use crate::config::Accept;
@@ -85,6 +85,13 @@ impl Suppressions {
 
     pub fn files(&self) -> impl Iterator<Item = FileId> {
         self.comments.iter().map(|directive| directive.in_host.file)
+    }
+
+    /// The comments that stand on or above the statement at this line, each with its span.
+    pub fn on_line(&self, file: FileId, line: u32) -> impl Iterator<Item = (Span, &Comment)> {
+        let covering = self.by_line.get(&(file, Some(line))).into_iter().flat_map(|it| &it.all);
+        let directives = covering.map(|&at| &self.comments[at]);
+        directives.filter_map(|it| Some((it.span, it.comment.as_ref().ok()?)))
     }
 
     /// Gives the findings that remain, and the number that were accepted.

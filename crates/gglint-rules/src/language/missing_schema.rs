@@ -2,7 +2,7 @@ use gglint_model::{MapEntry, Model};
 use gglint_names::Database;
 use gglint_syntax::ObjectName;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Outweigher, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "missing-schema",
@@ -41,10 +41,12 @@ fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
         "{} has no {schema}, so it is taken for a table of the login's own, or the mapping fails",
         name.pattern
     );
-    found
-        .add(&RULE, name.span, message)
-        .ogg("OGG-02638")
-        .help(format!("Write {schema}.{}.", name.pattern));
+    let finding = found.add(&RULE, name.span, message).ogg("OGG-02638");
+    finding.help(format!("Write {schema}.{}.", name.pattern));
+    // A comma or a space that was typed for the dot also makes an unknown option of the table's name.
+    if let Some(word) = map.clauses.first().filter(|it| it.span == it.keyword.span) {
+        finding.outweighed_by(Outweigher::any(RuleName("unknown-option")).at(word.span));
+    }
 }
 
 #[cfg(test)]

@@ -71,11 +71,18 @@ impl Reader<'_> {
             return self.statements.push(statement);
         }
 
-        let mut outcome = grammar::parse(&self.texts, &pending.tokens, is_mapping);
+        // A `:` that was typed for the `;` is no part of the last name.
+        let ends_in_colon = is_mapping
+            && pending.terminator.is_none()
+            && pending.tokens.last().is_some_and(|last| self.texts.raw(last) == ":");
+        let written =
+            |pending: &PendingStatement| ..pending.tokens.len() - usize::from(ends_in_colon);
+        let mut outcome =
+            grammar::parse(&self.texts, &pending.tokens[written(pending)], is_mapping);
         // A mapping that lacks its `;` or `)` may have swallowed a login.
         let is_odd = outcome.failure.is_some() || outcome.has_unknown_option;
         if is_mapping && is_odd && self.hide_passwords(&mut pending.tokens) {
-            outcome = grammar::parse(&self.texts, &pending.tokens, is_mapping);
+            outcome = grammar::parse(&self.texts, &pending.tokens[written(pending)], is_mapping);
         }
         let grammar::Outcome { keyword, mut body, failure, later_failures, .. } = outcome;
         let is_unknown_word = !is_mapping && !self.host.is_parameter(&keyword.text);
@@ -84,7 +91,7 @@ impl Reader<'_> {
             _ if is_excused || pending.has_tags && failure.is_some() => None,
             // The unknown parameter is the real fault, and a rule reports that.
             Some(_) if is_unknown_word => None,
-            Some(failure) => diagnose(&self.texts, &pending.tokens, failure),
+            Some(failure) => diagnose(&self.texts, &pending.tokens[written(pending)], failure),
             None => self.missing_semicolon(pending, &keyword),
         };
         if let Some(error) = error {
@@ -92,7 +99,7 @@ impl Reader<'_> {
                 failure.and_then(|_| self.also_missing_semicolon(pending, &keyword, &error));
             self.report(error);
             for later in later_failures {
-                diagnose(&self.texts, &pending.tokens, later)
+                diagnose(&self.texts, &pending.tokens[written(pending)], later)
                     .into_iter()
                     .for_each(|it| self.report(it));
             }
@@ -160,7 +167,9 @@ impl Reader<'_> {
             return None;
         }
         // A macro's body may leave the `;` to its caller, so the `;` belongs after the call.
-        let call = pending.last_call.filter(|&(_, len)| len == pending.tokens.len());
+        let call = pending
+            .last_call
+            .filter(|&(_, len)| len == pending.tokens.len() && self.texts.raw(last) != ":");
         let place = call.map_or(last.span, |(site, _)| site);
         let name = &keyword.text;
         let message =

@@ -7,7 +7,27 @@ use crate::lexer::{BLANKS, Kind, Lexeme, Lexer};
 use crate::token::{Token, shown};
 use crate::{LayoutKind, SyntaxError, SyntaxErrorKind};
 
+/// Whether the line goes on to close a parenthesis that is open now, before any further `;`.
+pub(super) fn closes_on_line(lexer: &Lexer) -> bool {
+    let line = lexer.clone().take_while(|it| !matches!(it.kind, Kind::Newline | Kind::Semicolon));
+    let mut depths = line.scan(0, |depth, next| {
+        *depth += i32::from(next.kind == Kind::Open) - i32::from(next.kind == Kind::Close);
+        Some(*depth)
+    });
+    depths.any(|depth| depth < 0)
+}
+
 impl Reader<'_> {
+    /// Reports a `;` in the middle of a list, and reads on as if it were a comma.
+    pub(super) fn semicolon_for_comma(&mut self, semicolon: Token) {
+        let message = "this `;` ends the statement inside its parentheses";
+        let error = SyntaxError::syntax(semicolon.span, message)
+            .help("separate the items of a list with `,`")
+            .edit("Replace it with `,`", semicolon.span, ",");
+        self.break_statement(error);
+        self.push(Token { kind: Kind::Comma, ..semicolon });
+    }
+
     pub(super) fn early_semicolon(&mut self, semicolon: Token, lexer: &Lexer, next: Lexeme) {
         let is_comma = next.kind == Kind::Comma;
         let option =

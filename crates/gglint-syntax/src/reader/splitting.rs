@@ -3,6 +3,7 @@
 use gglint_names::is_one_of;
 
 use super::pending_statement::Form;
+use super::recovery::closes_on_line;
 use super::{Frame, Reader};
 use crate::lexer::{Kind, Lexeme, Lexer};
 use crate::option_shape::OptionShape;
@@ -162,6 +163,9 @@ impl Reader<'_> {
         let token = self.token(frame, lexeme);
         if is_in_value {
             return self.push(Token { kind: Kind::Other, ..token });
+        }
+        if self.pending.depth > 0 && self.pending.is_open() && closes_on_line(lexer) {
+            return self.semicolon_for_comma(token);
         }
         if self.pending.terminator.is_none() && self.pending.form != Form::None {
             self.pending.branch = self.template.inner_of(self.pending.branch);
