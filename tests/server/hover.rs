@@ -148,7 +148,10 @@ fn plain_text_is_given_to_a_client_that_prefers_it() {
     let hover = editor.ask_at("rshop.prm", "hover", "shop.rev|iew");
     let shown = text(&hover["contents"]["value"]);
     assert_eq!(hover["contents"]["kind"], "plaintext");
-    assert!(shown.contains("is on, set at") && !shown.contains(['*', '`']), "{shown}");
+    assert!(
+        shown.contains("is on, set at") && !shown.contains("**") && !shown.contains('`'),
+        "{shown}"
+    );
     assert_eq!(editor.slice("rshop.prm", &hover["range"]), "shop.review");
 }
 

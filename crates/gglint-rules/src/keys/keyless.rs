@@ -58,8 +58,8 @@ impl<'a> Keyless<'a> {
             let table = Pattern { container: None, ..mapping.source.clone() };
             finding.help(format!(
                 "Add a primary key, or give KEYCOLS on both TABLE and MAP. A candidate is unique \
-                 if this finds nothing: SELECT <columns> FROM {table} GROUP BY <columns> HAVING \
-                 COUNT(*) > 1"
+                 if this finds nothing: `SELECT <columns> FROM {table} GROUP BY <columns> HAVING \
+                 COUNT(*) > 1`"
             ));
         }
     }
