@@ -15,3 +15,19 @@
   entry: *entry
   files: *files
   require_serial: true
+
+- id: gglint-format
+  name: gglint format
+  description: Formats GoldenGate parameter files. Builds gglint with Cargo on first use.
+  language: rust
+  entry: &format gglint format --force-exclude
+  files: *files
+  require_serial: true
+
+- id: gglint-format-system
+  name: gglint format
+  description: Formats GoldenGate parameter files with the gglint on PATH, so it needs no Rust.
+  language: system
+  entry: *format
+  files: *files
+  require_serial: true

@@ -1,7 +1,5 @@
 //! `gglint check`.
 
-use std::io;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -12,7 +10,7 @@ use gglint_project::fixes::{self, Fixer, Standard};
 use gglint_project::{Report, RuleSet, System, Workspace, WorkspaceOptions};
 use gglint_report::check::{self as output, CheckRun, Format, fix_diff};
 use gglint_rules::Severity;
-use gglint_source::{MAX_FILE_BYTES, SourceFile, too_large};
+use gglint_source::SourceFile;
 
 use crate::options::{ProjectOptions, one_of};
 use crate::{leak, status, terminal};
@@ -96,10 +94,7 @@ impl Args {
             self.paths.iter().cloned().partition(|path| path == Path::new("-"));
         match &self.stdin_filename {
             Some(name) => {
-                let mut bytes = Vec::new();
-                let mut input = io::stdin().take(MAX_FILE_BYTES + 1);
-                input.read_to_end(&mut bytes).context("cannot read standard input")?;
-                ensure!(input.limit() > 0, "standard input is {}", too_large());
+                let bytes = terminal::read_input()?;
                 let path = workspace.system().absolute(name);
                 workspace.set_buffer(Arc::new(SourceFile::decode(path, &bytes)));
                 paths.push(name.clone());

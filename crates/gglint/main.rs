@@ -4,6 +4,7 @@ mod check;
 mod defs;
 mod diff;
 mod explain;
+mod format;
 mod init;
 mod options;
 mod rule;
@@ -38,6 +39,8 @@ enum Command {
     Explain(explain::Args),
     /// Show what a change does to the mappings
     Diff(diff::Args),
+    /// Put parameter files into one style, without changing what they do
+    Format(format::Args),
     /// Show the table definitions, or the query that exports them
     #[command(subcommand)]
     Defs(defs::Command),
@@ -65,6 +68,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(args, system),
         Command::Explain(args) => explain::run(args, system),
         Command::Diff(args) => diff::run(args, system),
+        Command::Format(args) => format::run(args, system),
         Command::Defs(command) => defs::run(command, system),
         Command::Rule(args) => rule::run(args),
         Command::Init(args) => init::run(args, system),

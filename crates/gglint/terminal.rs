@@ -1,15 +1,24 @@
-//! Standard output and standard error: colour, closed pipes and the progress spinner.
+//! The standard streams: colour, closed pipes and the progress spinner.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, IsTerminal, Write};
+use std::io::{self, ErrorKind, IsTerminal, Read, Write};
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use gglint_report::{Colour, Output, RED, sanitised};
+use gglint_source::{MAX_FILE_BYTES, too_large};
 use indicatif::{ProgressBar, ProgressStyle};
+
+/// Reads standard input, up to the size limit of a parameter file.
+pub fn read_input() -> anyhow::Result<Vec<u8>> {
+    let (mut bytes, mut input) = (Vec::new(), io::stdin().take(MAX_FILE_BYTES + 1));
+    input.read_to_end(&mut bytes).context("cannot read standard input")?;
+    ensure!(input.limit() > 0, "standard input is {}", too_large());
+    Ok(bytes)
+}
 
 /// Writes to standard output. It is not an error if the reader stops early, as `head` does.
 pub fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> anyhow::Result<()> {

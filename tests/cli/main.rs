@@ -15,6 +15,7 @@ mod diff_base;
 mod dress;
 mod explain;
 mod fixes;
+mod format;
 mod formats;
 mod generated;
 mod imports;

@@ -8,6 +8,7 @@ mod analysis;
 pub mod completion;
 mod cursor;
 pub mod diagnostics;
+pub mod formatting;
 pub mod hints;
 pub mod hover;
 mod macros;

@@ -32,6 +32,8 @@ pub struct WorkspaceOptions {
     pub keep_models: bool,
     /// Only the models are wanted, so no rule is run.
     pub skip_rules: bool,
+    /// No table definitions are read.
+    pub skip_definitions: bool,
     /// Set this for a long-lived workspace. The workspace then records what it reads, so that
     /// [`crate::Workspace::rescan`] sees changes, and it never waits for large definitions files.
     pub live: bool,

@@ -8,11 +8,13 @@ pub mod defs;
 pub mod diff;
 mod escape;
 pub mod explain;
+pub mod format;
 pub mod init;
 mod json;
 mod listing;
 mod output;
 pub mod rules;
+mod text_diff;
 
 pub use escape::sanitised;
 pub use listing::no_files;

@@ -74,6 +74,8 @@ impl ClientSupport {
             "workspaceSymbolProvider": true,
             "documentHighlightProvider": true,
             "documentSymbolProvider": true,
+            "documentFormattingProvider": true,
+            "documentRangeFormattingProvider": true,
             "foldingRangeProvider": true,
             "inlayHintProvider": true,
             "semanticTokensProvider": {

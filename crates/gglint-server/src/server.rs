@@ -1,7 +1,8 @@
 //! The LSP methods. Each method queues its work for the worker thread.
 
 use gglint_ide::{
-    FileView, actions, completion, hints, hover, navigation, outline, rename, signature, tokens,
+    FileView, actions, completion, formatting, hints, hover, navigation, outline, rename,
+    signature, tokens,
 };
 use gglint_project::System;
 use serde_json::Value;
@@ -12,6 +13,7 @@ use tower_lsp::{Client, LanguageServer};
 use crate::capabilities;
 use crate::capabilities::{APPLY_EDIT, ClientSupport, SELECT};
 use crate::convert::{Converter, SOURCE, is_wanted};
+use crate::document::path_of;
 use crate::rule_pages::RulePages;
 use crate::session::Session;
 use crate::worker::Worker;
@@ -35,6 +37,29 @@ impl Server {
         answer: impl FnOnce(FileView, &Converter) -> Option<T> + Send + 'static,
     ) -> Result<Option<T>> {
         self.worker.request(move |session| session.read(&document.uri, answer)).await
+    }
+
+    /// Formats a range, or the whole document. If the proof fails, it tells the user why.
+    async fn format(
+        &self,
+        document: TextDocumentIdentifier,
+        range: Option<Range>,
+    ) -> Result<Option<Vec<TextEdit>>> {
+        let uri = document.uri.clone();
+        let outcome = self.in_file(document, move |view, convert| {
+            // A text that is read apart from its project, such as an excluded file, has no proof.
+            (*view.file.path == path_of(&uri, &view.report.system)).then_some(())?;
+            let span = range.map_or(view.whole_file(), |range| convert.span(view, range));
+            let edit = |(span, text)| TextEdit::new(convert.range(span), text);
+            Some(formatting::edits(view, span).map(|all| all.into_iter().map(edit).collect()))
+        });
+        match outcome.await?.transpose() {
+            Ok(edits) => Ok(edits),
+            Err(refusal) => {
+                self.client.show_message(MessageType::WARNING, refusal).await;
+                Ok(None)
+            }
+        }
     }
 
     async fn at_cursor<T: Send + 'static>(
@@ -255,6 +280,17 @@ impl LanguageServer for Server {
             Some(convert.symbols(outline::symbols(view)))
         })
         .await
+    }
+
+    async fn formatting(&self, params: DocumentFormattingParams) -> Result<Option<Vec<TextEdit>>> {
+        self.format(params.text_document, None).await
+    }
+
+    async fn range_formatting(
+        &self,
+        params: DocumentRangeFormattingParams,
+    ) -> Result<Option<Vec<TextEdit>>> {
+        self.format(params.text_document, Some(params.range)).await
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {

@@ -19,10 +19,19 @@ pub fn anchor(masked: &str) -> Text {
     normalised(masked, MAX_LENGTH)
 }
 
+/// Whether a finding on any tokens of one text has the same anchor on those of the other.
+pub(crate) fn have_same_anchors(old: &SourceFile, new: &SourceFile) -> bool {
+    spelling(old, usize::MAX) == spelling(new, usize::MAX)
+}
+
 pub(super) fn normalised(text: &str, max_length: usize) -> Text {
-    let file = SourceFile::new(Path::new(""), &text[..text.floor_char_boundary(MAX_READ)]);
+    let start = &text[..text.floor_char_boundary(MAX_READ)];
+    spelling(&SourceFile::new(Path::new(""), start), max_length)
+}
+
+fn spelling(file: &SourceFile, max_length: usize) -> Text {
     let (mut anchor, mut joins_at) = (String::new(), None);
-    for token in raw_tokens(&file).filter(|token| token.kind != RawKind::Comment) {
+    for token in raw_tokens(file).filter(|token| token.kind != RawKind::Comment) {
         let text = file.slice(token.span);
         if matches!(text, "," | "&" | ";") {
             continue;

@@ -12,6 +12,7 @@ pub(crate) mod format_1;
 use std::path::PathBuf;
 
 pub use self::anchor::anchor;
+pub(crate) use self::anchor::have_same_anchors;
 pub(crate) use self::file::Baseline;
 
 pub const FILE_NAME: &str = "gglint-baseline.jsonl";

@@ -1,6 +1,7 @@
 //! `gglint.toml` as it is written. These comments are the descriptions in its JSON Schema.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU16;
 
 use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_names::Database;
@@ -33,6 +34,8 @@ pub struct File {
     pub baseline: Option<String>,
     /// Parameters that your installation has and gglint's catalogue lacks.
     pub parameters: List<String>,
+    /// The width beyond which `gglint format` breaks a TABLE or MAP into lines. The default is 100.
+    pub line_width: Option<NonZeroU16>,
     /// The severity of each rule, where it differs from the default.
     pub severity: BTreeMap<String, Value<Severity>>,
     pub defs: Defs,

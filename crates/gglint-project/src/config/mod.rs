@@ -130,6 +130,10 @@ impl Config {
         self.file.fail_on.as_ref().map(|severity| severity.0)
     }
 
+    pub(crate) fn line_width(&self) -> usize {
+        self.file.line_width.map_or(gglint_format::DEFAULT_LINE_WIDTH, |width| width.get().into())
+    }
+
     /// The baseline file that the configuration names.
     pub fn baseline(&self) -> Option<PathBuf> {
         Some(paths::clean(&self.path.as_ref()?.with_file_name(self.file.baseline.as_ref()?)))

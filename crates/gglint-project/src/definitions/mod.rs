@@ -39,6 +39,8 @@ type Slots<K, V> = Mutex<FxHashMap<K, Arc<OnceLock<V>>>>;
 pub(crate) struct DefinitionCache {
     disk: Arc<Disk>,
     is_live: bool,
+    /// Every set of tables is empty, for a command that needs none.
+    skips_sets: bool,
     files: Slots<(PathBuf, Option<Database>), Result<Arc<DefinitionFile>, Error>>,
     sets: Slots<SetKey, Arc<LoadedDefinitions>>,
     /// The large sets that a live workspace has asked for. The value is true once loading has
@@ -48,9 +50,9 @@ pub(crate) struct DefinitionCache {
 }
 
 impl DefinitionCache {
-    pub fn new(disk: Arc<Disk>, is_live: bool) -> Self {
+    pub fn new(disk: Arc<Disk>, is_live: bool, skips_sets: bool) -> Self {
         let (files, sets, waiting) = Default::default();
-        Self { disk, is_live, files, sets, waiting, bytes_read: AtomicU64::new(0) }
+        Self { disk, is_live, skips_sets, files, sets, waiting, bytes_read: AtomicU64::new(0) }
     }
 
     pub fn file(
@@ -76,6 +78,9 @@ impl DefinitionCache {
     /// Fills the cache with the files of these sets on all cores, because [`Self::set`] would read
     /// them on one.
     pub fn read_ahead(&self, keys: &[SetKey]) {
+        if self.skips_sets {
+            return;
+        }
         let files: Vec<_> = keys
             .iter()
             .flat_map(|(sources, database)| sources.readable().map(move |path| (path, *database)))
@@ -85,6 +90,9 @@ impl DefinitionCache {
 
     /// Gives a set of tables, or `None` while it waits to be loaded in the background.
     pub fn set(&self, key: &SetKey) -> Option<Arc<LoadedDefinitions>> {
+        if self.skips_sets {
+            return Some(Arc::default());
+        }
         let is_ready = self.sets.lock().get(key).is_some_and(|slot| slot.get().is_some());
         if self.is_live && !is_ready {
             let mut waiting = self.waiting.lock();

@@ -129,7 +129,7 @@ impl<'a> Fixer<'a> {
 }
 
 impl Draft {
-    fn of(file: &Arc<SourceFile>, report: &Report) -> Self {
+    pub(super) fn of(file: &Arc<SourceFile>, report: &Report) -> Self {
         // If the disk holds other text, as with standard input, these bytes will not be saved.
         let on_disk = report.system.fs().read(&file.path).ok();
         let bytes = on_disk

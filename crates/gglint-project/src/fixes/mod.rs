@@ -3,12 +3,14 @@
 //!
 //! A rule or the parser only proposes that a fix is safe. The fix counts as safe once a [`Prover`]
 //! has applied it in memory, parsed again each process that uses the changed text, and found no
-//! change in behaviour.
+//! change in behaviour. The formatter's edits go through the same trial.
 
 mod batch;
 mod comments;
 mod faults;
 mod fixer;
+mod format;
+mod format_proof;
 mod prover;
 mod readers;
 mod rewrite;
@@ -23,6 +25,7 @@ use rustc_hash::FxHashSet;
 pub use self::batch::Batch;
 pub use self::comments::WrittenComment;
 pub use self::fixer::{Draft, Fixer};
+pub use self::format::{Reformatted, Survey};
 pub use self::prover::{Prover, Standard};
 pub use self::save::save;
 use crate::{Report, Workspace};

@@ -25,8 +25,18 @@ pub(super) struct Readers {
 impl Readers {
     /// Collects the processes of the report, and any other process that reads a file with a fix.
     pub fn of(report: &Report, loader: &Loader) -> Self {
+        let edits = report.findings.iter().flat_map(edits_of);
+        Self::of_files(edits.map(|(span, _)| span.file), report, loader)
+    }
+
+    /// Collects the processes of the report, and any other process that reads one of these files.
+    pub fn of_files(
+        edited: impl Iterator<Item = FileId>,
+        report: &Report,
+        loader: &Loader,
+    ) -> Self {
         let mut units = report.units.clone();
-        units.extend(others(report, loader));
+        units.extend(others(edited.collect(), report, loader));
         let mut real_paths = FxHashMap::default();
         let mut by_path = FxHashMap::<_, Vec<_>>::default();
         for (position, unit) in units.iter().enumerate() {
@@ -53,11 +63,9 @@ fn real_path(path: &Path, loader: &Loader) -> PathBuf {
     loader.fs().canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
-/// The processes outside the report that read a file with a fix. Excluded files count too, since
+/// The processes outside the report that read an edited file. Excluded files count too, since
 /// GoldenGate still runs them.
-fn others(report: &Report, loader: &Loader) -> Vec<Arc<Unit>> {
-    let edits = report.findings.iter().flat_map(edits_of);
-    let edited: FxHashSet<_> = edits.map(|(span, _)| span.file).collect();
+fn others(edited: FxHashSet<FileId>, report: &Report, loader: &Loader) -> Vec<Arc<Unit>> {
     let edited = edited.into_iter().filter_map(|id| report.sources.get(id));
     let edited: FxHashSet<_> = edited.map(|file| real_path(&file.path, loader)).collect();
 

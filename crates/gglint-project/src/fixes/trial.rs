@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use gglint_model::diff::{Comparison, Version};
-use gglint_model::{Model, SchemaBindings};
+use gglint_model::{Model, Process, SchemaBindings};
 use gglint_source::{SourceFile, Span};
 use gglint_syntax::{Host, Parsed};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,7 +13,7 @@ use super::faults::Faults;
 use super::readers::Readers;
 use super::{Batch, Standard};
 use crate::Report;
-use crate::load::{Includes, Loader, SettingsResolver};
+use crate::load::{Includes, Loader, Root, SettingsResolver};
 use crate::repairs::{Edit, is_fault};
 use crate::unit::Unit;
 
@@ -30,7 +30,7 @@ impl<'a> OriginalProcess<'a> {
     }
 
     /// Gives the model, and builds it again if the check did not keep it.
-    fn model(&self) -> &Model {
+    pub fn model(&self) -> &Model {
         self.model.get_or_init(|| {
             self.unit.model().cloned().unwrap_or_else(|| {
                 let (process, definitions) = (self.unit.process(self.loader), self.unit.tables());
@@ -87,21 +87,41 @@ pub(super) struct Trial<'a> {
     readers: &'a Readers,
     /// The edited files, by canonical path.
     edited: FxHashMap<&'a PathBuf, EditedText>,
-    has_only_repairs: bool,
+    /// Whether the edits may pass although some of the process cannot be compared.
+    allows_uncompared: bool,
 }
 
 impl<'a> Trial<'a> {
     /// Gives `None` if an edit lies outside its file.
     pub fn new(batch: &Batch, report: &Report, readers: &'a Readers) -> Option<Self> {
-        let edited = batch.by_file().into_iter().map(|(file, edits)| {
-            Some((readers.real_path(file)?, EditedText::new(&report.sources[file], &edits)?))
+        let files = batch.by_file().into_iter().map(|(id, edits)| (&*report.sources[id], edits));
+        // A broken statement cannot be compared with its repair, so a repair is safe only because
+        // it is unambiguous.
+        let allows_uncompared = batch.findings.iter().all(|it| is_fault(it));
+        Some(Self { allows_uncompared, ..Self::of_layout(files, readers)? })
+    }
+
+    /// Tries the formatter's edits, which leave alone the text that cannot be compared.
+    pub fn of_layout<'f>(
+        files: impl Iterator<Item = (&'f SourceFile, Vec<&'f Edit>)>,
+        readers: &'a Readers,
+    ) -> Option<Self> {
+        let edited = files.map(|(file, edits)| {
+            Some((readers.real_path(file.id)?, EditedText::new(file, &edits)?))
         });
-        let has_only_repairs = batch.findings.iter().all(|it| is_fault(it));
-        Some(Self { readers, edited: edited.collect::<Option<_>>()?, has_only_repairs })
+        Some(Self { readers, edited: edited.collect::<Option<_>>()?, allows_uncompared: true })
     }
 
     /// Whether one process, read under its own settings, meets the standard after the fixes.
     pub fn passes(&self, before: &OriginalProcess, standard: Standard) -> bool {
+        match standard {
+            Standard::Parses => self.parse(before, standard).is_some(),
+            Standard::Safe => self.identical_process(before).is_some(),
+        }
+    }
+
+    /// Parses the process with the edits. Gives `None` if they add an error.
+    fn parse(&self, before: &OriginalProcess, standard: Standard) -> Option<(Root, Parsed)> {
         let (unit, loader) = (before.unit, before.loader);
         let includes = Includes { loader, folder: &unit.folder };
         let mut overlay = Overlay { includes, trial: self, made: <_>::default() };
@@ -109,22 +129,21 @@ impl<'a> Trial<'a> {
         let (mut root, mut text) = (unit.root.clone(), overlay.substitute(old_text.host().clone()));
         // Derived text is extracted again from the fixed host, so the proof covers the host's syntax.
         if old_text.is_derived() {
-            let Some(new_root) = root.after_edit(&text, &unit.folder, loader) else { return false };
-            let Ok(new_text) = new_root.text(loader) else { return false };
-            (root, text) = (new_root, new_text);
+            root = root.after_edit(&text, &unit.folder, loader)?;
+            text = root.text(loader).ok()?;
         }
-        let resolver = SettingsResolver::new(loader, &unit.folder, &root);
         let parsed = gglint_syntax::parse(text, &mut overlay);
-        if adds_error(before, &parsed, &overlay, standard) {
-            return false;
-        }
-        if standard == Standard::Parses {
-            return true;
-        }
-        let old = before.model();
+        (!adds_error(before, &parsed, &overlay, standard)).then_some((root, parsed))
+    }
+
+    /// The process after the edits, if the comparison finds no difference in it.
+    pub fn identical_process(&self, before: &OriginalProcess) -> Option<Arc<Process>> {
+        let (unit, old) = (before.unit, before.model());
+        let (root, parsed) = self.parse(before, Standard::Safe)?;
+        let resolver = SettingsResolver::new(before.loader, &unit.folder, &root);
         let process = Arc::new(resolver.process(parsed, resolver.group().as_ref()));
         let new = Model::new(
-            process,
+            process.clone(),
             old.definitions.clone(),
             old.bindings.clone(),
             old.upstream.clone(),
@@ -132,9 +151,8 @@ impl<'a> Trial<'a> {
         );
         let root = &unit.folder.path;
         let diff = Comparison::of([old, &new].map(|it| Version { models: vec![it], root }));
-        // A broken statement cannot be compared with its repair, so a repair is safe only because
-        // it is unambiguous.
-        diff.is_identical() && (self.has_only_repairs || diff.uncompared.is_empty())
+        let is_compared = self.allows_uncompared || diff.uncompared.is_empty();
+        (diff.is_identical() && is_compared).then_some(process)
     }
 }
 

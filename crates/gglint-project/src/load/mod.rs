@@ -77,7 +77,8 @@ fn cached<K: Eq + Hash, V: Clone>(cache: &Cache<K, V>, key: K, make: impl FnOnce
 impl Loader {
     pub fn new(system: &System, options: WorkspaceOptions) -> Self {
         let disk = Arc::new(Disk::new(system, options.live));
-        let definitions = Arc::new(DefinitionCache::new(disk.clone(), options.live));
+        let definitions =
+            Arc::new(DefinitionCache::new(disk.clone(), options.live, options.skip_definitions));
         let (buffers, files, path_caches) = Default::default();
         Self { options, extractors: EXTRACTORS, disk, definitions, buffers, files, path_caches }
     }

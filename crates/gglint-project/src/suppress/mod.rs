@@ -2,6 +2,7 @@
 
 mod comment;
 mod limits;
+mod reach;
 mod table_list;
 
 use std::cell::LazyCell;
@@ -14,6 +15,7 @@ use gglint_syntax::{Parsed, has_code};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::comment::Comment;
+pub(crate) use self::reach::have_same_reach;
 use self::table_list::TableList;
 use crate::System;
 use crate::config::Accept;
@@ -52,10 +54,7 @@ impl Suppressions {
         if parsed.directives.is_empty() {
             return all;
         }
-        let calls = parsed.expansions.iter().map(|expansion| expansion.site);
-        let mut statements: Vec<_> =
-            parsed.statements.iter().map(|it| it.span).chain(calls).map(Span::written).collect();
-        statements.sort_unstable();
+        let statements = written_statements(parsed);
         for &span in &parsed.directives {
             let file = &parsed.files[span.file];
             let comment = comment::unwrapped(file, span).parse::<Comment>();
@@ -225,6 +224,15 @@ impl Suppressions {
             }
         })
     }
+}
+
+/// Where each statement, macro call and include is written, in order.
+fn written_statements(parsed: &Parsed) -> Vec<Span> {
+    let calls = parsed.expansions.iter().map(|expansion| expansion.site);
+    let mut statements: Vec<_> =
+        parsed.statements.iter().map(|it| it.span).chain(calls).map(Span::written).collect();
+    statements.sort_unstable();
+    statements
 }
 
 /// The lines that a comment covers. A comment on a statement covers that statement. A comment on

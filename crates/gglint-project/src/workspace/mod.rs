@@ -1,5 +1,6 @@
 //! The entry point of the linter, and the cache of units that it keeps between checks.
 
+mod requested;
 mod run;
 
 use std::collections::BTreeSet;

@@ -1,13 +1,12 @@
 //! `--diff`: the fixes as a unified diff, with passwords masked.
 
-use std::io::{self, Write};
+use std::io;
 
 use gglint_model::wording::count;
 use gglint_project::fixes::Fixer;
-use similar::{ChangeTag, TextDiff};
 
-use crate::escape::sanitised;
-use crate::output::{BLUE, GREEN, Output, RED, Style};
+use crate::output::Output;
+use crate::text_diff;
 
 pub fn write(out: &mut Output, fixer: &Fixer) -> io::Result<()> {
     let drafts = fixer.drafts().filter(|it| fixer.report().sources.get(it.file.id).is_some());
@@ -16,19 +15,7 @@ pub fn write(out: &mut Output, fixer: &Fixer) -> io::Result<()> {
             fixer.report().system.display(&draft.file.path),
             fixer.report().masked_text(draft.file.id),
         );
-        writeln!(out, "--- {0}\n+++ {0}", sanitised(&name))?;
-        for hunk in TextDiff::from_lines(&draft.original_masked, &new).unified_diff().iter_hunks() {
-            writeln!(out, "{}", out.paint(BLUE, hunk.header()))?;
-            for change in hunk.iter_changes() {
-                let style = match change.tag() {
-                    ChangeTag::Equal => Style::new(),
-                    ChangeTag::Delete => RED,
-                    ChangeTag::Insert => GREEN,
-                };
-                let line = sanitised(change.value().trim_end_matches(['\r', '\n']));
-                writeln!(out, "{}", out.paint(style, format_args!("{}{line}", change.tag())))?;
-            }
-        }
+        text_diff::write(out, &name, &draft.original_masked, &new)?;
     }
     Ok(())
 }

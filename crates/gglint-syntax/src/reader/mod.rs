@@ -59,20 +59,7 @@ fn read_root(root: Arc<SourceFile>, host: &mut dyn Host, reuse: Option<Reuse>) -
     let mut reader = Reader::new(root.clone(), host, reuse);
     reader.read_file(root, OriginId::ROOT);
     reader.finish();
-    reader.hide_login_calls();
-    let reuse = reader.reuse.filter(|_| !reader.is_halted);
-    let mut parsed = Parsed {
-        statements: reader.statements,
-        expansions: reader.expansions,
-        is_template: reader.is_template,
-        checkpoints: reuse.map(|reuse| reuse.into_checkpoints(reader.cost)),
-        ..reader.parsed.into_inner()
-    };
-    for spans in [&mut parsed.directives, &mut parsed.secrets] {
-        spans.sort_unstable();
-        spans.dedup();
-    }
-    parsed
+    reader.into_parsed()
 }
 
 /// State that outlives a statement is [`Tracked`], so that [`reuse`] sees every change to it.
@@ -180,6 +167,23 @@ impl<'h> Reader<'h> {
             reuse,
             recorder: None,
         }
+    }
+
+    fn into_parsed(mut self) -> Parsed {
+        self.hide_login_calls();
+        let reuse = self.reuse.filter(|_| !self.is_halted);
+        let mut parsed = Parsed {
+            statements: self.statements,
+            expansions: self.expansions,
+            is_template: self.is_template,
+            checkpoints: reuse.map(|reuse| reuse.into_checkpoints(self.cost)),
+            ..self.parsed.into_inner()
+        };
+        for spans in [&mut parsed.directives, &mut parsed.secrets] {
+            spans.sort_unstable();
+            spans.dedup();
+        }
+        parsed
     }
 
     fn read(&mut self, frame: &Frame, range: Range<usize>) {

@@ -11,7 +11,7 @@ use super::{Frame, Reader};
 use crate::layout::{Layout, LayoutBuilder, LayoutKind, RawKind};
 use crate::lexer::Kind;
 use crate::token::{Gap, Secrecy};
-use crate::{ExpansionKind, Host};
+use crate::{ExpansionKind, Host, Parsed};
 
 pub(super) struct Recorder {
     builder: LayoutBuilder,
@@ -23,6 +23,11 @@ impl Layout {
     /// The layout of a file. The reader follows includes, because the macros that they define can
     /// decide where a statement ends.
     pub fn of(file: Arc<SourceFile>, host: &mut dyn Host) -> Self {
+        Self::with_parse(file, host).0
+    }
+
+    /// The layout, and from the same pass the result of [`crate::parse`].
+    pub fn with_parse(file: Arc<SourceFile>, host: &mut dyn Host) -> (Self, Parsed) {
         let mut reader = Reader::new(file.clone(), host, None);
         let builder = LayoutBuilder::new(file.clone());
         reader.recorder = Some(Box::new(Recorder { builder, bodies: Vec::new() }));
@@ -30,9 +35,14 @@ impl Layout {
         reader.finish();
         let own = reader.parsed.macros.iter().filter(|it| it.span.origin == OriginId::ROOT);
         let macros = own.cloned().collect();
+        // No process reads a body where it is written, so the parse keeps nothing from there.
+        let (statements, errors) = (reader.statements.len(), reader.parsed.errors.len());
         reader.read_macro_bodies(&file);
-        let builder = reader.recorder.map_or_else(|| LayoutBuilder::new(file), |it| it.builder);
-        builder.build(macros, !reader.is_halted)
+        reader.statements.truncate(statements);
+        reader.parsed.errors.truncate(errors);
+        let recorder = reader.recorder.take();
+        let builder = recorder.map_or_else(|| LayoutBuilder::new(file), |it| it.builder);
+        (builder.build(macros, !reader.is_halted), reader.into_parsed())
     }
 
     /// The layout of a text whose includes are not followed. `is_parameter` is as in [`Host`].
