@@ -7,6 +7,7 @@ mod common;
 mod actions;
 mod completion;
 mod diagnostics;
+mod formatting;
 mod hover;
 mod messages;
 mod navigation;
