@@ -7,6 +7,7 @@ mod explain;
 mod format;
 mod init;
 mod options;
+mod pull;
 mod rule;
 mod terminal;
 
@@ -41,6 +42,8 @@ enum Command {
     Diff(diff::Args),
     /// Put parameter files into one style, without changing what they do
     Format(format::Args),
+    /// Take a read-only snapshot of a Microservices or OCI deployment
+    Pull(pull::Args),
     /// Show the table definitions, or the query that exports them
     #[command(subcommand)]
     Defs(defs::Command),
@@ -69,6 +72,7 @@ fn main() -> ExitCode {
         Command::Explain(args) => explain::run(args, system),
         Command::Diff(args) => diff::run(args, system),
         Command::Format(args) => format::run(args, system),
+        Command::Pull(args) => pull::run(args),
         Command::Defs(command) => defs::run(command, system),
         Command::Rule(args) => rule::run(args),
         Command::Init(args) => init::run(args, system),

@@ -16,9 +16,6 @@ use gglint_syntax::{
 
 const WITHHELD: &str = Secret::WITHHELD;
 
-/// A shorter secret is not searched for in reports, where it would match by chance.
-const MIN_SEARCHED_LEN: usize = 4;
-
 /// What the parses of a deployment's processes show about its secrets.
 #[derive(Default)]
 pub(crate) struct Secrets {
@@ -36,7 +33,7 @@ impl Secrets {
     pub fn learn(&mut self, parsed: &Parsed) {
         self.spans.extend(&parsed.secrets);
         let mappings = parsed.statements.iter().filter(|it| it.mapping().is_some());
-        let mappings = mappings.filter(|it| !it.is_broken && it.secret.is_some());
+        let mappings = mappings.filter(|it| !it.is_broken);
         self.mappings.extend(mappings.map(|it| it.span));
         let names = parsed.macros.iter().flat_map(|it| it.parameters.iter().chain([&it.name]));
         self.macro_names.extend(names.map(|name| upper(name)));
@@ -64,11 +61,12 @@ impl Secrets {
             } else if is_quoted(first) && first.span.range().start < range.start {
                 edits.push((range.clone(), self.in_string(text, range, first)));
             } else if is_expression && before.ends_with('=') {
-                edits.extend(literals(tokens, range));
+                edits.extend(literals(text, tokens, range));
             } else {
                 edits.push((range.clone(), self.words(&text[range], before.ends_with('('))));
             }
         }
+        edits.sort_by_key(|(range, _)| range.start);
         edited(text, edits)
     }
 
@@ -142,7 +140,7 @@ impl Secrets {
     pub fn mask_report(&self, file: &SourceFile) -> String {
         let text = &*file.text;
         let mut hidden: Vec<_> = Masked::new(file, &[]).hidden().collect();
-        for value in self.values.iter().filter(|it| it.len() >= MIN_SEARCHED_LEN) {
+        for value in self.values.iter().filter(|it| !it.is_empty()) {
             let is_word_byte =
                 |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
             let found = text.match_indices(value.as_str()).map(|(at, _)| at..at + value.len());
@@ -168,9 +166,15 @@ fn closers(text: &str) -> &str {
     if text.chars().all(|it| "),;".contains(it)) { text } else { "" }
 }
 
-/// Masks the literals of an expression. Its columns and functions are no secret.
-fn literals(tokens: &[RawToken], range: Range<usize>) -> Vec<(Range<usize>, String)> {
-    let inside = tokens.iter().take_while(|it| it.span.range().start < range.end);
+/// Masks the literals of a value, to the end of its last function call. Its columns and functions
+/// are no secret.
+fn literals(text: &str, tokens: &[RawToken], range: Range<usize>) -> Vec<(Range<usize>, String)> {
+    let mut depth = 0;
+    let inside = tokens.iter().take_while(|token| {
+        let (is_open, token) = (depth > 0, token.span.range());
+        depth += i32::from(&text[token.clone()] == "(") - i32::from(&text[token.clone()] == ")");
+        token.start < range.end || (is_open && &text[token] != ";")
+    });
     let literals = inside.filter(|it| is_quoted(it) || it.kind == RawKind::Number);
     literals.map(|it| (it.span.range(), format!("'{WITHHELD}'"))).collect()
 }

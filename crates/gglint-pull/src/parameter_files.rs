@@ -1,6 +1,6 @@
 //! Fetches the files that the processes include, and gives all parameter files as they are saved.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,6 +36,7 @@ pub(crate) fn unknown_process(keyword: &str, name: &str) -> String {
 #[derive(Default)]
 pub(crate) struct ParameterFiles {
     files: BTreeMap<String, Arc<SourceFile>>,
+    lower_case_names: HashSet<String>,
     /// The includes that gave no file, by their paths as written.
     failed: BTreeMap<String, Failure>,
 }
@@ -43,7 +44,7 @@ pub(crate) struct ParameterFiles {
 impl ParameterFiles {
     /// Two names that differ only in case would be one file on Windows and macOS.
     pub fn add(&mut self, name: &str, text: String) -> Result<Arc<SourceFile>, Failure> {
-        if self.files.keys().any(|other| other.eq_ignore_ascii_case(name)) {
+        if !self.lower_case_names.insert(name.to_ascii_lowercase()) {
             return Err(Failure::unusable("another file has that name, in other letter case"));
         }
         let file = Arc::new(SourceFile::new(Path::new(name), text));

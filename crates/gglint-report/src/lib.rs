@@ -13,6 +13,7 @@ pub mod init;
 mod json;
 mod listing;
 mod output;
+pub mod pull;
 pub mod rules;
 mod text_diff;
 

@@ -49,6 +49,7 @@ impl CanonicalStatement<'_> {
     pub fn is_same_as(&self, other: &Self) -> bool {
         (&self.text, &self.unprinted, self.secret())
             == (&other.text, &other.unprinted, other.secret())
+            || self.is_same_but_for_masks(other)
     }
 }
 

@@ -12,6 +12,7 @@ mod compare_statements;
 mod compare_tables;
 mod consequences;
 mod delivery;
+mod masks;
 mod moves;
 mod pairing;
 mod process_tables;

@@ -33,6 +33,8 @@ pub(super) enum Place {
 struct ProcessFile<'a> {
     model: &'a Model,
     path: &'a Path,
+    /// It is 0 for the old version, and 1 for the new.
+    version: usize,
     renames: Renames<'a>,
 }
 
@@ -70,7 +72,7 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2], renames: [Renames<'a>; 2]) 
         let known = version.models.iter().map(|&model| {
             let path = &*model.parsed.root.path;
             let path = path.strip_prefix(version.root).unwrap_or(Path::new(""));
-            ProcessFile { model, path, renames: renames[at] }
+            ProcessFile { model, path, version: at, renames: renames[at] }
         });
         known.collect::<Vec<_>>()
     });
@@ -88,6 +90,17 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2], renames: [Renames<'a>; 2]) 
     take_pairs(all, pairs, |it| Some((it.class(), it.folder(), it.sources()?)));
     take_pairs(all, pairs, |it| Some((it.class(), it.group()?)));
     take_pairs(all, pairs, |it| Some((it.class(), it.sources()?)));
+    // GLOBALS has no name of its own, so it goes with a process that lies in or below its folder.
+    let mut homes: [FxHashMap<&Path, usize>; 2] = Default::default();
+    for (number, pair) in pairs.iter().enumerate() {
+        for (home, process) in homes.iter_mut().zip(pair) {
+            process.folder().ancestors().for_each(|it| _ = home.entry(it).or_insert(number));
+        }
+    }
+    take_pairs(all, pairs, |it| {
+        let home = it.model.is(ProcessKind::Globals).then(|| &homes[it.version])?;
+        home.get(it.folder()).copied()
+    });
     // A file without tables seems to change kind when it loses the parameter that showed its kind.
     take_pairs(all, pairs, |it| it.model.entries.is_empty().then_some(it.path));
     take_pairs(all, pairs, |it| Some(it.class()).filter(|class| counts[class] == [1, 1]));

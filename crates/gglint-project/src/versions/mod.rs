@@ -4,6 +4,7 @@ mod coverage;
 mod named_files;
 mod readers;
 mod revision;
+mod snapshots;
 
 use std::path::{Path, PathBuf};
 use std::slice;
@@ -36,8 +37,9 @@ impl Versions {
     pub fn between(
         system: &System,
         named: [&PathBuf; 2],
-        options: WorkspaceOptions,
+        mut options: WorkspaceOptions,
     ) -> anyhow::Result<Self> {
+        snapshots::share_settings(system, named, &mut options);
         let mut old_workspace = Workspace::new(system, options.clone());
         let old =
             old_workspace.check(slice::from_ref(named[0])).map_err(|error| error.fatal(system))?;

@@ -10,10 +10,12 @@ mod wording;
 use std::io;
 
 use anyhow::ensure;
+use gglint_model::Model;
 use gglint_model::diff::Comparison;
 pub use gglint_model::diff::Rename;
 use gglint_project::Coverage;
 use gglint_project::versions::Versions;
+use gglint_source::Span;
 
 use crate::listing::{Locator, no_files};
 use crate::output::Output;
@@ -37,6 +39,8 @@ pub struct Diff<'a> {
     versions: &'a Versions,
     locator: Locator,
     coverage: Coverage,
+    /// The statements whose passwords a snapshot has masked.
+    masked_passwords: Vec<(&'a Model, Span)>,
 }
 
 impl<'a> Diff<'a> {
@@ -44,7 +48,9 @@ impl<'a> Diff<'a> {
         let coverage = versions.coverage();
         ensure!(versions.has_files(), no_files(&coverage, versions.system()));
         let locator = Locator::with_originals(versions.system(), versions.originals.clone());
-        Ok(Self { comparison: versions.compare(renames)?, versions, locator, coverage })
+        let mut comparison = versions.compare(renames)?;
+        let masked_passwords = versions.keep_only_drift(&mut comparison);
+        Ok(Self { comparison, versions, locator, coverage, masked_passwords })
     }
 
     /// Whether everything could be compared, and nothing that bears on the data differs.
@@ -52,6 +58,7 @@ impl<'a> Diff<'a> {
         self.comparison.count() == 0
             && self.comparison.uncompared.is_empty()
             && self.versions.unread_changes.is_empty()
+            && !self.versions.lacks_parameters()
     }
 
     pub fn write(&self, out: &mut Output, format: Format) -> io::Result<()> {

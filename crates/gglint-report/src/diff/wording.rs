@@ -68,6 +68,14 @@ impl Diff<'_> {
             (0, 0) if !self.versions.unread_changes.is_empty() => {
                 "Nothing found, but a file that was not read differs.".to_owned()
             }
+            (0, 0) if self.versions.lacks_parameters() => {
+                "Nothing found, but what was not fetched may hide a change.".to_owned()
+            }
+            (0, 0) if !self.masked_passwords.is_empty() => {
+                "No change to any mapping. No other statement that bears on the data differs, \
+                 apart from masked passwords, which may."
+                    .to_owned()
+            }
             (0, 0) => {
                 "No change to any mapping. No other statement that bears on the data differs."
                     .to_owned()
@@ -109,6 +117,18 @@ impl Diff<'_> {
             let files =
                 self.versions.unread_changes.iter().map(|path| quote(&self.locator.file(path)));
             notes.push(format!("What differs in {} was not compared.", list_at_most(files, 5)));
+        }
+        if !self.masked_passwords.is_empty() {
+            let place =
+                |&(model, span): &(&Model, _)| quote(&self.locator.of(model, span).to_string());
+            let places = list_at_most(self.masked_passwords.iter().map(place), 5);
+            notes.push(format!("Passwords are masked in the snapshot, so not compared: {places}."));
+        }
+        if self.versions.has_snapshot() {
+            notes.push(
+                "Modes, distribution paths and the trails that Replicats read were not compared."
+                    .to_owned(),
+            );
         }
         if !self.versions.named_not_found.is_empty() {
             let names = list_at_most(self.versions.named_not_found.iter().map(|it| quote(it)), 5);
