@@ -78,7 +78,7 @@ const ABOUT_TABLES: RangeInclusive<Reason> = Reason::NoDefinition..=Reason::Unce
 fn notes_on_unread_files(report: &Report) -> Vec<String> {
     let coverage = &report.summary.coverage;
     coverage.notes_on(&report.system, |reason| {
-        reason.is_whole_file() || reason == Reason::UnreadDefinitions
+        reason.is_whole_file() || matches!(reason, Reason::UnreadDefinitions | Reason::NotFetched)
     })
 }
 
