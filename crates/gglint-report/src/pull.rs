@@ -36,7 +36,7 @@ pub fn write_summary(out: &mut Output, manifest: &Manifest, folder: &Path) -> io
         writeln!(out, "Left out, because no process that was fetched reads them: {files}.")?;
     }
     for alike in manifest.missing.chunk_by(|a, b| a.reason == b.reason) {
-        let (parts, reason) = (list_at_most(alike, MAX_NAMED), &alike[0].reason);
+        let (parts, reason) = (list_at_most(alike, 5), &alike[0].reason);
         writeln!(out, "Not fetched: {parts}: {}.", sanitised(reason))?;
     }
     writeln!(out, "Next, run `gglint check {folder}`.")

@@ -164,7 +164,7 @@ fn note(gaps: &[Gap], system: &System) -> String {
             manifests.dedup();
             format!(
                 "Not fetched, and so unknown: {}. For the reasons, see {}.",
-                list_at_most(parts, gglint_model::wording::MAX_NAMED),
+                list_at_most(parts, 2 * MAX_NAMED),
                 list_at_most(manifests, MAX_NAMED)
             )
         }
