@@ -73,6 +73,10 @@ fn one_slip_gives_one_message() {
         ),
         ("MAP shop.orders, TARGET shop_dr.orders, KEYCOLS (id; total);", "syntax-error"),
         ("MAP shop.item, TARGET shop_dr.item, COLMAP (id = @IF (id; 1, 2));", "syntax-error"),
+        (
+            "HANDLECOLLISIONS\nMAP shop.item, TARGET shop_dr.item,\nNOHANDLECOLLISIONS\nNOHANDLECOLLISIONS",
+            "missing-semicolon",
+        ),
         ("REPERROR (DEFAULT; ABEND)", "syntax-error"),
         ("MAP shop,item, TARGET shop_dr.item;", "unknown-option"),
         ("MAP shop.item, TARGET shop_dr item;", "unknown-option"),

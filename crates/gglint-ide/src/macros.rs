@@ -87,12 +87,13 @@ impl<'a> Mentions<'a> {
         found
     }
 
-    /// Whether a span is where a definition gives the name.
-    pub fn is_declaration(&self, span: Span) -> bool {
-        let mut definitions = self.readers.iter().flat_map(|parsed| &parsed.macros);
-        definitions.any(|it| {
-            it.parameter_spans.iter().chain([&it.name_span]).any(|own| own.written() == span)
-        })
+    /// Leaves out the places where a definition gives the name.
+    pub fn drop_declarations(&mut self) {
+        for definition in self.readers.iter().flat_map(|parsed| &parsed.macros) {
+            for span in definition.parameter_spans.iter().chain([&definition.name_span]) {
+                self.spans.remove(&span.written());
+            }
+        }
     }
 }
 

@@ -75,10 +75,11 @@ fn defined_at(view: FileView, item: Item) -> Vec<Site> {
 /// The uses of a macro, a macro's parameter or a table, in every process of the report.
 pub fn references(view: FileView, offset: u32, with_declaration: bool) -> Vec<Site> {
     if let Some((_, named)) = macros::at(view, offset) {
-        let mentions = Mentions::of(view, &named);
-        let wanted =
-            mentions.spans.iter().filter(|&&it| with_declaration || !mentions.is_declaration(it));
-        let spans = in_order(wanted.map(|&span| view.report.sources.in_host(span)));
+        let mut mentions = Mentions::of(view, &named);
+        if !with_declaration {
+            mentions.drop_declarations();
+        }
+        let spans = in_order(mentions.spans.iter().map(|&span| view.report.sources.in_host(span)));
         return spans.into_iter().map(Site::from).collect();
     }
     let Some((_, item @ Item::Table { entry, .. })) = cursor::at(view, offset) else {

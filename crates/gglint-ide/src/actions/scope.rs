@@ -43,12 +43,13 @@ fn limited_to(view: FileView, scope: &Scope, entry: EntryId) -> Option<Edits> {
     let statement = model.statement(model.entries[entry].statement);
     let line_start = |line| file.line_range(line).start;
     let line = file.line_of(site.start);
+    let before = EntryId::each(&(scope.entries.start..entry)).next_back();
+    let neighbours = [before, Some(entry.next()).filter(|next| scope.entries.contains(next))];
     let is_separable = site.file == file.id
         && statement.branch == opening.branch
         && !has_code(file, line_start(line)..site.start as usize)
         // One macro call may give several MAPs.
-        && (site == statement.span
-            || EntryId::each(&scope.entries).all(|other| other == entry || written(other) != site));
+        && neighbours.into_iter().flatten().all(|other| written(other) != site);
     if !is_separable {
         return None;
     }

@@ -2,7 +2,7 @@ use gglint_model::{Fate, Model};
 
 use super::scope;
 use super::scope::Verdict;
-use crate::{Check, Findings, Rule, Severity, edits};
+use crate::{Check, Findings, Outweigher, Rule, RuleName, Severity, edits};
 
 pub static RULE: Rule = Rule {
     name: "handlecollisions-no-effect",
@@ -50,6 +50,10 @@ fn check(model: &Model, found: &mut Findings) {
                 Fate::Applies => "this has a setting of its own",
             };
             finding.related(model.map(entry).source.span, why);
+        }
+        // A MAP that lacks its `;` takes the NOHANDLECOLLISIONS below it for its own option.
+        if inside.iter().any(|entry| model.map(entry).terminator.is_none()) {
+            finding.outweighed_by(Outweigher::any(RuleName("missing-semicolon")));
         }
         judged.relate(model, finding);
         if inside.is_empty() && judged.is_removable(model) {
