@@ -115,6 +115,15 @@ fn a_table_that_stops_on_the_way_is_never_called_applied() {
 }
 
 #[test]
+fn a_table_that_another_extract_captures_is_not_called_dropped() {
+    let second = "=== ebig.prm\nEXTRACT ebig\nUSERIDALIAS src\nEXTTRAIL cc\nTABLE oe.scratch;\n";
+    assert_eq!(
+        only_route(&format!("{ORDERS}{second}"), "oe.scratch")["processes"],
+        json!(["EBIG"])
+    );
+}
+
+#[test]
 fn a_replicat_without_a_feeder_says_so() {
     let files = "REPLICAT r\nUSERIDALIAS t\nINSERTDELETES\nMAP a.t, TARGET b.t;";
     let route = only_route(files, "a.t");

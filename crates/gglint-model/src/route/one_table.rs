@@ -1,6 +1,7 @@
 //! Finds the routes of one table from any of its names: at the source, in a trail or at a target.
 
 use gglint_names::Pattern;
+use rustc_hash::FxHashSet;
 
 use super::leg::{Leg, Stage, narrowed, source_of};
 use super::{ListedRoute, RouteFinder};
@@ -46,7 +47,10 @@ impl<'a> RouteFinder<'_, 'a> {
                         || guess.source().may_overlap(&leg.output())
                 })
             };
-            found.other_wildcards = guesses.iter().filter(is_other).count();
+            let others = guesses.iter().filter(is_other);
+            let others: FxHashSet<_> =
+                others.map(|it| (&raw const *it.model, it.position)).collect();
+            found.other_wildcards = others.len();
         }
         // A placeholder could stand for any table, so its name must not widen the search.
         let name_of = |leg: &Leg| match leg.source().has_unknown() {
@@ -71,6 +75,11 @@ impl<'a> RouteFinder<'_, 'a> {
             legs
         };
         found.statements = self.stages().flat_map(legs_of).collect();
+        // A wildcard behind the line that stops the table has nothing to add.
+        let is_idle = |leg: &Leg| is_guess(leg) && !leg.mapping().supply().may_arrive();
+        if !found.statements.iter().all(is_idle) {
+            found.statements.retain(|leg| !is_idle(leg));
+        }
         found.routes = self.starting_at(legs_of).collect();
         found
     }

@@ -162,6 +162,19 @@ impl Route<'_> {
         Arrival::of(causes)
     }
 
+    /// The text to blame for a cause. It may be in a process that the table does not get through.
+    pub fn place_of(&self, cause: Cause) -> Span {
+        match (cause.reason, &self.supply.origin, self.stop.as_ref().map(|stop| &stop.reason)) {
+            (Reason::Stops { .. }, _, Some(&StopReason::Excluded { span, .. })) => span,
+            (Reason::NotInTrail, Origin::Missing { writer, in_other_containers, .. }, _) => {
+                in_other_containers.first().map_or(writer.span, |(entry, _)| entry.span)
+            }
+            (reason, ..) => reason.span().unwrap_or_else(|| {
+                self.supply.steps.get(cause.step).map_or(self.mapping.span(), |it| it.entry.span)
+            }),
+        }
+    }
+
     /// Whether the first process reads the source database.
     pub fn starts_at_capture(&self) -> bool {
         match self.supply.steps.is_empty() {

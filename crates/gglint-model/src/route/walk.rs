@@ -6,9 +6,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::leg::{Leg, Stage, narrowed, source_of};
 use super::{ListedRoute, RouteFinder, Stop, StopReason};
-use crate::flow::{Edge, ProcessId};
+use crate::flow::{Among, Edge, ProcessId};
 use crate::process::{EntryId, Fate, Role};
-use crate::summary::{ProcessSummary, TableKey, hash};
+use crate::summary::{Activity, ProcessSummary, TableKey, hash};
 use crate::upstream::{Origin, Step, Supply};
 
 /// The legs so far, each with its process.
@@ -47,6 +47,7 @@ impl<'f, 'a> Walk<'f, 'a> {
                 Origin::Missing { writer, name, .. }
                     if self.has_stopped(process, writer, &name) => {}
                 origin @ Origin::Missing { .. } => self.follow(&origin, smallvec![(process, leg)]),
+                Origin::Captured if is_left_empty(&leg) => {}
                 _ => self.follow(&Origin::Unknown, smallvec![(process, leg)]),
             },
         }
@@ -56,7 +57,17 @@ impl<'f, 'a> Walk<'f, 'a> {
     /// Adds the route of tables that an Extract excludes, unless another statement captures them.
     fn add_uncaptured(&mut self, process: ProcessId, leg: Leg<'a>) {
         let stage = self.finder.stage(process);
-        if !takes_all(stage, leg.source())
+        let (flows, name) = (self.finder.flows, TableKey::new(leg.source(), None));
+        // A busy table is often excluded from one Extract and given to another.
+        let is_moved = flows.any(Among::Login(process), Activity::Captures, &name, |hit| {
+            let other = flows.processes[hit.process];
+            hit.process != process
+                && other.is_load == stage.summary.is_load
+                && hit.item.source.covers(&name)
+                && other.takes(hit.item, &name)
+        });
+        if !is_moved
+            && !takes_all(stage, leg.source())
             && self.uncaptured.insert((process, name_hash(leg.source())))
         {
             let is_certain = stage.summary.is_complete;
@@ -183,6 +194,14 @@ impl<'f, 'a> Walk<'f, 'a> {
         let legs = chain.into_iter().map(|(_, leg)| leg).collect();
         self.found.push(ListedRoute { legs, supply, stop });
     }
+}
+
+/// Whether a wildcard that no route has reached is certain to get no table, because excludes or
+/// earlier statements take all that its trail holds. Definitions may list only some of those tables.
+fn is_left_empty(leg: &Leg) -> bool {
+    leg.source().has_wildcard()
+        && leg.model.definitions.source.is_empty()
+        && leg.model.upstream.hops.iter().all(|hop| hop.is_certain)
 }
 
 /// A hash that is equal for every spelling of a name.

@@ -163,6 +163,7 @@ fn arrival(listed: &ListedRoute) -> Option<String> {
         listed.legs.iter().map(|leg| leg.model.group().unwrap().text().unwrap()).collect();
     let line = |target| format!("{} {way:?} {target} {outcomes:?}", listed.source_name());
     assert!(route.target().is_some() || outcomes == ["dropped"; 4], "{}", line("none".to_owned()));
+    assert!(!outcomes.contains(&"unknown"), "{}", line("?".to_owned()));
     route.target().map(|target| line(target.to_string()))
 }
 

@@ -113,7 +113,7 @@ pub(super) fn write_json(out: &mut Output, all: &Explanation) -> io::Result<()> 
         mappings: Streamed(rows(true).map(|row| all.in_effect(row))),
         never_applied: Streamed(never_applied),
         routes: (all.filter.routes || all.filter.table.is_some())
-            .then(|| Streamed(all.route_fields())),
+            .then(|| Streamed(all.route_fields(all.filter.table.is_some()))),
         unchecked: &all.notes,
     };
     json::write_json(out, &document)

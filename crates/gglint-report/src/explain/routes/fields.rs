@@ -3,7 +3,8 @@
 use std::fmt;
 
 use gglint_model::wording::{joined, list};
-use gglint_model::{Cause, ColumnFate, ListedRoute, Operation, Reason, Route, StopReason};
+use gglint_model::{Cause, ColumnFate, Operation, Reason, Route};
+use gglint_source::Span;
 use serde::{Serialize, Serializer};
 
 use super::RouteIn;
@@ -72,11 +73,11 @@ impl fmt::Display for CauseFields {
 }
 
 impl<'a> RouteFields<'a> {
-    pub fn of(all: &Explanation, (environment, listed): &RouteIn<'a>) -> Self {
+    pub fn of(all: &Explanation, (environment, listed): &RouteIn<'a>, with_columns: bool) -> Self {
         let (route, model) = (listed.route(), listed.last_leg().model);
         let arrivals = Operation::ALL.map(|operation| route.arrival(operation));
         let causes = arrivals.each_ref().map(|arrival| {
-            arrival.causes.iter().map(|&it| CauseFields::of(all, listed, &route, it)).collect()
+            arrival.causes.iter().map(|&it| CauseFields::of(all, &route, it)).collect()
         });
         let conflicts = Operation::ALL.map(|operation| {
             let response = route.response(operation)?;
@@ -101,7 +102,7 @@ impl<'a> RouteFields<'a> {
             feeder_known: !route.lacks_feeder(),
             environment: *environment,
             at: all.locator.of(model, route.mapping.span()),
-            columns: all.filter.table.map(|_| ColumnFields::all_of(all, &route)),
+            columns: with_columns.then(|| ColumnFields::all_of(all, &route)),
         }
     }
 
@@ -132,16 +133,15 @@ impl<'a> RouteFields<'a> {
 }
 
 impl CauseFields {
-    fn of(all: &Explanation, listed: &ListedRoute, route: &Route, cause: Cause) -> Self {
-        let (leg, reason) = (&listed.legs[cause.step], cause.reason);
-        let (model, span) = match (reason, listed.stop.as_ref().map(|stop| &stop.reason)) {
-            (Reason::Stops { .. }, Some(&StopReason::Excluded { model, span, .. })) => {
-                (model, span)
-            }
-            _ => (leg.model, reason.span().unwrap_or_else(|| leg.mapping().span())),
-        };
-        Self { text: route.describe(reason), at: all.locator.of(model, span), reason }
+    fn of(all: &Explanation, route: &Route, cause: Cause) -> Self {
+        let at = locate(all, route.place_of(cause));
+        Self { text: route.describe(cause.reason), at, reason: cause.reason }
     }
+}
+
+/// A route's spans lie in the files of several processes.
+fn locate(all: &Explanation, span: Span) -> FileLine {
+    all.locator.in_file(&all.report.sources[span.file], span)
 }
 
 impl ColumnFields {
@@ -155,7 +155,7 @@ impl ColumnFields {
                 ColumnFate::Narrowed(loss) => Some(loss.kind.outcome()),
                 _ => None,
             },
-            at: all.locator.in_file(&all.report.sources[column.span.file], column.span),
+            at: locate(all, column.span),
         });
         Some(columns.collect())
     }

@@ -50,12 +50,12 @@ impl Totals {
 
 pub fn write_text(out: &mut Output, all: &Explanation) -> io::Result<()> {
     let (mut widths, mut totals) = (ColumnWidths::default(), Totals::default());
-    for route in all.route_fields() {
+    for route in all.route_fields(false) {
         totals.add(&route);
         widths.fit(&cells(route));
     }
     if totals.routes > 0 {
-        widths.write(out, &HEADER, all.route_fields().map(cells))?;
+        widths.write(out, &HEADER, all.route_fields(false).map(cells))?;
         writeln!(out)?;
     }
     let Totals { routes, whole, partial, dropped, unknown, without_feeder } = totals;

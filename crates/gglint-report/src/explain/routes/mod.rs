@@ -30,8 +30,11 @@ impl<'a> Explanation<'_, 'a> {
         self.table_routes.iter().cloned().chain(wanted)
     }
 
-    pub(super) fn route_fields(&self) -> impl Iterator<Item = RouteFields<'a>> + Clone {
-        self.routes().map(|route| RouteFields::of(self, &route))
+    pub(super) fn route_fields(
+        &self,
+        with_columns: bool,
+    ) -> impl Iterator<Item = RouteFields<'a>> + Clone {
+        self.routes().map(move |route| RouteFields::of(self, &route, with_columns))
     }
 }
 
@@ -52,7 +55,7 @@ pub(super) fn write_csv(out: &mut Output, all: &Explanation) -> io::Result<()> {
         "file",
         "line",
     ];
-    let rows = all.route_fields().map(|route| {
+    let rows = all.route_fields(false).map(|route| {
         let [insert, update, delete, truncate] = route.operations.0.map(str::to_owned);
         let [row_exists, update_missing, delete_missing, _] = route
             .conflicts

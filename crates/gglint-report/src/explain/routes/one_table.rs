@@ -19,7 +19,7 @@ pub fn write(out: &mut Output, all: &Explanation) -> io::Result<()> {
 }
 
 fn write_route(out: &mut Output, all: &Explanation, route: &RouteIn) -> io::Result<()> {
-    let fields = RouteFields::of(all, route);
+    let fields = RouteFields::of(all, route, true);
     let target = fields.target.as_deref().unwrap_or("no target");
     let environment = fields.environment.map(|it| format!(" in {it}")).unwrap_or_default();
     let heading = format!("Route {} -> {target}{environment}", fields.source);
@@ -54,6 +54,10 @@ fn write_operations(out: &mut Output, route: &RouteFields) -> io::Result<()> {
         let (name, outcome) = (operation.plural().to_owned(), route.operations.0[at].to_owned());
         rows.push(vec![name, outcome, details.next().unwrap_or_default()]);
         rows.extend(details.map(|detail| vec![String::new(), String::new(), detail]));
+    }
+    if rows.len() == Operation::ALL.len() && rows.iter().all(|row| row[1..] == rows[0][1..]) {
+        rows.truncate(1);
+        "all".clone_into(&mut rows[0][0]);
     }
     write_columns(out, &["Operation", "Outcome", "Detail"], &rows)
 }
