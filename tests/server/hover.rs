@@ -203,3 +203,20 @@ fn a_defgen_file_cannot_show_that_a_table_has_no_key() {
     ));
     assert_has(&hover(&mut editor, "MAP"), &["No key", "may have a primary key over every column"]);
 }
+
+#[test]
+fn a_map_sums_up_its_route() {
+    let maps = "MAP shop.item, TARGET shop_dr.item;\nMAP shop.*, TARGET shop_dr.*;";
+    let extract = "=== eshop.prm\nEXTRACT eshop\nUSERIDALIAS src\nEXTTRAIL aa\n\
+                   TABLE shop.orders;\nIGNOREDELETES\nTABLE shop.item;\n";
+    let mut editor = Editor::new(&(shop_with(maps) + extract));
+    assert_has(
+        &hover(&mut editor, "MAP"),
+        &[
+            "Its route is ESHOP → this Replicat:\n- inserts and updates: applied",
+            "- deletes: dropped (IGNOREDELETES at eshop.prm:5)",
+            "- truncates: dropped (no GETTRUNCATES in ESHOP)",
+        ],
+    );
+    assert_has(&hover(&mut editor, "M|AP shop.*"), &["Its tables come by different routes"]);
+}

@@ -20,22 +20,25 @@ type Chain<'a> = SmallVec<[(ProcessId, Leg<'a>); 3]>;
 pub(super) struct Walk<'f, 'a> {
     finder: &'f RouteFinder<'f, 'a>,
     found: Vec<ListedRoute<'a>>,
-    /// The statements that lie on a route, each alone and with the [`name_hash`] of each table.
-    reached: FxHashSet<(ProcessId, EntryId, Option<u64>)>,
+    /// The statements that lie on a route.
+    reached: FxHashSet<(ProcessId, EntryId)>,
+    /// For the wildcards among them, a hash of the statement and each table that passes it.
+    reached_tables: FxHashSet<u64>,
     /// The [`name_hash`] of each name whose route ends at an Extract's own exclude.
     uncaptured: FxHashSet<(ProcessId, u64)>,
 }
 
 impl<'f, 'a> Walk<'f, 'a> {
     pub fn new(finder: &'f RouteFinder<'f, 'a>) -> Self {
-        let (reached, uncaptured) = Default::default();
-        Self { finder, found: Vec::new(), reached, uncaptured }
+        let (reached, reached_tables, uncaptured) = Default::default();
+        Self { finder, found: Vec::new(), reached, reached_tables, uncaptured }
     }
 
     /// The routes that start at a capture, or at a reader's statement that no route has led to.
     pub fn routes_from(&mut self, process: ProcessId, leg: Leg<'a>) -> Vec<ListedRoute<'a>> {
-        let table = leg.source().is_exact().then(|| name_hash(leg.source()));
-        if self.reached.contains(&(process, leg.position, table)) || !leg.carries_changes() {
+        let is_reached = self.reached.contains(&(process, leg.position))
+            && table_hash(process, &leg).is_none_or(|it| self.reached_tables.contains(&it));
+        if is_reached || !leg.carries_changes() {
             return Vec::new();
         }
         let captures = leg.mapping().is_captured() && leg.model.upstream.hops.is_empty();
@@ -45,7 +48,8 @@ impl<'f, 'a> Walk<'f, 'a> {
             _ if captures => self.follow(&Origin::Captured, smallvec![(process, leg)]),
             _ => match leg.model.upstream.supply(&TableKey::new(leg.source(), None)).origin {
                 Origin::Missing { writer, name, .. }
-                    if self.has_stopped(process, writer, &name) => {}
+                    if self.has_stopped(process, writer, &name)
+                        || (leg.is_supposed() && writer.excludes(&name, None)) => {}
                 origin @ Origin::Missing { .. } => self.follow(&origin, smallvec![(process, leg)]),
                 Origin::Captured if is_left_empty(&leg) => {}
                 _ => self.follow(&Origin::Unknown, smallvec![(process, leg)]),
@@ -181,8 +185,8 @@ impl<'f, 'a> Walk<'f, 'a> {
 
     fn add(&mut self, origin: &Origin<'a>, chain: Chain<'a>, stop: Option<Stop<'a>>) {
         for (process, leg) in &chain[1..] {
-            let tables = [None, Some(name_hash(leg.source()))];
-            self.reached.extend(tables.map(|table| (*process, leg.position, table)));
+            self.reached.insert((*process, leg.position));
+            self.reached_tables.extend(table_hash(*process, leg));
         }
         let steps = chain[..chain.len() - 1].iter().map(|(process, leg)| {
             let stage = self.finder.stage(*process);
@@ -202,6 +206,12 @@ fn is_left_empty(leg: &Leg) -> bool {
     leg.source().has_wildcard()
         && leg.model.definitions.source.is_empty()
         && leg.model.upstream.hops.iter().all(|hop| hop.is_certain)
+}
+
+/// A hash of a leg that is one table of a wildcard.
+fn table_hash(process: ProcessId, leg: &Leg) -> Option<u64> {
+    let is_one_of_many = leg.source().is_exact() && !leg.mapping().entry.source.is_exact();
+    is_one_of_many.then(|| hash((process, leg.position, name_hash(leg.source()))))
 }
 
 /// A hash that is equal for every spelling of a name.

@@ -7,6 +7,7 @@ mod row;
 mod text;
 mod uncaptured;
 
+use std::cell::LazyCell;
 use std::io;
 use std::ops::RangeInclusive;
 
@@ -63,12 +64,15 @@ pub struct Explanation<'f, 'a> {
     filter: Filter<'f>,
     report: &'f Report,
     finder: &'f Routes<'f, 'a>,
-    rows: Vec<Row<'a>>,
+    /// A list of routes has no use for the rows, so they are made on first use.
+    rows: LazyCell<Vec<Row<'a>>, MakeRows<'f, 'a>>,
     /// The routes of [`Filter::one_table`].
     table_routes: Vec<RouteIn<'a>>,
     notes: Vec<String>,
     locator: Locator,
 }
+
+type MakeRows<'f, 'a> = Box<dyn FnOnce() -> Vec<Row<'a>> + 'f>;
 
 /// The reasons for which a list of all mappings may lack a table, or a fact about one.
 const ABOUT_TABLES: RangeInclusive<Reason> = Reason::NoDefinition..=Reason::UncertainTables;
@@ -80,6 +84,16 @@ fn notes_on_unread_files(report: &Report) -> Vec<String> {
     coverage.notes_on(&report.system, |reason| {
         reason.is_whole_file() || matches!(reason, Reason::UnreadDefinitions | Reason::NotFetched)
     })
+}
+
+/// The rows of all tables, or of those that a wildcard selects.
+fn all_rows<'a>(finder: &Routes<'_, 'a>, tables: Option<&Pattern>) -> Vec<Row<'a>> {
+    let is_wanted = |row: &Row| tables.is_none_or(|tables| row::is_selected(row, tables));
+    let all = || finder.models().flat_map(Row::all_of).filter(is_wanted);
+    // The rows are counted first, because growing the list by doubling would raise the peak memory.
+    let mut rows = Vec::with_capacity(all().count());
+    rows.extend(all());
+    rows
 }
 
 fn notes_on_search(found: &TableRoutes) -> impl Iterator<Item = String> + use<> {
@@ -102,19 +116,18 @@ impl<'f, 'a> Explanation<'f, 'a> {
             }
             rows.sort_by_key(Row::role);
             notes.dedup();
-        } else {
-            // The rows are counted first, because growing the list by doubling would raise the peak
-            // memory.
-            let is_wanted = |row: &Row| filter.table.is_none_or(|it| row::is_selected(row, it));
-            let all = || finder.models().flat_map(Row::all_of).filter(is_wanted);
-            rows.reserve_exact(all().count());
-            rows.extend(all());
         }
         if filter.table.is_none() {
             let coverage = &report.summary.coverage;
             notes = coverage.notes_on(&report.system, |reason| ABOUT_TABLES.contains(&reason));
         }
-        rows.retain(|row| !filter.keyless || row.is_keyless());
+        let rows: MakeRows = Box::new(move || {
+            if filter.one_table().is_none() {
+                rows = all_rows(finder, filter.table);
+            }
+            rows.retain(|row| !filter.keyless || row.is_keyless());
+            rows
+        });
         notes.extend(notes_on_unread_files(report));
         let locator = Locator::new(&report.system);
         for model in report.models() {
@@ -126,7 +139,7 @@ impl<'f, 'a> Explanation<'f, 'a> {
                 )
             }));
         }
-        Self { report, filter, finder, rows, table_routes, notes, locator }
+        Self { report, filter, finder, rows: LazyCell::new(rows), table_routes, notes, locator }
     }
 
     /// What may be missing from the answer. CSV has no room for these notes, so the caller shows them.

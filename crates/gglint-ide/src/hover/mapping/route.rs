@@ -1,7 +1,7 @@
 //! The part of a MAP's hover that sums up its route.
 
-use gglint_model::wording::{joined, list};
-use gglint_model::{Cause, EntryId, Handler, Mapping, Operation, Outcome, Route};
+use gglint_model::wording::{either, joined, list};
+use gglint_model::{Cause, EntryId, Handler, Mapping, Operation, Outcome, Response, Route};
 use gglint_source::Span;
 
 use crate::FileView;
@@ -75,13 +75,16 @@ fn conflicts(view: FileView, route: &Route, text: &mut Markup) {
     let mut responses: Vec<_> =
         Operation::ALL.into_iter().filter_map(|it| route.response(it)).collect();
     responses.retain(|it| it.handler != Handler::HandleCollisions);
-    let describe = |response: &gglint_model::Response| match response.span {
+    let describe = |response: &Response| match response.span {
         Some(span) => format!("{} ({})", response.describe(), view.place(span)),
         None => response.describe(),
     };
     responses.dedup_by_key(|it| it.conflict);
     for same in responses.chunk_by(|a, b| describe(a) == describe(b)) {
-        let cases = gglint_model::wording::either(same.iter().map(|it| it.conflict.case()));
+        let cases = match same {
+            [_, _, _] => "a row is missing or already there".to_owned(),
+            _ => either(same.iter().map(|it| it.conflict.case())),
+        };
         text.item().text(format!("if {cases}: {}", describe(&same[0])));
     }
 }
