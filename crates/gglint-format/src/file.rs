@@ -5,6 +5,7 @@ use std::ops::Range;
 use gglint_source::{OriginId, Span};
 use gglint_syntax::{
     Layout, LayoutItem, LayoutKind, Masked, Parsed, RawKind, RawToken, Statement, SyntaxErrorKind,
+    raw_tokens,
 };
 
 use crate::statement::StatementFormatter;
@@ -17,7 +18,7 @@ const MAX_LINE_ENDS: usize = 2;
 /// the parse come from [`Layout::with_parse`].
 pub fn format(layout: &Layout, parsed: &Parsed, width: usize, range: Range<usize>) -> Formatting {
     if !layout.is_complete {
-        return Formatting { not_understood: parsed.statements.len(), ..Formatting::default() };
+        return Formatting { left_alone: parsed.statements.len(), ..Formatting::default() };
     }
     let own = |span: &Span| span.file == layout.file.id;
     let errors = parsed.errors.iter().filter(|it| it.kind != SyntaxErrorKind::IncludeNotFound);
@@ -34,7 +35,7 @@ pub fn format(layout: &Layout, parsed: &Parsed, width: usize, range: Range<usize
         errors,
         range,
         changes: Vec::new(),
-        not_understood: 0,
+        left_alone: 0,
     };
     formatter.run();
     formatter.finish(parsed)
@@ -69,7 +70,7 @@ struct FileFormatter<'a> {
     errors: Vec<Range<usize>>,
     range: Range<usize>,
     changes: Vec<Change>,
-    not_understood: usize,
+    left_alone: usize,
 }
 
 fn is_space(token: &RawToken) -> bool {
@@ -113,7 +114,10 @@ impl<'a> FileFormatter<'a> {
                     let margin = margin.map_or("", |it| self.layout.text(it.span));
                     match is_alone {
                         true => self.item(item, inner, &tokens[start..at], margin),
-                        false => Neighbour::Kept,
+                        false => {
+                            self.left_alone += usize::from(item.kind == LayoutKind::Statement);
+                            Neighbour::Kept
+                        }
                     }
                 }
             };
@@ -144,7 +148,7 @@ impl<'a> FileFormatter<'a> {
                     statement.and_then(|it| self.statement.edits(it, tokens, inner, margin));
                 match formatted {
                     Some(found) => (edits, neighbour) = (found, Neighbour::Formatted),
-                    None => self.not_understood += usize::from(is_wanted),
+                    None => self.left_alone += 1,
                 }
             }
             LayoutKind::Include | LayoutKind::MacroChar if is_sound => {
@@ -255,19 +259,27 @@ impl<'a> FileFormatter<'a> {
         Some(Change { statement: None, edits: vec![edit] })
     }
 
-    /// Leaves out each change that reaches into something that may be a password.
+    /// Leaves out each change that reaches into something that may be a password or a Jinja tag.
     fn finish(mut self, parsed: &Parsed) -> Formatting {
         if !self.changes.is_empty() {
             let is_parameter = |word: &str| gglint_catalog::parameter(word).is_some();
             let masked = Masked::sparing(&self.layout.file, &parsed.secrets, is_parameter);
             let hidden: Vec<_> = masked.hidden().collect();
-            let is_hidden = |(span, _): &Edit| overlaps_any(&hidden, span.range());
-            self.changes.retain(|change| !change.edits.iter().any(is_hidden));
+            // The reader misses a tag that starts in text which it skips, but Jinja does not.
+            let file = &self.layout.file;
+            let tokens = file.text.contains('{').then(|| raw_tokens(file)).into_iter().flatten();
+            let tags = tokens.filter(|it| it.kind == RawKind::Placeholder);
+            let tags: Vec<_> = tags.map(|it| it.span.range()).collect();
+            let is_barred = |(span, _): &Edit| {
+                overlaps_any(&hidden, span.range()) || overlaps_any(&tags, span.range())
+            };
+            let barred = self.changes.extract_if(.., |change| change.edits.iter().any(is_barred));
+            self.left_alone += barred.filter(|change| change.statement.is_some()).count();
         }
         Formatting {
             statements: self.changes.iter().filter_map(|it| it.statement).collect(),
             edits: self.changes.into_iter().flat_map(|it| it.edits).collect(),
-            not_understood: self.not_understood,
+            left_alone: self.left_alone,
         }
     }
 }

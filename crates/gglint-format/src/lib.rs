@@ -29,8 +29,8 @@ pub struct Formatting {
     pub edits: Vec<Edit>,
     /// The statements that the edits change.
     pub statements: Vec<Span>,
-    /// How many statements stay as they are for an error, a placeholder or an unknown word.
-    pub not_understood: usize,
+    /// How many statements the formatter does not touch, such as those with an error.
+    pub left_alone: usize,
 }
 
 impl Formatting {

@@ -6,8 +6,8 @@
 use gglint_catalog::Match;
 use gglint_source::{OriginId, Span};
 use gglint_syntax::{
-    Assignment, Body, Clause, ClauseKind, Expr, ExprKind, ObjectName, Operator, OperatorKind,
-    Statement,
+    Assignment, Body, Clause, ClauseKind, Expr, ExprKind, Layout, ObjectName, Operator,
+    OperatorKind, Statement,
 };
 
 use crate::piece::{Kind, ListStyle, Piece};
@@ -15,7 +15,7 @@ use crate::piece::{Kind, ListStyle, Piece};
 /// The functions whose keywords are bare words. Elsewhere a bare word may be a column.
 const WITH_BARE_KEYWORDS: [&str; 4] = ["@COLSTAT", "@COLTEST", "@DDL", "@STRNUM"];
 
-pub(crate) fn mark(statement: &Statement, pieces: &mut [Piece]) -> Option<()> {
+pub(crate) fn mark(statement: &Statement, layout: &Layout, pieces: &mut [Piece]) -> Option<()> {
     (!statement.is_broken && pieces.first()?.span == statement.keyword.span).then_some(())?;
     let mut marker = Marker(pieces);
     marker.keyword(statement.keyword.span);
@@ -28,6 +28,9 @@ pub(crate) fn mark(statement: &Statement, pieces: &mut [Piece]) -> Option<()> {
         }
         Body::Mapping(map) => {
             marker.exactly(map.terminator?)?.ends_list = true;
+            if map.target.as_ref().is_some_and(|it| marker.position(it.span).is_none()) {
+                marker.target_before_call(layout);
+            }
             marker.options(map.target.as_ref(), &map.clauses)
         }
     }
@@ -65,6 +68,19 @@ impl Marker<'_> {
         let is_known = matched.keywords.iter().all(|it| !it.is_hidden || it.option.is_some());
         matched.keywords.iter().for_each(|found| self.keyword(found.span));
         (is_known && matched.faults.is_empty()).then_some(())
+    }
+
+    /// Marks the TARGET in `MAP a.b, TARGET #name()`, where the tree has no place for the name.
+    fn target_before_call(&mut self, layout: &Layout) {
+        let head = self.0.split_mut(|it| it.kind == Kind::Open).next().unwrap_or_default();
+        let is_target = |it: &[Piece]| {
+            (it[0].kind, it[2].kind) == (Kind::Comma, Kind::Call)
+                && layout.text(it[1].span).eq_ignore_ascii_case("TARGET")
+        };
+        head.windows(3)
+            .position(is_target)
+            .into_iter()
+            .for_each(|at| head[at + 1].is_keyword = true);
     }
 
     fn options(&mut self, target: Option<&ObjectName>, clauses: &[Clause]) -> Option<()> {

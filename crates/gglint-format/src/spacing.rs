@@ -43,7 +43,11 @@ pub(crate) fn with_commas(pieces: &[Piece], drops_spare: bool, result: &mut Vec<
     }
 }
 
-pub(crate) fn set_spaces(pieces: &mut [Piece], is_mapping: bool) {
+pub(crate) fn set_spaces(statement: &Statement, pieces: &mut [Piece]) {
+    let is_mapping = statement.mapping().is_some();
+    // After any other parameter, a `;` that touches a value could be read as part of it.
+    let takes_semicolon =
+        is_mapping || matches!(statement.name(), "MAPEXCLUDE" | "TABLEEXCLUDE" | "SEQUENCE");
     let mut depth = 0_usize;
     for at in 1..pieces.len() {
         let (last, next) = (&pieces[at - 1], &pieces[at]);
@@ -54,7 +58,7 @@ pub(crate) fn set_spaces(pieces: &mut [Piece], is_mapping: bool) {
             // Any sign may belong to a password that it touches.
             (Kind::Password, _) => as_written,
             (_, Kind::Ampersand) => true,
-            (_, Kind::Semicolon) => !is_mapping && as_written,
+            (_, Kind::Semicolon) => !takes_semicolon && as_written,
             (Kind::Open, _) | (_, Kind::Comma | Kind::Close) => false,
             // A comma between two bare values may be part of one, as in `host,1433`.
             (Kind::Comma, _) if !is_mapping && depth == 0 && last.touches && next.touches => {

@@ -31,7 +31,7 @@ impl<'a> StatementFormatter<'a> {
     ) -> Option<Vec<Edit>> {
         self.pieces.clear();
         piece::cut(self.layout, tokens, inner, &mut self.pieces)?;
-        roles::mark(statement, &mut self.pieces)?;
+        roles::mark(statement, self.layout, &mut self.pieces)?;
         let is_mapping = statement.mapping().is_some();
         let keeps_lines = !is_mapping || self.depends_on_lines();
         // A macro's body may bring its own commas.
@@ -41,7 +41,7 @@ impl<'a> StatementFormatter<'a> {
             std::mem::swap(&mut self.pieces, &mut self.spare);
         }
         spacing::spare_foreign_text(statement, &mut self.pieces);
-        spacing::set_spaces(&mut self.pieces, is_mapping);
+        spacing::set_spaces(statement, &mut self.pieces);
         match keeps_lines {
             true => breaks::keep(self.layout, &mut self.pieces),
             false => {

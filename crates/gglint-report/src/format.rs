@@ -33,10 +33,10 @@ pub fn summary(survey: &Survey, is_dry_run: bool, system: &System) -> Vec<String
     let (changed, unchanged) =
         (count(survey.changed().len(), "file"), count(survey.unchanged, "file"));
     let mut lines = vec![format!("{changed} {verb}, {unchanged} already formatted.")];
-    if survey.not_understood > 0 {
-        let statements = count(survey.not_understood, "statement");
+    if survey.left_alone > 0 {
+        let statements = count(survey.left_alone, "statement");
         lines.push(format!(
-            "Left as written: {statements} with an error, a placeholder or an unknown word."
+            "Left as written: {statements}, such as any with an error, a placeholder or an unknown word."
         ));
     }
     lines.extend(survey.coverage.notes(system));

@@ -116,3 +116,60 @@ fn a_damaged_file_settles_and_keeps_its_statements_and_errors() {
         assert_eq!(shape(&result), shape(&text), "seed {seed}: {text:?}\n{result:?}");
     }
 }
+
+#[test]
+fn any_run_of_tokens_settles() {
+    const TOKENS: [&str; 44] = [
+        "\n",
+        "\n",
+        "\n",
+        " ",
+        " ",
+        " ",
+        "\r",
+        "\r\n",
+        "\t",
+        ",",
+        ";",
+        "(",
+        ")",
+        "=",
+        "<",
+        ">",
+        "&",
+        "-",
+        "--",
+        "'",
+        "\"",
+        "#",
+        "/*",
+        "*",
+        "{%",
+        "%}",
+        "{{",
+        "}}",
+        "x",
+        "a.b",
+        "1",
+        "ddl",
+        "charset",
+        "table a.t",
+        "map a.t target b.t",
+        "keycols(a)",
+        "where(a<b)",
+        "userid u",
+        "password",
+        "setenv",
+        "include",
+        "macro #m begin",
+        "end;",
+        "#m()",
+    ];
+    for seed in 0..10_000 {
+        let rng = &mut Rng::with_seed(seed);
+        let text: String = (0..rng.usize(..14))
+            .flat_map(|_| [pick(rng, &TOKENS), pick(rng, &["", " "])])
+            .collect();
+        formatted(&text, 20);
+    }
+}

@@ -24,6 +24,7 @@ fn keywords_get_capitals_and_spacing_is_regular() {
         ("map a.t,\n\n  target b.t\n;", "MAP a.t, TARGET b.t;"),
         ("table a.t,tokens(tk-a=@colstat(null));", "TABLE a.t, TOKENS (tk-a = @COLSTAT (NULL));"),
         ("setenv( Sid='a b' )", "SETENV (Sid = 'a b')"),
+        ("mapexclude hr.tmp* ;", "MAPEXCLUDE hr.tmp*;"),
         ("include   ./Lib.mac", "INCLUDE ./Lib.mac"),
     ]);
 }
@@ -98,6 +99,11 @@ fn a_macro_keeps_its_body_and_a_call_its_arguments() {
         "MACRO #m PARAMS (#a) BEGIN\n  target=#a\nEND;\n\
          MAP a.t, TARGET b.t, COLMAP (x = y, #m( z ));",
     )]);
+    let table = "MACRO #t PARAMS (#s) BEGIN #s.orders END;\n";
+    assert_formats(&[(
+        &format!("{table}map #t(hr),target #t(dr);"),
+        &format!("{table}MAP #t(hr), TARGET #t(dr);"),
+    )]);
     assert_stays(&["MACRO #pw BEGIN ab--cd  end;\nEND;", "userid u,password ab--cd,encryptkey k"]);
 }
 
@@ -112,6 +118,7 @@ fn what_is_not_understood_stays() {
         "map {{ s }}.t,target b.t;",
         "reportcount  every  often",
         "map a.t,\u{a0}target b.t;",
+        "a ' {% \n batchsql %}",
         "{% if x %}batchsql{% endif %}",
     ]);
 }

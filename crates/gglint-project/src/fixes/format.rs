@@ -27,8 +27,8 @@ pub struct Survey {
     proposals: Vec<Proposal>,
     /// How many files need no change.
     pub unchanged: usize,
-    /// How many statements stay as they are for an error, a placeholder or an unknown word.
-    pub not_understood: usize,
+    /// How many statements the formatter does not touch, such as those with an error.
+    pub left_alone: usize,
     /// The files that were passed over.
     pub coverage: Coverage,
     /// The files that the user named and that are not the formatter's, such as scripts.
@@ -78,7 +78,7 @@ impl Workspace {
                 match outcome {
                     Ok(Outcome::Read { proposal, includes }) => {
                         included.extend(includes.into_iter().filter(|it| seen.insert(it.clone())));
-                        survey.not_understood += proposal.formatting.not_understood;
+                        survey.left_alone += proposal.formatting.left_alone;
                         match proposal.formatting.edits.is_empty() {
                             true => survey.unchanged += 1,
                             false => survey.proposals.push(proposal),
