@@ -59,6 +59,7 @@ fn read_root(root: Arc<SourceFile>, host: &mut dyn Host, reuse: Option<Reuse>) -
     let mut reader = Reader::new(root.clone(), host, reuse);
     reader.read_file(root, OriginId::ROOT);
     reader.finish();
+    reader.hide_login_calls();
     reader.into_parsed()
 }
 
@@ -169,8 +170,7 @@ impl<'h> Reader<'h> {
         }
     }
 
-    fn into_parsed(mut self) -> Parsed {
-        self.hide_login_calls();
+    fn into_parsed(self) -> Parsed {
         let reuse = self.reuse.filter(|_| !self.is_halted);
         let mut parsed = Parsed {
             statements: self.statements,

@@ -33,9 +33,10 @@ impl Layout {
         reader.recorder = Some(Box::new(Recorder { builder, bodies: Vec::new() }));
         reader.read_file(file.clone(), OriginId::ROOT);
         reader.finish();
+        reader.hide_login_calls();
         let own = reader.parsed.macros.iter().filter(|it| it.span.origin == OriginId::ROOT);
         let macros = own.cloned().collect();
-        // No process reads a body where it is written, so the parse keeps nothing from there.
+        // No process reads a body where it is written, so its statements and errors are not kept.
         let (statements, errors) = (reader.statements.len(), reader.parsed.errors.len());
         reader.read_macro_bodies(&file);
         reader.statements.truncate(statements);
