@@ -74,12 +74,14 @@ impl<'a> SettingsResolver<'a> {
         };
         let globals = self.folder.globals.as_ref().and_then(|path| self.loader.file(path).ok());
         let globals = globals.map(|file| gglint_syntax::parse(file, &mut self.includes()));
+        let snapshot = self.folder.snapshot.as_ref();
+        let declared = config.file.parameters.0.iter().map(|name| upper(name));
         Settings {
-            release: options.release.or(own()
+            release: options.release.or_else(|| snapshot?.release()).or(own()
                 .find_map(|it| it.release.clone())
                 .or(config.file.release.clone())
                 .map(|it| it.0)),
-            database: options.database.or(own()
+            database: options.database.or_else(|| snapshot?.database()).or(own()
                 .find_map(|it| it.database.clone())
                 .or(config.file.database.clone())
                 .map(|it| it.0)),
@@ -88,7 +90,9 @@ impl<'a> SettingsResolver<'a> {
                 .or(own().find_map(|it| it.process.clone()).map(|it| it.0))
                 .or_else(|| self.variant?.kind),
             modes,
-            declared_parameters: config.file.parameters.0.iter().map(|name| upper(name)).collect(),
+            declared_parameters: declared
+                .chain(snapshot.into_iter().flat_map(|it| it.further_parameters()))
+                .collect(),
             globals: globals.as_ref().map(Globals::of).unwrap_or_default(),
         }
     }

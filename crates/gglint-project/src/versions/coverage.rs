@@ -26,7 +26,7 @@ fn is_shown(versions: &Versions, gap: &Gap) -> bool {
         versions.shown.is_empty() || versions.shown.iter().any(|it| path.starts_with(it))
     };
     match gap.reason {
-        Reason::UnreadDefinitions => true,
+        Reason::UnreadDefinitions | Reason::NotFetched => true,
         Reason::Empty => false,
         reason => (reason.is_whole_file() || reason == Reason::Placeholder) && is_named(),
     }
