@@ -122,6 +122,23 @@ impl Bench {
             row(&measure, "MB", text / own.cpu_ms * 1e3, "ruff", python / ruff.cpu_ms * 1e3);
         }
 
+        // Python's own tests hold syntax errors, which fail `ruff format`.
+        const NO_TESTS: &str = "--exclude=test,tests,site-packages";
+        let listed = output_of(
+            "ruff",
+            &["check", "--isolated", "--show-files", NO_TESTS, &library.to_string_lossy()],
+        )?;
+        let python = megabytes(listed.lines().map(PathBuf::from));
+        let root = self.estate("format", &[TYPICAL; 1000], Dialect::Oracle)?;
+        let text = megabytes(fs::read_dir(root.join("dirprm"))?.flatten().map(|file| file.path()));
+        let ruff = format!("format --check --no-cache --isolated {NO_TESTS}");
+        let [own, ruff] = side_by_side(
+            [run(&self.gglint, &root, "format --check"), run("ruff", &library, &ruff)],
+            21,
+        )?;
+        let measure = format!("`format --check` per CPU-second, 3,000 files ({text:.1} MB)");
+        row(&measure, "MB", text / own.cpu_ms * 1e3, "ruff", python / ruff.cpu_ms * 1e3);
+
         let root = self.estate("ddl", &[TYPICAL; 20], Dialect::PostgreSql)?;
         estate::write_small(&root.join("small"))?;
         let ddl = megabytes([root.join("source.sql")]);
