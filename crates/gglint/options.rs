@@ -34,6 +34,12 @@ pub struct ProjectOptions {
     /// Definitions of the tables that changes are applied to
     #[arg(long, value_name = "[SCHEMA=]PATH")]
     pub target_defs: Vec<String>,
+    /// Variables to render templates with, in YAML or JSON; a later file wins
+    #[arg(long, value_name = "FILE")]
+    pub vars: Vec<PathBuf>,
+    /// Render templates only for this one of gglint.toml's environments
+    #[arg(long, value_name = "NAME")]
+    pub environment: Option<String>,
     /// Also read files that .gitignore lists
     #[arg(long)]
     pub no_ignore: bool,
@@ -49,6 +55,8 @@ impl ProjectOptions {
             modes: self.mode.clone(),
             source_defs: [&self.source_defs[..], &self.defs].concat(),
             target_defs: [&self.target_defs[..], &self.defs].concat(),
+            vars: self.vars.clone(),
+            environment: self.environment.clone(),
             no_ignore: self.no_ignore,
             // A baseline only hides findings, so only `check` needs one.
             baseline: baseline::Choice::None,

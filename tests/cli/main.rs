@@ -28,5 +28,6 @@ mod routes;
 mod samples;
 mod snapshots;
 mod suppressions;
+mod templates;
 mod unknown_text;
 mod wording;

@@ -16,6 +16,8 @@ pub struct Settings {
     /// Upper-case names of parameters that the catalogue lacks and the user vouches for.
     pub declared_parameters: Vec<Text>,
     pub globals: Globals,
+    /// GoldenGate reads the files as they are, so nothing will fill in a placeholder.
+    pub is_deployed: bool,
 }
 
 impl Settings {

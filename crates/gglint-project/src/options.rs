@@ -18,6 +18,10 @@ pub struct WorkspaceOptions {
     /// Each entry is `[PREFIX=]PATH`, where the path is a file, a folder or a glob.
     pub source_defs: Vec<String>,
     pub target_defs: Vec<String>,
+    /// Files of variables for templates. They win over those of an environment.
+    pub vars: Vec<PathBuf>,
+    /// Templates are rendered only for this one of the configured environments.
+    pub environment: Option<String>,
     pub select: Vec<RuleSet>,
     pub ignore: Vec<RuleSet>,
     /// Walk into files that `.gitignore` lists.

@@ -1,12 +1,12 @@
 //! Pairs the units of a run. Each environment is paired by itself, together with the units that
 //! belong to no environment.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_model::ProcessSummary;
-use gglint_model::flow::{Flows, Link, ProcessId};
+use gglint_model::flow::{Edge, Flows, Link, ProcessId};
 use gglint_source::TiVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -35,9 +35,15 @@ pub(crate) fn summaries(units: &[Arc<Unit>]) -> Vec<Arc<ProcessSummary>> {
 impl<'a> Pairings<'a> {
     pub fn new(units: &[Arc<Unit>], summaries: &'a [Arc<ProcessSummary>]) -> Self {
         let (mut environments, mut places) = (Vec::new(), vec![(0, ProcessId::FIRST); units.len()]);
-        for name in units.iter().map(|unit| unit.environment()).collect::<BTreeSet<_>>() {
-            let is_member = |&at: &usize| [None, name].contains(&units[at].environment());
-            let members: TiVec<ProcessId, usize> = (0..units.len()).filter(is_member).collect();
+        let mut by_name = BTreeMap::<_, Vec<_>>::new();
+        for (at, unit) in units.iter().enumerate() {
+            by_name.entry(unit.environment()).or_default().push(at);
+        }
+        let shared = by_name.get(&None).cloned().unwrap_or_default();
+        for (name, mut members) in by_name {
+            members.extend(shared.iter().filter(|_| name.is_some()));
+            members.sort_unstable();
+            let members = TiVec::<ProcessId, usize>::from(members);
             for (process, &at) in members.iter_enumerated() {
                 if units[at].environment() == name {
                     places[at] = (environments.len(), process);
@@ -120,6 +126,20 @@ impl<'a> Pairings<'a> {
             flows.set_defined_tables(members.iter().map(|&at| units[at].defined_tables.clone()));
         }
     }
+}
+
+/// The edges of every environment. A unit's index is its [`ProcessId`].
+pub(crate) fn edges(units: &[Arc<Unit>]) -> Vec<Edge> {
+    let summaries = summaries(units);
+    let mut pairings = Pairings::new(units, &summaries);
+    pairings.add_defined_tables(units);
+    let all = pairings.environments.iter().flat_map(|Environment { flows, units }| {
+        let edges = flows.edges().into_iter();
+        edges.map(|it| Edge { from: units[it.from].into(), to: units[it.to].into(), ..it })
+    });
+    // The units without an environment are paired in each.
+    let mut seen = rustc_hash::FxHashSet::default();
+    all.filter(|edge| seen.insert((edge.from, edge.to, edge.trail))).collect()
 }
 
 /// Pairs all the units as one estate. A unit's index is its [`ProcessId`].

@@ -10,7 +10,7 @@ use gglint_model::{
     SchemaUse, Upstream, parallel,
 };
 use gglint_rules::Finding;
-use gglint_source::TiVec;
+use gglint_source::{SourceFile, TiVec};
 use gglint_syntax::Parsed;
 use gglint_tables::{Group, Side};
 use parking_lot::Mutex;
@@ -289,7 +289,13 @@ impl Unit {
     /// The files that the root file includes, directly or not.
     pub fn included(&self) -> impl Iterator<Item = &Path> {
         let parsed = self.parsed();
-        parsed.files.iter().filter(|file| file.id != parsed.root.id).map(|file| &*file.path)
+        let files = parsed.files.iter().filter(|file| file.id != parsed.root.id);
+        files.chain(self.included_templates()).map(|file| &*file.path)
+    }
+
+    /// The templates that went into the rendered text through Jinja's own tags.
+    pub fn included_templates(&self) -> impl Iterator<Item = &Arc<SourceFile>> {
+        self.parsed().files.iter().filter_map(|file| file.rendering()).flat_map(|it| &it.templates)
     }
 
     pub fn depends_on(&self, path: &Path) -> bool {

@@ -21,6 +21,7 @@ pub fn config_text(
         + &definitions(found)
         + &logins(&found.aliases)
         + &flows(&found.flows)
+        + &environments(&found.environments)
 }
 
 pub fn write_next_steps(out: &mut Output, found: &Discovery, system: &System) -> io::Result<()> {
@@ -137,6 +138,23 @@ fn logins(aliases: &BTreeSet<String>) -> String {
          # [logins]\n{}",
         lines.collect::<String>()
     )
+}
+
+fn environments(found: &gglint_project::init::FoundEnvironments) -> String {
+    let tables = found.iter().map(|(name, files)| {
+        let is_bare = name.chars().all(|it| it.is_ascii_alphanumeric() || "-_".contains(it));
+        let name = if is_bare { name.clone() } else { quoted(name) };
+        let files = joined(files.iter().map(|file| quoted(file)), ", ");
+        format!("[environments.{name}]\nvars = [{files}]\n")
+    });
+    match found.is_empty() {
+        true => String::new(),
+        false => format!(
+            "\n# Templates are rendered for each environment, and a later file wins. These were guessed\n\
+             # from group_vars: remove any that is only a kind of host.\n{}",
+            joined(tables, "\n")
+        ),
+    }
 }
 
 /// Quotes text for TOML. A JSON string is also a valid TOML string.

@@ -68,6 +68,8 @@ pub struct Finding {
     /// The items, such as columns, by which the finding can grow. A baseline holds only while it
     /// accepts them all, so their spelling is part of the baseline format.
     pub details: Box<[Text]>,
+    /// The environments in which a template gives the finding.
+    pub environments: Vec<Text>,
     pub ogg_code: Option<&'static str>,
     pub related: Vec<Related>,
     pub fix: Option<Fix>,
@@ -115,6 +117,7 @@ impl Finding {
             wildcards: Covered::default(),
             gaps: 0,
             details: Box::default(),
+            environments: Vec::new(),
             ogg_code: None,
             related: Vec::new(),
             fix: None,
@@ -130,9 +133,13 @@ impl Finding {
 
     /// The message with its OGG code.
     pub fn headline(&self) -> String {
-        match self.ogg_code.filter(|code| !self.message.contains(code)) {
+        let text = match self.ogg_code.filter(|code| !self.message.contains(code)) {
             Some(code) => format!("{} ({code})", self.message),
             None => self.message.clone(),
+        };
+        match self.environments.is_empty() {
+            true => text,
+            false => format!("{text} [in {}]", list_at_most(&self.environments, MAX_NAMED)),
         }
     }
 

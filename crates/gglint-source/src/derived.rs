@@ -7,7 +7,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{SourceFile, Span};
+use crate::{Rendering, SourceFile, Span};
 
 /// Builds derived text piece by piece. Every range is a range of bytes in the parent's text.
 #[derive(Debug)]
@@ -25,6 +25,7 @@ pub(crate) struct OffsetMap {
     /// The pieces cover the derived text in order, and none is empty.
     pieces: Vec<Piece>,
     needs_no_escape: fn(&str) -> bool,
+    pub(crate) rendering: Option<Rendering>,
 }
 
 #[derive(Debug)]
@@ -42,7 +43,8 @@ impl DerivedText {
     /// the parent as it is. In a JSON string, for example, a double quote would not.
     pub fn new(parent: &Arc<SourceFile>, needs_no_escape: fn(&str) -> bool) -> Self {
         let (parent, name, pieces) = (parent.clone(), String::new(), Vec::new());
-        Self { text: String::new(), map: OffsetMap { parent, name, pieces, needs_no_escape } }
+        let map = OffsetMap { parent, name, pieces, needs_no_escape, rendering: None };
+        Self { text: String::new(), map }
     }
 
     /// Appends a part of the parent unchanged.
@@ -84,6 +86,12 @@ impl DerivedText {
             map.parent.has_undecodable && file.text.contains(char::REPLACEMENT_CHARACTER);
         file.offset_map = Some(Box::new(map));
         file
+    }
+
+    /// Like [`Self::finish`], for text that was rendered from a template.
+    pub fn finish_rendering(mut self, name: &str, rendering: Rendering) -> SourceFile {
+        self.map.rendering = Some(rendering);
+        self.finish(name)
     }
 
     fn clamp(&self, range: Range<usize>) -> Range<usize> {

@@ -121,7 +121,7 @@ impl<'a> Comparison<'a> {
                 .collect()
             });
             folders
-                .entry((pair.folder, is_replicat))
+                .entry((pair.folder, pair.environment, is_replicat))
                 .or_default()
                 .push(process_tables::ProcessTables { statements, regions });
             in_doubt.push([0, 1].map(|version| {

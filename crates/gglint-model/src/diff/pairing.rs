@@ -17,6 +17,7 @@ pub(super) struct Pair<'a> {
     /// A table counts as moved only within one folder, because two folders are often two
     /// environments.
     pub folder: &'a Path,
+    pub environment: Option<&'a str>,
     pub place: Place,
 }
 
@@ -33,6 +34,7 @@ pub(super) enum Place {
 struct ProcessFile<'a> {
     model: &'a Model,
     path: &'a Path,
+    environment: Option<&'a str>,
     /// It is 0 for the old version, and 1 for the new.
     version: usize,
     renames: Renames<'a>,
@@ -43,9 +45,9 @@ impl<'a> ProcessFile<'a> {
         self.path.parent().unwrap_or(self.path)
     }
 
-    /// The kind of process. Only processes of the same kind are paired.
-    fn class(self) -> u8 {
-        self.model.kind.unwrap_or(ProcessKind::Extract) as u8
+    /// Only processes of the same kind and the same environment are paired.
+    fn class(self) -> (u8, Option<&'a str>) {
+        (self.model.kind.unwrap_or(ProcessKind::Extract) as u8, self.environment)
     }
 
     fn group(self) -> Option<Text> {
@@ -67,12 +69,18 @@ pub(super) fn group(model: &Model) -> Option<Text> {
 }
 
 pub(super) fn pairs<'a>(versions: &[Version<'a>; 2], renames: [Renames<'a>; 2]) -> Vec<Pair<'a>> {
+    // A single environment may be compared with plain files, such as a snapshot of its deployment.
+    let has_several = versions.iter().any(|version| {
+        let names = version.models.iter().filter_map(|model| model.parsed.root.environment());
+        names.collect::<FxHashSet<_>>().len() > 1
+    });
     let mut left = [0, 1].map(|at| {
         let version = &versions[at];
         let known = version.models.iter().map(|&model| {
             let path = &*model.parsed.root.path;
             let path = path.strip_prefix(version.root).unwrap_or(Path::new(""));
-            ProcessFile { model, path, version: at, renames: renames[at] }
+            let environment = model.parsed.root.environment().filter(|_| has_several);
+            ProcessFile { model, path, environment, version: at, renames: renames[at] }
         });
         known.collect::<Vec<_>>()
     });
@@ -102,7 +110,7 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2], renames: [Renames<'a>; 2]) 
         home.get(it.folder()).copied()
     });
     // A file without tables seems to change kind when it loses the parameter that showed its kind.
-    take_pairs(all, pairs, |it| it.model.entries.is_empty().then_some(it.path));
+    take_pairs(all, pairs, |it| it.model.entries.is_empty().then_some((it.path, it.environment)));
     take_pairs(all, pairs, |it| Some(it.class()).filter(|class| counts[class] == [1, 1]));
 
     let place = |old: &Path, new: &Path| {
@@ -119,15 +127,21 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2], renames: [Renames<'a>; 2]) 
     let kept = paired.iter().map(|[old, new]| Pair {
         models: [Some(old.model), Some(new.model)],
         folder: new.folder(),
+        environment: new.environment,
         place: place(old.folder(), new.folder()),
     });
     let [removed, added] = left;
-    let added = added.iter().map(|new| ([None, Some(new.model)], new.folder()));
+    let added = added.iter().map(|new| ([None, Some(new.model)], new.folder(), new.environment));
     let removed = removed.iter().map(|old| {
-        ([Some(old.model), None], folders.get(old.folder()).copied().unwrap_or(old.folder()))
+        let folder = folders.get(old.folder()).copied().unwrap_or(old.folder());
+        ([Some(old.model), None], folder, old.environment)
     });
-    let alone =
-        added.chain(removed).map(|(models, folder)| Pair { models, folder, place: Place::Same });
+    let alone = added.chain(removed).map(|(models, folder, environment)| Pair {
+        models,
+        folder,
+        environment,
+        place: Place::Same,
+    });
     kept.chain(alone).collect()
 }
 

@@ -44,7 +44,8 @@ pub struct InForce {
     pub scope: Option<ScopeId>,
     /// The threads that the switch is on for, if that is only some of the statement's threads.
     pub only: Option<Threads>,
-    /// False if unknown text between the switch and the statement may have changed the state.
+    /// False if unknown text between the switch and the statement may have changed the state, or if
+    /// a template may leave the switch out.
     pub is_certain: bool,
 }
 
@@ -90,8 +91,32 @@ impl Process {
                 .or_else(|| root.map(|root| self.statement(root.statement).keyword.span)),
             scope: root.filter(|_| own.is_none()).map(|root| root.scope),
             only: (on && threads != runs_in).then_some(threads),
-            is_certain: own.is_some() || self.gap_between(since, entry.statement).is_none(),
+            is_certain: own.is_some()
+                || (self.gap_between(since, entry.statement).is_none()
+                    && root.is_none_or(|root| self.is_rendered_with(root, entry))),
         }
+    }
+
+    /// Whether a template renders the setting, or the start of its scope, whenever it renders the
+    /// entry.
+    fn is_rendered_with(&self, setting: &SwitchSetting, entry: &MapEntry) -> bool {
+        let branch = |statement| self.statement(statement).branch;
+        self.parsed.branches.is_empty()
+            || [setting.statement, self.scopes[setting.scope].statement]
+                .into_iter()
+                .any(|own| self.parsed.always_with(branch(own), branch(entry.statement)))
+    }
+
+    /// Whether a template's condition decides if the scope reaches any of the entries.
+    pub fn is_conditional(&self, scope: &Scope, entries: &[EntryId]) -> bool {
+        let is_reached = |&position: &EntryId| {
+            let entry = &self.entries[position];
+            self.root_setting(entry, scope.switch)
+                .is_some_and(|it| self.is_rendered_with(it, entry))
+        };
+        self.statement(scope.statement).branch != gglint_syntax::BranchId::ALWAYS
+            && !entries.is_empty()
+            && !entries.iter().any(is_reached)
     }
 
     /// The switches that a statement or an option sets for the entry, even to their default.

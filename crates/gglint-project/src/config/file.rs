@@ -36,6 +36,8 @@ pub struct File {
     pub parameters: List<String>,
     /// The width beyond which `gglint format` breaks a TABLE or MAP into lines. The default is 100.
     pub line_width: Option<NonZeroU16>,
+    /// Whether the files are deployed as they are, so that a placeholder in them is a finding.
+    pub deployed: bool,
     /// The severity of each rule, where it differs from the default.
     pub severity: BTreeMap<String, Value<Severity>>,
     pub defs: Defs,
@@ -43,6 +45,8 @@ pub struct File {
     pub files: Vec<Files>,
     /// The database behind each credential alias.
     pub logins: BTreeMap<String, Login>,
+    /// Templates are rendered, paired and checked for each of these by itself.
+    pub environments: BTreeMap<String, Environment>,
     /// Which process feeds which.
     pub flows: Vec<Flow>,
     /// Tables that are accepted for a rule in every file.
@@ -86,6 +90,14 @@ pub struct Login {
     /// Its tables: the source of an Extract that uses the alias, and the target of a Replicat.
     #[serde(default)]
     pub defs: List<String>,
+}
+
+#[derive(Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Environment {
+    /// The variables, in YAML or JSON. Each entry is a file, a folder or a glob, and a later file
+    /// wins by top-level key.
+    pub vars: List<String>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

@@ -4,7 +4,9 @@ mod day;
 mod file;
 mod rule_set;
 mod value;
+mod variables;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use day::Day;
@@ -14,6 +16,7 @@ use gglint_source::SourceFile;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 pub use rule_set::RuleSet;
 pub(crate) use value::Tables;
+pub(crate) use variables::{may_hold_variables, variables_files};
 
 use crate::definitions::{FileList, NamedDefinitions};
 use crate::disk::Disk;
@@ -35,6 +38,8 @@ pub struct Config {
     /// The definitions of each entry of `file.logins`.
     pub(crate) login_defs: Vec<Option<FileList>>,
     pub(crate) links: Vec<Link>,
+    /// The files of variables of each environment.
+    pub(crate) environments: BTreeMap<String, Vec<PathBuf>>,
     exclude: Patterns,
     /// The compiled patterns and the definitions of each entry of `file.files`.
     per_file: Vec<(Patterns, NamedDefinitions)>,
@@ -114,7 +119,11 @@ impl Config {
             .files
             .iter()
             .map(|files| Ok((Patterns::new(folder, &files.patterns.0)?, sides(&files.defs)?)));
+        let environments = file.environments.iter();
+        let environments = environments
+            .map(|(name, own)| Ok((name.clone(), variables_files(&own.vars.0, folder, disk)?)));
         Ok(Self {
+            environments: environments.collect::<Result<_, String>>()?,
             path: Some(path.to_owned()),
             severities: severities.collect::<Result<_, String>>()?,
             defs: sides(&file.defs)?,

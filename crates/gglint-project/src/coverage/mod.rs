@@ -10,7 +10,8 @@ use std::sync::Arc;
 
 use gglint_model::{Hidden, Model, UnknownCause};
 use gglint_source::Span;
-use gglint_syntax::{SyntaxError, SyntaxErrorKind};
+use gglint_syntax::{BranchId, Statement, SyntaxError, SyntaxErrorKind};
+use rustc_hash::FxHashSet;
 
 pub(crate) use self::counts::Counts;
 pub(crate) use self::notes::MISSED_CHECKS;
@@ -41,6 +42,8 @@ pub enum Reason {
     UnknownText,
     /// The unknown text is only a name or a value.
     Placeholder,
+    /// A template was rendered, but without this value.
+    UnknownVariable,
     UnreadDefinitions,
     /// `gglint pull` could not fetch a part of the deployment.
     NotFetched,
@@ -71,6 +74,7 @@ impl Reason {
             Self::UncertainTables => "uncertain-tables",
             Self::UnknownText => "unknown-text",
             Self::Placeholder => "placeholder",
+            Self::UnknownVariable => "unknown-variable",
             Self::UnreadDefinitions => "unread-definitions",
             Self::NotFetched => "not-fetched",
             Self::TargetOutOfReach => "target-out-of-reach",
@@ -133,18 +137,46 @@ impl Gap {
         });
         let is_limit = |error: &&SyntaxError| error.kind == SyntaxErrorKind::LimitExceeded;
         let limit = model.parsed.errors.iter().find(is_limit).map(|error| error.span);
+        let lacks_variable = |Statement { span, branch, .. }: &Statement| {
+            let rendering = model.parsed.files[span.file].rendering();
+            rendering.is_some_and(|it| *branch != BranchId::ALWAYS || it.is_unknown(&span.range()))
+        };
         let unknown = model.unknowns().filter_map(|unknown| {
             let reason = match unknown.cause {
                 // These two causes are reported as findings instead.
                 UnknownCause::SyntaxError | UnknownCause::Misspelt => return None,
                 _ if unknown.hides >= Hidden::Options => Reason::UnknownText,
+                // The variables that are to blame are named instead.
+                _ if lacks_variable(unknown.statement) => return None,
                 _ => Reason::Placeholder,
             };
             let span = unknown.statement.span;
             let detail = (limit == Some(span)).then(|| "reading stopped at a limit".to_owned());
             Some(Self { detail, ..at(reason, span) })
         });
-        counted.chain(wildcards).chain(unknown).collect()
+        counted.chain(wildcards).chain(unknown).chain(Self::unknown_variables(model)).collect()
+    }
+
+    /// Names each value that rendering lacked, at the first place where it matters.
+    fn unknown_variables(model: &Model) -> Vec<Self> {
+        let mut gaps = Vec::new();
+        for file in model.parsed.files.iter() {
+            let Some(rendering) = file.rendering() else { continue };
+            let mut seen = FxHashSet::default();
+            for (range, why) in &rendering.unknowns {
+                if seen.insert(why) {
+                    let span = file.span(range.clone());
+                    let included = rendering.span_in_included(span).and_then(|span| {
+                        Some((rendering.templates.iter().find(|it| it.id == span.file)?, span))
+                    });
+                    let (file, span) = included.unwrap_or((file, span));
+                    let (line, detail) = (Some(file.line_number(span)), Some(why.clone()));
+                    let place = Self::new(Reason::UnknownVariable, file.path.clone());
+                    gaps.push(Self { line, detail, ..place });
+                }
+            }
+        }
+        gaps
     }
 }
 

@@ -9,6 +9,7 @@ use crate::System;
 
 /// The most places that one note names. The JSON output of `check` lists them all.
 const MAX_NAMED: usize = 3;
+const MAX_VARIABLES: usize = 8;
 
 /// Unpaired readers are named up to a higher limit, because each needs a line of configuration.
 const MAX_UNPAIRED: usize = 20;
@@ -136,9 +137,20 @@ fn note(gaps: &[Gap], system: &System) -> String {
              unchecked. Supply the include, mend any error there, or check the rendered file."
         ),
         Reason::Placeholder => format!(
-            "What a placeholder or a condition decides at {places} went unchecked. Check the \
-             rendered file too."
+            "What a placeholder or a condition decides at {places} went unchecked. Give a \
+             template's variables with --vars, or check the rendered file too."
         ),
+        Reason::UnknownVariable => {
+            let mut seen = rustc_hash::FxHashSet::default();
+            let each = gaps.iter().filter_map(|gap| {
+                let why = gap.detail.as_ref().filter(|&why| seen.insert(why))?;
+                Some(format!("{why} ({})", gap.place(system)))
+            });
+            format!(
+                "What depends on these values went unchecked: {}. Set them in a file of variables.",
+                list_at_most(each.collect::<Vec<_>>(), MAX_VARIABLES)
+            )
+        }
         Reason::TargetOutOfReach => format!(
             "No Replicat was read for {places}, so a captured table that nothing applies would go \
              unnoticed. Keep all hosts below one gglint.toml."

@@ -1,5 +1,6 @@
 //! Finds out what a folder's first `gglint.toml` should say.
 
+mod environments;
 mod flows;
 mod sides;
 
@@ -8,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{bail, ensure};
 
+pub use self::environments::FoundEnvironments;
 pub use self::flows::FoundFlows;
 pub use self::sides::{DefinitionPaths, Sides};
 use crate::{Coverage, Report, System, Workspace, WorkspaceOptions, config};
@@ -19,6 +21,7 @@ pub struct Discovery {
     pub parameter_files: usize,
     pub definitions: Sides,
     pub flows: FoundFlows,
+    pub environments: FoundEnvironments,
     /// Whether a check finds definitions without any configuration.
     pub check_finds_definitions: bool,
     /// The credential aliases, in lower case.
@@ -62,6 +65,7 @@ pub fn discover(
         parameter_files: report.summary.files,
         definitions,
         flows: report.with_flows(|flows| flows::found_flows(flows, &folder)),
+        environments: environments::found_environments(&folder, &report, &workspace.loader.disk),
         check_finds_definitions: !report.summary.definitions.is_empty(),
         aliases: aliases.map(|alias| alias.to_lowercase().to_string()).collect(),
     })

@@ -70,6 +70,9 @@ fn is_same_folder(tail: &str, own: &Path) -> bool {
 
 impl gglint_syntax::Host for Includes<'_> {
     fn include(&mut self, from: &SourceFile, path: &str) -> Result<Arc<SourceFile>, String> {
+        if let Some(rendered) = self.loader.rendered_include(self, from, path) {
+            return rendered;
+        }
         self.loader.include(self, &from.path, path)
     }
 

@@ -8,12 +8,14 @@ mod recognise;
 mod resolve_settings;
 mod root;
 mod rule_selection;
+mod templates;
 
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_source::{LFS_POINTER, SourceFile, is_lfs_pointer};
+use gglint_source::{FileId, LFS_POINTER, SourceFile, is_lfs_pointer};
+use gglint_template::VariablesFile;
 use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 
@@ -61,6 +63,7 @@ struct PathCaches {
     extractions: Cache<PathBuf, Result<Arc<Extraction>, Error>>,
     command_files: Cache<PathBuf, Arc<CommandFiles>>,
     command_files_by_reach: Cache<PathBuf, Arc<FilesByReach>>,
+    variables: Cache<FileId, Result<Arc<VariablesFile>, Error>>,
     option_defs: Cache<(), Result<NamedDefinitions, Error>>,
 }
 

@@ -61,7 +61,7 @@ fn has_reserved_name(file: &SourceFile) -> bool {
     name == "GLOBALS" || name.eq_ignore_ascii_case("mgr.prm")
 }
 
-fn reads_like_parameters(file: &SourceFile) -> bool {
+pub(super) fn reads_like_parameters(file: &SourceFile) -> bool {
     looks_like_parameters(&file.text, |word| {
         is_parameter(word) || (word.len() >= MIN_MISSPELT_LEN && is_misspelt_parameter(word))
     })

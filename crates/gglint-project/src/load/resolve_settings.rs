@@ -90,6 +90,7 @@ impl<'a> SettingsResolver<'a> {
                 .or(own().find_map(|it| it.process.clone()).map(|it| it.0))
                 .or_else(|| self.variant?.kind),
             modes,
+            is_deployed: config.file.deployed || self.folder.snapshot.is_some(),
             declared_parameters: declared
                 .chain(snapshot.into_iter().flat_map(|it| it.further_parameters()))
                 .collect(),

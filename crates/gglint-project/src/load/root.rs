@@ -89,16 +89,24 @@ impl Loader {
 
     /// The processes that a file gives. An ordinary file gives one, and is not read yet.
     pub fn roots(&self, path: &Path, folder: &Folder, is_named: bool) -> Result<Vec<Root>, Error> {
-        if self.may_be_host(path) {
-            let extraction = cached(&self.path_caches.extractions, path.to_owned(), || {
-                self.extract(&self.file(path)?, folder).map(Arc::new)
-            })?;
+        if self.may_be_host(path) || self.is_rendered(path, folder) {
+            let extraction = self.extraction(path, folder)?;
             if !extraction.variants.is_empty() || !(is_named || paths::is_parameter_file(path)) {
                 return Ok(Root::each_variant(path, &extraction).collect());
             }
         }
         let key = UnitKey { path: path.to_owned(), variant: Text::default() };
         Ok(vec![Root { key, derived: None }])
+    }
+
+    pub(super) fn extraction(
+        &self,
+        path: &Path,
+        folder: &Folder,
+    ) -> Result<Arc<Extraction>, Error> {
+        cached(&self.path_caches.extractions, path.to_owned(), || {
+            self.extract(&self.file(path)?, folder).map(Arc::new)
+        })
     }
 
     /// Drops the cached extractions that an edit to this file may change.
@@ -110,6 +118,9 @@ impl Loader {
     }
 
     fn extract(&self, host: &Arc<SourceFile>, folder: &Folder) -> Result<Extraction, Error> {
+        if !self.may_be_host(&host.path) {
+            return self.render(host, folder);
+        }
         let mut inputs = Vec::new();
         for extractor in self.extractors.iter().filter(|extractor| extractor.takes(&host.path)) {
             let read = &mut |path: &Path| self.file(inputs.push_mut(self.system().absolute(path)));

@@ -154,6 +154,8 @@ fn is_gone(path: &Path, variant: &str, loader: &Loader) -> bool {
     }
     let path = &paths::clean(path);
     let roots = || loader.roots(path, &*loader.folder(paths::folder_of(path))?, true);
+    // A run on one environment does not show whether another is gone.
     !variant.is_empty()
+        && loader.options.environment.is_none()
         && roots().is_ok_and(|roots| roots.iter().all(|it| it.key.variant != variant))
 }

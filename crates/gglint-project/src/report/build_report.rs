@@ -15,6 +15,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::baselines::Baselines;
 use super::in_host::move_to_host;
+use super::in_included::move_to_included;
 use super::{Report, RunSummary};
 use crate::load::{Loader, is_selected, severity};
 use crate::pairing::Pairings;
@@ -79,7 +80,11 @@ pub(crate) fn build_report(
     let (mut findings, mut files, mut suppressed) = (Vec::new(), FxHashMap::default(), 0);
     for (unit, ((mut kept, accepted), _)) in units[..reported].iter().zip(outcomes) {
         let (parsed, config) = (unit.parsed(), &unit.folder.config);
-        let is_whole = asked.contains(unit.path());
+        let is_whole = asked.contains(unit.path())
+            || unit.included_templates().any(|file| asked.contains(&*file.path));
+        files.extend(
+            unit.included_templates().filter(|_| is_whole).map(|it| (it.id, it.path.clone())),
+        );
         let shown = parsed.files.iter().filter(|file| is_whole || asked.contains(&*file.path));
         files.extend(shown.map(|file| (file.host().id, file.path.clone())));
         suppressed += if is_whole { accepted } else { 0 };
@@ -87,12 +92,15 @@ pub(crate) fn build_report(
             let mut places = parsed.places(finding.span);
             is_whole || places.any(|span| asked.contains(&*parsed.files[span.file].path))
         };
-        kept.extend(unit.suppressions.stale(&used, unit.is_waiting(), system));
+        // An environment that was left out may need the comment.
+        let is_partial = loader.options.environment.is_some() && unit.environment().is_some();
+        kept.extend(unit.suppressions.stale(&used, unit.is_waiting() || is_partial, system));
         kept.retain(|finding| is_selected(finding.rule, &loader.options, config));
         baselines.apply(unit, &mut kept, is_asked);
         kept.retain(is_asked);
         for finding in &mut kept {
             finding.severity = severity(finding.rule, config).unwrap_or(finding.severity);
+            finding.environments.extend(unit.environment().map(Into::into));
         }
         // This comes last, so that a finding which is ignored or accepted hides no other.
         drop_outweighed(&mut kept);
@@ -109,6 +117,11 @@ pub(crate) fn build_report(
     };
     for file in units.iter().flat_map(|unit| unit.parsed().files.iter()) {
         report.sources.insert(file.clone());
+    }
+    if units.iter().any(|unit| unit.included_templates().next().is_some()) {
+        let templates = units.iter().flat_map(|unit| unit.included_templates());
+        templates.for_each(|file| report.sources.insert(file.clone()));
+        findings.iter_mut().for_each(|it| move_to_included(&mut it.finding, &report.sources));
     }
     let derived = units.iter().map(|unit| &unit.parsed().root).filter(|file| file.is_derived());
     if derived.clone().next().is_some() {
@@ -177,6 +190,7 @@ impl ReportedFinding<'_> {
 
     fn absorb(&mut self, same: &mut Self) {
         self.add_trace();
+        self.finding.environments.append(&mut same.finding.environments);
         self.finding.covers.extend(same.finding.covers.iter().cloned());
         let known = &mut self.finding.related;
         if known.len() < MAX_NAMED {
@@ -212,6 +226,14 @@ fn sorted_and_merged(mut findings: Vec<ReportedFinding>, report: &Report) -> Vec
         }
         is_same
     });
+    for ReportedFinding { finding, .. } in &mut findings {
+        finding.environments.sort_unstable();
+        finding.environments.dedup();
+    }
+    // Output shows adjacent findings as one only if they have the same environments.
+    for run in findings.chunk_by_mut(|a, b| key(a) == key(b)) {
+        run.sort_by(|a, b| a.finding.environments.cmp(&b.finding.environments));
+    }
     findings.iter_mut().for_each(ReportedFinding::add_trace);
     findings.into_iter().map(|it| it.finding).collect()
 }

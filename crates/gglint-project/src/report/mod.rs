@@ -4,6 +4,7 @@ mod baseline_matcher;
 mod baselines;
 mod build_report;
 mod in_host;
+mod in_included;
 mod routes;
 mod summary;
 
@@ -90,6 +91,11 @@ impl Report {
         crate::pairing::with_flows(&self.units, read)
     }
 
+    /// Which process feeds which, in each environment. Ids are as in [`Self::with_flows`].
+    pub fn edges(&self) -> Vec<flow::Edge> {
+        crate::pairing::edges(&self.units)
+    }
+
     /// The configuration of each process that was reported on, with its project's root.
     pub fn configs(&self) -> impl Iterator<Item = (&Arc<Config>, &Path)> {
         self.units[..self.reported]
@@ -103,6 +109,7 @@ impl Report {
         self.findings.chunk_by(|a, b| {
             a.table.is_some()
                 && b.table.is_some()
+                && a.environments == b.environments
                 && (a.rule, a.severity, a.span.written()) == (b.rule, b.severity, b.span.written())
         })
     }

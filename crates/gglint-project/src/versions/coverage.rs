@@ -28,7 +28,11 @@ fn is_shown(versions: &Versions, gap: &Gap) -> bool {
     match gap.reason {
         Reason::UnreadDefinitions | Reason::NotFetched => true,
         Reason::Empty => false,
-        reason => (reason.is_whole_file() || reason == Reason::Placeholder) && is_named(),
+        reason => {
+            (reason.is_whole_file()
+                || matches!(reason, Reason::Placeholder | Reason::UnknownVariable))
+                && is_named()
+        }
     }
 }
 

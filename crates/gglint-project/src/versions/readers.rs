@@ -11,7 +11,7 @@ use super::Versions;
 use crate::paths;
 
 /// Finds the processes, in both versions, that read a file in or below a named path: as parameters,
-/// definitions, GLOBALS or configuration. It is an error if no process reads a named file.
+/// definitions, variables, GLOBALS or configuration. It is an error if no process reads a named file.
 pub(super) fn readers(versions: &Versions) -> anyhow::Result<FxHashSet<*const Model>> {
     let Versions { reports, shown, originals, .. } = versions;
     let named: FxHashSet<&Path> = shown.iter().map(|path| &**path).collect();
@@ -29,6 +29,10 @@ pub(super) fn readers(versions: &Versions) -> anyhow::Result<FxHashSet<*const Mo
     let mut sets = FxHashMap::<*const TableSet, FxHashSet<&Path>>::default();
     for (model, (config, _)) in reports.iter().flat_map(|it| it.models().zip(it.configs())) {
         let files = model.parsed.files.iter().map(|file| &*file.path).chain(config.path.as_deref());
+        let files = files.chain(model.parsed.root.rendering().into_iter().flat_map(|it| {
+            let templates = it.templates.iter().map(|file| &*file.path);
+            templates.chain(it.variables.iter().map(|path| &**path))
+        }));
         let mut own: Vec<_> = files.flat_map(named_over).collect();
         for set in [Side::Source, Side::Target].map(|side| model.definitions.side(side)) {
             let find = || set.files().iter().flat_map(|file| named_over(file.path())).collect();

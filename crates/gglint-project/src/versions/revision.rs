@@ -149,6 +149,9 @@ fn options_in_copy(
         (fs.exists(&old) || matches().is_some()).then_some(old)
     };
     options.config = options.config.map(|path| own(&path).unwrap_or(path));
+    for path in &mut options.vars {
+        *path = own(path).unwrap_or(path.clone());
+    }
     for spec in options.source_defs.iter_mut().chain(&mut options.target_defs) {
         let start = spec
             .find('=')

@@ -71,6 +71,7 @@ impl Workspace {
         // Sorting makes sure that, of several broken configurations, the same one is reported each
         // time.
         asked.sort_unstable_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        self.loader.check_template_options(&asked)?;
         self.load(asked, &mut run)?;
         self.load(self.possible_partners(&run)?, &mut run)?;
 

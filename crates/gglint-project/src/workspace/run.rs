@@ -177,8 +177,12 @@ impl Workspace {
 
     /// The processes that the files give. Host files are extracted on all cores first.
     fn roots(&self, files: Vec<(PathBuf, Arc<Folder>)>, run: &mut Run) -> Vec<(Root, Arc<Folder>)> {
-        let hosts: Vec<_> =
-            files.iter().filter(|(file, _)| self.loader.may_be_host(file)).collect();
+        let hosts: Vec<_> = files
+            .iter()
+            .filter(|(file, folder)| {
+                self.loader.may_be_host(file) || self.loader.is_rendered(file, folder)
+            })
+            .collect();
         parallel::map(&hosts, 1, |(file, folder)| drop(self.loader.roots(file, folder, false)));
         let mut all = Vec::new();
         for (file, folder) in files {

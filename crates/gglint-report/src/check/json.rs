@@ -29,6 +29,8 @@ struct Entry<'a> {
     place: Place<'a>,
     table: Option<String>,
     covers: Vec<String>,
+    environment: Option<String>,
+    environments: Vec<&'a str>,
     ogg_code: Option<&'static str>,
     related: Vec<Related<'a>>,
     fix: Option<Fix<'a>>,
@@ -83,6 +85,7 @@ fn entry<'a>(finding: &'a Finding, run: &'a CheckRun) -> Entry<'a> {
     let related = finding.related.iter();
     let related =
         related.map(|it| Related { message: &it.message, place: run.place(it.at.clone()) });
+    let environments: Vec<_> = finding.environments.iter().map(|name| name.as_str()).collect();
     Entry {
         rule: finding.rule.name,
         severity: finding.severity.id(),
@@ -91,6 +94,8 @@ fn entry<'a>(finding: &'a Finding, run: &'a CheckRun) -> Entry<'a> {
         place: run.place(finding.span),
         table: finding.table.as_ref().map(ToString::to_string),
         covers: finding.covers.iter().map(ToString::to_string).collect(),
+        environment: (!environments.is_empty()).then(|| environments.join(", ")),
+        environments,
         ogg_code: finding.ogg_code,
         related: related.collect(),
         fix: run.report.fixable(finding).map(|fix| Fix { title: &fix.title, safe: fix.is_safe }),

@@ -41,6 +41,8 @@ struct Entry<'a> {
 #[derive(Serialize)]
 struct State<'a> {
     process: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    environment: Option<String>,
     #[serde(flatten)]
     at: FileLine,
     value: Option<&'a str>,
@@ -104,6 +106,7 @@ pub(super) fn write(out: &mut Output, diff: &Diff) -> io::Result<()> {
 fn statement<'a>(diff: &Diff, change: &'a StatementChange) -> Statement<'a> {
     let state = |it: &'a StatementVersion| State {
         process: group(it.model),
+        environment: it.model.parsed.root.environment().map(str::to_owned),
         at: diff.line_of(it),
         value: Some(&it.text),
     };
@@ -130,6 +133,7 @@ fn entry<'a>(diff: &Diff, change: &'a Change) -> Entry<'a> {
     };
     let state = |end: EntryVersion, value: &'a str| State {
         process: group(end.model),
+        environment: end.model.parsed.root.environment().map(str::to_owned),
         at: diff.line(end),
         value: Some(value).filter(|value| !value.is_empty()),
     };

@@ -28,6 +28,8 @@ struct Statement {
     #[serde(flatten)]
     at: FileLine,
     process: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    environment: Option<String>,
     source: String,
     target: Option<String>,
 }
@@ -70,6 +72,7 @@ impl Explanation<'_, '_> {
         Statement {
             at: self.locator.of(row.model, mapping.span()),
             process: listing::group(row.model),
+            environment: row.model.parsed.root.environment().map(str::to_owned),
             source: mapping.source_name().to_string(),
             target: mapping.target_name().map(|name| name.to_string()),
         }
@@ -134,6 +137,7 @@ pub(super) fn write_csv(out: &mut Output, all: &Explanation) -> io::Result<()> {
         "process",
         "file",
         "line",
+        "environment",
     ];
     let rows = all.rows.iter().filter(|row| row.fate.is_live()).map(|row| {
         let mapping = row.mapping();
@@ -153,6 +157,7 @@ pub(super) fn write_csv(out: &mut Output, all: &Explanation) -> io::Result<()> {
             statement.process.unwrap_or_default(),
             statement.at.file.to_string(),
             statement.at.line.to_string(),
+            statement.environment.unwrap_or_default(),
         ]
     });
     listing::write_csv(out, header, rows)

@@ -49,7 +49,7 @@ pub(super) fn write(out: &mut Output, all: &Explanation) -> io::Result<()> {
             writeln!(out, "  end")?;
         }
     }
-    for edge in all.report.with_flows(|flows| flows.edges()) {
+    for edge in all.report.edges() {
         if rows_of(edge.from).and(rows_of(edge.to)).is_some() {
             let trail = edge.trail.and_then(|at| models[edge.from].trails[at].name.as_ref());
             let label = trail.map(|name| format!("|\"{}\"|", escaped(name))).unwrap_or_default();

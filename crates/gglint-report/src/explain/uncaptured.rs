@@ -78,6 +78,12 @@ fn find<'a>(
     let captures = |model: &&Arc<gglint_model::Model>| {
         model.entries.iter().any(|entry| model.role_for(entry) == Some(Role::Capture))
     };
+    // What one environment captures would hide what another leaves out.
+    let environments =
+        report.models().filter(captures).filter_map(|it| it.parsed.root.environment());
+    if environments.collect::<FxHashSet<_>>().len() > 1 {
+        bail!("the Extracts belong to several environments; choose one with --environment");
+    }
     let mut sets: Vec<_> =
         report.models().filter(captures).map(|it| &it.definitions.source).collect();
     sets.sort_unstable_by_key(|set| Arc::as_ptr(set));

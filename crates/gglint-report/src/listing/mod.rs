@@ -23,8 +23,14 @@ pub fn group(process: &Process) -> Option<String> {
     Some(upper(process.group()?.text()?).into())
 }
 
-/// A process's kind and name, such as `Replicat RSHOP`.
+/// The name that tells a process from every other, such as `Replicat RSHOP in prod`.
 pub fn title(process: &Process) -> String {
+    let environment = process.parsed.root.environment().map(|name| format!(" in {name}"));
+    kind_and_name(process) + &environment.unwrap_or_default()
+}
+
+/// A process's kind and name, such as `Replicat RSHOP`.
+fn kind_and_name(process: &Process) -> String {
     let kind = process.kind.filter(|_| !process.is_fragment);
     let kind = match kind {
         Some(_) if process.role() == Some(Role::Forward) => "Pump".to_owned(),

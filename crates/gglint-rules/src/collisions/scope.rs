@@ -68,7 +68,13 @@ pub fn scopes(model: &Model, wanted: Verdict) -> impl Iterator<Item = JudgedScop
             let span = model.statement(scope.statement).keyword.span;
             let verdict = verdict(model, scope, &covered);
             let fits = (verdict == Verdict::NoEffect) == (wanted == Verdict::NoEffect);
-            fits.then_some(JudgedScope { scope, verdict, span, covered })
+            // The summary names a switch that a template may leave out.
+            (fits && !model.is_conditional(scope, &covered)).then_some(JudgedScope {
+                scope,
+                verdict,
+                span,
+                covered,
+            })
         },
     )
 }

@@ -136,9 +136,14 @@ mod tests {
     }
 
     #[test]
-    fn the_other_arm_of_a_template_does_not_close_it() {
+    fn a_switch_that_a_template_may_leave_out_is_unknown() {
         let arms = "{% if load %}\nHANDLECOLLISIONS\n{% else %}\nNOHANDLECOLLISIONS\n{% endif %}\n";
-        assert_eq!(lines(&RULE, &format!("=== r.prm.j2\n{HEAD}{arms}{MAP}")), [4]);
+        silent(&RULE, &format!("=== r.prm.j2\n{HEAD}{arms}{MAP}"));
+        let (on, again) = ("HANDLECOLLISIONS\n", "{% if load %}\nHANDLECOLLISIONS\n{% endif %}\n");
+        assert_eq!(lines(&RULE, &format!("=== r.prm.j2\n{HEAD}{on}{again}{MAP}")), [3]);
+        assert_eq!(lines(&RULE, &format!("=== r.prm.j2\n{HEAD}{again}{on}{MAP}")), [4]);
+        let together = format!("{{% for t in all %}}\n{on}{MAP}{{% endfor %}}\n");
+        assert_eq!(lines(&RULE, &format!("=== r.prm.j2\n{HEAD}{together}")), [4]);
     }
 
     #[test]

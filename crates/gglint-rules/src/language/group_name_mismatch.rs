@@ -34,7 +34,9 @@ fn check(model: &Model, found: &mut Findings) {
     let Some((span, name)) = model.group().and_then(|arg| Some((arg.span, arg.text()?))) else {
         return;
     };
-    let Some(stem) = super::file_stem(model).filter(|_| !model.parsed.is_template) else { return };
+    // A playbook can deploy a template under any name.
+    let is_template = model.parsed.is_template || model.parsed.root.rendering().is_some();
+    let Some(stem) = super::file_stem(model).filter(|_| !is_template) else { return };
     if same_ignoring_case(name, stem) || name.chars().count() > MAX_LENGTH {
         return;
     }

@@ -26,6 +26,7 @@ rules![
     invalid_trail_name,
     trail_without_tables,
     checkparams_left_in,
+    leftover_placeholder,
     ddl_without_include,
     map_without_target,
     missing_schema,
