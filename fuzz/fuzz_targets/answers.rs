@@ -12,14 +12,15 @@ struct Answers<'a>(Box<dyn Iterator<Item = &'a [u8]> + 'a>);
 
 impl Server for Answers<'_> {
     fn get(&mut self, _: Service, path: &[&str]) -> Result<Vec<u8>, Failure> {
-        assert!(path.iter().all(|it| !it.contains('/') && !matches!(*it, "" | ".." | "ENCKEYS")));
+        assert!(path.iter().all(|it| !it.contains('/') && !matches!(*it, "" | "..")));
+        assert_ne!(path, ["config", "files", "ENCKEYS"]);
         let (kind, rest) = self.0.next().and_then(<[u8]>::split_first).ok_or(Failure::NotFound)?;
         let text = String::from_utf8_lossy(rest);
         let lines: Vec<_> = text.split('\n').collect();
         let response = match kind % 8 {
             0 => return Ok(rest.to_vec()),
             1 => return Err(Failure::Unusable("spoilt".to_owned())),
-            2 => return Ok([b"{\"response\":{", rest, b"}}"].concat()),
+            2 => return Ok(format!("{{\"response\":{{{text}}}}}").into_bytes()),
             3 | 4 => {
                 let items: Vec<_> =
                     lines.iter().map(|it| serde_json::json!({"name": it})).collect();

@@ -106,3 +106,19 @@ fn what_was_not_fetched_is_neither_removed_nor_unchanged() {
         assert_eq!(changes(&project, "repo live"), 0);
     }
 }
+
+#[test]
+fn what_an_unfetched_library_holds_is_not_gone() {
+    let (project, west) = (Project::new(""), west());
+    let text = format!("{RORD}INCLUDE lib.mac\n#jobs()\n");
+    let library = "DDL INCLUDE MAPPED\nMACRO #jobs BEGIN\nMAP hr.jobs, TARGET dr.jobs;\nEND;\n\
+                   MACRO #unused BEGIN\nBATCHSQL\nEND;\n";
+    project.write("repo/lib.mac", library);
+    project.write("repo/rord.prm", &text);
+    west.replicat("RORD", "ro", &text);
+    pull(&project, &west, "live").expect(1, "Not fetched");
+    project.run("diff repo live").expect(1, "could not be compared");
+    assert_eq!([changes(&project, "repo live"), changes(&project, "live repo")], [0, 0]);
+    project.write("repo/rord.prm", text + "MAP shop.more, TARGET mart.more;\n");
+    assert_eq!(changes(&project, "repo live"), 1);
+}

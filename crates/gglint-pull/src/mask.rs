@@ -176,7 +176,11 @@ fn literals(text: &str, tokens: &[RawToken], range: Range<usize>) -> Vec<(Range<
         token.start < range.end || (is_open && &text[token] != ";")
     });
     let literals = inside.filter(|it| is_quoted(it) || it.kind == RawKind::Number);
-    literals.map(|it| (it.span.range(), format!("'{WITHHELD}'"))).collect()
+    let mask = |token: &RawToken| {
+        let line_ends: String = text[token.span.range()].matches(['\r', '\n']).collect();
+        (token.span.range(), format!("'{WITHHELD}'{line_ends}"))
+    };
+    literals.map(mask).collect()
 }
 
 /// Masks part of a comment, so that a commented-out login still reads as one, and prose does not.

@@ -6,7 +6,9 @@ use gglint_catalog::ProcessKind;
 use gglint_model::Model;
 use gglint_model::diff::{Comparison, Edit};
 use gglint_names::same_ignoring_case;
-use gglint_source::Span;
+use gglint_source::{OriginId, Span};
+use gglint_syntax::SyntaxErrorKind;
+use rustc_hash::FxHashSet;
 
 use super::Versions;
 use crate::snapshot::{FILE_NAME, FOLDER_NAME, Manifest, Missing, Part};
@@ -68,6 +70,37 @@ impl Versions {
             })
         };
         comparison.keep_only(is_fetched);
+        drop_unfetched_includes(comparison, &missing);
         comparison.account_for_masks()
     }
+}
+
+/// Where a snapshot lacks an include, what the other version has from an include or a macro is not
+/// known to be gone. The include itself is listed as not compared.
+fn drop_unfetched_includes(comparison: &mut Comparison, missing: &[&Missing]) {
+    let includes = missing.iter().filter(|it| it.part == Part::Include);
+    let includers: FxHashSet<_> = includes.filter_map(|it| it.name.split(':').next()).collect();
+    let lacks_one = |model: &Model| {
+        model.parsed.errors.iter().any(|error| {
+            error.kind == SyntaxErrorKind::IncludeNotFound
+                && includers.contains(model.parsed.files[error.span.file].name())
+        })
+    };
+    let pairs = comparison.kept.iter().flat_map(|&[old, new]| [(old, new), (new, old)]);
+    let fuller: FxHashSet<_> =
+        pairs.filter(|(_, other)| lacks_one(other)).map(|(model, _)| &raw const *model).collect();
+    let may_be_there = |model: &Model, span: Span| {
+        fuller.contains(&&raw const *model)
+            && (span.origin != OriginId::ROOT || span.file != model.parsed.root.id)
+    };
+    for changes in [&mut comparison.changes, &mut comparison.to_come] {
+        changes.retain(|change| match (change.old, change.new) {
+            (Some(only), None) | (None, Some(only)) => !may_be_there(only.model, only.span()),
+            _ => true,
+        });
+    }
+    comparison.statements.retain(|change| match (&change.old, &change.new) {
+        (Some(only), None) | (None, Some(only)) => !may_be_there(only.model, only.span),
+        _ => true,
+    });
 }
