@@ -10,7 +10,7 @@ use crate::explain::Explanation;
 use crate::listing::ColumnWidths;
 use crate::output::{BOLD, Output};
 
-const HEADER: [&str; 9] = [
+const HEADER: [&str; 10] = [
     "Source",
     "Target",
     "Processes",
@@ -19,6 +19,7 @@ const HEADER: [&str; 9] = [
     "Deletes",
     "Truncates",
     "On conflict",
+    "At",
     "Why",
 ];
 
@@ -92,6 +93,6 @@ fn cells(route: RouteFields) -> Vec<String> {
         environment + &route.processes.join(" > "),
     ]);
     cells.extend(route.operations.0.map(str::to_owned));
-    cells.extend([joined(handlers, ", "), why]);
+    cells.extend([joined(handlers, ", "), route.at.to_string(), why]);
     cells
 }
