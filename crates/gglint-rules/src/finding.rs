@@ -10,7 +10,7 @@ use gglint_source::Span;
 pub use gglint_syntax::Repair as Fix;
 use gglint_tables::Place;
 
-use crate::{Covered, Outweigher, Rule, RuleName, Wildcard};
+use crate::{Covered, Impact, Outweigher, Rule, RuleName, Wildcard};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Severity {
@@ -50,6 +50,8 @@ impl FromStr for Severity {
 pub struct Finding {
     pub rule: &'static Rule,
     pub severity: Severity,
+    /// What is at stake. A severity from the configuration does not change it.
+    pub impact: Impact,
     /// The text that a person would edit.
     pub span: Span,
     /// What happens to the data or the process.
@@ -109,6 +111,7 @@ impl Finding {
         Self {
             rule,
             severity: rule.severity,
+            impact: rule.impact,
             span,
             message: message.into(),
             help: None,
@@ -129,6 +132,12 @@ impl Finding {
     /// The finding's one table, or all the tables of its scope.
     pub fn tables(&self) -> impl Iterator<Item = &TableName> {
         self.table.iter().chain(self.covers.iter())
+    }
+
+    /// What happens to the data, as a sentence for the owner of a table.
+    pub fn for_owner(&self) -> &'static str {
+        let usual = self.rule.for_owner.filter(|_| self.impact == self.rule.impact);
+        usual.unwrap_or(self.impact.meaning())
     }
 
     /// The message with its OGG code.
@@ -199,9 +208,19 @@ impl Finding {
         self
     }
 
-    /// Lowers the severity, where the finding rests on a recalled fact or an inference.
+    /// Lowers the severity, where the finding rests on a recalled fact or an inference. Info proves
+    /// no harm, so its impact is upkeep.
     pub(crate) fn at_most(&mut self, severity: Severity) -> &mut Self {
         self.severity = self.severity.min(severity);
+        if self.severity == Severity::Info {
+            self.impact = Impact::Upkeep;
+        }
+        self
+    }
+
+    /// Sets an impact other than the rule's, where the facts differ from its usual case.
+    pub(crate) fn impact(&mut self, impact: Impact) -> &mut Self {
+        self.impact = impact;
         self
     }
 

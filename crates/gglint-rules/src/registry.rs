@@ -32,7 +32,26 @@ pub fn find(name: &str) -> Result<&'static Rule, String> {
 mod tests {
     use std::fs;
 
-    use crate::Check;
+    use crate::{Check, Impact, Severity};
+
+    #[test]
+    fn info_is_upkeep() {
+        for rule in super::all().filter(|rule| rule.severity == Severity::Info) {
+            assert_eq!(rule.impact, Impact::Upkeep, "{}", rule.name);
+        }
+    }
+
+    #[test]
+    fn the_sentence_for_an_owner_has_no_jargon() {
+        let jargon = ["abend", "extract", "replicat", "pump", "trail", "map", "ddl", "goldengate"];
+        for sentence in super::all().filter_map(|rule| rule.for_owner) {
+            for word in sentence.split(|it: char| !it.is_alphabetic()) {
+                let is_keyword = word.len() > 1 && word == word.to_uppercase();
+                let stem = word.trim_end_matches('s').to_lowercase();
+                assert!(!is_keyword && !jargon.contains(&&*stem), "{word} in {sentence}");
+            }
+        }
+    }
 
     #[test]
     fn each_name_that_a_rule_writes_out_is_a_rule() {

@@ -12,15 +12,20 @@ use crate::catalogue::{
     Arguments, Aspect, Call, ExpressionsCheck, MapOption, NameCheck, Parameter, ParameterIndex,
     Together, Unknown,
 };
-use crate::{Findings, Severity};
+use crate::{Findings, Impact, Severity};
 
 #[derive(Debug)]
 pub struct Rule {
     pub name: &'static str,
     /// The highest severity that the rule reports by default.
     pub severity: Severity,
+    /// What is usually at stake. One finding can differ, where its facts do.
+    pub impact: Impact,
     /// What the rule reports, as one line without a full stop.
     pub summary: &'static str,
+    /// What happens to a table's data, as a sentence for its owner, who knows nothing of GoldenGate.
+    /// A rule whose findings name no table needs none.
+    pub for_owner: Option<&'static str>,
     /// Markdown: why the finding matters, when the rule stays silent, and what to do.
     pub explanation: &'static str,
     /// A small project that gets the finding, in the format of [`crate::example`].

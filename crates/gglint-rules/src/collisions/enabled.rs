@@ -3,12 +3,17 @@ use gglint_source::OriginId;
 
 use super::scope;
 use super::scope::{EFFECT, Verdict};
-use crate::{Check, Findings, Outweigher, Rule, RuleName, Severity, edits};
+use crate::{Check, Findings, Impact, Outweigher, Rule, RuleName, Severity, edits};
 
 pub static RULE: Rule = Rule {
     name: "handlecollisions-enabled",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "HANDLECOLLISIONS over a closed scope, or inside a MAP",
+    for_owner: Some(
+        "Mismatches between the source and the copy are overwritten or skipped without an \
+         error, so the copy can go wrong unnoticed.",
+    ),
     explanation: "\
 Collision handling is meant for the time in which Replicat catches up with a load. After that it \
 only hides the errors that would show the target to be out of step: a duplicate insert overwrites \

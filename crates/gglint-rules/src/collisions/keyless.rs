@@ -2,12 +2,14 @@ use gglint_model::{Mapping, Switch};
 use gglint_tables::{KeyKind, Side};
 
 use crate::key_repair::repair_advice;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "handlecollisions-keyless",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "HANDLECOLLISIONS on a target that enforces no unique key",
+    for_owner: Some("Rows that arrive twice are stored twice, so the copy can hold duplicates."),
     explanation: "\
 Replicat learns that a row is already there from the database's duplicate-key error. A table with \
 no enforced primary key or unique index raises none, so each insert that overlaps the load goes in \

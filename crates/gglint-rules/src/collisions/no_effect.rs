@@ -2,12 +2,14 @@ use gglint_model::{Fate, Model};
 
 use super::scope;
 use super::scope::Verdict;
-use crate::{Check, Findings, Outweigher, Rule, RuleName, Severity, edits};
+use crate::{Check, Findings, Impact, Outweigher, Rule, RuleName, Severity, edits};
 
 pub static RULE: Rule = Rule {
     name: "handlecollisions-no-effect",
     severity: Severity::Warning,
+    impact: Impact::Upkeep,
     summary: "HANDLECOLLISIONS that covers no mapping",
+    for_owner: None,
     explanation: "\
 The switch reaches only the MAPs below it. Here there are none, or each one opts out, is excluded \
 or is overridden by an earlier MAP. A reload that counts on it will abend at its first collision, \

@@ -2,12 +2,17 @@ use gglint_model::Model;
 
 use super::scope::{EFFECT, Verdict};
 use super::{enabled, scope};
-use crate::{Check, Findings, Rule, Severity, edits};
+use crate::{Check, Findings, Impact, Rule, Severity, edits};
 
 pub static RULE: Rule = Rule {
     name: "handlecollisions-unbounded",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "HANDLECOLLISIONS that is never turned off",
+    for_owner: Some(
+        "Mismatches between the source and the copy are overwritten or skipped without an \
+         error, so the copy can go wrong unnoticed.",
+    ),
     explanation: "\
 At the root of a file, HANDLECOLLISIONS is a switch. It holds for every MAP below it, through \
 includes and macros, and for any MAP that is added later. It is usually written for the reload of \

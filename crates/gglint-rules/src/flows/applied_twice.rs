@@ -2,12 +2,17 @@ use gglint_model::flow::{Among, Flows, Hit, ProcessId};
 use gglint_model::{Activity, EntrySummary, Role};
 
 use super::concurrent_replicats::{get_same_rows, run_together};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "applied-twice",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "Two Replicats that apply one source table to the same target",
+    for_owner: Some(
+        "Each change is applied to the copy twice, which doubles rows, restores old values or \
+         stops replication.",
+    ),
     explanation: "\
 Each change is then applied twice. With a key the slower Replicat abends, or with collision \
 handling it writes old values over new ones; without a key every row is doubled. It usually comes \

@@ -1,12 +1,17 @@
 use gglint_model::Role;
 use gglint_model::flow::{Flows, ProcessId};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "before-images-missing",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "COMPARECOLS for a table whose before images the Extract does not write",
+    for_owner: Some(
+        "Replication stops at an update, because the old values that it must compare are not \
+         sent.",
+    ),
     explanation: "\
 Conflict detection compares the target row with the values that the source row had before the \
 change. Replicat abends if the trail lacks them.

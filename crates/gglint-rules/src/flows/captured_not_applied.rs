@@ -1,12 +1,16 @@
 use gglint_model::flow::{Among, Edge, Flows, ProcessId};
 use gglint_model::{Activity, EntrySummary, Role, TableKey};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "captured-not-applied",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "A captured table that no pump passes on or no Replicat maps",
+    for_owner: Some(
+        "Changes to this table are collected but never delivered, so the copy goes stale.",
+    ),
     explanation: "\
 A pump or a Replicat passes over, without a message, each table in its trail that it has no \
 statement for. A table that was added to the Extract alone never reaches the target.
@@ -68,7 +72,9 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
                 }
             }
             if (found.0.len() - before) * 2 > tables.len() {
-                found.0[before..].iter_mut().for_each(|it| it.severity = Severity::Info);
+                for finding in &mut found.0[before..] {
+                    finding.at_most(Severity::Info);
+                }
             }
         }
     }

@@ -2,12 +2,17 @@ use gglint_model::EntrySummary;
 use gglint_model::flow::{Flows, Hit, ProcessId, Shortfall};
 use gglint_model::wording::count;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "container-mismatch",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "A source name that lacks the container in the trail, or has another",
+    for_owner: Some(
+        "The table is looked for under the wrong database name, so its changes never reach the \
+         copy.",
+    ),
     explanation: "\
 An Extract that names containers writes three-part names to its trail. A MAP or a pump's TABLE \
 then needs the same container, in its source name or from a SOURCECATALOG above it, or it matches \

@@ -7,12 +7,16 @@ use gglint_tables::{ForeignKey, Side, Table};
 use rustc_hash::FxHashMap;
 
 use super::concurrent_replicats::run_together;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "foreign-key-split",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "A table and its parent that are applied by different Replicats or threads",
+    for_owner: Some(
+        "A row can reach the copy before the row that it refers to, and be refused there.",
+    ),
     explanation: "\
 Changes keep their order only within one Replicat, or one thread of a coordinated Replicat. If a \
 table and the table that its foreign key refers to are applied apart, a row can arrive before its \

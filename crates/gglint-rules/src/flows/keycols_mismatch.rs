@@ -4,13 +4,18 @@ use gglint_model::{EntrySummary, ProcessSummary, Role, TableKey, column_set};
 use gglint_names::{Database, Name, Text};
 use gglint_tables::{Key, KeyKind, Side, Table, choose_key};
 
-use crate::{Check, Findings, Rule, RuleName, Severity};
+use crate::{Check, Findings, Impact, Rule, RuleName, Severity};
 use gglint_model::flow::DefinedTables;
 
 pub static RULE: Rule = Rule {
     name: "keycols-mismatch",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "KEYCOLS that differs between TABLE and MAP, or that only one of them has",
+    for_owner: Some(
+        "The two sides identify a row by different columns, so an update or a delete can miss \
+         its row.",
+    ),
     explanation: "\
 Extract writes its own key columns with each update and delete, and Replicat finds the row by its \
 own. If Replicat needs a column that Extract does not count as key, the record may lack it, and \

@@ -1,12 +1,14 @@
 use gglint_model::flow::{Flows, ProcessId};
 use gglint_model::{Activity, EntrySummary, TableKey};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "loaded-not-applied",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "A table that an initial load reads, but that its Replicat does not map",
+    for_owner: Some("The first load skips this table, so the copy lacks all its older rows."),
     explanation: "\
 The Replicat of an initial load passes over each table that it has no MAP for, and the load ends \
 normally. The target table stays empty, and later updates and deletes find no row.

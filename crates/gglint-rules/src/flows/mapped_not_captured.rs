@@ -2,12 +2,14 @@ use gglint_model::flow::{Flows, ProcessId, Shortfall};
 use gglint_model::{Activity, EntrySummary};
 
 use super::captured_not_applied::is_own_table;
-use crate::{Check, Findings, Outweigher, Rule, RuleName, Severity};
+use crate::{Check, Findings, Impact, Outweigher, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "mapped-not-captured",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "A table that a Replicat or a pump names, but that is not in its trail",
+    for_owner: Some("The copy expects changes to this table, but none are sent, so it goes stale."),
     explanation: "\
 A MAP for a table that the Extract does not capture, or that a pump does not pass on, is never \
 used. Replicat runs without a message while the target table goes stale. A misspelt source name \

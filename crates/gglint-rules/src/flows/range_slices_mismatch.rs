@@ -5,12 +5,17 @@ use gglint_model::wording::{MAX_NAMED, agree, joined, list};
 use gglint_model::{Activity, Role, Slice};
 
 use super::concurrent_replicats::{get_same_rows, run_together};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "range-slices-mismatch",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "@RANGE filters that leave some rows of a table out, or take some twice",
+    for_owner: Some(
+        "The rows are split into shares that do not add up, so some never reach the copy or \
+         reach it twice.",
+    ),
     explanation: "\
 `@RANGE (n, total)` passes one slice of a table's rows. Each number from 1 to the total must be \
 used once, with the same total and the same columns. Otherwise some rows are dropped without a \

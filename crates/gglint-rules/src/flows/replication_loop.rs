@@ -3,12 +3,17 @@ use gglint_model::{Activity, TableKey};
 use gglint_names::Text;
 use smallvec::SmallVec;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "replication-loop",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "An Extract of a two-way pair that captures its local Replicat's changes again",
+    for_owner: Some(
+        "Changes are sent back to the database that they came from, where they can overwrite \
+         newer values.",
+    ),
     explanation: "\
 Where two databases replicate a table to each other, each Extract must skip what the Replicat \
 beside it has applied. Otherwise every change is sent back to where it came from, and collides \

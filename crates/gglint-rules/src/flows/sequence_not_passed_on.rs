@@ -1,12 +1,14 @@
 use gglint_model::flow::{Among, Flows, ProcessId};
 use gglint_model::{Activity, EntrySummary, Role};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "sequence-not-passed-on",
     severity: Severity::Info,
+    impact: Impact::Upkeep,
     summary: "A captured sequence that the pump has no SEQUENCE for",
+    for_owner: None,
     explanation: "\
 Oracle asks for the same SEQUENCE statement in a pump as in the Extract that feeds it. Without it \
 the target's sequence can fall behind, and gives out used values after a switchover.

@@ -2,12 +2,14 @@ use gglint_catalog::Release;
 use gglint_model::flow::{Edge, Flows, ProcessId};
 use gglint_model::{Activity, TrailFormat};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "trail-format-too-new",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A trail in the format of a later release than the process that reads it",
+    for_owner: None,
     explanation: "\
 An Extract writes its trail in the format of its own release, unless FORMAT RELEASE names another. A \
 pump or a Replicat of an earlier release cannot read that format, and abends.

@@ -1,12 +1,14 @@
 use gglint_model::flow::{Flows, ProcessId};
 use gglint_model::{has_variable, may_be_same_trail};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "trail-not-added",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A trail that differs from the one in the Extract's ADD EXTTRAIL or ADD RMTTRAIL",
+    for_owner: None,
     explanation: "\
 An Extract can write only to a trail that was added for its group. With any other name in its \
 parameter file, it stops at the start.

@@ -1,11 +1,13 @@
 use gglint_model::flow::{Flows, ProcessId};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "trail-two-writers",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "Two Extracts that write to one trail",
+    for_owner: None,
     explanation: "\
 A trail belongs to one Extract. A second one that names it does not start, or overwrites what the \
 first has written. It usually comes from a copied parameter file.

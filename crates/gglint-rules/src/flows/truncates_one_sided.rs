@@ -4,12 +4,16 @@ use gglint_model::{Activity, Ddl, EntrySummary, Role, TableKey, Truncates};
 use gglint_source::Span;
 use rustc_hash::FxHashSet;
 
-use crate::{Check, Finding, Findings, Rule, Severity};
+use crate::{Check, Finding, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "truncates-one-sided",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "GETTRUNCATES in the Extract or in the Replicat, but not in both",
+    for_owner: Some(
+        "When the table is emptied at the source, the copy keeps all its rows.",
+    ),
     explanation: "\
 Extract and Replicat both ignore TRUNCATE unless GETTRUNCATES stands above the table's statement. \
 With it on one side only, the target keeps rows that the source has removed, and later inserts can \

@@ -3,12 +3,16 @@ use gglint_names::{closest, same_ignoring_case};
 use gglint_syntax::{Clause, ClauseKind};
 use gglint_tables::LeftOut;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "keycols-invalid",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "KEYCOLS that names a missing, repeated or LOB column",
+    for_owner: Some(
+        "The columns that are meant to identify a row cannot be used, so replication stops.",
+    ),
     explanation: "\
 KEYCOLS names columns of the source in TABLE, and of the target in MAP. The process stops if one \
 does not exist (OGG-00201) or has a type that no key can hold (OGG-00917). Under a wildcard, every \

@@ -2,12 +2,17 @@ use gglint_model::wording::list;
 use gglint_model::{KeyRisk, Mapping};
 
 use super::keyless::Keyless;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "keyless-lob-table",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "A keyless table with a column that cannot join the key",
+    for_owner: Some(
+        "Rows that differ only in a long text or binary column look the same, so a change can \
+         hit the wrong row unnoticed.",
+    ),
     explanation: "\
 With no usable key GoldenGate compares all columns, but it cannot compare a LOB, LONG, XMLTYPE or \
 similar column and leaves it out. Two rows that differ only there look the same, so an update or a \

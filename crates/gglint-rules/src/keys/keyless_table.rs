@@ -2,12 +2,17 @@ use gglint_model::{KeyRisk, Mapping};
 
 use super::keyless::Keyless;
 use super::{keyless_lob_table, target_key_not_sent};
-use crate::{Check, Findings, Outweigher, Rule, Severity};
+use crate::{Check, Findings, Impact, Outweigher, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "keyless-table",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "A table with no usable key and no KEYCOLS",
+    for_owner: Some(
+        "Nothing identifies a row of this table, so an update or a delete can hit the wrong row \
+         or miss it.",
+    ),
     explanation: "\
 GoldenGate finds a row by its primary key, or else by a usable unique key. With neither, it \
 compares every column. Identical rows then cannot be told apart, each update and delete may scan \

@@ -4,12 +4,17 @@ use gglint_names::Pattern;
 use gglint_source::OriginId;
 use gglint_tables::Side;
 
-use crate::{Check, Findings, Rule, Severity, edits};
+use crate::{Check, Findings, Impact, Rule, Severity, edits};
 
 pub static RULE: Rule = Rule {
     name: "shadowed-mapping",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "A TABLE or MAP that an earlier one overrides or repeats",
+    for_owner: Some(
+        "The table is listed twice and one listing does not work as written, so the copy may \
+         not get what was intended.",
+    ),
     explanation: "\
 Of two statements that send one table to one target, in one Replicat or under one trail, the \
 earlier is used (OGG-02081). A statement below a wildcard that already takes its table therefore \
@@ -78,6 +83,9 @@ fn check(model: &Model, entry: &MapEntry, found: &mut Findings) {
     );
     if !is_repeat {
         finding.ogg("OGG-02081");
+    }
+    if !is_repeat && lost.is_empty() {
+        finding.impact(Impact::Upkeep);
     }
     if entry.source.is_exact() {
         finding.table(table);

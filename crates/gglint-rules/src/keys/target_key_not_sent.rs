@@ -6,12 +6,17 @@ use gglint_tables::{Column, Format, Side};
 
 use super::keyless::offer_source_key;
 use crate::key_repair::repair_advice;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "target-key-not-sent",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A column of the target's key that updates and deletes do not carry",
+    for_owner: Some(
+        "Updates and deletes cannot find their row in the copy, so replication stops at the \
+         first one.",
+    ),
     explanation: "\
 Each side chooses its key alone, and Replicat needs every column of the target's key to find a \
 row. That fails when the target has a key column that nothing is mapped to, one that gets a new \

@@ -1,11 +1,13 @@
 use gglint_model::Model;
 
-use crate::{Check, Findings, Rule, Severity, edits};
+use crate::{Check, Findings, Impact, Rule, Severity, edits};
 
 pub static RULE: Rule = Rule {
     name: "checkparams-left-in",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "CHECKPARAMS, which makes the process stop after reading its file",
+    for_owner: None,
     explanation: "\
 With CHECKPARAMS the process checks its parameters, reports success and stops without moving any \
 data. The rule is silent inside a template's condition.",

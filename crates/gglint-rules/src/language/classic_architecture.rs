@@ -1,12 +1,14 @@
 use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_model::Model;
 
-use crate::{Check, Findings, Outweigher, Rule, RuleName, Severity};
+use crate::{Check, Findings, Impact, Outweigher, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "classic-architecture",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A Manager or a pump, on a release that has only Microservices Architecture",
+    for_owner: None,
     explanation: "\
 From 23ai there is no Classic Architecture. Managed process profiles and purge tasks replace \
 Manager's parameters, and a distribution path replaces a pump. The file gets this one finding, \

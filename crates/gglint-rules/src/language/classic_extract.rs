@@ -3,12 +3,14 @@ use gglint_model::Model;
 use gglint_names::Database;
 
 use crate::catalogue::{Aspect, ParameterIndex, Refusal, Use};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "classic-extract",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A classic Extract for Oracle, on a release that has only the integrated one",
+    for_owner: None,
     explanation: "\
 Release 21 dropped classic capture for Oracle. The rule knows a classic Extract by options such \
 as DBLOGREADER and ASMUSER, and reports them together.",

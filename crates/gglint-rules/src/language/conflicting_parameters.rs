@@ -3,12 +3,14 @@ use gglint_model::Model;
 
 use super::wording::{abends, backed_by, warn};
 use crate::catalogue::{Arguments, Together, Use};
-use crate::{Check, Finding, Findings, Rule, Severity};
+use crate::{Check, Finding, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "conflicting-parameters",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "Two parameters or options that exclude each other",
+    for_owner: None,
     explanation: "\
 Examples are COLS with COLSEXCEPT, APPEND with PURGE, SOURCEISTABLE with a trail, and \
 APPLY_PARALLELISM with its minimum or maximum. Branches of a template that are not rendered \

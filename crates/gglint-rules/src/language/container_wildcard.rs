@@ -1,12 +1,14 @@
 use gglint_model::{MapEntry, Model};
 use gglint_names::NameKind;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "container-wildcard",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A wildcard for a container that the rest of the statement or its trail cannot serve",
+    for_owner: None,
     explanation: "\
 A wildcard in the target's container needs a container in the source to take its name from. A \
 trail written in a format before 12.1 holds no containers, and nor does a definitions file \

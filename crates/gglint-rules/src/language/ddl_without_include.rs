@@ -1,11 +1,13 @@
 use gglint_model::Model;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "ddl-without-include",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "A DDL parameter that only excludes",
+    for_owner: None,
     explanation: "\
 EXCLUDE narrows an INCLUDE. Alone it selects nothing, so no DDL is replicated at all. `DDL \
 EXCLUDE ALL` means just that, and is accepted.",

@@ -3,12 +3,14 @@ use gglint_model::Model;
 
 use super::wording::remedy;
 use crate::catalogue::{Aspect, Refusal, Use};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "deprecated-parameter",
     severity: Severity::Info,
+    impact: Impact::Upkeep,
     summary: "A parameter or option that the chosen release deprecates or ignores",
+    for_owner: None,
     explanation: "\
 The process still starts, but a later release may refuse it. Without `--release` the rule is \
 silent.",

@@ -4,12 +4,16 @@ use gglint_source::Span;
 use gglint_syntax::{Expr, ExprKind};
 use gglint_tables::Side;
 
-use crate::{Check, Finding, Findings, Rule, RuleName, Severity};
+use crate::{Check, Finding, Findings, Impact, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "double-quoted-literal",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "Text in double quotes, which is a column name from release 12 on",
+    for_owner: Some(
+        "A piece of text is mistaken for a column's name, so replication stops at this table.",
+    ),
     explanation: "\
 Before 12.1 double quotes made a literal. Now they make a name, so a mapping kept from 11.2 \
 refers to columns that do not exist, and the process abends when it resolves the table.

@@ -1,12 +1,14 @@
 use gglint_model::Model;
 
 use crate::catalogue::{Diagnosis, Unknown};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "ggsci-command",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A GGSCI or Admin Client command in a parameter file",
+    for_owner: None,
     explanation: "\
 Commands such as ADD EXTTRAIL and START REPLICAT are run once, at the prompt or from an obey \
 file. A process that meets one in its parameter file does not start.",

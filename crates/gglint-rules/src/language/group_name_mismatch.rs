@@ -2,12 +2,14 @@ use gglint_model::Model;
 use gglint_names::{is_one_of, same_ignoring_case};
 
 use super::invalid_group_name::MAX_LENGTH;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "group-name-mismatch",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A group name that differs from the file's name",
+    for_owner: None,
     explanation: "\
 A group reads the file that has its name, and abends if the file names another group. This \
 usually follows a copy. It is right only if the group was added with a PARAMS path, or the file \

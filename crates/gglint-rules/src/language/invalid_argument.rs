@@ -5,12 +5,14 @@ use gglint_syntax::{Arg, ClauseKind, Expr, ExprKind, Keyword, MASK, Statement};
 
 use super::wording::{backed_by, effect_of, warn};
 use crate::catalogue::{Arguments, Call};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "invalid-argument",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "An argument that is missing, surplus, of the wrong kind or out of range",
+    for_owner: None,
     explanation: "\
 The arguments of each parameter, option and function are matched against its grammar in the \
 catalogue. A fault is an error where Oracle's pages give that grammar, and otherwise a warning. \

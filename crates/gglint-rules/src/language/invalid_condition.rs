@@ -2,12 +2,14 @@ use gglint_model::{MapEntry, Model};
 use gglint_source::Span;
 use gglint_syntax::{Clause, ClauseKind, Expr, ExprKind, OperatorKind};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "invalid-condition",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A WHERE that needs FILTER, or a FILTER that compares text",
+    for_owner: None,
     explanation: "\
 WHERE only compares columns with literals, @NULL, @PRESENT and @ABSENT. Arithmetic and functions \
 belong in FILTER. FILTER compares numbers, so text needs @STREQ or a WHERE: compared directly, \
@@ -33,7 +35,8 @@ fn check(_: &Model, _: &MapEntry, clause: &Clause, found: &mut Findings) {
                 let message = "FILTER compares numbers, so this text may select the wrong rows or \
                                abend the process";
                 let help = "Compare it with @STREQ or @STRCMP, or in a WHERE.";
-                found.add(&RULE, span, message).help(help).at_most(Severity::Warning);
+                let finding = found.add(&RULE, span, message).help(help);
+                finding.at_most(Severity::Warning).impact(Impact::RisksData);
             }
         }
         _ => {}

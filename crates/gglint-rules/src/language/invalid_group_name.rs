@@ -1,12 +1,14 @@
 use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_model::Model;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "invalid-group-name",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A group name that is too long",
+    for_owner: None,
     explanation: "\
 ADD EXTRACT and ADD REPLICAT refuse a name of more than eight characters, so no group can match \
 the file.

@@ -1,11 +1,13 @@
 use gglint_model::Model;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "invalid-trail-name",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A trail whose name is longer than two characters",
+    for_owner: None,
     explanation: "\
 A trail is a folder and a name of two characters, to which GoldenGate adds a sequence number. A \
 longer name cannot be added to the Extract, which then abends. EXTFILE and RMTFILE take any \

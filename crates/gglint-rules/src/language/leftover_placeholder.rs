@@ -3,12 +3,14 @@ use gglint_source::{OriginId, SourceFile, Span};
 use gglint_syntax::{ExpansionKind, RawKind, raw_tokens};
 use rustc_hash::FxHashSet;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "leftover-placeholder",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A placeholder in text that is deployed as it is",
+    for_owner: None,
     explanation: "\
 GoldenGate does not fill in `{{ name }}`, `${NAME}` or `<name>`. It takes the signs for part of a \
 name or refuses the parameter, so the process does not start, or a table is not replicated.

@@ -3,12 +3,14 @@ use gglint_model::{MapEntry, Model};
 use gglint_syntax::{Arg, ClauseKind};
 
 use super::wording::{backed_by, refuses};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "map-without-target",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A mapping in a Replicat that has no TARGET",
+    for_owner: None,
     explanation: "\
 Replicat needs a TARGET even where the names are the same. It takes a TABLE without one only for \
 EVENTACTIONS that ignore or discard the record.",

@@ -6,12 +6,14 @@ use gglint_syntax::{Arg, ClauseKind};
 
 use super::wording::{abends, backed_by, warn};
 use crate::catalogue::{Arguments, ParameterIndex, Use};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "missing-parameter",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A parameter or option that the file or another parameter needs, left out",
+    for_owner: None,
     explanation: "\
 A file needs the name of its process and a TABLE or MAP, and an Extract needs a trail. Some \
 parameters and options need others: RMTHOST a port, QUERY an ID, INSERTAPPEND a BATCHSQL. An \

@@ -2,12 +2,14 @@ use gglint_model::{MapEntry, Model};
 use gglint_names::Database;
 use gglint_syntax::ObjectName;
 
-use crate::{Check, Findings, Outweigher, Rule, RuleName, Severity};
+use crate::{Check, Findings, Impact, Outweigher, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "missing-schema",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A table in TABLE or MAP that is named without its schema",
+    for_owner: None,
     explanation: "\
 GoldenGate takes such a name for a table of the login's own schema, which is rarely meant, or \
 else abends or skips the mapping. The target of a Java adapter is not checked.",

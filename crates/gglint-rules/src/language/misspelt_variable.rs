@@ -4,12 +4,14 @@ use gglint_syntax::{Arg, ArgKind};
 
 use super::wording::respell;
 use crate::catalogue::is_declared;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "misspelt-variable",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "A SETENV whose name is one slip away from a variable that the process reads",
+    for_owner: None,
     explanation: "\
 SETENV takes any name, so a slip gives no error. The process then runs with the value that it \
 inherits, and may log in to another database or convert text to the wrong character set.

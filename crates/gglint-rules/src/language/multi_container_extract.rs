@@ -2,12 +2,14 @@ use gglint_catalog::{Mode, ProcessKind, Release};
 use gglint_model::Model;
 use gglint_names::{Database, NameKind};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "multi-container-extract",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "An Extract over several containers, on release 23ai or later",
+    for_owner: None,
     explanation: "\
 Oracle Database 23ai supports only one Extract for each PDB. An Extract at the root still works \
 against an older database, and downstream capture stays at the root, so this is a warning and is \

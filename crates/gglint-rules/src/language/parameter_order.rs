@@ -4,12 +4,14 @@ use gglint_syntax::{Arg, Statement};
 
 use super::wording::{backed_by, refuses};
 use crate::catalogue::{Parameter, ParameterIndex, Use, are_together};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "parameter-order",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A parameter that comes before one that it must follow",
+    for_owner: None,
     explanation: "\
 GoldenGate reads a file from the top. CHARSET must be on the first line, then comes the \
 process's name. SETENV goes before the login, the login before any TABLE or MAP, RMTHOST before \

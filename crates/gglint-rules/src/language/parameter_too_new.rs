@@ -3,12 +3,14 @@ use gglint_model::Model;
 
 use super::wording::{backed_by, refuses};
 use crate::catalogue::{Aspect, Refusal, Use};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "parameter-too-new",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A parameter, option or function that the chosen release does not have yet",
+    for_owner: None,
     explanation: "\
 An older release treats it as an unknown name and does not start. Without `--release` the rule \
 is silent.",

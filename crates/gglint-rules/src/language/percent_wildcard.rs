@@ -3,12 +3,14 @@ use gglint_names::{Name, NameKind, Pattern};
 use gglint_source::Span;
 use gglint_tables::Side;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "percent-wildcard",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "SQL's `%` in a name, where GoldenGate's wildcard is `*`",
+    for_owner: None,
     explanation: "\
 GoldenGate's wildcards are `*` and `?`. With `%`, a TABLE or MAP selects none of the tables that \
 were meant, and an exclude leaves them all in.

@@ -1,12 +1,14 @@
 use gglint_catalog::Release;
 use gglint_model::{Model, Role};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "pump-without-passthru",
     severity: Severity::Info,
+    impact: Impact::Upkeep,
     summary: "A pump that maps nothing but has no PASSTHRU, before release 12.2",
+    for_owner: None,
     explanation:
         "\
 Without PASSTHRU a pump of release 11.2 or 12.1 looks up the definition of each table in the \

@@ -3,12 +3,14 @@ use gglint_model::Model;
 
 use super::wording::{backed_by, refuses, remedy};
 use crate::catalogue::{Aspect, Refusal, Use};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "removed-parameter",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A parameter or option that the chosen release no longer has",
+    for_owner: None,
     explanation: "\
 Set `--release` to the release that you are moving to, and this lists what must change first, \
 with the replacement. Without a release it is silent.",

@@ -3,12 +3,14 @@ use gglint_syntax::Arg;
 
 use super::wording::{backed_by, refuses};
 use crate::catalogue::{MapOption, Parameter};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "repeated-parameter",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A parameter or a TABLE or MAP option that may be given once, given again",
+    for_owner: None,
     explanation: "\
 A file may hold only one DDL parameter. Of most others GoldenGate keeps the last and refuses a \
 few, so a repeat with another value is a warning, and one with the same value is info.

@@ -2,12 +2,14 @@ use gglint_catalog::Release;
 use gglint_model::{EntryId, Model};
 use gglint_syntax::{Expr, ExprKind};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "single-quoted-literal",
     severity: Severity::Info,
+    impact: Impact::Upkeep,
     summary: "Text in single quotes on release 11.2, where literals take double quotes",
+    for_owner: None,
     explanation: "\
 Single quotes became the rule for literals in 12.1. Release 11.2 follows that rule only if GLOBALS \
 has USEANSISQLQUOTES, so a mapping that was copied from a later release may not work there.

@@ -2,12 +2,14 @@ use gglint_model::{MapEntry, Model};
 use gglint_names::{Name, NameKind, same_ignoring_case};
 use gglint_tables::Side;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "target-wildcard-repeats",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A target that repeats the source's partial wildcard",
+    for_owner: None,
     explanation: "\
 A `*` in the target receives the whole source name, not only the part that the source's `*` \
 matched. With `ord*` on both sides, ORDERS is mapped to ORDORDERS, and Replicat abends when it \

@@ -3,12 +3,14 @@ use gglint_model::{Model, TrailId};
 use gglint_source::TiVec;
 use gglint_syntax::BranchId;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "trail-without-tables",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "A trail that no TABLE follows, in an Extract that writes to another",
+    for_owner: None,
     explanation: "\
 A trail receives the tables that are listed between it and the next trail. Two trails in a row \
 do not share the list below them: the first stays empty, and whatever reads it gets nothing. A \

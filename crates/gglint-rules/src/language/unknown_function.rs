@@ -4,12 +4,14 @@ use gglint_names::closest;
 
 use super::wording::{abends, backed_by, respell};
 use crate::catalogue::Unknown;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "unknown-function",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A name with `@` that is not a column function",
+    for_owner: None,
     explanation: "\
 The process abends when it resolves the mapping, which may be long after it started. A near miss \
 of a known function is an error, and any other name a warning.",

@@ -6,12 +6,14 @@ use gglint_syntax::Clause;
 
 use super::wording::{backed_by, effect_of, refuses, respell};
 use crate::catalogue::Unknown;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "unknown-option",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A word that is not an option of its parameter, function, TABLE or MAP",
+    for_owner: None,
     explanation: "\
 GoldenGate does not start with an option that it does not know. This is an error where Oracle's \
 pages list every option, and otherwise a warning. An option that starts with `_` is accepted.

@@ -3,12 +3,14 @@ use gglint_model::wording::list_at_most;
 
 use super::wording::respell;
 use crate::catalogue::{Diagnosis, Unknown};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "unknown-parameter",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A name that is not a parameter",
+    for_owner: None,
     explanation: "\
 GoldenGate does not start with a parameter that it does not know. A near miss of a known name, \
 or a word that cannot be a name, is an error. Any other name is a warning, because gglint's \

@@ -4,12 +4,14 @@ use gglint_model::wording::list;
 
 use super::wording::backed_by;
 use crate::catalogue::{Aspect, Refusal, Use};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "wrong-database",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A parameter or option for another kind of database",
+    for_owner: None,
     explanation: "\
 A file that was copied from another platform often keeps parameters that only that database has. \
 The rule needs `database` in `gglint.toml`.",

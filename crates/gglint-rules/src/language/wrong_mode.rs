@@ -5,12 +5,14 @@ use gglint_names::Database;
 
 use super::wording::{backed_by, refuses};
 use crate::catalogue::{Aspect, Refusal, Use};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "wrong-mode",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A parameter or option that the process cannot use in its mode",
+    for_owner: None,
     explanation: "\
 Some parameters are only for an integrated, parallel or coordinated process, a pump or an \
 initial load, and some are barred there: DDL in a pump, PASSTHRU in a primary Extract, \

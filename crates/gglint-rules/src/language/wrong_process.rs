@@ -5,12 +5,14 @@ use gglint_syntax::{Clause, ClauseKind};
 
 use super::wording::{backed_by, refuses, respell};
 use crate::catalogue::{Aspect, Refusal, Use};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "wrong-process",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A parameter, option or function that belongs to another kind of process",
+    for_owner: None,
     explanation: "\
 Each parameter is valid for some of Extract, Replicat, Manager, DEFGEN and the GLOBALS file, and \
 any other refuses it. HANDLECOLLISIONS in an Extract and CHECKPOINTTABLE in a Replicat are \

@@ -1,12 +1,14 @@
 use gglint_model::Model;
 use gglint_syntax::Arg;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "accessrule-open",
     severity: Severity::Warning,
+    impact: Impact::Exposes,
     summary: "An ACCESSRULE that lets any host in without a password",
+    for_owner: None,
     explanation: "\
 Manager does not ask who is calling. Any host that a rule allows can start processes and write \
 files as the owner of the installation.

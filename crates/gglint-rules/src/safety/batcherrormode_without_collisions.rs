@@ -1,11 +1,13 @@
 use gglint_model::{Model, Switch};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "batcherrormode-without-collisions",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "BATCHERRORMODE in a Replicat that has no HANDLECOLLISIONS",
+    for_owner: None,
     explanation: "\
 BATCHERRORMODE settles a duplicate or a missing row inside the batch, and needs HANDLECOLLISIONS \
 to do so. Without it, Replicat runs until the first collision and then fails.

@@ -4,12 +4,14 @@ use gglint_source::{OriginId, Span};
 use gglint_syntax::{Arg, ArgKind, ExpansionKind, MASK, commented_logins, is_stand_in};
 use rustc_hash::FxHashSet;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "clear-text-password",
     severity: Severity::Warning,
+    impact: Impact::Exposes,
     summary: "A password that anyone who reads the file can use",
+    for_owner: None,
     explanation: "\
 A GoldenGate user can read or change every replicated table. Its password in a parameter file \
 reaches everyone who can read the file, its backups or its history. That holds for a login \

@@ -1,12 +1,17 @@
 use gglint_model::flow::{Among, Flows, Hit, ProcessId};
 use gglint_model::{Activity, CsnFilter, Role};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "csn-filter-drops-changes",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "A filter that passes only the changes before a CSN, and so drops all later ones",
+    for_owner: Some(
+        "A filter is the wrong way round and drops every new change, so the copy never changes \
+         again.",
+    ),
     explanation: "\
 After a table is loaded as of one commit sequence number (CSN), a filter should skip the changes up \
 to that number, which the load already holds. With the comparison the wrong way round it does the \

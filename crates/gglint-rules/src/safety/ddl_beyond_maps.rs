@@ -3,12 +3,14 @@ use gglint_model::{Ddl, Model};
 use gglint_names::{Pattern, upper};
 use rustc_hash::FxHashSet;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "ddl-beyond-maps",
     severity: Severity::Info,
+    impact: Impact::Upkeep,
     summary: "`DDL INCLUDE ALL` in a Replicat that maps only some schemas",
+    for_owner: None,
     explanation: "\
 Replicat runs the DDL on an object that it does not map under the source's own schema and name. \
 If the target lacks that schema, Replicat abends. If it has the schema, an object changes that \

@@ -1,12 +1,17 @@
 use gglint_model::Model;
 use gglint_syntax::{Arg, Statement};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "ddlerror-drops-changes",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "A DDLERROR rule that carries on without the DDL or the rows that failed",
+    for_owner: Some(
+        "If a change to the table's structure fails on the copy, it is skipped, and later rows \
+         can be lost.",
+    ),
     explanation: "\
 When DDL fails and the process carries on, the target's structure falls behind. The rows that need \
 the new column or table fail much later, with nothing to say why.

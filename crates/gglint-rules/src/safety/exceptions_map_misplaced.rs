@@ -1,11 +1,13 @@
 use gglint_model::{MapEntry, Model};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "exceptions-map-misplaced",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "An EXCEPTIONSONLY map with a wildcard, or apart from its table's ordinary MAP",
+    for_owner: Some("A change that fails may not be kept for repair, so it can be lost."),
     explanation: "\
 Oracle supports EXCEPTIONSONLY for one named table, in a MAP that comes straight after that \
 table's ordinary MAP. Anywhere else it cannot be relied on to keep the rows that fail. If it is \

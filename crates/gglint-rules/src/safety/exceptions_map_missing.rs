@@ -6,12 +6,14 @@ use gglint_model::{EntryId, MapEntry, Model, PatternIndex};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::exceptions::{diverts, exceptions_clause, is_exceptions_only, raised_errors};
-use crate::{Check, Covered, Findings, Rule, Severity};
+use crate::{Check, Covered, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "exceptions-map-missing",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "REPERROR sends failures to an exceptions map that does not exist",
+    for_owner: Some("A change that fails may not be kept for repair, so it can be lost."),
     explanation: "\
 EXCEPTION and TRANSEXCEPTION hand a failed change to the table's exceptions map. A table without \
 one has nowhere to keep it, which shows only at the first failure.

@@ -2,12 +2,16 @@ use gglint_model::{EntryId, Model};
 use gglint_source::TiVec;
 
 use super::exceptions::{diverts, exceptions_clause, is_exceptions_only};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "exceptions-map-unused",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "An exceptions map that no REPERROR sends anything to",
+    for_owner: Some(
+        "The table of failed changes is never written, so it looks as if nothing ever failed.",
+    ),
     explanation: "\
 An exceptions map receives only the failures that a REPERROR rule answers with EXCEPTION or \
 TRANSEXCEPTION, and the conflicts of RESOLVECONFLICT. Without either, its table stays empty, which \

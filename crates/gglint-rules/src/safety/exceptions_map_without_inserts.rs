@@ -1,12 +1,14 @@
 use gglint_model::{MapEntry, Model, Switch};
 use gglint_syntax::{Clause, ClauseKind};
 
-use crate::{Check, Findings, Rule, Severity, edits};
+use crate::{Check, Findings, Impact, Rule, Severity, edits};
 
 pub static RULE: Rule = Rule {
     name: "exceptions-map-without-inserts",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "An exceptions map without INSERTALLRECORDS",
+    for_owner: Some("A change that fails may not be kept for repair, so it can be lost."),
     explanation: "\
 Without INSERTALLRECORDS, a failed update or delete is applied to the exceptions table as an \
 update or a delete. It finds no row there, or changes the record of an earlier failure, so the \

@@ -3,12 +3,17 @@ use std::collections::BTreeMap;
 use gglint_model::wording::{MAX_NAMED, list};
 use gglint_model::{ExcludeId, Fate, MapEntry, Model};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "exclude-cancels-mapping",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "An exclude that removes every table of a TABLE or MAP",
+    for_owner: Some(
+        "The table is listed for replication but also left out, so its changes never reach the \
+         copy.",
+    ),
     explanation: "\
 Excludes are applied first, wherever they stand. One that is as wide as a TABLE or MAP leaves it \
 nothing, and one with a wildcard removes even a table that a statement names. The process runs and \

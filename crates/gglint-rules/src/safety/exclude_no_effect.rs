@@ -4,12 +4,14 @@ use gglint_source::OriginId;
 use gglint_tables::Side;
 use rustc_hash::FxHashMap;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "exclude-no-effect",
     severity: Severity::Warning,
+    impact: Impact::Exposes,
     summary: "An exclude that takes no table out of any wildcard",
+    for_owner: None,
     explanation: "\
 An exclude that misses its table leaves it replicated, which matters most when it was meant to \
 keep private data at home. It is a warning when the file shows what was meant:

@@ -2,12 +2,17 @@ use gglint_catalog::ProcessKind;
 use gglint_model::wording::list;
 use gglint_model::{Model, Role, Switch};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "gettruncates-with-ddl",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "GETTRUNCATES over tables whose truncates DDL replication carries already",
+    for_owner: Some(
+        "When the table is emptied at the source, the copy is emptied twice, which can remove \
+         newer rows.",
+    ),
     explanation: "\
 DDL replication carries truncates. With GETTRUNCATES as well, one truncate is processed twice, and \
 Oracle says to use only one of the two for a table.

@@ -1,12 +1,17 @@
 use gglint_model::Model;
 use gglint_syntax::{Arg, ClauseKind};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "missing-key-updates-skipped",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "_ALLOWPKMISSINGROWCOLLISIONS, which drops key updates that find no row",
+    for_owner: Some(
+        "If a row is missing from the copy, a change to its key is skipped, and the row stays \
+         missing.",
+    ),
     explanation: "\
 This unpublished setting gets Replicat past an update of a key whose row is missing. The row is \
 then never created, and Oracle warns that the target can be corrupted.

@@ -6,12 +6,17 @@ use gglint_names::TableName;
 use gglint_tables::Side;
 use rustc_hash::FxHashMap;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "operation-mapped-twice",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "Two MAPs that both apply an operation from one table to one target",
+    for_owner: Some(
+        "Some changes are applied to the copy twice, which doubles rows, overwrites values or \
+         stops replication.",
+    ),
     explanation: "\
 ALLOWDUPTARGETMAP lets two MAPs share a source and a target, usually so that each takes different \
 operations. An operation that neither ignores is applied twice. A second insert abends Replicat or \

@@ -1,12 +1,14 @@
 use gglint_catalog::ProcessKind;
 use gglint_model::Model;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "purge-ignores-checkpoints",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "Trail files are purged whether or not every process has read them",
+    for_owner: None,
     explanation: "\
 With NOUSECHECKPOINTS, Manager deletes a trail file by its age alone. A process that is stopped or \
 lags for longer loses changes that it has not read, and its tables must be reloaded.

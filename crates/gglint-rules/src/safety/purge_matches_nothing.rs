@@ -1,12 +1,14 @@
 use gglint_catalog::ProcessKind;
 use gglint_model::Model;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "purge-matches-nothing",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "PURGEOLDEXTRACTS that names a folder, and no trail in it",
+    for_owner: None,
     explanation: "\
 PURGEOLDEXTRACTS takes a trail: a folder with a prefix of two characters, or with a wildcard. A \
 folder alone probably matches no file. The trails then grow until the disk is full, and the \

@@ -4,12 +4,17 @@ use gglint_model::Model;
 use rustc_hash::FxHashSet;
 
 use super::exceptions::raised_errors;
-use crate::{Check, Covered, Findings, Rule, Severity};
+use crate::{Check, Covered, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "reperror-drops-changes",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "A REPERROR rule that carries on without the change that failed",
+    for_owner: Some(
+        "A change that the copy refuses is skipped, so the copy drifts from the source while \
+         all looks healthy.",
+    ),
     explanation: "\
 With IGNORE, DISCARD or TRANSDISCARD, Replicat skips what it cannot apply and keeps running. The \
 target drifts from the source while every status looks healthy, and later changes to the same rows \

@@ -7,12 +7,17 @@ use rustc_hash::FxHashSet;
 
 use super::exceptions::is_exceptions_only;
 use super::switches::{effect, non_default_scopes};
-use crate::{Check, Findings, Rule, Severity, edits};
+use crate::{Check, Findings, Impact, Rule, Severity, edits};
 
 pub static RULE: Rule = Rule {
     name: "switch-leaks",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "A switch that changes data is set part-way down and never set back",
+    for_owner: Some(
+        "A setting that looks meant for another table also holds for this one, and drops or \
+         alters some of its changes.",
+    ),
     explanation: "\
 IGNOREDELETES, INSERTALLRECORDS, INSERTUPDATES and the like hold for every TABLE or MAP below \
 them, not only for the next. One that was added for a single table silently changes the tables \

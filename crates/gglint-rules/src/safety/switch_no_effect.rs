@@ -5,12 +5,14 @@ use super::exceptions::diverts;
 use super::exceptions_map_unused;
 use super::switches::{effect, non_default_scopes};
 use crate::outweigh::Outweigher;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "switch-no-effect",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "A switch that changes data stands above no TABLE or MAP",
+    for_owner: None,
     explanation: "\
 GETTRUNCATES, IGNOREDELETES and the like hold only for the statements below them. At the end of \
 the file, or just above their opposite, they do nothing: truncates are still lost, and the archive \
@@ -82,6 +84,7 @@ fn check_encryption(model: &Model, found: &mut Findings) {
         let message = "ENCRYPTTRAIL holds only for the trails below it and covers none, so it encrypts nothing";
         found
             .add(&RULE, first.keyword.span, message)
+            .impact(Impact::Exposes)
             .related(model.statement(trail.statement).span, "The first trail")
             .help("Move it above the trails that it is meant for.");
     }

@@ -1,11 +1,13 @@
 use gglint_source::Span;
 
-use crate::{Check, Findings, Rule, Severity, StaleSuppression};
+use crate::{Check, Findings, Impact, Rule, Severity, StaleSuppression};
 
 pub static RULE: Rule = Rule {
     name: "suppression-expired",
     severity: Severity::Warning,
+    impact: Impact::Upkeep,
     summary: "A suppression comment whose `until` day has passed",
+    for_owner: None,
     explanation: "\
 After the day that `until` names, the comment accepts nothing and its finding comes back. Finish \
 the work that it was written for and remove it, or set a new day.",

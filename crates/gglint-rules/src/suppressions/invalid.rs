@@ -1,11 +1,13 @@
 use gglint_source::Span;
 
-use crate::{Check, Findings, Rule, Severity, StaleSuppression};
+use crate::{Check, Findings, Impact, Rule, Severity, StaleSuppression};
 
 pub static RULE: Rule = Rule {
     name: "suppression-invalid",
     severity: Severity::Warning,
+    impact: Impact::Upkeep,
     summary: "A suppression comment that is misspelt or cannot be read",
+    for_owner: None,
     explanation: "\
 A comment that begins with `gglint:` but names no rule, an unknown rule, a table without its \
 schema or a day that could be read in two ways accepts nothing. The comment lines right below it \

@@ -1,12 +1,14 @@
 use gglint_model::wording::list;
 use gglint_source::Span;
 
-use crate::{Check, Findings, Rule, Severity, StaleSuppression};
+use crate::{Check, Findings, Impact, Rule, Severity, StaleSuppression};
 
 pub static RULE: Rule = Rule {
     name: "suppression-unused",
     severity: Severity::Info,
+    impact: Impact::Upkeep,
     summary: "A suppression comment that meets no finding",
+    for_owner: None,
     explanation: "\
 A comment that outlives its finding would hide the next one in that place. A comment for a rule \
 that needs table definitions also looks unused in a run without them, so it is never removed for \

@@ -1,11 +1,13 @@
 use gglint_syntax::SyntaxErrorKind;
 
-use crate::{Check, Rule, Severity};
+use crate::{Check, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "curly-quotes",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "Typographic quotes in place of straight ones",
+    for_owner: None,
     explanation: "\
 Word processors and web pages turn straight quotes into curly ones, which GoldenGate does not \
 read as quotes. They are harmless in a comment or inside a string.",

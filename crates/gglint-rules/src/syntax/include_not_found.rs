@@ -1,11 +1,13 @@
 use gglint_syntax::SyntaxErrorKind;
 
-use crate::{Check, Rule, Severity};
+use crate::{Check, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "include-not-found",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "An INCLUDE or OBEY whose file cannot be read",
+    for_owner: None,
     explanation: "\
 The file may exist only on the server, but gglint cannot check what it holds, and stays silent \
 on whatever could depend on it.

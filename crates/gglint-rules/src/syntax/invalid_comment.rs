@@ -1,11 +1,13 @@
 use gglint_syntax::SyntaxErrorKind;
 
-use crate::{Check, Rule, Severity};
+use crate::{Check, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "invalid-comment",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A comment written with `#`, `//` or `/* */`",
+    for_owner: None,
     explanation: "\
 Only `--` and COMMENT start a comment. `#` starts the name of a macro, and GoldenGate reads `//` \
 as a parameter. Oracle documents no `/* */` either, but no page shows it refused, so that is a \

@@ -1,11 +1,13 @@
 use gglint_syntax::SyntaxErrorKind;
 
-use crate::{Check, Rule, Severity};
+use crate::{Check, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "invalid-include",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "An INCLUDE or OBEY that GoldenGate refuses",
+    for_owner: None,
     explanation: "\
 A file cannot include itself, directly or through others. An obeyed file cannot hold another \
 OBEY (OGG-00270), and GLOBALS can hold neither (OGG-01938).",

@@ -1,11 +1,13 @@
 use gglint_syntax::SyntaxErrorKind;
 
-use crate::{Check, Rule, Severity};
+use crate::{Check, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "invalid-macro",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A malformed macro definition or call",
+    for_owner: None,
     explanation: "\
 A definition is `MACRO #name PARAMS (#a) BEGIN ... END;`, where PARAMS is optional. A call comes \
 after the definition, has parentheses, and gives one argument for each parameter. Anything else \

@@ -1,11 +1,13 @@
 use gglint_syntax::SyntaxErrorKind;
 
-use crate::{Check, Rule, Severity};
+use crate::{Check, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "missing-continuation",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A DDL parameter that goes on over several lines without `&`",
+    for_owner: None,
     explanation: "\
 DDL, DDLERROR and DDLSUBST end with their line unless it ends with `&`. An INCLUDE on the next \
 line then names a file to read, and an EXCLUDE is an unknown parameter.",

@@ -1,11 +1,13 @@
 use gglint_syntax::SyntaxErrorKind;
 
-use crate::{Check, Rule, Severity};
+use crate::{Check, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "missing-semicolon",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "A TABLE or MAP with no closing semicolon",
+    for_owner: None,
     explanation: "\
 Most parameters end with their line, but TABLE and MAP end only at a `;`. Without it, GoldenGate \
 reads the next statement as more options and does not start.",

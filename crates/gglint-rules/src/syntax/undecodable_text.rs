@@ -1,11 +1,13 @@
 use gglint_syntax::SyntaxErrorKind;
 
-use crate::{Check, Rule, Severity};
+use crate::{Check, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "undecodable-text",
     severity: Severity::Error,
+    impact: Impact::Stops,
     summary: "Bytes outside a comment that are not text in the file's character set",
+    for_owner: None,
     explanation: "\
 gglint reads UTF-8, UTF-16 with a byte order mark, and the character set that CHARSET names on \
 the first line. A name or a literal in any other encoding cannot be checked, and GoldenGate \

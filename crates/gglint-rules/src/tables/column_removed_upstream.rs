@@ -8,12 +8,17 @@ use rustc_hash::FxHashSet;
 
 use super::inference::note_inference;
 use super::references::{column, each_column, guarded_columns};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "column-removed-upstream",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "A statement needs a column that an Extract or a pump keeps out of the trail",
+    for_owner: Some(
+        "A column that is needed further on is removed on the way, so values or whole changes \
+         do not reach the copy.",
+    ),
     explanation: "\
 COLS, COLSEXCEPT and a COLMAP without USEDEFAULTS decide which columns a trail holds. Further \
 down, a COLMAP that reads any other column gets no value, a filter cannot test it, a key finds no \

@@ -4,12 +4,16 @@ use gglint_syntax::{Assignment, ClauseKind, Expr, ExprKind, OperatorKind};
 
 use super::references::each_column;
 use crate::unlogged::Unsent;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "default-overwrites-column",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "A COLMAP default for a MISSING column, which overwrites the stored value",
+    for_owner: Some(
+        "An update of one column resets another column of the copy to a default value.",
+    ),
     explanation: "\
 An update holds only the columns that changed and those that are supplementally logged, so any \
 other is MISSING. An @IF that supplies a default for it then replaces the target's value at each \

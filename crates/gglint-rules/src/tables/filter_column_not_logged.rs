@@ -9,12 +9,17 @@ use gglint_tables::Column;
 use super::references::{each_column, guarded_columns};
 use super::{keycols_not_logged, range_not_on_key};
 use crate::unlogged::Unsent;
-use crate::{Check, Finding, Findings, Rule, Severity};
+use crate::{Check, Finding, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "filter-column-not-logged",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "FILTER or WHERE tests a column that updates do not always carry",
+    for_owner: Some(
+        "A filter tests a column that updates do not always carry, so those updates never reach \
+         the copy.",
+    ),
     explanation: "\
 An update holds only the columns that changed and those that are supplementally logged. If a \
 filter tests any other, GoldenGate discards the update with a warning and carries on, even when \

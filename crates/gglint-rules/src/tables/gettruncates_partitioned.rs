@@ -2,12 +2,14 @@ use gglint_model::{Mapping, Switch};
 use gglint_names::Database;
 use gglint_tables::Side;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "gettruncates-partitioned",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "GETTRUNCATES over a partitioned Oracle table",
+    for_owner: Some("When a partition is emptied at the source, the copy keeps its rows."),
     explanation: "\
 GETTRUNCATES does not capture the truncate of a partition, and can miss that of the whole table \
 when a partition is empty. The rows then stay on the target. Oracle says to use DDL replication \

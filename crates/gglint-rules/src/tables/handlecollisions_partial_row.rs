@@ -1,12 +1,16 @@
 use gglint_model::{MappingPass, Switch, Updates};
 
 use super::whole_rows::{self, WholeRows};
-use crate::{Check, Rule, Severity};
+use crate::{Check, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "handlecollisions-partial-row",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "HANDLECOLLISIONS over tables whose columns are not all logged or fetched",
+    for_owner: Some(
+        "If a row is missing from the copy, it is put back with some of its columns empty.",
+    ),
     explanation: "\
 When an update of a key finds no row, collision handling inserts the row from the update. The \
 update holds only the columns that changed and those that are supplementally logged, so the others \

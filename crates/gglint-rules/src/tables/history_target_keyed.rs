@@ -1,12 +1,17 @@
 use gglint_model::{Feed, Mapping, Switch};
 use gglint_tables::{Column, Index, Side};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "history-target-keyed",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A history or exceptions table whose unique key lets each source row in only once",
+    for_owner: Some(
+        "The history table takes each row only once, so replication stops at the second change \
+         to a row.",
+    ),
     explanation: "\
 INSERTALLRECORDS and INSERTUPDATES add a row for every change. If the target is unique on columns \
 that are only copied from the source, the second change to a row is a duplicate, and Replicat \

@@ -1,12 +1,16 @@
 use gglint_model::{MappingPass, Switch, Updates};
 
 use super::whole_rows::{self, WholeRows};
-use crate::{Check, Rule, Severity};
+use crate::{Check, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "insertmissingupdates-partial-row",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "INSERTMISSINGUPDATES over tables whose columns are not all logged or fetched",
+    for_owner: Some(
+        "If a row is missing from the copy, it is put back with some of its columns empty.",
+    ),
     explanation: "\
 INSERTMISSINGUPDATES inserts a row from an update that found none. The update holds only the \
 columns that changed and those that are supplementally logged, so the others become NULL, or the \

@@ -5,12 +5,17 @@ use gglint_names::{Text, same_ignoring_case};
 use gglint_syntax::{Clause, ClauseKind};
 use gglint_tables::Side;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "key-column-dropped",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "COLS or COLSEXCEPT leaves a key column out of the trail",
+    for_owner: Some(
+        "Updates and deletes lack the values that identify their row, so they can miss it or \
+         stop replication.",
+    ),
     explanation: "\
 Replicat finds a row by its key, so every key column has to be in the trail. List it in COLS, or \
 take it out of COLSEXCEPT. If it must stay private, name another key with KEYCOLS.",

@@ -3,12 +3,17 @@ use gglint_model::wording::joined;
 use gglint_names::{Name, Pattern};
 use gglint_tables::{Index, Side};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "keycols-not-indexed",
     severity: Severity::Warning,
+    impact: Impact::Upkeep,
     summary: "No index of the target starts with a column of KEYCOLS",
+    for_owner: Some(
+        "Each update or delete reads the whole copy of this table, so a bulk change can hold \
+         replication up for long.",
+    ),
     explanation: "\
 KEYCOLS creates no index. Without one, Replicat reads the whole target table for every update and \
 delete. One bulk change on the source then holds up every table in the Replicat, often for longer \

@@ -4,12 +4,17 @@ use gglint_names::Name;
 use gglint_tables::{Column, Side, Table};
 
 use crate::unlogged::Unsent;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "keycols-not-logged",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "A key column that supplemental logging leaves out",
+    for_owner: Some(
+        "Updates and deletes lack the values that identify their row, so they can miss it or \
+         stop replication.",
+    ),
     explanation: "\
 KEYCOLS tells GoldenGate which columns identify a row, but does not make the database log them. An \
 update that leaves such a column unchanged reaches Replicat without it, and the row cannot be \

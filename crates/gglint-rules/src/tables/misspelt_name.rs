@@ -6,12 +6,14 @@ use gglint_names::{Name, Pattern, closest, is_one_slip_from, same_ignoring_case,
 use gglint_tables::Side;
 use rustc_hash::FxHashSet;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "misspelt-name",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "A MAP whose source table or target schema is a slip away from a defined one",
+    for_owner: Some("A name looks misspelt, so changes to this table do not reach the copy."),
     explanation: "\
 A MAP with a misspelt source table matches nothing, so Replicat runs without a message while the \
 target goes stale. With a misspelt target schema, Replicat abends at the first change.
@@ -181,7 +183,7 @@ fn report_target(model: &Model, entry: &MapEntry, meant: &Pattern, found: &mut F
          change",
         written.folded(model.database(Side::Target))
     );
-    let finding = found.add(&RULE, target.span, message).ogg("OGG-00199");
+    let finding = found.add(&RULE, target.span, message).ogg("OGG-00199").impact(Impact::Stops);
     finding.help(format!("Did you mean {meant}? If the schema exists, add its definitions."));
 }
 

@@ -6,12 +6,16 @@ use gglint_syntax::{Expr, ExprKind};
 use gglint_tables::{Column, Side, Table};
 
 use super::references::{column, each_column};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "range-not-on-key",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "@RANGE splits a table by a column that can change, or has no key to split by",
+    for_owner: Some(
+        "Changes to one row can reach the copy in the wrong order, so an older value can win.",
+    ),
     explanation: "\
 @RANGE keeps a row's changes in order only while the row stays in one slice. When a hashed column \
 is updated, the row moves to another process, which can apply the later change before the earlier \

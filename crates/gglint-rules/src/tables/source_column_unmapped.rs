@@ -3,12 +3,14 @@ use gglint_model::{LostColumns, Model};
 use gglint_tables::Side;
 
 use super::{target_column_unmapped, unknown_column};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "source-column-unmapped",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "A source column that reaches no target column",
+    for_owner: Some("Some columns of this table never reach the copy."),
     explanation: "\
 Replicat maps columns by name, and passes over those that the target lacks without a message. The \
 usual cause is a column that was added or renamed on the source alone.

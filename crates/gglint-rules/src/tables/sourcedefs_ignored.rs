@@ -1,11 +1,13 @@
 use gglint_model::{Model, Role, SourceDefsUsage};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "sourcedefs-ignored",
     severity: Severity::Info,
+    impact: Impact::Upkeep,
     summary: "SOURCEDEFS without OVERRIDE, where the trail carries its own definitions",
+    for_owner: None,
     explanation: "\
 From release 12.2 on a trail describes its own tables, and a pump or a Replicat prefers that to a \
 SOURCEDEFS file. A change to the file then has no effect.

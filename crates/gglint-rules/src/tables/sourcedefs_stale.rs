@@ -2,12 +2,17 @@ use gglint_model::wording::{agree, list};
 use gglint_model::{Mapping, Model, SourceDefs, SourceDefsUsage};
 use gglint_tables::{Drift, Format, Side};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "sourcedefs-stale",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "A table whose columns differ from those in the SOURCEDEFS file",
+    for_owner: Some(
+        "Replication works from an outdated list of this table's columns, so values can land in \
+         the wrong column.",
+    ),
     explanation: "\
 The trail identifies a column by its position, and the SOURCEDEFS file says which column that is. \
 If the table has changed since DEFGEN ran, the process abends or puts values in the wrong columns.

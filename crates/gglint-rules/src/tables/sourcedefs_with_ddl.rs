@@ -2,12 +2,14 @@ use gglint_catalog::ProcessKind;
 use gglint_model::wording::list_at_most;
 use gglint_model::{Ddl, Mapping, Model, SourceDefsUsage, TableKey};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "sourcedefs-with-ddl",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A SOURCEDEFS file that defines a table whose DDL is replicated",
+    for_owner: Some("Replication stops at the next change to this table's structure."),
     explanation: "\
 A file cannot follow a table's changes, so Replicat abends at the first DDL on a table that it \
 takes from one. Replicat applies the DDL in its trail even without a DDL parameter of its own.

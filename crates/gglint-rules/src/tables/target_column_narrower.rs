@@ -2,12 +2,17 @@ use gglint_model::wording::{MAX_NAMED, list_at_most};
 use gglint_model::{Feed, Mapping};
 use gglint_tables::{Column, Loss, LossKind, Side, loss};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "target-column-narrower",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "A target column that cannot hold every value of its source column",
+    for_owner: Some(
+        "A column of the copy cannot hold every value, so such a value is cut short or stops \
+         replication.",
+    ),
     explanation: "\
 Replication works until the first value that does not fit. Then Replicat abends, or it stores less \
 than it was sent: fewer decimal places or characters, a date without its time of day, a time \

@@ -5,12 +5,17 @@ use gglint_syntax::{Assignment, ClauseKind};
 use gglint_tables::{Column, Side};
 
 use super::unknown_column;
-use crate::{Check, Finding, Findings, Rule, RuleName, Severity};
+use crate::{Check, Finding, Findings, Impact, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "target-column-unmapped",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "Nothing is mapped to a target column that is NOT NULL and has no default",
+    for_owner: Some(
+        "The copy requires a column that gets no value, so replication stops at the first new \
+         row.",
+    ),
     explanation: "\
 Replicat fails at the first insert. The usual cause is a COLMAP without USEDEFAULTS, which maps \
 only the columns that it lists, or a column that was added to the target alone.

@@ -3,12 +3,16 @@ use gglint_model::{Mapping, Model};
 use gglint_names::{Name, Pattern, closest, same_ignoring_case};
 use gglint_tables::{Format, Side};
 
-use crate::{Check, Findings, Outweigher, Rule, RuleName, Severity};
+use crate::{Check, Findings, Impact, Outweigher, Rule, RuleName, Severity};
 
 pub static RULE: Rule = Rule {
     name: "target-table-missing",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A MAP whose target is not among the tables of its schema",
+    for_owner: Some(
+        "The copy of this table does not exist, so replication stops at its first change.",
+    ),
     explanation: "\
 Replicat abends when the table's first change arrives. Under a wildcard that is typically a work \
 table that someone made on the source. Create the target, or exclude the table.

@@ -4,12 +4,17 @@ use gglint_syntax::ClauseKind;
 use rustc_hash::FxHashSet;
 
 use super::inference::note_inference;
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "token-never-set",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "@TOKEN reads a token that no Extract or pump sets for the table",
+    for_owner: Some(
+        "A value that should travel with each change is never sent, so the copy's column or \
+         filter gets nothing.",
+    ),
     explanation: "\
 A token is in the trail only if a TABLE on the way has TOKENS with that name. Otherwise @TOKEN \
 gives no value: the column stays empty, or the filter tests nothing.

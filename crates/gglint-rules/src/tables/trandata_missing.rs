@@ -4,12 +4,14 @@ use gglint_model::{Mapping, Model, Role};
 use gglint_names::{Text, upper};
 use gglint_tables::Side;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "trandata-missing",
     severity: Severity::Info,
+    impact: Impact::Upkeep,
     summary: "A captured table that has no ADD TRANDATA, where its neighbours have one",
+    for_owner: None,
     explanation: "\
 Without supplemental logging an update does not carry the row's key, so Replicat cannot find the \
 row. A table that was added to the Extract later is easily left out of the setup commands.

@@ -2,12 +2,17 @@ use gglint_catalog::{Mode, ProcessKind};
 use gglint_model::Model;
 use gglint_tables::Side;
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "transient-key-not-deferrable",
     severity: Severity::Warning,
+    impact: Impact::RisksData,
     summary: "HANDLETPKUPDATE on a target whose key is not deferrable",
+    for_owner: Some(
+        "A bulk change of keys makes rows clash in the copy, which can overwrite a row or stop \
+         replication.",
+    ),
     explanation: "\
 `UPDATE t SET id = id + 1` is one statement on the source and many on the target, where two rows \
 share a key for a moment. HANDLETPKUPDATE defers constraints to get past that, which works only if \

@@ -6,12 +6,17 @@ use gglint_syntax::{Arg, ArgKind, Assignment, Clause, ClauseKind, Expr};
 use gglint_tables::{Side, Table};
 
 use super::references::{column, each_column};
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "unknown-column",
     severity: Severity::Warning,
+    impact: Impact::Stops,
     summary: "A statement names a column that its table does not have",
+    for_owner: Some(
+        "The setup names a column that this table does not have, so replication stops at its \
+         first change.",
+    ),
     explanation: "\
 The process abends when it resolves the statement, which for a quiet table can be weeks after the \
 start. Under a wildcard, every table needs the column.

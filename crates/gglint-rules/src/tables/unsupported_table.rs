@@ -3,12 +3,17 @@ use gglint_model::Mapping;
 use gglint_names::{Database, same_ignoring_case};
 use gglint_tables::{Column, Side, SupportMode, Table, TypeKind};
 
-use crate::{Check, Findings, Rule, Severity};
+use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
     name: "unsupported-table",
     severity: Severity::Warning,
+    impact: Impact::LosesData,
     summary: "A table whose changes Extract cannot capture",
+    for_owner: Some(
+        "Some or all changes to this table cannot be collected at the source, so the copy goes \
+         stale.",
+    ),
     explanation: "\
 Extract passes over such a table, or stops at it, and the target's copy goes stale.
 
