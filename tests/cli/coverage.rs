@@ -165,8 +165,9 @@ fn a_named_file_without_parameters_gets_one_message() {
         let run = project.run(&format!("check {name}"));
         run.expect(2, &format!("{name}: "));
         assert_eq!((run.stdout.as_str(), run.stderr.lines().count()), ("", 1), "{run:#?}");
-        // pre-commit names every file of a matching name.
-        project.run(&format!("check --force-exclude {name}")).expect(0, name);
+        // pre-commit names every file of a matching name. Most JSON is unrelated, so it gets no note.
+        let note = if name.ends_with(".json") { "nothing to report" } else { name };
+        project.run(&format!("check --force-exclude {name}")).expect(0, note);
     }
 }
 

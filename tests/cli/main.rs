@@ -18,6 +18,7 @@ mod fixes;
 mod format;
 mod formats;
 mod generated;
+mod hosts;
 mod imports;
 mod init;
 mod outweighing;

@@ -9,6 +9,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gglint_catalog::ProcessKind;
+use gglint_embedded::{Declared, EmbeddedFile, Found, HostKind, Unread};
 use gglint_source::SourceFile;
 use gglint_tables::Group;
 
@@ -16,7 +17,8 @@ use crate::config::Config;
 use crate::{Error, WorkspaceOptions};
 
 /// The extractors that a workspace uses. The first one that finds a variant in a file wins.
-pub(crate) const EXTRACTORS: &[Extractor] = &[];
+pub(crate) const EXTRACTORS: &[Extractor] =
+    &[Extractor { extensions: gglint_embedded::EXTENSIONS, extract: payloads_and_scripts }];
 
 #[derive(Clone, Copy, Debug)]
 pub struct Extractor {
@@ -43,6 +45,10 @@ pub struct Extracted {
     pub variants: Vec<Variant>,
     /// The parts of the host to mask, other than those in the variants' own text.
     pub secrets: Vec<Range<usize>>,
+    /// The groups and distribution paths that the host declares, for processes in any file.
+    pub declared: Declared,
+    /// The parts of the host that look like parameters, and that could not be read.
+    pub unread: Vec<Unread>,
 }
 
 /// One process that a host file gives.
@@ -69,4 +75,17 @@ impl Variant {
     pub fn new(text: SourceFile) -> Self {
         Self { text: Arc::new(text), environment: None, kind: None, group: None }
     }
+}
+
+fn payloads_and_scripts(
+    host: &Arc<SourceFile>,
+    _: &mut ExtractContext,
+) -> Result<Extracted, Error> {
+    let Found { files, declared, secrets, unread, .. } =
+        HostKind::of(&host.path).map(|kind| kind.read(host)).unwrap_or_default();
+    let variants = files.into_iter().map(|EmbeddedFile { text, group }| Variant {
+        group: group.or_else(|| declared.group_of(text.name())),
+        ..Variant::new(text)
+    });
+    Ok(Extracted { variants: variants.collect(), secrets, declared, unread })
 }

@@ -1,6 +1,6 @@
 //! The process groups that a command file declares.
 
-use gglint_names::Text;
+use gglint_names::{Text, same_ignoring_case};
 
 use crate::Place;
 
@@ -21,6 +21,26 @@ pub struct Group {
     pub trails: Vec<AddedTrail>,
     /// The distribution paths that may carry the group's trails.
     pub paths: Vec<DistributionPath>,
+}
+
+impl Group {
+    /// The first of these groups that runs the parameter file of this name.
+    pub fn running<'a>(file_name: &str, groups: impl Iterator<Item = &'a Self>) -> Option<Self> {
+        let stem = file_name.split('.').next()?;
+        let mut declared = groups.filter(|group| match &group.params {
+            Some(params) => params
+                .rsplit(['/', '\\'])
+                .next()
+                .is_some_and(|name| name.eq_ignore_ascii_case(file_name)),
+            None => same_ignoring_case(&group.name, stem),
+        });
+        let mut group = declared.next()?.clone();
+        // Commands that disagree do not show which trail is read today.
+        if declared.any(|other| other.reads != group.reads) {
+            group.reads = None;
+        }
+        Some(group)
+    }
 }
 
 /// A trail that ADD EXTTRAIL or ADD RMTTRAIL gives to an Extract.
@@ -63,6 +83,8 @@ impl TrailAddress {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GroupMode {
+    /// A payload leaves the mode out, or a variable decides it.
+    Unstated,
     Classic,
     Integrated,
     Parallel,

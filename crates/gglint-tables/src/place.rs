@@ -16,7 +16,7 @@ pub struct Place {
 
 impl Place {
     /// The start of a line.
-    pub(crate) fn line(file: &Arc<Path>, line: u32) -> Self {
+    pub fn line(file: &Arc<Path>, line: u32) -> Self {
         Self { file: file.clone(), line, column: 1, length: 1 }
     }
 }

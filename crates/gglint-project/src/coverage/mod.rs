@@ -31,6 +31,8 @@ pub enum Reason {
     Excluded,
     OtherProgram,
     UnusedInclude,
+    /// A payload or a script looks as if it holds parameters, and they could not be read.
+    UnreadHost,
     Empty,
     NoDefinition,
     NoTargetDefinition,
@@ -65,6 +67,7 @@ impl Reason {
             Self::Excluded => "excluded",
             Self::OtherProgram => "other-program",
             Self::UnusedInclude => "unused-include",
+            Self::UnreadHost => "unread-host",
             Self::Empty => "empty",
             Self::NoDefinition => "no-definition",
             Self::NoTargetDefinition => "no-target-definition",

@@ -65,6 +65,9 @@ fn note(gaps: &[Gap], system: &System) -> String {
     const SUPPLY: &str = "Supply DDL with --defs, or run `gglint defs query`.";
     let places_of = |gaps: &[Gap]| {
         // A note names only the first few of what may be thousands of gaps.
+        let same_place =
+            |a: &Gap, b: &Gap| (&a.path, a.line, &a.detail) == (&b.path, b.line, &b.detail);
+        let gaps: Vec<_> = gaps.chunk_by(same_place).map(|alike| &alike[0]).collect();
         let places = gaps.iter().map(|gap| fmt::from_fn(|f| f.write_str(&gap.place(system))));
         list_at_most(places, MAX_NAMED)
     };
@@ -100,6 +103,15 @@ fn note(gaps: &[Gap], system: &System) -> String {
             "",
         ),
         Reason::UnusedInclude => listed("which no parameter file includes", ""),
+        Reason::UnreadHost => {
+            let (place, why) =
+                (gaps[0].place(system), gaps[0].detail.as_deref().unwrap_or_default());
+            let note = format!("Not checked: the parameters at {place}, because {why}.");
+            match &gaps[1..] {
+                [] => note,
+                rest => format!("{note} Also not checked: {}.", places_of(rest)),
+            }
+        }
         Reason::Empty => format!("{places} {} no parameters.", agree(gaps.len(), "holds", "hold")),
         Reason::NoDefinition => format!(
             "{have} no table definition, so keys and columns were not checked there: see {places}. \

@@ -89,6 +89,7 @@ fn files(
         WalkEntry::Found { path, kind, .. } if is_wanted(&path) => {
             disk.watch(paths::folder_of(&path));
             links.extend((kind == FileKind::Symlink).then(|| path.clone()));
+            commands.extend(paths::may_hold_commands(&path).then(|| path.clone()));
             found.push(path);
         }
         WalkEntry::Found { path, kind, .. } => {

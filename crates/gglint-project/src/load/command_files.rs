@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_names::same_ignoring_case;
 use gglint_tables::{DefinitionFile, DistributionPath, Format, Group};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,21 +30,8 @@ impl CommandFiles {
 
     /// The group that runs the parameter file of this name, as the nearest files declare it.
     pub fn group_of(&self, file_name: &str) -> Option<Group> {
-        let stem = file_name.split('.').next()?;
-        let is_own = |group: &&Group| match &group.params {
-            Some(params) => params
-                .rsplit(['/', '\\'])
-                .next()
-                .is_some_and(|name| name.eq_ignore_ascii_case(file_name)),
-            None => same_ignoring_case(&group.name, stem),
-        };
         self.0.iter().find_map(|files| {
-            let mut declared = files.iter().flat_map(|file| file.groups()).filter(is_own);
-            let mut group = declared.next()?.clone();
-            // Commands that disagree do not show which trail is read today.
-            if declared.any(|other| other.reads != group.reads) {
-                group.reads = None;
-            }
+            let mut group = Group::running(file_name, files.iter().flat_map(|it| it.groups()))?;
             let trails = files.iter().flat_map(|file| file.added_trails());
             group.trails = trails.filter(|trail| trail.group == group.name).cloned().collect();
             Some(group)

@@ -73,7 +73,10 @@ impl gglint_syntax::Host for Includes<'_> {
         if let Some(rendered) = self.loader.rendered_include(self, from, path) {
             return rendered;
         }
-        self.loader.include(self, &from.path, path)
+        self.loader.include(self, &from.path, path).or_else(|reason| {
+            let name = path.rsplit(['/', '\\']).next().unwrap_or(path);
+            self.loader.nearby_hosts(self.folder).file(name, &from.path).ok_or(reason)
+        })
     }
 
     fn is_parameter(&self, name: &str) -> bool {

@@ -4,6 +4,7 @@
 mod command_files;
 mod folder;
 mod includes;
+mod nearby_hosts;
 mod recognise;
 mod resolve_settings;
 mod root;
@@ -22,6 +23,7 @@ use rustc_hash::FxHashMap;
 use self::command_files::{CommandFiles, FilesByReach};
 pub(crate) use self::folder::Folder;
 pub(crate) use self::includes::Includes;
+use self::nearby_hosts::{Hosts, NearbyHosts};
 pub(crate) use self::recognise::reason_to_refuse;
 pub use self::recognise::reason_to_skip;
 pub(crate) use self::resolve_settings::SettingsResolver;
@@ -64,6 +66,8 @@ struct PathCaches {
     command_files: Cache<PathBuf, Arc<CommandFiles>>,
     command_files_by_reach: Cache<PathBuf, Arc<FilesByReach>>,
     variables: Cache<FileId, Result<Arc<VariablesFile>, Error>>,
+    nearby_hosts: Cache<PathBuf, Arc<NearbyHosts>>,
+    hosts_apart: Cache<PathBuf, Arc<Hosts>>,
     option_defs: Cache<(), Result<NamedDefinitions, Error>>,
 }
 

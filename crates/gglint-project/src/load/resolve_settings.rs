@@ -44,19 +44,24 @@ impl<'a> SettingsResolver<'a> {
         Includes { loader: self.loader, folder: self.folder }
     }
 
-    /// What the variant, or a GGSCI command file, says about the process's group.
+    /// What the variant, a GGSCI command file or a payload nearby says about the process's group.
     pub fn group(&self) -> Option<Group> {
         let file_name = match self.variant {
             Some(Variant { group: Some(group), .. }) => return Some(group.clone()),
             Some(variant) => variant.text.name(),
             None => self.path.file_name()?.to_str()?,
         };
-        self.loader.command_files(self.folder).group_of(file_name)
+        let added = self.loader.command_files(self.folder).group_of(file_name);
+        added.or_else(|| self.loader.nearby_hosts(self.folder).group_of(file_name))
     }
 
     pub fn summary(&self, process: &Process, group: Option<&Group>) -> ProcessSummary {
         let commands = self.loader.command_files(self.folder);
-        let paths = commands.distribution_paths().chain(group.iter().flat_map(|it| &it.paths));
+        let hosts = self.loader.nearby_hosts(self.folder);
+        let paths = commands
+            .distribution_paths()
+            .chain(&hosts.paths)
+            .chain(group.iter().flat_map(|it| &it.paths));
         let mut summary = ProcessSummary::of(process, group, &paths.collect::<Vec<_>>());
         summary.project = self.folder.marked_root().map(Arc::from);
         summary
@@ -73,7 +78,9 @@ impl<'a> SettingsResolver<'a> {
             (modes, _) => modes.iter().copied().collect(),
         };
         let globals = self.folder.globals.as_ref().and_then(|path| self.loader.file(path).ok());
-        let globals = globals.map(|file| gglint_syntax::parse(file, &mut self.includes()));
+        let sent = || self.loader.nearby_hosts(self.folder).file("GLOBALS", self.path);
+        let globals =
+            globals.or_else(sent).map(|file| gglint_syntax::parse(file, &mut self.includes()));
         let snapshot = self.folder.snapshot.as_ref();
         let declared = config.file.parameters.0.iter().map(|name| upper(name));
         Settings {
@@ -162,6 +169,7 @@ impl<'a> SettingsResolver<'a> {
 
 fn added_modes(group: &Group) -> Modes {
     let mode = match group.mode {
+        GroupMode::Unstated => return Modes::NONE,
         GroupMode::Classic => Mode::Classic,
         GroupMode::Integrated => Mode::Integrated,
         GroupMode::Parallel => Mode::Parallel,

@@ -1,15 +1,17 @@
 //! Where a process's text starts: at an ordinary file, or at one variant of a host file.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gglint_embedded::{Declared, HostKind, Unread};
 use gglint_names::Text;
 use gglint_source::{MAX_FILE_BYTES, SourceFile, Span, too_large};
 use rustc_hash::FxHashMap;
 
 use super::{Folder, Loader, cached};
 use crate::extract::{ExtractContext, Extracted, Variant};
-use crate::{Error, paths};
+use crate::{Error, Gap, Reason, paths};
 
 /// Identifies a unit from one check to the next.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -35,6 +37,8 @@ pub(crate) struct Extraction {
     pub secrets: Vec<Span>,
     /// The other files that the extractor read.
     pub inputs: Vec<PathBuf>,
+    pub declared: Declared,
+    pub unread: Vec<Unread>,
 }
 
 impl Root {
@@ -91,6 +95,13 @@ impl Loader {
     pub fn roots(&self, path: &Path, folder: &Folder, is_named: bool) -> Result<Vec<Root>, Error> {
         if self.may_be_host(path) || self.is_rendered(path, folder) {
             let extraction = self.extraction(path, folder)?;
+            if let Some(Unread { line, reason }) = extraction.unread.first()
+                && is_named
+                && extraction.variants.is_empty()
+            {
+                let message = format!("was not checked, because {reason}");
+                return Err(Error { line: *line, ..Error::new(path, message) });
+            }
             if !extraction.variants.is_empty() || !(is_named || paths::is_parameter_file(path)) {
                 return Ok(Root::each_variant(path, &extraction).collect());
             }
@@ -99,18 +110,60 @@ impl Loader {
         Ok(vec![Root { key, derived: None }])
     }
 
+    /// The parts of a file that look like parameters, and that no extractor could read.
+    pub fn unread_parts(&self, path: &Path, folder: &Folder) -> Vec<Gap> {
+        let extraction = self.may_be_host(path).then(|| self.extraction(path, folder).ok());
+        let gap = |Unread { line, reason }: &Unread| Gap {
+            line: *line,
+            detail: Some(reason.clone()),
+            ..Gap::new(Reason::UnreadHost, path)
+        };
+        extraction.flatten().map_or_else(Vec::new, |it| it.unread.iter().map(gap).collect())
+    }
+
+    /// Whether a file is JSON or a script that has nothing to do with GoldenGate.
+    pub fn is_unrelated_host(&self, path: &Path, folder: &Folder) -> bool {
+        let says_nothing = |it: Arc<Extraction>| it.variants.is_empty() && it.unread.is_empty();
+        HostKind::of(path).is_some()
+            && (!folder.contains(path) || self.extraction(path, folder).is_ok_and(says_nothing))
+    }
+
     pub(super) fn extraction(
         &self,
         path: &Path,
         folder: &Folder,
     ) -> Result<Arc<Extraction>, Error> {
         cached(&self.path_caches.extractions, path.to_owned(), || {
-            self.extract(&self.file(path)?, folder).map(Arc::new)
+            match self.without_parsing(path) {
+                Some(extraction) => Ok(Arc::new(extraction)),
+                None => self.extract(&self.file(path)?, folder).map(Arc::new),
+            }
         })
+    }
+
+    /// Settles the JSON files and scripts that need no parser, so that their text is not kept.
+    fn without_parsing(&self, path: &Path) -> Option<Extraction> {
+        let kind = HostKind::of(path).filter(|_| !self.has_buffer(path))?;
+        let (mut head, limit) = (Vec::new(), kind.max_bytes() as u64);
+        let size = self.disk.open(path).and_then(|(file, size)| {
+            head.reserve(size.min(limit) as usize + 1);
+            file.take(limit).read_to_end(&mut head).map(|_| size)
+        });
+        match size {
+            Ok(size) if kind.is_worth_parsing(&SourceFile::decode(path, &head).text) => {
+                let unread = (size > limit).then(|| vec![kind.too_large()])?;
+                Some(Extraction { unread, ..Extraction::default() })
+            }
+            _ => Some(Extraction::default()),
+        }
     }
 
     /// Drops the cached extractions that an edit to this file may change.
     pub fn invalidate_extractions(&mut self, edited: &Path) {
+        if HostKind::of(edited).is_some() {
+            self.path_caches.nearby_hosts.get_mut().clear();
+            self.path_caches.hosts_apart.get_mut().clear();
+        }
         self.path_caches.extractions.get_mut().retain(|host, extraction| {
             host != edited
                 && extraction.as_ref().is_ok_and(|it| it.inputs.iter().all(|input| input != edited))
@@ -126,13 +179,14 @@ impl Loader {
             let read = &mut |path: &Path| self.file(inputs.push_mut(self.system().absolute(path)));
             let mut context =
                 ExtractContext { options: &self.options, config: &folder.config, read };
-            let Extracted { variants, secrets } = (extractor.extract)(host, &mut context)?;
+            let Extracted { variants, secrets, declared, unread } =
+                (extractor.extract)(host, &mut context)?;
             if variants.iter().any(|variant| variant.text.text.len() as u64 > MAX_FILE_BYTES) {
                 return Err(Error::new(&host.path, format!("gives text that is {}", too_large())));
             }
-            if !variants.is_empty() {
+            if !(variants.is_empty() && declared.is_empty() && unread.is_empty()) {
                 let secrets = secrets.into_iter().map(|range| host.span(range)).collect();
-                return Ok(Extraction { variants, secrets, inputs });
+                return Ok(Extraction { variants, secrets, inputs, declared, unread });
             }
         }
         Ok(Extraction { inputs, ..Extraction::default() })

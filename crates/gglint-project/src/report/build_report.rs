@@ -99,6 +99,16 @@ pub(crate) fn build_report(
         baselines.apply(unit, &mut kept, is_asked);
         kept.retain(is_asked);
         for finding in &mut kept {
+            // A fix is proved by extracting the root again, which leaves a sent include as it was.
+            let is_in_derived_include = |file| {
+                file != parsed.root.id
+                    && parsed.files.get(file).is_some_and(|it| {
+                        it.is_derived() && gglint_embedded::HostKind::of(&it.path).is_some()
+                    })
+            };
+            finding
+                .fix
+                .take_if(|fix| fix.edits.iter().any(|(at, _)| is_in_derived_include(at.file)));
             finding.severity = severity(finding.rule, config).unwrap_or(finding.severity);
             finding.environments.extend(unit.environment().map(Into::into));
         }
@@ -123,9 +133,10 @@ pub(crate) fn build_report(
         templates.for_each(|file| report.sources.insert(file.clone()));
         findings.iter_mut().for_each(|it| move_to_included(&mut it.finding, &report.sources));
     }
-    let derived = units.iter().map(|unit| &unit.parsed().root).filter(|file| file.is_derived());
-    if derived.clone().next().is_some() {
-        derived.for_each(|file| report.sources.insert(file.host().clone()));
+    let derived = units.iter().flat_map(|unit| unit.parsed().files.iter());
+    let derived: Vec<_> = derived.filter(|file| file.is_derived()).collect();
+    if !derived.is_empty() {
+        derived.into_iter().for_each(|file| report.sources.insert(file.host().clone()));
         // This comes before merging, so that variants which share a line report it once.
         findings.iter_mut().for_each(|it| move_to_host(&mut it.finding, &report.sources));
     }

@@ -41,7 +41,9 @@ pub(super) fn unread_changes(reports: &[Report; 2], roots: &[PathBuf; 2]) -> Vec
     let [old_root, new_root] = roots;
     let unread = reports.iter().zip(roots).flat_map(|(report, root)| {
         let gaps = report.summary.coverage.gaps().iter();
-        let gaps = gaps.filter(|gap| matches!(gap.reason, Reason::Ignored | Reason::LfsPointer));
+        let gaps = gaps.filter(|gap| {
+            matches!(gap.reason, Reason::Ignored | Reason::LfsPointer | Reason::UnreadHost)
+        });
         gaps.filter_map(move |gap| gap.path.strip_prefix(root).ok())
     });
     let mut unread: Vec<_> = unread.collect();

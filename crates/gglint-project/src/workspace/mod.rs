@@ -7,8 +7,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gglint_embedded::HostKind;
 use gglint_model::{Activity, Definitions, Process, SchemaBindings, parallel};
-use gglint_source::{SourceFile, Span};
+use gglint_source::{FileId, SourceFile, Span};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -78,9 +79,14 @@ impl Workspace {
         // An included file is checked through its includers, and not also on its own.
         let loaded = std::mem::take(&mut run.units);
         let included: FxHashSet<&Path> = loaded.iter().flat_map(|unit| unit.included()).collect();
+        let sent: FxHashSet<_> = loaded.iter().flat_map(|unit| embedded_includes(unit)).collect();
         let is_root = |unit: &&Arc<Unit>| {
-            (!included.contains(unit.path()) || includes_a_root(unit, &loaded))
-                && self.is_reported_alone(unit, &mut run)
+            let root = &unit.parsed().root;
+            let is_included = match root.is_derived() && HostKind::of(&root.path).is_some() {
+                true => sent.contains(&root.id) && unit.is_fragment,
+                false => included.contains(unit.path()) && !includes_a_root(unit, &loaded),
+            };
+            !is_included && self.is_reported_alone(unit, &mut run)
         };
         let mut units: Vec<_> = loaded.iter().filter(is_root).cloned().collect();
         // The sort is stable, so the variants of a file keep their order.
@@ -106,7 +112,8 @@ impl Workspace {
         let mut report = build_report(units, reported, &pairings, &asked, &self.loader);
         // A file that the walk skipped has been checked after all if it was also named or included.
         run.gaps.retain(|gap| {
-            gap.reason == Reason::Empty || report.files.binary_search(&gap.path).is_err()
+            matches!(gap.reason, Reason::Empty | Reason::UnreadHost)
+                || report.files.binary_search(&gap.path).is_err()
         });
         run.gaps.extend(unpaired.into_iter().flatten());
         report.summary.coverage.extend(run.gaps);
@@ -273,6 +280,12 @@ impl Workspace {
             self.replace(unit, settled);
         }
     }
+}
+
+/// The includes that come from a payload or a script. They share its path, so their ids name them.
+fn embedded_includes(unit: &Unit) -> impl Iterator<Item = FileId> {
+    let parsed = unit.parsed();
+    parsed.files.iter().filter(|it| it.is_derived() && it.id != parsed.root.id).map(|it| it.id)
 }
 
 /// Whether the file is part of a cycle of includes that nothing else includes. Each file of such

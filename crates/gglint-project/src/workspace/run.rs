@@ -85,6 +85,7 @@ impl Workspace {
                     false => links.get(file).and_then(|link| folder.link_problem(link)),
                 };
                 match reason {
+                    Some(_) if self.loader.is_unrelated_host(file, &folder) => {}
                     Some(reason) => gaps.push(Gap::new(reason, &**file)),
                     None => admitted.push(file.clone()),
                 }
@@ -186,6 +187,9 @@ impl Workspace {
         parallel::map(&hosts, 1, |(file, folder)| drop(self.loader.roots(file, folder, false)));
         let mut all = Vec::new();
         for (file, folder) in files {
+            if self.loader.may_be_host(&file) && run.asked.contains(&file) {
+                run.gaps.extend(self.loader.unread_parts(&file, &folder));
+            }
             match self.loader.roots(&file, &folder, run.named.contains(&file)) {
                 Ok(roots) => all.extend(roots.into_iter().map(|root| (root, folder.clone()))),
                 Err(failure) if run.asked.contains(&file) => run.failures.push(failure),

@@ -59,7 +59,7 @@ fn environments(host: &Arc<SourceFile>, context: &mut ExtractContext) -> Result<
                 .finish(host.name().replace(".j2", ""));
             Variant { environment: Some(name.to_owned()), ..Variant::new(text) }
         });
-    Ok(Extracted { variants: variants.collect(), secrets: Vec::new() })
+    Ok(Extracted { variants: variants.collect(), ..Extracted::default() })
 }
 
 fn workspace(system: &System, options: WorkspaceOptions) -> Workspace {
@@ -127,7 +127,7 @@ fn one_file_gives_several_processes_whose_findings_stand_in_the_host() {
     );
     let lines: Vec<_> =
         report.summary.coverage.gaps().iter().map(|gap| gap.place(&report.system)).collect();
-    assert_eq!(lines, ["all.deploy"]);
+    assert_eq!(lines, ["all.deploy", "all.deploy"]);
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::{ExpansionKind, SyntaxError, SyntaxErrorKind, secrets};
 #[derive(Default)]
 pub(super) struct Includes {
     /// Each file's index in [`crate::token::Texts`].
-    indexes: FxHashMap<Arc<Path>, u32>,
+    indexes: FxHashMap<(Arc<Path>, Option<String>), u32>,
     /// The files that are being read, the root first.
     open: Vec<u32>,
     /// The OBEY that is being carried out.
@@ -28,7 +28,7 @@ pub(super) struct Includes {
 impl Reader<'_> {
     pub(super) fn read_file(&mut self, file: Arc<SourceFile>, origin: OriginId) {
         let next = self.texts.0.len() as u32;
-        let index = *self.includes.indexes.entry(file.path.clone()).or_insert(next);
+        let index = *self.includes.indexes.entry(identity(&file)).or_insert(next);
         let bytes = file.text.as_bytes();
         if index == next {
             self.includes.has_undecodable |= !bytes.is_ascii() && file.text.contains('\u{FFFD}');
@@ -77,7 +77,7 @@ impl Reader<'_> {
                 return self.unread_include(frame, Lexeme { end: path.end, ..keyword });
             }
         };
-        let known = self.includes.indexes.get(&file.path).copied();
+        let known = self.includes.indexes.get(&identity(&file)).copied();
         if known.is_some_and(|index| self.includes.open.contains(&index)) {
             let error = invalid(format!("{} includes itself, so reading never ends", shown(text)));
             return self.report(error.help(format!("remove this {name}")));
@@ -115,6 +115,11 @@ impl Reader<'_> {
             self.unknown_statement(frame.span(statement.range()));
         }
     }
+}
+
+/// A path tells files apart, except the derived texts of one host.
+fn identity(file: &SourceFile) -> (Arc<Path>, Option<String>) {
+    (file.path.clone(), file.is_derived().then(|| file.name().to_owned()))
 }
 
 /// Takes an include's path, and says whether part of the path is only known at run time.

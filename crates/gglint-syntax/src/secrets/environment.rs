@@ -2,6 +2,7 @@
 
 use gglint_names::is_one_of;
 
+use super::Secret;
 use super::search::{QUOTES, Search, value_len};
 use super::words::is_variable;
 use crate::lexer::BLANKS;
@@ -24,6 +25,13 @@ pub(crate) fn is_secret_variable(name: &str) -> bool {
             || ["TOKEN", "KEY"].iter().any(|end| ends_with_caseless(part, end))
             || is_one_of(part, &["CREDENTIAL", "CREDENTIALS", "CREDS", "AUTH", "PIN", "SECRETS"])
     })
+}
+
+impl Secret {
+    /// Whether a variable of this name, in a script or a payload, holds a secret.
+    pub fn is_held_by(name: &str) -> bool {
+        is_secret_variable(name)
+    }
 }
 
 impl Search<'_> {
