@@ -130,7 +130,7 @@ fn a_run_on_one_environment_keeps_what_the_others_have_accepted() {
     project.run("check").expect(0, "");
 
     let project = role();
-    let comment = "-- gglint: ignore[handlecollisions-*] reload\n{% if reloading %}";
+    let comment = "-- gglint: ignore[handlecollisions-unbounded] reload\n{% if reloading %}";
     project.write(REPLICAT, project.read(REPLICAT).replace("{% if reloading %}", comment));
     project.run("check").expect(0, "");
     assert_eq!(project.findings("--environment prod"), [""; 0]);

@@ -1,6 +1,7 @@
 //! Loads the versions for `diff --base`, where the old version is a temporary copy of a git
 //! revision.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, ensure};
@@ -76,11 +77,12 @@ pub(super) fn load(
     })
 }
 
-/// Whether a path is a file to read as parameters, rather than definitions or configuration.
+/// Whether a path is a file to read as parameters, rather than definitions, variables or
+/// configuration.
 fn holds_parameters(path: &Path, fs: &dyn FileSystem) -> bool {
     fs.is_file(path)
         && !gglint_tables::is_candidate(path)
-        && path.extension().is_none_or(|extension| extension != "toml")
+        && path.extension().is_none_or(|own| !["toml", "yml", "yaml"].iter().any(|it| own == *it))
 }
 
 /// Whether a change in or below the named paths can affect a process in another folder. That is so
@@ -108,8 +110,8 @@ fn reaches_further(
     Ok(touched.iter().any(|path| named.iter().any(|it| path.starts_with(it)) && !stays_put(path)))
 }
 
-/// Copies the definitions and includes that git ignores into the old version. They belong to no
-/// revision, so both versions use the files on disk.
+/// Copies the definitions, includes and variables that git ignores into the old version. They belong
+/// to no revision, so both versions use the files on disk.
 fn copy_ignored_files(
     repository: &Repository,
     new: &Report,
@@ -118,6 +120,9 @@ fn copy_ignored_files(
     let fs = new.system.fs();
     let included = new.files.iter().map(|path| &**path).filter(|it| !paths::is_parameter_file(it));
     let used = included.chain(new.summary.definitions.iter().map(PathBuf::as_path));
+    let renderings = new.parses().filter_map(|parsed| parsed.root.rendering());
+    let variables: BTreeSet<_> = renderings.flat_map(|it| &it.variables).collect();
+    let used = used.chain(variables.into_iter().map(PathBuf::as_path));
     let missing: Vec<_> =
         used.filter_map(|path| Some((path, in_copy(path).filter(|it| !fs.exists(it))?))).collect();
     let ignored = if missing.is_empty() { Vec::new() } else { repository.ignored()? };
