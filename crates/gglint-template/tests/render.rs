@@ -137,6 +137,13 @@ fn a_secret_is_followed_through_variables_filters_and_macros() {
 }
 
 #[test]
+fn a_long_chain_of_values_is_freed_without_recursion() {
+    let template = "{% set n = namespace(x=1) %}{% for _ in range(30000) %}\
+                    {% set n.x = (n.x,) %}{% endfor %}done";
+    assert_eq!(text(template, ""), "done");
+}
+
+#[test]
 fn what_cannot_be_rendered_is_refused_with_its_line() {
     let laughs = (1..30).fold(format!("a0: &a0 [{}]\n", "x".repeat(9999)), |text, at| {
         format!("{text}a{at}: &a{at} [*a{0}, *a{0}, *a{0}]\n", at - 1)
@@ -151,6 +158,8 @@ fn what_cannot_be_rendered_is_refused_with_its_line() {
         ("{{ a29 }}", &laughs, "million steps"),
         ("{% set a = [] %}{% set _ = a.append(a) %}{{ a }}", "", "nests more than"),
         (&format!("{{{{ a{} }}}}", "|d".repeat(99)), "", "nest more than"),
+        (&format!("{{{{ a{} }}}}", ".a".repeat(99_999)), "", "nest more than"),
+        (&format!("{{% if a %}}{}", "{% elif a %}".repeat(9999)), "", "nest more than"),
         ("{{ a.append(1) }}", "a: []", "gglint follows `append` only"),
         ("#jinja2: trim_blocks: no\n", "", "t.j2:1: has a `#jinja2:` line"),
         ("", "a: 1\nb: [", "is not valid YAML"),

@@ -2,9 +2,8 @@
 
 use minijinja::machinery::ast::{self, BinOpKind, CallArg, CompareOpKind, Expr, UnaryOpKind};
 
-use super::{TooDeep, Written};
+use super::{RT, TooDeep, Written};
 use crate::MAX_DEPTH;
-use crate::runtime::NAME as RT;
 
 /// The variable that holds the text of a `{% filter %}` or `{% set %}` block.
 pub(super) const CAPTURED: &str = "__captured";

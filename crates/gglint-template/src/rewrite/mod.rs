@@ -3,6 +3,7 @@
 //! minijinja's parser has already applied the whitespace settings. The new template is a row of tags
 //! with no text between them, and each tag knows the part of the original that it stands for.
 
+mod chains;
 mod expression;
 
 use std::ops::Range;
@@ -12,8 +13,10 @@ use minijinja::machinery::{Span, parse};
 use minijinja::syntax::SyntaxConfig;
 
 use self::expression::{Writer, quoted};
-use crate::runtime::NAME as RT;
 use crate::{MAX_DEPTH, marks};
+
+/// The variable through which a rewritten template reaches the runtime.
+pub(crate) const RT: &str = "__gglint";
 
 /// Why a template cannot be rewritten, with the offset in its text.
 pub(crate) type Fault = (Option<usize>, String);
@@ -48,6 +51,9 @@ impl Rewritten {
         syntax: &SyntaxConfig,
         role: Role,
     ) -> Result<Self, Fault> {
+        if let Some(offset) = chains::too_long(&source[start..], syntax) {
+            return Err(too_deep(start + offset));
+        }
         let tree = parse(&source[start..], "", syntax.clone()).map_err(|error| {
             let detail = error.detail().map_or_else(|| error.kind().to_string(), str::to_owned);
             (error.range().map(|it| it.start + start), format!("is not valid Jinja: {detail}"))
@@ -70,13 +76,8 @@ impl Rewritten {
             },
             _ => Ok(()),
         };
-        match outcome {
-            Ok(()) => Ok(rewriter.result),
-            Err(TooDeep) => Err((
-                Some(rewriter.origin.range.start),
-                format!("has blocks or an expression that nest more than {MAX_DEPTH} deep"),
-            )),
-        }
+        outcome.map_err(|TooDeep| too_deep(rewriter.origin.range.start))?;
+        Ok(rewriter.result)
     }
 
     /// The part of the original behind an offset in the new text.
@@ -87,6 +88,10 @@ impl Rewritten {
 }
 
 struct TooDeep;
+
+fn too_deep(offset: usize) -> Fault {
+    (Some(offset), format!("has blocks or an expression that nest more than {MAX_DEPTH} deep"))
+}
 
 type Written<T = ()> = Result<T, TooDeep>;
 
@@ -269,7 +274,13 @@ impl Rewriter<'_> {
     }
 
     fn assign(&mut self, name: &Expr, value: &str) {
-        self.tag(format!("set {} = {RT}.assign({value}, {})", target(name), arity(name)));
+        let value = format!("{RT}.assign({value}, {})", arity(name));
+        self.tag(match name {
+            Expr::GetAttr(it) => {
+                format!("do {RT}.set_attribute({}, {}, {value})", target(&it.expr), quoted(it.name))
+            }
+            _ => format!("set {} = {value}", target(name)),
+        });
     }
 
     /// Captures the statements' output, and gives the expression for that text after the filter.

@@ -48,6 +48,18 @@ impl Changeable {
         }
     }
 
+    /// Sets an attribute of a namespace, which is a dictionary here.
+    pub fn set(owner: &Value, name: &Value, value: &Value) -> Outcome {
+        let mut content = Self::of(owner).filter(|_| name.as_str().is_some()).map(|it| it.0.lock());
+        match content.as_deref_mut() {
+            Some(Content::Dictionary(entries)) => _ = entries.insert(name.clone(), value.clone()),
+            Some(Content::Unknown(_)) => {}
+            None if Unknown::of(owner).is_some() => {}
+            _ => return Err(refusal("only a namespace has attributes that can be set")),
+        }
+        Ok(().into())
+    }
+
     pub fn clear(&self) {
         *self.0.lock() = Content::List(Vec::new());
     }
@@ -125,6 +137,7 @@ impl Runtime {
             )));
         };
         let unsupported = || Unknown::new(method, Cause::Unsupported);
+        args.iter().for_each(|arg| self.store(arg));
         let doubt = self.control.lock().doubt();
         let added = match (doubt, method, args) {
             (Some(unknown), ..) => Content::Unknown(unknown),

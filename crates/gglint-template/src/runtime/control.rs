@@ -109,6 +109,7 @@ impl Runtime {
     }
 
     pub(super) fn assign(&self, value: &Value, arity: usize) -> Value {
+        self.store(value);
         let doubt = self.control.lock().doubt();
         let unknown = doubt.or_else(|| Unknown::of(value).cloned());
         unknown.map_or_else(|| value.clone(), |unknown| spread(unknown, arity))

@@ -16,10 +16,8 @@ use rustc_hash::FxHashMap;
 use self::changeable::Changeable;
 use self::control::Control;
 use crate::output::Placeholder;
+use crate::rewrite::RT;
 use crate::{Cause, Unknown, Variables, marks};
-
-/// The variable through which a rewritten template reaches the runtime.
-pub(crate) const NAME: &str = "__gglint";
 
 type Outcome<T = Value> = Result<T, Error>;
 
@@ -35,6 +33,8 @@ pub(crate) struct Runtime {
     control: Mutex<Control>,
     deferred: Mutex<settle::Evaluations>,
     changeables: Mutex<Vec<Arc<Changeable>>>,
+    /// The collections that the template has stored, oldest first.
+    stored: Mutex<Vec<Value>>,
 }
 
 /// The variables that a template sees.
@@ -43,7 +43,7 @@ struct Context(Arc<Runtime>);
 
 impl Object for Context {
     fn get_value(self: &Arc<Self>, name: &Value) -> Option<Value> {
-        match name.as_str() == Some(NAME) {
+        match name.as_str() == Some(RT) {
             true => Some(Value::from_dyn_object(self.0.clone())),
             false => self.0.variables.get(name),
         }
@@ -64,9 +64,15 @@ impl Runtime {
         Value::from_object(Context(self.clone()))
     }
 
-    /// Empties the template's lists one by one, because they may hold each other.
+    /// Frees the template's values one by one. They may hold each other in a circle, or in a chain
+    /// that is too long to free by recursion.
     pub fn release(&self) {
         self.changeables.lock().iter().for_each(|it| it.clear());
+        self.stored.lock().drain(..).rev().for_each(drop);
+    }
+
+    fn store(&self, value: &Value) {
+        self.stored.lock().extend(value.as_object().map(|_| value.clone()));
     }
 
     /// The mark that stands for a placeholder in the output.
@@ -169,6 +175,7 @@ impl Object for Runtime {
             ("keep", [value]) => Ok(self.keep(value)),
             ("find", [names, is_optional]) => self.find(state, names, is_optional.is_true()),
             ("require", [name]) => self.require(state, name),
+            ("set_attribute", [owner, name, value]) => Changeable::set(owner, name, value),
             ("changeable", [value]) => self.changeable(value),
 
             ("operate", [formula, operands @ ..]) => self.operate(state, text(formula), operands),

@@ -7,6 +7,7 @@ use minijinja::{State, Value};
 
 use super::changeable::CHANGES;
 use super::{Outcome, Runtime};
+use crate::variables::Map;
 use crate::{Unknown, library};
 
 /// These filters and methods do not look at the items of a collection, so an unknown item spoils
@@ -157,9 +158,12 @@ impl Runtime {
     ) -> Outcome {
         match Unknown::of(callee) {
             Some(unknown) => Ok(unknown.decided().into()),
-            None if is_macro(callee) || name == "namespace" => callee.call(state, args),
-            None if name == "dict" && args.iter().all(Value::is_kwargs) => {
-                self.changeable(&callee.call(state, args)?)
+            None if is_macro(callee) => callee.call(state, args),
+            None if name == "namespace"
+                || (name == "dict" && args.iter().all(Value::is_kwargs)) =>
+            {
+                let nothing = Value::from_object(Map::new());
+                self.changeable(args.first().unwrap_or(&nothing))
             }
             None => self.with_known(state, name, args, |state, known| callee.call(state, known)),
         }
