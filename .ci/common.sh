@@ -1,4 +1,4 @@
-# What .ci/editors and .ci/packages share. They source it from the root of the repository.
+# What the scripts in this folder share. They source it from the root of the repository.
 
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/gglint-ci
 scratch=$(mktemp -d)
@@ -16,4 +16,15 @@ conda_install() {
   rm -rf "$prefix"
   micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@"
   echo "$*" >"$prefix/.installed"
+}
+
+# Installs packages from Debian, unless they are all there.
+apt_install() {
+  [ "$(dpkg-query --show --showformat '${db:Status-Status}\n' "$@" 2>&1 | sort -u)" != installed ] ||
+    return 0
+  local as_root=()
+  [ "$(id -u)" = 0 ] || as_root=(sudo)
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "$@"
 }
