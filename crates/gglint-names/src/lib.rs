@@ -7,6 +7,7 @@ mod name;
 mod pattern;
 mod suggest;
 mod table_name;
+mod trigram_index;
 
 pub use case::Case;
 pub use caseless::{
@@ -17,6 +18,7 @@ pub use name::{Name, NameKind};
 pub use pattern::Pattern;
 pub use suggest::{closest, is_one_slip_from};
 pub use table_name::TableName;
+pub use trigram_index::TrigramIndex;
 
 /// A string that needs no allocation up to 24 bytes, which fits most names.
 pub type Text = compact_str::CompactString;

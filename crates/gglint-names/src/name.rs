@@ -82,11 +82,13 @@ impl Name {
 
     /// The text before the first wildcard.
     pub fn fixed_prefix(&self) -> &str {
-        match self.kind {
-            NameKind::Exact => &self.text,
-            NameKind::Wildcard => self.text.split(['*', '?']).next().unwrap_or_default(),
-            NameKind::Unknown => "",
-        }
+        self.fixed_parts().next().unwrap_or_default()
+    }
+
+    /// The texts before, between and after the wildcards. Some may be empty.
+    pub fn fixed_parts(&self) -> impl Iterator<Item = &str> {
+        let text = if self.kind == NameKind::Unknown { "" } else { &self.text };
+        text.split(|it| self.kind == NameKind::Wildcard && matches!(it, '*' | '?'))
     }
 
     /// Whether this selects a name as a database stores it. An unquoted wildcard matches any case.

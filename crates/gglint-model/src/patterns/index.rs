@@ -4,7 +4,8 @@ use gglint_names::{Name, NameKind, Pattern, Text, ascii_caseless_hash, upper};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-/// Indexes each pattern by its schema and by the fixed prefix and suffix of its table name.
+/// Indexes each pattern by its schema, by the fixed prefix and suffix of its table name, and by one
+/// fixed part between those, such as the `_7_` of `*_7_*`.
 #[derive(Debug, Default)]
 pub struct PatternIndex {
     buckets: FxHashMap<u64, SmallVec<[u32; 2]>>,
@@ -17,6 +18,8 @@ struct Shape {
     has_schema: bool,
     /// The lengths of the fixed prefix and suffix. `None` for a name without wildcards.
     ends: Option<(u8, u8)>,
+    /// The length of the part in the middle, or 0 if there is none.
+    middle: u8,
 }
 
 /// Longer prefixes and suffixes are truncated, which bounds the number of shapes.
@@ -49,10 +52,15 @@ impl<'a> Probe<'a> {
         Self { schema, table, upper, fixed }
     }
 
-    /// `None` if no pattern of this shape can cover the name.
+    #[inline(always)]
+    fn text(&self) -> &str {
+        self.upper.as_ref().unwrap_or(&self.table.text)
+    }
+
+    /// The key without its middle part. `None` if no pattern of this shape can cover the name.
     #[inline(always)]
     fn key(&self, shape: Shape) -> Option<u64> {
-        let text = self.upper.as_ref().unwrap_or(&self.table.text).as_bytes();
+        let text = self.text().as_bytes();
         let schema = if shape.has_schema { self.schema? } else { 0 };
         let Some((before, after)) =
             shape.ends.map(|ends| (usize::from(ends.0), usize::from(ends.1)))
@@ -66,6 +74,10 @@ impl<'a> Probe<'a> {
     }
 }
 
+fn with_middle(key: u64, middle: &[u8]) -> u64 {
+    key ^ ascii_caseless_hash(middle).rotate_left(2)
+}
+
 /// A hash of the schema's name. `None` if the schema is missing, a wildcard or unknown.
 #[inline]
 pub fn schema_key(pattern: &Pattern) -> Option<u64> {
@@ -77,13 +89,23 @@ impl PatternIndex {
         let probe = Probe::new(schema_key(pattern), &pattern.table);
         let cut = |length: usize| length.min(LONGEST_END) as u8;
         let ends = (!pattern.table.is_exact()).then(|| (cut(probe.fixed.0), cut(probe.fixed.1)));
-        let shape = Shape { has_schema: probe.schema.is_some(), ends };
+        let mut shape = Shape { has_schema: probe.schema.is_some(), ends, middle: 0 };
+        let Some(mut key) = probe.key(shape) else { return };
+        if pattern.table.kind == NameKind::Wildcard {
+            let mut middles = probe.text().split(['*', '?']);
+            _ = (middles.next(), middles.next_back());
+            let middles = middles.filter(|it| !it.is_empty()).map(|middle| {
+                let length = cut(middle.len());
+                (with_middle(key, &middle.as_bytes()[..length.into()]), length)
+            });
+            // The part that the fewest patterns share tells this one apart best.
+            let crowding = |(key, _): &(u64, u8)| self.buckets.get(key).map_or(0, SmallVec::len);
+            (key, shape.middle) = middles.min_by_key(crowding).unwrap_or((key, 0));
+        }
         if !self.shapes.contains(&shape) {
             self.shapes.push(shape);
         }
-        if let Some(key) = probe.key(shape) {
-            self.buckets.entry(key).or_default().push(id as u32);
-        }
+        self.buckets.entry(key).or_default().push(id as u32);
     }
 
     /// The ids of all patterns that cover `pattern`, in any order. There may be a few false
@@ -100,7 +122,8 @@ impl PatternIndex {
     #[inline]
     pub fn candidates_for<'a>(&'a self, schema: Option<u64>, table: &'a Name) -> Candidates<'a> {
         let probe = (!self.shapes.is_empty()).then(|| Probe::new(schema, table));
-        Candidates { index: self, probe, shapes: self.shapes.iter(), bucket: [].iter() }
+        let shapes = self.shapes.iter();
+        Candidates { index: self, probe, shapes, bucket: [].iter(), by_middle: Vec::new() }
     }
 }
 
@@ -109,6 +132,20 @@ pub struct Candidates<'a> {
     probe: Option<Probe<'a>>,
     shapes: std::slice::Iter<'a, Shape>,
     bucket: std::slice::Iter<'a, u32>,
+    /// The remaining candidates of a shape that has a middle part.
+    by_middle: Vec<u32>,
+}
+
+impl Candidates<'_> {
+    /// The middle part can stand anywhere in the name, so each place is looked up.
+    #[inline(never)]
+    fn find_by_middle(&mut self, key: u64, length: u8) {
+        let text = self.probe.as_ref().map_or("", Probe::text);
+        let keys = text.as_bytes().windows(length.into()).map(|it| with_middle(key, it));
+        self.by_middle.extend(keys.filter_map(|key| self.index.buckets.get(&key)).flatten());
+        self.by_middle.sort_unstable_by(|a, b| b.cmp(a));
+        self.by_middle.dedup();
+    }
 }
 
 impl Iterator for Candidates<'_> {
@@ -117,11 +154,14 @@ impl Iterator for Candidates<'_> {
     #[inline]
     fn next(&mut self) -> Option<usize> {
         loop {
-            if let Some(&id) = self.bucket.next() {
+            if let Some(id) = self.bucket.next().copied().or_else(|| self.by_middle.pop()) {
                 return Some(id as usize);
             }
-            let key = self.probe.as_ref()?.key(*self.shapes.next()?);
-            if let Some(bucket) = key.and_then(|key| self.index.buckets.get(&key)) {
+            let shape = *self.shapes.next()?;
+            let Some(key) = self.probe.as_ref()?.key(shape) else { continue };
+            if shape.middle > 0 {
+                self.find_by_middle(key, shape.middle);
+            } else if let Some(bucket) = self.index.buckets.get(&key) {
                 self.bucket = bucket.iter();
             }
         }
@@ -134,14 +174,17 @@ mod tests {
 
     #[test]
     fn every_covering_pattern_is_a_candidate() {
-        let patterns: Vec<_> = "*.* a.* a.b a.b* A.*C a.b?c a*.bxc b.* a.bxc a.*x* bxc a.bx*c"
-            .split(' ')
-            .map(|text| Pattern::parse(text).unwrap())
-            .collect();
+        let patterns: Vec<_> =
+            "*.* a.* a.b a.b* A.*C a.b?c a*.bxc b.* a.bxc a.*x* bxc a.bx*c a.*_7_* a.t_7_7_ \
+             a.*_7_*_8_* a.T_7__8_x a.?_7_* a.*ö* a.GRÖ a.t_7_*"
+                .split(' ')
+                .map(|text| Pattern::parse(text).unwrap())
+                .collect();
         let mut index = PatternIndex::default();
         patterns.iter().enumerate().for_each(|(id, pattern)| index.insert(pattern, id));
         for narrow in &patterns {
             let found: Vec<_> = index.candidates(narrow).collect();
+            assert_eq!(found.len(), std::collections::BTreeSet::from_iter(&found).len());
             for (id, wide) in patterns
                 .iter()
                 .enumerate()
@@ -150,6 +193,8 @@ mod tests {
                 assert!(found.contains(&id), "{wide} covers {narrow}");
             }
         }
-        assert!(index.candidates(&patterns[8]).all(|id| patterns[id].to_string() != "b.*"));
+        for other in ["b.*", "a.*_7_*"] {
+            assert!(index.candidates(&patterns[8]).all(|id| patterns[id].to_string() != other));
+        }
     }
 }

@@ -8,9 +8,9 @@ mod trandata;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use gglint_names::{Database, Name, NameKind, Pattern, TableName, Text, upper};
+use gglint_names::{Database, Name, NameKind, Pattern, TableName, Text, TrigramIndex, upper};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -40,13 +40,15 @@ pub struct TableSet {
     files: Vec<Arc<DefinitionFile>>,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 struct Schema {
     /// The name in upper case. It is empty for the tables that have no schema.
     name: Text,
     ids: Range<u32>,
     /// One table from each container in which all of the schema's tables are known.
     listed_by: Vec<TableId>,
+    /// It is built when the first wildcard needs it.
+    trigrams: OnceLock<TrigramIndex>,
 }
 
 fn schema_key(name: &TableName) -> Text {
@@ -109,7 +111,7 @@ impl TableSet {
             let name = schema_key(&table.name);
             match set.schemas.last_mut() {
                 Some(schema) if schema.name == name => schema.ids.end = id + 1,
-                _ => set.schemas.push(Schema { name, ids: id..id + 1, listed_by: Vec::new() }),
+                _ => set.schemas.push(Schema { name, ids: id..id + 1, ..Schema::default() }),
             }
         }
         Self { tables, ..set }
@@ -244,14 +246,22 @@ impl TableSet {
         }
         let start = upper(pattern.table.fixed_prefix());
         let schemas = self.schemas_for(pattern).iter().filter(|schema| !schema.name.is_empty());
-        let ranges = schemaless.into_iter().chain(schemas).map(|Schema { ids, .. }| {
+        let mut ranges = SmallVec::new();
+        for Schema { ids, trigrams, .. } in schemaless.into_iter().chain(schemas) {
             let tables = &self.tables[ids.start as usize..ids.end as usize];
             let found = starting_with(tables, &start, pattern.table.is_exact(), |table| {
                 upper(&table.name.table)
             });
-            ids.start + found.start as u32..ids.start + found.end as u32
-        });
-        ranges.filter(|ids| !ids.is_empty()).collect()
+            if TrigramIndex::helps(&pattern.table, found.len()) {
+                let names = ids.clone().zip(tables.iter().map(|table| &*table.name.table));
+                let index = trigrams.get_or_init(|| TrigramIndex::new(names));
+                let holding = index.candidates(&pattern.table).unwrap_or_default();
+                ranges.extend(holding.iter().map(|&id| id..id + 1));
+            } else if !found.is_empty() {
+                ranges.push(ids.start + found.start as u32..ids.start + found.end as u32);
+            }
+        }
+        ranges
     }
 
     fn schemas_for(&self, pattern: &Pattern) -> &[Schema] {
