@@ -48,7 +48,7 @@ fn init_proposes_environments_and_each_is_checked_by_itself() {
                     vars = [\"roles/ogg/defaults/main.yml\", \"inventories/test/group_vars/all\"]";
     assert!(project.read("gglint.toml").contains(expected), "{}", project.read("gglint.toml"));
     assert_eq!(project.findings(""), [format!("{REPLICAT}:4 handlecollisions-unbounded")]);
-    project.run("check").expect(1, "[in test]");
+    project.run("check").expect(1, "[in test]").expect(1, &format!("j2 and {REPLICAT}. Supply"));
     project.run("check --environment prod").expect(0, "");
     project.run("check --environment pord").expect(2, "gglint.toml has prod and test");
     project.write("off.json", r#"{"reloading": false}"#);

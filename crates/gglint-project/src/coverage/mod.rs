@@ -194,7 +194,14 @@ impl FromIterator<Gap> for Coverage {
             let [a, b] = [a, b].map(|it| (it.reason, it.path.as_os_str(), it.line, &it.detail));
             a.cmp(&b)
         });
-        gaps.dedup();
+        // A file that gives several processes is named once, with the mappings of them all.
+        gaps.dedup_by(|later, first| {
+            let mappings = std::mem::replace(&mut later.mappings, first.mappings);
+            let is_same = later == first;
+            first.mappings += if is_same { mappings } else { 0 };
+            later.mappings = mappings;
+            is_same
+        });
         Self(gaps)
     }
 }
