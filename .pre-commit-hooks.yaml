@@ -5,7 +5,7 @@
   description: Checks GoldenGate parameter files. Builds gglint with Cargo on first use.
   language: rust
   entry: &entry gglint check --force-exclude
-  files: &files (?i)(\.(prm|inc|mac|oby|obey)|(^|/)GLOBALS)(\.j2)?$
+  files: &checked (?i)((\.(prm|inc|mac|oby|obey)|(^|/)GLOBALS)(\.j2)?|\.(json|sh|bash|ksh))$
   require_serial: true
 
 - id: gglint-system
@@ -13,7 +13,7 @@
   description: Checks GoldenGate parameter files with the gglint on PATH, so it needs no Rust.
   language: system
   entry: *entry
-  files: *files
+  files: *checked
   require_serial: true
 
 - id: gglint-format
@@ -21,7 +21,7 @@
   description: Formats GoldenGate parameter files. Builds gglint with Cargo on first use.
   language: rust
   entry: &format gglint format --force-exclude
-  files: *files
+  files: &formatted (?i)(\.(prm|inc|mac|oby|obey)|(^|/)GLOBALS)(\.j2)?$
   require_serial: true
 
 - id: gglint-format-system
@@ -29,5 +29,5 @@
   description: Formats GoldenGate parameter files with the gglint on PATH, so it needs no Rust.
   language: system
   entry: *format
-  files: *files
+  files: *formatted
   require_serial: true

@@ -90,8 +90,11 @@ impl Args {
 
     /// The paths to check. With `--stdin-filename`, standard input replaces the text of that file.
     fn paths(&self, workspace: &mut Workspace) -> anyhow::Result<Vec<PathBuf>> {
-        let (dashes, mut paths): (Vec<_>, Vec<_>) =
-            self.paths.iter().cloned().partition(|path| path == Path::new("-"));
+        let (dashes, mut paths): (Vec<_>, Vec<_>) = workspace
+            .system()
+            .expand(&self.paths)
+            .into_iter()
+            .partition(|path| path == Path::new("-"));
         match &self.stdin_filename {
             Some(name) => {
                 let bytes = terminal::read_input()?;

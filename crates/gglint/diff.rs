@@ -40,7 +40,9 @@ pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
     let options = args.project.options_without_rules();
     let read = || match (&args.base, &args.paths[..]) {
         (Some(revision), []) => Versions::since(system, revision, &[".".into()], options),
-        (Some(revision), paths) => Versions::since(system, revision, paths, options),
+        (Some(revision), paths) => {
+            Versions::since(system, revision, &system.expand(paths), options)
+        }
         (None, [old, new]) => Versions::between(system, [old, new], options),
         (None, _) => bail!("name two folders or files, OLD and NEW, or a git revision with --base"),
     };

@@ -39,7 +39,7 @@ pub struct Args {
 pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
     let workspace = leak(Workspace::new(system, args.project.options_without_rules()));
     let report = leak(
-        terminal::with_progress("Reading", || workspace.check(&args.paths))
+        terminal::with_progress("Reading", || workspace.check(&system.expand(&args.paths)))
             .map_err(|error| error.fatal(system))?,
     );
     if report.files.is_empty() && report.failures.is_empty() {

@@ -58,7 +58,11 @@ impl Args {
     fn input(&self, workspace: &mut Workspace) -> anyhow::Result<(Vec<PathBuf>, Option<Vec<u8>>)> {
         let is_dash = |path: &PathBuf| path == Path::new("-");
         if self.stdin_filename.is_none() && !self.paths.iter().any(is_dash) {
-            let paths = if self.paths.is_empty() { vec![".".into()] } else { self.paths.clone() };
+            let paths = if self.paths.is_empty() {
+                vec![".".into()]
+            } else {
+                workspace.system().expand(&self.paths)
+            };
             return Ok((paths, None));
         }
         ensure!(

@@ -23,6 +23,7 @@ mod imports;
 mod init;
 mod outweighing;
 mod pairing;
+mod paths;
 mod project;
 mod promises;
 mod routes;

@@ -14,6 +14,12 @@ pub fn relative(path: &Path, base: &Path) -> String {
     if text.is_empty() { ".".to_owned() } else { text }
 }
 
+/// Reads `\` as a separator on every operating system, so that a path which was written on Windows
+/// means the same in CI.
+pub(crate) fn with_slashes(written: &str) -> String {
+    written.replace('\\', "/")
+}
+
 pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
 }

@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use gglint_project::{System, paths};
+use gglint_project::System;
 use gglint_source::{ColumnUnit, MAX_FILE_BYTES, SourceFile};
 use ropey::Rope;
 use rustc_hash::FxBuildHasher;
@@ -81,17 +81,8 @@ pub fn uri_of(documents: &Documents, path: &Path) -> Option<Url> {
 /// The path of a URI. Different spellings of one URI give the same path.
 pub fn path_of(uri: &Url, system: &System) -> PathBuf {
     match uri.to_file_path() {
-        Ok(path) if uri.scheme() == "file" => normalised(&path),
+        Ok(path) if uri.scheme() == "file" => system.absolute(&path),
         _ => isolated_path(uri, system),
-    }
-}
-
-fn normalised(path: &Path) -> PathBuf {
-    let path = paths::clean(path);
-    // VS Code sends `c:` and other clients `C:`.
-    match path.to_str().and_then(|text| text.split_at_checked(2)) {
-        Some((drive, rest)) if cfg!(windows) => (drive.to_ascii_uppercase() + rest).into(),
-        _ => path,
     }
 }
 

@@ -63,6 +63,10 @@ impl Patterns {
         }
         let mut builder = GitignoreBuilder::new(folder);
         for pattern in patterns {
+            // A pattern that has a slash keeps its backslashes, which then escape a character.
+            let is_from_windows = !pattern.contains('/') && !pattern.starts_with('\\');
+            let pattern =
+                &if is_from_windows { paths::with_slashes(pattern) } else { pattern.clone() };
             let pattern =
                 pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(pattern);
             builder.add_line(None, pattern).map_err(|error| error.to_string())?;

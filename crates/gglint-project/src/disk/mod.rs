@@ -109,7 +109,8 @@ impl Disk {
 
     /// Expands a path or a glob that the user wrote. It is an error if nothing matches.
     pub fn glob(&self, folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
-        let literal = paths::clean(&folder.join(pattern));
+        let written = PathBuf::from(paths::with_slashes(pattern));
+        let literal = self.system.resolve(folder, &written);
         if self.fs().exists(&literal) {
             self.watch(&literal);
             return Ok(vec![literal]);
@@ -119,12 +120,8 @@ impl Disk {
             .filter(|it| self.fs().exists(it))
             .take(1)
             .for_each(|fixed| self.watch(fixed));
-        let escaped = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
-        let found = self
-            .fs()
-            .glob(&escaped.to_string_lossy())
-            .map_err(|error| format!("`{pattern}`: {}", error.msg))?;
-        let found: Vec<_> = found.iter().map(|path| paths::clean(path)).collect();
+        let found =
+            self.system.glob(folder, &written).map_err(|cause| format!("`{pattern}`: {cause}"))?;
         found.iter().for_each(|path| self.watch(paths::folder_of(path)));
         if found.is_empty() { Err(format!("`{pattern}` matches no file")) } else { Ok(found) }
     }

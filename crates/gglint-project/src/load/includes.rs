@@ -17,7 +17,7 @@ pub(crate) struct Includes<'a> {
 impl Includes<'_> {
     /// Finds the file. The error is the words that follow the written path in a message.
     pub fn find(&self, from: &Path, written: &str) -> Result<PathBuf, &'static str> {
-        let written = written.replace('\\', "/");
+        let written = paths::with_slashes(written);
         let own = paths::folder_of(from);
         let bases = [own, paths::folder_of(own)].into_iter().chain(self.folder.home.as_deref());
         let bases: Vec<&Path> = bases.chain([self.folder.path.as_path()]).collect();
@@ -31,7 +31,7 @@ impl Includes<'_> {
             .chain(shortened.skip(skipped).filter(|_| is_server_path));
         let mut refusal = "was not found";
         for tail in tails {
-            for path in bases.iter().map(|base| paths::clean(&base.join(tail))) {
+            for path in bases.iter().map(|base| self.loader.system().resolve(base, tail.as_ref())) {
                 if path == from
                     && tail != written.trim_start_matches("./")
                     && !is_same_folder(tail, own)

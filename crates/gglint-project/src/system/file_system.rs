@@ -61,6 +61,12 @@ pub trait FileSystem: Debug + Send + Sync {
 
     fn canonicalize(&self, path: &Path) -> io::Result<PathBuf>;
 
+    /// The path in the letter case that the disk stores. Where the disk ignores case, two spellings
+    /// would otherwise count as two files. Symbolic links are not followed.
+    fn as_stored(&self, path: PathBuf) -> PathBuf {
+        path
+    }
+
     /// Lists a folder, in no particular order.
     fn read_dir(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
 

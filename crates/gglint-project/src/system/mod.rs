@@ -41,10 +41,10 @@ impl System {
 
     /// The machine that this process runs on.
     pub fn real() -> Self {
-        let here = std::env::current_dir().unwrap_or_default();
+        let here = RealFileSystem.as_stored(std::env::current_dir().unwrap_or_default());
         let named = ["GITHUB_WORKSPACE", "CI_PROJECT_DIR"].into_iter().filter_map(std::env::var_os);
-        let ci_checkout =
-            named.map(PathBuf::from).find(|root| root.is_absolute() && here.starts_with(root));
+        let mut named = named.map(|root| RealFileSystem.as_stored(root.into()));
+        let ci_checkout = named.find(|root| root.is_absolute() && here.starts_with(root));
         let today = || jiff::ZonedDateTime::now().date();
         Self {
             ci_checkout: ci_checkout.map(Arc::from),
@@ -78,7 +78,31 @@ impl System {
 
     /// Resolves a path that the user gave. Symbolic links are not followed.
     pub fn absolute(&self, path: &Path) -> PathBuf {
-        paths::clean(&self.working_folder.join(path))
+        self.resolve(&self.working_folder, path)
+    }
+
+    /// Resolves a path that was written relative to a folder.
+    pub(crate) fn resolve(&self, folder: &Path, path: &Path) -> PathBuf {
+        self.fs.as_stored(paths::clean(&folder.join(path)))
+    }
+
+    /// The paths that match a pattern which was written relative to a folder.
+    pub(crate) fn glob(&self, folder: &Path, pattern: &Path) -> Result<Vec<PathBuf>, &'static str> {
+        let escaped = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern);
+        let found = self.fs.glob(&escaped.to_string_lossy()).map_err(|error| error.msg)?;
+        Ok(found.iter().map(|path| self.resolve(folder, path)).collect())
+    }
+
+    /// Expands the wildcards in a command's paths, which the shells of Windows leave to the
+    /// program. A path that matches nothing is kept, so that it is reported as missing.
+    pub fn expand(&self, paths: &[PathBuf]) -> Vec<PathBuf> {
+        let expand_one = |path: &PathBuf| {
+            let is_pattern = path.to_string_lossy().contains(['*', '?'])
+                && !self.fs.exists(&self.working_folder.join(path));
+            let found = is_pattern.then(|| self.glob(&self.working_folder, path).ok()).flatten();
+            found.filter(|found| !found.is_empty()).unwrap_or_else(|| vec![path.clone()])
+        };
+        paths.iter().flat_map(expand_one).collect()
     }
 
     /// The path as output shows it.

@@ -27,6 +27,31 @@ impl FileSystem for RealFileSystem {
         path.canonicalize()
     }
 
+    #[cfg(any(windows, target_os = "macos"))]
+    fn as_stored(&self, path: PathBuf) -> PathBuf {
+        use std::path::{Component, Prefix};
+
+        let mut stored = PathBuf::new();
+        for part in path.components() {
+            match part {
+                // VS Code sends `c:` and other programs `C:`.
+                Component::Prefix(drive) if matches!(drive.kind(), Prefix::Disk(_)) => {
+                    stored.push(drive.as_os_str().to_ascii_uppercase());
+                }
+                Component::Normal(written) => {
+                    let real = stored.join(written).canonicalize().unwrap_or_default();
+                    let is_same_name = |name: &&std::ffi::OsStr| {
+                        let [name, written] = [name, written].map(|it| it.to_string_lossy());
+                        gglint_names::same_ignoring_case(&name, &written)
+                    };
+                    stored.push(real.file_name().filter(is_same_name).unwrap_or(written));
+                }
+                _ => stored.push(part),
+            }
+        }
+        stored
+    }
+
     fn read_dir(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         Ok(fs::read_dir(folder)?.flatten().map(|entry| entry.path()).collect())
     }
@@ -58,7 +83,8 @@ impl FileSystem for RealFileSystem {
     }
 
     fn glob(&self, pattern: &str) -> Result<Vec<PathBuf>, glob::PatternError> {
-        Ok(glob::glob(pattern)?.flatten().collect())
+        let options = glob::MatchOptions { case_sensitive: !cfg!(windows), ..Default::default() };
+        Ok(glob::glob_with(pattern, options)?.flatten().collect())
     }
 
     fn tracked_files(&self, folder: &Path) -> Option<Vec<PathBuf>> {
