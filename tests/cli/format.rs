@@ -53,7 +53,8 @@ fn the_encoding_and_the_line_ends_stay() {
     let utf16 =
         |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let marked = |text: &str| format!("\u{feff}{text}").into_bytes();
-    let encoders: [&dyn Fn(&str) -> Vec<u8>; 3] = [&latin, &utf16, &marked];
+    type Encoder = fn(&str) -> Vec<u8>;
+    let encoders: [Encoder; 3] = [latin, utf16, marked];
     for (encode, first) in
         encoders.into_iter().flat_map(|it| [(it, ""), (it, "CHARSET ISO-8859-1\n")])
     {

@@ -34,12 +34,16 @@ fn a_rule_that_is_ignored_or_left_out_hides_no_other() {
             "invalid-argument",
             format!("{REPLICAT}EOFDELAY 1\nWARNLONGTRANS\n{};", map("")),
         ),
-        ("target-key-not-sent", "keyless-table", mapped(&map(""), "n INT", "id INT, extra INT")),
+        (
+            "target-key-not-sent",
+            "keyless-table",
+            mapped(&map(""), "n INT", "id INT, n INT, extra INT"),
+        ),
         ("keyless-lob-table", "keyless-table", mapped(&map(""), "n CLOB", "id INT, n CLOB")),
         (
             "target-key-not-sent",
             "target-column-unmapped",
-            mapped(&map(""), "n INT", "id INT, extra INT PRIMARY KEY"),
+            mapped(&map(""), "n INT", "id INT, n INT, extra INT PRIMARY KEY"),
         ),
         (
             "unknown-column",
@@ -47,7 +51,7 @@ fn a_rule_that_is_ignored_or_left_out_hides_no_other() {
             mapped(
                 &map(", COLMAP (USEDEFAULTS, extar = 1)"),
                 "n INT",
-                "id INT PRIMARY KEY, extra INT NOT NULL",
+                "id INT PRIMARY KEY, n INT, extra INT NOT NULL",
             ),
         ),
         (
@@ -81,7 +85,11 @@ fn a_rule_that_is_ignored_or_left_out_hides_no_other() {
 }
 
 fn with_unmapped_key(above: &str) -> Project {
-    Project::new(&mapped(&format!("{above}MAP a.t, TARGET b.t"), "n INT", "id INT, extra INT"))
+    Project::new(&mapped(
+        &format!("{above}MAP a.t, TARGET b.t"),
+        "n INT",
+        "id INT, n INT, extra INT",
+    ))
 }
 
 #[test]

@@ -78,10 +78,7 @@ impl Loader {
         let folders = paths::COMMAND_FOLDERS.map(|name| base.join(name));
         let listings = folders.iter().map(|it| self.disk.list(it));
         let listings = listings.filter(|files| !files.iter().any(|it| holds_process(it)));
-        listings
-            .flatten()
-            .chain(is_home.then(|| self.disk.list(base)).unwrap_or_default())
-            .collect()
+        listings.flatten().chain(if is_home { self.disk.list(base) } else { Vec::new() }).collect()
     }
 
     /// A command file beside parameter files speaks for those alone, so it is left out.

@@ -36,7 +36,7 @@ impl Process {
     fn random(rng: &mut Rng, name: &str, depth: usize) -> Self {
         let is_replicat = depth == 2;
         let statement = |rng: &mut Rng| Line::Statement {
-            tables: *if rng.bool() { rng.choice(&WILDCARDS) } else { rng.choice(&TABLES) }.unwrap(),
+            tables: if rng.bool() { rng.choice(WILDCARDS) } else { rng.choice(TABLES) }.unwrap(),
             target: is_replicat.then(|| rng.choice(["T", "U"]).unwrap()),
             is_filtered: rng.u8(..6) == 0,
         };
