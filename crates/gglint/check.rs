@@ -13,7 +13,7 @@ use gglint_rules::Severity;
 use gglint_source::SourceFile;
 
 use crate::options::{ProjectOptions, one_of};
-use crate::{leak, status, terminal};
+use crate::{leak, status, terminal, why};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -115,11 +115,13 @@ impl Args {
 
 pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
     let workspace = leak(Workspace::new(system, args.options(system)));
-    let paths = args.paths(workspace)?;
+    let is_log = |path: &PathBuf| !args.force_exclude && why::is_log(path, system);
+    let (logs, paths): (Vec<_>, Vec<_>) = args.paths(workspace)?.into_iter().partition(is_log);
     let report = leak(
         terminal::with_progress("Checking", || workspace.check(&paths))
             .map_err(|error| error.fatal(system))?,
     );
+    report.failures.extend(logs.iter().map(|path| why::not_parameters(path, system)));
     if report.files.is_empty() && report.failures.is_empty() && !args.force_exclude {
         bail!(gglint_report::no_files(&report.summary.coverage, system));
     }

@@ -10,6 +10,7 @@ mod options;
 mod pull;
 mod rule;
 mod terminal;
+mod why;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -38,6 +39,8 @@ enum Command {
     Check(check::Args),
     /// Show what is in force for each mapping, and why
     Explain(explain::Args),
+    /// Explain an abend, from reports, discard files or ggserr.log
+    Why(why::Args),
     /// Show what a change does to the mappings
     Diff(diff::Args),
     /// Put parameter files into one style, without changing what they do
@@ -70,6 +73,7 @@ fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args, system),
         Command::Explain(args) => explain::run(args, system),
+        Command::Why(args) => why::run(args, system),
         Command::Diff(args) => diff::run(args, system),
         Command::Format(args) => format::run(args, system),
         Command::Pull(args) => pull::run(args),

@@ -4,6 +4,7 @@
 
 mod argument;
 mod assist;
+mod codes;
 mod date;
 mod entry;
 mod fact;
@@ -16,6 +17,7 @@ mod tables;
 
 pub use argument::Expected;
 pub use assist::Signature;
+pub use codes::{CodeEntry, CodeKind, code_entries, code_entry, normal_code};
 pub use date::unknown_date_descriptor;
 pub use entry::Entry;
 pub use fact::{Evidence, Fact, Repeat, ValueKind};

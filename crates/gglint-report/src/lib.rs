@@ -16,6 +16,7 @@ mod output;
 pub mod pull;
 pub mod rules;
 mod text_diff;
+pub mod why;
 
 pub use escape::sanitised;
 pub use listing::no_files;

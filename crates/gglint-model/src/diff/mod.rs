@@ -37,6 +37,11 @@ use self::renames::Renames;
 use crate::mapping::Model;
 use crate::process::{Obstacle, obstacles};
 
+/// Every statement that differs between two versions of one process, whatever its effect.
+pub fn statement_changes<'a>(old: &'a Model, new: &'a Model) -> Vec<StatementChange<'a>> {
+    compare_statements::compare([Some(old), Some(new)], Default::default(), &Default::default())
+}
+
 /// The processes before or after a change.
 pub struct Version<'a> {
     pub models: Vec<&'a Model>,

@@ -37,6 +37,34 @@ impl<'a> Leg<'a> {
         Self { model, position, table: LegTable::Named(source.into()) }
     }
 
+    /// The statement of a process that reads `source` and writes `target`, of which one may be
+    /// unknown. A table that the definitions lack is found too, since a log shows that it exists.
+    pub fn find(
+        model: &'a Model,
+        source: Option<&Pattern>,
+        target: Option<&Pattern>,
+    ) -> Option<Self> {
+        let legs = model.entries.iter_enumerated().filter_map(|(position, entry)| {
+            let writes = entry.target.as_ref().unwrap_or(&entry.source);
+            let is_match = source.is_none_or(|name| entry.source.may_overlap(name))
+                && target.is_none_or(|name| writes.may_overlap(name));
+            let name = match source {
+                _ if !is_match => return None,
+                Some(name) => narrowed(&entry.source, name),
+                None => source_of(&entry.source, entry.target.as_ref(), target?),
+            };
+            let mut mappings = model.mappings_of(position);
+            let defined = mappings.find(|it| it.source.is_exact() && it.source.may_overlap(&name));
+            Some(defined.map_or_else(|| Self::named(model, position, name), Self::of))
+        });
+        let legs = legs.filter(|leg| {
+            leg.fate().is_live() && target.is_none_or(|name| leg.output().may_overlap(name))
+        });
+        legs.min_by_key(|leg| {
+            (leg.source().has_unknown(), !leg.carries_changes(), leg.is_supposed())
+        })
+    }
+
     pub fn mapping(&self) -> Mapping<'_> {
         match &self.table {
             LegTable::Mapped(mapping) => *mapping,

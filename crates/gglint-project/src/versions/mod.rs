@@ -1,6 +1,7 @@
 //! Loads the two versions that `gglint diff` compares.
 
 mod coverage;
+pub mod echoed;
 mod named_files;
 mod readers;
 mod revision;

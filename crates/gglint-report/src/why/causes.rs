@@ -1,0 +1,199 @@
+//! Picks the findings and the facts of a route that bear on an incident.
+
+use gglint_catalog::CodeEntry;
+use gglint_model::{Leg, Model, Operation, Outcome, Reason};
+use gglint_names::{Case, same_ignoring_case};
+use gglint_project::Report;
+use gglint_rules::edits::outside_macros;
+use gglint_rules::{Finding, Site};
+use gglint_source::{FileId, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+
+use super::incident::Incident;
+use super::place::Place;
+use crate::listing::{FileLine, Locator, title};
+
+const MAX_CAUSES: usize = 10;
+
+#[derive(Serialize)]
+pub(super) struct Cause {
+    pub rule: Option<&'static str>,
+    pub message: String,
+    pub help: Option<String>,
+    #[serde(flatten)]
+    pub at: Option<FileLine>,
+    /// Whether a comment, the configuration or the baseline hides the finding from `check`.
+    pub accepted: bool,
+}
+
+impl Cause {
+    pub fn without_rule(message: String, at: Option<FileLine>) -> Self {
+        Self { rule: None, message, help: None, at, accepted: false }
+    }
+}
+
+/// A run's findings, the accepted ones too, under each file that they point into.
+pub(super) struct Findings<'a> {
+    report: &'a Report,
+    by_file: FxHashMap<FileId, Vec<(&'a Finding, bool)>>,
+}
+
+impl<'a> Findings<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        let mut by_file = FxHashMap::<_, Vec<_>>::default();
+        for (finding, is_accepted) in report.findings.iter().map(|it| (it, false)) {
+            let files = related(finding).chain([finding.span]).map(|span| span.file);
+            for file in FxHashSet::from_iter(files) {
+                by_file.entry(file).or_default().push((finding, is_accepted));
+            }
+        }
+        Self { report, by_file }
+    }
+
+    fn near(&self, model: &Model) -> impl Iterator<Item = (&'a Finding, bool)> {
+        let files = model.parsed.files.iter().filter_map(|file| self.by_file.get(&file.host().id));
+        let environment = model.parsed.root.environment();
+        files.flatten().copied().filter(move |(finding, _)| {
+            let names = &finding.environments;
+            environment.is_none_or(|own| names.is_empty() || names.iter().any(|it| it == own))
+        })
+    }
+
+    /// The causes of an incident in `model`, likeliest first.
+    pub fn causes(
+        &self,
+        incident: &Incident,
+        (model, place): (&Model, Option<&Place>),
+        locator: &Locator,
+    ) -> Vec<Cause> {
+        let entries = incident.entries();
+        let rules: Vec<_> = entries.iter().flat_map(|entry| &entry.rules).collect();
+        let rank = |finding: &Finding| {
+            let has_code = finding
+                .ogg_code
+                .is_some_and(|code| incident.facts.has(code) && !gglint_logs::is_general(code));
+            let listed = rules.iter().position(|&&rule| rule == finding.rule.name);
+            listed.or(has_code.then_some(rules.len()))
+        };
+        let legs: Vec<_> = match place {
+            Some(place) => place.legs.iter().rev().map(|leg| (leg.model, Some(leg))).collect(),
+            None => vec![(model, None)],
+        };
+        let mut found = Vec::new();
+        for (model, leg) in legs {
+            let listed = self.near(model).filter_map(|it| Some((rank(it.0)?, it)));
+            found.extend(listed.filter(|(_, (finding, _))| {
+                let is_placed = match leg {
+                    Some(leg) => concerns(finding, leg),
+                    None if incident.facts.names_table() && is_in_mapping(finding, model) => false,
+                    None => is_in_process(finding, model),
+                };
+                is_placed && fits_column(finding, incident.facts.column.as_deref())
+            }));
+        }
+        found.sort_by_key(|(rank, _)| *rank);
+        // A rule that reports one fault at several steps of the route is told once, nearest first.
+        let mut seen = FxHashSet::default();
+        found.retain(|(_, (it, _))| {
+            seen.insert((it.rule.name, (place.is_none() || it.table.is_none()).then_some(it.span)))
+        });
+        let findings = found.into_iter().map(|(_, (finding, accepted))| Cause {
+            rule: Some(finding.rule.name),
+            message: finding.message.clone(),
+            help: finding.help.clone(),
+            at: Some(locator.in_file(&self.report.sources[finding.span.file], finding.span)),
+            accepted,
+        });
+        let losses = place.into_iter().flat_map(|place| losses(place, &entries, locator));
+        findings.take(MAX_CAUSES).chain(losses).collect()
+    }
+}
+
+fn related(finding: &Finding) -> impl Iterator<Item = Span> {
+    finding.related.iter().filter_map(|related| match related.at {
+        Site::Text(span) => Some(span),
+        Site::Definition(_) => None,
+    })
+}
+
+/// Whether a finding's span touches a statement, or the macro call that writes it.
+fn touches(span: Span, model: &Model, statement: Span) -> bool {
+    let own = model.parsed.files.in_host(outside_macros(&model.parsed, statement));
+    let is_call = own.written() != model.parsed.files.in_host(statement).written();
+    let overlaps = |it: Span| it.file == span.file && it.start <= span.end && span.start <= it.end;
+    overlaps(own) || (is_call && overlaps(model.parsed.files.in_host(statement)))
+}
+
+fn is_in_process(finding: &Finding, model: &Model) -> bool {
+    let parsed = &model.parsed;
+    parsed.files.iter().any(|file| file.host().id == finding.span.file)
+        // One script or payload may hold several processes.
+        && (!parsed.root.is_derived()
+            || parsed.statements.iter().any(|it| touches(finding.span, model, it.span)))
+}
+
+fn is_in_mapping(finding: &Finding, model: &Model) -> bool {
+    finding.table.is_some()
+        || model
+            .entries
+            .iter()
+            .any(|it| touches(finding.span, model, model.statement(it.statement).span))
+}
+
+fn concerns(finding: &Finding, leg: &Leg) -> bool {
+    let (model, mapping) = (leg.model, leg.mapping());
+    let is_here = |span| touches(span, model, mapping.statement().span);
+    let names_table = || finding.tables().any(|it| leg.source().matches(it, Case::Insensitive));
+    if is_here(finding.span) {
+        return finding.tables().next().is_none() || names_table();
+    }
+    // A finding between two statements, such as a parent's and its child's, stands at only one.
+    let is_named = || finding.message.contains(&mapping.name_on(mapping.own_side()).to_string());
+    if related(finding).any(is_here) && (!mapping.is_expanded() || names_table() || is_named()) {
+        return true;
+    }
+    (finding.tables().next().is_none() || names_table())
+        && is_in_process(finding, model)
+        && !is_in_mapping(finding, model)
+}
+
+/// A finding about some columns does not explain an error about another.
+fn fits_column(finding: &Finding, column: Option<&str>) -> bool {
+    let is_by_column =
+        ["target-column-narrower", "target-column-unmapped"].contains(&finding.rule.name);
+    column.filter(|_| is_by_column).is_none_or(|column| {
+        let texts = finding.details.iter().map(|it| it.as_str()).chain([finding.message.as_str()]);
+        let is_separator = |it: char| !it.is_alphanumeric() && !"_$#".contains(it);
+        let mut words = texts.flat_map(|text| text.split(is_separator));
+        column.contains(is_separator) || words.any(|word| same_ignoring_case(word, column))
+    })
+}
+
+/// The lines that keep from the target an operation that the failed change relies on.
+fn losses(place: &Place, entries: &[&CodeEntry], locator: &Locator) -> Vec<Cause> {
+    let (route, mut causes) = (place.own().mapping().route(), Vec::new());
+    let is_needed =
+        |it: &Operation| entries.iter().any(|entry| entry.lost_operation == Some(it.id()));
+    for operation in Operation::ALL.into_iter().filter(is_needed) {
+        let arrival = route.arrival(operation);
+        let share = match arrival.outcome {
+            Outcome::Filtered => "Only some of the table's",
+            Outcome::Dropped | Outcome::Converted => "None of the table's",
+            Outcome::Applied | Outcome::Unknown => continue,
+        };
+        for cause in arrival.causes {
+            let Reason::Line(effect) = cause.reason else { continue };
+            let mut models = place.legs.iter().rev().map(|leg| leg.model);
+            let model = models.nth(route.supply.steps.len().saturating_sub(cause.step));
+            let process = model.map(|it| format!(" in {}", title(it))).unwrap_or_default();
+            let (plural, keyword) = (operation.plural(), effect.keyword);
+            let message = format!(
+                "{share} {plural} reach the target as {plural}, because of {keyword}{process}, so the two sides can hold different rows"
+            );
+            let model = model.filter(|it| it.parsed.files.get(effect.span.file).is_some());
+            causes.push(Cause::without_rule(message, model.map(|it| locator.of(it, effect.span))));
+        }
+    }
+    causes
+}
