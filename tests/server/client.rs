@@ -20,6 +20,8 @@ pub struct Editor {
     pub open: BTreeMap<String, (String, i64)>,
     /// The latest `publishDiagnostics` for each URI.
     pub published: BTreeMap<String, Value>,
+    /// The file of each `publishDiagnostics`, in order.
+    pub publications: Vec<String>,
     /// Every other notification and request from the server.
     pub messages: Vec<Value>,
     pub capabilities: Value,
@@ -48,8 +50,19 @@ impl Editor {
         editor
     }
 
+    /// Starts a server with the project as the editor's folder, and opens no file.
+    pub fn in_folder(files: &str) -> Self {
+        let project = Project::new(files);
+        let folders = json!([{"uri": Url::from_file_path(&project.root).unwrap(), "name": ""}]);
+        Self::start_in(project, json!({}), folders)
+    }
+
+    pub fn start(project: Project, capabilities: Value) -> Self {
+        Self::start_in(project, capabilities, Value::Null)
+    }
+
     /// It takes code action literals, as every common editor does, unless `capabilities` says.
-    pub fn start(project: Project, mut capabilities: Value) -> Self {
+    fn start_in(project: Project, mut capabilities: Value, folders: Value) -> Self {
         let actions = &mut capabilities["textDocument"]["codeAction"];
         if actions.is_null() {
             *actions = json!({"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}});
@@ -75,6 +88,7 @@ impl Editor {
             project,
             open,
             published,
+            publications: Vec::new(),
             messages,
             capabilities: Value::Null,
             input: server.stdin.take(),
@@ -82,7 +96,10 @@ impl Editor {
             output,
             last_id: 0,
         };
-        let answer = editor.request("initialize", json!({"capabilities": capabilities}));
+        let answer = editor.request(
+            "initialize",
+            json!({"capabilities": capabilities, "workspaceFolders": folders}),
+        );
         editor.capabilities = answer["capabilities"].clone();
         editor.notify("initialized", json!({}));
         editor
@@ -104,11 +121,14 @@ impl Editor {
 
     /// Takes in one message, and gives it if it is a response.
     fn receive(&mut self) -> Option<Value> {
-        let message = self.output.recv_timeout(PATIENCE).expect("the server went quiet");
+        let Ok(message) = self.output.recv_timeout(PATIENCE) else {
+            panic!("the server went quiet, showing {:?}", self.shown());
+        };
         match message["method"].as_str() {
             None => return Some(message),
             Some("textDocument/publishDiagnostics") => {
                 let uri = message["params"]["uri"].as_str().unwrap().to_owned();
+                self.publications.push(self.file(&uri));
                 self.published.insert(uri, message["params"].clone());
             }
             Some(_) => {
@@ -173,9 +193,13 @@ impl Editor {
     }
 
     pub fn open_with(&mut self, file: &str, text: &str) {
+        self.open_as(file, "goldengate", text);
+    }
+
+    pub fn open_as(&mut self, file: &str, language: &str, text: &str) {
         self.open.insert(file.to_owned(), (text.to_owned(), 1));
         let item =
-            json!({"uri": self.uri(file), "languageId": "goldengate", "version": 1, "text": text});
+            json!({"uri": self.uri(file), "languageId": language, "version": 1, "text": text});
         self.notify("textDocument/didOpen", json!({"textDocument": item}));
     }
 
@@ -321,6 +345,15 @@ impl Editor {
     /// All the diagnostics that stand, each as `file:line rule`.
     pub fn findings(&mut self) -> Vec<String> {
         self.settle();
+        self.shown()
+    }
+
+    /// Waits until these are all the diagnostics, as the check of the folders takes its time.
+    pub fn wait_for(&mut self, findings: &[impl AsRef<str>]) {
+        self.wait_until(|it| it.shown().iter().eq(findings.iter().map(AsRef::as_ref)));
+    }
+
+    fn shown(&self) -> Vec<String> {
         let each = self
             .published
             .iter()

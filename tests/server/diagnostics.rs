@@ -164,9 +164,11 @@ fn a_broken_configuration_is_shown_once() {
         &text(&editor.diagnostics("rshop.prm")[0]["message"]),
         &["not checked", "gglint.toml:2"],
     );
-    let shown = messages(&editor, "window/showMessage");
-    assert_eq!(shown.len(), 1);
-    assert_has(&text(&shown[0]["message"]), &["gglint.toml:2", "relese"]);
+    // A server cannot take a pop-up back, so it would outlast the fault.
+    assert_eq!(messages(&editor, "window/showMessage").len(), 0);
+    let logged = messages(&editor, "window/logMessage");
+    assert_eq!(logged.len(), 1);
+    assert_has(&text(&logged[0]["message"]), &["gglint.toml:2", "relese"]);
     assert_has(&editor.ask_at("rshop.prm", "hover", "HANDLE").to_string(), &["A.C → C.D"]);
 
     editor.project.write("gglint.toml", "release = \"19\"\n");

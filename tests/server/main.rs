@@ -8,6 +8,7 @@ mod actions;
 mod completion;
 mod diagnostics;
 mod formatting;
+mod hosts;
 mod hover;
 mod messages;
 mod navigation;
@@ -18,6 +19,7 @@ mod rename;
 mod snapshots;
 mod structure;
 mod verdicts;
+mod workspace;
 
 /// A Replicat with both headline faults.
 const SHOP: &str = "

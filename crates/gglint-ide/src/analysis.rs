@@ -1,17 +1,18 @@
-//! Checks the files that are open in an editor.
+//! Checks the files that are open in an editor, or the folders that are.
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
+use gglint_embedded::HostKind;
 use gglint_model::Model;
 use gglint_project::{
     Error, Gap, Reason, Report, System, Workspace, WorkspaceOptions, config, reason_to_skip,
 };
 use gglint_source::{FileId, LFS_POINTER, SourceFile, too_large};
 
-use crate::FileView;
+use crate::{FileView, Role};
 
 /// The open files, and the results of the last check.
 pub struct Analysis {
@@ -21,13 +22,15 @@ pub struct Analysis {
     reports: Vec<Report>,
     /// The open files that could not be checked, and why.
     pub(crate) unchecked: Vec<(PathBuf, Error)>,
+    pub(crate) broken_configs: Vec<Error>,
     /// The open files that `gglint check` would skip too.
     pub(crate) skipped: Vec<Gap>,
 }
 
 #[derive(Default)]
 struct OpenFile {
-    /// `None` if the text is past the size limit.
+    role: Role,
+    /// `None` if the text is past the size limit, or if it is of no use to a check.
     text: Option<Arc<SourceFile>>,
     /// The text has looked like a parameter file at some time, so a typo cannot end its checks.
     was_recognised: bool,
@@ -37,16 +40,51 @@ struct OpenFile {
 
 impl Analysis {
     pub fn new(system: &System) -> Self {
+        let options = WorkspaceOptions { live: true, ..WorkspaceOptions::default() };
+        Self::with(Workspace::new(system, options).outlasting_broken_configs())
+    }
+
+    fn with(workspace: Workspace) -> Self {
         Self {
-            workspace: Workspace::new(
-                system,
-                WorkspaceOptions { live: true, ..WorkspaceOptions::default() },
-            ),
+            workspace,
+            broken_configs: Vec::new(),
             files: BTreeMap::new(),
             reports: Vec::new(),
             unchecked: Vec::new(),
             skipped: Vec::new(),
         }
+    }
+
+    /// Makes the analysis that checks whole folders on another thread, with this one's texts.
+    pub fn follower(&mut self) -> Self {
+        Self::with(self.workspace.follower())
+    }
+
+    /// Checks the folders as `gglint check` does, but goes on past a broken configuration.
+    pub fn check_folders(&mut self, folders: &[PathBuf]) {
+        self.workspace.catch_up();
+        let fs = self.workspace.system().fs();
+        let folders: Vec<_> = folders.iter().filter(|it| fs.is_dir(it)).cloned().collect();
+        if !folders.is_empty() {
+            self.check(&folders);
+            self.broken_configs = self.workspace.broken_configs();
+        }
+    }
+
+    /// Frees the results of [`Self::check_folders`], and gives the files that hold its processes.
+    pub fn finish_folders(&mut self) -> Vec<PathBuf> {
+        let processes = self.reports.iter().flat_map(Report::summaries);
+        let mut files: Vec<_> = processes.map(|it| it.path.to_path_buf()).collect();
+        files.dedup();
+        self.clear();
+        files
+    }
+
+    fn clear(&mut self) {
+        self.reports.clear();
+        self.unchecked.clear();
+        self.broken_configs.clear();
+        self.skipped.clear();
     }
 
     /// Reads a text whatever it looks like, for the features that need no findings.
@@ -69,13 +107,12 @@ impl Analysis {
             skip_rules: true,
             ..WorkspaceOptions::default()
         };
-        let mut wide = Self::new(self.workspace.system());
-        wide.workspace = self.workspace.sharing_definitions(options);
+        let mut wide = Self::with(self.workspace.sharing_definitions(options));
         let fs = self.workspace.system().fs();
         let mut paths: Vec<_> = folders.iter().filter(|it| fs.is_dir(it)).cloned().collect();
         for (path, file) in &self.files {
             let Some(text) = &file.text else { continue };
-            wide.workspace.set_buffer(text.clone());
+            wide.workspace.borrow_buffer(text.clone());
             wide.files
                 .insert(path.clone(), OpenFile { text: Some(text.clone()), ..OpenFile::default() });
             if self.view(path).is_some() {
@@ -106,49 +143,106 @@ impl Analysis {
         })
     }
 
-    /// Forgets what was known of the file. The next [`Self::update`] must bring its text.
-    pub fn open(&mut self, path: &Path) {
-        self.files.remove(path);
+    /// Forgets what was known of the file. [`Self::set_text`] must then bring its text.
+    pub fn open(&mut self, path: &Path, role: Role) {
+        self.files.insert(path.to_owned(), OpenFile { role, ..OpenFile::default() });
     }
 
-    pub fn close(&mut self, path: &Path) {
+    /// Gives whether a new check is needed.
+    pub fn close(&mut self, path: &Path) -> bool {
+        let mattered =
+            self.checks_as_typed(path) || self.files.get(path).is_some_and(|it| it.text.is_some());
         self.files.remove(path);
         self.workspace.close_buffer(path);
+        mattered
     }
 
-    /// Takes the texts that have changed, and checks all open files. `None` stands for a text that
-    /// is past the size limit.
-    pub fn update(&mut self, edited: impl Iterator<Item = (PathBuf, Option<Arc<SourceFile>>)>) {
-        // The workspace can reuse a model only if no report still holds it.
-        self.reports.clear();
-        self.unchecked.clear();
-        self.skipped.clear();
-        for (path, text) in edited {
-            let file = self.files.entry(path).or_default();
-            if let Some(text) = &text {
-                file.was_recognised = file.was_recognised || reason_to_skip(text).is_none();
-                self.workspace.set_buffer(text.clone());
+    pub fn role(&self, path: &Path) -> Option<Role> {
+        self.files.get(path).map(|file| file.role)
+    }
+
+    /// Whether an open file is one that a check may read.
+    pub fn wants_text(&self, path: &Path) -> bool {
+        self.role(path) != Some(Role::Input)
+            || path.ends_with(config::FILE_NAME)
+            || self.workspace.has_read(path)
+    }
+
+    /// Whether [`Self::check_open_files`] gives all the diagnostics of a file.
+    pub fn checks_as_typed(&self, path: &Path) -> bool {
+        self.files.get(path).is_some_and(|file| match file.role {
+            Role::Parameters | Role::Template => true,
+            Role::Host => file.text.is_some(),
+            Role::Input => path.ends_with(config::FILE_NAME),
+        })
+    }
+
+    /// Takes the new text of an open file, and gives whether a new check is needed. `None` stands
+    /// for a text that is past the size limit.
+    pub fn set_text(&mut self, path: &Path, text: Option<Arc<SourceFile>>) -> bool {
+        let Some(file) = self.files.get_mut(path) else { return false };
+        let (workspace, had_text) = (&mut self.workspace, file.text.is_some());
+        let is_of_use = |text: &Arc<SourceFile>| match file.role {
+            _ if had_text => true,
+            Role::Parameters | Role::Template => true,
+            Role::Host => HostKind::of(path).is_some_and(|it| it.is_worth_parsing(&text.text)),
+            // Merely opening a large file of definitions should not read them all again.
+            Role::Input => {
+                let saved = workspace.system().fs().read(path);
+                path.ends_with(config::FILE_NAME)
+                    || !saved.is_ok_and(|it| it == text.text.as_bytes())
             }
-            file.text = text;
+        };
+        file.text = text.filter(is_of_use);
+        match &file.text {
+            Some(text) => {
+                file.was_recognised = file.was_recognised || reason_to_skip(text).is_none();
+                workspace.set_buffer(text.clone());
+            }
+            None => workspace.close_buffer(path),
         }
-        // Each project is checked alone, so that a broken configuration spares the other projects.
-        for paths in self.group_by_project().into_values() {
-            self.check(paths);
-        }
+        had_text || file.text.is_some() || self.checks_as_typed(path)
     }
 
-    /// The files to check, by project root. The other files are recorded as skipped or unchecked.
-    fn group_by_project(&mut self) -> BTreeMap<PathBuf, Vec<PathBuf>> {
+    pub fn check_open_files(&mut self) {
+        // The workspace can reuse a model only if no report still holds it.
+        self.clear();
+        // Each project is checked alone, so that a broken configuration spares the other projects.
+        let (projects, misconfigured) = self.group_by_project();
+        for paths in projects.into_values() {
+            self.check(&paths);
+        }
+        // These files are read for navigation. Findings under other settings could mislead.
+        if !misconfigured.is_empty()
+            && let Ok(mut report) = self.workspace.check(&misconfigured)
+        {
+            report.findings.clear();
+            (report.files, report.summary) = Default::default();
+            self.reports.push(report);
+        }
+        self.broken_configs.sort_unstable();
+        self.broken_configs.dedup();
+    }
+
+    /// The files to check, by project root, and the files whose configuration is broken. The files
+    /// that are not checked are recorded as skipped or unchecked.
+    fn group_by_project(&mut self) -> (BTreeMap<PathBuf, Vec<PathBuf>>, Vec<PathBuf>) {
+        let mut misconfigured = Vec::new();
         let mut projects = BTreeMap::<PathBuf, Vec<PathBuf>>::new();
         for (path, file) in &self.files {
             let failure = |what: &str| (path.clone(), Error::new(path, format!("it is {what}")));
-            let Some(text) = &file.text else {
-                self.unchecked.push(failure(&too_large()));
-                continue;
-            };
+            let config = || self.workspace.config_in(path.parent().unwrap_or(path));
             if path.ends_with(config::FILE_NAME) {
-                continue;
+                self.broken_configs.extend(config().err());
             }
+            let text = match (file.role, &file.text) {
+                (Role::Input, _) | (Role::Host, None) => continue,
+                (_, Some(text)) => text,
+                (_, None) => {
+                    self.unchecked.push(failure(&too_large()));
+                    continue;
+                }
+            };
             if !file.was_recognised
                 && let Some(reason) = reason_to_skip(text)
             {
@@ -158,19 +252,23 @@ impl Analysis {
                 }
                 continue;
             }
-            match self.workspace.config_in(path.parent().unwrap_or(path)) {
+            match config() {
                 Ok((config, _)) if config.excludes(path) => {
                     self.skipped.push(Gap::new(Reason::Excluded, &**path))
                 }
                 Ok((_, root)) => projects.entry(root).or_default().push(path.clone()),
-                Err(error) => self.unchecked.push((path.clone(), error)),
+                Err(error) => {
+                    self.broken_configs.push(error.clone());
+                    self.unchecked.push((path.clone(), error));
+                    misconfigured.push(path.clone());
+                }
             }
         }
-        projects
+        (projects, misconfigured)
     }
 
-    fn check(&mut self, paths: Vec<PathBuf>) {
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.workspace.check(&paths)))
+    fn check(&mut self, paths: &[PathBuf]) {
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.workspace.check(paths)))
             .unwrap_or_else(|_| Err(Error::new(&paths[0], "gglint met an internal error")));
         match outcome {
             Ok(report) => {
@@ -178,7 +276,7 @@ impl Analysis {
                 self.unchecked.extend(failures.map(|error| (error.path.clone(), error.clone())));
                 self.reports.push(report);
             }
-            Err(error) => self.unchecked.extend(paths.into_iter().map(|it| (it, error.clone()))),
+            Err(error) => self.unchecked.extend(paths.iter().map(|it| (it.clone(), error.clone()))),
         }
     }
 
@@ -186,9 +284,15 @@ impl Analysis {
         &self.reports
     }
 
-    /// Why files could not be checked.
-    pub fn failures(&self) -> impl Iterator<Item = &Error> {
-        self.unchecked.iter().map(|(_, error)| error)
+    /// Whether an open file was left without findings, for a reason that it shows.
+    pub fn is_unchecked(&self, path: &Path) -> bool {
+        self.unchecked.iter().any(|(own, _)| own == path)
+    }
+
+    /// The parameter texts that come out of an open host or template, as each process reads them.
+    pub fn derived_views(&self, path: &Path) -> impl Iterator<Item = FileView<'_>> {
+        let host = self.files.get(path).and_then(|file| file.text.as_ref()).map(|text| text.id);
+        self.all_views().filter(move |it| it.file.is_derived() && Some(it.host().id) == host)
     }
 
     /// An open file, as the first process that reads it sees it.

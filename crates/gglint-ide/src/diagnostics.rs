@@ -5,12 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gglint_model::wording::joined;
-use gglint_project::{Reason, config};
+use gglint_project::{Error, Gap, Reason};
 use gglint_rules::{Finding, Severity};
 
 use crate::{Analysis, FileView};
 
-/// The most gaps that are logged for each reason. The JSON output of `check` lists them all.
+/// The most gaps that are logged for each reason, or marked in one file. The JSON output of `check`
+/// lists them all.
 const MAX_LOGGED: usize = 100;
 
 /// The most other tables that a message names. The hover on a wildcard lists the rest.
@@ -55,53 +56,69 @@ pub fn plain(mut text: &str) -> String {
 }
 
 /// A diagnostic on a whole line that comes from a failure rather than from a rule.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub struct Notice<'a> {
     pub path: &'a Path,
     /// Counts from 0.
     pub line: u32,
     pub severity: Severity,
     pub message: String,
-    /// Many files can fail on one broken `gglint.toml`, which should show its error only once.
-    pub replaces_others: bool,
 }
 
-/// Marks each file that could not be checked, so that the file does not look clean.
-pub fn failure_notices(analysis: &Analysis) -> Vec<Notice<'_>> {
+/// Marks what could not be read or checked, so that it does not look clean.
+pub fn notices(analysis: &Analysis) -> Vec<Notice<'_>> {
+    let notice = |path, line: Option<u32>, severity, message: &str| Notice {
+        path,
+        line: line.unwrap_or(1).saturating_sub(1),
+        severity,
+        message: plain(message),
+    };
     let mut all = Vec::new();
     for (path, error) in &analysis.unchecked {
-        let cause = if error.path == *path {
-            error.message.clone()
-        } else {
-            error.describe(analysis.workspace.system())
+        let (line, cause) = match error.path == *path {
+            true => (error.line, error.message.clone()),
+            false => (None, error.describe(analysis.workspace.system())),
         };
-        all.push(Notice {
-            path,
-            line: 0,
-            severity: Severity::Warning,
-            message: plain(&format!("This file was not checked: {cause}")),
-            replaces_others: false,
-        });
-        if error.path.ends_with(config::FILE_NAME) {
-            all.push(Notice {
-                path: &error.path,
-                line: error.line.unwrap_or(1).saturating_sub(1),
-                severity: Severity::Error,
-                message: plain(&error.message),
-                replaces_others: true,
-            });
+        let message = format!("This file was not checked: {cause}");
+        all.push(notice(&**path, line, Severity::Warning, &message));
+    }
+    for error in &analysis.broken_configs {
+        all.push(notice(&error.path, error.line, Severity::Error, &error.message));
+    }
+    for gaps in gaps_by_reason(analysis) {
+        let opening = match gaps[0].reason {
+            Reason::UnreadDefinitions => "This definition was not read:",
+            Reason::UnreadHost => "Parameters here were not checked, because",
+            _ => continue,
+        };
+        for own in gaps.chunk_by(|a, b| a.path == b.path) {
+            for gap in own.iter().filter(|it| it.line.is_some()).take(MAX_LOGGED) {
+                let message = format!("{opening} {}", gap.detail.as_deref().unwrap_or_default());
+                all.push(notice(&gap.path, gap.line, Severity::Warning, &message));
+            }
         }
     }
+    all.sort_unstable();
+    all.dedup();
     all
 }
 
-/// Identifies a note, so that it is logged once. It leaves out lines and counts, because those
-/// change as the user types.
-pub type NoteKey = (Reason, Arc<Path>, Option<String>);
+fn gaps_by_reason(analysis: &Analysis) -> impl Iterator<Item = &[Gap]> {
+    let gaps = analysis.reports().iter().map(|report| report.summary.coverage.gaps());
+    gaps.flat_map(|gaps| gaps.chunk_by(|a, b| a.reason == b.reason))
+}
+
+/// Identifies a note, so that it is logged once.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Note {
+    /// This leaves out lines and counts, because those change as the user types.
+    Gap(Reason, Arc<Path>, Option<String>),
+    Failure(Error),
+}
 
 /// Notes on what was not checked.
-pub fn log_notes(analysis: &Analysis) -> BTreeMap<NoteKey, String> {
-    let gaps = analysis.reports().iter().map(|report| report.summary.coverage.gaps());
-    let by_reason = gaps.flat_map(|gaps| gaps.chunk_by(|a, b| a.reason == b.reason));
+pub fn log_notes(analysis: &Analysis) -> BTreeMap<Note, String> {
+    let by_reason = gaps_by_reason(analysis);
     // Until the definitions have loaded, every mapping would be reported as lacking a definition.
     let is_waiting = analysis.reports().iter().any(|report| report.summary.is_waiting);
     let gaps = by_reason.filter(|_| !is_waiting).flat_map(|gaps| gaps.iter().take(MAX_LOGGED));
@@ -109,8 +126,11 @@ pub fn log_notes(analysis: &Analysis) -> BTreeMap<NoteKey, String> {
     for gap in gaps.chain(&analysis.skipped) {
         let problem = gap.detail.clone().filter(|_| gap.reason == Reason::UnreadDefinitions);
         notes
-            .entry((gap.reason, gap.path.clone(), problem))
+            .entry(Note::Gap(gap.reason, gap.path.clone(), problem))
             .or_insert_with(|| gap.note(analysis.workspace.system()));
+    }
+    for error in analysis.unchecked.iter().map(|(_, it)| it).chain(&analysis.broken_configs) {
+        notes.insert(Note::Failure(error.clone()), error.describe(analysis.workspace.system()));
     }
     notes
 }

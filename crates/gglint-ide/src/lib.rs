@@ -18,11 +18,13 @@ pub mod outline;
 pub mod related;
 pub mod rename;
 mod risk;
+mod role;
 pub mod signature;
 pub mod tokens;
 mod typing;
 mod view;
 
 pub use analysis::Analysis;
+pub use role::Role;
 pub use view::FileView;
 use view::{entry_title, overlaps};

@@ -42,6 +42,11 @@ impl<'a> FileView<'a> {
         steps.map(|step| outside_macros(parsed, step)).find(|step| step.file == self.file.id)
     }
 
+    /// The file on disk that this text comes from. An ordinary file is its own host.
+    pub fn host(self) -> &'a SourceFile {
+        self.model.parsed.files[self.file.id].host()
+    }
+
     pub fn whole_file(self) -> Span {
         self.file.span(0..self.file.text.len())
     }

@@ -11,12 +11,18 @@ pub(crate) const CHUNK_SIZE: usize = 512;
 
 thread_local! {
     static JOINS_POOL: Cell<bool> = const { Cell::new(false) };
+    static WORKS_ALONE: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Makes the calling thread a member of the pool, so that it works instead of waiting for another
 /// thread to wake, which can take a millisecond. The calling thread must outlive all parallel work.
 pub fn join_pool() {
     JOINS_POOL.set(true);
+}
+
+/// Keeps the calling thread's work out of the pool, so that more urgent work never waits behind it.
+pub fn work_alone() {
+    WORKS_ALONE.set(true);
 }
 
 fn start_pool() {
@@ -32,7 +38,7 @@ pub fn map<T: Sync, R: Send>(
     chunk_size: usize,
     work: impl Fn(&T) -> R + Sync + Send,
 ) -> Vec<R> {
-    if items.len() < 2 * chunk_size {
+    if items.len() < 2 * chunk_size || WORKS_ALONE.get() {
         return items.iter().map(work).collect();
     }
     start_pool();
@@ -45,7 +51,7 @@ pub fn join<A: Send, B: Send>(
     a: impl FnOnce() -> A + Send,
     b: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if size < 2 * CHUNK_SIZE {
+    if size < 2 * CHUNK_SIZE || WORKS_ALONE.get() {
         return (a(), b());
     }
     start_pool();
@@ -54,6 +60,9 @@ pub fn join<A: Send, B: Send>(
 
 /// Drops a value on another thread, if there is one, so that the caller need not wait.
 pub fn drop_in_background(garbage: impl Send + 'static) {
+    if WORKS_ALONE.get() {
+        return;
+    }
     start_pool();
     if rayon::current_num_threads() > 1 {
         rayon::spawn(move || drop(garbage));

@@ -39,6 +39,12 @@ pub fn is_parameter_file(path: &Path) -> bool {
     name.ends_with(".prm") || name == "globals"
 }
 
+/// Whether the path has the name of a parameter file, of an include, or of a template of either.
+pub fn is_parameter_text(path: &Path) -> bool {
+    let rendered = if has_extension(path, &["j2"]) { &path.with_extension("") } else { path };
+    is_parameter_file(path) || has_extension(rendered, &["inc", "mac"])
+}
+
 /// The folders in which people keep command files under any name.
 pub(crate) const COMMAND_FOLDERS: [&str; 2] = ["diroby", "scripts"];
 

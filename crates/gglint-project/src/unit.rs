@@ -298,6 +298,12 @@ impl Unit {
         self.parsed().files.iter().filter_map(|file| file.rendering()).flat_map(|it| &it.templates)
     }
 
+    /// A unit that waits for its definitions may get them from any file.
+    pub fn has_definitions_from(&self, path: &Path) -> bool {
+        gglint_tables::is_candidate(path)
+            && self.definitions.iter().any(|side| side.as_ref().is_none_or(|it| it.files.has(path)))
+    }
+
     pub fn depends_on(&self, path: &Path) -> bool {
         let own = [Some(self.path()), self.folder.globals.as_deref()];
         let inputs = self.root.extraction().into_iter().flat_map(|it| &it.inputs);
@@ -314,7 +320,7 @@ fn load_definitions(process: &Process, keys: [SetKey; 2], loader: &Loader) -> Lo
     let has_tables =
         process.parsed.statements.iter().any(|it| matches!(it.name(), "MAP" | "TABLE"));
     keys.map(|key| match has_tables {
-        true => loader.definitions.set(&key),
+        true => loader.definitions_for(&key),
         false => Some(Arc::default()),
     })
 }

@@ -16,7 +16,7 @@ pub const TOKEN_TYPES: [&str; 9] =
     ["comment", "keyword", "string", "number", "function", "macro", "type", "property", "variable"];
 
 /// The files that the client is asked to watch. Polling finds changes to all other files.
-const WATCHED: &str = "**/{*.prm,*.PRM,*.j2,*.inc,*.mac,*.oby,*.sql,*.SQL,*.ddl,*.def,*.defs,*.csv,*.rpt,GLOBALS,gglint.toml,gglint-baseline.jsonl}";
+const WATCHED: &str = "**/{*.prm,*.PRM,*.j2,*.inc,*.mac,*.oby,*.sql,*.SQL,*.ddl,*.def,*.defs,*.csv,*.tsv,*.rpt,*.obey,*.json,*.sh,*.bash,*.ksh,*.yml,*.yaml,GLOBALS,gglint.toml,gglint-baseline.jsonl}";
 
 #[derive(Clone, Copy)]
 pub struct ClientSupport {

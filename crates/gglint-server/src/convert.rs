@@ -76,8 +76,9 @@ impl<'a> Converter<'a> {
         Self { asked: Some((&view.file.path, uri)), ..Self::new(documents, support, view.report) }
     }
 
+    /// The offset in the document, which for derived text is its host.
     pub fn offset(&self, view: FileView, at: Position) -> u32 {
-        view.file.offset(
+        view.host().offset(
             gglint_source::Position { line: at.line, column: at.character },
             self.support.unit,
         )

@@ -2,8 +2,10 @@
 //!
 //! A message passes through four modules: `transport` reads and repairs it, tower-lsp dispatches it
 //! to `server`, `server` queues it for the `worker` thread, and `session` handles it there. The
-//! answers come from `gglint-ide`, and `convert` turns them into LSP types.
+//! answers come from `gglint-ide`, and `convert` turns them into LSP types. The files that are not
+//! open are checked by the `background` thread.
 
+mod background;
 mod capabilities;
 mod convert;
 mod document;

@@ -1,8 +1,8 @@
 //! The LSP methods. Each method queues its work for the worker thread.
 
 use gglint_ide::{
-    FileView, actions, completion, formatting, hints, hover, navigation, outline, rename,
-    signature, tokens,
+    FileView, actions, completion, formatting, hints, navigation, outline, rename, signature,
+    tokens,
 };
 use gglint_project::System;
 use serde_json::Value;
@@ -14,7 +14,6 @@ use crate::capabilities;
 use crate::capabilities::{APPLY_EDIT, ClientSupport, SELECT};
 use crate::convert::{Converter, SOURCE, is_wanted};
 use crate::document::path_of;
-use crate::rule_pages::RulePages;
 use crate::session::Session;
 use crate::worker::Worker;
 
@@ -29,6 +28,12 @@ impl Server {
             worker: Worker::start(|worker| Session::new(system, client.clone(), worker)),
             client,
         }
+    }
+
+    /// Scans the disk, because the client saw these paths change.
+    fn rescan(&self, touched: impl IntoIterator<Item = Url>) {
+        let touched = Vec::from_iter(touched);
+        self.worker.queue(move |session| session.schedule_rescan(&touched));
     }
 
     async fn in_file<T: Send + 'static>(
@@ -46,12 +51,15 @@ impl Server {
         range: Option<Range>,
     ) -> Result<Option<Vec<TextEdit>>> {
         let uri = document.uri.clone();
-        let outcome = self.in_file(document, move |view, convert| {
+        let edits = move |view: FileView, convert: &Converter| {
             // A text that is read apart from its project, such as an excluded file, has no proof.
             (*view.file.path == path_of(&uri, &view.report.system)).then_some(())?;
             let span = range.map_or(view.whole_file(), |range| convert.span(view, range));
             let edit = |(span, text)| TextEdit::new(convert.range(span), text);
             Some(formatting::edits(view, span).map(|all| all.into_iter().map(edit).collect()))
+        };
+        let outcome = self.worker.request(move |session| {
+            session.is_checked(&document.uri).then(|| session.read(&document.uri, edits))?
         });
         match outcome.await?.transpose() {
             Ok(edits) => Ok(edits),
@@ -90,6 +98,7 @@ impl LanguageServer for Server {
         let folders = params.workspace_folders.map_or(Vec::from_iter(params.root_uri), uris);
         self.worker.queue(move |session| {
             session.support = support;
+            session.publisher.link_rules(support.links_rules);
             session.change_folders(&folders, &[]);
         });
         let version = Some(env!("CARGO_PKG_VERSION").to_owned());
@@ -98,6 +107,7 @@ impl LanguageServer for Server {
     }
 
     async fn initialized(&self, _: InitializedParams) {
+        self.worker.queue(Session::start);
         if self.worker.request(|session| session.support.watches_files).await == Ok(true) {
             let (client, files) = (self.client.clone(), vec![capabilities::watched_files()]);
             // The request is not awaited, because a client that never answers would block the exit.
@@ -106,10 +116,7 @@ impl LanguageServer for Server {
     }
 
     async fn shutdown(&self) -> Result<()> {
-        self.worker.queue(|session| {
-            session.support.links_rules = false;
-            session.rule_pages = RulePages::default();
-        });
+        self.worker.queue(|session| session.publisher.link_rules(false));
         self.worker.request(|_| ()).await
     }
 
@@ -130,29 +137,35 @@ impl LanguageServer for Server {
         self.worker.queue(move |session| session.close(&params.text_document.uri));
     }
 
-    async fn did_save(&self, _: DidSaveTextDocumentParams) {
-        self.worker.queue(Session::schedule_rescan);
+    async fn did_save(&self, params: DidSaveTextDocumentParams) {
+        self.rescan([params.text_document.uri]);
     }
 
-    async fn did_change_watched_files(&self, _: DidChangeWatchedFilesParams) {
-        self.worker.queue(Session::schedule_rescan);
+    async fn did_change_watched_files(&self, params: DidChangeWatchedFilesParams) {
+        self.rescan(
+            params
+                .changes
+                .into_iter()
+                .filter(|it| it.typ == FileChangeType::CREATED)
+                .map(|it| it.uri),
+        );
     }
 
-    async fn did_create_files(&self, _: CreateFilesParams) {
-        self.worker.queue(Session::schedule_rescan);
+    async fn did_create_files(&self, params: CreateFilesParams) {
+        self.rescan(params.files.iter().filter_map(|it| it.uri.parse().ok()));
     }
 
-    async fn did_rename_files(&self, _: RenameFilesParams) {
-        self.worker.queue(Session::schedule_rescan);
+    async fn did_rename_files(&self, params: RenameFilesParams) {
+        self.rescan(params.files.iter().filter_map(|it| it.new_uri.parse().ok()));
     }
 
     async fn did_delete_files(&self, _: DeleteFilesParams) {
-        self.worker.queue(Session::schedule_rescan);
+        self.rescan([]);
     }
 
     async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
         let at = params.text_document_position_params;
-        self.at_cursor(at, |view, at, convert| Some(convert.hover(hover::at(view, at)?))).await
+        self.worker.request(move |session| session.hover(&at.text_document.uri, at.position)).await
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
@@ -216,7 +229,7 @@ impl LanguageServer for Server {
             convert.locations(navigation::references(view, at, with_declaration))
         };
         let search = move |session: &Session| {
-            let uri = &text_document.uri;
+            let uri = Some(&text_document.uri).filter(|uri| session.is_own(uri))?;
             let wide =
                 session.whole_project().ok().and_then(|all| session.read_in(&all, uri, answer));
             wide.unwrap_or_else(|| session.read(uri, answer))
@@ -238,6 +251,9 @@ impl LanguageServer for Server {
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
         let TextDocumentPositionParams { text_document, position } = params.text_document_position;
         let edit = move |session: &Session| {
+            if !session.is_own(&text_document.uri) {
+                return Ok(None);
+            }
             let all = session.whole_project()?;
             let edit = session.read_in(&all, &text_document.uri, |view, convert| {
                 let edits = rename::at(view, convert.offset(view, position), &params.new_name);

@@ -3,18 +3,18 @@
 use std::mem;
 use std::path::PathBuf;
 
-use gglint_ide::{Analysis, FileView};
+use gglint_ide::{Analysis, FileView, Role, hover};
 use gglint_project::System;
 use tokio::runtime::Handle;
 use tower_lsp::Client;
-use tower_lsp::lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url};
+use tower_lsp::lsp_types::{DidChangeTextDocumentParams, Hover, Position, TextDocumentItem, Url};
 
+use crate::background::Background;
 use crate::capabilities::ClientSupport;
 use crate::convert::Converter;
 use crate::document::{Document, Documents, isolated_path, path_of};
 use crate::loading;
 use crate::publish::{Publication, Publisher};
-use crate::rule_pages::RulePages;
 use crate::worker::Worker;
 
 pub struct Session {
@@ -22,13 +22,17 @@ pub struct Session {
     pub documents: Documents,
     /// The folders that the editor has open.
     folders: Vec<PathBuf>,
-    pub rule_pages: RulePages,
     analysis: Analysis,
-    publisher: Publisher,
+    pub publisher: Publisher,
+    background: Background,
+    /// The client has said that it is ready for notifications.
+    is_started: bool,
     /// Something has changed since the last check.
     is_stale: bool,
     /// Files on disk may have changed, so the next refresh scans them.
     needs_rescan: bool,
+    /// The paths that the client has named since the last scan.
+    touched: Vec<PathBuf>,
     client: Client,
     runtime: Handle,
     worker: Worker,
@@ -36,13 +40,16 @@ pub struct Session {
 
 impl Session {
     pub fn new(system: &System, client: Client, worker: Worker) -> Self {
+        let (mut analysis, publisher) = (Analysis::new(system), Publisher::default());
         Self {
+            background: Background::start(analysis.follower(), publisher.clone(), worker.clone()),
             support: ClientSupport::of(&Default::default()),
             documents: Documents::new(),
             folders: Vec::new(),
-            rule_pages: RulePages::default(),
-            analysis: Analysis::new(system),
-            publisher: Publisher::default(),
+            analysis,
+            publisher,
+            is_started: false,
+            touched: Vec::new(),
             is_stale: false,
             needs_rescan: false,
             client,
@@ -59,14 +66,32 @@ impl Session {
         let system = self.analysis.workspace.system();
         self.folders.retain(|folder| removed.iter().all(|uri| path_of(uri, system) != *folder));
         self.folders.extend(added.iter().map(|uri| path_of(uri, system)));
+        self.check_folders();
+    }
+
+    pub fn start(&mut self) {
+        self.is_started = true;
+        self.check_folders();
+    }
+
+    fn check_folders(&self) {
+        if self.is_started {
+            self.background.check(&self.folders, self.support);
+        }
+    }
+
+    /// Takes the files that the check of the folders found.
+    pub fn set_partners(&mut self, files: Vec<PathBuf>) {
+        self.analysis.workspace.set_partners(files);
+        self.is_stale |= self.documents.keys().any(|path| self.analysis.checks_as_typed(path));
     }
 
     pub fn open(&mut self, item: TextDocumentItem) {
         let path = path_of(&item.uri, self.system());
         self.publisher.invalidate(&path);
-        self.analysis.open(&path);
+        self.analysis.open(&path, Role::of(&path, &item.language_id));
+        self.needs_rescan |= self.analysis.checks_as_typed(&path);
         self.documents.insert(path, Document::new(item));
-        (self.is_stale, self.needs_rescan) = (true, true);
     }
 
     pub fn edit(&mut self, params: &DidChangeTextDocumentParams) {
@@ -76,17 +101,22 @@ impl Session {
         };
         document.version = params.text_document.version;
         params.content_changes.iter().for_each(|change| document.edit(change, self.support.unit));
-        self.is_stale = true;
     }
 
     pub fn close(&mut self, uri: &Url) {
         let path = path_of(uri, self.system());
         self.documents.remove(&path);
-        self.analysis.close(&path);
-        (self.is_stale, self.needs_rescan) = (true, true);
+        if self.analysis.close(&path) {
+            if self.folders.iter().any(|folder| path.starts_with(folder)) {
+                self.publisher.keep(&path);
+            }
+            (self.is_stale, self.needs_rescan) = (true, true);
+        }
     }
 
-    pub fn schedule_rescan(&mut self) {
+    pub fn schedule_rescan(&mut self, touched: &[Url]) {
+        let system = self.analysis.workspace.system();
+        self.touched.extend(touched.iter().map(|uri| path_of(uri, system)));
         self.needs_rescan = true;
     }
 
@@ -97,20 +127,32 @@ impl Session {
 
     /// Brings the reports and the client's diagnostics up to date.
     pub fn refresh(&mut self) {
-        self.is_stale |= mem::take(&mut self.needs_rescan) && self.analysis.workspace.rescan();
-        if !mem::take(&mut self.is_stale) {
-            return;
+        if mem::take(&mut self.needs_rescan) {
+            self.is_stale |= self.analysis.workspace.rescan(&mem::take(&mut self.touched));
         }
-        let edited = self.documents.iter_mut().filter_map(|(path, document)| {
-            let is_edited = mem::take(&mut document.is_edited);
-            is_edited.then(|| (path.clone(), document.snapshot(path, self.support.unit)))
-        });
-        self.analysis.update(edited);
-        let mut publication = Publication::of(&self.analysis, &self.documents, self.support);
-        if self.support.links_rules {
-            publication.link_rules(&mut self.rule_pages);
+        self.take_edits();
+        while mem::take(&mut self.is_stale) {
+            self.check();
+            // The check may have been the first to read a file that is open with unsaved text.
+            self.take_edits();
         }
-        self.publisher.publish(publication);
+    }
+
+    fn take_edits(&mut self) {
+        for (path, document) in &mut self.documents {
+            if document.is_edited && self.analysis.wants_text(path) {
+                document.is_edited = false;
+                self.is_stale |=
+                    self.analysis.set_text(path, document.snapshot(path, self.support.unit));
+            }
+        }
+    }
+
+    fn check(&mut self) {
+        self.analysis.check_open_files();
+        let publication = Publication::of(&self.analysis, &self.documents, self.support);
+        self.publisher.publish_open_files(publication);
+        self.check_folders();
         self.refresh_hints();
         if let Some(pending) = self.analysis.workspace.take_pending() {
             let client = self.support.shows_progress.then(|| self.client.clone());
@@ -142,13 +184,41 @@ impl Session {
         Some(answer(view, &Converter::for_request(&self.documents, self.support, view, uri)))
     }
 
-    /// Answers a request about an open document.
+    /// Whether the document is a parameter file in the editor's eyes too. Any other document has
+    /// its own language support, which gglint must not fight.
+    pub fn is_own(&self, uri: &Url) -> bool {
+        self.analysis.role(&path_of(uri, self.system())) == Some(Role::Parameters)
+    }
+
+    /// Whether an open document has a configuration that can be trusted.
+    pub fn is_checked(&self, uri: &Url) -> bool {
+        !self.analysis.is_unchecked(&path_of(uri, self.system()))
+    }
+
+    /// Explains a position of a parameter file, or of the parameter text in another document.
+    pub fn hover(&self, uri: &Url, at: Position) -> Option<Hover> {
+        let path = path_of(uri, self.system());
+        let views: Vec<_> = self.analysis.derived_views(&path).collect();
+        let in_derived = views.first().and_then(|&view| {
+            let convert = Converter::for_request(&self.documents, self.support, view, uri);
+            Some(convert.hover(hover::in_host(&views, convert.offset(view, at))?))
+        });
+        let in_text = |view: FileView, convert: &Converter| {
+            Some(convert.hover(hover::at(view, convert.offset(view, at))?))
+        };
+        in_derived.or_else(|| match self.analysis.role(&path)? {
+            Role::Template => self.read_in(&self.analysis, uri, in_text)?,
+            _ => self.read(uri, in_text),
+        })
+    }
+
+    /// Answers a request about an open parameter file.
     pub fn read<T>(
         &self,
         uri: &Url,
         answer: impl FnOnce(FileView, &Converter) -> Option<T>,
     ) -> Option<T> {
-        let path = path_of(uri, self.system());
+        let path = self.is_own(uri).then(|| path_of(uri, self.system()))?;
         let document = self.documents.get(&path)?;
         let answer = |view: FileView| {
             answer(view, &Converter::for_request(&self.documents, self.support, view, uri))
@@ -156,8 +226,8 @@ impl Session {
         if let Some(view) = self.analysis.view(&path) {
             return answer(view);
         }
-        // The file is excluded, is barely begun, or has a broken configuration. Its text alone is
-        // still enough for most features.
+        // The file is excluded, is barely begun, or is rendered. Its text alone is still
+        // enough for most features.
         let path = isolated_path(uri, self.system());
         let alone =
             Analysis::of_text_alone(self.system(), document.snapshot(&path, self.support.unit)?)?;

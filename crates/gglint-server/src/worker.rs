@@ -5,18 +5,14 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
-use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 use tower_lsp::jsonrpc::{Error, Result};
 
 use crate::session::Session;
 
-/// How often the disk is scanned. Some editors watch no files, and no editor watches every file
-/// that gglint reads.
-const POLL_INTERVAL: Duration = Duration::from_secs(2);
 /// The worker gets as large a stack as the command line's main thread.
-const STACK_BYTES: usize = 8 << 20;
+pub const STACK_BYTES: usize = 8 << 20;
 
 type Job = Box<dyn FnOnce(&mut Session) + Send>;
 
@@ -59,16 +55,9 @@ fn work(mut session: Session, jobs: &Receiver<Job>) {
     gglint_model::parallel::join_pool();
     // A panic aborts only the job that caused it.
     let mut run = |job: Job| _ = catch_unwind(AssertUnwindSafe(|| job(&mut session)));
-    let mut next_poll = Instant::now() + POLL_INTERVAL;
-    loop {
-        let wait = next_poll.saturating_duration_since(Instant::now());
-        jobs.recv_timeout(wait).into_iter().chain(jobs.try_iter()).for_each(&mut run);
+    while let Ok(job) = jobs.recv() {
+        [job].into_iter().chain(jobs.try_iter()).for_each(&mut run);
         run(Box::new(Session::refresh));
-        if Instant::now() >= next_poll {
-            run(Box::new(Session::schedule_rescan));
-            run(Box::new(Session::refresh));
-            next_poll = Instant::now() + POLL_INTERVAL;
-        }
     }
 }
 

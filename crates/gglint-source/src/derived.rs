@@ -162,6 +162,16 @@ impl SourceFile {
         map.parent.span_in_host(Span { origin: span.origin, ..in_parent })
     }
 
+    /// Where an offset of the host stands in this text. Text that a loop repeats is found at its
+    /// first place. Gives `None` if that part of the host gave nothing to this text.
+    pub fn offset_from_host(&self, offset: u32) -> Option<u32> {
+        let Some(map) = &self.offset_map else { return Some(offset) };
+        let at = map.parent.offset_from_host(offset)? as usize;
+        let piece = map.pieces.iter().find(|piece| piece.in_parent.contains(&at))?;
+        let within = if piece.is_copy { at - piece.in_parent.start } else { 0 };
+        Some((piece.in_text.start + within) as u32)
+    }
+
     /// The span of the host to replace by `new`, or `None` if the edit does not map back exactly.
     pub fn edit_in_host(&self, span: Span, new: &str) -> Option<Span> {
         let Some(map) = &self.offset_map else { return Some(span) };

@@ -20,7 +20,41 @@ const MAX_MACRO_LINES: usize = 40;
 
 /// Explains what is at an offset, and then gives the help that the diagnostics there leave out.
 pub fn at(view: FileView, offset: u32) -> Option<(Span, Markup)> {
-    let mut found = explanation(view, offset);
+    with_help(explanation(view, offset), view, offset)
+}
+
+/// Like [`at`], for an offset of a payload, a script or a template. `views` are the texts that come
+/// out of that host. Environments that differ are each described.
+pub fn in_host(views: &[FileView], offset: u32) -> Option<(Span, Markup)> {
+    let inside = views.iter().filter_map(|&it| Some((it, it.file.offset_from_host(offset)?)));
+    let inside: Vec<_> = inside.take(MAX_READERS).collect();
+    let mut readings: Vec<(Span, Markup, Vec<&str>)> = Vec::new();
+    for &(view, at) in &inside {
+        let Some((span, text)) = explanation(view, at) else { continue };
+        let environment = view.file.rendering().and_then(|it| it.environment.as_deref());
+        match readings.iter_mut().find(|(_, known, _)| *known == text) {
+            Some((.., environments)) => environments.extend(environment),
+            None => {
+                readings.push((view.file.span_in_host(span), text, Vec::from_iter(environment)))
+            }
+        }
+    }
+    let (mut found, differ) = (None, readings.len() > 1);
+    for (span, text, environments) in &mut readings {
+        if differ && !environments.is_empty() {
+            text.say(format!("As rendered for {}.", list_at_most(environments, 4)));
+        }
+        found.get_or_insert((*span, Markup::default())).1.section(text);
+    }
+    let &(view, _) = inside.first()?;
+    with_help(found, FileView { file: view.host(), ..view }, offset)
+}
+
+fn with_help(
+    mut found: Option<(Span, Markup)>,
+    view: FileView,
+    offset: u32,
+) -> Option<(Span, Markup)> {
     for help in diagnostics::further_help(view, offset) {
         let here = view.file.span(offset as usize..offset as usize);
         let mut text = Markup::default();

@@ -43,6 +43,10 @@ impl FileList {
         self.0.is_empty()
     }
 
+    pub fn has(&self, path: &Path) -> bool {
+        self.0.iter().any(|source| source.path.as_os_str() == path.as_os_str())
+    }
+
     /// Expands `[PREFIX=]PATH` arguments. Gives `None` if there are no arguments.
     pub fn named<'a>(
         specs: impl IntoIterator<Item = &'a String>,
@@ -99,7 +103,7 @@ impl FileList {
     pub fn with<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> Self {
         let mut all = self.clone();
         for path in paths {
-            if all.0.iter().all(|source| source.path.as_os_str() != path.as_os_str()) {
+            if !all.has(path) {
                 Arc::make_mut(&mut all.0).push(ListedFile::found(path.clone()));
             }
         }

@@ -10,9 +10,10 @@ use std::sync::{Arc, OnceLock};
 
 use gglint_model::parallel;
 use gglint_names::Database;
+use gglint_source::SourceFile;
 use gglint_tables::{DefinitionFile, TableSet};
 use parking_lot::Mutex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub(crate) use self::file_list::{FileList, NamedDefinitions};
 pub(crate) use self::for_process::DefinitionFiles;
@@ -29,6 +30,7 @@ pub(crate) type SetKey = (FileList, Option<Database>);
 #[derive(Debug, Default)]
 pub(crate) struct LoadedDefinitions {
     pub tables: Arc<TableSet>,
+    pub files: FileList,
     /// Files that could not be opened, or that were named and hold no definitions.
     pub failures: Vec<Error>,
 }
@@ -38,7 +40,6 @@ type Slots<K, V> = Mutex<FxHashMap<K, Arc<OnceLock<V>>>>;
 #[derive(Debug)]
 pub(crate) struct DefinitionCache {
     disk: Arc<Disk>,
-    is_live: bool,
     /// Every set of tables is empty, for a command that needs none.
     skips_sets: bool,
     files: Slots<(PathBuf, Option<Database>), Result<Arc<DefinitionFile>, Error>>,
@@ -46,13 +47,15 @@ pub(crate) struct DefinitionCache {
     /// The large sets that a live workspace has asked for. The value is true once loading has
     /// begun.
     waiting: Mutex<FxHashMap<SetKey, bool>>,
+    /// An editor's unsaved texts, which are read in place of the files.
+    buffers: Mutex<FxHashMap<PathBuf, Arc<SourceFile>>>,
     bytes_read: AtomicU64,
 }
 
 impl DefinitionCache {
-    pub fn new(disk: Arc<Disk>, is_live: bool, skips_sets: bool) -> Self {
-        let (files, sets, waiting) = Default::default();
-        Self { disk, is_live, skips_sets, files, sets, waiting, bytes_read: AtomicU64::new(0) }
+    pub fn new(disk: Arc<Disk>, skips_sets: bool) -> Self {
+        let (files, sets, waiting, buffers) = Default::default();
+        Self { disk, skips_sets, files, sets, waiting, buffers, bytes_read: AtomicU64::new(0) }
     }
 
     pub fn file(
@@ -62,6 +65,11 @@ impl DefinitionCache {
     ) -> Result<Arc<DefinitionFile>, Error> {
         let slot = self.files.lock().entry((path.to_owned(), database)).or_default().clone();
         let read = || {
+            let buffer = self.buffers.lock().get(path).cloned();
+            if let Some(buffer) = buffer {
+                let text = buffer.text.as_bytes();
+                return Ok(Arc::new(gglint_tables::read(path.into(), text, database)));
+            }
             let (file, _) = self
                 .disk
                 .open(path)
@@ -88,13 +96,14 @@ impl DefinitionCache {
         parallel::map(&files, 1, |&(path, database)| drop(self.file(path, database)));
     }
 
-    /// Gives a set of tables, or `None` while it waits to be loaded in the background.
-    pub fn set(&self, key: &SetKey) -> Option<Arc<LoadedDefinitions>> {
+    /// Gives a set of tables, or `None` if the caller is live and the set is left to be loaded in
+    /// the background.
+    pub fn set(&self, key: &SetKey, is_live: bool) -> Option<Arc<LoadedDefinitions>> {
         if self.skips_sets {
             return Some(Arc::default());
         }
         let is_ready = self.sets.lock().get(key).is_some_and(|slot| slot.get().is_some());
-        if self.is_live && !is_ready {
+        if is_live && !is_ready {
             let mut waiting = self.waiting.lock();
             if waiting.contains_key(key) || self.size(key) > BACKGROUND_BYTES {
                 waiting.entry(key.clone()).or_insert(false);
@@ -129,17 +138,31 @@ impl DefinitionCache {
                     Err(failure) => failures.push(failure),
                 }
             }
-            Arc::new(LoadedDefinitions { tables: Arc::new(TableSet::build(&files)), failures })
+            let tables = Arc::new(TableSet::build(&files));
+            Arc::new(LoadedDefinitions { tables, files: key.0.clone(), failures })
         };
         slot.get_or_init(build).clone()
     }
 
+    /// Reads a text in place of a file from now on, or with `None` the file again.
+    pub fn set_buffer(&self, path: &Path, buffer: Option<Arc<SourceFile>>) {
+        if !gglint_tables::is_candidate(path) {
+            return;
+        }
+        match buffer {
+            Some(buffer) => self.buffers.lock().insert(path.to_owned(), buffer),
+            None => self.buffers.lock().remove(path),
+        };
+        self.forget([path]);
+    }
+
     /// Drops the files and sets that came from these paths, and the sets that no unit uses.
-    pub fn invalidate(&self, changed: &[PathBuf]) {
-        self.files.lock().retain(|(path, _), _| !changed.contains(path));
+    pub fn forget<'a>(&self, changed: impl IntoIterator<Item = &'a Path>) {
+        let changed: FxHashSet<_> = changed.into_iter().collect();
+        self.files.lock().retain(|(path, _), _| !changed.contains(&**path));
         self.sets.lock().retain(|(sources, _), slot| {
             let is_used = slot.get().is_none_or(|loaded| Arc::strong_count(loaded) > 1);
-            is_used && sources.0.iter().all(|source| !changed.contains(&source.path))
+            is_used && sources.0.iter().all(|source| !changed.contains(&*source.path))
         });
     }
 

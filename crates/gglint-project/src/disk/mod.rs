@@ -1,6 +1,7 @@
 //! Reads through the file system, and notices changes. A live workspace records the state of each
 //! path that it reads, and polls those paths later.
 
+mod poll;
 pub(crate) mod walk;
 
 use std::hash::BuildHasher;

@@ -7,7 +7,7 @@ use crate::config::Config;
 use crate::definitions::FileList;
 use crate::disk::{Disk, walk};
 use crate::snapshot::{self, Manifest};
-use crate::{Reason, paths};
+use crate::{Error, Reason, paths};
 
 const DEFINITION_FOLDERS: [&str; 4] = ["schema", "dirdef", "dirsql", "dirrpt"];
 
@@ -15,6 +15,8 @@ const DEFINITION_FOLDERS: [&str; 4] = ["schema", "dirdef", "dirsql", "dirrpt"];
 pub(crate) struct Folder {
     pub path: PathBuf,
     pub config: Arc<Config>,
+    /// This is set if the configuration is broken, and `config` only stands in for it.
+    pub config_error: Option<Error>,
     /// The project's root. No file outside it is read unless the user names that file.
     pub root: PathBuf,
     /// This is false if nothing marks the root, so that the folder's parent was assumed.
@@ -49,6 +51,7 @@ impl Folder {
         let mut folder = Self {
             path: path.to_owned(),
             config,
+            config_error: None,
             root: root.unwrap_or(paths::folder_of(path)).to_owned(),
             is_root_known: root.is_some(),
             home: home.map(Path::to_owned),

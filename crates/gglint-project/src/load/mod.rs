@@ -32,7 +32,7 @@ pub(crate) use self::root::{Root, UnitKey};
 pub(crate) use self::rule_selection::{is_selected, severity};
 use crate::baseline::Baseline;
 use crate::config::{self, Config};
-use crate::definitions::{DefinitionCache, FileList, NamedDefinitions};
+use crate::definitions::{DefinitionCache, FileList, LoadedDefinitions, NamedDefinitions, SetKey};
 use crate::disk::Disk;
 use crate::disk::walk::{self, WalkResult};
 use crate::extract::{EXTRACTORS, Extractor};
@@ -50,6 +50,8 @@ pub(crate) struct Loader {
     /// These texts are used in place of the files on disk. They are an editor's buffers, standard
     /// input or fixed text.
     pub buffers: FxHashMap<PathBuf, Arc<SourceFile>>,
+    /// The last sound version of each configuration, if a broken one is to fail no check.
+    pub sound_configs: Option<Cache<PathBuf, Arc<Config>>>,
     files: Cache<PathBuf, Result<Arc<SourceFile>, Error>>,
     path_caches: PathCaches,
 }
@@ -84,10 +86,10 @@ fn cached<K: Eq + Hash, V: Clone>(cache: &Cache<K, V>, key: K, make: impl FnOnce
 impl Loader {
     pub fn new(system: &System, options: WorkspaceOptions) -> Self {
         let disk = Arc::new(Disk::new(system, options.live));
-        let definitions =
-            Arc::new(DefinitionCache::new(disk.clone(), options.live, options.skip_definitions));
+        let definitions = Arc::new(DefinitionCache::new(disk.clone(), options.skip_definitions));
         let (buffers, files, path_caches) = Default::default();
-        Self { options, extractors: EXTRACTORS, disk, definitions, buffers, files, path_caches }
+        let (extractors, sound_configs) = (EXTRACTORS, None);
+        Self { options, extractors, disk, definitions, buffers, sound_configs, files, path_caches }
     }
 
     pub fn system(&self) -> &System {
@@ -98,10 +100,13 @@ impl Loader {
         self.disk.fs()
     }
 
-    pub fn invalidate(&mut self, changed: &[PathBuf]) {
-        changed.iter().for_each(|path| _ = self.files.get_mut().remove(path));
-        self.definitions.invalidate(changed);
+    pub fn invalidate(&mut self) {
         self.path_caches = PathCaches::default();
+    }
+
+    /// Drops a file's text. Gives whether it had been read.
+    pub fn forget_file(&mut self, path: &Path) -> bool {
+        self.files.get_mut().remove(path).is_some_and(|file| file.is_ok())
     }
 
     pub fn has_buffer(&self, path: &Path) -> bool {
@@ -140,17 +145,38 @@ impl Loader {
             let mut candidates = path.ancestors().map(|folder| folder.join(config::FILE_NAME));
             let nearest = candidates.find(|file| self.disk.is_file(file));
             let named = self.options.config.as_deref().map(|path| self.system().absolute(path));
-            let config = match named.as_ref().or(nearest.as_ref()) {
-                Some(file) => cached(&self.path_caches.configs, file.clone(), || {
-                    Ok(Arc::new(Config::read(&*self.file(file)?, &self.disk)?))
-                })?,
-                None => Arc::default(),
+            let (config, config_error) = match named.as_ref().or(nearest.as_ref()) {
+                Some(file) => self.config(file)?,
+                None => Default::default(),
             };
             // A configuration from `--config` marks the project's root only for the folders below
             // it.
             let marker = named.filter(|file| path.starts_with(paths::folder_of(file))).or(nearest);
-            Ok(Arc::new(Folder::new(path, config, marker.as_deref(), &self.disk)))
+            let mut folder = Folder::new(path, config, marker.as_deref(), &self.disk);
+            folder.config_error = config_error;
+            Ok(Arc::new(folder))
         })
+    }
+
+    /// Reads a configuration. If an earlier version stands in for it, this also gives the reason.
+    fn config(&self, file: &Path) -> Result<(Arc<Config>, Option<Error>), Error> {
+        let read = cached(&self.path_caches.configs, file.to_owned(), || {
+            Ok(Arc::new(Config::read(&*self.file(file)?, &self.disk)?))
+        });
+        let Some(sound) = &self.sound_configs else { return Ok((read?, None)) };
+        let mut sound = sound.lock();
+        let last = sound.entry(file.to_owned()).or_default();
+        let error = read.map(|config| *last = config).err();
+        Ok((last.clone(), error))
+    }
+
+    pub fn broken_configs(&self) -> Vec<Error> {
+        self.path_caches.configs.lock().values().filter_map(|it| it.clone().err()).collect()
+    }
+
+    /// Gives `None` while a live workspace loads the definitions in the background.
+    pub fn definitions_for(&self, key: &SetKey) -> Option<Arc<LoadedDefinitions>> {
+        self.definitions.set(key, self.options.live)
     }
 
     pub fn baseline(&self, path: &Path) -> Result<Arc<Baseline>, Error> {

@@ -128,6 +128,19 @@ impl Loader {
             && (!folder.contains(path) || self.extraction(path, folder).is_ok_and(says_nothing))
     }
 
+    /// Whether a file on disk is JSON or a script that a quick search rules out.
+    pub fn is_foreign_host(&self, path: &Path) -> bool {
+        !paths::may_hold_commands(path)
+            && self.without_parsing(path).is_some_and(|it| it.unread.is_empty())
+    }
+
+    /// Whether a file that has changed was ruled out before, and is again.
+    pub fn is_still_foreign_host(&self, path: &Path) -> bool {
+        let before = self.path_caches.extractions.lock().get(path).cloned();
+        before.is_some_and(|it| it.is_ok_and(|it| it.unread.is_empty()))
+            && self.is_foreign_host(path)
+    }
+
     pub(super) fn extraction(
         &self,
         path: &Path,

@@ -1,18 +1,21 @@
 //! The entry point of the linter, and the cache of units that it keeps between checks.
 
+mod live;
 mod requested;
 mod run;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender};
 
 use gglint_embedded::HostKind;
 use gglint_model::{Activity, Definitions, Process, SchemaBindings, parallel};
-use gglint_source::{FileId, SourceFile, Span};
+use gglint_source::{FileId, Span};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::live::Change;
 use self::run::Run;
 use crate::config::Config;
 use crate::extract::Extractor;
@@ -20,7 +23,7 @@ use crate::load::{Loader, SettingsResolver, UnitKey};
 use crate::pairing::{Pairings, summaries};
 use crate::report::build_report;
 use crate::unit::Unit;
-use crate::{Error, PendingDefinitions, Reason, Report, System, WorkspaceOptions, config, paths};
+use crate::{Error, PendingDefinitions, Reason, Report, System, WorkspaceOptions};
 
 /// A checked unit, or the reason why its file was skipped.
 type UnitOrSkipped = Result<Arc<Unit>, Reason>;
@@ -33,6 +36,9 @@ pub struct Workspace {
     /// The units that an edit has invalidated. They are kept until they are loaded again, so that
     /// unchanged parts can be reused.
     outdated: Mutex<FxHashMap<UnitKey, Arc<Unit>>>,
+    partners: Vec<PathBuf>,
+    to_follower: Option<Sender<Change>>,
+    changes_of_leader: Option<Mutex<Receiver<Change>>>,
 }
 
 impl Workspace {
@@ -41,6 +47,9 @@ impl Workspace {
             loader: Loader::new(system, options),
             units: FxHashMap::default(),
             outdated: Mutex::default(),
+            partners: Vec::new(),
+            to_follower: None,
+            changes_of_leader: None,
         }
     }
 
@@ -130,7 +139,7 @@ impl Workspace {
             SettingsResolver::for_folder(&self.loader, &folder).definition_files(None)?.keys(None);
         self.loader.definitions.read_ahead(&keys);
         let [source, target] =
-            keys.map(|key| self.loader.definitions.set(&key).unwrap_or_default());
+            keys.map(|key| self.loader.definitions_for(&key).unwrap_or_default());
         let failures: BTreeSet<_> =
             source.failures.iter().chain(&target.failures).cloned().collect();
         let definitions = Definitions {
@@ -150,38 +159,13 @@ impl Workspace {
     /// The configuration that holds in a folder, and the root of its project.
     pub fn config_in(&self, folder: &Path) -> Result<(Arc<Config>, PathBuf), Error> {
         let folder = self.loader.folder(&self.system().absolute(folder))?;
-        Ok((folder.config.clone(), folder.root.clone()))
+        folder.config_error.clone().map_or(Ok((folder.config.clone(), folder.root.clone())), Err)
     }
 
-    /// Uses the buffer's text in place of the file at its path. The path must be absolute, and the
-    /// file need not exist.
-    pub fn set_buffer(&mut self, buffer: Arc<SourceFile>) {
-        let path = buffer.path.to_path_buf();
-        let is_new = self.loader.buffers.insert(path.clone(), buffer).is_none();
-        self.buffer_changed(&path, is_new);
-    }
-
-    pub fn close_buffer(&mut self, path: &Path) {
-        self.loader.buffers.remove(path);
-        self.buffer_changed(path, true);
-        self.outdated.get_mut().clear();
-    }
-
-    /// Polls the disk, and invalidates what the changes affect. Gives whether a new check is
-    /// needed.
-    pub fn rescan(&mut self) -> bool {
-        let changed = self.loader.disk.take_changed();
-        // Saving a buffer changes nothing that a check would see.
-        let matters = changed
-            .iter()
-            .any(|path| !self.loader.has_buffer(path) || !self.loader.fs().exists(path));
-        if !changed.is_empty() {
-            self.loader.invalidate(&changed);
-        }
-        if matters {
-            self.units.clear();
-        }
-        matters
+    /// Names files that a check reads as neighbours of the files that no `gglint.toml` or git
+    /// checkout groups. An editor's folders are paired as a whole in this way.
+    pub fn set_partners(&mut self, files: Vec<PathBuf>) {
+        self.partners = files;
     }
 
     /// The large definitions that the last check did not wait for. Each set is handed out only
@@ -201,26 +185,6 @@ impl Workspace {
         let found = parallel::map(&report.units, 1, |unit| find(&unit.process(&self.loader)));
         // An include may have appeared on disk since the report.
         found.into_iter().flatten().filter(|span| report.sources.get(span.file).is_some()).collect()
-    }
-
-    pub fn definitions_loaded(&mut self) {
-        self.units.retain(|_, unit| !matches!(unit, Ok(Ok(unit)) if unit.is_waiting()));
-    }
-
-    fn buffer_changed(&mut self, path: &Path, came_or_went: bool) {
-        if paths::is_named(path, config::FILE_NAME)
-            || (came_or_went && !self.loader.fs().exists(path))
-        {
-            self.loader.invalidate(&[]);
-            self.units.clear();
-        }
-        self.loader.invalidate_extractions(path);
-        let outdated = self.units.extract_if(|own, unit| match unit {
-            Ok(Ok(unit)) => unit.depends_on(path),
-            _ => own.path == path,
-        });
-        let outdated = outdated.filter_map(|(own, unit)| Some((own, unit.ok()?.ok()?)));
-        self.outdated.get_mut().extend(outdated.filter(|_| self.loader.options.live));
     }
 
     /// Checks each pump and Replicat with the processes that feed it. The first `reported` units are

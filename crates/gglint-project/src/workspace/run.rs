@@ -53,6 +53,9 @@ impl Workspace {
         } else if self.loader.options.force_exclude {
             let links = fs.is_symlink(&path).then(|| path.clone()).into_iter().collect();
             run.asked.extend(self.admit(&[path], &links, &mut run.gaps)?);
+        } else if self.loader.options.live && self.loader.may_be_host(&path) {
+            // An editor opens any JSON or script, which says nothing about what the file holds.
+            run.asked.insert(path);
         } else {
             run.named.insert(path.clone());
             run.asked.insert(path);
@@ -79,6 +82,9 @@ impl Workspace {
         let mut admitted = Vec::new();
         for (folder, files) in by_folder(files) {
             let folder = self.loader.folder(folder)?;
+            if folder.config_error.is_some() && !self.loader.options.live {
+                continue;
+            }
             for file in files {
                 let reason = match folder.config.excludes(file) {
                     true => Some(Reason::Excluded),
@@ -261,9 +267,17 @@ impl Workspace {
             (unit.is_fragment || may_be_paired) && run.asked.contains(unit.path())
         };
         let units = run.units.iter().filter(has_partners);
+        let is_ungrouped = |unit: &Arc<Unit>| {
+            unit.folder.marked_root().is_none()
+                && run.asked.contains(unit.path())
+                && self.partners.iter().any(|it| it.as_os_str() == unit.path().as_os_str())
+        };
         let roots: BTreeSet<_> =
             units.map(|unit| (&unit.folder.root, unit.folder.is_root_known)).collect();
         let mut files = Vec::new();
+        if run.units.iter().any(is_ungrouped) {
+            files.extend(self.partners.iter().filter(|it| !run.loaded.contains(*it)).cloned());
+        }
         for (root, is_known) in roots {
             // An assumed root may be a whole disk, so it is not walked deeply.
             let walked = match is_known {
