@@ -219,5 +219,5 @@ fn what_is_passed_over_is_logged_once() {
     editor.settle();
     let log = json!(messages(&editor, "window/logMessage")).to_string();
     assert_has(&log, &["no table definition", "Not checked: mesh.prm"]);
-    assert_eq!(log.matches("rshop.prm").count(), 1);
+    assert_eq!(log.matches("no table definition").count(), 1);
 }

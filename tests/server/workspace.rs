@@ -62,7 +62,8 @@ fn the_findings_of_check_show_with_no_file_open() {
 #[test]
 fn only_changed_files_are_sent_again_and_closing_keeps_the_findings() {
     let files = ["ra.prm", "rb.prm", "rc.prm"];
-    let mut editor = Editor::in_folder(&files.map(|it| replicat(it, OPEN_SCOPE)).concat());
+    let project = files.map(|it| replicat(it, OPEN_SCOPE)).concat();
+    let mut editor = Editor::in_folder(&(project + "=== gglint.toml\nignore = \"applied-twice\""));
     editor.wait_for(&files.map(unbounded));
     editor.open("ra.prm");
     editor.settle();

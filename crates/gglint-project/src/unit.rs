@@ -317,8 +317,11 @@ impl Unit {
 
 fn load_definitions(process: &Process, keys: [SetKey; 2], loader: &Loader) -> LoadedSides {
     // A MAP that is still being typed is no entry yet, but completion needs its tables.
-    let has_tables =
-        process.parsed.statements.iter().any(|it| matches!(it.name(), "MAP" | "TABLE"));
+    let has_tables = process
+        .parsed
+        .statements
+        .iter()
+        .any(|it| matches!(it.name(), "MAP" | "TABLE" | "MAPEXCLUDE" | "TABLEEXCLUDE"));
     keys.map(|key| match has_tables {
         true => loader.definitions_for(&key),
         false => Some(Arc::default()),
