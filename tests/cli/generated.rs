@@ -21,7 +21,8 @@ fn index() -> String {
 
 An **error** means that the process will not start or will abend. A **warning** means that it runs
 but can lose data or leak a secret, or that it probably fails. All else is **info**. A rule reports
-below its severity where a finding rests on an inference.
+below its severity where a finding rests on an inference. The [impact](report.md#impacts) says what
+is at stake, and so what to fix first.
 
 Every rule is on by default; [the configuration](configuration.md) chooses rules and severities.
 `gglint rule NAME` prints a rule's page. The pages are generated from the rules' source files by
@@ -29,11 +30,16 @@ Every rule is on by default; [the configuration](configuration.md) chooses rules
 "
     .to_owned();
     for (title, rules) in registry::GROUPS {
-        writeln!(text, "\n## {title}\n\n| Rule | Severity | Reports |\n|---|---|---|").unwrap();
+        writeln!(text, "\n## {title}\n\n| Rule | Severity | Impact | Reports |\n|---|---|---|---|")
+            .unwrap();
         for rule in rules {
             let (name, summary) = (rule.name, rule.summary.replace('|', "\\|"));
-            writeln!(text, "| [{name}](rules/{name}.md) | {} | {summary} |", rule.severity)
-                .unwrap();
+            writeln!(
+                text,
+                "| [{name}](rules/{name}.md) | {} | {} | {summary} |",
+                rule.severity, rule.impact
+            )
+            .unwrap();
         }
     }
     text

@@ -52,6 +52,7 @@ pub use definitions::PendingDefinitions;
 pub use error::Error;
 pub use load::reason_to_skip;
 pub use options::WorkspaceOptions;
-pub use report::{Location, Report, Routes, RunSummary};
+pub use report::{Accepted, Location, Report, Routes, RunSummary};
+pub use suppress::Acceptance;
 pub use system::System;
 pub use workspace::Workspace;

@@ -34,6 +34,8 @@ pub struct WorkspaceOptions {
     /// Keep each process's model for [`crate::Report::models`], which takes far more memory. A live
     /// workspace always keeps the models that read an open buffer.
     pub keep_models: bool,
+    /// Fill in [`crate::Report::accepted`].
+    pub keep_accepted: bool,
     /// Only the models are wanted, so no rule is run.
     pub skip_rules: bool,
     /// No table definitions are read.

@@ -12,7 +12,8 @@ pub fn write_list(out: &mut Output) -> io::Result<()> {
     for (title, rules) in registry::GROUPS {
         writeln!(out, "{}", out.paint(BOLD, title))?;
         for rule in rules {
-            writeln!(out, "  {:width$}  {:7}  {}", rule.name, rule.severity.id(), rule.summary)?;
+            let Rule { name, severity, impact, summary, .. } = rule;
+            writeln!(out, "  {name:width$}  {:7}  {impact:10}  {summary}", severity.id())?;
         }
         writeln!(out)?;
     }
@@ -21,8 +22,9 @@ pub fn write_list(out: &mut Output) -> io::Result<()> {
 
 /// Writes a rule's page in Markdown. The pages in `docs/rules` are generated from this.
 pub fn write_page(out: &mut Output, rule: &Rule) -> io::Result<()> {
-    let Rule { name, summary, severity, explanation, .. } = rule;
+    let Rule { name, summary, severity, impact, explanation, .. } = rule;
     writeln!(out, "# {name}\n\n{summary}.\n\nDefault severity: {severity}.\n")?;
+    writeln!(out, "Impact: {impact}. {}\n", rule.for_owner.unwrap_or(impact.meaning()))?;
     writeln!(out, "{}", explanation.trim())?;
     for (title, project) in [("Example", rule.bad), ("Use instead", rule.good)] {
         writeln!(out, "\n## {title}")?;

@@ -1,8 +1,10 @@
 //! What a rule reports, and the methods that build it.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::str::FromStr;
 
+use gglint_model::flow::ProcessId;
 use gglint_model::wording::{MAX_NAMED, count, list_at_most};
 use gglint_model::{EntryId, Model};
 use gglint_names::{TableName, Text, upper};
@@ -63,6 +65,8 @@ pub struct Finding {
     /// The source tables that a finding about a whole scope reaches. A suppression or a baseline
     /// holds only while it accepts them all.
     pub covers: Covered,
+    /// The tables of `covers` that have the fault, if it names a wildcard of which only some do.
+    pub affects: Covered,
     /// The wildcards in that scope that `covers` has expanded into tables.
     pub wildcards: Covered<Wildcard>,
     /// How many placeholders and unread includes stand in that scope. Each may add any tables.
@@ -72,6 +76,8 @@ pub struct Finding {
     pub details: Box<[Text]>,
     /// The environments in which a template gives the finding.
     pub environments: Vec<Text>,
+    /// The processes that give the finding, in a report. A shared include has several.
+    pub processes: Vec<ProcessId>,
     pub ogg_code: Option<&'static str>,
     pub related: Vec<Related>,
     pub fix: Option<Fix>,
@@ -79,6 +85,8 @@ pub struct Finding {
     pub(crate) outweighers: Vec<Outweigher>,
     /// The rule that reports the same fault, if it is selected.
     pub(crate) restating_rule: Option<RuleName>,
+    /// Whether the fault lies in the table itself, so that each process words it for its own side.
+    pub(crate) is_fault_of_table: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -117,21 +125,40 @@ impl Finding {
             help: None,
             table: None,
             covers: Covered::default(),
+            affects: Covered::default(),
             wildcards: Covered::default(),
             gaps: 0,
             details: Box::default(),
             environments: Vec::new(),
+            processes: Vec::new(),
             ogg_code: None,
             related: Vec::new(),
             fix: None,
             outweighers: Vec::new(),
             restating_rule: None,
+            is_fault_of_table: false,
         }
     }
 
     /// The finding's one table, or all the tables of its scope.
     pub fn tables(&self) -> impl Iterator<Item = &TableName> {
         self.table.iter().chain(self.covers.iter())
+    }
+
+    /// The tables that have the fault, as the finding's process names them.
+    pub fn affected_tables(&self) -> impl Iterator<Item = &TableName> {
+        let scope = if self.affects.is_empty() { &self.covers } else { &self.affects };
+        self.table.iter().chain(scope.iter())
+    }
+
+    /// Whether it adds only its place to `earlier`, which is about the same table further up its
+    /// route.
+    pub fn repeats(&self, earlier: &Self) -> bool {
+        (self.rule, self.severity, self.ogg_code)
+            == (earlier.rule, earlier.severity, earlier.ogg_code)
+            && (&self.details, &self.environments) == (&earlier.details, &earlier.environments)
+            && (self.is_fault_of_table || self.message == earlier.message)
+            && self.fix.is_none()
     }
 
     /// What happens to the data, as a sentence for the owner of a table.
@@ -153,12 +180,12 @@ impl Finding {
     }
 
     /// Names the other tables of a group of findings, because output describes only the first.
-    pub fn other_tables(group: &[Self]) -> Option<String> {
+    pub fn other_tables(group: &[impl Borrow<Self>]) -> Option<String> {
         Self::other_tables_at_most(group, MAX_NAMED - 1)
     }
 
-    pub fn other_tables_at_most(group: &[Self], limit: usize) -> Option<String> {
-        let mut tables: Vec<_> = group.iter().filter_map(|it| it.table.as_ref()).collect();
+    pub fn other_tables_at_most(group: &[impl Borrow<Self>], limit: usize) -> Option<String> {
+        let mut tables: Vec<_> = group.iter().filter_map(|it| it.borrow().table.as_ref()).collect();
         tables.dedup();
         let others = tables.get(1..).filter(|others| !others.is_empty())?;
         let names = list_at_most(others, limit);

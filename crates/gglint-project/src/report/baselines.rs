@@ -37,22 +37,22 @@ impl<'a> Baselines<'a> {
         Self { loader, by_folder, updated, failures, hidden, gone }
     }
 
-    /// Removes the findings that the unit's baseline accepts. When the baseline is being written,
-    /// only the findings that the user would have seen are added to it.
+    /// Removes the findings that the unit's baseline accepts, and gives them. When the baseline is
+    /// being written, only the findings that the user would have seen are added to it.
     pub fn apply(
         &mut self,
         unit: &Unit,
         findings: &mut Vec<Finding>,
         is_asked: impl Fn(&Finding) -> bool,
-    ) {
-        let Some((path, baseline)) = self.of(&unit.folder) else { return };
+    ) -> Vec<Finding> {
+        let Some((path, baseline)) = self.of(&unit.folder) else { return Vec::new() };
         let options = &self.loader.options;
         let file = paths::relative(unit.path(), paths::folder_of(&path));
         let owner = (file, unit.root.key.variant.to_string());
         let none = Entries::new();
         let old = baseline.0.get(&owner).unwrap_or(&none);
         if old.is_empty() && options.update_baseline.is_none() {
-            return;
+            return Vec::new();
         }
 
         // Format 1 stored no entry for a finding that an accepted finding outweighed, and yet hid
@@ -61,7 +61,7 @@ impl<'a> Baselines<'a> {
             drop_outweighed(findings);
         }
         let mut matcher = Matcher::new(unit, self.loader, old);
-        findings.retain_mut(|finding| {
+        let accepted = findings.extract_if(.., |finding| {
             let is_added = options.update_baseline == Some(Update::Write) && is_asked(finding);
             let is_accepted = matcher.accepts(finding, is_added);
             if is_accepted && is_asked(finding) {
@@ -73,8 +73,9 @@ impl<'a> Baselines<'a> {
                     message,
                 )));
             }
-            !is_accepted
+            is_accepted
         });
+        let accepted = accepted.collect();
 
         // An entry is kept if its rule did not run or belongs to a later release, because its
         // finding may still be there.
@@ -85,9 +86,10 @@ impl<'a> Baselines<'a> {
         let (entries, gone) = matcher.finish(|rule| ran.contains(rule));
         if options.update_baseline.is_none() {
             self.gone += gone;
-            return;
+            return accepted;
         }
         self.updated.entry(path).or_insert_with(|| (*baseline).clone()).0.insert(owner, entries);
+        accepted
     }
 
     pub fn finish(mut self, report: &mut Report) {

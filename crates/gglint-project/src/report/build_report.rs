@@ -19,7 +19,7 @@ use super::in_included::move_to_included;
 use super::{Report, RunSummary};
 use crate::load::{Loader, is_selected, severity};
 use crate::pairing::Pairings;
-use crate::suppress::UsedComments;
+use crate::suppress::{Acceptance, UsedComments};
 use crate::unit::Unit;
 
 /// The first `reported` units read a path in `asked`, which the user named or a walk found. The
@@ -35,6 +35,7 @@ pub(crate) fn build_report(
     let mut report = Report {
         system: system.clone(),
         findings: Vec::new(),
+        accepted: Vec::new(),
         sources: SourceMap::default(),
         files: Vec::new(),
         summary: RunSummary::default(),
@@ -78,7 +79,9 @@ pub(crate) fn build_report(
 
     let mut baselines = Baselines::new(loader);
     let (mut findings, mut files, mut suppressed) = (Vec::new(), FxHashMap::default(), 0);
-    for (unit, ((mut kept, accepted), _)) in units[..reported].iter().zip(outcomes) {
+    for (at, (unit, ((mut kept, mut accepted), _))) in
+        units[..reported].iter().zip(outcomes).enumerate()
+    {
         let (parsed, config) = (unit.parsed(), &unit.folder.config);
         let is_whole = asked.contains(unit.path())
             || unit.included_templates().any(|file| asked.contains(&*file.path));
@@ -87,7 +90,7 @@ pub(crate) fn build_report(
         );
         let shown = parsed.files.iter().filter(|file| is_whole || asked.contains(&*file.path));
         files.extend(shown.map(|file| (file.host().id, file.path.clone())));
-        suppressed += if is_whole { accepted } else { 0 };
+        suppressed += if is_whole { accepted.len() } else { 0 };
         let is_asked = |finding: &Finding| {
             let mut places = parsed.places(finding.span);
             is_whole || places.any(|span| asked.contains(&*parsed.files[span.file].path))
@@ -96,7 +99,7 @@ pub(crate) fn build_report(
         let is_partial = loader.options.environment.is_some() && unit.environment().is_some();
         kept.extend(unit.suppressions.stale(&used, unit.is_waiting() || is_partial, system));
         kept.retain(|finding| is_selected(finding.rule, &loader.options, config));
-        baselines.apply(unit, &mut kept, is_asked);
+        let mut baselined = baselines.apply(unit, &mut kept, is_asked);
         kept.retain(is_asked);
         for finding in &mut kept {
             // A fix is proved by extracting the root again, which leaves a sent include as it was.
@@ -115,9 +118,22 @@ pub(crate) fn build_report(
         // This comes last, so that a finding which is ignored or accepted hides no other.
         drop_outweighed(&mut kept);
         move_to_calls(&mut kept, parsed);
-        findings.extend(
-            kept.into_iter().map(|finding| ReportedFinding { finding, untraced: Some(parsed) }),
-        );
+        let of_unit = |mut finding: Finding, acceptance| {
+            finding.processes.push(at.into());
+            ReportedFinding { finding, untraced: Some(parsed), acceptance }
+        };
+        findings.extend(kept.into_iter().map(|finding| of_unit(finding, None)));
+        if loader.options.keep_accepted {
+            drop_outweighed(&mut baselined);
+            move_to_calls(&mut baselined, parsed);
+            accepted.extend(baselined.into_iter().map(|it| (it, Acceptance::Baseline)));
+            accepted
+                .retain(|(it, _)| is_asked(it) && is_selected(it.rule, &loader.options, config));
+            for (mut finding, acceptance) in accepted {
+                finding.environments.extend(unit.environment().map(Into::into));
+                findings.push(of_unit(finding, Some(acceptance.into())));
+            }
+        }
     }
 
     report.summary = RunSummary {
@@ -142,7 +158,12 @@ pub(crate) fn build_report(
     }
     report.files = files.into_values().collect();
     report.files.sort_unstable();
-    report.findings = sorted_and_merged(findings, &report);
+    let accepted = findings.extract_if(.., |it| it.acceptance.is_some()).collect();
+    let accepted = sorted_and_merged(accepted, &report).into_iter();
+    report.accepted =
+        report.with_reasons(accepted.filter_map(|it| Some((it.finding, *it.acceptance?))));
+    report.findings =
+        sorted_and_merged(findings, &report).into_iter().map(|it| it.finding).collect();
     baselines.finish(&mut report);
     report
 }
@@ -176,6 +197,7 @@ struct ReportedFinding<'a> {
     /// The parse to take the trace from, until the trace is added. Nested macros can repeat a
     /// finding very often, so the trace is made only when it is needed.
     untraced: Option<&'a Parsed>,
+    acceptance: Option<Box<Acceptance>>,
 }
 
 impl ReportedFinding<'_> {
@@ -202,6 +224,10 @@ impl ReportedFinding<'_> {
     fn absorb(&mut self, same: &mut Self) {
         self.add_trace();
         self.finding.environments.append(&mut same.finding.environments);
+        if self.finding.processes.last() != same.finding.processes.last() {
+            self.finding.processes.append(&mut same.finding.processes);
+        }
+        self.finding.affects.extend(same.finding.affects.iter().cloned());
         self.finding.covers.extend(same.finding.covers.iter().cloned());
         let known = &mut self.finding.related;
         if known.len() < MAX_NAMED {
@@ -217,7 +243,10 @@ impl ReportedFinding<'_> {
 
 /// Sorts the findings, and merges the identical findings that come from a shared include or a macro
 /// body.
-fn sorted_and_merged(mut findings: Vec<ReportedFinding>, report: &Report) -> Vec<Finding> {
+fn sorted_and_merged<'a>(
+    mut findings: Vec<ReportedFinding<'a>>,
+    report: &Report,
+) -> Vec<ReportedFinding<'a>> {
     let files: FxHashSet<FileId> = findings.iter().map(|it| it.finding.span.file).collect();
     let mut files: Vec<_> = files.into_iter().collect();
     files.sort_unstable_by_key(|&file| &report.sources[file].path);
@@ -246,5 +275,5 @@ fn sorted_and_merged(mut findings: Vec<ReportedFinding>, report: &Report) -> Vec
         run.sort_by(|a, b| a.finding.environments.cmp(&b.finding.environments));
     }
     findings.iter_mut().for_each(ReportedFinding::add_trace);
-    findings.into_iter().map(|it| it.finding).collect()
+    findings
 }

@@ -1,10 +1,12 @@
 //! The result of a run.
 
+mod accepted;
 mod baseline_matcher;
 mod baselines;
 mod build_report;
 mod in_host;
 mod in_included;
+mod repeats;
 mod routes;
 mod summary;
 
@@ -12,17 +14,19 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use gglint_model::{Model, flow};
-use gglint_rules::{Finding, Site};
+use gglint_rules::{Finding, Rule, Site, registry};
 use gglint_source::{ColumnUnit, FileId, Position, SourceMap, Span};
 use gglint_syntax::{Masked, Parsed};
 use rustc_hash::FxHashMap;
 
+pub use self::accepted::Accepted;
 pub(crate) use self::build_report::build_report;
 pub use self::routes::Routes;
 pub use self::summary::RunSummary;
 use crate::config::Config;
+use crate::load::is_selected;
 use crate::unit::Unit;
-use crate::{Error, System, baseline};
+use crate::{Error, System, WorkspaceOptions, baseline};
 
 #[derive(Debug)]
 pub struct Report {
@@ -31,6 +35,9 @@ pub struct Report {
     /// The findings are sorted by file, position, rule and table, so the findings of one rule and
     /// span are adjacent. They never point into derived text.
     pub findings: Vec<Finding>,
+    /// The findings that a comment, `[[accept]]` or the baseline accepts, in the same order. Set
+    /// [`crate::WorkspaceOptions::keep_accepted`], or there are none.
+    pub accepted: Vec<Accepted>,
     /// The parameter files that the findings point into. Their text holds passwords: print only
     /// what [`Self::masked_text`] gives.
     pub sources: SourceMap,
@@ -101,6 +108,15 @@ impl Report {
         self.units[..self.reported]
             .iter()
             .map(|unit| (&unit.folder.config, unit.folder.root.as_path()))
+    }
+
+    /// The rules that the configuration turns off for some process that was reported on.
+    pub fn rules_turned_off(&self) -> impl Iterator<Item = &'static Rule> {
+        let mut configs: Vec<_> = self.configs().map(|(config, _)| config).collect();
+        configs.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        let options = WorkspaceOptions::default();
+        registry::all()
+            .filter(move |rule| configs.iter().any(|it| !is_selected(rule, &options, it)))
     }
 
     /// The findings in groups that share a rule and a span. Text output and editors show a group as

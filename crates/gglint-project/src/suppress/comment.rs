@@ -28,6 +28,13 @@ pub(super) fn unwrapped(file: &SourceFile, directive: Span) -> String {
     joined([file.slice(directive).trim_end()].into_iter().chain(below), "\n")
 }
 
+/// The reason that a valid comment gives.
+pub(crate) fn reason_of_comment(file: &SourceFile, directive: Span) -> String {
+    let text = unwrapped(file, directive);
+    let limits = text.split_once(']').and_then(|(_, rest)| rest.parse::<Limits>().ok());
+    limits.map(|it| it.reason).unwrap_or_default()
+}
+
 impl FromStr for Comment {
     type Err = String;
 
@@ -50,7 +57,7 @@ impl FromStr for Comment {
         if rules.is_empty() {
             return Err(shape());
         }
-        let Limits { tables, until } = rest.parse()?;
+        let Limits { tables, until, .. } = rest.parse()?;
         Ok(Self { is_for_file, rules, tables, until })
     }
 }

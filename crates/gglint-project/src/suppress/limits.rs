@@ -5,6 +5,7 @@
 
 use std::str::FromStr;
 
+use gglint_model::wording::joined;
 use gglint_names::{Pattern, is_one_of};
 
 use crate::config::{Day, Tables};
@@ -65,6 +66,8 @@ pub(super) struct Limits {
     /// The list is empty if the comment accepts any table.
     pub tables: Vec<Pattern>,
     pub until: Option<Day>,
+    /// The text that is no limit.
+    pub reason: String,
 }
 
 /// Parses the text after the list of rules. A line feed marks each place where the comment was
@@ -91,6 +94,7 @@ impl FromStr for Limits {
             let is_until = is_one_of(keyword, &["until"]) || is_one_of(keyword, LIKE_UNTIL);
             let tables = || without_word(value, &["table", "tables"]);
             let day = || without_word(value, &["on", "after"]);
+            let (before, had) = (rest, (limits.tables.len(), limits.until.is_some()));
             rest = if is_for
                 && limits.tables.is_empty()
                 && (is_certain || is_table(word(tables()).0))
@@ -104,7 +108,16 @@ impl FromStr for Limits {
                 is_in_reason = true;
                 after
             };
+            if had == (limits.tables.len(), limits.until.is_some()) {
+                limits.reason += &before[..before.len() - rest.len()];
+            } else {
+                limits.reason += " ";
+            }
         }
+        limits.reason += rest.trim_start_matches([')', ']']);
+        let reason =
+            limits.reason.trim_start_matches(|it: char| it.is_whitespace() || ":,;-.".contains(it));
+        limits.reason = joined(reason.split_whitespace(), " ");
         Ok(limits)
     }
 }
@@ -197,7 +210,7 @@ mod tests {
     use super::*;
 
     fn read(text: &str) -> Result<String, String> {
-        let Limits { tables, until } = text.parse()?;
+        let Limits { tables, until, .. } = text.parse()?;
         let tables = tables.iter().map(ToString::to_string);
         Ok(tables.chain(until.map(|day| day.0.to_string())).collect::<Vec<_>>().join(" "))
     }

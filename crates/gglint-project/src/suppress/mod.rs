@@ -15,14 +15,30 @@ use gglint_syntax::{Parsed, has_code};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use self::comment::Comment;
+pub(crate) use self::comment::reason_of_comment;
 pub(crate) use self::reach::have_same_reach;
 use self::table_list::TableList;
 use crate::System;
-use crate::config::Accept;
+use crate::config::{Accept, Day};
 use crate::repairs::{is_fault, reports_faults};
 
 /// The pairs of a comment and a rule that matched some finding.
 pub(crate) type UsedComments = FxHashSet<(Span, &'static str)>;
+
+/// What accepts a finding. Where several share out its tables, this is one of them.
+#[derive(Clone, Debug)]
+pub enum Acceptance {
+    Comment {
+        span: Span,
+        until: Option<Day>,
+    },
+    /// An `[[accept]]` entry.
+    Config {
+        reason: String,
+        until: Option<Day>,
+    },
+    Baseline,
+}
 
 /// The suppression comments of one root file and its includes.
 #[derive(Debug, Default)]
@@ -93,7 +109,7 @@ impl Suppressions {
         directives.filter_map(|it| Some((it.span, it.comment.as_ref().ok()?)))
     }
 
-    /// Gives the findings that remain, and the number that were accepted.
+    /// Gives the findings that remain, and those that were accepted.
     pub fn apply(
         &self,
         findings: impl Iterator<Item = Finding>,
@@ -101,7 +117,7 @@ impl Suppressions {
         accepts: &[Accept],
         used: &mut UsedComments,
         system: &System,
-    ) -> (Vec<Finding>, usize) {
+    ) -> (Vec<Finding>, Vec<(Finding, Acceptance)>) {
         let listed = LazyCell::new(|| {
             let mut list = TableList::default();
             let current = accepts.iter().enumerate();
@@ -112,32 +128,33 @@ impl Suppressions {
             }
             list
         });
-        let (mut kept, mut accepted) = (Vec::new(), 0);
+        let (mut kept, mut accepted) = (Vec::new(), Vec::new());
         for mut finding in findings {
             let rule = finding.rule;
             let has_rule = |&at: &usize| accepts[at].rule.0.iter().any(|set| set.0.has(rule));
-            let is_listed = |table: &TableName| listed.owners(table).iter().any(has_rule);
-            let is_listed = (!accepts.is_empty()).then_some(is_listed);
-            if self.accepts(&mut finding, parsed, is_listed, used, system) {
-                accepted += 1;
-            } else {
-                kept.push(finding);
+            let entry_for = |table: &TableName| {
+                listed.owners(table).into_iter().find(has_rule).map(|at| &accepts[at])
+            };
+            let entry_for = (!accepts.is_empty()).then_some(entry_for);
+            match self.acceptance(&mut finding, parsed, entry_for, used, system) {
+                Some(acceptance) => accepted.push((finding, acceptance)),
+                None => kept.push(finding),
             }
         }
         (kept, accepted)
     }
 
-    fn accepts(
+    fn acceptance<'a>(
         &self,
         finding: &mut Finding,
         parsed: &Parsed,
-        is_listed: Option<impl Fn(&TableName) -> bool>,
+        entry_for: Option<impl Fn(&TableName) -> Option<&'a Accept>>,
         used: &mut UsedComments,
         system: &System,
-    ) -> bool {
+    ) -> Option<Acceptance> {
         let (rule, covering) = (finding.rule, self.covering(finding.span, parsed));
-        if covering.is_empty() && is_listed.is_none() {
-            return false;
+        if covering.is_empty() && entry_for.is_none() {
+            return None;
         }
         if is_fault(finding) {
             self.excuse(&covering, used);
@@ -147,11 +164,12 @@ impl Suppressions {
             let Directive { span, in_host, comment } = &self.comments[at];
             let comment = comment.as_ref().ok().filter(|it| it.rules.contains(&rule))?;
             used.insert((*in_host, rule.name));
-            comment.until.is_none_or(|until| !until.is_past(system)).then_some(*span)
+            let until = comment.until;
+            until.is_none_or(|until| !until.is_past(system)).then_some((*span, until))
         };
         let for_any_table = covering.iter().flat_map(|it| &it.for_any_table);
-        let accepts_any_table = for_any_table.filter_map(|&at| holds(at)).max().is_some();
-        let (mut rest, mut partial) = (Vec::new(), None);
+        let for_any_table = for_any_table.filter_map(|&at| holds(at)).max_by_key(|it| it.0);
+        let (mut rest, mut partial, mut entry) = (Vec::new(), None, None);
         // A wildcard may select tables that the definitions lack, so the wildcard itself must be
         // accepted too.
         let open = finding.wildcards.iter().filter(|it| !it.is_listed).map(|it| &it.name);
@@ -160,19 +178,32 @@ impl Suppressions {
         let any_table = any_table.map(|it| it.folded(Case::FoldsToUpper));
         for table in finding.tables().chain(open).chain(&any_table) {
             let comments = covering.iter().flat_map(|it| it.for_some.owners(table));
-            match comments.filter_map(&mut holds).max() {
-                Some(span) => partial = Some(span),
-                None if is_listed.as_ref().is_some_and(|is_listed| is_listed(table)) => {}
+            match comments.filter_map(&mut holds).max_by_key(|it| it.0) {
+                Some(comment) => partial = Some(comment),
+                None if let Some(found) = entry_for.as_ref().and_then(|find| find(table)) => {
+                    entry = Some(found)
+                }
                 None => rest.push(table),
             }
         }
         let is_accepted =
-            accepts_any_table || (rest.is_empty() && finding.tables().next().is_some());
-        if let Some(span) = partial.filter(|_| !is_accepted) {
+            for_any_table.is_some() || (rest.is_empty() && finding.tables().next().is_some());
+        if let Some((span, _)) = partial.filter(|_| !is_accepted) {
             let message = format!("this comment does not accept {}", list(rest));
             finding.related(span, message);
         }
-        is_accepted
+        if !is_accepted {
+            return None;
+        }
+        let by_comment =
+            for_any_table.or(partial).map(|(span, until)| Acceptance::Comment { span, until });
+        by_comment.or_else(|| {
+            let Accept { reason, until, .. } = entry?;
+            Some(Acceptance::Config {
+                reason: reason.clone(),
+                until: until.as_ref().map(|it| it.0),
+            })
+        })
     }
 
     /// Counts the comments over text that was not understood as used, because their findings may

@@ -3,18 +3,17 @@
 use std::io;
 use std::io::Write;
 
-use gglint_rules::Finding;
-
-use super::{CheckRun, style};
+use super::told::Told;
+use super::{CheckRun, headline_with_impact, style};
 use crate::escape::sanitised;
 use crate::output::{BOLD, Output};
 
 pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
-    for group in run.report.groups() {
-        let finding = &group[0];
+    for group in Told::all(run) {
+        let finding = group.findings[0];
         let place = run.place(finding.span);
-        let others =
-            Finding::other_tables(group).map(|others| format!(". {others}")).unwrap_or_default();
+        let text =
+            group.notes(run).fold(headline_with_impact(finding), |text, it| text + ". " + &it);
         writeln!(
             out,
             "{}:{}:{}: {}: {}",
@@ -25,7 +24,7 @@ pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
                 style(finding.severity),
                 format_args!("{}[{}]", finding.severity, finding.rule.name)
             ),
-            sanitised(&(finding.headline() + &others))
+            sanitised(&text)
         )?;
     }
     Ok(())

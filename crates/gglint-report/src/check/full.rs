@@ -6,10 +6,11 @@ use std::io::Write;
 use annotate_snippets::{Group, Level, Renderer};
 use gglint_model::parallel;
 use gglint_model::wording::MAX_NAMED;
-use gglint_rules::{Finding, Severity, Site};
+use gglint_rules::{Severity, Site};
 
 use super::CheckRun;
 use super::excerpt::{Mark, excerpts};
+use super::told::Told;
 use crate::escape::sanitised;
 use crate::output::{Colour, Output};
 
@@ -18,16 +19,16 @@ const BATCH: usize = 512;
 
 pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
     let renderer = if out.colour == Colour::On { Renderer::styled() } else { Renderer::plain() };
-    let render = |group: &&[Finding]| renderer.render(&[describe(group, run)]);
-    for batch in run.report.groups().collect::<Vec<_>>().chunks(BATCH) {
+    let render = |group: &Told| renderer.render(&[describe(group, run)]);
+    for batch in Told::all(run).chunks(BATCH) {
         let texts = parallel::map(batch, BATCH / 4, render);
         texts.iter().try_for_each(|text| writeln!(out, "{text}\n"))?;
     }
     Ok(())
 }
 
-fn describe<'a>(group: &'a [Finding], run: &'a CheckRun) -> Group<'a> {
-    let finding = &group[0];
+fn describe<'a>(group: &'a Told, run: &'a CheckRun) -> Group<'a> {
+    let finding = group.findings[0];
     let mut marks = vec![Mark { span: finding.span, label: None }];
     let mut notes = Vec::new();
     for related in finding.related.iter().take(MAX_NAMED) {
@@ -40,12 +41,13 @@ fn describe<'a>(group: &'a [Finding], run: &'a CheckRun) -> Group<'a> {
             }
         }
     }
-    notes.extend(Finding::other_tables(group));
+    notes.extend(group.notes(run));
     let fix = run.report.fixable(finding).map(|fix| {
         let option = if fix.is_safe { "--fix" } else { "--fix --unsafe-fixes" };
         (Level::HELP.with_name("fix"), format!("{} ({option})", fix.title))
     });
-    let footers = notes.into_iter().map(|note| (Level::NOTE, note));
+    let impact = (Level::NOTE.with_name("impact"), finding.impact.to_string());
+    let footers = [impact].into_iter().chain(notes.into_iter().map(|note| (Level::NOTE, note)));
     let footers = footers.chain(finding.help.clone().map(|help| (Level::HELP, help))).chain(fix);
     let level = match finding.severity {
         Severity::Error => Level::ERROR,

@@ -5,8 +5,8 @@ use std::io::Write;
 
 use gglint_rules::{Finding, Severity};
 
-use super::CheckRun;
 use super::run::Place;
+use super::{CheckRun, headline_with_impact};
 use crate::escape::sanitised;
 use crate::output::Output;
 
@@ -28,7 +28,8 @@ pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
         // The message repeats the place, because the job's log shows nothing but the message.
         // The help comes last, because it may end in SQL.
         let others = Finding::other_tables(group).map(|it| it + ". ").unwrap_or_default();
-        let (headline, help) = (finding.headline(), finding.help.as_deref().unwrap_or_default());
+        let (headline, help) =
+            (headline_with_impact(finding), finding.help.as_deref().unwrap_or_default());
         let message = format!("{file}:{}: {headline}. {others}{help}", start.line);
         writeln!(out, "::{}", escaped(message.trim_end()))?;
     }

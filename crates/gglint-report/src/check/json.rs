@@ -23,6 +23,7 @@ struct Document<F> {
 struct Entry<'a> {
     rule: &'static str,
     severity: &'static str,
+    impact: &'static str,
     message: &'a str,
     help: Option<&'a str>,
     #[serde(flatten)]
@@ -89,6 +90,7 @@ fn entry<'a>(finding: &'a Finding, run: &'a CheckRun) -> Entry<'a> {
     Entry {
         rule: finding.rule.name,
         severity: finding.severity.id(),
+        impact: finding.impact.id(),
         message: &finding.message,
         help: finding.help.as_deref(),
         place: run.place(finding.span),

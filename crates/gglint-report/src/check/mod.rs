@@ -11,6 +11,7 @@ mod junit;
 mod run;
 mod sarif;
 mod summary;
+mod told;
 
 use std::io;
 use std::io::Write;
@@ -106,9 +107,14 @@ fn style(severity: Severity) -> Style {
     }
 }
 
+/// The headline with the impact, for formats that have no field for it.
+fn headline_with_impact(finding: &Finding) -> String {
+    format!("{} [{}]", finding.headline(), finding.impact)
+}
+
 /// The headline followed by the help, for formats that have a single field for both.
 fn description(finding: &Finding) -> String {
-    format!("{}. {}", finding.headline(), finding.help.as_deref().unwrap_or_default())
+    format!("{}. {}", headline_with_impact(finding), finding.help.as_deref().unwrap_or_default())
         .trim_end()
         .to_owned()
 }

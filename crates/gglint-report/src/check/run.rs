@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use gglint_project::{Report, baseline};
 use gglint_rules::{Severity, Site};
-use gglint_source::{ColumnUnit, FileId, Position};
+use gglint_source::{ColumnUnit, FileId, Position, Span};
 use gglint_syntax::Masked;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -20,6 +20,7 @@ pub struct CheckRun<'a> {
     /// How many findings this run fixed.
     pub fixed: usize,
     files: FxHashMap<FileId, FileCache>,
+    repeats: OnceLock<Vec<Option<usize>>>,
     pub(super) format: Format,
 }
 
@@ -49,7 +50,17 @@ pub(super) struct Point {
 impl<'a> CheckRun<'a> {
     pub fn new(report: &'a Report, fail_on: Severity, fixed: usize, format: Format) -> Self {
         let files = report.sources.iter().map(|file| (file.id, FileCache::default())).collect();
-        Self { report, fail_on, fixed, files, format }
+        Self { report, fail_on, fixed, files, repeats: OnceLock::new(), format }
+    }
+
+    /// See [`Report::repeats`].
+    pub(super) fn repeats(&self) -> &[Option<usize>] {
+        self.repeats.get_or_init(|| self.report.repeats())
+    }
+
+    pub(super) fn file_and_line(&self, span: Span) -> String {
+        let place = self.place(span);
+        format!("{}:{}", place.file, place.start.line)
     }
 
     pub(super) fn name(&self, file: FileId) -> &str {

@@ -69,6 +69,7 @@ fn rule(rule: &Rule) -> Value {
         "fullDescription": {"text": rule.summary},
         "help": {"text": rule.explanation, "markdown": rule.explanation},
         "defaultConfiguration": {"level": level(rule.severity)},
+        "properties": {"impact": rule.impact.id()},
     })
 }
 
@@ -84,6 +85,7 @@ fn result(finding: &Finding, fingerprint: &str, run: &CheckRun) -> Value {
         "locations": [{"physicalLocation": location(&run.place(finding.span))}],
         "relatedLocations": Streamed(related),
         "partialFingerprints": {"gglint/v1": fingerprint},
+        "properties": {"impact": finding.impact.id()},
     })
 }
 

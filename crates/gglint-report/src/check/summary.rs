@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use gglint_model::wording::{agree, count, list, list_at_most};
-use gglint_rules::Severity;
+use gglint_rules::{Impact, Severity};
 use serde::Serialize;
 
-use super::CheckRun;
+use super::{CheckRun, Format};
 use crate::escape::sanitised;
 use crate::output::Output;
 
@@ -44,7 +44,19 @@ pub(super) fn write(out: &mut Output, run: &CheckRun) -> io::Result<()> {
     lines(run).iter().try_for_each(|line| writeln!(out, "{}", sanitised(line)))
 }
 
-/// The closing lines: what was checked, what was found, and what was not checked.
+/// How many findings have each impact, with the place of the worst.
+fn worst_first(run: &CheckRun) -> Option<String> {
+    let findings = &run.report.findings;
+    let worst = findings.iter().min_by_key(|it| (it.impact, Reverse(it.severity)))?;
+    let counts = Impact::ALL.into_iter().filter_map(|impact| {
+        let number = findings.iter().filter(|it| it.impact == impact).count();
+        (number > 0).then(|| format!("{number} {impact}"))
+    });
+    let place = run.file_and_line(worst.span);
+    Some(format!("Worst first: {}. Start with {} at {place}.", list(counts), worst.rule.name))
+}
+
+/// The closing lines: the worst, what was checked, what was found, and what was not checked.
 pub fn lines(run: &CheckRun) -> Vec<String> {
     let (report, summary) = (run.report, &run.report.summary);
     // No file was read, so "nothing to report" would be untrue. The failures are printed elsewhere.
@@ -58,19 +70,29 @@ pub fn lines(run: &CheckRun) -> Vec<String> {
     ];
     let found = nouns.map(|(severity, noun)| (run.count(severity), noun));
     let found = list(found.iter().filter(|it| it.0 > 0).map(|&(number, noun)| count(number, noun)));
-    let mut lines = vec![format!(
+    let mut lines = Vec::from_iter(worst_first(run));
+    lines.push(format!(
         "Checked {} with {}: {}.",
         count(summary.files, "file"),
         count(summary.counts.mappings, "mapping"),
         if found.is_empty() { "nothing to report" } else { &found }
-    )];
+    ));
 
     let fixes = report.findings.iter().filter_map(|finding| report.fixable(finding));
     let safe = fixes.clone().filter(|fix| fix.is_safe).count();
     // Nothing is proved for the formats for CI, so their summary calls no fix safe or unsafe.
     let (to_review, unjudged) =
         if run.format.is_for_ci() { (0, fixes.count()) } else { (fixes.count() - safe, 0) };
+    let repeats = match run.format {
+        Format::Full | Format::Concise => run.repeats().iter().flatten().count(),
+        _ => 0,
+    };
     let tallies = [
+        (
+            repeats,
+            "repeats a fault from earlier on its route",
+            "repeat a fault from earlier on their routes",
+        ),
         (run.fixed, "was fixed", "were fixed"),
         (safe, "has a safe fix (--fix)", "have a safe fix (--fix)"),
         (

@@ -171,6 +171,7 @@ fn names(tables: &[OneSided]) -> String {
 fn complete(flows: &Flows, process: ProcessId, tables: &[OneSided], finding: &mut Finding) {
     let by_map = tables.chunk_by(|a, b| std::ptr::eq(a.map, b.map));
     finding.covers(by_map.map(|same| flows.table_name(process, &same[0].map.source)));
+    finding.affects = tables.iter().map(|it| flows.table_name(process, it.name)).collect();
     if let Truncates::Ended(end) = tables[0].other {
         finding.related(end, "GETTRUNCATES ends here");
     }

@@ -34,6 +34,7 @@ impl<'a> Keyless<'a> {
 
     /// Adds the table, where it is defined, and what to do about it.
     pub fn complete(&self, mapping: &Mapping, finding: &mut Finding) {
+        finding.is_fault_of_table = true;
         let has_unusable_key = self.natural.passed_over().next().is_some();
         finding.table(mapping.source_name()).ogg(if has_unusable_key {
             "OGG-06440"
