@@ -32,4 +32,5 @@ mod snapshots;
 mod suppressions;
 mod templates;
 mod unknown_text;
+mod why;
 mod wording;

@@ -10,13 +10,14 @@ use crate::tally::Tally;
 #[derive(Default)]
 pub(crate) struct Discards {
     facts: Facts,
-    is_abend: bool,
+    /// `None` until the record says what became of the process.
+    is_abend: Option<bool>,
     time: Option<Time>,
     /// The line that names the record's tables, once it is read.
     line: Option<u64>,
     /// The columns of a record stand between two lines that hold one `*` each.
     pub is_in_row: bool,
-    /// The latest record that ended the process, which the file then says once more.
+    /// Whether the latest record ended the process, which the file then says once more.
     has_told_abend: bool,
 }
 
@@ -58,12 +59,13 @@ impl Discards {
         } else if text.words("Discarded record from").or(text.words("Discarding record")).is_some()
         {
             self.close(tally);
-            self.is_abend |= line.contains("ABEND");
+            self.is_abend = Some(line.contains("ABEND"));
             let error = text.past("on error", 80).and_then(Cursor::number).map(|it| it.0);
             add_database_error(&mut self.facts, Cursor(""), error, is_oracle);
         } else if line.starts_with("Aborting transaction on") {
             self.close(tally);
-            self.is_abend = true;
+            // TRANSDISCARD also aborts a transaction, and the process goes on.
+            self.is_abend.get_or_insert(true);
         } else if line.starts_with("OCI Error") || line.starts_with("ORA-") {
             // Release 23 adds the row's values in a second code.
             if self.facts.codes.is_empty() || line.starts_with("OCI") {
@@ -84,7 +86,7 @@ impl Discards {
     /// Ends the record, if its tables have been named.
     pub fn close(&mut self, tally: &mut Tally) {
         let Some(line) = self.line.take() else { return };
-        self.has_told_abend = std::mem::take(&mut self.is_abend);
+        self.has_told_abend = self.is_abend.take() == Some(true);
         let outcome = if self.has_told_abend { Outcome::Abended } else { Outcome::Discarded };
         let (facts, time) = (std::mem::take(&mut self.facts), self.time);
         tally.add(Failure { facts, outcome, count: 1, first: time, last: time, line });

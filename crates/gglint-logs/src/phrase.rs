@@ -97,7 +97,7 @@ fn is_name_character(character: char) -> bool {
 /// Whether the next line starts with the rest of a name.
 fn continues(name: &str, next: &str) -> bool {
     let (word, after) = next.split_at(next.find(|it| !is_name_character(it)).unwrap_or(next.len()));
-    let is_follower = !after.starts_with('.') && is_one_of(&word.to_ascii_uppercase(), &FOLLOWERS);
+    let is_follower = !after.starts_with('.') && is_one_of(word, &FOLLOWERS);
     // After the full stop of a sentence, only a last part with its own full stop can follow.
     let may_be_whole = name.strip_suffix('.').is_some_and(|name| name.contains('.'));
     let changes_case = word.contains(char::is_lowercase) && !name.contains(char::is_lowercase);

@@ -5,6 +5,7 @@ mod check;
 mod diff;
 mod explain;
 mod rules;
+mod why;
 
 use serde_json::Value;
 

@@ -61,6 +61,18 @@ impl Edit {
 }
 
 impl<'a> StatementChange<'a> {
+    /// Every statement that differs between two versions of one process, whatever its effect.
+    /// Tables are not compared, so a move is judged against the TABLE and MAP statements.
+    pub fn between(old: &'a Model, new: &'a Model) -> Vec<Self> {
+        let all = [old, new].map(|model| items(model, Renames::default()));
+        let mappings = StatementPairs::of(&all).paired.into_iter().filter_map(|[old, new]| {
+            let (old, new) = old.statement.zip(new.statement)?;
+            old.1.mapping().map(|_| [old.0, new.0])
+        });
+        let order = TableOrder { kept: mappings.collect(), ..TableOrder::default() };
+        compare([Some(old), Some(new)], Default::default(), &order)
+    }
+
     /// The new statement, or the old statement if it was removed.
     pub fn latest(&self) -> &StatementVersion<'a> {
         self.new.as_ref().or(self.old.as_ref()).expect("a change has an old or a new statement")

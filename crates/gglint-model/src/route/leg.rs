@@ -118,6 +118,9 @@ impl<'a> Leg<'a> {
     }
 }
 
+/// The mappings of one wildcard whose tables' names have the same hash.
+type Namesakes<'a> = SmallVec<[Mapping<'a>; 1]>;
+
 /// A process with the indexes that find its statements and mappings by name.
 pub(super) struct Stage<'a> {
     pub model: &'a Model,
@@ -127,7 +130,7 @@ pub(super) struct Stage<'a> {
     /// The entries that never apply, which the summary leaves out.
     pub dead_entries: Vec<EntryId>,
     /// The tables that wildcards expand to, by entry and by the hash of the table's name.
-    expanded: OnceLock<FxHashMap<(EntryId, u64), SmallVec<[Mapping<'a>; 1]>>>,
+    expanded: OnceLock<FxHashMap<(EntryId, u64), Namesakes<'a>>>,
 }
 
 impl<'a> Stage<'a> {

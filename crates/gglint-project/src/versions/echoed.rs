@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use gglint_model::diff::{Edit, StatementChange, statement_changes};
+use gglint_model::diff::{Edit, StatementChange};
 use gglint_model::{Model, Process};
 use gglint_names::is_one_of;
 use gglint_source::SourceFile;
@@ -51,7 +51,7 @@ impl<'a> EchoedProcess<'a> {
 
     pub fn compare(&self) -> Comparison<'_> {
         let (echoed, project) = (&self.echoed, self.project);
-        let mut changes = statement_changes(echoed, project);
+        let mut changes = StatementChange::between(echoed, project);
         let added = changes.iter().filter(|it| it.edit == Edit::Added);
         let added: FxHashSet<_> = added.map(|it| it.latest().span).collect();
         let from_end = project.parsed.statements.iter().rev();

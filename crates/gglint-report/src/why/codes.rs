@@ -36,7 +36,10 @@ impl CodePage {
                 Evidence::Field => "seen in public logs",
                 Evidence::Documented => "in Oracle's documentation",
             };
-            writeln!(out, "Its meaning is {evidence}.")?;
+            match entry.codes[0] {
+                first if first == self.code => writeln!(out, "Its meaning is {evidence}.")?,
+                first => writeln!(out, "It is treated as {first}, whose meaning is {evidence}.")?,
+            }
             writeln!(out, "\n{}\n{}", out.paint(BOLD, "What to do"), entry.advice)?;
         }
         if self.rules.is_empty() {
