@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, ensure};
-use gglint_project::{Error, System, Workspace, WorkspaceOptions};
+use gglint_project::{Error, System, Workspace, WorkspaceOptions, baseline};
 use gglint_report::why::{Diagnosis, Format, LogFile};
 
 use crate::options::{ProjectOptions, one_of};
@@ -30,6 +30,8 @@ pub struct Args {
 pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
     let options = WorkspaceOptions {
         keep_models: true,
+        keep_accepted: true,
+        baseline: baseline::Choice::Found,
         // A rule that is turned off may still explain a failure.
         select: vec!["*".parse().map_err(|error: String| anyhow!(error))?],
         ..args.project.options()

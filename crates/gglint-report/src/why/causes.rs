@@ -42,7 +42,8 @@ pub(super) struct Findings<'a> {
 impl<'a> Findings<'a> {
     pub fn of(report: &'a Report) -> Self {
         let mut by_file = FxHashMap::<_, Vec<_>>::default();
-        for (finding, is_accepted) in report.findings.iter().map(|it| (it, false)) {
+        let accepted = report.accepted.iter().map(|it| (&it.finding, true));
+        for (finding, is_accepted) in report.findings.iter().map(|it| (it, false)).chain(accepted) {
             let files = related(finding).chain([finding.span]).map(|span| span.file);
             for file in FxHashSet::from_iter(files) {
                 by_file.entry(file).or_default().push((finding, is_accepted));
