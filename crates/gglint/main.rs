@@ -6,6 +6,7 @@ mod diff;
 mod explain;
 mod format;
 mod init;
+mod keycols;
 mod options;
 mod pull;
 mod rule;
@@ -43,6 +44,8 @@ enum Command {
     Why(why::Args),
     /// Show what a change does to the mappings
     Diff(diff::Args),
+    /// List the candidates for a table's key, or put one into every TABLE and MAP
+    Keycols(keycols::Args),
     /// Put parameter files into one style, without changing what they do
     Format(format::Args),
     /// Take a read-only snapshot of a Microservices or OCI deployment
@@ -75,6 +78,7 @@ fn main() -> ExitCode {
         Command::Explain(args) => explain::run(args, system),
         Command::Why(args) => why::run(args, system),
         Command::Diff(args) => diff::run(args, system),
+        Command::Keycols(args) => keycols::run(args, system),
         Command::Format(args) => format::run(args, system),
         Command::Pull(args) => pull::run(args),
         Command::Defs(command) => defs::run(command, system),

@@ -21,6 +21,7 @@ mod generated;
 mod hosts;
 mod imports;
 mod init;
+mod keycols;
 mod outweighing;
 mod pairing;
 mod paths;

@@ -51,6 +51,24 @@ fn keycols_come_from_the_source_or_from_the_user() {
 }
 
 #[test]
+fn each_candidate_key_is_an_action_that_edits_the_whole_route() {
+    let files = shop_with("MAP shop.visit, TARGET shop_dr.visit;").replace(
+        "visit (door NUMBER",
+        "visit (id NUMBER GENERATED ALWAYS AS IDENTITY, door NUMBER",
+    ) + "CREATE INDEX shop.visit_ix ON shop.visit (door);\n\
+           === eshop.prm\nEXTRACT eshop\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE shop.*;\n";
+    let mut editor = Editor::with(&files, moving_cursor());
+    let actions = editor.ask_at("rshop.prm", "codeAction", "shop.visit");
+    let keys = each(&actions, "title").into_iter().filter(|it| it.starts_with("Add KEYCOLS"));
+    let keys: Vec<_> = keys.filter_map(|it| it.split(' ').nth(2).map(str::to_owned)).collect();
+    assert_eq!(keys, ["(ID)", "(DOOR)"]);
+    let changes = &actions[0]["edit"]["changes"];
+    let new_text = |file: &str| &changes[editor.uri(file).as_str()][0]["newText"];
+    assert_eq!(new_text("eshop.prm"), "TABLE shop.VISIT, KEYCOLS (ID);\n");
+    assert_eq!(new_text("rshop.prm"), ", KEYCOLS (ID)");
+}
+
+#[test]
 fn the_blank_in_keycols_is_selected_and_is_no_syntax_error() {
     let library = "MACRO #copy PARAMS (#t) BEGIN\nMAP shop.#t,\n  TARGET shop_dr.#t;\nEND;\n";
     for (body, at, expected) in [

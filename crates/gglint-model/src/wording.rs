@@ -46,6 +46,14 @@ pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) ->
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
 }
 
+/// A name as one word of a POSIX shell's command.
+pub fn shell_word(name: &str) -> String {
+    match name.chars().all(|it| it.is_alphanumeric() || "._".contains(it)) {
+        true => name.to_owned(),
+        false => format!("'{}'", name.replace('\'', r"'\''")),
+    }
+}
+
 /// The form of a word that agrees with `number`.
 pub fn agree<'a>(number: usize, one: &'a str, many: &'a str) -> &'a str {
     if number == 1 { one } else { many }

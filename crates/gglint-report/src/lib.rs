@@ -11,6 +11,7 @@ pub mod explain;
 pub mod format;
 pub mod init;
 mod json;
+pub mod keycols;
 mod listing;
 mod output;
 pub mod pull;

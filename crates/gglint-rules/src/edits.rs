@@ -1,8 +1,8 @@
 //! The text changes that fixes and code actions are made of.
 
-use gglint_model::{Mapping, Process, Scope, SourceText, Switch};
+use gglint_model::{Process, Scope, SourceText, Switch};
 use gglint_source::{SourceFile, Span};
-use gglint_syntax::{Clause, MASK, MapStatement, Parsed, Statement, has_code, masked};
+use gglint_syntax::{Clause, MapStatement, Parsed, Statement, has_code};
 
 /// The text that stands for a span outside any macro body: the span itself, or the macro call
 /// that produced it.
@@ -70,24 +70,7 @@ pub fn close_scope(
     (has_ended && !is_needed).then(|| line_after(&process.parsed, site, opposite))
 }
 
-/// Adds an option at the end of a TABLE or MAP. `None` if a macro wrote the statement.
-pub fn add_option<'a>(
-    source: impl Into<SourceText<'a>>,
-    statement: &Statement,
-    option: &str,
-) -> Option<(Span, String)> {
-    let map = statement.mapping().filter(|_| !statement.is_broken)?;
-    let last = map.clauses.last().map(|clause| clause.span);
-    let last = last.unwrap_or(map.target.as_ref().unwrap_or(&map.source).span);
-    let end = map.terminator?;
-    let is_plain =
-        !source.into().is_in_macro(statement.span) && end.origin == statement.span.origin;
-    let is_adjacent = last.origin == end.origin && last.end <= end.start;
-    let at = if is_adjacent { last.at_end() } else { end.at_start() };
-    is_plain.then(|| (at.written(), format!(", {option}")))
-}
-
-fn indent(file: &SourceFile, span: Span) -> &str {
+pub(crate) fn indent(file: &SourceFile, span: Span) -> &str {
     let line = &file.text[file.line_range(file.line_of(span.start))];
     &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
 }
@@ -103,64 +86,6 @@ pub fn remove_option(map: &MapStatement, option: &Clause) -> Option<(Span, Strin
         earlier.map_or(map.target.as_ref().unwrap_or(&map.source).span, |clause| clause.span);
     let span = before.at_end().to(option.span);
     (span.end == option.span.end).then(|| (span.written(), String::new()))
-}
-
-/// Adds KEYCOLS for one table. A table that a wildcard selects gets its own copy of the wildcard's
-/// statement, just above that statement. A macro call that gives only this statement is written out,
-/// so that the macro's other calls stay as they are.
-pub fn add_keycols(mapping: &Mapping, columns: &str) -> Option<(Span, String)> {
-    let (source, statement, map) = (mapping.text(), mapping.statement(), mapping.map());
-    let option = format!("KEYCOLS ({columns})");
-    if !mapping.is_expanded() && source.is_in_macro(statement.span) {
-        return written_out(source, statement, &option);
-    }
-    if !mapping.is_expanded() {
-        return add_option(source, statement, &option);
-    }
-    let names_end = map.target.as_ref().unwrap_or(&map.source).span.at_end();
-    let options = names_end.to(map.terminator?.at_start());
-    let target = mapping.target().map(|target| format!(", TARGET {target}")).unwrap_or_default();
-    let names = format!("{} {}{target}", statement.name(), mapping.source);
-    // SQLEXEC can hold a password, and a fix's text is shown.
-    let can_copy = (map.clauses.is_empty() || options.end == map.terminator?.start)
-        && (!source.is_in_macro(statement.span) || is_bare_call(source, statement))
-        && !mapping.is_on(Switch::AllowDupTargetMap)
-        && map.clause("SQLEXEC").is_none()
-        && !names.contains(char::is_control);
-    let options = if map.clauses.is_empty() { "" } else { source.file_of(options).slice(options) };
-    let text = format!("{names}{options}, {option};");
-    // A comment or a macro call among the options can hold a password too.
-    let is_public = || {
-        options.is_empty()
-            || (!source.has_secret_in(statement.span)
-                && masked(&SourceFile::new(source.root_path(), &text), &[]) == text)
-    };
-    (can_copy && is_public()).then(|| line_before(source, statement.span, &text))
-}
-
-/// The macro call that gives this statement and nothing else, with the statement's text up to its `;`.
-fn sole_statement_of_call(source: SourceText, statement: &Statement) -> Option<(Span, String)> {
-    let end = statement.mapping().filter(|_| !statement.is_broken)?.terminator?;
-    let (call, text) = source.call_behind(statement.span)?;
-    let text = text.trim().strip_suffix(';')?.trim_end_matches([' ', '\t', ',']);
-    let is_alone = source.outside_macros(end) == call
-        && text.split_whitespace().next()?.eq_ignore_ascii_case(statement.name())
-        && !text.contains(';');
-    // A masked password cannot be written back.
-    (is_alone && !text.contains(MASK)).then(|| (call, text.to_owned()))
-}
-
-/// Whether a macro call gives only this statement, and the statement has no options to copy.
-fn is_bare_call(source: SourceText, statement: &Statement) -> bool {
-    statement.mapping().is_some_and(|map| map.clauses.is_empty())
-        && sole_statement_of_call(source, statement).is_some()
-}
-
-/// Replaces a macro call by its statement, with one more option.
-fn written_out(source: SourceText, statement: &Statement, option: &str) -> Option<(Span, String)> {
-    let (call, text) = sole_statement_of_call(source, statement)?;
-    let text = text.replace("\r\n", "\n").replace('\n', source.file_of(call).line_end());
-    Some((call.written(), format!("{text}, {option};")))
 }
 
 #[cfg(test)]

@@ -20,6 +20,7 @@ mod finding;
 mod flows;
 mod impact;
 mod key_repair;
+pub mod keycols_edit;
 mod keys;
 mod language;
 mod outweigh;

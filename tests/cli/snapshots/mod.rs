@@ -4,6 +4,7 @@
 mod check;
 mod diff;
 mod explain;
+mod keycols;
 mod rules;
 mod why;
 

@@ -73,9 +73,10 @@ fn within<'a>(view: FileView<'a>, range: Span, prover: &Prover<'a>) -> Vec<Actio
         view.file.span(line(range.start).start..line(range.end).end.max(range.end as usize));
     let groups = view.report.groups().filter(|group| overlaps(group[0].span, range));
     let groups: Vec<_> = groups.take(MAX_DIAGNOSTICS).collect();
-    let mut all: Vec<_> = groups.iter().flat_map(|group| fixes(view, group, prover)).collect();
+    let keys = keycols::Offers::of(view, &groups);
+    let mut all: Vec<_> = groups.iter().flat_map(|it| fixes(view, it, prover, &keys)).collect();
     let has_safe_fix = all.iter().any(|action| action.is_safe);
-    all.extend(groups.iter().flat_map(|group| keycols::to_fill_in(view, group)));
+    all.extend(keys.actions);
     all.extend(groups.iter().flat_map(|group| scope::limit(view, group)));
     all.extend(scope::close(view, range));
     all.extend(groups.iter().flat_map(|group| suppress::for_stale_comment(view, group)));
@@ -85,8 +86,16 @@ fn within<'a>(view: FileView<'a>, range: Span, prover: &Prover<'a>) -> Vec<Actio
     all
 }
 
-fn fixes<'a>(view: FileView<'a>, group: &'a [Finding], prover: &Prover<'a>) -> Vec<Action<'a>> {
-    let offered = group.iter().filter_map(|it| Some((it, view.report.fixable(it)?)));
+fn fixes<'a>(
+    view: FileView<'a>,
+    group: &'a [Finding],
+    prover: &Prover<'a>,
+    keys: &keycols::Offers,
+) -> Vec<Action<'a>> {
+    let offered = group
+        .iter()
+        .filter(|it| !keys.replace_fix_of(it))
+        .filter_map(|it| Some((it, view.report.fixable(it)?)));
     let actions = offered.take(MAX_NAMED).filter_map(|(finding, fix)| {
         let is_safe = prover.passes(finding, Standard::Safe);
         (is_safe || prover.passes(finding, Standard::Parses))

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use gglint_source::{OriginId, SourceFile, Span};
-use gglint_syntax::{ExpansionKind, Parsed, expansion_text};
+use gglint_syntax::{ExpansionKind, Parsed, Statement, expansion_text};
 
 /// Answers what a fix needs to know about a span. It lists no statements, so a
 /// [`Mapping`](crate::Mapping) can hand it out without exposing other TABLEs and MAPs.
@@ -41,6 +41,32 @@ impl<'a> SourceText<'a> {
         let call = self.outside_macros(span);
         let inner = self.0.places(span).take_while(|place| *place != call).last()?;
         Some((call, expansion_text(self.0, inner.origin)))
+    }
+
+    /// Whether the span is in the body of a macro that has no parameters.
+    pub fn is_fixed_text(self, span: Span) -> bool {
+        self.0.expansion(span.origin).is_some_and(|call| match call.kind {
+            ExpansionKind::Macro(at) => self.0.macros[at].parameters.is_empty(),
+            ExpansionKind::Include(_) => false,
+        })
+    }
+
+    /// The span itself, or the macro call that produced it, in the text where `outer` is written.
+    pub fn within(self, span: Span, outer: Span) -> Option<Span> {
+        self.0.places(span).find(|place| place.origin == outer.origin)
+    }
+
+    /// The span itself, or the macro call or include that leads to it from the root file.
+    pub fn in_root(self, span: Span) -> Span {
+        self.0.places(span).last().unwrap_or(span)
+    }
+
+    /// How many TABLEs and MAPs the macro call behind a statement gives before that statement.
+    pub fn rank_in_call(self, statement: &Statement) -> usize {
+        let (all, call) = (&self.0.statements.raw, self.outside_macros(statement.span));
+        let earlier = all[..all.element_offset(statement).unwrap_or(0)].iter().rev();
+        let siblings = earlier.take_while(|it| self.outside_macros(it.span) == call);
+        siblings.filter(|it| it.mapping().is_some()).count()
     }
 
     pub fn has_secret_in(self, span: Span) -> bool {

@@ -60,6 +60,12 @@ impl<'a> WrittenComment<'a> {
         self.file.span(line.start + before[..marker].trim_end_matches('-').len()..line.end)
     }
 
+    /// The comment as lines of its own, with those on to which it may have been wrapped.
+    pub(super) fn lines(&self) -> impl Iterator<Item = String> + use<'a> {
+        let text = &self.file.text[self.extent().start as usize..self.range().end];
+        text.split(['\r', '\n']).map(str::trim).filter(|it| !it.is_empty()).map(str::to_owned)
+    }
+
     /// The comment's text, with the comment lines below it on to which it may have been wrapped.
     fn range(&self) -> Range<usize> {
         let own = self.file.line_of(self.span.start);

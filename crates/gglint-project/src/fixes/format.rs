@@ -122,7 +122,9 @@ impl Workspace {
         let judged: Vec<_> =
             proposals.iter().zip(refusals(&proposals, &report, &self.loader)).collect();
         let outcomes = parallel::map(&judged, 1, |&(proposal, refusal)| {
-            let outcome = refusal.map_or_else(|| reformatted(proposal, &report, input), Err);
+            let edits: Vec<_> = proposal.formatting.edits.iter().collect();
+            let outcome = refusal
+                .map_or_else(|| Reformatted::of(&proposal.file, &edits, &report, input), Err);
             outcome.map_err(|reason| refused(&proposal.file.path, reason))
         });
         let mut proved = Vec::new();
@@ -223,22 +225,25 @@ fn is_foreign(parsed: &Parsed, loader: &Loader) -> bool {
         || is_host()
 }
 
-fn reformatted(
-    Proposal { file, formatting }: &Proposal,
-    report: &Report,
-    input: Option<&[u8]>,
-) -> Result<Reformatted, &'static str> {
-    let mut draft = Draft::of(file, report);
-    let edits: Vec<_> = formatting.edits.iter().collect();
-    draft.bytes = rewrite::rewritten(file, input.unwrap_or(&draft.bytes), &edits)
-        .ok_or("its encoding cannot hold the new text")?;
-    draft.file = Arc::new(SourceFile::decode(file.path.clone(), &draft.bytes));
-    if draft.file.encoding != file.encoding {
-        return Err("it would be read in another character set");
+impl Reformatted {
+    /// Applies sorted edits to a file, or to the bytes of standard input that stand for it.
+    pub(super) fn of(
+        file: &Arc<SourceFile>,
+        edits: &[&Edit],
+        report: &Report,
+        input: Option<&[u8]>,
+    ) -> Result<Self, &'static str> {
+        let mut draft = Draft::of(file, report);
+        draft.bytes = rewrite::rewritten(file, input.unwrap_or(&draft.bytes), edits)
+            .ok_or("its encoding cannot hold the new text")?;
+        draft.file = Arc::new(SourceFile::decode(file.path.clone(), &draft.bytes));
+        if draft.file.encoding != file.encoding {
+            return Err("it would be read in another character set");
+        }
+        // No new text holds a password, so the same edits apply to the masked text.
+        let masked = report.masked(file.id);
+        let moved = |(span, new): &&Edit| (file.span(masked.range(span.range())), new.clone());
+        let edits = edits.iter().map(moved).collect();
+        Ok(Self { draft, masked: Formatting { edits, ..<_>::default() }.apply(&masked.text) })
     }
-    // No edit reaches into a mask, so the same edits apply to the masked text.
-    let masked = report.masked(file.id);
-    let moved = |(span, new): &Edit| (file.span(masked.range(span.range())), new.clone());
-    let edits = formatting.edits.iter().map(moved).collect();
-    Ok(Reformatted { draft, masked: Formatting { edits, ..<_>::default() }.apply(&masked.text) })
 }

@@ -11,6 +11,7 @@ mod faults;
 mod fixer;
 mod format;
 mod format_proof;
+pub mod keys;
 mod prover;
 mod readers;
 mod rewrite;

@@ -136,24 +136,28 @@ impl<'a> Trial<'a> {
         (!adds_error(before, &parsed, &overlay, standard)).then_some((root, parsed))
     }
 
-    /// The process after the edits, if the comparison finds no difference in it.
-    pub fn identical_process(&self, before: &OriginalProcess) -> Option<Arc<Process>> {
+    /// The model after the edits, unless they add a syntax error.
+    pub fn model_after(&self, before: &OriginalProcess) -> Option<Model> {
         let (unit, old) = (before.unit, before.model());
         let (root, parsed) = self.parse(before, Standard::Safe)?;
         let resolver = SettingsResolver::new(before.loader, &unit.folder, &root);
         let process = Arc::new(resolver.process(parsed, resolver.group().as_ref()));
-        let new = Model::new(
-            process.clone(),
-            old.definitions.clone(),
-            old.bindings.clone(),
-            old.upstream.clone(),
-            None,
-        );
-        let root = &unit.folder.path;
-        let diff = Comparison::of([old, &new].map(|it| Version { models: vec![it], root }));
-        let is_compared = self.allows_uncompared || diff.uncompared.is_empty();
-        (diff.is_identical() && is_compared).then_some(process)
+        let (definitions, bindings) = (old.definitions.clone(), old.bindings.clone());
+        Some(Model::new(process, definitions, bindings, old.upstream.clone(), None))
     }
+
+    /// The process after the edits, if the comparison finds no difference in it.
+    pub fn identical_process(&self, before: &OriginalProcess) -> Option<Arc<Process>> {
+        let new = self.model_after(before)?;
+        let diff = compare(before, &new);
+        let is_compared = self.allows_uncompared || diff.uncompared.is_empty();
+        (diff.is_identical() && is_compared).then(|| new.process.clone())
+    }
+}
+
+pub(super) fn compare<'a>(before: &'a OriginalProcess, after: &'a Model) -> Comparison<'a> {
+    let root = &before.unit.folder.path;
+    Comparison::of([before.model(), after].map(|it| Version { models: vec![it], root }))
 }
 
 fn adds_error(

@@ -1,12 +1,13 @@
 //! What the two rules on keyless tables share.
 
-use gglint_model::wording::joined;
+use gglint_model::wording::{joined, shell_word};
 use gglint_model::{Feed, KeyRisk, Mapping, MappingKey};
 use gglint_names::{Name, Pattern};
 use gglint_tables::{Key, Side};
 
+use crate::Finding;
 use crate::key_repair::repair_advice;
-use crate::{Finding, edits};
+use crate::keycols_edit::{KeycolsEdit, needs_exclude};
 
 pub struct Keyless<'a> {
     pub risk: KeyRisk,
@@ -54,31 +55,39 @@ impl<'a> Keyless<'a> {
         );
         let has_source_key = offer_source_key(mapping, finding);
         if let Some(advice) = repair_advice(&self.natural) {
-            finding.help(advice);
+            finding.help(format!("{advice} For other keys, run {}.", command(mapping)));
         } else if !has_source_key {
-            let table = Pattern { container: None, ..mapping.source.clone() };
             finding.help(format!(
-                "Add a primary key, or give KEYCOLS on both TABLE and MAP. A candidate is unique \
-                 if this finds nothing: `SELECT <columns> FROM {table} GROUP BY <columns> HAVING \
-                 COUNT(*) > 1`"
+                "Add a primary key, or give KEYCOLS on both TABLE and MAP. {} lists the \
+                 candidates, and makes the edits.",
+                command(mapping)
             ));
         }
     }
 }
 
+fn command(mapping: &Mapping) -> String {
+    let database = mapping.definition(Side::Source).map(|table| table.database);
+    let table = Pattern::stored(&mapping.source_name(), database.unwrap_or_default());
+    format!("`gglint keycols {}`", shell_word(&table.to_string()))
+}
+
 /// Suggests the source's key as KEYCOLS, and returns whether there is one. No other columns are
 /// ever suggested, because they would be a guess.
 pub fn offer_source_key(mapping: &Mapping, finding: &mut Finding) -> bool {
-    let Some(columns) = source_key_in_target(mapping) else { return false };
+    let Some(names) = source_key_in_target(mapping) else { return false };
+    let columns = joined(&names, ", ");
     let place =
         if mapping.is_expanded() { "a MAP for this table above the wildcard" } else { "this MAP" };
     finding.help(format!(
         "Give the target the source's key, or put KEYCOLS ({columns}) in {place} and index those \
-         columns."
+         columns. {} edits the whole route.",
+        command(mapping)
     ));
-    let edit =
-        edits::add_keycols(mapping, &columns).filter(|_| mapping.map().clause("KEYCOLS").is_none());
-    if let Some(edit) = edit {
+    let edit = KeycolsEdit { columns: &names, ..KeycolsEdit::default() }.for_mapping(mapping);
+    // An exclude would take the table out of the process's other wildcards too.
+    let stands_alone = mapping.map().clause("KEYCOLS").is_none() && !needs_exclude(mapping);
+    if let Some(edit) = edit.ok().filter(|_| stands_alone) {
         finding.unsafe_fix(
             format!("Add KEYCOLS ({columns}) for {}", mapping.source_name()),
             vec![edit],
@@ -88,7 +97,7 @@ pub fn offer_source_key(mapping: &Mapping, finding: &mut Finding) -> bool {
 }
 
 /// The target's columns that hold the source's key, as KEYCOLS would list them.
-fn source_key_in_target(mapping: &Mapping) -> Option<String> {
+fn source_key_in_target(mapping: &Mapping) -> Option<Vec<Name>> {
     let feeds = mapping.feeds().filter(|_| mapping.own_side() == Side::Target)?;
     let key = mapping.key(Side::Source).natural.filter(|key| key.index.is_some())?;
     let columns = key.columns().map(|wanted| {
@@ -98,5 +107,5 @@ fn source_key_in_target(mapping: &Mapping) -> Option<String> {
         let is_usable = column.can_be_key() && !column.name.contains(char::is_control);
         is_usable.then(|| Name::stored(&column.name, feeds.target.database))
     });
-    Some(joined(columns.collect::<Option<Vec<_>>>()?, ", "))
+    columns.collect()
 }
