@@ -210,6 +210,22 @@ fn the_encoding_and_line_ends_stay_and_no_password_is_shown() {
 }
 
 #[test]
+fn a_payload_takes_only_an_edit_that_maps_back() {
+    let payload = |map: &str| {
+        format!(
+            r#"{{"config":["REPLICAT r","USERID x, PASSWORD tiger","{map}"],"source":{{"name":"aa"}}}}"#
+        )
+    };
+    let project = Project::new(&format!("=== e.prm\n{EXTRACT}TABLE a.t;{DDL}"));
+    project.write("r.json", payload("MAP a.*, TARGET b.*;"));
+    project.run(WRITE).expect(2, "does not map back");
+    assert!(!project.read("e.prm").contains("KEYCOLS"));
+    project.write("r.json", payload("MAP a.t, TARGET b.t;"));
+    assert!(!project.run(WRITE).expect(0, "Changed 2 files").stdout.contains("tiger"));
+    assert_eq!(project.read("r.json"), payload("MAP a.t, TARGET b.t, KEYCOLS (ID);"));
+}
+
+#[test]
 fn each_side_s_query_is_in_its_own_dialect() {
     let project = project("TABLE a.t;", "MAP a.t, TARGET b.t;");
     project.write("source.sql", r#"CREATE TABLE a.t ("Order" NUMBER NOT NULL, "COMMENT" NUMBER);"#);

@@ -199,11 +199,12 @@ impl KeycolsEdit<'_> {
             self.in_statement(source, statement)?,
         );
         // A macro may bring its own comma.
-        let has_comma = file.slice(names.at_end().to(first.at_start())).contains(',');
-        let comma = if has_comma { "," } else { "" };
+        let between = file.slice(names.at_end().to(first.at_start()));
+        let comma = if between.contains(',') { "," } else { "" };
+        let continuation = if between.contains('&') { " &" } else { "" };
         Ok(match file.line_of(names.end) == file.line_of(first.start) {
             true => format!("{comma} {options}"),
-            false => format!("{comma}\n{}{options}", indent(file, first)),
+            false => format!("{comma}{continuation}\n{}{options}", indent(file, first)),
         })
     }
 

@@ -302,6 +302,19 @@ impl MapStatement {
         self.clauses.iter().find(|clause| clause.keyword.text == keyword)
     }
 
+    /// Whether a @RANGE names no columns, and so hashes the key.
+    pub fn hashes_key(&self) -> bool {
+        let mut is_hashed = false;
+        for clause in &self.clauses {
+            clause.walk(&mut |value| {
+                if let ExprKind::Call { function, args: Some(args) } = &value.kind {
+                    is_hashed |= function.text == "@RANGE" && args.len() <= 2;
+                }
+            });
+        }
+        is_hashed
+    }
+
     /// The list of KEYCOLS, COLS or the like.
     pub fn columns(&self, keyword: &str) -> Option<&[ColumnName]> {
         match &self.clause(keyword)?.kind {

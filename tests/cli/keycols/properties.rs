@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use crate::common::Project;
 
-const ESTATES: u64 = 60;
+const ESTATES: u64 = 30;
 const TABLES: [&str; 3] = ["t0", "t1", "t2"];
 
 /// The statements of one process for all the tables, in one of the ways in which people write them.

@@ -173,15 +173,7 @@ fn spelling<'a>(process: &Process, map: &'a MapStatement, renames: Renames<'a>) 
 /// The KEYCOLS in their written order, if a @RANGE hashes them. The canonical text sorts them, but
 /// another order may send a row to another slice.
 fn hashed_key(map: &MapStatement) -> impl Iterator<Item = Text> {
-    let mut is_hashed = false;
-    for clause in &map.clauses {
-        clause.walk(&mut |value| {
-            if let ExprKind::Call { function, args: Some(args) } = &value.kind {
-                is_hashed |= function.text == "@RANGE" && args.len() <= 2;
-            }
-        });
-    }
-    let columns = map.columns("KEYCOLS").filter(|_| is_hashed).unwrap_or_default();
+    let columns = map.columns("KEYCOLS").filter(|_| map.hashes_key()).unwrap_or_default();
     columns.iter().map(|column| upper(&column.name.text))
 }
 

@@ -243,7 +243,13 @@ impl Reformatted {
         // No new text holds a password, so the same edits apply to the masked text.
         let masked = report.masked(file.id);
         let moved = |(span, new): &&Edit| (file.span(masked.range(span.range())), new.clone());
-        let edits = edits.iter().map(moved).collect();
+        let hidden: Vec<_> = masked.hidden().collect();
+        // In a payload on one line, a mask may reach over the statement that is edited.
+        let is_shown = |(span, _): &&&Edit| {
+            let next = hidden.partition_point(|it| it.end <= span.start as usize);
+            hidden.get(next).is_none_or(|it| it.start >= span.end as usize)
+        };
+        let edits = edits.iter().filter(is_shown).map(moved).collect();
         Ok(Self { draft, masked: Formatting { edits, ..<_>::default() }.apply(&masked.text) })
     }
 }

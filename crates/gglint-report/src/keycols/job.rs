@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 
 use gglint_model::wording::joined;
-use gglint_model::{KeyedStatement, Mapping, Role, RouteKey};
+use gglint_model::{KeyedStatement, Role, RouteKey};
 use gglint_names::{Database, Name, Pattern};
 use gglint_project::fixes::keys::KeyPlan;
-use gglint_syntax::{Expr, ExprKind};
 use gglint_tables::{Index, Table};
 
 use super::sql::SqlTable;
@@ -136,7 +135,7 @@ fn restarts(changed: &[&KeyedStatement]) -> Vec<Step> {
         all
     };
     let mut steps = Vec::new();
-    if changed.iter().any(|it| slices_by_key(&it.leg.mapping())) {
+    if changed.iter().any(|it| it.leg.mapping().map().hashes_key()) {
         let warning = "A @RANGE without columns hashes the key, so rows will move between its slices. Let all the slices catch up, and stop them all before you start one.";
         steps.push((warning.to_owned(), Vec::new()));
     }
@@ -153,13 +152,4 @@ fn restarts(changed: &[&KeyedStatement]) -> Vec<Step> {
     let each = each.into_iter().filter(|(_, commands)| !commands.is_empty());
     steps.extend(each.map(|(sentence, commands)| (sentence.to_owned(), commands)));
     steps
-}
-
-fn slices_by_key(mapping: &Mapping) -> bool {
-    let mut found = false;
-    let mut visit = |value: &Expr| {
-        found |= matches!(&value.kind, ExprKind::Call { function, args: Some(args) } if function.text == "@RANGE" && args.len() <= 2);
-    };
-    mapping.map().clauses.iter().for_each(|clause| clause.walk(&mut visit));
-    found
 }

@@ -57,6 +57,9 @@ impl<'r, 'a> Keycols<'r, 'a> {
         for Reformatted { draft, masked } in files {
             let name = self.locator.file(&draft.file.path);
             text_diff::write(out, &name, &draft.original_masked, masked)?;
+            if draft.original_masked == *masked {
+                line(out, 0, "The edit is not shown, because its line holds a password.")?;
+            }
         }
         let (name, number) = (self.routes.name(), count(files.len(), "file"));
         let proved = format!("No process changes in anything but the key of {name}.");
