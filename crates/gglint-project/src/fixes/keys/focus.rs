@@ -37,6 +37,7 @@ pub(super) fn with_models_for(report: &Report, tables: &[Pattern], loader: &Load
     Report {
         system: report.system.clone(),
         findings: Vec::new(),
+        accepted: Vec::new(),
         sources: report.sources.clone(),
         files: Vec::new(),
         summary: RunSummary::default(),
