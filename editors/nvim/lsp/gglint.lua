@@ -1,6 +1,9 @@
+local attach = require('gglint.attach')
+
 ---@type vim.lsp.Config
 return {
   cmd = { 'gglint', 'server' },
-  filetypes = { 'goldengate' },
-  root_markers = { 'gglint.toml', '.git' },
+  filetypes = attach.FILETYPES,
+  root_dir = attach.root_dir,
+  on_attach = attach.restore_own_options,
 }

@@ -4,17 +4,28 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import { LanguageClient, State } from "vscode-languageclient/node";
+import { PARAMETER_FILES, serveOtherFiles } from "./documents";
 import { findProgram } from "./program";
+import { holdsGoldenGateFiles, isGoldenGate } from "./project";
 
 let client: LanguageClient | undefined;
 
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("gglint", { log: true });
   // One restart at a time, so that two can never leave two servers running.
-  let restarts = Promise.resolve();
+  let restarts: Promise<void> | undefined;
   const restart = (): Promise<void> =>
-    (restarts = restarts.then(deactivate).then(() => start(context, log)));
+    (restarts = Promise.resolve(restarts).then(deactivate).then(() => start(context, log)));
+  const startOnce = (): Promise<void> => restarts ?? restart();
+  const restartIfStarted = (): Promise<void> | undefined => restarts && restart();
+  const startInProject = async (): Promise<void> => {
+    if (vscode.workspace.textDocuments.some(isGoldenGate) || (await holdsGoldenGateFiles())) {
+      await startOnce();
+    } else if (restarts === undefined) {
+      log.info("No GoldenGate files were found, so the server starts only when one is opened.");
+    }
+  };
 
   context.subscriptions.push(
     log,
@@ -22,14 +33,20 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand("gglint.showLog", () => {
       log.show();
     }),
-    vscode.workspace.onDidGrantWorkspaceTrust(restart),
+    vscode.workspace.onDidOpenTextDocument(async (document) => {
+      if (isGoldenGate(document)) {
+        await startOnce();
+      }
+    }),
+    vscode.workspace.onDidChangeWorkspaceFolders(startInProject),
+    vscode.workspace.onDidGrantWorkspaceTrust(restartIfStarted),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("gglint.path")) {
-        await restart();
+        await restartIfStarted();
       }
     }),
   );
-  await restart();
+  await startInProject();
 }
 
 export async function deactivate(): Promise<void> {
@@ -45,13 +62,26 @@ async function start(context: vscode.ExtensionContext, log: vscode.LogOutputChan
     // The client's own message for a program that cannot run gives no remedy.
     const { stdout } = await promisify(execFile)(command, ["--version"], { timeout: 60_000 });
     log.info(`Running ${stdout.trim()} from ${command}`);
-    const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "goldengate" }));
-    client = new LanguageClient(
+    const started = new LanguageClient(
       "gglint",
       { command, args: ["server"] },
-      { documentSelector, outputChannel: log },
+      { documentSelector: PARAMETER_FILES, outputChannel: log },
     );
-    await client.start();
+    client = started;
+    // The client forgets its registrations when it restarts a server that has crashed.
+    started.onDidChangeState(({ newState }) => {
+      if (newState === State.Running) {
+        started
+          .start()
+          .then(() => {
+            serveOtherFiles(started);
+          })
+          .catch((error: unknown) => {
+            log.error(String(error));
+          });
+      }
+    });
+    await started.start();
   } catch (error) {
     const cause = error instanceof Error ? error.message.trim() : String(error);
     log.error(cause);

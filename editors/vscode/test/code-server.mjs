@@ -41,6 +41,8 @@ export async function open(vsix, folder) {
     "files.autoSave": "off",
     // The panel draws only the rows that fit, and a table has one for each finding.
     "problems.defaultViewMode": "table",
+    // code-server would otherwise offer to forward every port that is open on the machine.
+    "remote.autoForwardPorts": false,
     "security.workspace.trust.banner": "never",
     "security.workspace.trust.startupPrompt": "never",
     "workbench.secondarySideBar.defaultVisibility": "hidden",

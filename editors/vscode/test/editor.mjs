@@ -7,13 +7,15 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import process from "node:process";
+import { URL } from "node:url";
 import { data, eventually, open, writeJson } from "./code-server.mjs";
+import { briefly, Workbench } from "./workbench.mjs";
 
 const [vsix, option] = process.argv.slice(2);
 const folder = path.join(os.homedir(), "examples");
 const inFolder = (name) => path.join(folder, name);
-/** For one try within `eventually`. */
-const briefly = { timeout: 5000 };
+const testFile = (name) => fs.readFileSync(path.join(import.meta.dirname, "../../test-files", name), "utf8");
+const REPLICAT = "standby/dirprm/rshop.prm";
 
 // The workspace names a program of its own, which leaves a mark if it is ever run.
 const mark = path.join(os.homedir(), "was-run");
@@ -23,12 +25,14 @@ fs.writeFileSync(ownProgram, `#!/bin/sh\necho "$1" >>'${mark}'\nexec '${data}'/e
 fs.chmodSync(ownProgram, 0o755);
 const serversRun = () => fs.readFileSync(mark, "utf8").match(/server/g)?.length;
 
-const page = await open(vsix, folder);
-const line = (text) => page.locator(".editor-instance .view-line", { hasText: text });
-const finding = (rule) => page.locator(".markers-panel .monaco-list-row", { hasText: rule }).first();
-const squiggle = page.locator(".squiggly-warning, .squiggly-error").first();
-const hover = page.locator(".monaco-hover:visible");
-const startOfLine = { position: { x: 15, y: 8 }, ...briefly };
+// This project has a `.prm` file of another program, and files in the languages that gglint serves.
+const unrelated = path.join(os.homedir(), "unrelated");
+writeJson(path.join(unrelated, "package.json"), {});
+fs.writeFileSync(path.join(unrelated, "charmm.prm"), "* CHARMM parameters\nBONDS\nCA CA 305.0 1.375\n");
+
+const page = await open(vsix, unrelated);
+const code = new Workbench(page, folder);
+const gone = { state: "detached" };
 
 let [passed, failed] = [0, 0];
 async function test(name, body) {
@@ -42,118 +46,229 @@ async function test(name, body) {
   }
 }
 
-/** Picks a file, or a command if the text starts with `>`. */
-const pick = (text) =>
-  eventually(async () => {
-    await page.keyboard.press("Escape");
-    await page.keyboard.press("F1");
-    await page.locator(".quick-input-box input").fill(text, briefly);
-    const label = path.basename(text.replace(">", ""));
-    const row = page.locator(".quick-input-list .monaco-list-row", { hasText: label });
-    await row.first().click(briefly);
-  });
+/** What the extension has written to its log, in all windows. */
+const log = () =>
+  fs
+    .globSync(path.join(data, "logs/**/gglint.log"))
+    .map((file) => fs.readFileSync(file, "utf8"))
+    .join("");
 
-const hoverAt = (text, expected) =>
-  eventually(async () => {
-    await page.keyboard.press("Escape");
-    await line(text).click(startOfLine);
-    await page.mouse.move(0, 0);
-    await page.keyboard.press("Control+K");
-    await page.keyboard.press("Control+I");
-    return hover.filter({ hasText: expected }).innerText(briefly);
-  });
+await test("no server starts in an unrelated project", async () => {
+  await eventually(() => assert.match(log(), /No GoldenGate files were found/));
+  assert.doesNotMatch(log(), /Running/);
+});
 
-await test("both headline findings appear", async () => {
+await test("a problem shows in a file that was never opened", async () => {
+  await page.goto(new URL(`/?folder=${encodeURIComponent(folder)}`, page.url()).href);
   await page.getByRole("treeitem", { name: "standby" }).waitFor();
-  await pick("rshop.prm");
-  await squiggle.waitFor({ state: "attached" });
-  await pick(">View: Focus Problems");
-  await finding("handlecollisions-unbounded").waitFor();
-  await finding("keyless-lob-table").waitFor();
+  await code.run("View: Focus Problems");
+  await code.finding("handlecollisions-unbounded", "rshop.prm").waitFor();
+  await code.finding("keyless-lob-table", "rshop.prm").waitFor();
+  assert.equal(await page.locator(".tabs-container .tab").count(), 0);
 });
 
 await test("an untrusted workspace cannot choose the program", async () => {
-  await page.locator(".statusbar").getByText("Restricted Mode").waitFor();
+  await code.status("Restricted Mode").waitFor();
   assert(!fs.existsSync(mark));
 });
 
 await test("a hover explains the scope", async () => {
-  const text = await hoverAt(/^HANDLECOLLISIONS/, /SHOP\.PAYMENT\s*→/);
+  await code.open(REPLICAT);
+  await code.squiggle.waitFor({ state: "attached" });
+  const text = await code.hoverAt(/^HANDLECOLLISIONS/m, /SHOP\.PAYMENT\s*→/);
   assert.doesNotMatch(text, /CUSTOMER/);
 });
 
+await test("a rule's name opens its page", async () => {
+  await eventually(async () => {
+    await code.finding("keyless-lob-table").locator("a", { hasText: "keyless-lob-table" }).click(briefly);
+    await page.locator(".tab.active", { hasText: "keyless-lob-table.md" }).waitFor(briefly);
+  });
+  await code.line(/^#\skeyless-lob-table/).waitFor();
+});
+
 await test("inlay hints mark the covered mappings", async () => {
-  await line(/shop_dr\.payment;.*collision/i).waitFor();
-  assert.doesNotMatch(await line("shop_dr.customer").innerText(), /collision/i);
+  await code.open(REPLICAT);
+  await code.line(/shop_dr\.payment;.*collision/i).waitFor();
+  assert.doesNotMatch(await code.line("shop_dr.customer").innerText(), /collision/i);
 });
 
 if (option === "--screenshot") {
   await test("the screenshot is taken", async () => {
-    await pick(">View: Toggle Panel Visibility");
-    await pick(">View: Toggle Primary Side Bar Visibility");
-    await hoverAt("shop_dr.review", "WHERE");
+    await code.run("View: Toggle Panel Visibility");
+    await code.run("View: Toggle Primary Side Bar Visibility");
+    await code.run("View: Close Other Editors in Group");
+    await code.hoverAt(/MAP shop.review/, "WHERE");
+    const [editor, hover] = [await page.locator(".part.editor").boundingBox(), await code.hover.boundingBox()];
     await page.screenshot({
-      clip: { ...(await page.locator(".part.editor").boundingBox()), width: 1010, height: 530 },
+      clip: { ...editor, height: hover.y + hover.height + 15 - editor.y },
       path: path.join(import.meta.dirname, "../../../docs/images/vscode.png"),
     });
-    await pick(">View: Focus Problems");
+    await code.run("View: Focus Problems");
   });
 }
 
-await test("a quick fix clears the finding", async () => {
-  await finding("handlecollisions-unbounded").waitFor();
-  await eventually(async () => {
-    // A click can arrive and still time out.
-    if (await line(/^NOHANDLECOLLISIONS/).isVisible()) return;
-    await page.keyboard.press("Escape");
-    await line("shop_dr.item").click(startOfLine);
-    await page.keyboard.press("Control+.");
-    // The menu ignores clicks until the pointer has moved over it.
-    await page.mouse.move(0, 0);
-    await page.mouse.move(600, 300, { steps: 3 });
-    await page.locator(".action-widget .monaco-list-row", { hasText: "after this MAP" }).click(briefly);
-  });
-  await line(/^NOHANDLECOLLISIONS/).waitFor();
-  await finding("handlecollisions-enabled").waitFor();
-  await finding("handlecollisions-unbounded").waitFor({ state: "detached" });
+await test("a dated reload goes from quick fix to expiry", async () => {
+  await code.open(REPLICAT);
+  const before = code.read(REPLICAT);
+  await code.quickFix(/^HANDLECOLLISIONS/m, /Limit HANDLECOLLISIONS to SHOP\.ITEM/);
+  await code.saved(/\nHANDLECOLLISIONS\nMAP shop.item, TARGET shop_dr.item;\nNOHANDLECOLLISIONS\n/);
+  await code.finding("handlecollisions-enabled").waitFor();
+  await code.finding("handlecollisions-unbounded").waitFor(gone);
+
+  await code.quickFix(/^HANDLECOLLISIONS/m, /Accept HANDLECOLLISIONS for SHOP\.ITEM until/);
+  const comment = /ignore\[handlecollisions-enabled\] for SHOP\.ITEM until ([\d-]+)/;
+  const [, day] = comment.exec(await code.saved(comment));
+  assert(new Date(day) > new Date(), `${day} does not lie ahead`);
+  await code.finding("handlecollisions-enabled").waitFor(gone);
+
+  const letTheDayPass = async () => {
+    await code.goTo(/(?<=until )\d/);
+    await code.press("Shift+End");
+    await page.keyboard.type("2020-01-31");
+    await code.finding("suppression-expired").waitFor();
+  };
+  await letTheDayPass();
+  await code.quickFix(/(?<=until )\d/, /Extend until/);
+  await code.finding("suppression-expired").waitFor(gone);
+  await code.finding("handlecollisions-enabled").waitFor(gone);
+
+  await letTheDayPass();
+  await code.quickFix(/(?<=until )\d/, /Remove HANDLECOLLISIONS and this comment/);
+  await code.saved(before.replace("\nHANDLECOLLISIONS\n", "\n"));
+  await code.finding("suppression-expired").waitFor(gone);
 });
 
 await test("changes on disk to an include and to gglint.toml reach the open file", async () => {
-  fs.appendFileSync(inFolder("standby/dirprm/common.mac"), "NOSUCHPARAMETER\n");
-  await finding("NOSUCHPARAMETER").waitFor();
-  await finding("keyless-lob-table").waitFor();
-  const config = inFolder("gglint.toml");
-  fs.writeFileSync(config, `ignore = ["keyless-lob-table"]\n${fs.readFileSync(config, "utf8")}`);
-  await finding("keyless-lob-table").waitFor({ state: "detached" });
-  await finding("handlecollisions-enabled").waitFor();
+  const [include, config] = ["standby/dirprm/common.mac", "gglint.toml"];
+  const [includeText, configText] = [code.read(include), code.read(config)];
+  code.write(include, `${includeText}NOSUCHPARAMETER\n`);
+  await code.finding("NOSUCHPARAMETER").waitFor();
+  await code.finding("keyless-lob-table").waitFor();
+  code.write(config, `ignore = ["keyless-lob-table"]\n${configText}`);
+  await code.finding("keyless-lob-table").waitFor(gone);
+  code.write(include, includeText);
+  code.write(config, configText);
+  await code.finding("NOSUCHPARAMETER").waitFor(gone);
+  await code.finding("keyless-lob-table").waitFor();
 });
+
+await test('"Add KEYCOLS" selects the place for the columns', async () => {
+  await code.open(REPLICAT);
+  await code.quickFix(/MAP shop.review/, /Add KEYCOLS for SHOP\.REVIEW, and type/);
+  await code.status(`(${"key_columns".length} selected)`).waitFor();
+  await page.keyboard.type("stars");
+  await code.saved(/shop_dr\.review, KEYCOLS \(stars\);/);
+});
+
+await test("a rename reaches a file that was never opened", async () => {
+  await code.open("primary/dirprm/common.mac");
+  await code.goTo(/reporting/);
+  await eventually(async () => {
+    await code.press("Escape", "F2");
+    await page.locator(".rename-box input:focus").waitFor(briefly);
+  });
+  await code.press("Control+A");
+  await page.keyboard.type("#statistics\n");
+  await code.saved(/^MACRO #statistics\n/);
+  await code.open("primary/dirprm/eshop.prm");
+  await code.saved(/^#statistics \(\)$/m);
+  assert.match(code.read(REPLICAT), /^#reporting \(\)$/m);
+});
+
+await test("Format Document formats the file", async () => {
+  code.write("standby/dirprm/rtidy.prm", testFile("untidy.prm"));
+  await code.open("standby/dirprm/rtidy.prm");
+  await eventually(async () => {
+    await code.press("Control+Shift+I");
+    await code.line(/^REPLICAT/).waitFor(briefly);
+  });
+  await code.saved(testFile("formatted.prm"));
+});
+
+await test("a Replicat is typed line by line, and nothing is inserted unasked", async () => {
+  code.write("standby/dirprm/rtyped.prm", "");
+  await code.open("standby/dirprm/rtyped.prm");
+  for (const line of testFile("typed.prm").trimEnd().split("\n")) {
+    await page.keyboard.type(line, { delay: 20 });
+    // On these lines, Enter is pressed while a suggestion is on offer.
+    if (/^(INCLUDE|BATCHSQL|MAPEXCLUDE)/.test(line)) {
+      await eventually(async () => {
+        await code.press("Escape", "Control+Space");
+        await code.suggestions.first().waitFor(briefly);
+      });
+    }
+    await code.press("Enter");
+  }
+  await code.saved(testFile("typed.prm"));
+});
+
+await test("Tab takes the reload snippet", async () => {
+  await page.keyboard.type("reloa");
+  await eventually(async () => {
+    await code.press("Escape", "Control+Space");
+    await code.suggestions.and(page.locator(".focused", { hasText: /^reload/ })).waitFor(briefly);
+  });
+  await code.press("Tab");
+  await code.status("2 selections").waitFor();
+  await page.keyboard.type("shop");
+  await code.saved(/for shop.table until [\d-]+ reload\nHANDLECOLLISIONS\nMAP shop.table, /);
+});
+
+await test("a payload gets findings and hovers, and keeps its own formatter", async () => {
+  code.write("deploy/rrest.json", testFile("payload.json"));
+  await code.open("deploy/rrest.json");
+  await code.status(/^\s*JSON$/).waitFor();
+  await code.squiggle.waitFor({ state: "attached" });
+  await code.hoverAt(/ANDLECOLLISIONS/, /DEPOT\.TRIP\s*→/i);
+  assert.match(await code.hover.innerText(), /handlecollisions-unbounded/);
+
+  code.write("deploy/other.json", '{"a":1}');
+  await code.open("deploy/other.json");
+  await eventually(async () => {
+    await code.press("Control+Shift+I");
+    await code.line(/"a":\s1/).waitFor(briefly);
+  });
+  await code.saved(/"a": 1/);
+});
+
+for (const [name, word] of [["standby/dirsql/shop_dr.sql", /IMARY KEY/], ["gglint.toml", /elease/]]) {
+  await test(`a slip in ${name} is marked as it is typed`, async () => {
+    await code.open(name);
+    await code.goTo(word);
+    await code.press("Delete");
+    await code.squiggle.waitFor({ state: "attached" });
+    await code.press("Control+Z");
+    await code.squiggle.waitFor(gone);
+  });
+}
 
 for (const name of ["standby/GLOBALS", "UPPER.PRM", "template.prm.j2", "standby/dirprm/any.inc", "maps.inc"]) {
   await test(`${name} is checked`, async () => {
     const typo = `TYPO${passed + failed}X`;
     const first = name === "maps.inc" ? "MAP a.b, TARGET c.d;" : "CHECKPOINTSECS 5";
-    fs.writeFileSync(inFolder(name), `${first}\n${typo}\n`);
-    await pick(name);
-    await line(typo).waitFor();
-    await squiggle.waitFor({ state: "attached" });
+    code.write(name, `${first}\n${typo}\n`);
+    await code.open(name);
+    await code.line(typo).waitFor();
+    await code.squiggle.waitFor({ state: "attached" });
   });
 }
 
 await test("a trusted workspace can choose the program", async () => {
-  await pick(">Workspaces: Manage Workspace Trust");
+  await code.run("Workspaces: Manage Workspace Trust");
   await page.getByRole("button", { name: /^Trust\b/ }).first().click();
   await eventually(() => assert(serversRun() >= 1));
 });
 
 await test("the restart command starts a new server", async () => {
   const before = serversRun();
-  await pick(">gglint: Restart Server");
+  await code.run("gglint: Restart Server");
   await eventually(() => assert(serversRun() > before));
 });
 
 await test("a missing program gets a message that says how to install it", async () => {
   fs.rmSync(ownProgram);
-  await pick(">gglint: Restart Server");
+  await code.run("gglint: Restart Server");
   await page.locator(".notification-toast", { hasText: /no program.*cargo install/ }).waitFor();
 });
 
