@@ -168,3 +168,51 @@ fn a_broken_configuration_spares_other_projects_and_navigation() {
     editor.replace("b/gglint.toml", "bth", "both");
     editor.wait_for(&sound);
 }
+
+#[test]
+fn each_fault_of_the_configuration_is_marked_on_its_line() {
+    let mut editor = Editor::in_folder(&format!("=== gglint.toml\n=== s.sql\n{KEYLESS}"));
+    let accept = "[[accept]]\nrule = \"keyless-table\"\ntables = \"a.t\"";
+    for faulty in [
+        "release = \"19\"\nrelese = 1 # here",
+        "release = \"19\"\nselect = = # here",
+        "ignore = [\n\"keyless-table\",\n\"keyles-table\", # here\n]",
+        "[severity]\nkeyless-table = \"info\"\nnonesuch = \"info\" # here",
+        "exclude = [\n\"lost.sql\",\n\"a{b\", # here\n]",
+        "exclude = \"lost.sql\"\n[defs]\nsource = [\n\"s.sql\",\n\"lost.sql\", # here\n]",
+        "[[files]]\nmatch = \"*\"\n[[files]]\nmatch = \"*\"\ndefs.both = \"HR=*.ddl\" # here",
+        "[logins.gg]\ndefs = \"lost.sql\" # here",
+        "[environments.prod]\nvars = \"lost.yml\" # here",
+        "[[flows]]\nfrom = []\nto = \"lost.prm\" # here",
+        &format!("{accept}\nreason = \"small\"\n{accept}\nreason = \" \" # here"),
+        &format!("{accept}\nreason = \"small\"\n{}", accept.replacen('\n', " # here\n", 1)),
+    ] {
+        let line = faulty.lines().position(|line| line.ends_with("# here")).unwrap() + 1;
+        editor.open_as("gglint.toml", "toml", faulty);
+        assert_eq!(editor.findings(), [format!("gglint.toml:{line} -")], "{faulty}");
+        editor.project.write("gglint.toml", faulty);
+        let run = Run::of(&mut editor.project.command("check"));
+        assert_has(&run.stderr, &[&format!("gglint.toml:{line}: ")]);
+    }
+    editor.open_as("gglint.toml", "toml", "");
+    assert_eq!(editor.findings(), NONE);
+}
+
+#[test]
+fn a_definition_that_cannot_be_read_is_marked_on_its_line() {
+    let files = replicat("ra.prm", "MAP a.t, TARGET a.t;\n");
+    let mut editor = Editor::in_folder(&format!("{files}=== s.sql\n{KEYLESS}"));
+    editor.wait_for(&["ra.prm:3 keyless-table"]);
+    for (typo, line) in [("NUMBER PRIMRY KEY", 2), ("NUMBER,\n  PRIMRY KEY (id)", 3)] {
+        editor.open_as("s.sql", "sql", KEYLESS);
+        editor.replace("s.sql", "NUMBER", typo);
+        editor.wait_for(&[format!("s.sql:{line} -")]);
+        assert_has(&text(&editor.diagnostics("s.sql")[0]["message"]), &["A.T"]);
+        editor.project.write("s.sql", editor.text("s.sql"));
+        let run = Run::of(&mut editor.project.command("check"));
+        assert_has(&(run.stdout + &run.stderr), &[&format!("Not read: s.sql:{line}")]);
+        editor.replace("s.sql", "PRIMRY", "PRIMARY");
+        editor.wait_for(&NONE);
+        editor.close("s.sql");
+    }
+}

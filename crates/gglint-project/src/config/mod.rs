@@ -1,6 +1,7 @@
 //! `gglint.toml`, with its patterns compiled and its paths found.
 
 mod day;
+mod fault;
 mod file;
 mod rule_set;
 mod value;
@@ -18,6 +19,7 @@ pub use rule_set::RuleSet;
 pub(crate) use value::Tables;
 pub(crate) use variables::{may_hold_variables, variables_files};
 
+use self::fault::{Fault, offset_of_quoted};
 use crate::definitions::{FileList, NamedDefinitions};
 use crate::disk::Disk;
 use crate::{Error, paths};
@@ -57,21 +59,25 @@ pub(crate) struct Link {
 struct Patterns(Option<Gitignore>);
 
 impl Patterns {
-    fn new(folder: &Path, patterns: &[String]) -> Result<Self, String> {
+    fn new(section: &'static str, folder: &Path, patterns: &[String]) -> Result<Self, Fault> {
         if patterns.is_empty() {
             return Ok(Self(None));
         }
         let mut builder = GitignoreBuilder::new(folder);
         for pattern in patterns {
+            let written = pattern;
             // A pattern that has a slash keeps its backslashes, which then escape a character.
             let is_from_windows = !pattern.contains('/') && !pattern.starts_with('\\');
             let pattern =
                 &if is_from_windows { paths::with_slashes(pattern) } else { pattern.clone() };
             let pattern =
                 pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(pattern);
-            builder.add_line(None, pattern).map_err(|error| error.to_string())?;
+            builder.add_line(None, pattern).map_err(|error| Fault::new(section, written, error))?;
         }
-        builder.build().map(|built| Self(Some(built))).map_err(|error| error.to_string())
+        builder
+            .build()
+            .map(|built| Self(Some(built)))
+            .map_err(|error| Fault::new(section, "", error))
     }
 
     fn matches(&self, path: &Path) -> bool {
@@ -84,57 +90,77 @@ impl Patterns {
 
 impl Config {
     pub(crate) fn read(source: &SourceFile, disk: &Disk) -> Result<Self, Error> {
+        let error_at = |offset: Option<usize>, message: String| Error {
+            line: offset.map(|offset| source.line_of(offset as u32) + 1),
+            ..Error::new(&source.path, message)
+        };
         // The TOML parser's full message is not used, because it quotes the line, which could hold
         // a password.
-        let file: File = toml::from_str(&source.text).map_err(|error| Error {
-            line: error.span().map(|span| source.line_of(span.start as u32) + 1),
-            ..Error::new(&source.path, with_suggestion(error.message()))
+        let file: File = toml::from_str(&source.text).map_err(|error| {
+            let at = error.span().map(|span| offset_of_quoted(&source.text, span, error.message()));
+            error_at(at, with_suggestion(error.message()))
         })?;
-        Self::resolve(&source.path, file, disk).map_err(|message| Error::new(&source.path, message))
+        Self::resolve(&source.path, file, disk)
+            .map_err(|fault| error_at(fault.offset_in(&source.text), fault.message))
     }
 
-    fn resolve(path: &Path, file: File, disk: &Disk) -> Result<Self, String> {
+    fn resolve(path: &Path, file: File, disk: &Disk) -> Result<Self, Fault> {
         let folder = paths::folder_of(path);
-        let sides = |defs: &file::Defs| {
-            let side =
-                |own: &[String]| FileList::named(own.iter().chain(&defs.both.0), folder, disk);
-            Ok::<_, String>([side(&defs.source.0)?, side(&defs.target.0)?])
+        let named = |section, specs: &[&[String]]| {
+            let specs = specs.iter().copied().flatten();
+            FileList::named(specs.clone(), folder, disk).map_err(|message| {
+                let mut failing = specs.filter(|&it| FileList::named([it], folder, disk).is_err());
+                Fault::new(section, failing.next().map_or("", String::as_str), message)
+            })
         };
-        if file.accept.iter().any(|accept| accept.reason.trim().is_empty()) {
-            return Err("each [[accept]] needs a reason".to_owned());
+        let sides = |section, defs: &file::Defs| {
+            let side = |own: &[String]| named(section, &[own, &defs.both.0]);
+            Ok([side(&defs.source.0)?, side(&defs.target.0)?])
+        };
+        if let Some(accept) = file.accept.iter().find(|accept| accept.reason.trim().is_empty()) {
+            return Err(Fault::new("accept", &accept.reason, "each [[accept]] needs a reason"));
         }
+        let processes = |pattern: &str| {
+            disk.glob(folder, pattern).map_err(|message| Fault::new("flows", pattern, message))
+        };
         let mut links = Vec::new();
         for flow in &file.flows {
             let mut writers = Vec::from_iter(flow.from.0.is_empty().then_some(None));
             for from in &flow.from.0 {
-                writers.extend(disk.glob(folder, from)?.into_iter().map(Some));
+                writers.extend(processes(from)?.into_iter().map(Some));
             }
             for from in writers {
                 for to in &flow.to.0 {
                     let link = |to| Link { from: from.clone(), to, trail: flow.trail.clone() };
-                    links.extend(disk.glob(folder, to)?.into_iter().map(link));
+                    links.extend(processes(to)?.into_iter().map(link));
                 }
             }
         }
-        let severities =
-            file.severity.iter().map(|(rules, severity)| Ok((rules.parse()?, severity.0)));
-        let logins = file.logins.values().map(|login| FileList::named(&login.defs.0, folder, disk));
-        let per_file = file
-            .files
-            .iter()
-            .map(|files| Ok((Patterns::new(folder, &files.patterns.0)?, sides(&files.defs)?)));
-        let environments = file.environments.iter();
-        let environments = environments
-            .map(|(name, own)| Ok((name.clone(), variables_files(&own.vars.0, folder, disk)?)));
+        let severities = file.severity.iter().map(|(rules, severity)| {
+            let rules = rules.parse().map_err(|message| Fault::new("severity", rules, message))?;
+            Ok((rules, severity.0))
+        });
+        let logins = file.logins.values().map(|login| named("logins", &[&login.defs.0]));
+        let per_file = file.files.iter().map(|files| {
+            Ok((Patterns::new("files", folder, &files.patterns.0)?, sides("files", &files.defs)?))
+        });
+        let mut environments = BTreeMap::<_, Vec<_>>::new();
+        for (name, own) in &file.environments {
+            let files = environments.entry(name.clone()).or_default();
+            for entry in &own.vars.0 {
+                let found = variables_files([entry], folder, disk);
+                files.extend(found.map_err(|message| Fault::new("environments", entry, message))?);
+            }
+        }
         Ok(Self {
-            environments: environments.collect::<Result<_, String>>()?,
+            environments,
             path: Some(path.to_owned()),
-            severities: severities.collect::<Result<_, String>>()?,
-            defs: sides(&file.defs)?,
+            severities: severities.collect::<Result<_, _>>()?,
+            defs: sides("defs", &file.defs)?,
             login_defs: logins.collect::<Result<_, _>>()?,
             links,
-            exclude: Patterns::new(folder, &file.exclude.0)?,
-            per_file: per_file.collect::<Result<_, String>>()?,
+            exclude: Patterns::new("exclude", folder, &file.exclude.0)?,
+            per_file: per_file.collect::<Result<_, _>>()?,
             file,
         })
     }

@@ -10,7 +10,7 @@ use super::{Certainty, Reader, UNREADABLE};
 use crate::change::Change;
 use crate::column::flag;
 use crate::step::Action;
-use crate::{Column, Index, IndexKind};
+use crate::{Column, Index, IndexKind, Place};
 
 /// What stands between CREATE and the kind of object.
 #[derive(Default)]
@@ -68,7 +68,8 @@ impl<'a> Reader<'_, 'a> {
         if is_message && self.script.certainty != Certainty::Runs {
             return Some(true);
         }
-        let body = if is_whole { self.table_body(cursor) } else { Err(UNREADABLE) };
+        let mut at_fault = place.clone();
+        let body = if is_whole { self.table_body(cursor, &mut at_fault) } else { Err(UNREADABLE) };
         let was_read = body != Err(UNREADABLE);
         match body {
             Ok(false) if !modifiers.unlogged => {
@@ -78,7 +79,7 @@ impl<'a> Reader<'_, 'a> {
                     Err(cause) => table.make_unknown(&place, &cause),
                 }
             }
-            Err(cause) if !modifiers.unlogged => table.make_unknown(&place, cause),
+            Err(cause) if !modifiers.unlogged => table.make_unknown(&at_fault, cause),
             _ => table.make_other_object("it is a temporary or an external table"),
         }
         if cursor.eat_all(&["PARTITION", "OF"]) {
@@ -92,8 +93,12 @@ impl<'a> Reader<'_, 'a> {
     }
 
     /// Reads the columns and constraints. Returns whether the table is external, or why it is
-    /// unknown.
-    fn table_body(&mut self, mut cursor: Cursor<'_, 'a>) -> Result<bool, &'static str> {
+    /// unknown. If one column or constraint is to blame, `at_fault` becomes its place.
+    fn table_body(
+        &mut self,
+        mut cursor: Cursor<'_, 'a>,
+        at_fault: &mut Place,
+    ) -> Result<bool, &'static str> {
         const BORROWED: &str = "it takes its columns from a query, a type or another table";
         if cursor.eat_all(&["SHARING", "="]) {
             cursor.take_until(|rest| rest.peek() == "(");
@@ -127,7 +132,12 @@ impl<'a> Reader<'_, 'a> {
             if element.peek() == "LIKE" {
                 return Err(BORROWED);
             }
-            self.element(element).ok_or(UNREADABLE)?;
+            if self.element(element).is_none() {
+                if !element.is_empty() {
+                    *at_fault = self.place_of(element.peek(), element.peek());
+                }
+                return Err(UNREADABLE);
+            }
         }
         self.merge_inherited(inherited);
         if let Some(repertoire) = repertoire {
