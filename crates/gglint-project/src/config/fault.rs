@@ -30,8 +30,9 @@ impl Fault {
 pub(super) fn offset_of_quoted(text: &str, blamed: Range<usize>, message: &str) -> usize {
     let document = DeTable::parse(text).map(Spanned::into_inner).unwrap_or_default();
     let all = document.values().flat_map(words);
-    let quoted =
-        all.filter(|(at, word)| blamed.contains(at) && message.contains(&format!("`{word}`")));
+    // A later quotation is a suggestion.
+    let first = message.split('`').nth(1);
+    let quoted = all.filter(|&(at, word)| blamed.contains(&at) && Some(word) == first);
     quoted.map(|(at, _)| at).min().unwrap_or(blamed.start)
 }
 

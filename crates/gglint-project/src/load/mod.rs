@@ -69,6 +69,7 @@ struct PathCaches {
     command_files_by_reach: Cache<PathBuf, Arc<FilesByReach>>,
     variables: Cache<FileId, Result<Arc<VariablesFile>, Error>>,
     nearby_hosts: Cache<PathBuf, Arc<NearbyHosts>>,
+    outside_links: Cache<PathBuf, bool>,
     hosts_apart: Cache<PathBuf, Arc<Hosts>>,
     option_defs: Cache<(), Result<NamedDefinitions, Error>>,
 }

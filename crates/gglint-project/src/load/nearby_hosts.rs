@@ -79,8 +79,9 @@ impl Loader {
     fn hosts_among(&self, files: &[PathBuf]) -> Hosts {
         let hosts = files.iter().filter(|file| HostKind::of(file).is_some()).filter_map(|file| {
             let folder = self.folder(paths::folder_of(file)).ok()?;
+            let leads_out = || self.fs().is_symlink(file) && !folder.contains(file);
             if folder.config.excludes(file)
-                || (self.fs().is_symlink(file) && !folder.contains(file))
+                || cached(&self.path_caches.outside_links, file.clone(), leads_out)
             {
                 return None;
             }

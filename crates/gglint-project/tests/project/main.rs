@@ -1,4 +1,5 @@
 mod derived;
 mod edits;
+mod keystrokes;
 mod routes;
 mod system;
