@@ -197,3 +197,14 @@ fn a_failed_pull_leaves_the_previous_snapshot_whole() {
         east.admin.fail(path, 0, Fault::Hang);
     }
 }
+
+#[test]
+fn a_placeholder_that_was_deployed_is_a_finding() {
+    let (project, east) = (Project::new(""), east());
+    east.extract("EORD", "so", &format!("{EORD}TABLE ${{SCHEMA}}.cart;\n"));
+    east.extract("ETWO", "st", "EXTRACT etwo\nUSERIDALIAS s\nEXTTRAIL st\nTABLE a.t$x;\n");
+    pull(&project, &east, "east").expect(0, "Pulled");
+    let line = EORD.lines().count() + 1;
+    let found = project.findings("east --select leftover-placeholder");
+    assert_eq!(found, [format!("east/dirprm/EORD.prm:{line} leftover-placeholder")]);
+}

@@ -4,11 +4,13 @@
 //! here", and would break quotes and macro calls. So a secret becomes [`WITHHELD`] in the same form,
 //! and the saved file gets the findings that the deployed one would get, on the same lines.
 
-use std::collections::HashSet;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
+use aho_corasick::AhoCorasick;
 use gglint_names::{Text, upper};
-use gglint_source::{SourceFile, Span};
+use gglint_source::{FileId, SourceFile, Span};
 use gglint_syntax::{
     CommentedLogin, MASK, Masked, Parsed, RawKind, RawToken, Secret, commented_logins, is_stand_in,
     raw_tokens,
@@ -20,21 +22,26 @@ const WITHHELD: &str = Secret::WITHHELD;
 #[derive(Default)]
 pub(crate) struct Secrets {
     /// The secrets that only the expansion of macros shows.
-    spans: Vec<Span>,
+    spans: HashMap<FileId, HashSet<Span>>,
     /// The TABLE and MAP statements without errors, in which a bare word is a column.
-    mappings: Vec<Span>,
+    mappings: HashMap<FileId, HashSet<Range<usize>>>,
     /// The names of macros and their parameters, which only stand for a secret.
     macro_names: HashSet<Text>,
     /// The values that were masked, because a report may repeat them without a keyword.
     values: HashSet<String>,
+    /// Finds all the values in one pass over a report. It is `None` if there are too many.
+    finder: OnceCell<Option<AhoCorasick>>,
 }
 
 impl Secrets {
     pub fn learn(&mut self, parsed: &Parsed) {
-        self.spans.extend(&parsed.secrets);
+        for &span in &parsed.secrets {
+            self.spans.entry(span.file).or_default().insert(span);
+        }
         let mappings = parsed.statements.iter().filter(|it| it.mapping().is_some());
-        let mappings = mappings.filter(|it| !it.is_broken);
-        self.mappings.extend(mappings.map(|it| it.span));
+        for span in mappings.filter(|it| !it.is_broken).map(|it| it.span) {
+            self.mappings.entry(span.file).or_default().insert(span.range());
+        }
         let names = parsed.macros.iter().flat_map(|it| it.parameters.iter().chain([&it.name]));
         self.macro_names.extend(names.map(|name| upper(name)));
     }
@@ -42,11 +49,12 @@ impl Secrets {
     pub fn mask_parameters(&mut self, file: &SourceFile) -> String {
         let text = &*file.text;
         let is_parameter = |word: &str| gglint_catalog::parameter(&upper(word)).is_some();
-        let masked = Masked::sparing(file, &self.spans, is_parameter);
+        let spans: Vec<_> = self.spans.get(&file.id).into_iter().flatten().copied().collect();
+        let masked = Masked::sparing(file, &spans, is_parameter);
         let (tokens, logins): (Vec<_>, _) = (raw_tokens(file).collect(), commented_logins(file));
         let mut mappings: Vec<_> =
-            self.mappings.iter().filter(|it| it.file == file.id).map(|it| it.range()).collect();
-        mappings.sort_by_key(|range| range.start);
+            self.mappings.get(&file.id).into_iter().flatten().cloned().collect();
+        mappings.sort_by_key(|range| (range.start, range.end));
         let mut edits = Vec::new();
         for range in masked.hidden() {
             let tokens = &tokens[tokens.partition_point(|it| it.span.range().end <= range.start)..];
@@ -140,14 +148,16 @@ impl Secrets {
     pub fn mask_report(&self, file: &SourceFile) -> String {
         let text = &*file.text;
         let mut hidden: Vec<_> = Masked::new(file, &[]).hidden().collect();
-        for value in self.values.iter().filter(|it| !it.is_empty()) {
-            let is_word_byte =
-                |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
-            let found = text.match_indices(value.as_str()).map(|(at, _)| at..at + value.len());
-            hidden.extend(
-                found.filter(|it| !is_word_byte(it.start.wrapping_sub(1)) && !is_word_byte(it.end)),
-            );
-        }
+        let values = self.values.iter().filter(|it| !it.is_empty());
+        let Some(finder) = self.finder.get_or_init(|| AhoCorasick::new(values).ok()) else {
+            return MASK.to_owned();
+        };
+        let is_word_byte =
+            |at: usize| text.as_bytes().get(at).is_some_and(u8::is_ascii_alphanumeric);
+        let found = finder.find_overlapping_iter(text).map(|it| it.range());
+        hidden.extend(
+            found.filter(|it| !is_word_byte(it.start.wrapping_sub(1)) && !is_word_byte(it.end)),
+        );
         // A key may have columns such as USERID and PASSWORD, and those names are no secret.
         let lines = (0..file.line_count()).map(|line| &text[file.line_range(line)]);
         let is_spared: Vec<_> = lines.map(gglint_tables::is_key_or_banner).collect();
