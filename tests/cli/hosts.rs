@@ -41,3 +41,35 @@ fn a_broken_payload_is_named_and_other_json_is_not() {
     project.run("check b.json").expect(2, "not valid");
     project.run("check --force-exclude package.json").expect(0, "");
 }
+
+#[test]
+fn an_excerpt_shows_no_argument_or_value_of_a_script() {
+    let project = Project::new(&format!(
+        "=== a.sh\nP=SESAME; send admin SESAME '{}' SESAME\n./load SESAME\n\
+         echo 'REPLICAT s' > s.prm; echo 'USERIDALIAS t' >> s.prm\n\
+         echo \"HANDLECOLLISIONS -- $(get SESAME) ${{P:-SESAME}}\" >> s.prm # SESAME\n\
+         echo 'MAP a.u, TARGET b.u;' >> s.prm\ntables SESAME >> s.prm\n",
+        payload(LINES)
+    ));
+    for command in ["check", "check --diff --unsafe-fixes", "check --output-format sarif"] {
+        let run = project.run(command);
+        assert!(!(run.stdout + &run.stderr).contains("SESAME"), "{command}");
+    }
+    project.run("check").expect(1, "echo 'MAP a.u, TARGET b.u;' >> s.prm");
+}
+
+#[test]
+fn a_postman_body_may_start_with_a_comment() {
+    let body = payload(LINES).replacen('{', "// add it\n{ /* the text */\n", 1);
+    let collection = serde_json::json!({"item": [{"request": {"body": {"raw": body}}}]});
+    let project = Project::new(&format!("=== c.json\n{collection}"));
+    assert_eq!(project.findings(""), ["c.json:1 handlecollisions-unbounded"]);
+}
+
+#[test]
+fn a_named_script_without_parameters_is_not_read_as_a_parameter_file() {
+    let project = Project::new(
+        "=== a.sh\n#!/bin/sh\nlogin SESAME\nggsci <<E\ndblogin useridalias s\nadd extract e, tranlog\nE\n",
+    );
+    assert!(!project.run("check a.sh").expect(2, "holds no GoldenGate").stdout.contains("SESAME"));
+}

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gglint_source::SourceFile;
 use gglint_tables::{DistributionPath, Group};
 
-use crate::secrets;
+use crate::{HostKind, secrets};
 
 #[derive(Debug, Default)]
 pub struct Found {
@@ -60,6 +60,11 @@ impl Found {
         self.covered.push(file.span_in_host(file.span(range)).range());
     }
 
+    /// Records that this range of `file`, which may be derived, is never to be shown.
+    pub(crate) fn hide(&mut self, file: &SourceFile, range: Range<usize>) {
+        self.secrets.push(file.span_in_host(file.span(range)).range());
+    }
+
     pub(crate) fn give_up(&mut self, file: &Arc<SourceFile>, at: usize, reason: &str) {
         let at = at.min(file.text.len());
         let line = Some(file.line_number(file.span(at..at)));
@@ -75,11 +80,14 @@ impl Found {
         offsets.find(|&at| !is_inside(&self.covered, at))
     }
 
-    pub(crate) fn finish(mut self, host: &SourceFile) -> Self {
+    pub(crate) fn finish(mut self, host: &SourceFile, kind: HostKind) -> Self {
         if !self.files.is_empty() {
             self.merge_covered();
             // In parameter text, `cust_key = id` is no secret. The parser's own search applies there.
-            self.secrets = secrets::find(&host.text, |at| is_inside(&self.covered, at));
+            self.secrets.extend(secrets::find(&host.text, |at| is_inside(&self.covered, at)));
+            if kind == HostKind::Script {
+                self.secrets.extend(secrets::shell_words(&host.text, &self.covered));
+            }
         }
         self
     }

@@ -19,9 +19,25 @@ pub(crate) fn read(file: &Arc<SourceFile>, request: &Request, found: &mut Found)
 }
 
 pub(crate) fn starts_as_json(text: &str) -> bool {
-    let inside = text.trim_start().strip_prefix(['{', '[']);
-    inside
-        .is_some_and(|it| it.trim_start_matches(['{', '[', ' ', '\t', '\r', '\n']).starts_with('"'))
+    let mut rest = after_comments(text);
+    let is_opened = rest.starts_with(['{', '[']);
+    while let Some(inside) = rest.strip_prefix(['{', '[']) {
+        rest = after_comments(inside);
+    }
+    is_opened && rest.starts_with('"')
+}
+
+/// Postman allows comments in a body, and leaves them out when it sends the request.
+fn after_comments(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        let end = match text.get(..2) {
+            Some("//") => "\n",
+            Some("/*") => "*/",
+            _ => return text,
+        };
+        text = text[2..].split_once(end).unwrap_or_default().1;
+    }
 }
 
 struct Reader<'a> {

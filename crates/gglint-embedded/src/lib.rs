@@ -18,6 +18,7 @@ use std::sync::Arc;
 use gglint_source::SourceFile;
 
 pub use self::found::{Declared, EmbeddedFile, Found, Unread};
+pub use self::script::read_commands;
 
 /// A kind of file that may hold parameter text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +69,11 @@ impl HostKind {
             Self::Json => json::read(host, &request::Request::for_file(host.name()), &mut found),
             Self::Script => script::read(host, &mut found),
         }
-        found.finish(host)
+        found.finish(host, self)
     }
+}
+
+/// The name on the EXTRACT or REPLICAT line of parameter text.
+pub fn group_name(text: &str) -> Option<&str> {
+    Some(signs::header(text)?.name)
 }

@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use gglint_names::is_one_of;
 
+use crate::request::Request;
+
 const QUOTES: [char; 2] = ['"', '\''];
 const BLANKS: [char; 2] = [' ', '\t'];
 
@@ -28,6 +30,32 @@ pub(crate) fn find(text: &str, is_parameter_text: impl Fn(usize) -> bool) -> Vec
         }
     }
     secrets
+}
+
+/// The words of a script outside its parameter text, whose ranges are sorted. Any argument or value
+/// may be a password, so only the words that frame parameter text stay readable.
+pub(crate) fn shell_words(text: &str, parameters: &[Range<usize>]) -> Vec<Range<usize>> {
+    const SIGNS: &str = "\"'\\[]{}(),:;<>|&@-";
+    const FRAME: [&str; 12] =
+        ["echo", "printf", "e", "n", "%s\\n", "cat", "tee", "EOF", "curl", "d", "data", "config"];
+    let starts = [0].into_iter().chain(parameters.iter().map(|it| it.end));
+    let ends = parameters.iter().map(|it| it.start).chain([text.len()]);
+    let mut hidden = Vec::new();
+    for (mut at, end) in starts.zip(ends) {
+        let mut follows_redirect = false;
+        for piece in text.get(at..end).unwrap_or_default().split_inclusive(char::is_whitespace) {
+            let (word, start) = (piece.trim_end(), at);
+            at += piece.len();
+            let bare = word.trim_matches(|it| SIGNS.contains(it));
+            let is_file = (follows_redirect || word.starts_with('>'))
+                && (bare.starts_with('$') || matches!(Request::for_file(bare), Request::File(_)));
+            if !(bare.is_empty() || is_file || FRAME.contains(&bare)) {
+                hidden.push(start..start + word.len());
+            }
+            follows_redirect = matches!(word, ">" | ">>");
+        }
+    }
+    hidden
 }
 
 /// The text from a secret's start on, and the secret's length.

@@ -12,7 +12,7 @@ use gglint_tables::Format;
 use shuck_parser::parser::Parser;
 
 use self::outputs::Output;
-use crate::found::{EmbeddedFile, Found};
+use crate::found::{Declared, EmbeddedFile, Found};
 use crate::json;
 use crate::request::Request;
 use crate::signs::{self, has_placeholder};
@@ -74,6 +74,7 @@ fn read_script(script: &Arc<SourceFile>, depth: usize, found: &mut Found) {
 fn read_output(script: &Arc<SourceFile>, output: &Output, depth: usize, found: &mut Found) {
     let Output { text, request, .. } = output;
     let plain = text.plain(&script.text);
+    text.commands().for_each(|range| found.hide(script, range));
     let unnamed = || Arc::new(text.derive(script, String::new()));
     let is_named_file = matches!(request, Request::File(_)) && signs::fits_parameter_file(&plain);
     if json::starts_as_json(&plain) {
@@ -87,7 +88,7 @@ fn read_output(script: &Arc<SourceFile>, output: &Output, depth: usize, found: &
         found.files.push(EmbeddedFile { text: file, group: None });
         text.ranges().for_each(|range| found.cover(script, range));
     } else if plain.lines().any(|line| signs::first_word(line).eq_ignore_ascii_case("ADD")) {
-        read_commands(&unnamed(), found);
+        read_commands(&unnamed(), &mut found.declared);
     }
 }
 
@@ -100,8 +101,8 @@ fn is_script(text: &str) -> bool {
     text.lines().any(runs) && signs::may_be_goldengate_script(text)
 }
 
-/// Reads the ADD commands of a GGSCI or Admin Client session.
-fn read_commands(session: &Arc<SourceFile>, found: &mut Found) {
+/// Reads the ADD commands of a GGSCI or Admin Client session, which may hold placeholders.
+pub fn read_commands(session: &Arc<SourceFile>, declared: &mut Declared) {
     let commands = gglint_tables::read(session.path.clone(), session.text.as_bytes(), None);
     if commands.format() != Some(Format::Commands) {
         return;
@@ -123,7 +124,7 @@ fn read_commands(session: &Arc<SourceFile>, found: &mut Found) {
         if may_hide_options {
             group.mode = gglint_tables::GroupMode::Unstated;
         }
-        found.declared.groups.push(group);
+        declared.groups.push(group);
     }
-    found.declared.paths.extend_from_slice(commands.distribution_paths());
+    declared.paths.extend_from_slice(commands.distribution_paths());
 }

@@ -7,6 +7,9 @@ use std::sync::Arc;
 use gglint_source::{DerivedText, SourceFile};
 use shuck_ast::{Heredoc, HeredocBodyPart, Span, Word, WordPart, WordPartNode};
 
+/// How the placeholder for a command starts.
+const OPAQUE: &str = "${shell_";
+
 /// Each piece is a range of the script, with the text that replaces it unless it is a copy.
 #[derive(Clone, Default)]
 pub(super) struct ShellText {
@@ -163,6 +166,13 @@ impl ShellText {
         self.pieces.iter().map(|(from, _)| from.clone())
     }
 
+    /// The ranges of the commands and default values that stand in the text.
+    pub fn commands(&self) -> impl Iterator<Item = Range<usize>> {
+        let is_opaque =
+            |new: &Option<String>| new.as_ref().is_some_and(|it| it.starts_with(OPAQUE));
+        self.pieces.iter().filter(move |(_, new)| is_opaque(new)).map(|(from, _)| from.clone())
+    }
+
     pub fn derive(&self, script: &Arc<SourceFile>, name: String) -> SourceFile {
         let needs_no_escape: fn(&str) -> bool = match self.is_quoted {
             true => |new| !new.contains(['$', '`', '\\', '"', '\'', '\n', '%']),
@@ -205,5 +215,5 @@ fn placeholder(written: &str) -> String {
 fn opaque(written: &str) -> String {
     let mut hasher = fnv::FnvHasher::default();
     hasher.write(written.as_bytes());
-    format!("${{shell_{:04x}}}", hasher.finish() & 0xffff)
+    format!("{OPAQUE}{:04x}}}", hasher.finish() & 0xffff)
 }

@@ -34,6 +34,10 @@ pub(crate) fn reason_to_refuse(parsed: &Parsed) -> Option<Reason> {
     if is_lfs_pointer(&file.text) {
         return Some(Reason::LfsPointer);
     }
+    // The parameters in a script or a payload are found by its own reader, which found none here.
+    if gglint_embedded::HostKind::of(&file.path).is_some() {
+        return Some(Reason::OtherProgram);
+    }
     let has_text = !(parsed.statements.is_empty()
         && parsed.errors.is_empty()
         && parsed.macros.is_empty()
