@@ -76,3 +76,12 @@ fn the_query_follows_the_database() {
     }
     project.run("defs query --database db2").expect(2, "no query for Db2");
 }
+
+#[test]
+fn definitions_are_found_in_the_home_of_a_microservices_deployment() {
+    let project = Project::new(
+        "=== etc/conf/ogg/E.prm\nEXTRACT E\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE a.t;\n\
+         === schema/a.sql\nCREATE TABLE a.t (n NUMBER);\n",
+    );
+    assert_eq!(project.findings(""), ["etc/conf/ogg/E.prm:4 keyless-table A.T"]);
+}

@@ -97,8 +97,9 @@ impl Folder {
         let (disk, fs) = (&*self.disk, self.disk.fs());
         self.discovered.get_or_init(|| {
             let around = [self.path.as_path(), paths::folder_of(&self.path)];
-            let folders =
-                around.iter().flat_map(|base| DEFINITION_FOLDERS.map(|name| base.join(name)));
+            let home = self.home.as_deref().filter(|home| !around.contains(home));
+            let bases = around.into_iter().chain(home);
+            let folders = bases.flat_map(|base| DEFINITION_FOLDERS.map(|name| base.join(name)));
             let reports = self.home.iter().map(|home| home.join("var/lib/report"));
             let folders = folders.chain(reports).inspect(|folder| disk.watch(folder));
             let mut unfollowed_links = Vec::new();
