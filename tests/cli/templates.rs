@@ -142,3 +142,71 @@ fn a_template_that_cannot_be_rendered_fails_the_run() {
     append(&project, REPLICAT, "{% if a %}\n");
     project.run("check").expect(2, "is not valid Jinja");
 }
+
+const ENVIRONMENTS: &str = "\
+=== gglint.toml
+environments = { prod.vars = ['prod.yml'], test.vars = ['test.yml'] }
+=== prod.yml
+{ table: b, trail: pp, twice: yes }
+=== test.yml
+{ table: a2, trail: tt, twice: no }
+";
+
+#[test]
+fn a_plain_file_is_judged_together_with_each_environment_s_templates() {
+    let project = Project::new(&format!(
+        "{ENVIRONMENTS}=== e.prm\nEXTRACT e\nUSERIDALIAS s\nEXTTRAIL ./dirdat/aa\nTABLE x.a;\n\
+         TABLE x.b;\nTABLE x.c;\n\
+         === r1.prm\nREPLICAT r1\nUSERIDALIAS t\nMAP x.a, TARGET y.a;\n\
+         === r2.prm.j2\nREPLICAT r2\nUSERIDALIAS u\nMAP x.a, TARGET z.a;\n\
+         {{% if twice %}}MAP x.b, TARGET y.b;{{% endif %}}\n"
+    ));
+    let lost = ["e.prm:5 captured-not-applied X.B", "e.prm:6 captured-not-applied X.C"];
+    assert_eq!(project.findings(""), lost);
+    assert_eq!(project.findings("--environment prod"), lost[1..]);
+    let run = project.run("check --output-format concise");
+    assert_eq!(run.expect(1, "[in test]").stdout.matches("[in ").count(), 1);
+
+    let routes = project.run("explain --routes --output-format json").json();
+    let of_b = routes["routes"].as_array().unwrap().iter().filter(|it| it["source"] == "X.B");
+    let of_b: Vec<_> = of_b.map(|it| format!("{} {}", it["environment"], it["target"])).collect();
+    assert_eq!(of_b, ["\"prod\" \"Y.B\"", "\"test\" null"]);
+}
+
+#[test]
+fn a_plain_replicat_is_fed_by_a_template() {
+    let project = Project::new(&format!(
+        "{ENVIRONMENTS}=== e.prm.j2\nEXTRACT e\nUSERIDALIAS s\nEXTTRAIL ./dirdat/aa\nTABLE x.a;\n\
+         {{% if twice %}}TABLE x.b;{{% endif %}}\n\
+         === r.prm\nREPLICAT r\nUSERIDALIAS t\nMAP x.a, TARGET y.a;\nMAP x.b, TARGET y.b;\n"
+    ));
+    assert_eq!(project.findings(""), ["r.prm:4 mapped-not-captured X.B"]);
+    assert!(!project.run("check").expect(1, "[in test]").stdout.contains("No feeder"));
+}
+
+#[test]
+fn command_templates_pair_the_roles() {
+    let project = Project::new(&format!(
+        "{ENVIRONMENTS}=== one/templates/extract.prm.j2\nEXTRACT e\nUSERIDALIAS s\n\
+         RMTHOST far, MGRPORT 7809\nRMTTRAIL ./dirdat/{{{{ trail }}}}\nTABLE x.b;\nTABLE x.a2;\n\
+         === two/templates/replicat.prm.j2\nREPLICAT r\nUSERIDALIAS t\n\
+         MAP x.{{{{ table }}}}, TARGET y.t;\n\
+         === two/templates/add.oby.j2\nADD REPLICAT r, EXTTRAIL ./dirdat/{{{{ trail }}}}\n"
+    ));
+    let run = project.run("check --output-format concise --environment prod");
+    assert!(!run.expect(1, "X.A2 is captured").stdout.contains("X.B is"));
+    project.run("check --environment test").expect(1, "X.B is captured");
+}
+
+#[test]
+fn a_template_of_globals_reaches_its_environment() {
+    let project = Project::new(&format!(
+        "{ENVIRONMENTS}=== GLOBALS.j2\nGGSCHEMA gg\n\
+         {{% if twice %}}NOUSEANSISQLQUOTES{{% endif %}}\n\
+         === s.sql\nCREATE TABLE x.a (id INT PRIMARY KEY, state VARCHAR2(20));\n\
+         === r.prm.j2\nREPLICAT r\nUSERIDALIAS t\nMAP x.a, TARGET y.a, WHERE (state = \"new york\");\n"
+    ));
+    let rule = "--select unknown-column";
+    assert_eq!(project.findings(&format!("{rule} --environment prod")), [""; 0]);
+    assert_eq!(project.findings(&format!("{rule} --environment test")).len(), 1);
+}

@@ -62,6 +62,8 @@ pub struct Variant {
     pub kind: Option<ProcessKind>,
     /// The process's mode and input trail. It takes the place of a command file's ADD.
     pub group: Option<Group>,
+    /// What the text declares, if it is a rendered command file.
+    pub commands: Declared,
 }
 
 impl Extractor {
@@ -73,7 +75,8 @@ impl Extractor {
 
 impl Variant {
     pub fn new(text: SourceFile) -> Self {
-        Self { text: Arc::new(text), environment: None, kind: None, group: None }
+        let (text, commands) = (Arc::new(text), Declared::default());
+        Self { text, environment: None, kind: None, group: None, commands }
     }
 }
 

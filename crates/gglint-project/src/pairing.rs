@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use gglint_embedded::HostKind;
 use gglint_model::ProcessSummary;
 use gglint_model::flow::{Edge, Flows, Link, ProcessId};
+use gglint_rules::Finding;
 use gglint_source::TiVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,11 +19,13 @@ use crate::{Gap, Reason, System, paths};
 /// Units are named by their positions in the list that was paired.
 pub(crate) struct Pairings<'a> {
     environments: Vec<Environment<'a>>,
-    /// For each unit, its environment and its position there.
-    places: Vec<(usize, ProcessId)>,
+    /// For each unit, its environment and its position there. A file that is no template is part
+    /// of each environment of its project.
+    places: Vec<Vec<(usize, ProcessId)>>,
 }
 
 struct Environment<'a> {
+    name: Option<Arc<str>>,
     flows: Flows<'a>,
     units: TiVec<ProcessId, usize>,
 }
@@ -34,39 +38,82 @@ pub(crate) fn summaries(units: &[Arc<Unit>]) -> Vec<Arc<ProcessSummary>> {
 
 impl<'a> Pairings<'a> {
     pub fn new(units: &[Arc<Unit>], summaries: &'a [Arc<ProcessSummary>]) -> Self {
-        let (mut environments, mut places) = (Vec::new(), vec![(0, ProcessId::FIRST); units.len()]);
+        let (mut environments, mut places) = (Vec::new(), vec![Vec::new(); units.len()]);
         let mut by_name = BTreeMap::<_, Vec<_>>::new();
         for (at, unit) in units.iter().enumerate() {
             by_name.entry(unit.environment()).or_default().push(at);
         }
         let shared = by_name.get(&None).cloned().unwrap_or_default();
         for (name, mut members) in by_name {
+            let project = |at: usize| &units[at].folder.config.path;
+            let projects: FxHashSet<_> = members.iter().map(|&at| project(at)).collect();
             members.extend(shared.iter().filter(|_| name.is_some()));
             members.sort_unstable();
             let members = TiVec::<ProcessId, usize>::from(members);
             for (process, &at) in members.iter_enumerated() {
-                if units[at].environment() == name {
-                    places[at] = (environments.len(), process);
+                if projects.contains(project(at)) {
+                    // The first estate lacks the templates, so a named one takes its place.
+                    places[at].retain(|&(earlier, _)| earlier > 0);
+                    places[at].push((environments.len(), process));
                 }
             }
             let own: Vec<&Unit> = members.iter().map(|&at| &*units[at]).collect();
             let processes = members.iter().map(|&at| &summaries[at]).collect();
             let flows = Flows::new(processes, configured_links(&own));
-            environments.push(Environment { flows, units: members });
+            environments.push(Environment { name: name.map(Arc::from), flows, units: members });
         }
         Self { environments, places }
     }
 
-    /// The flows that a unit is part of, and its position in them.
+    /// Each estate with its name. The first may be that of the files which are no templates.
+    pub fn environments(&self) -> impl Iterator<Item = (Option<&str>, &Flows<'a>)> {
+        self.environments.iter().map(|it| (it.name.as_deref(), &it.flows))
+    }
+
+    fn places(&self, unit: usize) -> impl Iterator<Item = (&Environment<'a>, ProcessId)> {
+        self.places[unit].iter().map(|&(at, process)| (&self.environments[at], process))
+    }
+
+    /// The first environment in which a unit has a feeder, or else its first.
+    fn main_place(&self, unit: usize) -> (&Environment<'a>, ProcessId) {
+        let is_fed = |(it, process): &(&Environment, _)| it.flows.feed(*process).is_some();
+        let (first, process) = self.places[unit][0];
+        self.places(unit).find(is_fed).unwrap_or((&self.environments[first], process))
+    }
+
+    /// The flows that a unit is checked with, and its position in them.
     pub fn of(&self, unit: usize) -> (&Flows<'a>, ProcessId) {
-        let (environment, process) = self.places[unit];
-        (&self.environments[environment].flows, process)
+        let (environment, process) = self.main_place(unit);
+        (&environment.flows, process)
+    }
+
+    /// Runs the flow rules in each of a unit's environments. A finding names its environments,
+    /// unless it holds in them all.
+    pub fn flow_findings(&self, unit: usize) -> Vec<Finding> {
+        let count = self.places[unit].len();
+        let (mut findings, mut positions) = (Vec::new(), FxHashMap::default());
+        for (Environment { name, flows, .. }, process) in self.places(unit) {
+            let found = gglint_rules::check_flows(flows, process);
+            if count == 1 {
+                return found;
+            }
+            for it in found {
+                let key = (it.rule.name, it.span, it.table.clone(), it.message.clone());
+                let at = *positions.entry(key).or_insert(findings.len());
+                if at == findings.len() {
+                    findings.push(it);
+                }
+                findings[at].environments.extend(name.as_deref().map(Into::into));
+            }
+        }
+        let in_all = findings.iter_mut().filter(|it| it.environments.len() >= count);
+        in_all.for_each(|it| it.environments.clear());
+        findings
     }
 
     /// The unit at the start of the chain that feeds this one.
     pub fn origin(&self, unit: usize) -> Option<usize> {
-        let (environment, process) = self.places[unit];
-        let Environment { flows, units } = &self.environments[environment];
+        let (Environment { flows, units, .. }, process) = self.main_place(unit);
         Some(units[flows.origin(process)?])
     }
 
@@ -87,11 +134,11 @@ impl<'a> Pairings<'a> {
         let included: FxHashSet<_> = own.iter().flat_map(|unit| unit.included()).collect();
         let shares_include = |at: &usize| units[*at].included().any(|it| included.contains(it));
         for at in (0..reported).chain((reported..units.len()).filter(shares_include)) {
-            let (environment, process) = self.places[at];
-            let Environment { flows, units: members } = &self.environments[environment];
-            let reached = flows.folders_downstream(flows.origin(process).unwrap_or(process));
-            let reached = reached.iter().map(|&it| members[it]).chain([at]);
-            folders.extend(reached.map(|it| &*units[it].folder.path));
+            for (Environment { flows, units: members, .. }, process) in self.places(at) {
+                let reached = flows.folders_downstream(flows.origin(process).unwrap_or(process));
+                let reached = reached.iter().map(|&it| members[it]).chain([at]);
+                folders.extend(reached.map(|it| &*units[it].folder.path));
+            }
         }
         folders
     }
@@ -102,9 +149,8 @@ impl<'a> Pairings<'a> {
         if unit.folder.marked_root().is_none() && flows.sends_out_of_sight(process) {
             return Some(Gap::new(Reason::TargetOutOfReach, unit.path()));
         }
-        if !flows.is_unpaired(process) {
-            return None;
-        }
+        let mut places = self.places(at).map(|(it, process)| (&it.flows, process));
+        let (flows, process) = places.find(|(flows, process)| flows.is_unpaired(*process))?;
         let config_folder = unit.folder.config.path.as_deref().map(paths::folder_of);
         let base = config_folder.or(unit.folder.marked_root()).unwrap_or(system.working_folder());
         let writers = flows.possible_writers(process).into_iter();
@@ -113,7 +159,11 @@ impl<'a> Pairings<'a> {
             reader: paths::relative(unit.path(), base),
             trail: None,
         };
+        let (files, span) = (&unit.parsed().files, unit.summary.span);
         Some(Gap {
+            line: HostKind::of(unit.path())
+                .and(files.get(span.file))
+                .map(|it| it.line_number(span)),
             detail: Some(format!("not checked for {MISSED_CHECKS}")),
             flow: flows.has_possible_feeder(process).then(|| Box::new(flow)),
             ..Gap::new(Reason::Unpaired, unit.path())
@@ -122,7 +172,7 @@ impl<'a> Pairings<'a> {
 
     /// The flow rules need this, so call it once the units are checked.
     pub fn add_defined_tables(&mut self, units: &[Arc<Unit>]) {
-        for Environment { flows, units: members } in &mut self.environments {
+        for Environment { flows, units: members, .. } in &mut self.environments {
             flows.set_defined_tables(members.iter().map(|&at| units[at].defined_tables.clone()));
         }
     }
@@ -133,7 +183,7 @@ pub(crate) fn edges(units: &[Arc<Unit>]) -> Vec<Edge> {
     let summaries = summaries(units);
     let mut pairings = Pairings::new(units, &summaries);
     pairings.add_defined_tables(units);
-    let all = pairings.environments.iter().flat_map(|Environment { flows, units }| {
+    let all = pairings.environments.iter().flat_map(|Environment { flows, units, .. }| {
         let edges = flows.edges().into_iter();
         edges.map(|it| Edge { from: units[it.from].into(), to: units[it.to].into(), ..it })
     });

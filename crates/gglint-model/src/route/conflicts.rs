@@ -100,7 +100,8 @@ impl Route<'_> {
         Some(Response { conflict, handler, span })
     }
 
-    /// Conflict resolution runs first, then the switches, and REPERROR gets the errors that remain.
+    /// Oracle's documentation puts conflict resolution before HANDLECOLLISIONS, INSERTMISSINGUPDATES
+    /// and REPERROR. That REPERROR gets only the errors that the switches leave is an inference.
     fn handler(&self, conflict: Conflict) -> (Handler, Option<Span>) {
         let (mapping, model) = (&self.mapping, self.mapping.model);
         let is_unenforced = (mapping.own_target())

@@ -9,10 +9,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Folder, Loader, cached};
 use crate::paths;
 
-/// The command files of one folder of parameter files. Each inner list holds files that are equally
-/// near to the folder, and the nearest list comes first.
+/// The command files of one folder of parameter files.
 #[derive(Debug, Default)]
-pub(crate) struct CommandFiles(Vec<Vec<Arc<DefinitionFile>>>);
+pub(crate) struct CommandFiles {
+    /// Each inner list holds files that are equally near to the folder, and the nearest comes first.
+    levels: Vec<Vec<Arc<DefinitionFile>>>,
+    /// The templates of command files and of GLOBALS, which speak for the folder's templates.
+    pub templates: Vec<PathBuf>,
+}
 
 /// A project's command files, each under the nearest folder that has parameter files below it.
 pub(super) type FilesByReach = FxHashMap<PathBuf, Vec<PathBuf>>;
@@ -20,17 +24,17 @@ pub(super) type FilesByReach = FxHashMap<PathBuf, Vec<PathBuf>>;
 impl CommandFiles {
     /// The files that count among the table definitions, for their ADD TRANDATA.
     pub fn paths(&self) -> Vec<PathBuf> {
-        let files = self.0.iter().flatten().filter(|file| !file.has_only_processes());
+        let files = self.levels.iter().flatten().filter(|file| !file.has_only_processes());
         files.map(|file| file.path().to_path_buf()).collect()
     }
 
     pub fn distribution_paths(&self) -> impl Iterator<Item = &DistributionPath> {
-        self.0.iter().flatten().flat_map(|file| file.distribution_paths())
+        self.levels.iter().flatten().flat_map(|file| file.distribution_paths())
     }
 
     /// The group that runs the parameter file of this name, as the nearest files declare it.
     pub fn group_of(&self, file_name: &str) -> Option<Group> {
-        self.0.iter().find_map(|files| {
+        self.levels.iter().find_map(|files| {
             let mut group = Group::running(file_name, files.iter().flat_map(|it| it.groups()))?;
             let trails = files.iter().flat_map(|file| file.added_trails());
             group.trails = trails.filter(|trail| trail.group == group.name).cloned().collect();
@@ -65,7 +69,7 @@ impl Loader {
                 files.retain(|file| !folder.config.excludes(file));
                 levels.push(read(files));
             }
-            Arc::new(CommandFiles(levels))
+            Arc::new(CommandFiles { levels, templates: self.companion_templates(folder) })
         })
     }
 

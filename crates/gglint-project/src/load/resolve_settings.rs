@@ -51,8 +51,19 @@ impl<'a> SettingsResolver<'a> {
             Some(variant) => variant.text.name(),
             None => self.path.file_name()?.to_str()?,
         };
-        let added = self.loader.command_files(self.folder).group_of(file_name);
-        added.or_else(|| self.loader.nearby_hosts(self.folder).group_of(file_name))
+        // A template such as `replicat.prm.j2` is deployed under its group's name.
+        let deployed_name = || {
+            let text = &self.variant.filter(|it| it.text.rendering().is_some())?.text.text;
+            Some(format!("{}.prm", gglint_embedded::group_name(text)?))
+        };
+        self.group_running(file_name).or_else(|| self.group_running(&deployed_name()?))
+    }
+
+    fn group_running(&self, file_name: &str) -> Option<Group> {
+        let Self { loader, folder, .. } = *self;
+        (self.variant.and_then(|it| loader.rendered_group(folder, &it.text, file_name)))
+            .or_else(|| loader.command_files(folder).group_of(file_name))
+            .or_else(|| loader.nearby_hosts(folder).group_of(file_name))
     }
 
     pub fn summary(&self, process: &Process, group: Option<&Group>) -> ProcessSummary {
@@ -77,7 +88,9 @@ impl<'a> SettingsResolver<'a> {
             ([], None) => group.map_or(Modes::NONE, added_modes),
             (modes, _) => modes.iter().copied().collect(),
         };
-        let globals = self.folder.globals.as_ref().and_then(|path| self.loader.file(path).ok());
+        let globals = (self.variant)
+            .and_then(|it| self.loader.rendered_globals(self.folder, &it.text))
+            .or_else(|| self.loader.file(self.folder.globals.as_ref()?).ok());
         let sent = || self.loader.nearby_hosts(self.folder).file("GLOBALS", self.path);
         let globals =
             globals.or_else(sent).map(|file| gglint_syntax::parse(file, &mut self.includes()));

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use gglint_model::wording::list;
 use gglint_source::{DerivedText, IncludedPiece, Rendering, SourceFile};
 use gglint_syntax::Masked;
+use gglint_tables::Group;
 use gglint_template::{Cause, Content, Refusal, Rendered, Unknown, Variables, VariablesFile};
 
 use super::recognise::reads_like_parameters;
@@ -44,9 +45,13 @@ impl Loader {
         Err(Error::new(self.system().working_folder(), message))
     }
 
+    fn has_variables(&self, folder: &Folder) -> bool {
+        !(self.options.vars.is_empty() && folder.config.environments.is_empty())
+    }
+
     /// Whether the file is a template of parameters, and there are variables to render it with.
     pub fn is_rendered(&self, path: &Path, folder: &Folder) -> bool {
-        if self.options.vars.is_empty() && folder.config.environments.is_empty() {
+        if !self.has_variables(folder) {
             return false;
         }
         let is_ours = |file: &SourceFile| match paths::is_parameter_file(path) {
@@ -84,11 +89,14 @@ impl Loader {
             extraction.inputs.extend_from_slice(&files);
             let name = environment.map(|name| Arc::from(name.as_str()));
             let rendering = Rendering { environment: name, variables: files, ..Default::default() };
-            let text = derive(host, rendered, rendering);
-            extraction
-                .variants
-                .push(Variant { environment: environment.cloned(), ..Variant::new(text) });
+            let mut variant = Variant::new(derive(host, rendered, rendering));
+            variant.environment = environment.cloned();
+            if is_command_template(&host.path) {
+                gglint_embedded::read_commands(&variant.text, &mut variant.commands);
+            }
+            extraction.variants.push(variant);
         }
+        extraction.inputs.extend(self.command_files(folder).templates.iter().cloned());
         extraction.inputs.sort_unstable();
         extraction.inputs.dedup();
         Ok(extraction)
@@ -106,14 +114,69 @@ impl Loader {
         let file = find(&format!("{written}.j2"))
             .or_else(|| find(written))
             .filter(|it| is_template(it))?;
-        let folder = self.folder(paths::folder_of(&file.path)).ok()?;
-        match self.extraction(&file.path, &folder) {
-            Ok(extraction) => {
-                let mut texts = extraction.variants.iter().map(|variant| &variant.text);
-                texts.find(|text| text.environment() == from.environment()).cloned().map(Ok)
-            }
-            Err(error) => Some(Err(error.message)),
+        let text = self.rendered_with(&file.path, from, |variant| variant.text.clone());
+        text.map_err(|error| error.message).transpose()
+    }
+
+    /// The GLOBALS of the environment that `from` was rendered for.
+    pub(super) fn rendered_globals(
+        &self,
+        folder: &Folder,
+        from: &SourceFile,
+    ) -> Option<Arc<SourceFile>> {
+        from.rendering()?;
+        let nearby = self.command_files(folder);
+        let template = nearby.templates.iter().find(|it| !is_command_template(it));
+        let path = template.or(folder.globals.as_ref())?;
+        self.file(path).ok().filter(|file| is_template(file))?;
+        self.rendered_with(path, from, |variant| variant.text.clone()).ok()?
+    }
+
+    /// The group that the command templates near a folder add for the rendered process `from`.
+    pub(super) fn rendered_group(
+        &self,
+        folder: &Folder,
+        from: &SourceFile,
+        file_name: &str,
+    ) -> Option<Group> {
+        from.rendering()?;
+        let (mut groups, mut distribution_paths) = (Vec::new(), Vec::new());
+        for path in self.command_files(folder).templates.iter().filter(|it| is_command_template(it))
+        {
+            // A template that cannot be rendered adds nothing, and the summary names the reader.
+            let _ = self.rendered_with(path, from, |Variant { commands, .. }| {
+                groups.extend(commands.group_of(file_name));
+                distribution_paths.extend_from_slice(&commands.paths);
+            });
         }
+        Some(Group { paths: distribution_paths, ..Group::running(file_name, groups.iter())? })
+    }
+
+    /// Reads what another template gives in the environment that `from` was rendered for.
+    fn rendered_with<T>(
+        &self,
+        path: &Path,
+        from: &SourceFile,
+        read: impl FnOnce(&Variant) -> T,
+    ) -> Result<Option<T>, Error> {
+        let extraction = self.extraction(path, &*self.folder(paths::folder_of(path))?)?;
+        let mut variants = extraction.variants.iter();
+        Ok(variants.find(|it| it.text.environment() == from.environment()).map(read))
+    }
+
+    /// The templates of GLOBALS and of command files that speak for a folder's templates.
+    pub(super) fn companion_templates(&self, folder: &Folder) -> Vec<PathBuf> {
+        if !self.has_variables(folder) {
+            return Vec::new();
+        }
+        let bases = [&*folder.path, paths::folder_of(&folder.path)];
+        let usual = bases.iter().flat_map(|base| paths::COMMAND_FOLDERS.map(|it| base.join(it)));
+        let further = usual.chain(folder.home.clone()).flat_map(|it| self.disk.list(&it));
+        let is_companion =
+            |path: &PathBuf| is_command_template(path) || paths::is_named(path, "GLOBALS.j2");
+        let own = folder.listing.iter().filter(|it| is_companion(it)).cloned();
+        let all = own.chain(further.filter(is_companion));
+        all.filter(|it| folder.contains(it) && !folder.config.excludes(it)).collect()
     }
 
     fn option_variables(&self) -> Result<Vec<PathBuf>, Error> {
@@ -136,6 +199,11 @@ impl Loader {
         let mut candidates = folders.map(|it| paths::clean(&it.join(name)));
         self.file(&candidates.find(|it| self.disk.is_file(it) && folder.contains(it))?).ok()
     }
+}
+
+fn is_command_template(path: &Path) -> bool {
+    path.extension().is_some_and(|it| it.eq_ignore_ascii_case("j2"))
+        && paths::is_obey_file(&path.with_extension(""))
 }
 
 fn is_template(file: &SourceFile) -> bool {

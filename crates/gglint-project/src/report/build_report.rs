@@ -55,13 +55,10 @@ pub(crate) fn build_report(
     };
     let needed: Vec<_> = (0..units.len()).filter(|&at| is_needed(at)).collect();
     let mut outcomes = parallel::map(&needed, 1, |&at| {
-        let (unit, (flows, process)) = (&units[at], pairings.of(at));
+        let unit = &units[at];
         let mut used = UsedComments::default();
-        let between = if loader.options.skip_rules {
-            Vec::new()
-        } else {
-            gglint_rules::check_flows(flows, process)
-        };
+        let between =
+            if loader.options.skip_rules { Vec::new() } else { pairings.flow_findings(at) };
         let is_on = |rule: &_| is_selected(rule, &loader.options, &unit.folder.config);
         let all = unit.findings.iter().cloned().chain(between);
         let all = all.filter(|finding| !finding.is_restated(is_on));

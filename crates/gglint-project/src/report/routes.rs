@@ -48,14 +48,13 @@ fn address<T>(value: &T) -> *const () {
 
 impl<'f, 'a> Routes<'f, 'a> {
     fn of(report: &'a Report, pairings: &'f Pairings<'a>) -> Self {
-        let mut all_flows: Vec<(Option<&str>, &Flows<'a>)> = Vec::new();
-        let mut names = FxHashSet::default();
-        for (at, unit) in report.units.iter().enumerate() {
-            all_flows.extend(
-                names.insert(unit.environment()).then(|| (unit.environment(), pairings.of(at).0)),
-            );
-        }
-        all_flows.sort_by_key(|(name, _)| *name);
+        let names: FxHashSet<_> = report.units.iter().map(|it| it.environment()).collect();
+        let all_flows = pairings.environments();
+        let all_flows: Vec<(Option<&'a str>, &Flows<'a>)> = all_flows
+            .map(|(name, flows)| {
+                (names.iter().copied().flatten().find(|it| Some(*it) == name), flows)
+            })
+            .collect();
         let environment_of: FxHashMap<_, _> =
             report.units.iter().map(|it| (address(&*it.summary), it.environment())).collect();
         let mut partnered = FxHashSet::default();
@@ -115,7 +114,8 @@ impl<'f, 'a> Routes<'f, 'a> {
     }
 
     /// A process without an environment is paired in every environment. A route that has only such
-    /// processes is listed once, and not where it is just a piece of an environment's route.
+    /// processes is listed once, unless a template may start it or take it further. It is then
+    /// listed for each environment in which none does.
     fn belongs(&self, listed: &ListedRoute, environment: Option<&str>) -> bool {
         let stop = listed.stop.as_ref().map(|stop| &stop.reason);
         let stoppers = match stop {
@@ -129,11 +129,13 @@ impl<'f, 'a> Routes<'f, 'a> {
         let is_partnered =
             |at: usize| self.members[&address(listed.legs[at].model)].has_partner_in_environment;
         let is_piece = || {
-            (matches!(stop, Some(StopReason::NoReader)) && is_partnered(listed.legs.len() - 1))
+            (stop.is_some() && is_partnered(listed.legs.len() - 1))
                 || (is_partnered(0) && !listed.legs[0].mapping().is_captured())
         };
         members.clone().any(|it| it.is_reported)
-            && members.any(|it| it.environment == environment)
-            && (environment.is_some() || !is_piece())
+            && match environment {
+                None => !is_piece(),
+                Some(_) => members.any(|it| it.environment == environment) || is_piece(),
+            }
     }
 }

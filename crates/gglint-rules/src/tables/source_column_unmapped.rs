@@ -17,7 +17,8 @@ usual cause is a column that was added or renamed on the source alone.
 
 The rule needs a definition of each side. It is silent if COLS, COLSEXCEPT or a COLMAP without \
 USEDEFAULTS shows that leaving the column out is meant, if a COLMAP or SQLEXEC reads the column, \
-or if another MAP of the same Replicat stores it. Virtual columns do not count.",
+or if another MAP of the same Replicat stores it. Virtual columns do not count. Each Replicat is \
+judged by itself, so suppress the finding where another Replicat stores the column.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target
