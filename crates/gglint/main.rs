@@ -9,6 +9,7 @@ mod init;
 mod keycols;
 mod options;
 mod pull;
+mod report;
 mod rule;
 mod terminal;
 mod why;
@@ -38,6 +39,8 @@ struct Cli {
 enum Command {
     /// Check parameter files
     Check(check::Args),
+    /// Rank the tables by risk, worst first
+    Report(report::Args),
     /// Show what is in force for each mapping, and why
     Explain(explain::Args),
     /// Explain an abend, from reports, discard files or ggserr.log
@@ -75,6 +78,7 @@ fn main() -> ExitCode {
     let system = &System::real();
     let outcome = match Cli::parse().command {
         Command::Check(args) => check::run(args, system),
+        Command::Report(args) => report::run(args, system),
         Command::Explain(args) => explain::run(args, system),
         Command::Why(args) => why::run(args, system),
         Command::Diff(args) => diff::run(args, system),

@@ -27,6 +27,7 @@ mod pairing;
 mod paths;
 mod project;
 mod promises;
+mod report;
 mod routes;
 mod samples;
 mod snapshots;

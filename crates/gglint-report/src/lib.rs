@@ -15,6 +15,7 @@ pub mod keycols;
 mod listing;
 mod output;
 pub mod pull;
+pub mod risk;
 pub mod rules;
 mod text_diff;
 pub mod why;

@@ -5,6 +5,7 @@ mod check;
 mod diff;
 mod explain;
 mod keycols;
+mod report;
 mod rules;
 mod why;
 

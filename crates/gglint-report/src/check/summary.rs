@@ -53,7 +53,7 @@ fn worst_first(run: &CheckRun) -> Option<String> {
         (number > 0).then(|| format!("{number} {impact}"))
     });
     let place = run.file_and_line(worst.span);
-    Some(format!("Worst first: {}. Start with {} at {place}.", list(counts), worst.rule.name))
+    Some(format!("Worst first: {}. Start at {place}.", list(counts)))
 }
 
 /// The closing lines: the worst, what was checked, what was found, and what was not checked.
