@@ -28,7 +28,7 @@ impl Impact {
             Self::RisksData => "Changes can be lost or altered at the next error or unlucky row.",
             Self::Stops => "Replication can fail to start, or stop until someone repairs it.",
             Self::Exposes => "A secret, private data or a way in is open to others.",
-            Self::Upkeep => "No harm is proved, but the setup deserves a look.",
+            Self::Upkeep => "A setting deserves a look; no harm from it is proved.",
         }
     }
 }
