@@ -8,14 +8,31 @@ pub fn closest<'a>(
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
     let written = upper(written);
-    let limit = (written.len() / 4).clamp(1, 3);
-    candidates
-        .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(written.len()) <= limit)
-        .map(|candidate| (strsim::osa_distance(&written, &upper(candidate)), candidate))
-        .filter(|&(distance, _)| distance <= limit)
-        .min()
-        .map(|(_, candidate)| candidate)
+    let (own, mut limit) = (characters(&written), (written.len() / 4).clamp(1, 3));
+    let near = candidates.into_iter().filter(|it| it.len().abs_diff(written.len()) <= limit);
+    // Each character that only one name has takes an edit, which rules out most names cheaply.
+    let near = near.map(|candidate| {
+        let other = characters(&upper(candidate));
+        ((own & !other).count_ones().max((other & !own).count_ones()) as usize, candidate)
+    });
+    let mut near: Vec<_> = near.filter(|&(fewest_edits, _)| fewest_edits <= limit).collect();
+    near.sort_unstable_by_key(|&(fewest_edits, _)| fewest_edits);
+    let mut best = None;
+    for (fewest_edits, candidate) in near {
+        if fewest_edits > limit {
+            break;
+        }
+        let found = (strsim::osa_distance(&written, &upper(candidate)), candidate);
+        if found.0 <= limit && best.is_none_or(|best| found < best) {
+            (limit, best) = (found.0, Some(found));
+        }
+    }
+    best.map(|(_, candidate)| candidate)
+}
+
+/// The set of a text's characters. Some characters share a bit.
+fn characters(text: &str) -> u64 {
+    text.chars().fold(0, |set, character| set | 1 << (u32::from(character) % 64))
 }
 
 /// Whether one character was added, lost or changed, or two were swapped. Letter case is ignored.
@@ -32,5 +49,9 @@ mod tests {
     fn suggests_only_what_is_close() {
         assert_eq!(closest("dooor", ["REMARK", "DOOR"]), Some("DOOR"));
         assert_eq!(closest("gate", ["REMARK", "DOOR"]), None);
+        assert_eq!(
+            closest("CUSTOMR_ID", ["CUSTOM_NO", "customer_id", "CUSTOMS_ID"]),
+            Some("CUSTOMS_ID")
+        );
     }
 }

@@ -93,12 +93,25 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         finding.related(*span, format!("{} has no column {name}", mapping.name_on(*side)));
     }
     let other = search.tables[1 - *side as usize].and_then(|other| column(other, name));
-    let meant = closest(&name.text, table.columns().iter().map(|column| &*column.name));
-    if let Some(meant) = meant.map(|meant| Name::stored(meant, table.database)) {
+    if let Some(meant) = search.meant(*side, name) {
         finding.help(format!("Did you mean {meant}?"));
-        let is_whole_text = span.range().len() == name.to_string().len();
-        if is_whole_text && !mapping.is_expanded() && !mapping.text().is_in_macro(*span) {
-            finding.unsafe_fix(format!("Change to {meant}"), vec![(*span, meant.to_string())]);
+        // One fix corrects the names up to the first that it cannot, so that a long COLMAP does not
+        // take a round of fixes for each.
+        let edits = search.unknown.iter().map_while(|(side, name, span)| {
+            let is_whole_text = span.range().len() == name.to_string().len();
+            if !is_whole_text || mapping.is_expanded() || mapping.text().is_in_macro(*span) {
+                return None;
+            }
+            Some((*span, search.meant(*side, name)?.to_string()))
+        });
+        let mut edits: Vec<_> = edits.collect();
+        // An include that is read twice gives the same text twice.
+        edits.sort_by_key(|(span, _)| span.written());
+        edits.dedup_by_key(|(span, _)| span.written());
+        match edits.len() {
+            0 => {}
+            1 => _ = finding.unsafe_fix(format!("Change to {meant}"), edits),
+            count => _ = finding.unsafe_fix(format!("Correct {count} column names"), edits),
         }
     } else if other.is_some() {
         finding.help(
@@ -113,6 +126,13 @@ fn check(mapping: &Mapping, found: &mut Findings) {
 }
 
 impl Search<'_> {
+    /// The column that an unknown name probably misspells.
+    fn meant(&self, side: Side, name: &Name) -> Option<Name> {
+        let table = self.tables[side as usize]?;
+        let meant = closest(&name.text, table.columns().iter().map(|column| &*column.name))?;
+        Some(Name::stored(meant, table.database))
+    }
+
     /// Inside MAPEXCEPTION the target is another table.
     fn clause(&mut self, clause: &Clause, has_same_target: bool) {
         match &clause.kind {
@@ -236,6 +256,13 @@ CREATE TABLE b.t (id INT PRIMARY KEY, amount INT);\n";
             let found = one(&RULE, &(extract(&format!("TABLE a.*, {options};")) + DDL));
             assert_eq!(found.table.unwrap(), "A.U");
         }
+    }
+
+    #[test]
+    fn one_fix_corrects_the_names_up_to_the_first_that_it_cannot() {
+        let options = "COLMAP (amont = totl + ttal, id = nope + otal)";
+        let expected = "COLMAP (AMOUNT = TOTAL + TOTAL, id = nope + otal)";
+        assert!(fixed(&RULE, &project(options)).contains(expected));
     }
 
     #[test]
