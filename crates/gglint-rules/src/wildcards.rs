@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use gglint_model::{EntryId, Model, OverlapIndex, Process};
+use gglint_model::{EntryId, Model, PatternOverlaps, Process};
 use gglint_names::{Pattern, TableName, Text, upper};
 use gglint_tables::Side;
 use rustc_hash::FxHashMap;
@@ -47,12 +47,9 @@ impl Covered<Wildcard> {
 /// The patterns that excludes and earlier statements take out of each wildcard, keyed by the
 /// wildcard's name in upper case.
 pub fn wildcard_exceptions(process: &Process) -> FxHashMap<Text, Vec<&Pattern>> {
-    let schema = |it: &Pattern| Some(upper(&it.schema.as_ref().filter(|it| it.is_exact())?.text));
     let excludes = process.excludes().iter().map(|exclude| &exclude.pattern);
-    let mut by_schema = FxHashMap::<_, (Vec<&Pattern>, OverlapIndex)>::default();
-    for pattern in excludes.chain(process.entries.iter().map(|entry| &entry.source)) {
-        by_schema.entry(schema(pattern)).or_default().0.push(pattern);
-    }
+    let all: PatternOverlaps =
+        excludes.chain(process.entries.iter().map(|entry| &entry.source)).collect();
     let database = process.database(Side::Source);
     let mut exceptions = FxHashMap::<_, Vec<_>>::default();
     for (position, entry) in process.entries.iter_enumerated() {
@@ -60,14 +57,7 @@ pub fn wildcard_exceptions(process: &Process) -> FxHashMap<Text, Vec<&Pattern>> 
         if !source.has_wildcard() || !entry.is_live() {
             continue;
         }
-        let groups: Vec<_> = match schema(source) {
-            None => by_schema.values().collect(),
-            own => [own, None].iter().filter_map(|schema| by_schema.get(schema)).collect(),
-        };
-        let candidates = groups.into_iter().flat_map(|(patterns, index)| {
-            let names = patterns.iter().map(|pattern| &pattern.table);
-            index.candidates(names, &source.table).map(|at| patterns[at])
-        });
+        let candidates = all.candidates(source).map(|(_, pattern)| pattern);
         let is_taken = |other: &&Pattern| {
             other.may_overlap(source) && !process.fate_for(position, other, database).is_live()
         };

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::columns::changed_columns;
 use super::compare_statements::TableOrder;
 use super::delivery::{Delivery, LiveStatement, Presence, value};
+use super::fingerprint::hash;
 use super::process_tables::{Deliveries, ProcessTables, is_only_named};
 use super::{Change, Comparison, Effect, EntryVersion};
 use crate::mapping::KeyChoice;
@@ -78,22 +79,21 @@ pub(super) fn folder<'a>(
     comparer.add_unlisted();
 }
 
-/// A test of whether an old and a new delivery of a source should be paired.
-type PairingTest = fn(&Pattern, &Delivery, &Delivery) -> bool;
+/// An old and a new delivery of a source are paired if this hash is equal for both.
+type Likeness = fn(&Pattern, &Delivery) -> u64;
 
-const WITHIN_PROCESS: [PairingTest; 3] = [
-    |source, a, b| a.target(source) == b.target(source) && a.statement.has_settings_of(b.statement),
-    |source, a, b| a.target(source) == b.target(source),
-    |_, _, _| true,
+const WITHIN_PROCESS: [Likeness; 3] = [
+    |source, it| hash((it.target(source), it.statement.fingerprint())),
+    |source, it| hash(it.target(source)),
+    |_, _| 0,
 ];
 
-const BETWEEN_PROCESSES: [PairingTest; 2] =
-    [|source, a, b| is_move(source, a, b) && a.statement.has_settings_of(b.statement), is_move];
+const BETWEEN_PROCESSES: [Likeness; 2] =
+    [|source, it| hash((when_moved(source, it), it.statement.fingerprint())), when_moved];
 
-fn is_move(source: &Pattern, a: &Delivery, b: &Delivery) -> bool {
-    a.statement.role == b.statement.role
-        && a.is_absent() == b.is_absent()
-        && a.target(source) == b.target(source)
+/// What stays the same when a table moves to another process.
+fn when_moved(source: &Pattern, delivery: &Delivery) -> u64 {
+    hash((delivery.statement.role as u8, delivery.is_absent(), delivery.target(source)))
 }
 
 struct Comparer<'r, 'a> {
@@ -114,19 +114,36 @@ impl<'a> Comparer<'_, 'a> {
         source: &Pattern,
         old: &mut VecDeque<Delivery<'_, 'a>>,
         new: &mut VecDeque<Delivery<'_, 'a>>,
-        tests: &[PairingTest],
+        likenesses: &[Likeness],
     ) {
         let mut kept = SmallVec::<[_; 2]>::new();
-        for is_like in tests {
+        for likeness in likenesses {
+            if old.is_empty() || new.is_empty() {
+                break;
+            }
+            // One table may have thousands of MAPs, so the new ones are found by a binary search.
+            let mut waiting: SmallVec<[_; 2]> =
+                new.iter().enumerate().map(|(at, it)| (likeness(source, it), at, false)).collect();
+            waiting.sort_unstable();
             old.retain(|before| {
-                let found = new.iter().position(|after| is_like(source, before, after));
-                let Some(after) = found.and_then(|at| new.remove(at)) else { return true };
+                let own = likeness(source, before);
+                let first = waiting
+                    .partition_point(|&(other, _, is_taken)| (other, !is_taken) < (own, true));
+                let Some((_, at, is_taken)) = waiting.get_mut(first).filter(|it| it.0 == own)
+                else {
+                    return true;
+                };
+                let after = new[*at];
+                *is_taken = true;
                 self.pair(source, before, &after);
                 if before.statement.process == after.statement.process {
                     kept.push([before.statement, after.statement]);
                 }
                 false
             });
+            waiting.sort_unstable_by_key(|&(_, at, _)| at);
+            let mut are_taken = waiting.iter().map(|&(.., is_taken)| is_taken);
+            new.retain(|_| are_taken.next() == Some(false));
         }
         self.record_order(&mut kept);
     }
@@ -188,7 +205,7 @@ impl<'a> Comparer<'_, 'a> {
             self.add(source, both, Effect::Redefined { old, new });
         }
         if !before.has_settings_of(after) {
-            let set = [before.settings(), after.settings()];
+            let set = before.settings_beside(after);
             for aspect in set.iter().flatten().map(|it| it.aspect).collect::<FxHashSet<_>>() {
                 let (old, new) = (value(&set[0], aspect), value(&set[1], aspect));
                 // Any other login is compared as a statement.

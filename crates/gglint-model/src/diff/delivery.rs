@@ -1,14 +1,16 @@
 //! A delivery is one statement sending one table, or one region of a wildcard, to a target.
 
 use std::cell::OnceCell;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use gglint_names::{Database, Pattern};
 use gglint_tables::Side;
 
 use super::Renames;
+use super::fingerprint::{RuleHashes, hash};
 use crate::mapping::{KeyDescription, Mapping, Model};
-use crate::process::{Aspect, EntryId, EntrySetting, MapEntry, Role, Switch, entry_settings};
+use crate::process::{
+    Aspect, EntryId, EntrySetting, MapEntry, Role, RuleLists, Switch, entry_settings_with,
+};
 use crate::summary::TableKey;
 use crate::wording::joined;
 
@@ -20,21 +22,31 @@ pub(super) struct LiveStatement<'a> {
     pub process: usize,
     pub role: Role,
     pub renames: Renames<'a>,
-    /// A hash of the settings. Keeping the settings themselves would take quadratic memory when a
-    /// long list of parameters applies to every statement.
+    /// Hashes of the REPERRORs and the COLMATCHs in force.
+    error_rules: u64,
+    column_rules: u64,
+    /// A hash of all the settings, which takes less memory than they do.
     fingerprint: OnceCell<u64>,
 }
 
 impl<'a> LiveStatement<'a> {
-    pub fn new(
-        model: &'a Model,
-        position: EntryId,
-        process: usize,
-        renames: Renames<'a>,
-    ) -> Option<Self> {
-        let entry = &model.entries[position];
-        let role = model.role_for(entry).filter(|_| entry.is_live())?;
-        Some(Self { model, position, process, role, renames, fingerprint: OnceCell::new() })
+    /// The statements of one version of a process, in order.
+    pub fn all(model: &'a Model, process: usize, renames: Renames<'a>) -> Vec<Self> {
+        let hashes = RuleHashes::of(model, renames);
+        let live = model.entries.iter_enumerated().filter(|(_, entry)| entry.is_live());
+        let statements = live.filter_map(|(position, entry)| {
+            Some(Self {
+                model,
+                position,
+                process,
+                role: model.role_for(entry)?,
+                renames,
+                error_rules: hashes.error_rules(position),
+                column_rules: hashes.column_rules(position),
+                fingerprint: OnceCell::new(),
+            })
+        });
+        statements.collect()
     }
 
     pub fn entry(&self) -> &'a MapEntry {
@@ -45,9 +57,15 @@ impl<'a> LiveStatement<'a> {
         self.model.statement(self.entry().statement).is_broken
     }
 
+    /// The settings of both statements, without the REPERRORs if those are the same.
+    pub fn settings_beside(&self, other: &Self) -> [Vec<EntrySetting>; 2] {
+        let lists = RuleLists { errors: self.error_rules != other.error_rules, columns: true };
+        [self.settings(lists), other.settings(lists)]
+    }
+
     /// The settings, without the switches that are set to their default.
-    pub fn settings(&self) -> Vec<EntrySetting> {
-        let mut all = entry_settings(self.model, self.position);
+    fn settings(&self, lists: RuleLists) -> Vec<EntrySetting> {
+        let mut all = entry_settings_with(self.model, self.position, lists);
         all.retain(|it| !matches!(it.aspect, Aspect::Switch(own) if it.text == default(own)));
         all.iter_mut().for_each(|it| it.text = self.renames.text(std::mem::take(&mut it.text)));
         all
@@ -57,11 +75,12 @@ impl<'a> LiveStatement<'a> {
         self.fingerprint() == other.fingerprint()
     }
 
-    fn fingerprint(&self) -> u64 {
+    pub fn fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| {
-            let mut hasher = DefaultHasher::new();
-            self.settings().iter().for_each(|it| it.text.hash(&mut hasher));
-            hasher.finish()
+            let others = self.settings(RuleLists { errors: false, columns: false });
+            others.iter().fold(hash((self.error_rules, self.column_rules)), |above, setting| {
+                hash((above, &setting.text))
+            })
         })
     }
 }

@@ -12,6 +12,7 @@ mod compare_statements;
 mod compare_tables;
 mod consequences;
 mod delivery;
+mod fingerprint;
 mod masks;
 mod moves;
 mod pairing;
@@ -36,11 +37,6 @@ use self::renamed::Renamed;
 use self::renames::Renames;
 use crate::mapping::Model;
 use crate::process::{Obstacle, obstacles};
-
-/// Every statement that differs between two versions of one process, whatever its effect.
-pub fn statement_changes<'a>(old: &'a Model, new: &'a Model) -> Vec<StatementChange<'a>> {
-    compare_statements::compare([Some(old), Some(new)], Default::default(), &Default::default())
-}
 
 /// The processes before or after a change.
 pub struct Version<'a> {
@@ -113,18 +109,13 @@ impl<'a> Comparison<'a> {
         for (process, pair) in pairs.iter().enumerate() {
             let mut models = pair.models.into_iter().flatten();
             let is_replicat = models.any(|model| model.is(ProcessKind::Replicat));
-            let (regions, is_whole) =
-                region::regions((0..2).filter_map(|at| Some((pair.models[at]?, renames[at]))));
             result.processes.extend(ProcessChange::of(pair));
-            let statements = [0, 1].map(|version| {
-                let all = pair.models[version]
-                    .into_iter()
-                    .flat_map(|it| it.entries.keys().map(move |at| (it, at)));
-                all.filter_map(|(model, at)| {
-                    delivery::LiveStatement::new(model, at, process, renames[version])
-                })
-                .collect()
+            let statements = [0, 1].map(|version| match pair.models[version] {
+                Some(model) => delivery::LiveStatement::all(model, process, renames[version]),
+                None => Vec::new(),
             });
+            let versions = (0..2).filter_map(|at| Some((pair.models[at]?, renames[at])));
+            let (regions, is_whole) = region::regions(versions, &statements);
             folders
                 .entry((pair.folder, pair.environment, is_replicat))
                 .or_default()

@@ -8,13 +8,18 @@ use rustc_hash::FxHashMap;
 
 use super::pairing::Source;
 use super::{Edge, ProcessId, Summaries};
-use crate::summary::{ProcessSummary, trail_prefix};
+use crate::process::TrailId;
+use crate::summary::{ProcessSummary, path_ends, trail_prefix};
 
 /// A name that can join a reader to a writer.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Clue<'a> {
     /// The last part of a trail's path.
     Trail(&'a str),
+    /// The hash of a trail's whole path.
+    WholePath(u64),
+    /// The hash of a shorter end of that path.
+    PathEnd(u64),
     /// The hash of a Replicat's name, which RMTTASK may give.
     Group(u64),
     /// A host that a trail is sent to, which is also the name of a folder above the reader.
@@ -49,12 +54,13 @@ impl<'a> Estate<'a> {
             false => a.folder_path().cmp(b.folder_path()),
         });
         let mut estate = Self::default();
+        let any_names_its_trail = members.iter().any(|(_, it)| it.reads.is_some());
         for &(at, summary) in &members {
+            let paths = any_names_its_trail.then(|| path_clues(summary)).into_iter().flatten();
             let places = folder_names(summary)
                 .filter(|_| !summary.trails.is_empty() || summary.task.is_some());
-            for (clue, trail) in
-                clues_of_writer(summary).chain(places.map(|it| (Clue::Place(it), None)))
-            {
+            let places = places.map(|it| (Clue::Place(it), None));
+            for (clue, trail) in clues_of_writer(summary).chain(places).chain(paths) {
                 let (writers, entry) =
                     (estate.writers.entry(clue), (summary.folder_path(), (at, trail)));
                 let writers = writers.or_default();
@@ -114,7 +120,7 @@ fn below<'e, 'a, T>(entries: Option<&'e Vec<(&'a Path, T)>>, folder: &Path) -> &
 /// The names under which a process's trails can be found, each with its trail.
 pub(super) fn clues_of_writer(
     writer: &ProcessSummary,
-) -> impl Iterator<Item = (Clue<'_>, Option<crate::process::TrailId>)> {
+) -> impl Iterator<Item = (Clue<'_>, Option<TrailId>)> {
     let of_trails = writer.trails.iter_enumerated().flat_map(|(trail, output)| {
         let names = output.name.iter().chain(output.copies.iter().map(|it| &it.trail));
         let hosts = output.host.iter().chain(output.copies.iter().flat_map(|it| &it.host));
@@ -125,6 +131,25 @@ pub(super) fn clues_of_writer(
             .map(move |it| (it, Some(trail)))
     });
     of_trails.chain(writer.task.map(|group| (Clue::Group(group), None)))
+}
+
+/// The ends of the paths of a process's trails. They tell apart the trails that share a prefix.
+fn path_clues(writer: &ProcessSummary) -> impl Iterator<Item = (Clue<'_>, Option<TrailId>)> {
+    writer.trails.iter_enumerated().flat_map(|(trail, output)| {
+        let names = output.name.iter().chain(output.copies.iter().map(|it| &it.trail));
+        let clues = names.flat_map(|name| {
+            let mut ends = path_ends(name);
+            ends.pop().map(Clue::WholePath).into_iter().chain(ends.into_iter().map(Clue::PathEnd))
+        });
+        clues.map(move |clue| (clue, Some(trail)))
+    })
+}
+
+/// The clues of the trails whose path ends with this one, or is an end of it.
+pub(super) fn clues_of_same_path<'a>(path: &str) -> impl Iterator<Item = Clue<'a>> + use<'a> {
+    let ends = path_ends(path);
+    let longer = ends.last().copied().map(Clue::PathEnd);
+    ends.into_iter().map(Clue::WholePath).chain(longer)
 }
 
 fn clues_of_reader(reader: &ProcessSummary) -> impl Iterator<Item = Clue<'_>> {

@@ -28,7 +28,7 @@ pub use self::pairing::Edge;
 use self::pairing::MAX_CANDIDATES;
 pub use self::trace::Shortfall;
 use crate::process::Role;
-use crate::summary::{Activity, EntrySummary, OutputTrail, ProcessSummary, TableKey};
+use crate::summary::{Activity, EntrySummary, OutputTrail, ProcessSummary, TableKey, Wanted};
 use crate::upstream::{Basis, Hop, Upstream};
 
 gglint_source::id_type! {
@@ -213,10 +213,22 @@ impl<'a> Flows<'a> {
         name: &TableKey,
         mut visit: impl FnMut(Hit<'a>) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
+        self.search(among, activity, name, |hit| visit(hit).map_continue(|()| Wanted::All))
+    }
+
+    /// Like [`Self::each`], for a visitor that may have seen enough of a trail.
+    #[inline]
+    fn search<B>(
+        &self,
+        among: Among,
+        activity: Activity,
+        name: &TableKey,
+        mut visit: impl FnMut(Hit<'a>) -> ControlFlow<B, Wanted>,
+    ) -> ControlFlow<B> {
         let members = match among {
             Among::Process(process) => {
                 return self.processes[process]
-                    .each(activity, name, |item| visit(Hit { process, item }));
+                    .search(activity, name, |item| visit(Hit { process, item }));
             }
             Among::Folder(at) => &self.folder(at).all,
             Among::All if self.folders.len() == 1 => &self.folders[0].all,
@@ -228,7 +240,7 @@ impl<'a> Flows<'a> {
         };
         let id = |member: u32| ProcessId::from(member as usize);
         let visit = |member, item| visit(Hit { process: id(member), item });
-        members.index(&self.processes, activity).each(
+        members.index(&self.processes, activity).search(
             |member| self.processes[id(member)],
             name,
             visit,

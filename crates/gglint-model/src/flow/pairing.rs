@@ -5,11 +5,10 @@ use std::ops::ControlFlow::{Break, Continue};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::across_folders::keep_if_any;
-use super::estate::{Clue, clues_of_writer};
+use super::estate::{Clue, clues_of_same_path, clues_of_writer};
 use super::{Among, Flows, Hit, ProcessId};
 use crate::process::{Role, TrailId};
-use crate::summary::{Activity, EntrySummary, may_be_same_trail, trail_prefix};
+use crate::summary::{Activity, EntrySummary, Wanted, trail_prefix};
 use crate::upstream::Basis;
 
 /// `to` reads a trail that `from` writes.
@@ -74,9 +73,9 @@ impl Flows<'_> {
                 readers.extend(self.estate().readers_fed_by(&clue, from, |to| self.feed(to)));
             }
             for item in &summary.items {
-                let _ = self.each(Among::Folder(from), Activity::Reads, item.output(), |hit| {
+                let _ = self.search(Among::Folder(from), Activity::Reads, item.output(), |hit| {
                     readers.extend((readers.last() != Some(&hit.process)).then_some(hit.process));
-                    Continue::<()>(())
+                    Continue::<(), _>(Wanted::OtherTrails)
                 });
             }
             readers.sort_unstable();
@@ -175,18 +174,19 @@ impl Flows<'_> {
     fn named_beside(&self, to: ProcessId) -> Vec<Source> {
         let reader = self.processes[to];
         let Some(reads) = &reader.reads else { return Vec::new() };
-        let clue = Clue::Trail(trail_prefix(reads));
-        let filed = self.estate().writers_below(&clue, reader.folder_path());
-        let filed = filed.iter().take_while(|(_, (from, _))| self.in_one_folder(*from, to));
-        let mut sources: Vec<_> = filed.map(|&(_, source)| source).collect();
-        sources.retain(|&source| source.0 != to && !self.is_sent_away(source));
-        keep_if_any(&mut sources, |(from, trail)| {
-            let Some(output) = trail.map(|trail| &self.processes[from].trails[trail]) else {
-                return false;
-            };
-            let mut names = output.name.iter().chain(output.copies.iter().map(|it| &it.trail));
-            names.any(|name| may_be_same_trail(name, reads))
-        });
+        let beside = |clue| {
+            let filed = self.estate().writers_below(&clue, reader.folder_path());
+            let filed =
+                filed.iter().take_while(move |(_, (from, _))| self.in_one_folder(*from, to));
+            let sources = filed.map(|&(_, source)| source);
+            sources.filter(move |&source| source.0 != to && !self.is_sent_away(source))
+        };
+        let mut sources: Vec<_> = clues_of_same_path(reads).flat_map(beside).collect();
+        sources.sort_unstable();
+        sources.dedup();
+        if sources.is_empty() {
+            sources.extend(beside(Clue::Trail(trail_prefix(reads))));
+        }
         sources
     }
 
@@ -208,14 +208,20 @@ impl Flows<'_> {
         let (mut shares, mut counted) = (FxHashMap::<Source, usize>::default(), 0);
         for item in self.equivalent_runs(to).map(|run| &run[0]) {
             let (mut sources, mut hits) = (SmallVec::<[Source; 4]>::new(), 0);
-            let searched = self.each(among, Activity::Writes, &item.source, |hit| {
+            let searched = self.search(among, Activity::Writes, &item.source, |hit| {
                 let source = (hit.process, hit.item.trail);
                 hits += usize::from(item.source.is_exact());
-                if !sources.contains(&source) && is_allowed(source) && self.may_feed(hit, to, item)
-                {
+                let mut is_settled =
+                    sources.contains(&source) || hit.process == to || !is_allowed(source);
+                if !is_settled && self.may_feed(hit, to, item) {
                     sources.push(source);
+                    is_settled = true;
                 }
-                if hits.max(sources.len()) > MAX_CANDIDATES { Break(()) } else { Continue(()) }
+                match hits.max(sources.len()) > MAX_CANDIDATES {
+                    true => Break(()),
+                    false if is_settled => Continue(Wanted::OtherTrails),
+                    false => Continue(Wanted::All),
+                }
             });
             if searched.is_continue() && !sources.is_empty() {
                 counted += 1;

@@ -171,10 +171,8 @@ impl<'a> Flows<'a> {
         let readers = self.readers(from);
         readers.is_empty()
             || readers.iter().filter(|edge| item.is_on_trail(edge.trail)).any(|edge| {
-                self.any(Among::Process(edge.to), Activity::Reads, &name, |hit| {
-                    !hit.item.source.is_exact()
-                        && hit.item.source.covers(&name)
-                        && self.passes_whole(edge.to, hit.item, &name)
+                self.processes[edge.to].any_covering(Activity::Reads, &name, |item| {
+                    !item.source.is_exact() && self.passes_whole(edge.to, item, &name)
                 })
             })
     }

@@ -10,6 +10,9 @@ use smallvec::SmallVec;
 pub struct PatternIndex {
     buckets: FxHashMap<u64, SmallVec<[u32; 2]>>,
     shapes: SmallVec<[Shape; 4]>,
+    /// The patterns such as `shop_7_*.orders` that only a wildcard in the schema tells apart. This
+    /// index takes their schema for the table's name.
+    by_schema: Option<Box<PatternIndex>>,
 }
 
 /// The parts of a name that make up a hash key. A lookup tries each shape that is in use.
@@ -65,7 +68,10 @@ impl<'a> Probe<'a> {
         let Some((before, after)) =
             shape.ends.map(|ends| (usize::from(ends.0), usize::from(ends.1)))
         else {
-            return self.table.is_exact().then(|| schema ^ ascii_caseless_hash(text));
+            return self
+                .table
+                .is_exact()
+                .then(|| schema ^ ascii_caseless_hash(text).rotate_left(3));
         };
         let hash = |end: &[u8]| if end.is_empty() { 0 } else { ascii_caseless_hash(end) };
         (before <= self.fixed.0 && after <= self.fixed.1).then(|| {
@@ -86,12 +92,30 @@ pub fn schema_key(pattern: &Pattern) -> Option<u64> {
 
 impl PatternIndex {
     pub fn insert(&mut self, pattern: &Pattern, id: usize) {
-        let probe = Probe::new(schema_key(pattern), &pattern.table);
+        let Some(place) = self.place(schema_key(pattern), &pattern.table) else { return };
+        let crowding = self.crowding(place.0);
+        if let Some(schema) = &pattern.schema
+            && schema.kind == NameKind::Wildcard
+            && crowding > 0
+        {
+            let by_schema = self.by_schema.get_or_insert_default();
+            if let Some(other) = by_schema.place(None, schema)
+                && by_schema.crowding(other.0) < crowding
+            {
+                return by_schema.put(other, id);
+            }
+        }
+        self.put(place, id);
+    }
+
+    /// The key and the shape that a name is filed under.
+    fn place(&self, schema: Option<u64>, table: &Name) -> Option<(u64, Shape)> {
+        let probe = Probe::new(schema, table);
         let cut = |length: usize| length.min(LONGEST_END) as u8;
-        let ends = (!pattern.table.is_exact()).then(|| (cut(probe.fixed.0), cut(probe.fixed.1)));
+        let ends = (!table.is_exact()).then(|| (cut(probe.fixed.0), cut(probe.fixed.1)));
         let mut shape = Shape { has_schema: probe.schema.is_some(), ends, middle: 0 };
-        let Some(mut key) = probe.key(shape) else { return };
-        if pattern.table.kind == NameKind::Wildcard {
+        let mut key = probe.key(shape)?;
+        if table.kind == NameKind::Wildcard {
             let mut middles = probe.text().split(['*', '?']);
             _ = (middles.next(), middles.next_back());
             let middles = middles.filter(|it| !it.is_empty()).map(|middle| {
@@ -99,9 +123,16 @@ impl PatternIndex {
                 (with_middle(key, &middle.as_bytes()[..length.into()]), length)
             });
             // The part that the fewest patterns share tells this one apart best.
-            let crowding = |(key, _): &(u64, u8)| self.buckets.get(key).map_or(0, SmallVec::len);
-            (key, shape.middle) = middles.min_by_key(crowding).unwrap_or((key, 0));
+            (key, shape.middle) = middles.min_by_key(|it| self.crowding(it.0)).unwrap_or((key, 0));
         }
+        Some((key, shape))
+    }
+
+    fn crowding(&self, key: u64) -> usize {
+        self.buckets.get(&key).map_or(0, SmallVec::len)
+    }
+
+    fn put(&mut self, (key, shape): (u64, Shape), id: usize) {
         if !self.shapes.contains(&shape) {
             self.shapes.push(shape);
         }
@@ -112,18 +143,36 @@ impl PatternIndex {
     /// positives.
     #[inline]
     pub fn candidates<'a>(&'a self, pattern: &'a Pattern) -> Candidates<'a> {
-        self.candidates_for(
-            if self.shapes.is_empty() { None } else { schema_key(pattern) },
-            &pattern.table,
-        )
+        let schema_key = if self.shapes.is_empty() { None } else { schema_key(pattern) };
+        self.candidates_for(pattern.schema.as_ref(), schema_key, &pattern.table)
+    }
+
+    /// Like [`Self::candidates`], for an index whose patterns have no schema.
+    #[inline]
+    pub fn candidates_by_table<'a>(&'a self, table: &'a Name) -> Candidates<'a> {
+        self.candidates_for(None, None, table)
     }
 
     /// Like [`Self::candidates`], for a caller that already has the [`schema_key`].
     #[inline]
-    pub fn candidates_for<'a>(&'a self, schema: Option<u64>, table: &'a Name) -> Candidates<'a> {
-        let probe = (!self.shapes.is_empty()).then(|| Probe::new(schema, table));
-        let shapes = self.shapes.iter();
-        Candidates { index: self, probe, shapes, bucket: [].iter(), by_middle: Vec::new() }
+    pub(crate) fn candidates_for<'a>(
+        &'a self,
+        schema: Option<&Name>,
+        schema_key: Option<u64>,
+        table: &'a Name,
+    ) -> Candidates<'a> {
+        let probe = (!self.shapes.is_empty()).then(|| Probe::new(schema_key, table));
+        let found = self.by_schema.as_ref().map_or_else(Vec::new, |it| it.covering_schema(schema));
+        Candidates { index: self, probe, shapes: self.shapes.iter(), bucket: [].iter(), found }
+    }
+
+    /// A name without a schema may be in any.
+    #[cold]
+    fn covering_schema(&self, schema: Option<&Name>) -> Vec<u32> {
+        match schema.filter(|it| it.kind != NameKind::Unknown) {
+            Some(schema) => self.candidates_by_table(schema).map(|id| id as u32).collect(),
+            None => self.buckets.values().flatten().copied().collect(),
+        }
     }
 }
 
@@ -132,8 +181,8 @@ pub struct Candidates<'a> {
     probe: Option<Probe<'a>>,
     shapes: std::slice::Iter<'a, Shape>,
     bucket: std::slice::Iter<'a, u32>,
-    /// The remaining candidates of a shape that has a middle part.
-    by_middle: Vec<u32>,
+    /// The remaining candidates that were found by their schema, or by a middle part.
+    found: Vec<u32>,
 }
 
 impl Candidates<'_> {
@@ -142,9 +191,9 @@ impl Candidates<'_> {
     fn find_by_middle(&mut self, key: u64, length: u8) {
         let text = self.probe.as_ref().map_or("", Probe::text);
         let keys = text.as_bytes().windows(length.into()).map(|it| with_middle(key, it));
-        self.by_middle.extend(keys.filter_map(|key| self.index.buckets.get(&key)).flatten());
-        self.by_middle.sort_unstable_by(|a, b| b.cmp(a));
-        self.by_middle.dedup();
+        self.found.extend(keys.filter_map(|key| self.index.buckets.get(&key)).flatten());
+        self.found.sort_unstable_by(|a, b| b.cmp(a));
+        self.found.dedup();
     }
 }
 
@@ -154,7 +203,7 @@ impl Iterator for Candidates<'_> {
     #[inline]
     fn next(&mut self) -> Option<usize> {
         loop {
-            if let Some(id) = self.bucket.next().copied().or_else(|| self.by_middle.pop()) {
+            if let Some(id) = self.bucket.next().copied().or_else(|| self.found.pop()) {
                 return Some(id as usize);
             }
             let shape = *self.shapes.next()?;
@@ -176,7 +225,7 @@ mod tests {
     fn every_covering_pattern_is_a_candidate() {
         let patterns: Vec<_> =
             "*.* a.* a.b a.b* A.*C a.b?c a*.bxc b.* a.bxc a.*x* bxc a.bx*c a.*_7_* a.t_7_7_ \
-             a.*_7_*_8_* a.T_7__8_x a.?_7_* a.*ö* a.GRÖ a.t_7_*"
+             a.*_7_*_8_* a.T_7__8_x a.?_7_* a.*ö* a.GRÖ a.t_7_* a*.* b*.* ab*.* *b.* ab.c a*.t"
                 .split(' ')
                 .map(|text| Pattern::parse(text).unwrap())
                 .collect();

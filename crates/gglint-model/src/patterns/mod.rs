@@ -1,8 +1,11 @@
 //! Indexes that find the wildcards which match a name without trying them all.
 
+mod by_schema;
 mod index;
 mod overlap;
 
+pub(crate) use by_schema::BySchema;
+pub use by_schema::PatternOverlaps;
 pub use index::PatternIndex;
 pub use index::schema_key;
-pub use overlap::OverlapIndex;
+pub(crate) use overlap::OverlapIndex;

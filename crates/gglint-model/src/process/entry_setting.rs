@@ -3,9 +3,9 @@
 
 use gglint_names::upper;
 use gglint_source::Span;
-use gglint_syntax::Arg;
+use gglint_syntax::{Arg, Statement};
 
-use super::{EntryId, Process, Switch};
+use super::{EntryId, ErrorRule, Process, Switch};
 use crate::canonical_text;
 
 /// A kind of setting. The order is that of their importance to a reviewer.
@@ -50,6 +50,23 @@ pub struct EntrySetting {
 /// The settings of the entry at this position, sorted by aspect. The target and the key are left
 /// out, because they differ between the tables of a wildcard.
 pub fn entry_settings(process: &Process, position: EntryId) -> Vec<EntrySetting> {
+    entry_settings_with(process, position, RuleLists { errors: true, columns: true })
+}
+
+/// Which of the two lists of rules to include. Each can be as long as the file.
+#[derive(Clone, Copy)]
+pub(crate) struct RuleLists {
+    /// REPERROR
+    pub errors: bool,
+    /// COLMATCH
+    pub columns: bool,
+}
+
+pub(crate) fn entry_settings_with(
+    process: &Process,
+    position: EntryId,
+    lists: RuleLists,
+) -> Vec<EntrySetting> {
     let entry = &process.entries[position];
     let mut all = Vec::new();
     let mut add = |aspect, text, set_at| all.push(EntrySetting { aspect, text, set_at });
@@ -69,17 +86,6 @@ pub fn entry_settings(process: &Process, position: EntryId) -> Vec<EntrySetting>
         };
         add(aspect, canonical_text::clause(clause), clause.keyword.span);
     }
-    for rule in process.error_rules_for(position) {
-        let response = format!("{} {}", rule.response, canonical_text::args(&rule.options));
-        add(
-            Aspect::ErrorRules,
-            format!("REPERROR ({}, {})", rule.error, response.trim_end()),
-            rule.span,
-        );
-    }
-    for rule in process.column_rules_for(entry) {
-        add(Aspect::Columns, format!("COLMATCH {}", canonical_text::args(rule.args())), rule.span);
-    }
     if let Some(trail) = entry.trail.map(|trail| &process.trails[trail]) {
         let statement = process.statement(trail.statement);
         let name = trail.name.as_deref().map(|name| name.trim_start_matches("./"));
@@ -94,11 +100,28 @@ pub fn entry_settings(process: &Process, position: EntryId) -> Vec<EntrySetting>
         let text = format!("USERIDALIAS {}", upper(alias));
         add(Aspect::Login, text, process.statement(login.statement).span);
     }
+    if lists.errors {
+        all.extend(process.error_rules_for(position).map(|it| EntrySetting::of_error_rule(&it)));
+    }
+    if lists.columns {
+        all.extend(process.column_rules_for(entry).map(EntrySetting::of_column_rule));
+    }
     all.sort_by(|a, b| a.sort_key().cmp(&b.sort_key()));
     all
 }
 
 impl EntrySetting {
+    pub(crate) fn of_error_rule(rule: &ErrorRule) -> Self {
+        let response = format!("{} {}", rule.response, canonical_text::args(&rule.options));
+        let text = format!("REPERROR ({}, {})", rule.error, response.trim_end());
+        Self { aspect: Aspect::ErrorRules, text, set_at: rule.span }
+    }
+
+    pub(crate) fn of_column_rule(rule: &Statement) -> Self {
+        let text = format!("COLMATCH {}", canonical_text::args(rule.args()));
+        Self { aspect: Aspect::Columns, text, set_at: rule.span }
+    }
+
     /// Several SQLEXEC or COLMATCH settings keep their order, because the order affects the result.
     fn sort_key(&self) -> (Aspect, &str) {
         let ordered = ["SQLEXEC", "COLMATCH"].into_iter().find(|it| self.text.starts_with(it));

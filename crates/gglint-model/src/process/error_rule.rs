@@ -84,7 +84,8 @@ impl Process {
         own.or_else(|| Some(self.error_rules[self.root_rule(position, error)?].clone()))
     }
 
-    fn root_rule(&self, position: EntryId, error: &str) -> Option<usize> {
+    /// The position among the root rules of the one that reaches this entry, for this error.
+    pub(crate) fn root_rule(&self, position: EntryId, error: &str) -> Option<usize> {
         let (rules, reach) =
             (self.rules_by_error.get(error)?, |at: usize| &self.error_rules[at].entries);
         let above = &rules[..rules.partition_point(|&at| reach(at).start <= position)];

@@ -32,6 +32,7 @@ pub use self::csn_filter::CsnFilter;
 pub use self::ddl::Ddl;
 pub use self::effect::{Action, Effect, Operation};
 pub use self::entry_setting::{Aspect, EntrySetting, entry_settings};
+pub(crate) use self::entry_setting::{RuleLists, entry_settings_with};
 pub use self::error_rule::ErrorRule;
 pub use self::exclude::Exclude;
 use self::exclude::Excludes;
@@ -71,7 +72,7 @@ pub struct Process {
     pub entries: TiVec<EntryId, MapEntry>,
     pub error_rules: Vec<ErrorRule>,
     /// The COLMATCH statements, including COLMATCH RESET.
-    column_rules: Vec<StatementId>,
+    pub(crate) column_rules: Vec<StatementId>,
     /// Unknown text that may hide any statements, such as an include that was not found.
     pub gaps: Vec<StatementId>,
     parameters: Vec<StatementId>,

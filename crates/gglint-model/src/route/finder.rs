@@ -14,7 +14,7 @@ use super::{Route, Stop};
 use crate::flow::{Edge, Flows, ProcessId};
 use crate::mapping::Model;
 use crate::process::Role;
-use crate::summary::{Activity, Index, TableKey};
+use crate::summary::{Activity, Index, TableKey, Wanted};
 use crate::upstream::Supply;
 
 /// Up to this many readers of one process are each searched for a table. More share an index.
@@ -118,9 +118,9 @@ impl<'f, 'a> RouteFinder<'f, 'a> {
         let index =
             self.reader_indexes[writer].get_or_init(|| Index::new(members, Activity::Reads));
         let mut found = SmallVec::<[Edge; 2]>::new();
-        let _ = index.each(summary, &TableKey::new(name, None), |member, _| {
+        let _ = index.search(summary, &TableKey::new(name, None), |member, _| {
             found.push(edges[member as usize]);
-            Continue::<()>(())
+            Continue::<(), _>(Wanted::OtherTrails)
         });
         found.sort_unstable();
         found.dedup();

@@ -11,7 +11,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{EntrySummary, ProcessSummary, TableKey};
-use crate::patterns::{OverlapIndex, PatternIndex};
+use crate::patterns::{BySchema, OverlapIndex, PatternIndex};
+use crate::process::TrailId;
 
 /// Selects the processes that an index holds, and which of each statement's two names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,17 +39,30 @@ impl Activity {
 
 /// One process's statements, in runs of one schema. The summary caches it between checks.
 #[derive(Debug)]
-pub(crate) struct SchemaRuns(Vec<(Option<u64>, Range<u32>)>);
+pub(crate) struct SchemaRuns(Vec<Range<u32>>);
 
 impl SchemaRuns {
     fn of(items: &[EntrySummary], activity: Activity) -> Self {
-        let schema = |item: &EntrySummary| activity.name(item).schema_key();
-        let runs = items.chunk_by(|a, b| schema(a) == schema(b)).scan(0, |end, run| {
+        let have_same_schema = |a: &EntrySummary, b: &EntrySummary| {
+            let (a, b) = (activity.name(a), activity.name(b));
+            a.schema_key() == b.schema_key()
+                && (a.schema_key().is_some() || a.schema() == b.schema())
+        };
+        let runs = items.chunk_by(have_same_schema).scan(0, |end, run| {
             let start = std::mem::replace(end, *end + run.len() as u32);
-            Some((schema(&run[0]), start..*end))
+            Some(start..*end)
         });
         Self(runs.collect())
     }
+}
+
+/// What a search still wants to see, after it has visited a statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    All,
+    /// The search may skip the later statements of the same process and trail. It needs that for
+    /// wildcards such as `*_7_*`, of which every one overlaps all the others.
+    OtherTrails,
 }
 
 /// The caller's number for one of the processes in an index.
@@ -57,8 +71,7 @@ type Member = u32;
 #[derive(Debug)]
 pub(crate) struct Index {
     activity: Activity,
-    /// By the schema's hash. The key `None` holds the names whose schema is a wildcard or missing.
-    buckets: FxHashMap<Option<u64>, SchemaBucket>,
+    buckets: BySchema<SchemaBucket>,
 }
 
 /// The statements of one schema.
@@ -75,6 +88,10 @@ struct BucketIndex {
     slots: Vec<(Member, u32, u32)>,
     exact: FxHashMap<u64, u32>,
     wildcards: PatternIndex,
+    /// The slots in order, each alone or with the wildcards that are like it. Only the search for a
+    /// wildcard needs them.
+    groups: OnceLock<Vec<SmallVec<[u32; 2]>>>,
+    /// Holds the first name of each group.
     overlaps: OverlapIndex,
 }
 
@@ -86,11 +103,12 @@ impl Index {
         members: impl IntoIterator<Item = (Member, &'a ProcessSummary)>,
         activity: Activity,
     ) -> Self {
-        let mut buckets = FxHashMap::<_, SchemaBucket>::default();
+        let mut buckets = BySchema::<SchemaBucket>::default();
         for (member, summary) in members {
             let runs = &summary.schema_runs[activity as usize];
-            for (schema, run) in &runs.get_or_init(|| SchemaRuns::of(&summary.items, activity)).0 {
-                buckets.entry(*schema).or_default().runs.push((member, run.clone()));
+            for run in &runs.get_or_init(|| SchemaRuns::of(&summary.items, activity)).0 {
+                let schema = activity.name(&summary.items[run.start as usize]).schema();
+                buckets.entry(schema).runs.push((member, run.clone()));
             }
         }
         Self { activity, buckets }
@@ -105,23 +123,51 @@ impl Index {
         name: &TableKey,
         mut visit: impl FnMut(Member, &'a EntrySummary) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
+        self.search(summary_of, name, |member, item| {
+            visit(member, item).map_continue(|()| Wanted::All)
+        })
+    }
+
+    /// Like [`Self::each`], for a visitor that may have seen enough of a trail.
+    #[inline]
+    pub fn search<'a, B>(
+        &self,
+        summary_of: impl Fn(Member) -> &'a ProcessSummary,
+        name: &TableKey,
+        mut visit: impl FnMut(Member, &'a EntrySummary) -> ControlFlow<B, Wanted>,
+    ) -> ControlFlow<B> {
         let entry = |member, item: u32| &summary_of(member).items[item as usize];
         let name_of = |member, item| self.activity.name(entry(member, item));
-        let mut search = |bucket: &SchemaBucket| {
-            bucket.candidates(name_of, name, |(member, item)| {
+        let trail_of = |member, item| entry(member, item).trail;
+        self.buckets.try_for_each(name.schema(), name.schema_key(), |bucket| {
+            bucket.candidates(name_of, trail_of, name, |(member, item)| {
                 match name_of(member, item).overlaps_in_schema(name) {
                     true => visit(member, entry(member, item)),
-                    false => ControlFlow::Continue(()),
+                    false => ControlFlow::Continue(Wanted::All),
                 }
             })
-        };
-        match name.schema_key() {
-            None => self.buckets.values().try_for_each(search),
-            schema => {
-                self.buckets.get(&schema).into_iter().try_for_each(&mut search)?;
-                self.buckets.get(&None).into_iter().try_for_each(search)
-            }
-        }
+        })
+    }
+
+    /// Whether a statement that selects all of `name` passes a test. Far fewer statements may cover
+    /// a wildcard than overlap it.
+    pub fn any_covering<'a>(
+        &self,
+        summary_of: impl Fn(Member) -> &'a ProcessSummary,
+        name: &TableKey,
+        mut test: impl FnMut(&'a EntrySummary) -> bool,
+    ) -> bool {
+        let entry = |member, item: u32| &summary_of(member).items[item as usize];
+        let name_of = |member, item| self.activity.name(entry(member, item));
+        let found = self.buckets.try_for_each(name.schema(), name.schema_key(), |bucket| {
+            let index = bucket.index.get_or_init(|| bucket.build_index(name_of));
+            let mut items = index.covering(name).map(|slot| index.slots[slot]);
+            let is_found = items.any(|(member, item, _)| {
+                name_of(member, item).covers(name) && test(entry(member, item))
+            });
+            if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        found.is_break()
     }
 }
 
@@ -152,26 +198,61 @@ impl SchemaBucket {
     fn candidates<'a, B>(
         &self,
         name_of: impl Fn(Member, u32) -> &'a TableKey + Copy,
+        trail_of: impl Fn(Member, u32) -> Option<TrailId>,
         name: &TableKey,
-        mut visit: impl FnMut((Member, u32)) -> ControlFlow<B>,
+        mut visit: impl FnMut((Member, u32)) -> ControlFlow<B, Wanted>,
     ) -> ControlFlow<B> {
         // Most writers have one wildcard for a schema, and then an index would only cost time.
         let is_single = matches!(&self.runs[..], [(_, items)] if items.len() == 1);
         if is_single || name.table.is_star() {
-            return self.items().try_for_each(visit);
+            return self.items().try_for_each(|item| visit(item).map_continue(drop));
         }
         let index = self.index.get_or_init(|| self.build_index(name_of));
         let mut visit = |slot: usize| visit((index.slots[slot].0, index.slots[slot].1));
         if !name.table.is_exact() {
-            let names = index.slots.iter().map(|&(member, item, _)| &name_of(member, item).table);
-            return index.overlaps.candidates(names, &name.table).try_for_each(visit);
+            let groups = index.groups.get_or_init(|| index.group(name_of, trail_of));
+            let firsts = groups.iter().map(|group| index.slots[group[0] as usize]);
+            let names = firsts.map(|(member, item, _)| &name_of(member, item).table);
+            for group in index.overlaps.candidates(names, &name.table) {
+                for &slot in &groups[group] {
+                    if visit(slot as usize)? == Wanted::OtherTrails {
+                        break;
+                    }
+                }
+            }
+            return ControlFlow::Continue(());
         }
-        let mut slot = index.exact.get(&name.key).copied().unwrap_or(NO_SLOT);
-        while slot != NO_SLOT {
-            visit(slot as usize)?;
-            slot = index.slots[slot as usize].2;
+        index.covering(name).try_for_each(|slot| visit(slot).map_continue(drop))
+    }
+}
+
+impl BucketIndex {
+    /// The slots whose table may cover that of `name`.
+    #[inline]
+    fn covering<'a>(&'a self, name: &'a TableKey) -> impl Iterator<Item = usize> {
+        let next = |&slot: &u32| Some(self.slots[slot as usize].2).filter(|&it| it != NO_SLOT);
+        let exact = std::iter::successors(self.exact.get(&name.key).copied(), next);
+        exact.map(|slot| slot as usize).chain(self.wildcards.candidates_by_table(&name.table))
+    }
+
+    /// Wildcards are alike if they have the same process, trail, fixed prefix and fixed suffix.
+    fn group<'a>(
+        &self,
+        name_of: impl Fn(Member, u32) -> &'a TableKey,
+        trail_of: impl Fn(Member, u32) -> Option<TrailId>,
+    ) -> Vec<SmallVec<[u32; 2]>> {
+        let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
+        for (slot, &(member, item, _)) in (0..).zip(&self.slots) {
+            let (name, next) = (&name_of(member, item).table, groups.len());
+            let ends = (name.fixed_prefix(), name.fixed_parts().last());
+            let position = match name.is_exact() {
+                true => next,
+                false => *positions.entry((member, trail_of(member, item), ends)).or_insert(next),
+            };
+            groups.extend((position == next).then(SmallVec::new));
+            groups[position].push(slot);
         }
-        index.wildcards.candidates_for(None, &name.table).try_for_each(visit)
+        groups
     }
 }
 

@@ -26,12 +26,13 @@ pub use self::entry::{EntryOptions, EntrySummary, Slice, Truncates, column_set};
 pub use self::facts::ProcessFacts;
 pub use self::fetching::{Fetch, Fetching};
 pub use self::index::Activity;
-pub(crate) use self::index::Index;
 use self::index::SchemaRuns;
+pub(crate) use self::index::{Index, Wanted};
 pub use self::output_trail::{OutputTrail, TrailFormat};
 pub(crate) use self::reshaping::{Input, Reshaping, words_in};
 pub use self::reshaping::{Removal, token_read_by};
 pub use self::table_key::TableKey;
+pub(crate) use self::trail_name::path_ends;
 pub use self::trail_name::{has_variable, may_be_same_trail, trail_prefix};
 use crate::patterns::PatternIndex;
 use crate::process::{Exclude, Process, Role, TrailId};
@@ -213,7 +214,9 @@ impl ProcessSummary {
             self.excludes.iter().enumerate().for_each(|(id, it)| index.insert(&it.pattern, id));
             index
         });
-        index.candidates_for(name.schema_key(), &name.table).map(|id| &self.excludes[id])
+        index
+            .candidates_for(name.schema(), name.schema_key(), &name.table)
+            .map(|id| &self.excludes[id])
     }
 
     /// Whether an exclude may take some of a wildcard's tables.
@@ -245,10 +248,34 @@ impl ProcessSummary {
         name: &TableKey,
         mut visit: impl FnMut(&'a EntrySummary) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
+        self.search(activity, name, |entry| visit(entry).map_continue(|()| Wanted::All))
+    }
+
+    /// Like [`Self::each`], for a visitor that may have seen enough of a trail.
+    #[inline]
+    pub(crate) fn search<'a, B>(
+        &'a self,
+        activity: Activity,
+        name: &TableKey,
+        mut visit: impl FnMut(&'a EntrySummary) -> ControlFlow<B, Wanted>,
+    ) -> ControlFlow<B> {
+        self.index(activity).search(|_| self, name, |_, entry| visit(entry))
+    }
+
+    /// Whether a statement that selects all of `name` passes a test.
+    pub(crate) fn any_covering(
+        &self,
+        activity: Activity,
+        name: &TableKey,
+        test: impl FnMut(&EntrySummary) -> bool,
+    ) -> bool {
+        self.index(activity).any_covering(|_| self, name, test)
+    }
+
+    #[inline]
+    fn index(&self, activity: Activity) -> &Index {
         let members = || self.has(activity).then_some((0, self));
-        let index =
-            self.indexes[activity as usize].get_or_init(|| Index::new(members(), activity).into());
-        index.each(|_| self, name, |_, entry| visit(entry))
+        self.indexes[activity as usize].get_or_init(|| Index::new(members(), activity).into())
     }
 }
 

@@ -61,6 +61,10 @@ impl TableKey {
         self.qualifier.container.as_ref()
     }
 
+    pub(crate) fn schema(&self) -> Option<&Name> {
+        self.qualifier.schema.as_ref()
+    }
+
     /// A quick test for equal containers and schemas. It misses keys that were made apart.
     #[inline]
     pub(crate) fn shares_qualifier_with(&self, other: &Self) -> bool {

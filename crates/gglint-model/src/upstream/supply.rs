@@ -5,7 +5,7 @@ use std::ops::ControlFlow::Continue;
 use smallvec::SmallVec;
 
 use super::{Hop, Upstream};
-use crate::summary::{Activity, EntrySummary, ProcessSummary, TableKey};
+use crate::summary::{Activity, EntrySummary, ProcessSummary, TableKey, Wanted};
 
 /// The part of a table's route that lies before a reader.
 #[derive(Clone, Debug)]
@@ -68,12 +68,27 @@ impl Supply<'_> {
 impl Hop {
     /// The statements that write some of `name` to the trail, in the order of the file.
     pub fn writers_of(&self, name: &TableKey) -> SmallVec<[&EntrySummary; 2]> {
+        self.search_writers(name, Wanted::All)
+    }
+
+    /// Like [`Self::writers_of`], for a caller that usually needs only the first of them.
+    fn writers_one_by_one(&self, name: &TableKey) -> impl Iterator<Item = &EntrySummary> {
+        let first = self.search_writers(name, Wanted::OtherTrails).first().copied();
+        let rest = first.into_iter().flat_map(|_| self.writers_of(name).into_iter().skip(1));
+        first.into_iter().chain(rest)
+    }
+
+    fn search_writers(&self, name: &TableKey, after_one: Wanted) -> SmallVec<[&EntrySummary; 2]> {
         let mut entries = SmallVec::<[&EntrySummary; 2]>::new();
-        let _ = self.writer.each(Activity::Writes, name, |entry| {
-            if entry.is_on_trail(self.trail) && self.writer.gives(entry, name) {
+        let _ = self.writer.search(Activity::Writes, name, |entry| {
+            Continue::<(), _>(if !entry.is_on_trail(self.trail) {
+                Wanted::OtherTrails
+            } else if self.writer.gives(entry, name) {
                 entries.push(entry);
-            }
-            Continue::<()>(())
+                after_one
+            } else {
+                Wanted::All
+            })
         });
         // A process's entries lie in one list, so their addresses give their order.
         entries.sort_unstable_by_key(|entry| std::ptr::from_ref(*entry));
@@ -87,7 +102,7 @@ fn supply<'a>(hops: &'a [Hop], name: &TableKey) -> Supply<'a> {
     let writer = &*hop.writer;
     let (mut stopped, mut in_other_containers) = (None, Vec::new());
     // TARGET can merge several tables under one name, and it is enough that one of them arrives.
-    for entry in hop.writers_of(name) {
+    for entry in hop.writers_one_by_one(name) {
         let Some(source) = source_behind(entry, name, further) else {
             let source = entry.source_for(name);
             if supply(further, &source).may_arrive() {

@@ -8,20 +8,28 @@ use gglint_names::{Case, Name, Pattern, TableName};
 pub(super) struct TableList {
     patterns: Vec<(Pattern, usize)>,
     index: PatternIndex,
+    /// The same without the schemas, because a finding's table may have none.
+    by_table: PatternIndex,
 }
 
 impl TableList {
     pub fn push(&mut self, pattern: &Pattern, owner: usize) {
-        // The index leaves out the schema, because a finding's table may have none.
-        self.index.insert(&Pattern { schema: None, ..pattern.clone() }, self.patterns.len());
+        self.index.insert(pattern, self.patterns.len());
+        self.by_table.insert(&Pattern { schema: None, ..pattern.clone() }, self.patterns.len());
         self.patterns.push((pattern.clone(), owner));
     }
 
-    /// The owners of the patterns that select the table.
+    /// The owners of the patterns that select the table, in order.
     pub fn owners(&self, table: &TableName) -> Vec<usize> {
-        let name = Name::exact(&table.table, false);
-        let candidates = self.index.candidates_for(None, &name).map(|at| &self.patterns[at]);
-        candidates.filter(|(pattern, _)| selects(pattern, table)).map(|&(_, owner)| owner).collect()
+        let exact = |text: &str| Name::exact(text, false);
+        let schema = table.schema.as_deref().map(exact);
+        let name = Pattern { container: None, schema, table: exact(&table.table) };
+        let index = if name.schema.is_some() { &self.index } else { &self.by_table };
+        let candidates = index.candidates(&name).map(|at| &self.patterns[at]);
+        let selecting = candidates.filter(|(pattern, _)| selects(pattern, table));
+        let mut owners: Vec<_> = selecting.map(|&(_, owner)| owner).collect();
+        owners.sort_unstable();
+        owners
     }
 }
 

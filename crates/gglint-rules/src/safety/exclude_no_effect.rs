@@ -1,8 +1,7 @@
-use gglint_model::{Exclude, ExcludeId, MapEntry, Model, OverlapIndex, PatternIndex, schema_key};
+use gglint_model::{Exclude, ExcludeId, MapEntry, Model, PatternIndex, PatternOverlaps};
 use gglint_names::{Name, Pattern, closest};
 use gglint_source::OriginId;
 use gglint_tables::Side;
-use rustc_hash::FxHashMap;
 
 use crate::{Check, Findings, Impact, Rule, Severity};
 
@@ -57,12 +56,7 @@ fn check(model: &Model, found: &mut Findings) {
     let (mut wildcard_index, mut exclude_index) =
         (PatternIndex::default(), PatternIndex::default());
     wildcards.iter().enumerate().for_each(|(id, entry)| wildcard_index.insert(&entry.source, id));
-    // The key `None` holds the wildcards that may match in any schema.
-    let mut by_schema: FxHashMap<_, (Vec<&MapEntry>, OverlapIndex)> = FxHashMap::default();
-    for &entry in &wildcards {
-        by_schema.entry(schema_key(&entry.source)).or_default().0.push(entry);
-    }
-    let in_all_schemas = (wildcards.clone(), OverlapIndex::default());
+    let overlaps: PatternOverlaps = wildcards.iter().map(|entry| &entry.source).collect();
     let excludes = model.excludes();
     excludes.iter().enumerate().for_each(|(id, it)| exclude_index.insert(&it.pattern, id));
 
@@ -80,16 +74,9 @@ fn check(model: &Model, found: &mut Findings) {
     for (exclude, named) in excludes.iter().zip(named).filter(|(it, _)| !it.pattern.has_unknown()) {
         let pattern = &exclude.pattern;
         // `wildcard_index` finds the wildcards that cover an exclude, but not those that only
-        // overlap it, so those are looked up by schema.
-        let schemas = match schema_key(pattern) {
-            _ if is_single_table(pattern) => [None, None],
-            None => [Some(&in_all_schemas), None],
-            own => [by_schema.get(&own), by_schema.get(&None)],
-        };
-        let meeting = schemas.into_iter().flatten().flat_map(|(entries, index)| {
-            let names = entries.iter().map(|entry| &entry.source.table);
-            index.candidates(names, &pattern.table).map(|at| entries[at])
-        });
+        // overlap it.
+        let meeting = Some(pattern).filter(|it| !is_single_table(it)).into_iter();
+        let meeting = meeting.flat_map(|it| overlaps.candidates(it)).map(|(at, _)| wildcards[at]);
         let mut elsewhere = None;
         let mut met = wildcard_index.candidates(pattern).map(|id| wildcards[id]).chain(meeting);
         let trims = met.any(|entry| {
