@@ -67,6 +67,22 @@ fn a_postman_body_may_start_with_a_comment() {
 }
 
 #[test]
+fn flows_name_one_process_of_a_script() {
+    let extract = |name: &str| {
+        format!(
+            "cat > {name}.prm <<E\nEXTRACT {name}\nUSERIDALIAS {name}\nEXTTRAIL ./dirdat/{name}\n\
+             TABLE a.t;\nTABLE a.{name};\nE\n"
+        )
+    };
+    let replicat = "cat > r.prm <<E\nREPLICAT r\nUSERIDALIAS t\nMAP a.t, TARGET b.t;\nE\n";
+    let project = Project::new(&format!("=== a.sh\n{}{}{replicat}", extract("ea"), extract("eb")));
+    let run = project.run("check");
+    run.expect(0, "No feeder is known for a.sh:16,").expect(0, "to = [\"a.sh#r\"]");
+    project.write("gglint.toml", &run.stdout[run.stdout.find("  [[flows]]\n").unwrap()..]);
+    assert_eq!(project.findings(""), ["a.sh:6 captured-not-applied A.EA"]);
+}
+
+#[test]
 fn a_named_script_without_parameters_is_not_read_as_a_parameter_file() {
     let project = Project::new(
         "=== a.sh\n#!/bin/sh\nlogin SESAME\nggsci <<E\ndblogin useridalias s\nadd extract e, tranlog\nE\n",

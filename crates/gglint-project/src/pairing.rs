@@ -154,9 +154,14 @@ impl<'a> Pairings<'a> {
         let config_folder = unit.folder.config.path.as_deref().map(paths::folder_of);
         let base = config_folder.or(unit.folder.marked_root()).unwrap_or(system.working_folder());
         let writers = flows.possible_writers(process).into_iter();
+        let name = |at: ProcessId| {
+            let ProcessSummary { path, name, .. } = &**flows.processes[at];
+            let group = HostKind::of(path).map(|_| format!("#{name}"));
+            paths::relative(path, base) + &group.unwrap_or_default()
+        };
         let flow = SuggestedFlow {
-            writers: writers.map(|it| paths::relative(&flows.processes[it].path, base)).collect(),
-            reader: paths::relative(unit.path(), base),
+            writers: writers.map(name).collect(),
+            reader: name(process),
             trail: None,
         };
         let (files, span) = (&unit.parsed().files, unit.summary.span);
@@ -201,7 +206,8 @@ pub(crate) fn with_flows<R>(units: &[Arc<Unit>], read: impl FnOnce(&Flows) -> R)
     read(&flows)
 }
 
-/// The links that `[[flows]]` states. A path stands for all the variants of its file.
+/// The links that `[[flows]]` states. A path stands for all the variants of its file,
+/// unless it names a group.
 fn configured_links(units: &[&Unit]) -> Vec<Link> {
     let mut configs: Vec<_> =
         units.iter().map(|unit| &unit.folder.config).filter(|it| !it.links.is_empty()).collect();
@@ -214,15 +220,20 @@ fn configured_links(units: &[&Unit]) -> Vec<Link> {
     for (at, unit) in units.iter().enumerate() {
         by_path.entry(unit.path()).or_default().push(at.into());
     }
-    let processes = |path: &PathBuf| by_path.get(path.as_path()).into_iter().flatten().copied();
+    let processes = |path: &PathBuf, group: &Option<String>| -> Vec<ProcessId> {
+        let is_meant = |at: &ProcessId| {
+            group.iter().all(|it| it.eq_ignore_ascii_case(&units[usize::from(*at)].summary.name))
+        };
+        by_path.get(path.as_path()).into_iter().flatten().copied().filter(is_meant).collect()
+    };
     let mut links = Vec::new();
     for link in configs.iter().flat_map(|config| &config.links) {
         let writers: Vec<_> = match &link.from {
-            Some(path) => processes(path).map(Some).collect(),
+            Some(path) => processes(path, &link.from_group).into_iter().map(Some).collect(),
             None => vec![None],
         };
         for from in writers {
-            links.extend(processes(&link.to).map(|to| Link {
+            links.extend(processes(&link.to, &link.to_group).into_iter().map(|to| Link {
                 from,
                 to,
                 trail: link.trail.clone(),

@@ -47,11 +47,23 @@ pub struct Config {
     per_file: Vec<(Patterns, NamedDefinitions)>,
 }
 
+/// Reads `install.sh#rshop`. In the name of any other kind of file, `#` is an ordinary character.
+fn split_group(written: &str) -> (&str, Option<&str>) {
+    let parts = written.rsplit_once('#');
+    match parts.filter(|(file, _)| gglint_embedded::HostKind::of(Path::new(file)).is_some()) {
+        Some((file, group)) => (file, Some(group)),
+        None => (written, None),
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Link {
     /// `None` says that the reader has no feeder in the project.
     pub from: Option<PathBuf>,
     pub to: PathBuf,
+    /// The one process that is meant, where a payload or a script holds several.
+    pub from_group: Option<String>,
+    pub to_group: Option<String>,
     pub trail: Option<String>,
 }
 
@@ -126,12 +138,18 @@ impl Config {
         let mut links = Vec::new();
         for flow in &file.flows {
             let mut writers = Vec::from_iter(flow.from.0.is_empty().then_some(None));
-            for from in &flow.from.0 {
-                writers.extend(processes(from)?.into_iter().map(Some));
+            for (from, group) in flow.from.0.iter().map(|it| split_group(it)) {
+                writers.extend(processes(from)?.into_iter().map(|path| Some((path, group))));
             }
             for from in writers {
-                for to in &flow.to.0 {
-                    let link = |to| Link { from: from.clone(), to, trail: flow.trail.clone() };
+                for (to, to_group) in flow.to.0.iter().map(|it| split_group(it)) {
+                    let link = |to| Link {
+                        from: from.as_ref().map(|(path, _)| path.clone()),
+                        from_group: from.as_ref().and_then(|(_, group)| group.map(str::to_owned)),
+                        to,
+                        to_group: to_group.map(str::to_owned),
+                        trail: flow.trail.clone(),
+                    };
                     links.extend(processes(to)?.into_iter().map(link));
                 }
             }
