@@ -182,3 +182,29 @@ fn init_leaves_the_side_open_where_nothing_shows_it() {
     let settings = project.read("gglint.toml");
     assert!(settings.contains("#   \"db/west.sql\"\n") && !settings.contains("both"), "{settings}");
 }
+
+#[test]
+fn a_site_of_a_two_way_pair_is_not_taken_for_a_whole_flow() {
+    let site = |folder: &str, guard: &str, host: &str, table: &str| {
+        format!(
+            "=== {folder}/e.prm\nEXTRACT e\nUSERIDALIAS capture\n{guard}\n\
+             RMTHOST {host}, MGRPORT 7809\nRMTTRAIL ./dirdat/rt\nTABLE app.a;\nTABLE app.{folder};\n\
+             === {folder}/r.prm\nREPLICAT r\nUSERIDALIAS apply\nMAP app.a, TARGET app.a;\n\
+             MAP app.{table}, TARGET app.{table};\n\
+             === {folder}/add.oby\nADD REPLICAT r, EXTTRAIL ./dirdat/rt\n"
+        )
+    };
+    let guard = "TRANLOGOPTIONS EXCLUDETAG 00";
+    let pair = project(&[
+        site("east", guard, "10.0.0.2", "west"),
+        site("west", guard, "10.0.0.1", "east"),
+    ]);
+    let run = pair.run("check");
+    run.expect(0, "No feeder is known for east/r.prm and west/r.prm");
+    pair.write("gglint.toml", &run.stdout[run.stdout.find("  [[flows]]\n").unwrap()..]);
+    assert!(!pair.run("check").expect(0, "nothing to report").stdout.contains("No feeder"));
+
+    let copies =
+        project(&[site("prod", "", "10.0.0.2", "prod"), site("test", "", "10.0.0.1", "test")]);
+    assert!(!copies.run("check").expect(0, "nothing to report").stdout.contains("No feeder"));
+}

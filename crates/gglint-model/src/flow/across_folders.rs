@@ -61,6 +61,42 @@ impl<'a> Flows<'a> {
         })
     }
 
+    /// The writers to choose from, if a Replicat's folder may be one site of a two-way pair just as
+    /// well as a whole flow. Each site then sends the same tables to a trail of the same name on
+    /// another host. The writers in other folders come first.
+    pub(super) fn writers_that_may_cross(&self, to: ProcessId) -> Vec<ProcessId> {
+        let [own] = self.named_beside(to)[..] else { return Vec::new() };
+        let is_this_machine = |host: Text| host == "LOCALHOST" || host.starts_with("127.");
+        let capture = |from| self.processes[self.origin(from).unwrap_or(from)];
+        let (reader, own_capture) = (self.processes[to], capture(own.0));
+        let applies_what_is_captured = || {
+            reader.items.iter().any(|item| {
+                let at = self.origin(own.0).unwrap_or(own.0);
+                self.any(Among::Process(at), Activity::Captures, item.output(), |_| true)
+            })
+        };
+        if !reader.is(Role::Apply)
+            || self.hosts_of(own).all(is_this_machine)
+            || self.delivery(own, to) != Some(Delivery::ToSomeHost)
+            || self.is_elsewhere(to, own)
+            || !applies_what_is_captured()
+        {
+            return Vec::new();
+        }
+        // Copies of one flow, such as prod and test, share their names and need no loop guard.
+        let facts = &own_capture.facts;
+        let has_loop_guard = facts.skips_otherwise || !facts.skipped_tags.is_empty();
+        let crosses = |&other: &Source| {
+            self.delivery(other, to) == Some(Delivery::ToSomeHost)
+                && self.hosts_of(other).any(|host| self.hosts_of(own).all(|it| it != host))
+                && (has_loop_guard || capture(other.0).name_key != own_capture.name_key)
+        };
+        let others = self.named_elsewhere(to).into_iter().filter(crosses);
+        let mut writers: Vec<_> = others.map(|(from, _)| from).collect();
+        writers.extend((!writers.is_empty()).then_some(own.0));
+        writers
+    }
+
     /// Chooses one of several equally near trails by host names, then by the names of the folders,
     /// and then by the tables that they hold.
     pub(super) fn settle_tie(&self, to: ProcessId, mut sources: Vec<Source>) -> Option<Source> {

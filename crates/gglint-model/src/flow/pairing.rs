@@ -159,7 +159,8 @@ impl Flows<'_> {
             return self.settle_tie(to, elsewhere).map(edge(Basis::Commands));
         }
         if !beside.is_empty() {
-            return named_beside.map(edge(Basis::Commands));
+            let is_certain = |_: &Source| self.writers_that_may_cross(to).is_empty();
+            return named_beside.filter(is_certain).map(edge(Basis::Commands));
         }
         // A distribution path that the project does not show may have given the trail another name.
         let in_folder = self.by_tables(to, folder, &|it| !self.is_sent_away(it));
@@ -171,7 +172,7 @@ impl Flows<'_> {
     }
 
     /// The trails in a reader's own folder that have the name which it is said to read.
-    fn named_beside(&self, to: ProcessId) -> Vec<Source> {
+    pub(super) fn named_beside(&self, to: ProcessId) -> Vec<Source> {
         let reader = self.processes[to];
         let Some(reads) = &reader.reads else { return Vec::new() };
         let beside = |clue| {
@@ -192,7 +193,7 @@ impl Flows<'_> {
 
     /// Whether the reader changes the database that the source captures, so that a trail of the
     /// same name is likely to be another.
-    fn is_elsewhere(&self, to: ProcessId, (from, _): Source) -> bool {
+    pub(super) fn is_elsewhere(&self, to: ProcessId, (from, _): Source) -> bool {
         self.processes[to].is(Role::Apply)
             && self.processes[to].shares_login(self.processes[self.origin(from).unwrap_or(from)])
     }

@@ -37,6 +37,10 @@ impl Flows<'_> {
 
     /// The nearest processes that write some of a reader's tables, in path order.
     pub fn possible_writers(&self, to: ProcessId) -> Vec<ProcessId> {
+        let crossing = self.writers_that_may_cross(to);
+        if !crossing.is_empty() {
+            return crossing;
+        }
         let reader = self.processes[to];
         let mut sources = Vec::new();
         for item in self.equivalent_runs(to).map(|run| &run[0]).take(MAX_CANDIDATES) {
