@@ -9,18 +9,19 @@ pub static RULE: Rule = Rule {
     name: "handlecollisions-enabled",
     severity: Severity::Warning,
     impact: Impact::RisksData,
-    summary: "HANDLECOLLISIONS over a closed scope, or inside a MAP",
+    summary: "HANDLECOLLISIONS that is on for some MAPs, as a switch or as a MAP's option",
     for_owner: Some(
         "Mismatches between the source and the copy are overwritten or skipped without an \
          error, so the copy can go wrong unnoticed.",
     ),
     explanation: "\
-Collision handling is meant for the time in which Replicat catches up with a load. After that it \
-only hides the errors that would show the target to be out of step: a duplicate insert overwrites \
-the row, and an update or delete that finds no row raises nothing.
+HANDLECOLLISIONS hides the errors that would show that the target is out of step. A duplicate \
+insert overwrites the target's row, and an update or delete that finds no row raises no error. \
+That is wanted only while Replicat catches up with a load.
 
-For a planned reload, accept the finding with a comment that names the tables and the last day. It \
-comes back when that day has passed, or when another table joins the scope.",
+Remove it once Replicat has passed the end of the load. During a planned reload, accept the \
+finding with a suppression comment that names the tables and the last day. The finding comes back \
+when that day has passed, or when HANDLECOLLISIONS starts to cover another table.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

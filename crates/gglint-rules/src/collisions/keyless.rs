@@ -11,12 +11,15 @@ pub static RULE: Rule = Rule {
     summary: "HANDLECOLLISIONS on a target that enforces no unique key",
     for_owner: Some("Rows that arrive twice are stored twice, so the copy can hold duplicates."),
     explanation: "\
-Replicat learns that a row is already there from the database's duplicate-key error. A table with \
-no enforced primary key or unique index raises none, so each insert that overlaps the load goes in \
-a second time. KEYCOLS does not help: it tells Replicat how to find a row, and enforces nothing.
+Rows that were inserted during a load end up in the target twice. HANDLECOLLISIONS learns that a \
+row is already there from the database's duplicate-key error, and a table with no enforced \
+primary key or unique index never raises that error.
 
-Where the target has no definition, a source without a key is taken as the sign. Add a unique key \
-to the target, or load it at a known CSN or while the source is quiet.",
+Add a unique key to the target, or load it at a known commit sequence number (CSN) or while the \
+source is quiet. KEYCOLS does not help: it tells Replicat how to find a row, but does not stop a \
+duplicate.
+
+If gglint has no definition of the target, it reports the table when the source has no key.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -11,9 +11,12 @@ pub static RULE: Rule = Rule {
     summary: "HANDLECOLLISIONS that covers no mapping",
     for_owner: None,
     explanation: "\
-The switch reaches only the MAPs below it. Here there are none, or each one opts out, is excluded \
-or is overridden by an earlier MAP. A reload that counts on it will abend at its first collision, \
-and a switch that is left open will cover the next MAP that someone adds.",
+A reload that counts on this HANDLECOLLISIONS will abend at its first collision. The switch \
+applies only to the MAPs below it. Here there are none, or each one has NOHANDLECOLLISIONS, is \
+excluded or is overridden by an earlier MAP. If the switch is never turned off, it will also \
+cover the next MAP that someone adds.
+
+Move it above the MAPs that are being reloaded, or remove it.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

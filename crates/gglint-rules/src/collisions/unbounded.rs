@@ -14,20 +14,20 @@ pub static RULE: Rule = Rule {
          error, so the copy can go wrong unnoticed.",
     ),
     explanation: "\
-At the root of a file, HANDLECOLLISIONS is a switch. It holds for every MAP below it, through \
-includes and macros, and for any MAP that is added later. It is usually written for the reload of \
-one table and then stays.
+The target can drift from the source while Replicat runs without an error. Under \
+HANDLECOLLISIONS, a duplicate insert overwrites the target's row, and an update or delete that \
+finds no row raises no error.
 
-While it is on, Replicat settles the two errors that would show a target to be out of step. A \
-duplicate insert overwrites the target's row, and an update or delete that finds no row raises \
-nothing. The tables drift apart while the process runs without an error.
+Outside a MAP, HANDLECOLLISIONS applies to every MAP below it, including those in included files \
+and macros, and any MAP that is added later. It is usually written for the reload of one table \
+and then forgotten. `gglint explain` shows which MAPs it covers.
 
-End the scope with NOHANDLECOLLISIONS just below the MAPs that need it, and remove both once \
-Replicat has passed the end of the load. Better still, load the target at a known CSN and start \
-from there, which needs no collision handling. The fix only closes the scope after the last MAP, \
-so that later ones stay out of it.
+Put NOHANDLECOLLISIONS just below the MAPs that need it, and remove both once Replicat has passed \
+the end of the load. Better still, load the target at a known commit sequence number (CSN) and \
+start from there, which needs no collision handling. `gglint check --fix` only adds \
+NOHANDLECOLLISIONS after the last MAP, so that MAPs added below it are not covered.
 
-In a SPECIALRUN, collision handling ends with the one run, so this is info.",
+In a SPECIALRUN the finding is only info, because collision handling ends with that one run.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

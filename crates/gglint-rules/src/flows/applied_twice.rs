@@ -14,16 +14,19 @@ pub static RULE: Rule = Rule {
          stops replication.",
     ),
     explanation: "\
-Each change is then applied twice. With a key the slower Replicat abends, or with collision \
-handling it writes old values over new ones; without a key every row is doubled. It usually comes \
-from moving a table to its own Replicat and leaving it in the first one's wildcard.
+Each change is applied twice. If the table has a key, the slower Replicat abends or, under \
+HANDLECOLLISIONS, writes old values over new ones. If it has no key, every row is doubled. The \
+usual cause is a table that was moved to its own Replicat and is still in the first one's \
+wildcard.
 
-The Replicats must share a folder and a login. The rule is silent if either filters rows or \
-operations, if one is an initial load, or if they may read different source databases. \
-Where they do and nothing shows it, pair each with its Extract under `[[flows]]`.
+Add a MAPEXCLUDE for the table to the Replicat with the wildcard, or remove one of the two MAPs. \
+If the Replicats in fact read different source databases, keep both MAPs, and pair each Replicat \
+with its Extract under `[[flows]]` in `gglint.toml`.
 
-A Replicat is taken for an initial load by SPECIALRUN or BULKLOAD, by its ADD REPLICAT command or \
-by the Extract that feeds it, and never by its name.",
+The rule compares only Replicats that share a folder and a login. It is silent if either one \
+filters rows or operations, if one is an initial load, or if the files suggest that they read \
+different source databases. gglint recognises an initial load by SPECIALRUN or BULKLOAD, by its \
+ADD REPLICAT command or by the Extract that feeds it, and never by its name.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

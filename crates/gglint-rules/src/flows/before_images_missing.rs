@@ -13,12 +13,16 @@ pub static RULE: Rule = Rule {
          sent.",
     ),
     explanation: "\
-Conflict detection compares the target row with the values that the source row had before the \
-change. Replicat abends if the trail lacks them.
+Replicat abends when conflict detection needs a before image that is not in the trail. \
+COMPARECOLS compares the target's row with the values that the source's row had before the \
+change.
 
-From release 12.2 Extract writes them by default, so the rule reports only an Extract that says \
-NOLOGALLSUPCOLS, or one of an earlier release, and only if the table has neither GETBEFORECOLS nor \
-GETUPDATEBEFORES.",
+Use LOGALLSUPCOLS in the Extract, or give the table's TABLE statement a GETBEFORECOLS that \
+matches the COMPARECOLS.
+
+From release 12.2 on, Extract writes before images by default. So the rule reports only an \
+Extract that has NOLOGALLSUPCOLS or is of an earlier release. It is silent if the table has \
+GETBEFORECOLS or GETUPDATEBEFORES.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -12,13 +12,17 @@ pub static RULE: Rule = Rule {
         "Changes to this table are collected but never delivered, so the copy goes stale.",
     ),
     explanation: "\
-A pump or a Replicat passes over, without a message, each table in its trail that it has no \
-statement for. A table that was added to the Extract alone never reaches the target.
+The table's changes never reach the target. A pump or a Replicat skips, without a message, any \
+table in its trail that it has no TABLE or MAP for. The usual cause is a table that was added \
+only to the Extract.
 
-The rule needs a known reader of the trail. It is silent if any Replicat that could read the trail \
-maps the table, or if a reader excludes it on purpose. A wildcard is checked table by table where \
-definitions are known; if the readers take fewer than half of its tables, that looks intended and \
-is only info.",
+Add a TABLE to the pump, or a MAP to the Replicat. If the table is left out on purpose, say so \
+there with TABLEEXCLUDE or MAPEXCLUDE. `gglint explain --table NAME` shows where the table stops.
+
+The rule is silent if gglint knows of no process that reads the trail, if any Replicat that could \
+read the trail maps the table, or if a reader excludes it. With table definitions, a wildcard is \
+checked table by table. If the readers take fewer than half of the wildcard's tables, that looks \
+intended, and the finding is only info.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

@@ -14,9 +14,11 @@ pub static RULE: Rule = Rule {
          copy.",
     ),
     explanation: "\
-An Extract that names containers writes three-part names to its trail. A MAP or a pump's TABLE \
-then needs the same container, in its source name or from a SOURCECATALOG above it, or it matches \
-nothing. SOURCECATALOG holds until the next one, so it easily carries over to the tables of \
+The statement matches nothing, so its tables are not replicated. An Extract that names containers \
+writes three-part names to its trail, and a MAP or a pump's TABLE must name the same container.
+
+Write the container in front of the source name, or put SOURCECATALOG above the statement. A \
+SOURCECATALOG applies until the next one, so check that it does not carry over to the tables of \
 another container.
 
 The rule is silent if the Extract's own names have no container.",

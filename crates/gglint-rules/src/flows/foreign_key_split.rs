@@ -18,14 +18,16 @@ pub static RULE: Rule = Rule {
         "A row can reach the copy before the row that it refers to, and be refused there.",
     ),
     explanation: "\
-Changes keep their order only within one Replicat, or one thread of a coordinated Replicat. If a \
-table and the table that its foreign key refers to are applied apart, a row can arrive before its \
-parent, or a parent can be deleted first. The target rejects the change, and Replicat abends or \
-discards it.
+A child row can arrive before its parent, or a parent can be deleted before its children. The \
+target then rejects the change, and Replicat abends or discards it. Changes keep their order only \
+within one Replicat, or within one thread of a coordinated Replicat.
 
-The rule needs the target's definitions, and the Replicats must share a folder and a login. It is \
-silent for a disabled constraint, for COORDINATED, and where @RANGE or THREADRANGE spreads both \
-tables alike and the child by its foreign key.",
+Apply both tables in the same Replicat and the same thread. To spread the load, split both tables \
+in the same way with @RANGE or THREADRANGE, and split the child by its foreign key.
+
+The rule needs the target's table definitions, and compares only Replicats that share a folder \
+and a login. It is silent for a disabled constraint, for a MAP with COORDINATED, and for tables \
+that are split as described above.",
     bad: "
 REPLICAT rline
 USERIDALIAS gg_target

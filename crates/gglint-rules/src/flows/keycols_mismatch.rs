@@ -17,18 +17,22 @@ pub static RULE: Rule = Rule {
          its row.",
     ),
     explanation: "\
-Extract writes its own key columns with each update and delete, and Replicat finds the row by its \
-own. If Replicat needs a column that Extract does not count as key, the record may lack it, and \
-Replicat abends or misses the row.
+Replicat can abend or miss the row on an update or a delete. Extract writes the columns of its \
+own key to the trail, and Replicat finds the row by its own key. If Replicat's key has a column \
+that Extract's lacks, that column may not be in the record.
 
-KEYCOLS on one side is enough if the other side's table has a key on the same columns. Without a \
-definition that cannot be told, so the finding is only info. It is also info where the columns \
-differ but are all sent. The rule is silent if COLMAP assigns one of the columns. \
-A finding that the target has no key, or that a key column is not sent, outweighs this one.
+Give the TABLE and the MAP the same KEYCOLS, and log those columns on the source. `gglint keycols \
+TABLE` shows the key that each process uses now.
 
-On MySQL the rule also compares tables without KEYCOLS. A table with no primary key takes its \
-first-created unique index on NOT NULL columns for one, so another order on the target gives \
-another key, and Replicat abends.",
+On MySQL the rule also compares tables without KEYCOLS. If a table has no primary key, MySQL uses \
+its first-created unique index on NOT NULL columns. If the target's indexes were created in \
+another order, the keys differ and Replicat abends. Create them in the same order, or give both \
+tables the same primary key.
+
+KEYCOLS on one side is enough if the other side's table has a key on the same columns. The \
+finding is only info if that table has no definition, or if the keys differ but every column that \
+Replicat needs is sent. The rule is silent if COLMAP assigns one of the columns. If the target \
+has no key, or a key column is not sent, that finding is shown in place of this one.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

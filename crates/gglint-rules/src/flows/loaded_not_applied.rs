@@ -10,11 +10,14 @@ pub static RULE: Rule = Rule {
     summary: "A table that an initial load reads, but that its Replicat does not map",
     for_owner: Some("The first load skips this table, so the copy lacks all its older rows."),
     explanation: "\
-The Replicat of an initial load passes over each table that it has no MAP for, and the load ends \
-normally. The target table stays empty, and later updates and deletes find no row.
+The load ends normally, but the target table stays empty, and later updates and deletes find no \
+row. The Replicat of an initial load skips any table that it has no MAP for.
 
-The Replicat is the one that RMTTASK starts, or that reads the load's file. A wildcard is checked \
-table by table where definitions are known. The rule is silent if the Replicat excludes the table.",
+Add a MAP for the table to that Replicat, or leave the table out of the load.
+
+The rule checks the Replicat that RMTTASK starts, or the one that reads the load's file. With \
+table definitions, a wildcard is checked table by table. The rule is silent if the Replicat \
+excludes the table.",
     bad: "
 EXTRACT eload
 USERIDALIAS gg_source

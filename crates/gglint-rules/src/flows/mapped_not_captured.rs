@@ -11,12 +11,15 @@ pub static RULE: Rule = Rule {
     summary: "A table that a Replicat or a pump names, but that is not in its trail",
     for_owner: Some("The copy expects changes to this table, but none are sent, so it goes stale."),
     explanation: "\
-A MAP for a table that the Extract does not capture, or that a pump does not pass on, is never \
-used. Replicat runs without a message while the target table goes stale. A misspelt source name \
-has the same effect.
+The target table goes stale while Replicat runs without a message. The statement is never used, \
+because the Extract does not capture the table, or a pump does not pass it on. A misspelt source \
+name has the same effect.
 
-The rule needs to know which trail the process reads. A wildcard that selects nothing in the trail \
-is only info.",
+Add a TABLE to the Extract or the pump that lacks it, or correct or remove this statement. \
+`gglint explain --table NAME` shows which processes take the table.
+
+The rule is silent if gglint cannot tell which trail the process reads. For a wildcard that \
+matches nothing in the trail, the finding is only info.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

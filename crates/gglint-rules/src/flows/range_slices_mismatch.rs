@@ -17,13 +17,15 @@ pub static RULE: Rule = Rule {
          reach it twice.",
     ),
     explanation: "\
-`@RANGE (n, total)` passes one slice of a table's rows. Each number from 1 to the total must be \
-used once, with the same total and the same columns. Otherwise some rows are dropped without a \
-message, or are applied twice.
+Some of the table's rows are dropped without a message, or are applied twice. `@RANGE (n, total)` \
+passes slice number `n` of the rows, so the filters together must pass each slice exactly once.
 
-The rule compares the slices in one file, and in the files of one folder that share a login. A \
-single slice is never reported, since the others may be elsewhere. An Extract may write one slice \
-to several trails.",
+Use each number from 1 to the total once, with the same total and the same columns in every \
+filter.
+
+The rule compares the slices within one file, and across the files of one folder that share a \
+login. It never reports a single slice, because the others may be elsewhere. It also allows an \
+Extract to write the same slice to several trails.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

@@ -15,15 +15,19 @@ pub static RULE: Rule = Rule {
          newer values.",
     ),
     explanation: "\
-Where two databases replicate a table to each other, each Extract must skip what the Replicat \
-beside it has applied. Otherwise every change is sent back to where it came from, and collides \
-there or goes round for ever.
+Every change is sent back to the database that it came from, where it collides or goes round for \
+ever. When two databases replicate a table to each other, each Extract must skip the changes that \
+its local Replicat has applied.
 
-The rule needs all four processes, with each Extract sharing a folder and a login with its local \
-Replicat. It accepts EXCLUDETAG with that Replicat's tag (`00` unless SETTAG changes it), \
-EXCLUDEUSER, EXCLUDETRANS, a trace or filter table, and any row filter. It covers Oracle sources \
-only. A trace table with the default name works without any parameter: name it with TRACETABLE, so \
-that gglint can see it.",
+Add `TRANLOGOPTIONS EXCLUDETAG` to the Extract, with the local Replicat's tag. The tag is `00` \
+unless SETTAG changes it.
+
+The rule is also satisfied by EXCLUDEUSER, EXCLUDETRANS, a trace or filter table, or any row \
+filter. A trace table with the default name works without any parameter, but gglint cannot see it \
+unless you name it with TRACETABLE.
+
+The rule checks only Oracle sources. It needs the files of all four processes, and each Extract \
+must share a folder and a login with its local Replicat.",
     bad: "
 EXTRACT ewest
 USERIDALIAS gg_west

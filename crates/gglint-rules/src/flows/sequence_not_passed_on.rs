@@ -10,10 +10,13 @@ pub static RULE: Rule = Rule {
     summary: "A captured sequence that the pump has no SEQUENCE for",
     for_owner: None,
     explanation: "\
-Oracle asks for the same SEQUENCE statement in a pump as in the Extract that feeds it. Without it \
-the target's sequence can fall behind, and gives out used values after a switchover.
+The target's sequence can fall behind, and then gives out values that are already in use after a \
+switchover. Oracle asks for the same SEQUENCE statement in a pump as in the Extract that feeds \
+it.
 
-The rule needs the pump to be paired with an Extract that writes one trail. It is silent if \
+Copy the Extract's SEQUENCE statement to the pump.
+
+The rule checks only a pump that is paired with an Extract that writes one trail. It is silent if \
 another reader of that trail names the sequence or could apply it.",
     bad: "
 EXTRACT eshop

@@ -11,12 +11,15 @@ pub static RULE: Rule = Rule {
     summary: "A trail in the format of a later release than the process that reads it",
     for_owner: None,
     explanation: "\
-An Extract writes its trail in the format of its own release, unless FORMAT RELEASE names another. A \
-pump or a Replicat of an earlier release cannot read that format, and abends.
+A pump or a Replicat abends on a trail in the format of a later release than its own. An Extract \
+writes the format of its own release, unless FORMAT RELEASE names another.
 
-The rule needs the reader's release, from `release` in gglint.toml or in a `[[files]]` entry. It \
-takes 12.3 and 18, 19 and 21, and 23ai and 26ai for one format each. It is silent behind a \
-distribution path, which can change the format.",
+Add FORMAT RELEASE with the reader's release to this trail and to any trail that feeds it, or \
+upgrade the reader.
+
+The rule needs the reader's release, from `release` in `gglint.toml` or in a `[[files]]` entry. \
+It treats 12.3 and 18 as one format, and likewise 19 and 21, and 23ai and 26ai. It is silent if a \
+distribution path lies in between, because a path can change the format.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

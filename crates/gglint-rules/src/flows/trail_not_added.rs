@@ -10,11 +10,14 @@ pub static RULE: Rule = Rule {
     summary: "A trail that differs from the one in the Extract's ADD EXTTRAIL or ADD RMTTRAIL",
     for_owner: None,
     explanation: "\
-An Extract can write only to a trail that was added for its group. With any other name in its \
-parameter file, it stops at the start.
+The Extract stops at start-up if its parameter file names a trail that was not added for its \
+group.
 
-The rule compares the file with the project's command files, and reports a trail only if they add \
-another one that the file does not use. It is a warning because a command file may be out of date.",
+Use the same trail name in the parameter file and in the ADD EXTTRAIL or ADD RMTTRAIL command.
+
+The rule compares the parameter file with the project's command files. It reports a trail only if \
+they add a different trail, which the parameter file does not use. The finding is a warning \
+because a command file may be out of date.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

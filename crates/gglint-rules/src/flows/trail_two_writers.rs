@@ -9,11 +9,13 @@ pub static RULE: Rule = Rule {
     summary: "Two Extracts that write to one trail",
     for_owner: None,
     explanation: "\
-A trail belongs to one Extract. A second one that names it does not start, or overwrites what the \
-first has written. It usually comes from a copied parameter file.
+A trail belongs to one Extract. A second Extract that names it does not start, or overwrites what \
+the first has written. The usual cause is a copied parameter file.
 
-Two local trails are taken to be one if their paths are the same and the Extracts share a folder \
-and a login. Two remote trails are one if their paths, hosts and ports are the same.",
+Give the second Extract a trail of its own, and add a reader for that trail.
+
+Two local trails count as the same if their paths are the same and the Extracts share a folder \
+and a login. Two remote trails count as the same if their paths, hosts and ports are the same.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

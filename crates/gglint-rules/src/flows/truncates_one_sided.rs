@@ -11,20 +11,19 @@ pub static RULE: Rule = Rule {
     severity: Severity::Warning,
     impact: Impact::LosesData,
     summary: "GETTRUNCATES in the Extract or in the Replicat, but not in both",
-    for_owner: Some(
-        "When the table is emptied at the source, the copy keeps all its rows.",
-    ),
+    for_owner: Some("When the table is emptied at the source, the copy keeps all its rows."),
     explanation: "\
-Extract and Replicat both ignore TRUNCATE unless GETTRUNCATES stands above the table's statement. \
-With it on one side only, the target keeps rows that the source has removed, and later inserts can \
-collide with them.
+After a TRUNCATE on the source, the target keeps its rows, and later inserts can collide with \
+them. Extract and Replicat both ignore truncates by default, so both need GETTRUNCATES.
 
-Each table is judged by the statements that take it, so a GETTRUNCATES that comes too late, or that \
-an IGNORETRUNCATES or an include ends half-way down the file, does not count.
+Put GETTRUNCATES above the table's TABLE in the Extract, and above its MAP in the Replicat. It \
+does not count if it comes below the statement, or if an IGNORETRUNCATES turns it off first, even \
+one in an included file.
 
-The rule is silent under an IGNORETRUNCATES that ends no GETTRUNCATES, which only states a choice. \
-It is also silent for tables whose truncates the Extract replicates as DDL, and for targets that do \
-not apply deletes.",
+If the target is meant to keep its rows, say so with IGNORETRUNCATES. The rule is then silent, \
+unless that IGNORETRUNCATES turns off an earlier GETTRUNCATES; in that case, accept the finding. \
+The rule is also silent if the Extract replicates the table's truncates as DDL, or if the target \
+does not apply deletes.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -14,9 +14,14 @@ pub static RULE: Rule = Rule {
         "The columns that are meant to identify a row cannot be used, so replication stops.",
     ),
     explanation: "\
-KEYCOLS names columns of the source in TABLE, and of the target in MAP. The process stops if one \
-does not exist (OGG-00201) or has a type that no key can hold (OGG-00917). Under a wildcard, every \
-table must have the columns. A repeated column is a warning: it usually stands where another was \
+The process stops if a column in KEYCOLS does not exist (OGG-00201), or has a type that cannot be \
+part of a key (OGG-00917).
+
+Correct the list. In a TABLE, KEYCOLS names columns of the source, and in a MAP it names columns \
+of the target. Under a wildcard, every table must have those columns. `gglint keycols TABLE` \
+lists the candidates for a key.
+
+A column that is listed twice is only a warning. It usually stands where another column was \
 meant.",
     bad: "
 EXTRACT eshop

@@ -8,19 +8,23 @@ pub static RULE: Rule = Rule {
     name: "keyless-lob-table",
     severity: Severity::Warning,
     impact: Impact::RisksData,
-    summary: "A keyless table with a column that cannot join the key",
+    summary: "A keyless table with a LOB or another column that GoldenGate cannot compare",
     for_owner: Some(
         "Rows that differ only in a long text or binary column look the same, so a change can \
          hit the wrong row unnoticed.",
     ),
     explanation: "\
-With no usable key GoldenGate compares all columns, but it cannot compare a LOB, LONG, XMLTYPE or \
-similar column and leaves it out. Two rows that differ only there look the same, so an update or a \
-delete can change the wrong one, and nothing fails. The report gives the same warning as for any \
-keyless table.
+An update or a delete can change the wrong row, and nothing fails. With no usable key, GoldenGate \
+finds a row by comparing all its columns, but it leaves out LOB, LONG, XMLTYPE and similar \
+columns. Two rows that differ only in such a column look the same. The process's report file \
+gives only the warning that any keyless table gets.
 
-KEYCOLS that only lists all the other columns gives the same WHERE clause, so it does not clear \
-the finding. If those columns really are unique, say so with a unique key, or accept the table.",
+Give the table a key column, or exclude it. `gglint keycols TABLE` lists the candidates for a \
+key.
+
+KEYCOLS that just lists all the other columns does not clear the finding, because it gives the \
+same WHERE clause. If those columns really are unique, declare a unique key on them, or accept \
+the finding with a suppression comment.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

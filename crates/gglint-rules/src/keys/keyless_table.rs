@@ -14,17 +14,21 @@ pub static RULE: Rule = Rule {
          or miss it.",
     ),
     explanation: "\
-GoldenGate finds a row by its primary key, or else by a usable unique key. With neither, it \
-compares every column. Identical rows then cannot be told apart, each update and delete may scan \
-the table, and any column that differs on the target makes the row go missing.
+With no primary key and no usable unique key, GoldenGate finds a row by comparing all its \
+columns. Identical rows cannot be told apart, and each update or delete may scan the whole table. \
+If any column has another value on the target, Replicat does not find the row.
 
-A key is not usable if it is disabled or not validated, or if it is on an expression, a virtual or \
-invisible column, or (from release 19) only on columns that allow NULL. GLOBALS can lift some of \
-these limits, and gglint follows it.
+Give the table a key, or name columns that are unique together with KEYCOLS. `gglint keycols \
+TABLE` lists the candidates. Given the columns, it shows the edits for the table's TABLE and MAP \
+statements, and `--write` makes them. gglint never guesses KEYCOLS: the finding offers the \
+source's key only if there is one.
 
-The rule needs table definitions. It is silent for pass-through pumps, initial loads, targets that \
-only receive inserts, and Java adapter targets. gglint never guesses KEYCOLS: it offers the \
-source's key where there is one.",
+A key is not usable if it is disabled or not validated, or if it is on an expression, a virtual \
+column or an invisible column. From release 19 on, a key whose columns all allow NULL is not \
+usable either. GLOBALS can lift some of these limits, and gglint takes that into account.
+
+The rule needs table definitions. It is silent for pass-through pumps, initial loads, targets \
+that only receive inserts, and Java adapter targets.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

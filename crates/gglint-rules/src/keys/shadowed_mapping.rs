@@ -16,13 +16,16 @@ pub static RULE: Rule = Rule {
          not get what was intended.",
     ),
     explanation: "\
-Of two statements that send one table to one target, in one Replicat or under one trail, the \
-earlier is used (OGG-02081). A statement below a wildcard that already takes its table therefore \
-loses its KEYCOLS, its filter and any switch around it. A pass-through pump is worse: it writes \
-each change once for each statement.
+When two statements send the same table to the same target, in one Replicat or under one trail, \
+GoldenGate uses only the earlier one (OGG-02081). So if a wildcard above already selects the \
+table, the table's own statement is ignored, along with its KEYCOLS, its filter and any switch \
+around it. A pass-through pump is worse: it writes each change once for each statement.
 
-Put the statement for one table above the wildcard. That order is the usual idiom, and is not \
-reported. Nor are exceptions maps, or statements under ALLOWDUPTARGETMAP.",
+Move the table's own statement above the wildcard. If two statements name the same table, merge \
+them or remove one.
+
+The rule is silent when the table's own statement comes before the wildcard, which is the usual \
+order. It is also silent for exceptions maps, and for statements under ALLOWDUPTARGETMAP.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

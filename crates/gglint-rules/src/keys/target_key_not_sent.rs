@@ -18,14 +18,22 @@ pub static RULE: Rule = Rule {
          first one.",
     ),
     explanation: "\
-Each side chooses its key alone, and Replicat needs every column of the target's key to find a \
-row. That fails when the target has a key column that nothing is mapped to, one that gets a new \
-value with each change (such as `@DATENOW ()`), or one that the source does not log. Inserts still \
-apply, and Replicat abends at the first update or delete.
+Inserts apply, but Replicat abends at the first update or delete. The source and the target each \
+choose their own key, and Replicat needs every column of the target's key to find a row. It \
+cannot find the row if a key column of the target:
 
-It is most common on a keyless target, where every column is part of the key, so that an added \
-identity or audit column joins it. This finding then outweighs that of `keyless-table`, which \
-shows once this one is ignored or accepted.",
+- has nothing mapped to it,
+- gets a new value with each change, such as `@DATENOW ()`, or
+- is not logged by the source.
+
+This is most common on a keyless target. There every column is part of the key, including an \
+identity or audit column that only the target has.
+
+Give the MAP a KEYCOLS with only columns that identify a row and that the source logs. `gglint \
+keycols TABLE` lists the candidates.
+
+For a keyless target, this finding is shown in place of `keyless-table`. If you ignore or accept \
+it, that one appears.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

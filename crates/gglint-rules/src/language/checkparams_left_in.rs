@@ -10,7 +10,9 @@ pub static RULE: Rule = Rule {
     for_owner: None,
     explanation: "\
 With CHECKPARAMS the process checks its parameters, reports success and stops without moving any \
-data. The rule is silent inside a template's condition.",
+data. Remove it once the check has passed.
+
+The rule is silent if CHECKPARAMS is inside a template's condition.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

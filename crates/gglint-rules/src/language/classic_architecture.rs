@@ -10,9 +10,13 @@ pub static RULE: Rule = Rule {
     summary: "A Manager or a pump, on a release that has only Microservices Architecture",
     for_owner: None,
     explanation: "\
-From 23ai there is no Classic Architecture. Managed process profiles and purge tasks replace \
-Manager's parameters, and a distribution path replaces a pump. The file gets this one finding, \
-not one for each line. Once it is ignored or accepted, the others show.",
+This file cannot be used from release 23ai on, which has no Classic Architecture.
+
+Replace Manager's parameters with managed process profiles and purge tasks. Replace a pump with a \
+distribution path.
+
+The file gets this one finding, not one for each line. If you ignore or accept it, the others \
+appear.",
     bad: r#"
 === mgr.prm
 PORT 7809

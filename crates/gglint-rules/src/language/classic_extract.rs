@@ -12,8 +12,11 @@ pub static RULE: Rule = Rule {
     summary: "A classic Extract for Oracle, on a release that has only the integrated one",
     for_owner: None,
     explanation: "\
-Release 21 dropped classic capture for Oracle. The rule knows a classic Extract by options such \
-as DBLOGREADER and ASMUSER, and reports them together.",
+From release 21 on, an Extract for Oracle cannot use classic capture. Upgrade the group to an \
+integrated Extract, and remove the classic options.
+
+gglint recognises a classic Extract by options such as DBLOGREADER and ASMUSER, and reports them \
+in one finding.",
     bad: r#"
 EXTRACT eshop
 USERIDALIAS gg_source

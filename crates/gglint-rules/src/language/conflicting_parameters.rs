@@ -12,9 +12,11 @@ pub static RULE: Rule = Rule {
     summary: "Two parameters or options that exclude each other",
     for_owner: None,
     explanation: "\
-Examples are COLS with COLSEXCEPT, APPEND with PURGE, SOURCEISTABLE with a trail, and \
-APPLY_PARALLELISM with its minimum or maximum. Branches of a template that are not rendered \
-together do not conflict.",
+GoldenGate does not accept the two together, so remove one of them. Examples are COLS with \
+COLSEXCEPT, APPEND with PURGE, SOURCEISTABLE with a trail, and APPLY_PARALLELISM with its minimum \
+or maximum.
+
+The rule is silent if the two are in branches of a template that are never rendered together.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

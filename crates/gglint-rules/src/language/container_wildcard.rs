@@ -7,12 +7,18 @@ pub static RULE: Rule = Rule {
     name: "container-wildcard",
     severity: Severity::Warning,
     impact: Impact::Stops,
-    summary: "A wildcard for a container that the rest of the statement or its trail cannot serve",
+    summary: "A wildcard for a container, where no container name is available to match it",
     for_owner: None,
     explanation: "\
-A wildcard in the target's container needs a container in the source to take its name from. A \
-trail written in a format before 12.1 holds no containers, and nor does a definitions file \
-written with NOCATALOG. Oracle calls a container a catalog.",
+The mapping probably fails, because the wildcard has no container name to work with. (Oracle also \
+calls a container a catalog.) The name is missing when:
+
+- the target's container is a wildcard, but the source has no container,
+- the trail is written in a format before 12.1, which holds no containers, or
+- the definitions file is written with NOCATALOG.
+
+Name one container in place of the wildcard. In the first case, you can give the source a \
+container instead.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

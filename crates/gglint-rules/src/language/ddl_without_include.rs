@@ -9,8 +9,12 @@ pub static RULE: Rule = Rule {
     summary: "A DDL parameter that only excludes",
     for_owner: None,
     explanation: "\
-EXCLUDE narrows an INCLUDE. Alone it selects nothing, so no DDL is replicated at all. `DDL \
-EXCLUDE ALL` means just that, and is accepted.",
+No DDL is replicated at all. EXCLUDE only narrows what an INCLUDE selects, so by itself it \
+selects nothing.
+
+Put INCLUDE MAPPED or INCLUDE ALL before the EXCLUDE.
+
+The rule is silent for `DDL EXCLUDE ALL`, which is meant to replicate no DDL.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

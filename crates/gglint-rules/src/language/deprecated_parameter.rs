@@ -12,8 +12,10 @@ pub static RULE: Rule = Rule {
     summary: "A parameter or option that the chosen release deprecates or ignores",
     for_owner: None,
     explanation: "\
-The process still starts, but a later release may refuse it. Without `--release` the rule is \
-silent.",
+The process still starts, but a later release may refuse the parameter. Replace or remove it \
+before you upgrade.
+
+The rule is silent unless you set the release, with `--release` or in `gglint.toml`.",
     bad: r#"
 EXTRACT eshop
 USERIDALIAS gg_source

@@ -15,11 +15,14 @@ pub static RULE: Rule = Rule {
         "A piece of text is mistaken for a column's name, so replication stops at this table.",
     ),
     explanation: "\
-Before 12.1 double quotes made a literal. Now they make a name, so a mapping kept from 11.2 \
-refers to columns that do not exist, and the process abends when it resolves the table.
+The process abends when it resolves the table. Before release 12.1, text in double quotes was a \
+literal. Now it is a name, so a mapping that was kept from 11.2 refers to columns that do not \
+exist.
 
-The rule reports what cannot be a column, such as the keys of @GETENV, and upper-case text that \
-is compared with an unquoted column. It is silent on release 11.2, and if GLOBALS has \
+Put every literal of the statement in single quotes.
+
+The rule reports text that cannot be a column, such as the arguments of @GETENV, and upper-case \
+text that is compared with an unquoted column. It is silent on release 11.2, and if GLOBALS has \
 NOUSEANSISQLQUOTES.",
     bad: r#"
 REPLICAT rshop

@@ -10,8 +10,11 @@ pub static RULE: Rule = Rule {
     summary: "A GGSCI or Admin Client command in a parameter file",
     for_owner: None,
     explanation: "\
-Commands such as ADD EXTTRAIL and START REPLICAT are run once, at the prompt or from an obey \
-file. A process that meets one in its parameter file does not start.",
+A process does not start if its parameter file holds a command such as ADD EXTTRAIL or START \
+REPLICAT.
+
+Remove the command from this file. Run it once in GGSCI or Admin Client, at the prompt or from an \
+obey file.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

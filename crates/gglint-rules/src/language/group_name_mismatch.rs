@@ -11,12 +11,14 @@ pub static RULE: Rule = Rule {
     summary: "A group name that differs from the file's name",
     for_owner: None,
     explanation: "\
-A group reads the file that has its name, and abends if the file names another group. This \
-usually follows a copy. It is right only if the group was added with a PARAMS path, or the file \
-is renamed when it is deployed.
+A group reads the parameter file that has its name, and abends if that file names another group. \
+The usual cause is a copied file.
 
-A file whose name could not be a group's gets info, as does a spare copy such as `rshop_old.prm`. \
-A template gets nothing.",
+Correct the group name, or rename the file. The names may differ only if the group was added with \
+a PARAMS path, or if the file is renamed when it is deployed.
+
+The finding is only info if the file's name could not be a group's name, or looks like a spare \
+copy, such as `rshop_old.prm`. The rule is silent in a template.",
     bad: "
 === rstock.prm
 REPLICAT rshop

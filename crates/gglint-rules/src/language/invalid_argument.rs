@@ -14,12 +14,14 @@ pub static RULE: Rule = Rule {
     summary: "An argument that is missing, surplus, of the wrong kind or out of range",
     for_owner: None,
     explanation: "\
-The arguments of each parameter, option and function are matched against its grammar in the \
-catalogue. A fault is an error where Oracle's pages give that grammar, and otherwise a warning. \
-A template placeholder stands for any arguments.
+The arguments of this parameter, option or function do not fit its syntax, so the process is \
+likely to refuse them. The rule also reports values that contradict each other, such as a BEGIN \
+after the END or slice 3 of 2 in @RANGE, and a format that @DATE does not know.
 
-The rule also reports values that contradict each other, such as a BEGIN after the END or slice \
-3 of 2 in @RANGE, and a format that @DATE does not know.",
+Correct the arguments as the finding says.
+
+The finding is an error if Oracle's documentation gives the syntax, and otherwise a warning. The \
+rule accepts a template's placeholder in place of any arguments.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -11,9 +11,11 @@ pub static RULE: Rule = Rule {
     summary: "A WHERE that needs FILTER, or a FILTER that compares text",
     for_owner: None,
     explanation: "\
-WHERE only compares columns with literals, @NULL, @PRESENT and @ABSENT. Arithmetic and functions \
-belong in FILTER. FILTER compares numbers, so text needs @STREQ or a WHERE: compared directly, \
-it may select the wrong rows.",
+GoldenGate refuses a WHERE that holds arithmetic or a function. WHERE can only compare columns \
+with literals, @NULL, @PRESENT and @ABSENT. Move any other condition to a FILTER.
+
+A FILTER that compares text directly may select the wrong rows, because FILTER compares numbers. \
+Compare the text with @STREQ, or in a WHERE.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

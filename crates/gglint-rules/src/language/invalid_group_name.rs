@@ -10,11 +10,12 @@ pub static RULE: Rule = Rule {
     summary: "A group name that is too long",
     for_owner: None,
     explanation: "\
-ADD EXTRACT and ADD REPLICAT refuse a name of more than eight characters, so no group can match \
-the file.
+ADD EXTRACT and ADD REPLICAT refuse a name of more than eight characters, so no group can use \
+this file. Shorten the name, and rename the file to match.
 
-Up to release 21, a parallel or coordinated Replicat may have only five, because each thread adds \
-its number. No such limit was found for 23ai, so this is info unless `release` is set.",
+Up to release 21, the name of a parallel or coordinated Replicat can have only five characters, \
+because each thread adds its number. No such limit is known for 23ai, so that finding is only \
+info unless `release` is set.",
     bad: "
 REPLICAT rshopfloor
 USERIDALIAS gg_target

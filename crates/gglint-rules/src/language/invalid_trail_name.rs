@@ -9,9 +9,12 @@ pub static RULE: Rule = Rule {
     summary: "A trail whose name is longer than two characters",
     for_owner: None,
     explanation: "\
-A trail is a folder and a name of two characters, to which GoldenGate adds a sequence number. A \
-longer name cannot be added to the Extract, which then abends. EXTFILE and RMTFILE take any \
-name.",
+The Extract abends, because a trail with a longer name cannot be added to it. A trail is a folder \
+and a name of two characters, to which GoldenGate adds a sequence number.
+
+Use a name such as `./dirdat/aa`, here and in the trail's ADD command.
+
+The rule is silent for EXTFILE and RMTFILE, which take any name.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

@@ -12,15 +12,15 @@ pub static RULE: Rule = Rule {
     summary: "A placeholder in text that is deployed as it is",
     for_owner: None,
     explanation: "\
-GoldenGate does not fill in `{{ name }}`, `${NAME}` or `<name>`. It takes the signs for part of a \
-name or refuses the parameter, so the process does not start, or a table is not replicated.
+The process does not start, or a table is not replicated. GoldenGate does not fill in `{{ name \
+}}`, `${NAME}` or `<name>`. It reads the placeholder as part of a name, or refuses the parameter.
 
-The rule looks only at text that is meant to be final: a template that was rendered with its \
-variables, a snapshot of a deployment, and the files of a project that sets `deployed = true`. \
-Fill the value in, or find out why the step that should have done so passed it over.
+Write the value in, or find out why the step that deploys the file did not.
 
-`?NAME` and `$NAME` are not reported, because the environment of the process may supply them. Nor \
-is text in quotes, unless it holds Jinja's `{{`.",
+The rule checks only text that is meant to be final: a template that was rendered with its \
+variables, a snapshot of a deployment, and the files of a project that sets `deployed = true`. It \
+is silent for `?NAME` and `$NAME`, because the environment of the process may supply them. It is \
+also silent for text in quotes, unless that holds Jinja's `{{`.",
     bad: "
 === gglint.toml
 deployed = true

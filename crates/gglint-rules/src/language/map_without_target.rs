@@ -12,8 +12,10 @@ pub static RULE: Rule = Rule {
     summary: "A mapping in a Replicat that has no TARGET",
     for_owner: None,
     explanation: "\
-Replicat needs a TARGET even where the names are the same. It takes a TABLE without one only for \
-EVENTACTIONS that ignore or discard the record.",
+Replicat refuses a mapping without a TARGET, even if the source and the target have the same \
+name. Add TARGET with the target table's name.
+
+The only exception is a TABLE statement whose EVENTACTIONS ignore or discard the record.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

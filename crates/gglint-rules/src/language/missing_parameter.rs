@@ -15,11 +15,14 @@ pub static RULE: Rule = Rule {
     summary: "A parameter or option that the file or another parameter needs, left out",
     for_owner: None,
     explanation: "\
-A file needs the name of its process and a TABLE or MAP, and an Extract needs a trail. Some \
-parameters and options need others: RMTHOST a port, QUERY an ID, INSERTAPPEND a BATCHSQL. An \
-Extract with auto capture needs no TABLE.
+The process lacks something that it needs to run. Every file needs the name of its process and a \
+TABLE or MAP, and an Extract needs a trail. Some parameters and options also need others: RMTHOST \
+needs a port, QUERY needs an ID, and INSERTAPPEND needs BATCHSQL.
 
-The rule is silent in a fragment, and where a placeholder or an include that was not found could \
+Add what the finding names.
+
+An Extract with auto capture needs no TABLE. The rule is silent in an include file that is \
+checked by itself. It is also silent if a placeholder, or an include that was not found, could \
 supply what is missing.",
     bad: "
 REPLICAT rshop

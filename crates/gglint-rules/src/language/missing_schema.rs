@@ -11,8 +11,12 @@ pub static RULE: Rule = Rule {
     summary: "A table in TABLE or MAP that is named without its schema",
     for_owner: None,
     explanation: "\
-GoldenGate takes such a name for a table of the login's own schema, which is rarely meant, or \
-else abends or skips the mapping. The target of a Java adapter is not checked.",
+GoldenGate looks for the table in the schema of the user that it logs in as, which is rarely what \
+was meant. Or else it abends, or skips the mapping.
+
+Write the name as `schema.table`.
+
+The rule is silent for the target of a Java adapter.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

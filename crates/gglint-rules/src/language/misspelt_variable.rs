@@ -10,13 +10,14 @@ pub static RULE: Rule = Rule {
     name: "misspelt-variable",
     severity: Severity::Warning,
     impact: Impact::RisksData,
-    summary: "A SETENV whose name is one slip away from a variable that the process reads",
+    summary: "A SETENV whose name looks like a misspelling of a variable that the process reads",
     for_owner: None,
     explanation: "\
-SETENV takes any name, so a slip gives no error. The process then runs with the value that it \
-inherits, and may log in to another database or convert text to the wrong character set.
+The process may log in to another database, or convert text to the wrong character set. SETENV \
+accepts any name, so a misspelt one gives no error, and the process runs with the value that it \
+inherits.
 
-If the name is meant, add it to `parameters` in `gglint.toml`.",
+Correct the name. If it is right, add it to `parameters` in `gglint.toml`.",
     bad: "
 REPLICAT rshop
 SETENV (ORACLE_SDI = 'shop')

@@ -11,9 +11,11 @@ pub static RULE: Rule = Rule {
     summary: "An Extract over several containers, on release 23ai or later",
     for_owner: None,
     explanation: "\
-Oracle Database 23ai supports only one Extract for each PDB. An Extract at the root still works \
-against an older database, and downstream capture stays at the root, so this is a warning and is \
-silent beside MININGUSER.",
+Oracle Database 23ai does not support one Extract for several PDBs. Before the database moves to \
+23ai, register an Extract in each PDB.
+
+The finding is a warning because an Extract at the root still works against an older database. \
+The rule is silent if the Extract has MININGUSER, because downstream capture stays at the root.",
     bad: r#"
 EXTRACT eshop
 USERIDALIAS gg_source

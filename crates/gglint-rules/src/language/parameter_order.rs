@@ -13,9 +13,12 @@ pub static RULE: Rule = Rule {
     summary: "A parameter that comes before one that it must follow",
     for_owner: None,
     explanation: "\
-GoldenGate reads a file from the top. CHARSET must be on the first line, then comes the \
-process's name. SETENV goes before the login, the login before any TABLE or MAP, RMTHOST before \
-RMTTRAIL, and a trail before its tables.",
+GoldenGate reads a file from the top, and some parameters work only after others. Move the \
+parameter so that the file has this order:
+
+- CHARSET, if there is one, is on the first line, and the process's name comes next.
+- SETENV comes before the login, and the login before any TABLE or MAP.
+- RMTHOST comes before RMTTRAIL, and a trail before its tables.",
     bad: "
 REPLICAT rshop
 MAP shop.item, TARGET shop_dr.item;

@@ -12,8 +12,10 @@ pub static RULE: Rule = Rule {
     summary: "A parameter, option or function that the chosen release does not have yet",
     for_owner: None,
     explanation: "\
-An older release treats it as an unknown name and does not start. Without `--release` the rule \
-is silent.",
+The process does not start, because its release does not know this name yet. Remove it, or \
+upgrade first.
+
+The rule is silent unless you set the release, with `--release` or in `gglint.toml`.",
     bad: r#"
 EXTRACT eshop
 USERIDALIAS gg_source

@@ -9,13 +9,15 @@ pub static RULE: Rule = Rule {
     impact: Impact::Upkeep,
     summary: "A pump that maps nothing but has no PASSTHRU, before release 12.2",
     for_owner: None,
-    explanation:
-        "\
-Without PASSTHRU a pump of release 11.2 or 12.1 looks up the definition of each table in the \
-database. A pump that neither filters nor maps has no use for them, and yet depends on a login \
-and on every table still being there.
+    explanation: "\
+Without PASSTHRU, a pump of release 11.2 or 12.1 looks up the definition of each table in the \
+database. It then depends on a login, and on every table still being there. A pump that neither \
+filters nor maps does not need the definitions.
 
-The rule needs `release` to be set. From 12.2 on the definitions are in the trail, so it is silent.",
+Add PASSTHRU above the first TABLE.
+
+The rule needs `release` to be set. It is silent from 12.2 on, where the definitions are in the \
+trail.",
     bad: "
 EXTRACT pshop
 RMTHOST far, MGRPORT 7809

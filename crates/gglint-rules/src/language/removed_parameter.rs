@@ -12,8 +12,11 @@ pub static RULE: Rule = Rule {
     summary: "A parameter or option that the chosen release no longer has",
     for_owner: None,
     explanation: "\
-Set `--release` to the release that you are moving to, and this lists what must change first, \
-with the replacement. Without a release it is silent.",
+The release that you chose no longer accepts this parameter or option. Remove it, or use the \
+replacement that the finding names.
+
+Before an upgrade, set `--release` to the new release to list what must change first. The rule is \
+silent unless you set the release, with that option or in `gglint.toml`.",
     bad: r#"
 EXTRACT eshop
 USERIDALIAS gg_source

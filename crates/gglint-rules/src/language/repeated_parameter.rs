@@ -12,11 +12,14 @@ pub static RULE: Rule = Rule {
     summary: "A parameter or a TABLE or MAP option that may be given once, given again",
     for_owner: None,
     explanation: "\
-A file may hold only one DDL parameter. Of most others GoldenGate keeps the last and refuses a \
-few, so a repeat with another value is a warning, and one with the same value is info.
+GoldenGate refuses a second DDL parameter. For most other parameters it uses the last one, and \
+for a few it refuses the repeat.
 
-Branches of a template that are not rendered together are no repeats, nor are the logins of \
-different threads.",
+Join the DDL parameters into one statement. For other parameters, remove one of the two. Such a \
+repeat is a warning if the values differ, and only info if they are the same.
+
+The rule is silent for branches of a template that are never rendered together, and for the \
+logins of different threads.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

@@ -11,10 +11,13 @@ pub static RULE: Rule = Rule {
     summary: "Text in single quotes on release 11.2, where literals take double quotes",
     for_owner: None,
     explanation: "\
-Single quotes became the rule for literals in 12.1. Release 11.2 follows that rule only if GLOBALS \
-has USEANSISQLQUOTES, so a mapping that was copied from a later release may not work there.
+A mapping that was copied from a later release may not work on 11.2. Literals take single quotes \
+from 12.1 on, but on 11.2 they take double quotes, unless GLOBALS has USEANSISQLQUOTES.
 
-The rule needs `release` to be 11.2. It leaves the query of a SQLEXEC alone.",
+Put the literals in double quotes. If every file of the installation uses single quotes, add \
+USEANSISQLQUOTES to GLOBALS instead.
+
+The rule needs `release` to be 11.2. It does not check the query of a SQLEXEC.",
     bad: "
 REPLICAT rshop
 USERID gg_target

@@ -11,11 +11,13 @@ pub static RULE: Rule = Rule {
     summary: "A target that repeats the source's partial wildcard",
     for_owner: None,
     explanation: "\
-A `*` in the target receives the whole source name, not only the part that the source's `*` \
-matched. With `ord*` on both sides, ORDERS is mapped to ORDORDERS, and Replicat abends when it \
-finds no such table. A plain `*` keeps the name.
+Replicat looks for a target with the wrong name, and abends when it finds no such table. A `*` in \
+the target receives the whole source name, not only the part that the source's `*` matched. With \
+`ord*` on both sides, ORDERS is mapped to ORDORDERS.
 
-The rule is silent where the definitions hold a target with the doubled name.",
+To keep the source's name, write a plain `*` as the target table.
+
+The rule is silent if the table definitions have a target with the doubled name.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

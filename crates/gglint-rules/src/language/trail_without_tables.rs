@@ -12,9 +12,12 @@ pub static RULE: Rule = Rule {
     summary: "A trail that no TABLE follows, in an Extract that writes to another",
     for_owner: None,
     explanation: "\
-A trail receives the tables that are listed between it and the next trail. Two trails in a row \
-do not share the list below them: the first stays empty, and whatever reads it gets nothing. A \
-pump's input is named in its ADD EXTRACT command, not by EXTTRAIL.",
+The trail stays empty, and whatever reads it gets nothing. A trail receives only the tables that \
+are listed between it and the next trail, so two trails in a row do not share the list below \
+them.
+
+List the trail's tables directly below it, or remove it. If it was meant as a pump's input, \
+remove it: the pump's ADD EXTRACT command names the input, and EXTTRAIL does not.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

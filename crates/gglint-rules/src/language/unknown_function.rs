@@ -13,8 +13,13 @@ pub static RULE: Rule = Rule {
     summary: "A name with `@` that is not a column function",
     for_owner: None,
     explanation: "\
-The process abends when it resolves the mapping, which may be long after it started. A near miss \
-of a known function is an error, and any other name a warning.",
+The process abends when it resolves the mapping, which may be long after it started.
+
+Correct the name, or use one of GoldenGate's column functions; SQL's functions are not available. \
+If the function is real, add it to `parameters` in `gglint.toml`.
+
+The finding is an error if the name looks like a misspelling of a known function, and otherwise a \
+warning.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

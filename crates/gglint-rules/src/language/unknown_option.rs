@@ -15,10 +15,12 @@ pub static RULE: Rule = Rule {
     summary: "A word that is not an option of its parameter, function, TABLE or MAP",
     for_owner: None,
     explanation: "\
-GoldenGate does not start with an option that it does not know. This is an error where Oracle's \
-pages list every option, and otherwise a warning. An option that starts with `_` is accepted.
+The process does not start with an option that GoldenGate does not know.
 
-If the option is real, add it to `parameters` in `gglint.toml`.",
+Correct or remove the option. If it is real, add it to `parameters` in `gglint.toml`.
+
+The finding is an error if Oracle's documentation lists every option that can stand there, and \
+otherwise a warning. The rule is silent for an option that starts with `_`.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

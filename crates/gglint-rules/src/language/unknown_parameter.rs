@@ -12,12 +12,13 @@ pub static RULE: Rule = Rule {
     summary: "A name that is not a parameter",
     for_owner: None,
     explanation: "\
-GoldenGate does not start with a parameter that it does not know. A near miss of a known name, \
-or a word that cannot be a name, is an error. Any other name is a warning, because gglint's \
-catalogue may lack it. A name that starts with `_` is one that Oracle does not publish, and is \
-info.
+The process does not start with a parameter that GoldenGate does not know.
 
-If the parameter is real, add it to `parameters` in `gglint.toml`.",
+Correct or remove the parameter. If it is real, add it to `parameters` in `gglint.toml`.
+
+The finding is an error if the word looks like a misspelling of a known parameter, or cannot be a \
+name at all. For any other name it is a warning, because gglint's catalogue may lack it. For a \
+name that starts with `_`, which Oracle does not publish, it is only info.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -13,8 +13,10 @@ pub static RULE: Rule = Rule {
     summary: "A parameter or option for another kind of database",
     for_owner: None,
     explanation: "\
-A file that was copied from another platform often keeps parameters that only that database has. \
-The rule needs `database` in `gglint.toml`.",
+The process refuses or ignores this parameter or option, because it exists only for another kind \
+of database. Remove it. The usual cause is a file that was copied from another platform.
+
+The rule is silent unless you set the database, with `--database` or in `gglint.toml`.",
     bad: r#"
 REPLICAT rshop
 USERIDALIAS gg_target

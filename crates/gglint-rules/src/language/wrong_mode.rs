@@ -14,13 +14,16 @@ pub static RULE: Rule = Rule {
     summary: "A parameter or option that the process cannot use in its mode",
     for_owner: None,
     explanation: "\
-Some parameters are only for an integrated, parallel or coordinated process, a pump or an \
-initial load, and some are barred there: DDL in a pump, PASSTHRU in a primary Extract, \
-ALLOWDUPTARGETMAP in an integrated or parallel Replicat on Oracle.
+The process refuses this parameter or option, or ignores it. Some are only for an integrated, \
+parallel or coordinated process, a pump or an initial load, and some are not allowed there. \
+Examples are DDL in a pump, PASSTHRU in a primary Extract, and ALLOWDUPTARGETMAP in an integrated \
+or parallel Replicat on Oracle.
 
-The mode comes from `mode` in `gglint.toml`, from an ADD command in an obey file, or from \
-parameters such as INTEGRATEDPARAMS. The rule is silent where the mode is not known, and a \
-warning where it is guessed.",
+Remove it. If gglint has the process's mode wrong, set `mode` in `gglint.toml`.
+
+gglint takes the mode from `mode`, from an ADD command in an obey file, or from parameters such \
+as INTEGRATEDPARAMS. If it has to guess the mode, the finding is only a warning. If the mode is \
+not known, the rule is silent.",
     bad: "
 EXTRACT pshop
 PASSTHRU

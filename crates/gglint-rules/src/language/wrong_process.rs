@@ -14,12 +14,15 @@ pub static RULE: Rule = Rule {
     summary: "A parameter, option or function that belongs to another kind of process",
     for_owner: None,
     explanation: "\
-Each parameter is valid for some of Extract, Replicat, Manager, DEFGEN and the GLOBALS file, and \
-any other refuses it. HANDLECOLLISIONS in an Extract and CHECKPOINTTABLE in a Replicat are \
-typical. A Replicat takes TABLE only to carry EVENTACTIONS, so one that has a TARGET and no \
-EVENTACTIONS is a MAP under the wrong name.
+A process refuses a parameter that belongs to another kind of file: that of an Extract, a \
+Replicat, Manager or DEFGEN, or GLOBALS. Typical examples are HANDLECOLLISIONS in an Extract and \
+CHECKPOINTTABLE in a Replicat.
 
-The rule is silent in a fragment, where nothing says which process reads the file.",
+Move it to the right file, or remove it. In a Replicat, TABLE is only for EVENTACTIONS, so change \
+a TABLE that has a TARGET and no EVENTACTIONS to MAP.
+
+The rule is silent in an include file that is checked by itself, because nothing says which \
+process reads it.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -10,10 +10,10 @@ pub static RULE: Rule = Rule {
     summary: "An ACCESSRULE that lets any host in without a password",
     for_owner: None,
     explanation: "\
-Manager does not ask who is calling. Any host that a rule allows can start processes and write \
-files as the owner of the installation.
+Any host that the ACCESSRULE allows can start processes and write files as the owner of the \
+installation, because Manager asks for no login.
 
-Name the hosts that send to this one, with one rule for each.",
+Use IPADDR to name the hosts that send to this one, with one ACCESSRULE for each.",
     bad: "
 === mgr.prm
 PORT 7809

@@ -9,10 +9,11 @@ pub static RULE: Rule = Rule {
     summary: "BATCHERRORMODE in a Replicat that has no HANDLECOLLISIONS",
     for_owner: None,
     explanation: "\
-BATCHERRORMODE settles a duplicate or a missing row inside the batch, and needs HANDLECOLLISIONS \
-to do so. Without it, Replicat runs until the first collision and then fails.
+Replicat runs until the first duplicate or missing row, and then fails. BATCHERRORMODE resolves \
+such a collision inside the batch, and needs HANDLECOLLISIONS to do so.
 
-Remove BATCHERRORMODE. Adding HANDLECOLLISIONS would hide every collision for good.",
+Remove BATCHERRORMODE, so that a failed batch is retried row by row. Do not add HANDLECOLLISIONS \
+instead, because it would hide every collision from then on.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

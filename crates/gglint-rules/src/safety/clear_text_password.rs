@@ -13,13 +13,13 @@ pub static RULE: Rule = Rule {
     summary: "A password that anyone who reads the file can use",
     for_owner: None,
     explanation: "\
-A GoldenGate user can read or change every replicated table. Its password in a parameter file \
-reaches everyone who can read the file, its backups or its history. That holds for a login \
-that is commented out, too.
+Anyone who can read the file, its backups or its history gets the password, even if the login is \
+commented out. A GoldenGate user can read or change every replicated table.
 
-Put the login in the credential store and name it with USERIDALIAS, then change the password. An \
-encrypted password and a template's placeholder are not reported. ENCRYPTKEY DEFAULT is info, \
-since every installation has that key.",
+Put the login in the credential store and name it with USERIDALIAS, then change the password.
+
+The rule is silent for an encrypted password and for a template's placeholder. It reports \
+ENCRYPTKEY DEFAULT as info, because every installation has that key.",
     bad: "
 REPLICAT rshop
 USERID ggadmin@shop, PASSWORD not_a_real_one

@@ -13,13 +13,16 @@ pub static RULE: Rule = Rule {
          again.",
     ),
     explanation: "\
-After a table is loaded as of one commit sequence number (CSN), a filter should skip the changes up \
-to that number, which the load already holds. With the comparison the wrong way round it does the \
-opposite. The process keeps running, and the table never changes again.
+The process keeps running, but the table never changes again. After a table is loaded as of a \
+commit sequence number (CSN), a filter should skip the changes up to that number, which the load \
+already holds. This filter does the opposite.
 
-Turn the comparison round. The rule is silent where another statement in the folder takes the later \
-changes: one with the same target, or one whose filter passes what comes after a CSN. It is also \
-silent on a statement with EVENTACTIONS.",
+Reverse the comparison, so that it passes a greater CSN. If the process has already run with this \
+filter, reload the table.
+
+The rule is silent if another statement in the folder takes the later changes: one with the same \
+target, or one whose filter passes the changes after a CSN. It is also silent for a statement \
+with EVENTACTIONS.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -12,12 +12,14 @@ pub static RULE: Rule = Rule {
     summary: "`DDL INCLUDE ALL` in a Replicat that maps only some schemas",
     for_owner: None,
     explanation: "\
-Replicat runs the DDL on an object that it does not map under the source's own schema and name. \
-If the target lacks that schema, Replicat abends. If it has the schema, an object changes that \
-this Replicat was never meant to touch.
+With INCLUDE ALL, Replicat also runs DDL for objects that it does not map, under the source's own \
+schema and name. If the target lacks that schema, Replicat abends. If the target has it, Replicat \
+changes an object that it was never meant to touch.
 
-The rule is silent if the statement narrows itself by name or excludes UNMAPPED, and if the \
-Extract is known to capture no DDL beyond what this Replicat maps.",
+Use INCLUDE MAPPED. Add INCLUDE OTHER if users and roles must be replicated too.
+
+The rule is silent if the DDL parameter is limited to some object names or excludes UNMAPPED. It \
+is also silent if the Extract is known to capture DDL only for what this Replicat maps.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -13,12 +13,13 @@ pub static RULE: Rule = Rule {
          can be lost.",
     ),
     explanation: "\
-When DDL fails and the process carries on, the target's structure falls behind. The rows that need \
-the new column or table fail much later, with nothing to say why.
+When DDL fails and the process carries on, the target's structure falls behind. The rows that \
+need the new column or table fail much later, with nothing to say why.
 
-Let the process abend, and name only the errors that you know to be harmless. The finding is info \
-for an error that means that the object exists already or is gone already, and for a rule that \
-INCLUDE narrows to some objects or operations.",
+Let the process abend, and skip only the error numbers that you know to be harmless.
+
+The finding is only info if the error means that the object already exists or is already gone, or \
+if INCLUDE limits the DDLERROR to some objects or operations.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

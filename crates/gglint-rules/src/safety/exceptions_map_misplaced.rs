@@ -9,11 +9,12 @@ pub static RULE: Rule = Rule {
     summary: "An EXCEPTIONSONLY map with a wildcard, or apart from its table's ordinary MAP",
     for_owner: Some("A change that fails may not be kept for repair, so it can be lost."),
     explanation: "\
-Oracle supports EXCEPTIONSONLY for one named table, in a MAP that comes straight after that \
-table's ordinary MAP. Anywhere else it cannot be relied on to keep the rows that fail. If it is \
-the table's only MAP, the table is not replicated at all.
+This exceptions map may not keep the rows that fail. Oracle supports EXCEPTIONSONLY only for one \
+named table, in a MAP directly below that table's ordinary MAP. If the table has no ordinary MAP, \
+it is not replicated at all.
 
-For a wildcard, put MAPEXCEPTION inside the ordinary MAP.",
+Put the table's ordinary MAP directly above this one. For a wildcard, use MAPEXCEPTION inside the \
+ordinary MAP instead.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

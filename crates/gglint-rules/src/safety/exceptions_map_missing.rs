@@ -15,11 +15,12 @@ pub static RULE: Rule = Rule {
     summary: "REPERROR sends failures to an exceptions map that does not exist",
     for_owner: Some("A change that fails may not be kept for repair, so it can be lost."),
     explanation: "\
-EXCEPTION and TRANSEXCEPTION hand a failed change to the table's exceptions map. A table without \
-one has nowhere to keep it, which shows only at the first failure.
+A change that fails has nowhere to be kept, and you find that out only at the first failure. \
+EXCEPTION and TRANSEXCEPTION send a failed change to the table's exceptions map, but this table \
+has none.
 
-Add MAPEXCEPTION to each MAP that the rule covers, or a second MAP with EXCEPTIONSONLY right below \
-it. To cover only some tables, move the REPERROR into their MAPs.",
+Add MAPEXCEPTION to each MAP that the REPERROR covers, or put a second MAP with EXCEPTIONSONLY \
+directly below each. To cover only some tables, move the REPERROR into their MAPs.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -13,9 +13,11 @@ pub static RULE: Rule = Rule {
         "The table of failed changes is never written, so it looks as if nothing ever failed.",
     ),
     explanation: "\
-An exceptions map receives only the failures that a REPERROR rule answers with EXCEPTION or \
-TRANSEXCEPTION, and the conflicts of RESOLVECONFLICT. Without either, its table stays empty, which \
-reads as proof that nothing failed.",
+The exceptions table stays empty, which looks like proof that nothing has failed. An exceptions \
+map receives only the failures that REPERROR answers with EXCEPTION or TRANSEXCEPTION, and the \
+conflicts of RESOLVECONFLICT. Neither applies to this table.
+
+Put `REPERROR (DEFAULT, EXCEPTION)` above the table's ordinary MAP.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

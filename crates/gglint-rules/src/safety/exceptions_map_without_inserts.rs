@@ -10,9 +10,10 @@ pub static RULE: Rule = Rule {
     summary: "An exceptions map without INSERTALLRECORDS",
     for_owner: Some("A change that fails may not be kept for repair, so it can be lost."),
     explanation: "\
-Without INSERTALLRECORDS, a failed update or delete is applied to the exceptions table as an \
-update or a delete. It finds no row there, or changes the record of an earlier failure, so the \
-change is not kept.",
+A failed update or delete is not kept. Replicat applies it to the exceptions table as an update \
+or a delete, so it finds no row there, or changes the record of an earlier failure.
+
+Add INSERTALLRECORDS to the exceptions map, so that each failed change becomes a new row.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -15,11 +15,12 @@ pub static RULE: Rule = Rule {
          copy.",
     ),
     explanation: "\
-Excludes are applied first, wherever they stand. One that is as wide as a TABLE or MAP leaves it \
-nothing, and one with a wildcard removes even a table that a statement names. The process runs and \
-the tables are never replicated.
+The process runs, but the statement's tables are never replicated. GoldenGate applies excludes \
+first, wherever they stand, and this one matches every table of the statement. An exclude with a \
+wildcard removes even a table that a TABLE or MAP names exactly.
 
-Narrow the exclude. With EXCLUDEWILDCARDOBJECTSONLY in GLOBALS, excludes leave named tables alone.",
+Narrow the exclude, or delete the statement. Or put EXCLUDEWILDCARDOBJECTSONLY in GLOBALS, so \
+that excludes no longer remove tables that are named exactly.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

@@ -9,20 +9,25 @@ pub static RULE: Rule = Rule {
     name: "exclude-no-effect",
     severity: Severity::Warning,
     impact: Impact::Exposes,
-    summary: "An exclude that takes no table out of any wildcard",
+    summary: "An exclude that removes no table from any wildcard",
     for_owner: None,
     explanation: "\
-An exclude that misses its table leaves it replicated, which matters most when it was meant to \
-keep private data at home. It is a warning when the file shows what was meant:
+The table that you meant to exclude is still replicated. That matters most if it holds private \
+data that must not leave the source.
 
-- It stands under one trail, and the table is selected under another. An exclude below EXTTRAIL or \
-RMTTRAIL holds for that trail alone; above all the trails it holds for each.
-- It names the target. Excludes take source names.
-- Its container is another, or its schema or table is one slip away from one that is selected.
-- It names a table that only a statement without a wildcard selects. Oracle's documentation does \
-not settle which of the two wins.
+Correct the exclude's name, or move it. The finding is a warning in these cases, where the file \
+shows what was meant:
 
-Any other exclude that matches nothing is harmless, and is info.",
+- The exclude is under one trail, and the table is selected under another. An exclude below \
+EXTTRAIL or RMTTRAIL applies only to that trail. Above all the trails, it applies to each of \
+them.
+- The exclude names the target. Excludes take source names.
+- The exclude names a different container, or its schema or table looks like a misspelling of one \
+that is selected.
+- The table is selected only by a statement without a wildcard. Oracle's documentation does not \
+say which of the two wins, so delete one of them.
+
+Any other exclude that matches nothing is harmless, and the finding is only info.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

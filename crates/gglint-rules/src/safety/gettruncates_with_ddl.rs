@@ -8,17 +8,18 @@ pub static RULE: Rule = Rule {
     name: "gettruncates-with-ddl",
     severity: Severity::Warning,
     impact: Impact::RisksData,
-    summary: "GETTRUNCATES over tables whose truncates DDL replication carries already",
+    summary: "GETTRUNCATES for tables whose truncates are already replicated as DDL",
     for_owner: Some(
         "When the table is emptied at the source, the copy is emptied twice, which can remove \
          newer rows.",
     ),
     explanation: "\
-DDL replication carries truncates. With GETTRUNCATES as well, one truncate is processed twice, and \
-Oracle says to use only one of the two for a table.
+Each truncate is processed twice: once as DDL, and once because of GETTRUNCATES. Oracle says to \
+use only one of the two for a table.
 
-Keep GETTRUNCATES for the tables that the DDL parameter leaves out. The Replicat of a Java \
-adapter is not checked.",
+Remove GETTRUNCATES, or keep it only above the tables that the DDL parameter leaves out.
+
+The rule is silent for the Replicat of a Java adapter.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

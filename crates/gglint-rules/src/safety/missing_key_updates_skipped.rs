@@ -13,10 +13,10 @@ pub static RULE: Rule = Rule {
          missing.",
     ),
     explanation: "\
-This unpublished setting gets Replicat past an update of a key whose row is missing. The row is \
-then never created, and Oracle warns that the target can be corrupted.
+When an update changes a key and finds no row, this unpublished setting makes Replicat skip it. \
+The row is then never created, and Oracle warns that the target can be corrupted.
 
-Remove it once Replicat is past the record, and reload the table.",
+Remove the setting once Replicat is past the failing record, and reload the table.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -18,14 +18,19 @@ pub static RULE: Rule = Rule {
          stops replication.",
     ),
     explanation: "\
-ALLOWDUPTARGETMAP lets two MAPs share a source and a target, usually so that each takes different \
-operations. An operation that neither ignores is applied twice. A second insert abends Replicat or \
-doubles the row, a second update overwrites the first, and a second delete finds no row. A wildcard \
-counts too, because under ALLOWDUPTARGETMAP an earlier MAP no longer takes a table away from it.
+An operation is applied twice. A second insert abends Replicat or doubles the row, a second \
+update overwrites the first, and a second delete finds no row.
 
-Put IGNOREINSERTS, IGNOREUPDATES or IGNOREDELETES above one of the two, and its opposite below. The \
-rule is silent where a filter or a conversion such as INSERTUPDATES acts on the operation, and where \
-both MAPs have a COLMAP and take the same operations, which is how one row is split into two.",
+ALLOWDUPTARGETMAP lets two MAPs share a source and a target, usually so that each takes different \
+operations. Here both take the same one. A wildcard can be one of the two MAPs, because under \
+ALLOWDUPTARGETMAP it still applies to a table that an earlier MAP names.
+
+Put IGNOREINSERTS, IGNOREUPDATES or IGNOREDELETES above one of the two MAPs, and the matching GET \
+parameter below it.
+
+The rule is silent if a filter, or a conversion such as INSERTUPDATES, acts on the operation. It \
+is also silent if both MAPs have a COLMAP and take the same operations, which is the way to split \
+one row into two.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -10,11 +10,15 @@ pub static RULE: Rule = Rule {
     summary: "Trail files are purged whether or not every process has read them",
     for_owner: None,
     explanation: "\
-With NOUSECHECKPOINTS, Manager deletes a trail file by its age alone. A process that is stopped or \
-lags for longer loses changes that it has not read, and its tables must be reloaded.
+With NOUSECHECKPOINTS, Manager deletes a trail file by its age alone. A process that is stopped \
+or lags for longer than that loses the changes that it has not read, and its tables must be \
+reloaded.
 
-PURGEOLDEXTRACTS in an Extract or a Replicat deletes a file once that one process has read it. \
-That is safe while the trail has no other reader, so it is info.",
+Use USECHECKPOINTS, which keeps a file until every process has read it.
+
+In an Extract or a Replicat, PURGEOLDEXTRACTS deletes a file as soon as that one process has read \
+it. That is safe while the trail has no other reader, so the finding is only info there. Purge \
+from Manager or with a purge task instead.",
     bad: "
 === mgr.prm
 PORT 7809

@@ -7,12 +7,15 @@ pub static RULE: Rule = Rule {
     name: "purge-matches-nothing",
     severity: Severity::Warning,
     impact: Impact::Stops,
-    summary: "PURGEOLDEXTRACTS that names a folder, and no trail in it",
+    summary: "PURGEOLDEXTRACTS that names a folder instead of a trail",
     for_owner: None,
     explanation: "\
-PURGEOLDEXTRACTS takes a trail: a folder with a prefix of two characters, or with a wildcard. A \
-folder alone probably matches no file. The trails then grow until the disk is full, and the \
-processes that write to it abend.",
+The trails probably never get purged. They then grow until the disk is full, and the processes \
+that write to it abend. PURGEOLDEXTRACTS takes a trail, and a folder alone probably matches no \
+file.
+
+Add the trail's two-character prefix or a wildcard to the folder, as in `./dirdat/aa` or \
+`./dirdat/*`.",
     bad: "
 === mgr.prm
 PORT 7809

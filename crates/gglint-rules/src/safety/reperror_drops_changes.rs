@@ -17,12 +17,14 @@ pub static RULE: Rule = Rule {
     ),
     explanation: "\
 With IGNORE, DISCARD or TRANSDISCARD, Replicat skips what it cannot apply and keeps running. The \
-target drifts from the source while every status looks healthy, and later changes to the same rows \
-fail and are skipped too.
+target drifts from the source while every status looks healthy, and later changes to the same \
+rows fail and are skipped too.
 
-Let Replicat abend and fix the cause, or use EXCEPTION with an exceptions map, which keeps each \
-failed row in a table. A rule for a number that a FILTER raises with RAISEERROR drops rows on \
-purpose, and is not reported.",
+Let Replicat abend, and fix the cause; `gglint why` explains an abend from its report file. Or \
+use EXCEPTION with an exceptions map, which keeps each failed row in a table.
+
+The rule is silent for an error number that a FILTER raises with RAISEERROR, because those rows \
+are dropped on purpose.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

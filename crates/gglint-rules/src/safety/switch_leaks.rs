@@ -19,16 +19,19 @@ pub static RULE: Rule = Rule {
          alters some of its changes.",
     ),
     explanation: "\
-IGNOREDELETES, INSERTALLRECORDS, INSERTUPDATES and the like hold for every TABLE or MAP below \
-them, not only for the next. One that was added for a single table silently changes the tables \
-after it.
+A switch that was added for one table also changes the data of the tables after it, without a \
+message. IGNOREDELETES, INSERTALLRECORDS, INSERTUPDATES and the like apply to every TABLE or MAP \
+below them, not only to the next one.
 
-Put the opposite switch after the last statement that it is meant for, even if that is the end of \
-the file. INSERTALLRECORDS belongs inside its MAP.
+Put the opposite switch after the last statement that the switch is meant for, even if that is \
+the end of the file. Move INSERTALLRECORDS inside its MAP.
 
-A switch above all the statements, above all those of the last trail, or above only the last one \
-is taken as meant. So is one above a run of statements that look alike: each maps a table a second \
-time, adds audit columns, or writes to the same separate schema or name suffix.",
+The rule is silent where the switch looks intended:
+
+- It is above all the statements of the file, or above all those of the last trail.
+- It is above only the last statement.
+- The statements below it are alike: each maps a table a second time, adds audit columns, or \
+writes to the same separate schema or to a name with the same suffix, such as `_HIST`.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

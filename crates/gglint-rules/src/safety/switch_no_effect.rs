@@ -11,15 +11,17 @@ pub static RULE: Rule = Rule {
     name: "switch-no-effect",
     severity: Severity::Warning,
     impact: Impact::RisksData,
-    summary: "A switch that changes data stands above no TABLE or MAP",
+    summary: "A switch that changes data, but has no TABLE or MAP below it",
     for_owner: None,
     explanation: "\
-GETTRUNCATES, IGNOREDELETES and the like hold only for the statements below them. At the end of \
-the file, or just above their opposite, they do nothing: truncates are still lost, and the archive \
-still loses its deleted rows. The same goes for a REPERROR below the last MAP, and for an \
-ENCRYPTTRAIL below the last trail.
+The switch does nothing. GETTRUNCATES, IGNOREDELETES and the like apply only to the statements \
+below them, and this one is at the end of the file or directly above its opposite. So truncates \
+are still lost, for example, or deletes still reach an archive table. The same goes for a \
+REPERROR below the last MAP, and for an ENCRYPTTRAIL below the last trail.
 
-A switch that restores a setting from higher up is not reported.",
+Move it above the statements that it is meant for.
+
+The rule is silent for a switch that restores a setting from higher up in the file.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

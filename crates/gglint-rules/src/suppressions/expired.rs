@@ -9,8 +9,10 @@ pub static RULE: Rule = Rule {
     summary: "A suppression comment whose `until` day has passed",
     for_owner: None,
     explanation: "\
-After the day that `until` names, the comment accepts nothing and its finding comes back. Finish \
-the work that it was written for and remove it, or set a new day.",
+After the day that `until` names, the comment no longer accepts its finding, so the finding is \
+reported again.
+
+Finish the work that the comment was written for and remove it, or set a later day.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

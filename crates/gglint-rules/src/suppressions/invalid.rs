@@ -9,9 +9,15 @@ pub static RULE: Rule = Rule {
     summary: "A suppression comment that is misspelt or cannot be read",
     for_owner: None,
     explanation: "\
-A comment that begins with `gglint:` but names no rule, an unknown rule, a table without its \
-schema or a day that could be read in two ways accepts nothing. The comment lines right below it \
-are part of it, since its `for` or `until` may have been wrapped on to them.",
+gglint cannot read this comment, so it accepts no finding. That happens when a comment begins \
+with `gglint:` but names no rule, an unknown rule, a table without its schema, or a day that \
+could be read in two ways.
+
+Write it in the form `-- gglint: ignore[RULE] for SCHEMA.TABLE until YYYY-MM-DD`, where `for` and \
+`until` are optional.
+
+The comment lines directly below count as part of the comment, because its `for` or `until` may \
+have been wrapped on to them.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

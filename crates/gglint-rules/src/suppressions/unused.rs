@@ -7,12 +7,14 @@ pub static RULE: Rule = Rule {
     name: "suppression-unused",
     severity: Severity::Info,
     impact: Impact::Upkeep,
-    summary: "A suppression comment that meets no finding",
+    summary: "A suppression comment that matches no finding",
     for_owner: None,
     explanation: "\
-A comment that outlives its finding would hide the next one in that place. A comment for a rule \
-that needs table definitions also looks unused in a run without them, so it is never removed for \
-you.",
+The finding that this comment accepted is gone, and the comment would hide the next one in that \
+place. Remove it.
+
+First make sure that the run had your table definitions. Without them, a comment for a rule that \
+needs them also looks unused. For that reason gglint never removes the comment for you.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

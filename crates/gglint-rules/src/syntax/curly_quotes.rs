@@ -9,8 +9,10 @@ pub static RULE: Rule = Rule {
     summary: "Typographic quotes in place of straight ones",
     for_owner: None,
     explanation: "\
-Word processors and web pages turn straight quotes into curly ones, which GoldenGate does not \
-read as quotes. They are harmless in a comment or inside a string.",
+GoldenGate does not read curly quotes as quotes. They usually come from a word processor or a web \
+page. Replace them with straight quotes.
+
+The rule is silent in a comment and inside a string, where they are harmless.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

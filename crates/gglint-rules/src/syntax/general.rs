@@ -9,9 +9,11 @@ pub static RULE: Rule = Rule {
     summary: "Text that GoldenGate cannot read as a statement",
     for_owner: None,
     explanation: "\
-The process stops at start-up. Common causes are a parenthesis or a quote without its partner, a \
-`;` before the last option of a MAP, and a note that is not a comment. The other rules say \
-nothing about a statement until it is mended.",
+The process stops at start-up. Common causes are an unmatched parenthesis or quote, a `;` before \
+the last option of a MAP, and a note without `--` in front of it.
+
+Correct the statement and check again, because the other rules skip a statement that has a syntax \
+error.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

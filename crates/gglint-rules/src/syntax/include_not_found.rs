@@ -9,12 +9,14 @@ pub static RULE: Rule = Rule {
     summary: "An INCLUDE or OBEY whose file cannot be read",
     for_owner: None,
     explanation: "\
-The file may exist only on the server, but gglint cannot check what it holds, and stays silent \
-on whatever could depend on it.
+gglint cannot check what the included file holds, so it reports nothing that could depend on it. \
+The file may exist only on the server.
 
-A path is tried against the including file's folder, its parent and the GoldenGate home. An \
-absolute path is matched by its longest tail that exists there. Nothing outside the project is \
-read.",
+Correct the path, or copy the file into the project.
+
+gglint looks in the including file's folder, then in its parent, then in the GoldenGate home. For \
+an absolute path such as `/u01/ogg/dirprm/x.inc`, it uses the longest ending that exists in those \
+places, such as `dirprm/x.inc`. It reads nothing outside the project.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

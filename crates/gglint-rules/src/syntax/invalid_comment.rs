@@ -9,9 +9,11 @@ pub static RULE: Rule = Rule {
     summary: "A comment written with `#`, `//` or `/* */`",
     for_owner: None,
     explanation: "\
-Only `--` and COMMENT start a comment. `#` starts the name of a macro, and GoldenGate reads `//` \
-as a parameter. Oracle documents no `/* */` either, but no page shows it refused, so that is a \
-warning.",
+GoldenGate reads this text as parameters, not as a comment: `#` starts the name of a macro, and \
+`//` is taken for a parameter. Start each comment line with `--` or COMMENT.
+
+For `/* */` the finding is only a warning. Oracle does not document such comments, but none of \
+its pages shows that they are refused.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -9,8 +9,10 @@ pub static RULE: Rule = Rule {
     summary: "An INCLUDE or OBEY that GoldenGate refuses",
     for_owner: None,
     explanation: "\
-A file cannot include itself, directly or through others. An obeyed file cannot hold another \
-OBEY (OGG-00270), and GLOBALS can hold neither (OGG-01938).",
+GoldenGate refuses a file that includes itself, directly or through other files. It also refuses \
+an OBEY inside an obeyed file (OGG-00270), and an INCLUDE or OBEY in GLOBALS (OGG-01938).
+
+Remove the statement, and write the parameters that you need in its place.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -9,9 +9,10 @@ pub static RULE: Rule = Rule {
     summary: "A malformed macro definition or call",
     for_owner: None,
     explanation: "\
-A definition is `MACRO #name PARAMS (#a) BEGIN ... END;`, where PARAMS is optional. A call comes \
-after the definition, has parentheses, and gives one argument for each parameter. Anything else \
-stops the process at start-up.",
+The process stops at start-up if a macro's definition or call is malformed.
+
+Write a definition as `MACRO #name PARAMS (#a) BEGIN ... END;`, where PARAMS is optional. A call \
+must come after the definition, have parentheses, and give one argument for each parameter.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -9,9 +9,12 @@ pub static RULE: Rule = Rule {
     summary: "A file that is past one of gglint's limits",
     for_owner: None,
     explanation: "\
-gglint limits how deep parentheses, macros and includes nest, and how much text they may \
-produce. The limits are far above what people write, and the message names the one that was \
-passed. The text past it is not checked.",
+gglint did not check the text past this point. It limits how deeply parentheses, macros and \
+includes can nest, and how much text they can produce. The message names the limit that was \
+passed.
+
+The limits are far above what people normally write. Reduce the nesting or the amount of text, \
+and check again.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

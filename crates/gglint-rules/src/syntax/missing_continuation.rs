@@ -9,8 +9,10 @@ pub static RULE: Rule = Rule {
     summary: "A DDL parameter that goes on over several lines without `&`",
     for_owner: None,
     explanation: "\
-DDL, DDLERROR and DDLSUBST end with their line unless it ends with `&`. An INCLUDE on the next \
-line then names a file to read, and an EXCLUDE is an unknown parameter.",
+DDL, DDLERROR and DDLSUBST end at the end of their line. GoldenGate then reads an INCLUDE on the \
+next line as a file to include, and an EXCLUDE as an unknown parameter.
+
+End each line but the last with `&`.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

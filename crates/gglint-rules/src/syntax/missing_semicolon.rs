@@ -9,8 +9,10 @@ pub static RULE: Rule = Rule {
     summary: "A TABLE or MAP with no closing semicolon",
     for_owner: None,
     explanation: "\
-Most parameters end with their line, but TABLE and MAP end only at a `;`. Without it, GoldenGate \
-reads the next statement as more options and does not start.",
+The process does not start. Most parameters end with their line, but TABLE and MAP end only at a \
+`;`, so GoldenGate reads the next statement as more options.
+
+Add a `;` after the statement's last option.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -9,8 +9,10 @@ pub static RULE: Rule = Rule {
     summary: "A no-break space, full-width punctuation or a similar look-alike",
     for_owner: None,
     explanation: "\
-Such characters come with pasted text and look like the plain ones. GoldenGate probably takes \
-them for part of a name. Oracle does not document this, so it is a warning.",
+GoldenGate probably reads this character as part of a name. Such characters come with pasted \
+text, and look like a plain space or plain punctuation. Type the plain character in its place.
+
+The finding is a warning because Oracle does not document what happens.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

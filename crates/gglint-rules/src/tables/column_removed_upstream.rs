@@ -20,14 +20,18 @@ pub static RULE: Rule = Rule {
          do not reach the copy.",
     ),
     explanation: "\
-COLS, COLSEXCEPT and a COLMAP without USEDEFAULTS decide which columns a trail holds. Further \
-down, a COLMAP that reads any other column gets no value, a filter cannot test it, a key finds no \
-row, and a NOT NULL column refuses each insert.
+This statement needs a column that never arrives, because an Extract or a pump leaves it out of \
+the trail with COLS, COLSEXCEPT or a COLMAP without USEDEFAULTS. A COLMAP that reads the column \
+gets no value, and a filter cannot test it. If it is part of the key, Replicat finds no row. If \
+it is NOT NULL on the target, each insert fails.
 
-The rule needs the writer to be paired with this process, and no definitions except for the \
-target's own key and NOT NULL columns. It is silent about a column that the expression checks \
-with @COLTEST, @PRESENT or @ABSENT. If the writer drops its own key, \
-[key-column-dropped](key-column-dropped.md) reports that there.",
+Have the Extract or the pump pass the column on, or stop using it here. `gglint explain --table \
+NAME` shows the table's route.
+
+The rule needs this process to be paired with the one that writes its trail. It needs table \
+definitions only to know the target's own key and NOT NULL columns. It is silent if the \
+expression checks the column with @COLTEST, @PRESENT or @ABSENT. If the writing process drops a \
+column of its own key, [key-column-dropped](key-column-dropped.md) reports that in its file.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

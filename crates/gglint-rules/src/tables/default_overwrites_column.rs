@@ -15,12 +15,16 @@ pub static RULE: Rule = Rule {
         "An update of one column resets another column of the copy to a default value.",
     ),
     explanation: "\
-An update holds only the columns that changed and those that are supplementally logged, so any \
-other is MISSING. An @IF that supplies a default for it then replaces the target's value at each \
-update of another column.
+Each update of another column replaces this column's value on the target with the default. An \
+update carries only the columns that changed and those that are supplementally logged. Any other \
+column is MISSING, so an @IF that supplies a default for a missing column overwrites the stored \
+value.
 
-Test for NULL alone, give `@COLSTAT (MISSING)` where the column is missing, or log the column. A \
-table is judged only if its logging is known, and a column that Extract fetches counts as present.",
+Test only for NULL, return `@COLSTAT (MISSING)` when the column is missing, or log the column on \
+the source.
+
+The rule is silent if gglint does not know the table's supplemental logging, or if Extract \
+fetches the column.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

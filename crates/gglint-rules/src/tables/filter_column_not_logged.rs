@@ -21,13 +21,15 @@ pub static RULE: Rule = Rule {
          the copy.",
     ),
     explanation: "\
-An update holds only the columns that changed and those that are supplementally logged. If a \
-filter tests any other, GoldenGate discards the update with a warning and carries on, even when \
-the row would have passed.
+GoldenGate discards an update that lacks a column which the filter tests, even if the row would \
+have passed. It logs a warning and carries on. An update carries only the columns that changed \
+and those that are supplementally logged.
 
-Log the column, or fetch it in Extract with FETCHCOLS and FETCHBEFOREFILTER. A filter that does \
-not apply to updates is not reported, nor is a column that it checks with @PRESENT, @ABSENT or \
-@COLTEST. A table is judged only if its logging is known.",
+Log the column on the source, or fetch it in Extract with FETCHCOLS and FETCHBEFOREFILTER.
+
+The rule is silent if the filter does not apply to updates, or if it checks the column with \
+@PRESENT, @ABSENT or @COLTEST. It is also silent if gglint does not know the table's supplemental \
+logging.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

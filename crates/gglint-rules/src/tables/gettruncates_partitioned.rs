@@ -11,9 +11,11 @@ pub static RULE: Rule = Rule {
     summary: "GETTRUNCATES over a partitioned Oracle table",
     for_owner: Some("When a partition is emptied at the source, the copy keeps its rows."),
     explanation: "\
-GETTRUNCATES does not capture the truncate of a partition, and can miss that of the whole table \
-when a partition is empty. The rows then stay on the target. Oracle says to use DDL replication \
-for partitioned tables instead.",
+Truncated rows can stay on the target. GETTRUNCATES does not capture the truncate of a partition, \
+and can miss a truncate of the whole table when a partition is empty.
+
+Replicate this table's truncates with the DDL parameter instead, as Oracle advises for \
+partitioned tables.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

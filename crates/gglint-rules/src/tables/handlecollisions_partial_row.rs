@@ -12,14 +12,16 @@ pub static RULE: Rule = Rule {
         "If a row is missing from the copy, it is put back with some of its columns empty.",
     ),
     explanation: "\
-When an update of a key finds no row, collision handling inserts the row from the update. The \
-update holds only the columns that changed and those that are supplementally logged, so the others \
-become NULL, or the insert fails on NOT NULL.
+Replicat can insert a row with NULL in place of real values, or fail on a NOT NULL column. When \
+an update changes a key and finds no row, HANDLECOLLISIONS turns the update into an insert. But \
+the update carries only the columns that changed and those that are supplementally logged.
 
-Log all columns, or have Extract fetch them with FETCHOPTIONS FETCHPKUPDATECOLS. A table is judged \
-only if its logging is known: from a dictionary export, an ADD TRANDATA command or logging clauses \
-in its DDL. A column counts as present if the Extract that captures the table fetches it or, where \
-that Extract is not known, if any in the same folder does.",
+Log all columns on the source, or have Extract fetch them with FETCHOPTIONS FETCHPKUPDATECOLS.
+
+The rule is silent unless gglint knows the table's supplemental logging, from a dictionary \
+export, an ADD TRANDATA command or the logging clauses in its DDL. A column counts as present if \
+the Extract that captures the table fetches it. If that Extract is not known, a fetch by any \
+Extract in the same folder counts.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

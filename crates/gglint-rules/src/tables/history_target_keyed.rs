@@ -7,18 +7,21 @@ pub static RULE: Rule = Rule {
     name: "history-target-keyed",
     severity: Severity::Warning,
     impact: Impact::Stops,
-    summary: "A history or exceptions table whose unique key lets each source row in only once",
+    summary: "A history or exceptions table whose unique key allows only one change to each row",
     for_owner: Some(
         "The history table takes each row only once, so replication stops at the second change \
          to a row.",
     ),
     explanation: "\
-INSERTALLRECORDS and INSERTUPDATES add a row for every change. If the target is unique on columns \
-that are only copied from the source, the second change to a row is a duplicate, and Replicat \
-abends.
+Replicat abends with a duplicate key at the second change to a row. INSERTALLRECORDS and \
+INSERTUPDATES add a row for every change, but the target's unique key has only columns that are \
+copied from the source's key.
 
-Drop the key, or add a column to it that differs with each change. A key that holds more than the \
-source's own, such as a version number, is not reported.",
+Drop the key, or add a column to it that differs with each change.
+
+The rule is silent if the target's key has a column that is not in the source's key, such as a \
+version number. It is also silent under OVERRIDEDUPS, HANDLECOLLISIONS or RESOLVECONFLICT, where \
+an insert can overwrite the row.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

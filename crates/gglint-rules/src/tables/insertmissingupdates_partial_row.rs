@@ -12,12 +12,14 @@ pub static RULE: Rule = Rule {
         "If a row is missing from the copy, it is put back with some of its columns empty.",
     ),
     explanation: "\
-INSERTMISSINGUPDATES inserts a row from an update that found none. The update holds only the \
-columns that changed and those that are supplementally logged, so the others become NULL, or the \
-insert fails on NOT NULL.
+Replicat can insert a row with NULL in place of real values, or fail on a NOT NULL column. When \
+an update finds no row, INSERTMISSINGUPDATES turns it into an insert. But the update carries only \
+the columns that changed and those that are supplementally logged.
 
-Log all columns, or have Extract fetch them with FETCHCOLS. FETCHPKUPDATECOLS is not enough, since \
-it acts only when the key changes. A table is judged only if its logging is known.",
+Log all columns on the source, or have Extract fetch them with FETCHCOLS. FETCHPKUPDATECOLS is \
+not enough, because it acts only when the key changes.
+
+The rule is silent if gglint does not know the table's supplemental logging.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -17,8 +17,10 @@ pub static RULE: Rule = Rule {
          stop replication.",
     ),
     explanation: "\
-Replicat finds a row by its key, so every key column has to be in the trail. List it in COLS, or \
-take it out of COLSEXCEPT. If it must stay private, name another key with KEYCOLS.",
+Replicat cannot find the row for an update or a delete unless every key column is in the trail.
+
+Add the column to COLS, or take it out of COLSEXCEPT. If it must stay private, name another key \
+with KEYCOLS. `gglint keycols TABLE` lists the candidates.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

@@ -15,8 +15,8 @@ pub static RULE: Rule = Rule {
          replication up for long.",
     ),
     explanation: "\
-KEYCOLS creates no index. Without one, Replicat reads the whole target table for every update and \
-delete. One bulk change on the source then holds up every table in the Replicat, often for longer \
+Replicat reads the whole target table for every update and delete, because KEYCOLS creates no \
+index. One bulk change on the source then holds up every table in the Replicat, often for longer \
 than the trails are kept.
 
 Index the columns on the target, with a unique index if they are unique.",

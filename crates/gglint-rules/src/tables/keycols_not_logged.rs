@@ -16,13 +16,16 @@ pub static RULE: Rule = Rule {
          stop replication.",
     ),
     explanation: "\
-KEYCOLS tells GoldenGate which columns identify a row, but does not make the database log them. An \
-update that leaves such a column unchanged reaches Replicat without it, and the row cannot be \
-found. The same goes for a table's own key in an Extract.
+Replicat cannot find the row for an update that leaves this key column unchanged, because the \
+update arrives without it. KEYCOLS tells GoldenGate which columns identify a row, but does not \
+make the database log them. In an Extract, the rule checks the table's own key in the same way.
 
-A table is judged only if its logging is known: from a dictionary export, an ADD TRANDATA command \
-or logging clauses in its DDL. DDL cannot show ADD SCHEMATRANDATA, so if that covers the column, \
-supply the command file or an export. A column that Extract fetches counts as present.",
+Add supplemental logging for the column on the source. The finding gives the command.
+
+The rule is silent if Extract fetches the column. It is also silent unless gglint knows the \
+table's logging, from a dictionary export, an ADD TRANDATA command or the logging clauses in its \
+DDL. DDL does not show ADD SCHEMATRANDATA, so if that command logs the column, give gglint the \
+command file or an export.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

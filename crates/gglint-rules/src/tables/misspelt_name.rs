@@ -12,16 +12,18 @@ pub static RULE: Rule = Rule {
     name: "misspelt-name",
     severity: Severity::Warning,
     impact: Impact::LosesData,
-    summary: "A MAP whose source table or target schema is a slip away from a defined one",
+    summary: "A MAP whose source table or target schema looks like a misspelling of a defined one",
     for_owner: Some("A name looks misspelt, so changes to this table do not reach the copy."),
     explanation: "\
 A MAP with a misspelt source table matches nothing, so Replicat runs without a message while the \
 target goes stale. With a misspelt target schema, Replicat abends at the first change.
 
-The rule needs a dictionary export or DDL that lists the schema that is meant. It takes names that \
-differ only in a number or a suffix, such as SALES_2024 and SALES_2025, for different \
-objects. It is silent if another MAP already maps the table that it would suggest, or if the \
-Extract writes the name as it stands.",
+Correct the name. If it is right, refresh the table definitions.
+
+The rule needs a dictionary export or DDL that lists the intended schema. It is silent for names \
+that differ only in a number or a suffix, such as SALES_2024 and SALES_2025. It is also silent if \
+another MAP already maps the table that it would suggest, or if the Extract spells the name in \
+the same way.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

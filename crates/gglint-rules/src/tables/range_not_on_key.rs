@@ -17,12 +17,15 @@ pub static RULE: Rule = Rule {
         "Changes to one row can reach the copy in the wrong order, so an older value can win.",
     ),
     explanation: "\
-@RANGE keeps a row's changes in order only while the row stays in one slice. When a hashed column \
-is updated, the row moves to another process, which can apply the later change before the earlier \
-one.
+Changes to one row can be applied out of order. @RANGE assigns each row to a slice by a hash of \
+some columns. When one of those columns is updated, the row can move to another process, which \
+may apply the later change before the earlier one.
 
-Hash the key, which is the default. A table without one needs KEYCOLS, or columns that never \
-change. Hashing a foreign key keeps children with their parent, and is info.",
+Leave the columns out of @RANGE in every slice, so that it hashes the key. For a table without a \
+key, give KEYCOLS, or name columns that never change.
+
+If @RANGE hashes a foreign key, the finding is only info, because that keeps child rows with \
+their parent.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

@@ -12,13 +12,20 @@ pub static RULE: Rule = Rule {
     summary: "A source column that reaches no target column",
     for_owner: Some("Some columns of this table never reach the copy."),
     explanation: "\
-Replicat maps columns by name, and passes over those that the target lacks without a message. The \
-usual cause is a column that was added or renamed on the source alone.
+The column's values never reach the target. Replicat maps columns by name, and skips those that \
+the target lacks without a message. The usual cause is a column that was added or renamed only on \
+the source.
 
-The rule needs a definition of each side. It is silent if COLS, COLSEXCEPT or a COLMAP without \
-USEDEFAULTS shows that leaving the column out is meant, if a COLMAP or SQLEXEC reads the column, \
-or if another MAP of the same Replicat stores it. Virtual columns do not count. Each Replicat is \
-judged by itself, so suppress the finding where another Replicat stores the column.",
+Add the column to the target, or map it with COLMAP. If it is left out on purpose, say so with \
+COLSEXCEPT in the Extract. Each Replicat is checked by itself, so accept the finding if another \
+Replicat stores the column.
+
+The rule needs definitions of both the source and the target, and ignores virtual columns. It is \
+silent if:
+
+- COLS, COLSEXCEPT or a COLMAP without USEDEFAULTS leaves the column out,
+- a COLMAP or SQLEXEC reads the column, or
+- another MAP of the same Replicat stores it.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -9,11 +9,14 @@ pub static RULE: Rule = Rule {
     summary: "SOURCEDEFS without OVERRIDE, where the trail carries its own definitions",
     for_owner: None,
     explanation: "\
-From release 12.2 on a trail describes its own tables, and a pump or a Replicat prefers that to a \
-SOURCEDEFS file. A change to the file then has no effect.
+A change to the SOURCEDEFS file has no effect. From release 12.2 on, a trail carries its own \
+table definitions, and a pump or a Replicat uses those instead of the file.
 
-The rule needs `release` to be set. It is silent in an initial load, if GLOBALS has NO_USE_TRAILDEFS, or if the trail \
-is known to be written by an older release, in an older format or with NO_OBJECTDEFS.",
+Remove SOURCEDEFS, or add OVERRIDE if the file must be used.
+
+The rule needs `release` to be set. It is silent in an initial load, if GLOBALS has \
+NO_USE_TRAILDEFS, or if the trail is known to be written by an older release, in an older format \
+or with NO_OBJECTDEFS.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -14,15 +14,20 @@ pub static RULE: Rule = Rule {
          the wrong column.",
     ),
     explanation: "\
-The trail identifies a column by its position, and the SOURCEDEFS file says which column that is. \
-If the table has changed since DEFGEN ran, the process abends or puts values in the wrong columns.
+The process abends, or puts values in the wrong columns. The trail identifies a column by its \
+position, and the SOURCEDEFS file says which column that is. The table no longer matches the \
+file, usually because it has changed since DEFGEN ran.
+
+Run DEFGEN on the source again, and replace the file.
 
 The rule compares the file with the source's DDL or dictionary export: the columns' names, their \
-order, and the lengths of Oracle's character columns. It does not compare other types.
+order, and the lengths of Oracle's character columns. It does not compare other types. It is \
+silent where [the file is ignored](sourcedefs-ignored.md). The finding is only info if:
 
-It is silent where [the file is ignored](sourcedefs-ignored.md). It is only info if the release is \
-not set, if a writer has COLS, COLSEXCEPT or COLMAP for the table, if the DDL may be the \
-target's, or if DDL differs in nothing but the order.",
+- `release` is not set, so the process may be ignoring the file,
+- an Extract or a pump on the way has COLS, COLSEXCEPT or COLMAP for the table,
+- the DDL may describe the target and not the source, or
+- the DDL differs only in the order of the columns.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -11,12 +11,15 @@ pub static RULE: Rule = Rule {
     summary: "A SOURCEDEFS file that defines a table whose DDL is replicated",
     for_owner: Some("Replication stops at the next change to this table's structure."),
     explanation: "\
-A file cannot follow a table's changes, so Replicat abends at the first DDL on a table that it \
-takes from one. Replicat applies the DDL in its trail even without a DDL parameter of its own.
+Replicat abends at the first DDL on a table whose definition comes from a SOURCEDEFS file, \
+because the file cannot follow the change. Replicat applies the DDL in its trail even if it has \
+no DDL parameter of its own.
 
-The rule needs the file, and a DDL parameter that selects the table: the Extract's or, where the \
-Extract is not known, the Replicat's. It is silent where [the file is \
-ignored](sourcedefs-ignored.md), and only info if the release is not set.",
+Take the table out of the file, or exclude it in the DDL parameter.
+
+The rule needs the SOURCEDEFS file, and a DDL parameter that selects the table. It reads the \
+Extract's DDL parameter, or the Replicat's if the Extract is not known. It is silent where [the \
+file is ignored](sourcedefs-ignored.md). If `release` is not set, the finding is only info.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

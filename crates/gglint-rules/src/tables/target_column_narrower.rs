@@ -14,14 +14,16 @@ pub static RULE: Rule = Rule {
          replication.",
     ),
     explanation: "\
-Replication works until the first value that does not fit. Then Replicat abends, or it stores less \
-than it was sent: fewer decimal places or characters, a date without its time of day, a time \
+Replication works until the first value that does not fit. Then Replicat abends, or it stores \
+less than it was sent: fewer decimal places or characters, a date without its time of day, a time \
 without its zone.
 
-Widen the target, or cut the value on purpose in COLMAP. It is a warning where the declared types \
-prove the loss. It is info where that depends on the data, as for a plain NUMBER or a CLOB, and \
-for the usual conversions between databases, such as NUMBER(10) to integer. The manual's page on \
-column types lists what is compared.",
+Widen the target column, or shorten the value on purpose in COLMAP.
+
+The finding is a warning if the declared types prove the loss. It is only info if the loss \
+depends on the data, as with a plain NUMBER or a CLOB. It is also info for the usual conversions \
+between databases, such as NUMBER(10) to integer. The manual's page on column types lists what is \
+compared.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

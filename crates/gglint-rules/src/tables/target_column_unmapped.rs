@@ -17,10 +17,11 @@ pub static RULE: Rule = Rule {
          row.",
     ),
     explanation: "\
-Replicat fails at the first insert. The usual cause is a COLMAP without USEDEFAULTS, which maps \
-only the columns that it lists, or a column that was added to the target alone.
+Replicat fails at the first insert, because the column gets no value. The usual cause is a COLMAP \
+without USEDEFAULTS, which maps only the columns that it lists, or a column that was added only \
+to the target.
 
-Add USEDEFAULTS, map the column, or give it a default. A trigger is no remedy, since Replicat \
+Add USEDEFAULTS, map the column, or give it a default. A trigger does not help, because Replicat \
 suppresses triggers by default.",
     bad: "
 REPLICAT rshop

@@ -9,17 +9,20 @@ pub static RULE: Rule = Rule {
     name: "target-table-missing",
     severity: Severity::Warning,
     impact: Impact::Stops,
-    summary: "A MAP whose target is not among the tables of its schema",
+    summary: "A MAP whose target table is missing from the definitions of its schema",
     for_owner: Some(
         "The copy of this table does not exist, so replication stops at its first change.",
     ),
     explanation: "\
-Replicat abends when the table's first change arrives. Under a wildcard that is typically a work \
-table that someone made on the source. Create the target, or exclude the table.
+Replicat abends when the table's first change arrives. Under a wildcard, the usual cause is a \
+work table that someone created on the source.
 
-It is reported only where a dictionary export or DDL lists the target's schema, and those \
-definitions are not also the source's. A table that a wildcard brings in is left alone if the DDL \
-parameter would create it.",
+Create the target table, or exclude it with MAPEXCLUDE. If the table exists, refresh the \
+definitions.
+
+The rule needs a dictionary export or DDL that lists the target's schema, and is silent if the \
+same definitions also serve for the source. It is also silent for a table under a wildcard if DDL \
+replication would create it.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -16,11 +16,14 @@ pub static RULE: Rule = Rule {
          filter gets nothing.",
     ),
     explanation: "\
-A token is in the trail only if a TABLE on the way has TOKENS with that name. Otherwise @TOKEN \
-gives no value: the column stays empty, or the filter tests nothing.
+@TOKEN returns no value, so the column stays empty, or the filter has nothing to test. A token is \
+in the trail only if an Extract or a pump sets it with TOKENS in the table's TABLE statement.
 
-The rule needs every process back to the capturing Extract to be paired, and no definitions. It \
-is silent if one of them has unknown text or a user exit.",
+Set the token in the Extract's TABLE statement, or correct its name here.
+
+The rule needs every process back to the capturing Extract to be paired. It needs no table \
+definitions. It is silent if one of those processes has a user exit, or text that gglint could \
+not read, such as a missing include.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

@@ -10,15 +10,18 @@ pub static RULE: Rule = Rule {
     name: "trandata-missing",
     severity: Severity::Info,
     impact: Impact::Upkeep,
-    summary: "A captured table that has no ADD TRANDATA, where its neighbours have one",
+    summary: "A captured table with no ADD TRANDATA, while others in its schema have one",
     for_owner: None,
     explanation: "\
 Without supplemental logging an update does not carry the row's key, so Replicat cannot find the \
 row. A table that was added to the Extract later is easily left out of the setup commands.
 
-The rule speaks only if command files name at least half of the tables that the Extract captures \
-from the schema. It is silent if DDL or an export shows the table's logging, and under \
-`DDLOPTIONS ADDTRANDATA`. Someone may have run the command by hand, so this is only info.",
+Check the table with INFO TRANDATA, and add ADD TRANDATA for it to the command file. The finding \
+is only info, because someone may have run the command by hand.
+
+The rule applies only if the command files name at least half of the tables that the Extract \
+captures from the schema. It is silent if DDL or an export shows the table's logging, or if the \
+Extract has `DDLOPTIONS ADDTRANDATA`.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

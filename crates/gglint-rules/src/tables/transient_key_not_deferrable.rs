@@ -14,13 +14,15 @@ pub static RULE: Rule = Rule {
          replication.",
     ),
     explanation: "\
-`UPDATE t SET id = id + 1` is one statement on the source and many on the target, where two rows \
-share a key for a moment. HANDLETPKUPDATE defers constraints to get past that, which works only if \
-the key is DEFERRABLE. Otherwise the duplicate falls to REPERROR or to HANDLECOLLISIONS, which \
-would overwrite a live row.
+An update that shifts keys can fail with a duplicate key, or overwrite a live row under \
+HANDLECOLLISIONS. `UPDATE t SET id = id + 1` is one statement on the source but many on the \
+target, where two rows share a key for a moment. HANDLETPKUPDATE defers the constraint to get \
+past that, which works only if the key is DEFERRABLE. Otherwise REPERROR or HANDLECOLLISIONS \
+decides what happens to the duplicate.
 
-From Oracle Database 11.2.0.2 on, and in an integrated Replicat, such updates need neither, so the \
-usual remedy is to remove HANDLETPKUPDATE.",
+The usual remedy is to remove HANDLETPKUPDATE. Oracle Database 11.2.0.2 and later, and an \
+integrated Replicat, need neither it nor a deferrable key. Otherwise make the key DEFERRABLE \
+INITIALLY IMMEDIATE.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target

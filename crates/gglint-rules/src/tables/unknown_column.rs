@@ -18,12 +18,15 @@ pub static RULE: Rule = Rule {
          first change.",
     ),
     explanation: "\
-The process abends when it resolves the statement, which for a quiet table can be weeks after the \
-start. Under a wildcard, every table needs the column.
+The process abends when it resolves the statement. For a table that seldom changes, that can be \
+weeks after the start.
 
-The left side of a COLMAP entry is looked up in the target, and expressions and lists in the \
-source. From release 12 on, text in double quotes is a column too. If the column is new, refresh \
-the definitions.",
+Correct the name or, if the column is new, refresh the definitions. Under a wildcard, every table \
+must have the column.
+
+gglint looks up the left side of a COLMAP entry in the target table, and expressions and column \
+lists in the source table. From release 12 on, text in double quotes is a column name too, so put \
+literals in single quotes.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source

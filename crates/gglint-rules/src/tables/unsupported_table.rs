@@ -15,16 +15,19 @@ pub static RULE: Rule = Rule {
          stale.",
     ),
     explanation: "\
-Extract passes over such a table, or stops at it, and the target's copy goes stale.
+Extract skips the table or stops at it, and the target's copy goes stale.
 
-The best evidence is DBA_GOLDENGATE_SUPPORT_MODE, which `gglint defs query` exports. NONE is a \
-warning. ID KEY, where Extract fetches the rows, and PLSQL, which needs procedural replication, \
-are info. DDL shows a view, a temporary or an external table named in a TABLE, and a column of a \
-type such as ANYTYPE or URITYPE. If `release` is set to one before 18, an Oracle identity \
-column counts too.
+Exclude the table and copy it by other means, unless the finding gives a remedy for your case. \
+The rule reports:
 
-In PostgreSQL, GoldenGate does not support REPLICA IDENTITY NOTHING or USING INDEX. DDL and the \
-export show both.",
+- A table whose mode in DBA_GOLDENGATE_SUPPORT_MODE is NONE. That view is the best evidence, and \
+the query from `gglint defs query` exports it. Two other modes are only info: ID KEY, where \
+Extract fetches the rows, and PLSQL, which needs procedural replication.
+- A view, a temporary table or an external table that a TABLE statement names, and a column of a \
+type such as ANYTYPE or URITYPE. gglint finds these in DDL.
+- An Oracle identity column, if `release` is set to one before 18.
+- A PostgreSQL table with REPLICA IDENTITY NOTHING or USING INDEX, which GoldenGate does not \
+support. gglint finds this in DDL or in the export.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source
