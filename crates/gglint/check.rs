@@ -27,7 +27,7 @@ pub struct Args {
     #[arg(long, value_parser = one_of(Format::NAMES))]
     #[arg(default_value = "full", value_name = "FORMAT")]
     output_format: Format,
-    /// Print the number of findings of each rule instead
+    /// Print how many findings each rule has, in place of the findings
     #[arg(long)]
     statistics: bool,
     /// Report only these rules; wildcards are allowed
@@ -36,21 +36,21 @@ pub struct Args {
     /// Do not report these rules; wildcards are allowed
     #[arg(long, value_delimiter = ',', value_name = "RULE")]
     ignore: Vec<RuleSet>,
-    /// The lowest severity that fails the run: info, warning (the default) or error
+    /// The lowest severity that gives exit status 1: info, warning or error [default: warning]
     #[arg(long, value_name = "SEVERITY")]
     fail_on: Option<Severity>,
-    /// Pass over named files too, if gglint.toml excludes them
+    /// Skip the files that gglint.toml excludes, even if you name them
     #[arg(long)]
     force_exclude: bool,
 
-    /// Apply the safe fixes
+    /// Apply the safe fixes, which are proved not to change what is replicated
     #[arg(long, group = "change", help_heading = "Fixes")]
     fix: bool,
     /// Show what --fix would change, and change nothing
     #[arg(long, help_heading = "Fixes")]
     #[arg(conflicts_with_all = ["output_format", "statistics", "write_baseline", "prune_baseline"])]
     diff: bool,
-    /// Include the fixes that are not proved to leave replication as it is
+    /// With --fix or --diff, include the fixes that may change what is replicated
     #[arg(long, help_heading = "Fixes")]
     unsafe_fixes: bool,
 
@@ -60,10 +60,10 @@ pub struct Args {
     /// Accept today's findings, so that only new ones are reported
     #[arg(long, group = "change", help_heading = "Baseline")]
     write_baseline: bool,
-    /// Remove the findings that are gone from the baseline, and add none
+    /// Remove findings that no longer occur from the baseline, and add none
     #[arg(long, group = "change", help_heading = "Baseline")]
     prune_baseline: bool,
-    /// Report the findings of the baseline too
+    /// Also report the findings that the baseline accepts
     #[arg(long, help_heading = "Baseline", conflicts_with_all = ["write_baseline", "prune_baseline"])]
     no_baseline: bool,
 

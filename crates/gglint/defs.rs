@@ -11,16 +11,18 @@ use gglint_project::table_keys::TableKeys;
 use gglint_report::defs::{self as output, Format};
 
 use crate::options::{ProjectOptions, one_of, table_name};
-use crate::{leak, terminal};
+use crate::{help, leak, terminal};
 
 #[derive(Debug, clap::Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "there is one for each run")]
 pub enum Command {
     /// List each table's key, why it is the key, and where it is defined
+    #[command(after_help = help::DEFS_SHOW)]
     Show(ShowArgs),
-    /// Print a read-only query whose CSV result serves as table definitions
+    /// Print a read-only query that exports the table definitions as CSV
+    #[command(after_help = help::DEFS_QUERY)]
     Query {
-        /// oracle, postgresql or mysql
+        /// The database to query: oracle, postgresql or mysql
         #[arg(long, default_value = "oracle")]
         database: Database,
     },
@@ -28,9 +30,9 @@ pub enum Command {
 
 #[derive(Debug, clap::Args)]
 pub struct ShowArgs {
-    /// A folder, a parameter file or a definitions file (default: .)
+    /// A folder, a parameter file or a definitions file [default: .]
     path: Option<PathBuf>,
-    /// Only the tables of this name; wildcards are allowed
+    /// Show only the tables with this name; wildcards are allowed
     #[arg(long, value_name = "NAME", value_parser = table_name)]
     table: Option<Pattern>,
     /// How to print the tables

@@ -14,18 +14,16 @@ use crate::{COULD_NOT_RUN, leak, terminal};
 #[derive(Debug, clap::Args)]
 #[command(
     override_usage = "gglint diff [OPTIONS] OLD NEW\n       gglint diff [OPTIONS] --base REV \
-                      [PATH]...",
-    after_help = "Exit status: 0 if nothing changes that bears on the data, 1 if something does or \
-                  could not be compared, 2 if the command could not run."
+                      [PATH]..."
 )]
 pub struct Args {
-    /// The old and the new folder or file; with --base, the paths to compare (default: .)
+    /// The old and the new folder or file; with --base, the paths to compare [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Compare the files on disk with this git revision
     #[arg(long, value_name = "REV")]
     base: Option<String>,
-    /// Take a container, schema, alias or host of the old version for one of the new (repeatable)
+    /// Treat container, schema, alias or host OLD as the same as NEW; repeatable
     #[arg(long, value_name = "OLD=NEW")]
     rename: Vec<Rename>,
     /// How to print the changes

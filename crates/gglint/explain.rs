@@ -19,13 +19,13 @@ pub struct Args {
     /// Follow one table from capture to apply, by its source or target name
     #[arg(long, value_name = "NAME", value_parser = table_name)]
     table: Option<Pattern>,
-    /// List every route, with what becomes of its inserts, updates, deletes and truncates
+    /// List every table's route, with what happens to its inserts, updates, deletes and truncates
     #[arg(long, conflicts_with_all = ["keyless", "uncaptured"])]
     routes: bool,
-    /// Only the mappings that need a key and have none, as `check` reports them
+    /// Show only the mappings that need a key and have none
     #[arg(long)]
     keyless: bool,
-    /// List the defined tables that no Extract captures
+    /// List the tables that have a definition, but that no Extract captures
     #[arg(long, conflicts_with = "keyless")]
     uncaptured: bool,
     /// How to print the result

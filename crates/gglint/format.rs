@@ -20,7 +20,7 @@ pub struct Args {
     /// Files or folders, or - for standard input [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Name the files that would change, and change nothing
+    /// List the files that would change, and change nothing
     #[arg(long)]
     check: bool,
     /// Show what would change, and change nothing
@@ -32,7 +32,7 @@ pub struct Args {
     /// Use this file in place of the nearest gglint.toml
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// Pass over named files too, if gglint.toml excludes them
+    /// Skip the files that gglint.toml excludes, even if you name them
     #[arg(long)]
     force_exclude: bool,
     /// Also read files that .gitignore lists

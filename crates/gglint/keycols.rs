@@ -17,10 +17,10 @@ pub struct Args {
     /// The table, by its source or target name
     #[arg(value_parser = table_name)]
     table: Pattern,
-    /// The columns of the key; without them, the candidates are listed
+    /// The columns of the key; leave them out to list the candidates
     #[arg(value_name = "COLUMN", value_delimiter = ',')]
     columns: Vec<String>,
-    /// Make all the edits, or none if one of them cannot be made
+    /// Edit the files; if one edit cannot be made, no file is changed
     #[arg(long, requires = "columns")]
     write: bool,
     #[command(flatten)]

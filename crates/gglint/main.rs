@@ -5,6 +5,7 @@ mod defs;
 mod diff;
 mod explain;
 mod format;
+mod help;
 mod init;
 mod keycols;
 mod options;
@@ -28,7 +29,7 @@ const COULD_NOT_RUN: u8 = 2;
 
 /// A linter and language server for Oracle GoldenGate parameter files
 #[derive(Parser)]
-#[command(name = "gglint", version, max_term_width = 100)]
+#[command(name = "gglint", version, max_term_width = 100, after_help = help::GGLINT)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -37,32 +38,47 @@ struct Cli {
 #[derive(Subcommand)]
 #[allow(clippy::large_enum_variant, reason = "there is one for each run")]
 enum Command {
-    /// Check parameter files
+    /// Check parameter files for errors and for settings that can lose data
+    #[command(after_help = help::CHECK)]
     Check(check::Args),
-    /// Rank the tables by risk, worst first
-    Report(report::Args),
-    /// Show what is in force for each mapping, and why
+    /// Show what is in force for each TABLE and MAP, or follow one table to its target
+    #[command(after_help = help::EXPLAIN)]
     Explain(explain::Args),
-    /// Explain an abend, from reports, discard files or ggserr.log
+    /// Rank the tables by their risk of losing data, worst first
+    #[command(after_help = help::REPORT)]
+    Report(report::Args),
+    /// Explain an abend, from report files, discard files or ggserr.log
+    #[command(after_help = help::WHY)]
     Why(why::Args),
-    /// Show what a change does to the mappings
-    Diff(diff::Args),
-    /// List the candidates for a table's key, or put one into every TABLE and MAP
+    /// List the candidates for a table's key, or add KEYCOLS to its TABLE and MAP statements
+    #[command(after_help = help::KEYCOLS)]
     Keycols(keycols::Args),
-    /// Put parameter files into one style, without changing what they do
-    Format(format::Args),
-    /// Take a read-only snapshot of a Microservices or OCI deployment
-    Pull(pull::Args),
-    /// Show the table definitions, or the query that exports them
-    #[command(subcommand)]
+    /// Show how a change to the parameter files affects what is replicated
+    #[command(after_help = help::DIFF)]
+    Diff(diff::Args),
+    /// Show the table definitions, or print the query that exports them
+    #[command(subcommand, after_help = help::DEFS)]
     Defs(defs::Command),
-    /// List the rules, or explain one
+    /// List the rules, or explain a rule or an OGG or ORA code
+    #[command(after_help = help::RULE)]
     Rule(rule::Args),
-    /// Write a gglint.toml from what this folder holds
+    /// Write a first gglint.toml for the files in this folder
+    #[command(after_help = help::INIT)]
     Init(init::Args),
-    /// Print a shell's completion script
-    Completions { shell: clap_complete::Shell },
-    /// Run the language server on standard input and output
+    /// Take a read-only snapshot of a Microservices or OCI deployment
+    #[command(after_help = help::PULL)]
+    Pull(pull::Args),
+    /// Lay out parameter files in one style, without changing what they do
+    #[command(after_help = help::FORMAT)]
+    Format(format::Args),
+    /// Print the script that completes gglint's commands in a shell
+    #[command(after_help = help::COMPLETIONS)]
+    Completions {
+        /// The shell that you use
+        shell: clap_complete::Shell,
+    },
+    /// Run the language server for an editor
+    #[command(after_help = help::SERVER)]
     Server {
         /// Has no effect; some editors pass it
         #[arg(long, hide = true)]

@@ -19,25 +19,25 @@ pub struct ProjectOptions {
     /// The database that the processes log in to, such as oracle or postgresql
     #[arg(long)]
     pub database: Option<Database>,
-    /// The process that reads files which do not say, such as extract or replicat
+    /// The kind of process, such as extract or replicat, for files that do not name one
     #[arg(long)]
     pub process: Option<ProcessKind>,
     /// How the processes run, such as integrated or parallel
     #[arg(long, value_delimiter = ',')]
     pub mode: Vec<Mode>,
-    /// Table definitions for both sides: a file, a folder or a glob
+    /// Table definitions for both source and target: a file, a folder or a wildcard; repeatable
     #[arg(long, value_name = "[SCHEMA=]PATH")]
     pub defs: Vec<String>,
-    /// Definitions of the tables that are captured
+    /// Table definitions for the source only; repeatable
     #[arg(long, value_name = "[SCHEMA=]PATH")]
     pub source_defs: Vec<String>,
-    /// Definitions of the tables that changes are applied to
+    /// Table definitions for the target only; repeatable
     #[arg(long, value_name = "[SCHEMA=]PATH")]
     pub target_defs: Vec<String>,
-    /// Variables to render templates with, in YAML or JSON; a later file wins
+    /// A YAML or JSON file of variables for templates; repeatable, and a later file wins
     #[arg(long, value_name = "FILE")]
     pub vars: Vec<PathBuf>,
-    /// Render templates only for this one of gglint.toml's environments
+    /// Render templates only for this environment from gglint.toml
     #[arg(long, value_name = "NAME")]
     pub environment: Option<String>,
     /// Also read files that .gitignore lists

@@ -13,29 +13,24 @@ use indicatif::ProgressBar;
 use crate::terminal;
 
 #[derive(Debug, clap::Args)]
-#[command(
-    after_help = "The login comes from GGLINT_USER and GGLINT_PASSWORD, else from a prompt. \
-                        The User role is enough.\n\nExit status: 0 if all was fetched, 1 if the \
-                        snapshot lacks something, 2 if none was written."
-)]
 pub struct Args {
     /// The deployment, such as https://HOST/services/DEPLOYMENT, or its console URL on OCI
     url: String,
     /// A new or empty folder, or the folder of an earlier snapshot
     folder: PathBuf,
-    /// Trust the authorities, or the self-signed certificate, in this PEM file
+    /// Trust the certificate authorities, or the self-signed certificate, in this PEM file
     #[arg(long, value_name = "FILE")]
     ca_cert: Option<PathBuf>,
     /// Trust the certificate with this SHA-256 fingerprint; repeatable
     #[arg(long, value_name = "SHA256")]
     fingerprint: Vec<Fingerprint>,
-    /// The Distribution Service, if it has a port of its own
+    /// The Distribution Service's address, if it has a port of its own
     #[arg(long, value_name = "URL")]
     distribution_url: Option<String>,
-    /// The Receiver Service, if it has a port of its own
+    /// The Receiver Service's address, if it has a port of its own
     #[arg(long, value_name = "URL")]
     receiver_url: Option<String>,
-    /// Send the password over plain HTTP, even to another machine
+    /// Allow the password to go over plain HTTP, even to another machine
     #[arg(long)]
     allow_http: bool,
     /// How long each request may take

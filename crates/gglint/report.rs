@@ -17,7 +17,7 @@ pub struct Args {
     /// Files or folders
     #[arg(default_value = ".", value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Only these source tables, such as 'hr.*'; repeatable
+    /// Report only these source tables, such as 'hr.*'; repeatable
     #[arg(long, value_delimiter = ',', value_name = "NAME", value_parser = table_name)]
     table: Vec<Pattern>,
     /// How to print the report
@@ -27,7 +27,7 @@ pub struct Args {
     /// The file of accepted findings [default: gglint-baseline.jsonl, if there is one]
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
-    /// Rank the findings of the baseline too
+    /// Also rank the findings that the baseline accepts
     #[arg(long, conflicts_with = "baseline")]
     no_baseline: bool,
     #[command(flatten)]

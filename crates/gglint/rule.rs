@@ -10,7 +10,7 @@ use crate::terminal;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// The rule to explain, or a code such as OGG-06439; without it, all rules are listed
+    /// The rule to explain, or a code such as OGG-06439; leave it out to list the rules
     #[arg(value_name = "NAME", value_parser = subject)]
     subject: Option<Subject>,
 }

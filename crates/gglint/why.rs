@@ -16,7 +16,7 @@ const SAMPLE_BYTES: u64 = 64 << 10;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
-    /// Reports, discard files or ggserr.log; `-` is standard input
+    /// Report files, discard files or ggserr.log, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// How to print the result

@@ -20,13 +20,24 @@ fn index() -> String {
     let mut text = "# Rules
 
 An **error** means that the process will not start or will abend. A **warning** means that it runs
-but can lose data or leak a secret, or that it probably fails. All else is **info**. A rule reports
-below its severity where a finding rests on an inference. The [impact](report.md#impacts) says what
-is at stake, and so what to fix first.
+but can lose data or leak a secret, or that it probably fails. All else is **info**. The tables give
+each rule's highest severity; a finding gets a lower one when gglint is less sure of it. The
+[impact](report.md#impacts) says what is at stake, and so what to fix first.
 
-Every rule is on by default; [the configuration](configuration.md) chooses rules and severities.
-`gglint rule NAME` prints a rule's page. The pages are generated from the rules' source files by
-`GGLINT_REGENERATE=1 cargo test --test cli generated`.
+Each rule's page says what happens, what to do, and when the rule stays silent. `gglint rule NAME`
+prints the same page. Every rule is on by default. You can turn one off or change its severity in
+[`gglint.toml`](configuration.md), or accept one finding with a
+[suppression comment](configuration.md#suppressions).
+
+The pages use a few words of gglint's own:
+
+| Word | Meaning |
+|---|---|
+| Table definitions | The tables' columns and keys, from [DDL, a dictionary export or a DEFGEN file](definitions.md) |
+| Paired | gglint has [worked out](flows.md) which process writes the trail that another one reads |
+| Switch | A parameter, such as HANDLECOLLISIONS, that applies to every TABLE or MAP below it until its opposite turns it off |
+
+<!-- Generated from the rules' source files by `GGLINT_REGENERATE=1 cargo test --test cli generated`. -->
 "
     .to_owned();
     for (title, rules) in registry::GROUPS {

@@ -130,3 +130,26 @@ fn the_readmes_first_command_finds_both_faults() {
     let run = Run::of(project.command("check examples").current_dir(ROOT));
     run.expect(1, "[handlecollisions-unbounded]").expect(1, "[keyless-lob-table]");
 }
+
+#[test]
+fn each_help_has_exit_statuses_and_valid_examples() {
+    let project = Project::new("");
+    let help = |words: &[String]| Run::of(project.command("").args(words).arg("--help"));
+    let (mut commands, mut seen) = (vec![Vec::new()], 0);
+    while let Some(command) = commands.pop() {
+        let text = help(&command).stdout;
+        assert!(command.is_empty() || text.contains("\nExit status:\n"), "{text}");
+        let (_, examples) = text.split_once("\nExamples:\n").unwrap_or_else(|| panic!("{text}"));
+        for line in examples.lines() {
+            assert_eq!(help(&arguments(line.trim()).unwrap()).status, 0, "{line}");
+        }
+        let listed = text.lines().skip_while(|&line| line != "Commands:").skip(1);
+        // The wrapped end of a description is indented further than a command's name.
+        let names = listed
+            .map_while(|line| line.strip_prefix("  ")?.split(' ').next())
+            .filter(|&name| !matches!(name, "" | "help"));
+        commands.extend(names.map(|name| [&command[..], &[name.to_owned()]].concat()));
+        seen += 1;
+    }
+    assert!(seen > 10);
+}
