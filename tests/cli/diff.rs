@@ -97,6 +97,35 @@ fn a_wildcard_equals_its_known_tables_but_for_those_to_come() {
 }
 
 #[test]
+fn only_changed_wildcards_count_towards_the_limit_on_overlaps() {
+    let maps = |target: &str| -> String {
+        (0..400).map(|n| format!("MAP hr.*_{n}_*, TARGET {target}.*;\n")).collect()
+    };
+    same(&maps("dr"), &maps("dr"));
+    let added = maps("dr") + "MAP hr.*_new_*, TARGET dr.*;";
+    let run = versions(&maps("dr"), &added).run("diff old new --output-format json");
+    assert_eq!(changes_in(&run), ["started HR.*_NEW_*"]);
+    assert_eq!(run.json()["not_compared"], serde_json::json!([]));
+    let run = versions(&maps("dr"), &maps("other")).run("diff old new --output-format json");
+    assert_eq!(run.json()["not_compared"][0]["reason"], "wildcards");
+}
+
+#[test]
+fn reperror_is_the_same_wherever_it_is_written() {
+    let map = |options: &str| format!("MAP hr.a, TARGET dr.a{options};");
+    let rules = "REPERROR (1, DISCARD)\nREPERROR (2, IGNORE)\n";
+    same(
+        &format!("{rules}{}", map(", REPERROR (1, IGNORE)")),
+        &map(", REPERROR (2, IGNORE), REPERROR (1, IGNORE)"),
+    );
+    let reset = format!("{rules}REPERROR RESET\nREPERROR (2, IGNORE)\n{}", map(""));
+    assert_eq!(
+        changes(&format!("{rules}{}", map("")), &reset),
+        ["reperror HR.A REPERROR (2, IGNORE)"]
+    );
+}
+
+#[test]
 fn wildcards_compare_without_definitions() {
     let all = "MAP pdb.hr.*, TARGET dr.*;";
     let with = |line: &str| changes(all, &format!("{line}\n{all}"));

@@ -3,7 +3,9 @@
 mod day;
 mod fault;
 mod file;
+mod path_index;
 mod rule_set;
+mod table_list;
 mod value;
 mod variables;
 
@@ -12,10 +14,14 @@ use std::path::{Path, PathBuf};
 
 pub use day::Day;
 pub(crate) use file::{Accept, File, Files};
+use gglint_names::{Database, TableName, Text, upper};
 use gglint_rules::Severity;
 use gglint_source::SourceFile;
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use path_index::PathIndex;
 pub use rule_set::RuleSet;
+use rustc_hash::FxHashMap;
+pub(crate) use table_list::TableList;
 pub(crate) use value::Tables;
 pub(crate) use variables::{may_hold_variables, variables_files};
 
@@ -37,14 +43,23 @@ pub struct Config {
     pub(crate) file: File,
     pub(crate) severities: Vec<(RuleSet, Severity)>,
     pub(crate) defs: NamedDefinitions,
-    /// The definitions of each entry of `file.logins`.
-    pub(crate) login_defs: Vec<Option<FileList>>,
+    /// The entries of `file.logins`, by their alias in upper case.
+    pub(crate) logins: FxHashMap<Text, Login>,
     pub(crate) links: Vec<Link>,
     /// The files of variables of each environment.
     pub(crate) environments: BTreeMap<String, Vec<PathBuf>>,
     exclude: Patterns,
     /// The compiled patterns and the definitions of each entry of `file.files`.
     per_file: Vec<(Patterns, NamedDefinitions)>,
+    per_file_index: PathIndex,
+    /// The tables of `file.accept`.
+    accepted: TableList,
+}
+
+#[derive(Debug)]
+pub(crate) struct Login {
+    pub database: Option<Database>,
+    pub defs: Option<FileList>,
 }
 
 /// Reads `install.sh#rshop`. In the name of any other kind of file, `#` is an ordinary character.
@@ -77,14 +92,8 @@ impl Patterns {
         }
         let mut builder = GitignoreBuilder::new(folder);
         for pattern in patterns {
-            let written = pattern;
-            // A pattern that has a slash keeps its backslashes, which then escape a character.
-            let is_from_windows = !pattern.contains('/') && !pattern.starts_with('\\');
-            let pattern =
-                &if is_from_windows { paths::with_slashes(pattern) } else { pattern.clone() };
-            let pattern =
-                pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(pattern);
-            builder.add_line(None, pattern).map_err(|error| Fault::new(section, written, error))?;
+            let added = builder.add_line(None, &in_gitignore_syntax(pattern));
+            added.map_err(|error| Fault::new(section, pattern, error))?;
         }
         builder
             .build()
@@ -98,6 +107,14 @@ impl Patterns {
                 && patterns.matched_path_or_any_parents(path, false).is_ignore()
         })
     }
+}
+
+/// Respells a pattern that starts with `./`, or that is written as Windows writes a path.
+fn in_gitignore_syntax(pattern: &str) -> String {
+    // A pattern that has a slash keeps its backslashes, which then escape a character.
+    let is_from_windows = !pattern.contains('/') && !pattern.starts_with('\\');
+    let pattern = if is_from_windows { paths::with_slashes(pattern) } else { pattern.to_owned() };
+    pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(&pattern).to_owned()
 }
 
 impl Config {
@@ -158,7 +175,19 @@ impl Config {
             let rules = rules.parse().map_err(|message| Fault::new("severity", rules, message))?;
             Ok((rules, severity.0))
         });
-        let logins = file.logins.values().map(|login| named("logins", &[&login.defs.0]));
+        let mut logins = FxHashMap::default();
+        for (alias, login) in &file.logins {
+            let defs = named("logins", &[&login.defs.0])?;
+            let database = login.database.as_ref().map(|it| it.0);
+            logins.entry(upper(alias)).or_insert(Login { database, defs });
+        }
+        let (mut per_file_index, mut accepted) = (PathIndex::default(), TableList::default());
+        for (at, files) in file.files.iter().enumerate() {
+            files.patterns.0.iter().for_each(|pattern| per_file_index.insert(pattern, at));
+        }
+        for (at, accept) in file.accept.iter().enumerate() {
+            accept.tables.0.iter().for_each(|table| accepted.push(&table.0.0, at));
+        }
         let per_file = file.files.iter().map(|files| {
             Ok((Patterns::new("files", folder, &files.patterns.0)?, sides("files", &files.defs)?))
         });
@@ -175,7 +204,9 @@ impl Config {
             path: Some(path.to_owned()),
             severities: severities.collect::<Result<_, _>>()?,
             defs: sides("defs", &file.defs)?,
-            login_defs: logins.collect::<Result<_, _>>()?,
+            logins,
+            per_file_index,
+            accepted,
             links,
             exclude: Patterns::new("exclude", folder, &file.exclude.0)?,
             per_file: per_file.collect::<Result<_, _>>()?,
@@ -202,8 +233,17 @@ impl Config {
 
     /// The `[[files]]` entries that match a path, with the highest priority first.
     pub(crate) fn for_file(&self, path: &Path) -> Vec<(&Files, &NamedDefinitions)> {
-        let entries = self.file.files.iter().zip(&self.per_file).rev();
-        entries.filter(|(_, own)| own.0.matches(path)).map(|(files, own)| (files, &own.1)).collect()
+        if self.per_file.is_empty() {
+            return Vec::new();
+        }
+        let entries = self.per_file_index.candidates(path).into_iter().rev();
+        let matching = entries.filter(|&at| self.per_file[at].0.matches(path));
+        matching.map(|at| (&self.file.files[at], &self.per_file[at].1)).collect()
+    }
+
+    /// The `[[accept]]` entries that list a table, in order, whatever their rules and last days.
+    pub(crate) fn accepts_of(&self, table: &TableName) -> impl Iterator<Item = &Accept> + use<'_> {
+        self.accepted.owners(table).into_iter().map(|at| &self.file.accept[at])
     }
 }
 

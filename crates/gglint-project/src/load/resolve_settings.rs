@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use gglint_catalog::{Mode, Modes};
 use gglint_model::{Globals, Process, ProcessSummary, Settings};
-use gglint_names::{Database, Text, same_ignoring_case, upper};
+use gglint_names::{Database, Text, upper};
 use gglint_syntax::{Arg, Parsed};
 use gglint_tables::{Group, GroupMode, Side};
 
 use super::{Folder, Includes, Loader, Root};
 use crate::Error;
+use crate::config::Login;
 use crate::definitions::DefinitionFiles;
 use crate::extract::Variant;
 
@@ -118,16 +119,14 @@ impl<'a> SettingsResolver<'a> {
         }
     }
 
-    /// The index of the `[logins]` entry for the process's alias.
-    fn login(&self, process: &Process) -> Option<usize> {
-        let alias = process.login.as_ref()?.alias.as_ref()?;
-        self.folder.config.file.logins.keys().position(|name| same_ignoring_case(name, alias))
+    /// The `[logins]` entry for the process's alias.
+    fn login(&self, process: &Process) -> Option<&Login> {
+        self.folder.config.logins.get(&upper(process.login.as_ref()?.alias.as_ref()?))
     }
 
     /// The database that the configuration gives to the process's alias.
     fn login_database(&self, process: &Process) -> Option<Database> {
-        let login = self.folder.config.file.logins.values().nth(self.login(process)?)?;
-        login.database.as_ref().map(|it| it.0).filter(|_| self.loader.options.database.is_none())
+        self.login(process)?.database.filter(|_| self.loader.options.database.is_none())
     }
 
     /// The definitions of the source and of the target. If `process` is `None`, the result leaves
@@ -135,8 +134,7 @@ impl<'a> SettingsResolver<'a> {
     pub fn definition_files(&self, process: Option<&Process>) -> Result<DefinitionFiles, Error> {
         let (config, options) = (&self.folder.config, self.loader.option_defs()?);
         let own = config.for_file(self.path);
-        let by_login = process
-            .and_then(|it| Some((it.own_side(), config.login_defs[self.login(it)?].clone()?)));
+        let by_login = process.and_then(|it| Some((it.own_side(), self.login(it)?.defs.clone()?)));
         let named = [Side::Source, Side::Target].map(|side| {
             let levels = own.iter().map(|(_, sides)| *sides).chain([&config.defs]);
             let configured = || levels.filter_map(|sides| sides[side as usize].clone()).next();

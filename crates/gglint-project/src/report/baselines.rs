@@ -94,8 +94,13 @@ impl<'a> Baselines<'a> {
 
     pub fn finish(mut self, report: &mut Report) {
         for (path, mut baseline) in self.updated {
+            // One payload or script may hold thousands of processes, so each file is asked once.
+            let mut files = FxHashMap::default();
             baseline.0.retain(|(file, variant), _| {
-                !is_gone(&path.with_file_name(file), variant, self.loader)
+                let found = files.entry(file.clone());
+                found
+                    .or_insert_with(|| Found::at(&path.with_file_name(file), self.loader))
+                    .may_have(variant)
             });
             match baseline.text() {
                 Ok(text) => report.baselines.push(Updated { path, text, entries: baseline.len() }),
@@ -149,15 +154,34 @@ impl<'a> Baselines<'a> {
     }
 }
 
-/// Whether the file, or its variant, is certain not to exist any more.
-fn is_gone(path: &Path, variant: &str, loader: &Loader) -> bool {
-    if let Err(error) = loader.fs().metadata(path) {
-        return error.kind() == ErrorKind::NotFound;
+/// What is left of a file that a baseline has entries for.
+enum Found {
+    Nothing,
+    Variants(FxHashSet<String>),
+    Unknown,
+}
+
+impl Found {
+    fn at(path: &Path, loader: &Loader) -> Self {
+        match loader.fs().metadata(path) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Self::Nothing,
+            // A run on one environment does not show whether another is gone.
+            Ok(_) if loader.options.environment.is_none() => {}
+            _ => return Self::Unknown,
+        }
+        let path = &paths::clean(path);
+        let folder = loader.folder(paths::folder_of(path));
+        folder.and_then(|it| loader.roots(path, &it, true)).map_or(Self::Unknown, |roots| {
+            Self::Variants(roots.iter().map(|it| it.key.variant.to_string()).collect())
+        })
     }
-    let path = &paths::clean(path);
-    let roots = || loader.roots(path, &*loader.folder(paths::folder_of(path))?, true);
-    // A run on one environment does not show whether another is gone.
-    !variant.is_empty()
-        && loader.options.environment.is_none()
-        && roots().is_ok_and(|roots| roots.iter().all(|it| it.key.variant != variant))
+
+    /// False only if the file, or its variant, is certain not to exist any more.
+    fn may_have(&self, variant: &str) -> bool {
+        match self {
+            Self::Nothing => false,
+            Self::Variants(names) => variant.is_empty() || names.contains(variant),
+            Self::Unknown => true,
+        }
+    }
 }

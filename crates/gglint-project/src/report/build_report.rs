@@ -62,13 +62,8 @@ pub(crate) fn build_report(
         let is_on = |rule: &_| is_selected(rule, &loader.options, &unit.folder.config);
         let all = unit.findings.iter().cloned().chain(between);
         let all = all.filter(|finding| !finding.is_restated(is_on));
-        let kept = unit.suppressions.apply(
-            all,
-            unit.parsed(),
-            &unit.folder.config.file.accept,
-            &mut used,
-            system,
-        );
+        let kept =
+            unit.suppressions.apply(all, unit.parsed(), &unit.folder.config, &mut used, system);
         (kept, used)
     });
     let mut used = UsedComments::default();

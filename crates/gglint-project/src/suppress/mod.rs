@@ -3,9 +3,6 @@
 mod comment;
 mod limits;
 mod reach;
-mod table_list;
-
-use std::cell::LazyCell;
 
 use gglint_model::wording::list;
 use gglint_names::{Case, Pattern, TableName};
@@ -17,9 +14,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 pub use self::comment::Comment;
 pub(crate) use self::comment::reason_of_comment;
 pub(crate) use self::reach::have_same_reach;
-use self::table_list::TableList;
 use crate::System;
-use crate::config::{Accept, Day};
+use crate::config::{Accept, Config, Day, TableList};
 use crate::repairs::{is_fault, reports_faults};
 
 /// The pairs of a comment and a rule that matched some finding.
@@ -114,28 +110,19 @@ impl Suppressions {
         &self,
         findings: impl Iterator<Item = Finding>,
         parsed: &Parsed,
-        accepts: &[Accept],
+        config: &Config,
         used: &mut UsedComments,
         system: &System,
     ) -> (Vec<Finding>, Vec<(Finding, Acceptance)>) {
-        let listed = LazyCell::new(|| {
-            let mut list = TableList::default();
-            let current = accepts.iter().enumerate();
-            for (at, accept) in
-                current.filter(|(_, it)| it.until.as_ref().is_none_or(|day| !day.0.is_past(system)))
-            {
-                accept.tables.0.iter().for_each(|table| list.push(&table.0.0, at));
-            }
-            list
-        });
         let (mut kept, mut accepted) = (Vec::new(), Vec::new());
         for mut finding in findings {
             let rule = finding.rule;
-            let has_rule = |&at: &usize| accepts[at].rule.0.iter().any(|set| set.0.has(rule));
-            let entry_for = |table: &TableName| {
-                listed.owners(table).into_iter().find(has_rule).map(|at| &accepts[at])
+            let holds = |accept: &&Accept| {
+                accept.rule.0.iter().any(|set| set.0.has(rule))
+                    && accept.until.as_ref().is_none_or(|day| !day.0.is_past(system))
             };
-            let entry_for = (!accepts.is_empty()).then_some(entry_for);
+            let entry_for = |table: &TableName| config.accepts_of(table).find(holds);
+            let entry_for = (!config.file.accept.is_empty()).then_some(entry_for);
             match self.acceptance(&mut finding, parsed, entry_for, used, system) {
                 Some(acceptance) => accepted.push((finding, acceptance)),
                 None => kept.push(finding),

@@ -5,7 +5,7 @@ use gglint_names::{Case, Name, Pattern, TableName};
 
 /// Table patterns, each with the index of its owner: the comment or `[[accept]]` that it came from.
 #[derive(Debug, Default)]
-pub(super) struct TableList {
+pub(crate) struct TableList {
     patterns: Vec<(Pattern, usize)>,
     index: PatternIndex,
     /// The same without the schemas, because a finding's table may have none.
