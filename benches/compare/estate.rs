@@ -219,3 +219,17 @@ pub fn write_small(root: &Path) -> io::Result<()> {
         format!("REPLICAT r0\nUSERIDALIAS target\nBATCHSQL\n{}", maps.collect::<String>()),
     )
 }
+
+/// Writes a stand-in for the report of the first Replicat, which abended on its first table. Gives
+/// that table's name.
+pub fn write_report(path: &Path) -> io::Result<String> {
+    let name = Table::new(0, &Application::TYPICAL, &mut Rng::with_seed(0)).name.to_uppercase();
+    let tables = format!("APP0.{name} to APP0_DR.{name}");
+    let report = format!(
+        "REPLICAT r0\n\
+         2026-11-09 02:14:07  WARNING OGG-01154  SQL error 1403 mapping {tables} ORA-01403.\n\
+         2026-11-09 02:14:07  ERROR   OGG-01296  Error mapping from {tables}.\n\
+         2026-11-09 02:14:08  ERROR   OGG-01668  PROCESS ABENDING.\n"
+    );
+    fs::write(path, report).map(|()| format!("APP0.{name}"))
+}

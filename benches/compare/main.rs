@@ -6,6 +6,7 @@ mod editor;
 mod estate;
 mod measure;
 mod server;
+mod shapes;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -48,7 +49,22 @@ fn main() -> Result<()> {
 }
 
 fn run<'a>(program: &'a (impl AsRef<Path> + ?Sized), folder: &'a Path, args: &'a str) -> Run<'a> {
-    Run { program: program.as_ref(), folder, args: args.split(' ').collect() }
+    Run { program: program.as_ref(), folder, args: args.split(' ').collect(), creates: None }
+}
+
+/// Prints a row of the scaling table. The second run has ten times the input of the first.
+fn print_growth(name: &str, runs: [Run; 2], times: usize) -> Result<()> {
+    let [small, large] = side_by_side(runs, times)?;
+    println!(
+        "| {name} | {:.0} to {:.0} ms | {:.1} | {:.0} to {:.0} MB | {:.1} |",
+        small.cpu_ms,
+        large.cpu_ms,
+        large.cpu_ms / small.cpu_ms,
+        small.peak_mb,
+        large.peak_mb,
+        large.peak_mb / small.peak_mb
+    );
+    Ok(())
 }
 
 fn megabytes(files: impl IntoIterator<Item = PathBuf>) -> f64 {
@@ -187,22 +203,52 @@ impl Bench {
                 .map(|format| format!("{command} --output-format {format}"))
                 .collect::<Vec<_>>()
         };
+        let failed = estate::write_report(&root.join("r0.rpt"))?;
         let commands = [
             formats("check", "full concise json sarif github gitlab junit"),
+            ["check --diff --unsafe-fixes", "format --check", "format --diff"]
+                .map(String::from)
+                .into(),
             formats("explain", "text json csv mermaid"),
-            ["check --diff --unsafe-fixes", "defs show", "diff . ../copy"].map(String::from).into(),
+            formats("explain --routes", "text json csv"),
+            formats("explain --table TABLE", "text json"),
+            formats("diff . COPY", "text markdown json"),
+            formats("why REPORT", "text json"),
+            formats("report", "text html csv json"),
+            ["keycols TABLE", "keycols TABLE COLUMN", "defs show"].map(String::from).into(),
+        ];
+        // Each word stands for something else in `examples/` than in the estate.
+        let words = [
+            ("COPY", [".", "../copy"]),
+            ("REPORT", ["standby/dirrpt/RSHOP.rpt", "r0.rpt"]),
+            ("TABLE", ["shop.review", &failed]),
+            ("COLUMN", ["stars", "id"]),
         ];
         println!("| Command | `examples/` | Estate | CPU | Peak memory |\n|---|---|---|---|---|");
-        for command in commands.concat() {
-            let in_examples = command.replace("../copy", ".");
-            let [small] = side_by_side([run(&self.gglint, &examples, &in_examples)], 21)?;
-            let [large] = side_by_side([run(&self.gglint, &root, &command)], 3)?;
+        let row = |command: &str, small: Run, large: Run| -> Result<()> {
+            let ([small], [large]) = (side_by_side([small], 21)?, side_by_side([large], 3)?);
             println!(
                 "| `{command}` | {:.1} ms | {:.0} ms | {:.0} ms | {:.0} MB |",
                 small.wall_ms, large.wall_ms, large.cpu_ms, large.peak_mb
             );
+            Ok(())
+        };
+        for command in commands.concat() {
+            let [small, large] = [0, 1].map(|size| {
+                words
+                    .iter()
+                    .fold(command.clone(), |text, (word, values)| text.replace(word, values[size]))
+            });
+            row(&command, run(&self.gglint, &examples, &small), run(&self.gglint, &root, &large))?;
         }
-        Ok(())
+
+        // `init` needs a project without a gglint.toml, so one application stands in for `examples/`.
+        let small = self.estate("init", &[TYPICAL], Dialect::Oracle)?;
+        let large = self.scratch.join("copy");
+        [&small, &large].iter().try_for_each(|it| fs::remove_file(it.join("gglint.toml")))?;
+        let init =
+            |folder| Run { creates: Some("gglint.toml"), ..run(&self.gglint, folder, "init") };
+        row("init", init(&small), init(&large))
     }
 
     fn scaling(&self) -> Result<()> {
@@ -230,27 +276,15 @@ impl Bench {
             ("The whole estate", CHECK, |n| vec![TYPICAL; 100 * n]),
         ];
         println!(
-            "| Ten times the | CPU time | Ratio | Of user time | Peak memory | Ratio |\n|---|---|---|---|---|---|"
+            "| Ten times the | CPU time | Ratio | Peak memory | Ratio |\n|---|---|---|---|---|"
         );
+        shapes::print_rows(self)?;
         for (name, command, grow) in dimensions {
             let (small, large) = (
                 self.estate("one", &grow(1), Dialect::Oracle)?,
                 self.estate("ten", &grow(10), Dialect::Oracle)?,
             );
-            let [small, large] = side_by_side(
-                [run(&self.gglint, &small, command), run(&self.gglint, &large, command)],
-                15,
-            )?;
-            println!(
-                "| {name} | {:.0} to {:.0} ms | {:.1} | {:.1} | {:.0} to {:.0} MB | {:.1} |",
-                small.cpu_ms,
-                large.cpu_ms,
-                large.cpu_ms / small.cpu_ms,
-                large.user_ms / small.user_ms,
-                small.peak_mb,
-                large.peak_mb,
-                large.peak_mb / small.peak_mb
-            );
+            print_growth(name, [&small, &large].map(|it| run(&self.gglint, it, command)), 5)?;
         }
         Ok(())
     }

@@ -11,7 +11,6 @@ use wait4::Wait4;
 pub struct Cost {
     /// User and system time, on all cores.
     pub cpu_ms: f64,
-    pub user_ms: f64,
     pub wall_ms: f64,
     pub peak_mb: f64,
 }
@@ -20,6 +19,8 @@ pub struct Run<'a> {
     pub program: &'a Path,
     pub folder: &'a Path,
     pub args: Vec<&'a str>,
+    /// A file that the command writes, and that must be gone before it runs again.
+    pub creates: Option<&'a str>,
 }
 
 impl Run<'_> {
@@ -37,10 +38,13 @@ impl Run<'_> {
             .wait4()?;
         // Status 1 means findings.
         ensure!(matches!(used.status.code(), Some(0 | 1)), "{command:?} failed");
+        let wall_ms = start.elapsed().as_secs_f64() * 1e3;
+        if let Some(file) = self.creates {
+            std::fs::remove_file(self.folder.join(file))?;
+        }
         Ok(Cost {
             cpu_ms: (used.rusage.utime + used.rusage.stime).as_secs_f64() * 1e3,
-            user_ms: used.rusage.utime.as_secs_f64() * 1e3,
-            wall_ms: start.elapsed().as_secs_f64() * 1e3,
+            wall_ms,
             peak_mb: used.rusage.maxrss as f64 / 1e6,
         })
     }
@@ -59,7 +63,6 @@ pub fn side_by_side<const N: usize>(runs: [Run; N], times: usize) -> Result<[Cos
         let median = |of: fn(&Cost) -> f64| percentile(costs.iter().map(of).collect(), 50);
         Cost {
             cpu_ms: median(|it| it.cpu_ms),
-            user_ms: median(|it| it.user_ms),
             wall_ms: median(|it| it.wall_ms),
             peak_mb: median(|it| it.peak_mb),
         }
