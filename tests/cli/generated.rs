@@ -27,7 +27,7 @@ each rule's highest severity; a finding gets a lower one when gglint is less sur
 Each rule's page says what happens, what to do, and when the rule stays silent. `gglint rule NAME`
 prints the same page. Every rule is on by default. You can turn one off or change its severity in
 [`gglint.toml`](configuration.md), or accept one finding with a
-[suppression comment](configuration.md#suppressions).
+[suppression comment](accepting.md).
 
 The pages use a few words of gglint's own:
 
