@@ -58,8 +58,8 @@ Exit status:
      be made
 
 Examples:
-  gglint keycols shop.review                    # list the candidates for a key
-  gglint keycols shop.review review_no --write  # make this column the key";
+  gglint keycols shop.review            # list the candidates for a key
+  gglint keycols shop.review review_no  # show the edits for this key";
 
 pub const DIFF: &str = "\
 Exit status:
