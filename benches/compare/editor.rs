@@ -24,12 +24,12 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// Opens a file, and waits for diagnostics that `is_ready` accepts.
+    /// Opens a file in a workspace, and waits for diagnostics that `is_ready` accepts.
     pub fn open(
         program: &Path,
         root: &Path,
         file: &Path,
-        is_ready: impl Fn(&str) -> bool,
+        mut is_ready: impl FnMut(&Value) -> bool,
     ) -> Result<Self> {
         let mut server = Command::new(program)
             .arg("server")
@@ -47,17 +47,30 @@ impl Editor {
             requests: 0,
         };
         let folders = json!([{ "uri": format!("file://{}", root.display()), "name": "root" }]);
-        editor.ask("initialize", json!({ "capabilities": {}, "workspaceFolders": folders }))?;
+        let capabilities = json!({
+            "textDocument": {
+                "publishDiagnostics": { "codeDescriptionSupport": true },
+                "codeAction": { "codeActionLiteralSupport": { "codeActionKind": { "valueSet": [] } } },
+            },
+            "window": { "showDocument": { "support": true } },
+        });
+        let params = json!({ "capabilities": capabilities, "workspaceFolders": folders });
+        editor.ask("initialize", params, "")?;
         editor.send(json!({ "method": "initialized", "params": {} }))?;
         let document = json!({ "uri": editor.uri, "languageId": "", "version": 1, "text": std::fs::read_to_string(file)? });
         editor.send(
             json!({ "method": "textDocument/didOpen", "params": { "textDocument": document } }),
         )?;
-        while !is_ready(&editor.receive(|text| text.contains("publishDiagnostics"))?.0) {}
-        Ok(editor)
+        loop {
+            let (text, _) = editor.receive(|text| text.contains("publishDiagnostics"))?;
+            if is_ready(&serde_json::from_str::<Value>(&text)?["params"]) {
+                return Ok(editor);
+            }
+        }
     }
 
-    /// Sends an edit, and gives the milliseconds until the new diagnostics arrive.
+    /// Sends an edit, and gives the milliseconds until the new diagnostics arrive. Those of files
+    /// that are not open have no version, and are passed over.
     pub fn edit(&mut self, Keystroke { from, to, typed }: &Keystroke) -> Result<f64> {
         self.version += 1;
         let [start, end] =
@@ -72,16 +85,27 @@ impl Editor {
         Ok((end - start).as_secs_f64() * 1e3)
     }
 
-    /// Sends a request about the open file, and gives the milliseconds until the answer arrives.
-    pub fn request(&mut self, method: &str, line: usize, character: usize) -> Result<f64> {
+    /// Sends a request about a place in the open file, and gives the milliseconds until the answer
+    /// arrives. The answer must hold `expected`, so that a refusal is never timed.
+    pub fn request(
+        &mut self,
+        method: &str,
+        (line, character): (usize, usize),
+        expected: &str,
+    ) -> Result<f64> {
+        let lines = if matches!(method, "inlayHint" | "rangeFormatting") { 60 } else { 1 };
         let at = |line, character| json!({ "line": line, "character": character });
         let params = json!({
             "textDocument": { "uri": self.uri },
             "position": at(line, character),
-            "range": { "start": at(line, 0), "end": at(line + if method == "inlayHint" { 60 } else { 1 }, 0) },
+            "range": { "start": at(line, 0), "end": at(line + lines, 0) },
+            "options": { "tabSize": 2, "insertSpaces": true },
+            "newName": "renamed",
+            "query": "stamp",
             "context": { "diagnostics": [], "includeDeclaration": true, "triggerKind": 1, "isRetrigger": false },
         });
-        self.ask(&format!("textDocument/{method}"), params)
+        let group = if method.starts_with("workspace/") { "" } else { "textDocument/" };
+        self.ask(&format!("{group}{method}"), params, expected)
     }
 
     /// The server's resident memory in megabytes. This works only on Linux.
@@ -91,12 +115,12 @@ impl Editor {
         Ok(words.nth(1).context("no VmRSS")?.parse::<f64>()? * 1024.0 / 1e6)
     }
 
-    fn ask(&mut self, method: &str, params: Value) -> Result<f64> {
+    fn ask(&mut self, method: &str, params: Value, expected: &str) -> Result<f64> {
         self.requests += 1;
         let (start, id) = (Instant::now(), format!("request {}.", self.requests));
         self.send(json!({ "id": id, "method": method, "params": params }))?;
         let (text, end) = self.receive(|text| text.contains(&id))?;
-        ensure!(text.contains("\"result\""), "{method}: {text}");
+        ensure!(text.contains("\"result\"") && text.contains(expected), "{method}: {text}");
         Ok((end - start).as_secs_f64() * 1e3)
     }
 
@@ -127,6 +151,8 @@ impl Editor {
 
 impl Drop for Editor {
     fn drop(&mut self) {
+        // gglint removes its temporary files when it is asked to stop.
+        _ = self.ask("shutdown", Value::Null, "");
         _ = self.server.kill();
         _ = self.server.wait();
     }
