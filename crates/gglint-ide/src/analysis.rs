@@ -206,6 +206,8 @@ impl Analysis {
 
     pub fn check_open_files(&mut self) {
         // The workspace can reuse a model only if no report still holds it.
+        let findings = self.reports.iter_mut().map(|it| std::mem::take(&mut it.findings));
+        gglint_model::parallel::drop_in_background(Vec::from_iter(findings));
         self.clear();
         // Each project is checked alone, so that a broken configuration spares the other projects.
         let (projects, misconfigured) = self.group_by_project();

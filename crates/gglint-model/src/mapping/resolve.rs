@@ -235,7 +235,8 @@ impl Resolver<'_> {
         let selected = std::cell::LazyCell::new(|| shown.clone().collect::<FxHashSet<_>>());
         let is_covered = |&(side, id): &(Side, TableId)| {
             let set = self.search.definitions.side(side);
-            set.partitioned_table(set.get(id)).is_some_and(|whole| {
+            let whole = set.has_partitions().then(|| set.partitioned_table(set.get(id)));
+            whole.flatten().is_some_and(|whole| {
                 let name = self.search.source_name(entry, side, whole);
                 let fate = self.process.fate_for(wildcard.entry, &name, set.get(whole).database);
                 selected.contains(&(side, whole)) && !matches!(fate, Fate::Excluded(_))

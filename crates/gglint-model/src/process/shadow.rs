@@ -14,8 +14,8 @@ use crate::patterns::{PatternIndex, schema_key};
 pub(super) struct ShadowIndex {
     /// The entries that name one table, by [`conflict_key`].
     named: FxHashMap<u64, SmallVec<[EntryId; 4]>>,
-    /// The remaining entries, by trail.
-    wildcards: FxHashMap<Option<TrailId>, PatternIndex>,
+    /// The remaining entries, by trail, with the position of the first.
+    wildcards: FxHashMap<Option<TrailId>, (EntryId, PatternIndex)>,
 }
 
 impl Process {
@@ -34,7 +34,8 @@ impl Process {
                     Some(conflict_key) => named.entry(conflict_key).or_default().push(position),
                     None => wildcards
                         .entry(entry.trail)
-                        .or_default()
+                        .or_insert_with(|| (position, PatternIndex::default()))
+                        .1
                         .insert(&entry.source, position.index()),
                 }
             }
@@ -91,6 +92,7 @@ impl Process {
         let named =
             conflict_key.and_then(|conflict_key| self.shadow_index.named.get(&conflict_key));
         let wildcards = self.shadow_index.wildcards.get(&entry.trail);
+        let wildcards = wildcards.filter(|(first, _)| *first < position).map(|(_, index)| index);
         if (named.is_none() && wildcards.is_none()) || !self.can_lose(entry) {
             return Fate::Applies;
         }
@@ -158,16 +160,18 @@ impl Process {
 /// unless `source` names one table in one schema.
 #[inline]
 fn conflict_key(entry: &MapEntry, source: &Pattern) -> Option<u64> {
-    let origin =
-        schema_key(source).filter(|_| source.table.is_exact())? ^ source.table.key().rotate_left(1);
-    let key = |target: &Name, source: Option<&Name>| match source.filter(|_| !target.is_exact()) {
-        Some(source) if target.is_star() => source.key(),
-        Some(source) => target.receiving(source).key(),
-        None => target.key(),
+    let (schema, table) =
+        (schema_key(source).filter(|_| source.table.is_exact())?, source.table.key());
+    let key = |target: &Name, source: Option<(&Name, u64)>| match source {
+        Some((_, key)) if target.is_star() => key,
+        Some((source, _)) if !target.is_exact() => target.receiving(source).key(),
+        _ => target.key(),
     };
     let target = entry.target.as_ref().map_or(0, |target| {
-        let schema: u64 = target.schema.as_ref().map_or(0, |it| key(it, source.schema.as_ref()));
-        schema.rotate_left(7) ^ key(&target.table, Some(&source.table)).rotate_left(13)
+        let from = source.schema.as_ref().map(|name| (name, schema));
+        let schema: u64 = target.schema.as_ref().map_or(0, |it| key(it, from));
+        schema.rotate_left(7) ^ key(&target.table, Some((&source.table, table))).rotate_left(13)
     });
+    let origin = schema ^ table.rotate_left(1);
     Some(origin ^ target ^ entry.trail.map_or(0, TrailId::index) as u64)
 }

@@ -42,6 +42,10 @@ pub(crate) struct Extraction {
 }
 
 impl Root {
+    pub fn ordinary(path: &Path) -> Self {
+        Self { key: UnitKey { path: path.to_owned(), variant: Text::default() }, derived: None }
+    }
+
     pub fn extraction(&self) -> Option<&Arc<Extraction>> {
         self.derived.as_ref().map(|(extraction, _)| extraction)
     }
@@ -106,8 +110,7 @@ impl Loader {
                 return Ok(Root::each_variant(path, &extraction).collect());
             }
         }
-        let key = UnitKey { path: path.to_owned(), variant: Text::default() };
-        Ok(vec![Root { key, derived: None }])
+        Ok(vec![Root::ordinary(path)])
     }
 
     /// The parts of a file that look like parameters, and that no extractor could read.

@@ -184,15 +184,26 @@ impl Workspace {
 
     /// The processes that the files give. Host files are extracted on all cores first.
     fn roots(&self, files: Vec<(PathBuf, Arc<Folder>)>, run: &mut Run) -> Vec<(Root, Arc<Folder>)> {
-        let hosts: Vec<_> = files
-            .iter()
+        // A file that still has its ordinary unit has not changed, so its text need not be searched
+        // for template tags again.
+        let known = |file: &Path| {
+            Some(Root::ordinary(file))
+                .filter(|root| self.units.contains_key(&root.key) && !self.loader.may_be_host(file))
+        };
+        let known: Vec<_> = files.iter().map(|(file, _)| known(file)).collect();
+        let new = files.iter().zip(&known).filter(|(_, it)| it.is_none()).map(|(file, _)| file);
+        let hosts: Vec<_> = new
             .filter(|(file, folder)| {
                 self.loader.may_be_host(file) || self.loader.is_rendered(file, folder)
             })
             .collect();
         parallel::map(&hosts, 1, |(file, folder)| drop(self.loader.roots(file, folder, false)));
         let mut all = Vec::new();
-        for (file, folder) in files {
+        for ((file, folder), known) in files.into_iter().zip(known) {
+            if let Some(root) = known {
+                all.push((root, folder));
+                continue;
+            }
             if self.loader.may_be_host(&file) && run.asked.contains(&file) {
                 run.gaps.extend(self.loader.unread_parts(&file, &folder));
             }

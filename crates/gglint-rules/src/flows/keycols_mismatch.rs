@@ -115,7 +115,7 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let is_mysql = |table: Option<&Table>| table.is_some_and(|it| it.database == Database::MySql);
     if !replicat.facts.has_keycols
         && !extract.facts.has_keycols
-        && !targets.tables.iter().any(|table| is_mysql(targets.table(table, Side::Target)))
+        && !targets.definitions.target.has_mysql()
     {
         return;
     }

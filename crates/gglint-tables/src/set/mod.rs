@@ -35,6 +35,8 @@ pub struct TableSet {
     schemas: Vec<Schema>,
     has_schemaless: bool,
     has_containers: bool,
+    has_partitions: bool,
+    has_mysql: bool,
     trandata: Trandata,
     problems: Vec<Problem>,
     files: Vec<Arc<DefinitionFile>>,
@@ -108,6 +110,8 @@ impl TableSet {
             set.by_name.entry(hash).or_insert(id..id).end = id + 1;
             set.has_schemaless |= table.name.schema.is_none() && table.is_table();
             set.has_containers |= table.name.container.is_some();
+            set.has_partitions |= table.partition_of().is_some();
+            set.has_mysql |= table.database == gglint_names::Database::MySql;
             let name = schema_key(&table.name);
             match set.schemas.last_mut() {
                 Some(schema) if schema.name == name => schema.ids.end = id + 1,
@@ -285,6 +289,16 @@ impl TableSet {
         let name = partition.partition_of()?;
         let is_sound = partition.unsupported_replica_identity().is_none();
         self.referred_to(partition, name).filter(|&id| is_sound && self.get(id).is_known())
+    }
+
+    /// Whether any table is a partition of another.
+    pub fn has_partitions(&self) -> bool {
+        self.has_partitions
+    }
+
+    /// Whether any table is MySQL's.
+    pub fn has_mysql(&self) -> bool {
+        self.has_mysql
     }
 
     fn referred_to(&self, child: &Table, name: &TableName) -> Option<TableId> {
