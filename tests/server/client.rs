@@ -416,10 +416,15 @@ impl Editor {
             "{:?}",
             self.open
         );
-        shown
-            .values()
-            .zip(expected.values())
-            .for_each(|(shown, message)| assert_has(&unquoted(shown), &[&unquoted(message)]));
+        // The editor shows the first clauses of a message, and then its code and its environments.
+        for (shown, message) in shown.values().zip(expected.values()) {
+            let start = shown.lines().next().unwrap().split(" (OGG-").next().unwrap();
+            let start = unquoted(start.split(" [in ").next().unwrap());
+            assert!(
+                !start.is_empty() && unquoted(message).starts_with(&start),
+                "{shown}\n{message}"
+            );
+        }
     }
 }
 

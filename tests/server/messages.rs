@@ -4,7 +4,7 @@ use gglint_rules::{example, registry};
 use serde_json::{Value, json};
 use url::Url;
 
-use crate::client::{Editor, assert_has, each, text};
+use crate::client::{Editor, assert_has, each, list, text};
 use crate::common::Project;
 use crate::{HEAD, SHOP, shop_with};
 
@@ -26,12 +26,54 @@ fn a_scope_links_every_mapping_with_the_riskiest_first() {
 }
 
 #[test]
-fn long_help_moves_to_the_hover() {
+fn a_long_message_and_its_help_move_to_the_hover() {
     let mut editor = Editor::new(SHOP);
-    let message = text(&editor.diagnostics("rshop.prm")[0]["message"]);
-    assert!(message.contains("Put NOHANDLECOLLISIONS") && !message.contains("STATS"), "{message}");
+    assert_eq!(
+        editor.diagnostics("rshop.prm")[0]["message"],
+        "HANDLECOLLISIONS is never turned off"
+    );
     let hover = editor.ask_at("rshop.prm", "hover", "HANDLECOLLISIONS");
-    assert_has(&text(&hover["contents"]["value"]), &["`STATS REPLICAT rshop`"]);
+    assert_has(
+        &text(&hover["contents"]["value"]),
+        &["and any MAP added later", "Put NOHANDLECOLLISIONS", "`STATS REPLICAT rshop`"],
+    );
+}
+
+#[test]
+fn a_short_message_keeps_its_help() {
+    let mut editor =
+        Editor::new(&shop_with("HANDLECOLISIONS\nMAP shop.item, TARGET shop_dr.item;\n"));
+    assert_has(&text(&editor.diagnostics("rshop.prm")[0]["message"]), &["\n", "HANDLECOLLISIONS"]);
+}
+
+#[test]
+fn two_warnings_on_one_table_link_its_definition_once() {
+    let mut editor =
+        Editor::new(&shop_with("MAP shop.visit, TARGET shop_dr.visit, HANDLECOLLISIONS;\n"));
+    let all = editor.diagnostics("rshop.prm");
+    assert_has(&each(&json!(all), "code").concat(), &["handlecollisions-keyless", "keyless-table"]);
+    let links = all.iter().flat_map(|it| list(&it["relatedInformation"]));
+    let links = links.filter(|it| it["location"]["uri"] == editor.uri("schema.sql"));
+    let links: Vec<_> = links.map(|it| text(&it["message"])).collect();
+    assert!(matches!(&links[..], [one] if one.contains("no primary key")), "{links:?}");
+}
+
+#[test]
+fn past_a_thousand_findings_the_worst_and_the_rarest_are_marked_and_the_others_counted() {
+    let lines = |line: fn(usize) -> String| (0..1200).map(line).collect::<String>();
+    let maps = lines(|n| format!("MAP a.t{n}, TARGET a.t{n};\n"));
+    let tables = lines(|n| format!("CREATE TABLE a.t{n} (x NUMBER);\n"));
+    let last = "HANDLECOLLISIONS\nMAP b.u, TARGET b.u;\nMAP b.v, TARGET b.v, WHERE (;\n";
+    let mut editor = Editor::new(&format!("{HEAD}{maps}{last}=== s.sql\n{tables}"));
+    let all = editor.diagnostics("rshop.prm");
+    assert_eq!(all.len(), 1000);
+    let codes = each(&json!(all), "code");
+    assert_eq!(codes[996..], ["keyless-table", "handlecollisions-unbounded", "syntax-error", ""]);
+    assert_has(&text(&all[999]["message"]), &["203 more findings", "gglint check"]);
+    assert_eq!(
+        (&all[999]["range"]["start"]["line"], &all[999]["severity"]),
+        (&json!(999), &json!(2))
+    );
 }
 
 #[test]

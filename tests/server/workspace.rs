@@ -219,3 +219,14 @@ fn a_definition_that_cannot_be_read_is_marked_on_its_line() {
         editor.close("s.sql");
     }
 }
+
+#[test]
+fn a_table_made_from_a_query_gets_a_note_and_no_warning() {
+    let files = replicat("ra.prm", "MAP a.t, TARGET a.t;\n");
+    let table = "CREATE TABLE a.t AS SELECT * FROM a.old;\n";
+    let mut editor = Editor::in_folder(&format!("{files}=== s.sql\n{table}"));
+    editor.wait_for(&["s.sql:1 -"]);
+    let note = &editor.diagnostics("s.sql")[0];
+    assert_eq!(note["severity"], 3);
+    assert_has(&text(&note["message"]), &["A.T", "from a query", "gglint defs query"]);
+}

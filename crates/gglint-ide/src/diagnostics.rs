@@ -1,12 +1,15 @@
 //! The words of diagnostics and of the editor's log.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use gglint_model::wording::joined;
+use gglint_model::wording::{count, joined};
 use gglint_project::{Error, Gap, Reason};
 use gglint_rules::{Finding, Severity};
+use gglint_source::SourceFile;
+use gglint_tables::Problem;
 
 use crate::{Analysis, FileView};
 
@@ -16,34 +19,98 @@ const MAX_LOGGED: usize = 100;
 
 /// The most other tables that a message names. The hover on a wildcard lists the rest.
 const MAX_OTHER_TABLES: usize = 4;
-/// The sentences of the help that end past this many bytes are left to the hover.
-const MAX_HELP_BYTES: usize = 160;
+/// About as many characters as fit on one line of VS Code's hover.
+const LINE_LENGTH: usize = 95;
+/// A message that is only a little longer than a line stays whole, as a cut would gain little.
+const MAX_UNCUT_LENGTH: usize = 120;
+/// The most findings that are marked in one file. With the notice about the others, that makes the
+/// 1,000 that VS Code shows.
+const MAX_MARKED: usize = 999;
 
 /// The message of one diagnostic, which stands for all the findings that share a rule and a span.
 /// It is short, because editors show it above the hover's explanation.
 pub fn message(group: &[Finding]) -> String {
+    let (message, help) = in_short(&group[0]);
     let others = Finding::other_tables_at_most(group, MAX_OTHER_TABLES);
-    let help = group[0].help.as_deref().map(|help| split_help(help).0.to_owned());
-    plain(&joined([Some(group[0].headline()), others, help].into_iter().flatten(), "\n"))
+    let lines = [Some(group[0].headline_of(message)), others, help.map(str::to_owned)];
+    plain(&joined(lines.into_iter().flatten(), "\n"))
 }
 
-/// The help that the messages at an offset leave out.
-pub(crate) fn further_help(view: FileView<'_>, offset: u32) -> impl Iterator<Item = &str> {
+/// What the diagnostics at an offset leave out: the whole message if it was cut, and the help.
+pub(crate) fn left_out(view: FileView<'_>, offset: u32) -> impl Iterator<Item = String> {
     let here = view.report.groups().filter(move |it| it[0].span.touches(view.file.id, offset));
-    here.filter_map(|it| Some(split_help(it[0].help.as_deref()?).1)).filter(|it| !it.is_empty())
+    let rest = here.map(|group| {
+        let (finding, (message, help)) = (&group[0], in_short(&group[0]));
+        let whole = (message != finding.message).then(|| finding.headline() + ".");
+        let help = finding.help.as_deref().map(|it| it[help.map_or(0, str::len)..].trim_start());
+        joined(whole.as_deref().into_iter().chain(help), " ")
+    });
+    rest.filter(|it| !it.is_empty())
 }
 
-/// Splits a help after as many sentences as are short enough, and at least one.
-fn split_help(help: &str) -> (&str, &str) {
-    let mut ends = help.match_indices(". ").map(|(at, _)| at + 1).chain([help.len()]);
-    let first = ends.next().unwrap_or_default();
-    let end = ends.take_while(|&end| end <= MAX_HELP_BYTES).last().unwrap_or(first);
-    (&help[..end], help[end..].trim_start())
+/// The message, or if it is long the clauses that fit on a line, and at least one. After a whole
+/// message come the sentences of the help that fit on a line. A question such as "did you mean …?"
+/// always stays, because it is the answer to a slip.
+fn in_short(finding: &Finding) -> (&str, Option<&str>) {
+    let message = &finding.message;
+    let is_whole = message.len() <= MAX_UNCUT_LENGTH || message.ends_with('?');
+    let mut clauses = ends_before(message, &[": ", ", so ", ". "]);
+    let first = if is_whole { message.len() } else { clauses.next().unwrap_or_default() };
+    let end = clauses.take_while(|&end| end <= LINE_LENGTH).fold(first, usize::max);
+    let help = finding.help.as_deref().filter(|it| end == message.len() || it.ends_with('?'));
+    let help = help.and_then(|help| {
+        let sentences = ends_before(help, &[". "]).map(|at| help.len().min(at + 1));
+        sentences.take_while(|&end| end <= LINE_LENGTH).last().map(|end| &help[..end])
+    });
+    (&message[..end], help)
+}
+
+/// The offsets of the separators that stand outside code, quotes and brackets, and then the end.
+fn ends_before<'a>(text: &'a str, separators: &'a [&str]) -> impl Iterator<Item = usize> + 'a {
+    let (mut quote, mut depth) = (None, 0_usize);
+    let ends = text.bytes().enumerate().filter(move |&(at, byte)| {
+        match (quote, byte) {
+            (Some(open), _) => quote = Some(open).filter(|&open| open != byte),
+            (None, b'`' | b'"') => quote = Some(byte),
+            (None, b'(') => depth += 1,
+            (None, b')') => depth = depth.saturating_sub(1),
+            (None, b':' | b',' | b'.') if depth == 0 => {
+                return separators.iter().any(|it| text[at..].starts_with(it));
+            }
+            _ => {}
+        }
+        false
+    });
+    ends.map(|(at, _)| at).chain([text.len()])
+}
+
+/// Keeps the findings of a file that are marked, and gives a notice that counts the others. The
+/// worst stay, and rules of one severity take turns, so that a common fault hides no rare one.
+pub fn keep_worst<'a>(groups: &mut Vec<&[Finding]>, file: &'a SourceFile) -> Option<Notice<'a>> {
+    if groups.len() <= MAX_MARKED + 1 {
+        return None;
+    }
+    let mut turns = BTreeMap::<&str, usize>::new();
+    let ranked = groups.iter().enumerate().map(|(at, &group)| {
+        let turn = *turns.entry(group[0].rule.name).and_modify(|turn| *turn += 1).or_default();
+        (Reverse(group[0].severity), turn, at)
+    });
+    let mut ranked: Vec<_> = ranked.collect();
+    let (kept, &mut (Reverse(severity), _, next), _) = ranked.select_nth_unstable(MAX_MARKED);
+    kept.sort_unstable_by_key(|&(.., at)| at);
+    let message = format!(
+        "This file has {}, here and elsewhere. Only the worst {MAX_MARKED} are marked, and \
+         `gglint check` lists them all.",
+        count(groups.len() - MAX_MARKED, "more finding")
+    );
+    let line = file.line_of(groups[next][0].span.start);
+    *groups = kept.iter().map(|&(.., at)| groups[at]).collect();
+    Some(Notice { path: &file.path, line, severity, message: plain(&message) })
 }
 
 /// Turns the backticks around code into quotes, because editors show a message as plain text.
 pub fn plain(mut text: &str) -> String {
-    let mut done = String::new();
+    let mut done = String::with_capacity(text.len());
     while let Some((before, after)) = text.split_once('`') {
         // The code may itself be a backtick, so its first character never closes it.
         let first = after.chars().next().map_or(0, char::len_utf8);
@@ -64,6 +131,8 @@ pub struct Notice<'a> {
     pub severity: Severity,
     pub message: String,
 }
+
+const EXPORT_ADVICE: &str = "To have its key checked, export it with `gglint defs query`.";
 
 /// Marks what could not be read or checked, so that it does not look clean.
 pub fn notices(analysis: &Analysis) -> Vec<Notice<'_>> {
@@ -93,8 +162,12 @@ pub fn notices(analysis: &Analysis) -> Vec<Notice<'_>> {
         };
         for own in gaps.chunk_by(|a, b| a.path == b.path) {
             for gap in own.iter().filter(|it| it.line.is_some()).take(MAX_LOGGED) {
-                let message = format!("{opening} {}", gap.detail.as_deref().unwrap_or_default());
-                all.push(notice(&gap.path, gap.line, Severity::Warning, &message));
+                let detail = gap.detail.as_deref().unwrap_or_default();
+                let (severity, message) = match detail.ends_with(Problem::BORROWED) {
+                    true => (Severity::Info, format!("{detail}. {EXPORT_ADVICE}")),
+                    false => (Severity::Warning, format!("{opening} {detail}")),
+                };
+                all.push(notice(&gap.path, gap.line, severity, &message));
             }
         }
     }

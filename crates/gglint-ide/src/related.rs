@@ -1,7 +1,7 @@
 //! The places that a diagnostic links to.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use gglint_model::wording::MAX_NAMED;
 use gglint_model::{EntryId, KeyRisk, Model, ScopeId};
@@ -16,6 +16,10 @@ use crate::risk;
 /// The most mappings that a scope's diagnostic links to. Every keystroke sends them all again.
 const MAX_MAPPINGS: usize = 200;
 
+/// The places of a group's further findings are linked only up to this many links in all, because
+/// editors list them above the hover's explanation.
+const FEW_LINKS: usize = 4;
+
 pub struct Links<'a> {
     report: &'a Report,
     /// Each scope, by the place where a finding about it shows.
@@ -28,22 +32,39 @@ impl<'a> Links<'a> {
     }
 
     /// The mappings that the findings' scope covers, if they are about one, and then the related
-    /// places of the first tables, without duplicates.
+    /// places that repeat no other link.
     pub fn of(&self, group: &[Finding]) -> Vec<Related> {
         let (mut all, replaced) = self.covered(&group[0]).unwrap_or_default();
         let own = all.len();
-        for related in group.iter().take(MAX_NAMED).flat_map(|finding| &finding.related) {
-            let is_known = matches!(related.at, Site::Text(at) if replaced.contains(&at.written()))
-                || all[own..].iter().any(|known| known.is_same_as(related));
-            if !is_known && all.len() < own + 2 * MAX_NAMED {
-                all.push(related.clone());
+        for (at, finding) in group.iter().take(MAX_NAMED).enumerate() {
+            let limit = own + if at == 0 { 2 * MAX_NAMED } else { FEW_LINKS };
+            for related in &finding.related {
+                let is_known = || {
+                    matches!(related.at, Site::Text(at) if replaced.contains(&at.written()))
+                        || all[own..].iter().any(|known| known.is_same_as(related))
+                        || self.is_linked_beside(finding, related)
+                };
+                if all.len() < limit && !is_known() {
+                    all.push(related.clone());
+                }
             }
         }
         all
     }
 
+    /// Whether a link only says where a table is defined, while another rule's finding on the same
+    /// text links there and says more.
+    fn is_linked_beside(&self, finding: &Finding, link: &Related) -> bool {
+        let is_bare = |it: &Related| it.message.ends_with(" is defined here");
+        let all = &self.report.findings;
+        let Some(at) = all.element_offset(finding).filter(|_| is_bare(link)) else { return false };
+        let near = &all[at.saturating_sub(FEW_LINKS)..all.len().min(at + FEW_LINKS)];
+        let beside = near.iter().filter(|it| it.span == finding.span);
+        beside.flat_map(|it| &it.related).any(|it| it.at == link.at && !is_bare(it))
+    }
+
     /// A link to each covered mapping, the riskiest first, and the spans of their tables' names.
-    fn covered(&self, finding: &Finding) -> Option<(Vec<Related>, BTreeSet<Span>)> {
+    fn covered(&self, finding: &Finding) -> Option<(Vec<Related>, Vec<Span>)> {
         finding.covers.first()?;
         let &(model, scope) = self.scopes().get(&finding.span.written())?;
         let worst = |entry| model.mappings_of(entry).map(|it| it.key_risk()).min();

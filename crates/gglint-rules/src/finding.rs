@@ -169,9 +169,14 @@ impl Finding {
 
     /// The message with its OGG code.
     pub fn headline(&self) -> String {
-        let text = match self.ogg_code.filter(|code| !self.message.contains(code)) {
-            Some(code) => format!("{} ({code})", self.message),
-            None => self.message.clone(),
+        self.headline_of(&self.message)
+    }
+
+    /// The headline, with a shorter text in place of the message.
+    pub fn headline_of(&self, message: &str) -> String {
+        let text = match self.ogg_code.filter(|code| !message.contains(code)) {
+            Some(code) => format!("{message} ({code})"),
+            None => message.to_owned(),
         };
         match self.environments.is_empty() {
             true => text,

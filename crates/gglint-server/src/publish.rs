@@ -174,8 +174,11 @@ fn by_file<'a>(
         let mut groups = report.groups().peekable();
         while let Some(file) = groups.peek().map(|group| group[0].span.file) {
             let own = std::iter::from_fn(|| groups.next_if(|group| group[0].span.file == file));
-            let known = all.entry(&report.sources[file].path).or_default();
-            known.extend(own.map(|group| converter.diagnostic(group)));
+            let (mut own, file) = (Vec::from_iter(own), &report.sources[file]);
+            let others = diagnostics::keep_worst(&mut own, file);
+            let known = all.entry(&file.path).or_default();
+            known.extend(own.into_iter().map(|group| converter.diagnostic(group)));
+            known.extend(others.map(whole_line));
         }
     }
     for notice in diagnostics::notices(analysis) {

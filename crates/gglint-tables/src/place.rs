@@ -37,6 +37,10 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// How the message ends for a statement such as CREATE TABLE … AS SELECT, which is valid but
+    /// does not list its columns.
+    pub const BORROWED: &str = "it takes its columns from a query, a type or another table";
+
     pub(crate) fn new(place: &Place, message: impl Into<String>) -> Self {
         Self { place: place.clone(), message: message.into() }
     }

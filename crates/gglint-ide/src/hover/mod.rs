@@ -18,7 +18,7 @@ use super::{FileView, cursor, diagnostics, signature};
 const MAX_READERS: usize = 8;
 const MAX_MACRO_LINES: usize = 40;
 
-/// Explains what is at an offset, and then gives the help that the diagnostics there leave out.
+/// Explains what is at an offset, and then gives what the diagnostics there leave out.
 pub fn at(view: FileView, offset: u32) -> Option<(Span, Markup)> {
     with_help(explanation(view, offset), view, offset)
 }
@@ -55,7 +55,7 @@ fn with_help(
     view: FileView,
     offset: u32,
 ) -> Option<(Span, Markup)> {
-    for help in diagnostics::further_help(view, offset) {
+    for help in diagnostics::left_out(view, offset) {
         let here = view.file.span(offset as usize..offset as usize);
         let mut text = Markup::default();
         for (at, part) in help.split('`').enumerate() {

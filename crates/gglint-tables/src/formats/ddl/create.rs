@@ -99,7 +99,7 @@ impl<'a> Reader<'_, 'a> {
         mut cursor: Cursor<'_, 'a>,
         at_fault: &mut Place,
     ) -> Result<bool, &'static str> {
-        const BORROWED: &str = "it takes its columns from a query, a type or another table";
+        const BORROWED: &str = crate::Problem::BORROWED;
         if cursor.eat_all(&["SHARING", "="]) {
             cursor.take_until(|rest| rest.peek() == "(");
         }
