@@ -230,3 +230,15 @@ fn a_table_made_from_a_query_gets_a_note_and_no_warning() {
     assert_eq!(note["severity"], 3);
     assert_has(&text(&note["message"]), &["A.T", "from a query", "gglint defs query"]);
 }
+
+#[test]
+fn a_file_is_rendered_from_the_edit_that_gives_it_a_tag() {
+    let files = replicat("ra.prm", "BATCHSQL\nMAP a.t, TARGET a.t;\n");
+    let config = "=== gglint.toml\n[environments.prod]\nvars = [\"v.yml\"]\n";
+    let mut editor = Editor::new(&format!("{files}{config}=== v.yml\nmode: HANDLECOLLISIONS\n"));
+    assert_eq!(editor.findings(), NONE);
+    editor.replace("ra.prm", "BATCHSQL", "{{ mode }}");
+    assert_eq!(editor.findings(), ["ra.prm:3 handlecollisions-unbounded"]);
+    editor.replace("ra.prm", "{{ mode }}", "BATCHSQL");
+    assert_eq!(editor.findings(), NONE);
+}
