@@ -148,6 +148,7 @@ fn requests(Replicat { editor, text, maps, keyless }: &mut Replicat, rng: &mut R
         let place = |rng: &mut Rng| (pick(maps, rng), rng.usize(..60));
         repeat(&format!("`{method}`"), || editor.request(method, place(rng), ""))?;
     }
+    keyless.retain(|line| maps.contains(line));
     let call = *lines_with(text, "#audited").first().context("no macro is called")?;
     for (name, method, lines, expected) in [
         ("`codeAction` on a keyless table", "codeAction", &keyless[..], "Add KEYCOLS"),
