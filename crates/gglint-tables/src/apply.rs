@@ -108,7 +108,7 @@ impl Table {
     fn add_column(&mut self, column: &Column) {
         let name = self.database.fold(&column.name, column.has(flag::QUOTED));
         if self.position(&name).is_none() {
-            Arc::make_mut(&mut self.columns).push(Column { name, ..column.clone() });
+            Arc::make_mut(&mut self.columns).push_mut(column.clone()).rename(name);
         }
     }
 
@@ -116,8 +116,9 @@ impl Table {
         let position = self.require(&edit.name)?;
         let column = &mut Arc::make_mut(&mut self.columns)[position];
         column.flags = column.flags & !edit.clear | edit.set;
-        if let Some(declared) = &edit.declared {
-            (column.declared, column.line, column.offset) = declared.clone();
+        if let Some((declared, line, offset)) = edit.declared.clone() {
+            column.retype(declared);
+            (column.line, column.offset) = (line, offset);
         }
         if edit.clear != 0 {
             self.mark_primary_columns();
@@ -130,14 +131,14 @@ impl Table {
             let data_type = column.data_type();
             if data_type.repertoire().is_some_and(|old| old != repertoire) {
                 let converted = data_type.with_repertoire(repertoire);
-                column.declared = Declared::new(&column.declared.file, converted);
+                column.retype(Declared::new(&column.declared.file, converted));
             }
         }
     }
 
     fn rename_column(&mut self, old: &str, new: &Text) -> Result<(), String> {
         let position = self.require(old).or_else(|cause| self.find(new).ok_or(cause))?;
-        Arc::make_mut(&mut self.columns)[position].name = new.clone();
+        Arc::make_mut(&mut self.columns)[position].rename(new.clone());
         let logging = self.rare_facts.as_mut().and_then(|rare_facts| rare_facts.logging.as_mut());
         for group in logging.into_iter().flat_map(|logging| &mut logging.groups) {
             if let Logs::Columns(names) = &mut group.logs {

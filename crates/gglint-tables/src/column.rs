@@ -1,25 +1,72 @@
 //! A table's column, with its type and flags.
 
 use std::fmt;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
 use gglint_names::{Database, Text};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::capacity::Repertoire;
 use crate::{DataType, Place, TypeKind};
 
-/// A schema can hold millions of columns, so each is packed into 40 bytes.
+/// A schema can hold millions of columns, so each is packed into 16 bytes.
 #[derive(Clone, Debug)]
 pub struct Column {
-    /// The name as the database stores it.
-    pub name: Text,
-    pub(crate) declared: Arc<Declared>,
+    pub(crate) typed_name: Arc<TypedName>,
     pub(crate) line: u32,
     pub(crate) offset: u16,
     pub(crate) flags: u16,
+}
+
+/// A column's name and type. Tables repeat these, so the columns of one file share them.
+#[derive(Clone, Debug)]
+pub struct TypedName {
+    /// The name as the database stores it.
+    pub name: Text,
+    pub(crate) declared: Arc<Declared>,
+}
+
+impl Deref for Column {
+    type Target = TypedName;
+
+    #[inline]
+    fn deref(&self) -> &TypedName {
+        &self.typed_name
+    }
+}
+
+/// A file has one [`Declared`] for each type, so its address stands for the type.
+impl PartialEq for TypedName {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.declared, &other.declared) && self.name == other.name
+    }
+}
+
+impl Eq for TypedName {}
+
+impl Hash for TypedName {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.name, self.declared.type_hash).hash(state);
+    }
+}
+
+/// The names and types that a file has used so far.
+#[derive(Default)]
+pub(crate) struct TypedNames(FxHashSet<Arc<TypedName>>);
+
+impl TypedNames {
+    #[inline]
+    pub fn get(&mut self, name: Text, declared: Arc<Declared>) -> Arc<TypedName> {
+        let wanted = TypedName { name, declared };
+        self.0.get(&wanted).cloned().unwrap_or_else(|| {
+            let new = Arc::new(wanted);
+            self.0.insert(new.clone());
+            new
+        })
+    }
 }
 
 /// The file and the type, which all columns of that type in that file share to save memory.
@@ -40,12 +87,15 @@ pub(crate) struct Types {
     known: FxHashMap<Text, Arc<Declared>>,
     /// The text types that have a character set of their own or of their table.
     with_repertoire: FxHashMap<(Text, Repertoire), Arc<Declared>>,
+    /// The types that an export calls extended, or not, against their text.
+    resized: FxHashMap<Text, Arc<Declared>>,
+    pub names: TypedNames,
 }
 
 impl Types {
     pub fn new(file: &Arc<Path>, database: Database, is_certain: bool) -> Self {
-        let (known, with_repertoire) = Default::default();
-        Self { file: file.clone(), database, is_certain, known, with_repertoire }
+        let (known, with_repertoire, resized, names) = Default::default();
+        Self { file: file.clone(), database, is_certain, known, with_repertoire, resized, names }
     }
 
     /// An empty text gives the unknown type.
@@ -72,7 +122,8 @@ impl Types {
         if data_type.repertoire() == Some(Repertoire::Inherited) {
             let declared = self.with_repertoire.entry((data_type.text.clone(), repertoire));
             let declare = || Declared::new(&self.file, data_type.with_repertoire(repertoire));
-            column.declared = declared.or_insert_with(declare).clone();
+            let declared = declared.or_insert_with(declare).clone();
+            column.typed_name = self.names.get(column.name.clone(), declared);
         }
     }
 
@@ -85,7 +136,8 @@ impl Types {
             TypeKind::Extended if !is_extended => TypeKind::Character,
             _ => return declared,
         };
-        Declared::new(&self.file, DataType { kind, ..declared.data_type.clone() })
+        let declare = || Declared::new(&self.file, DataType { kind, ..declared.data_type.clone() });
+        self.resized.entry(written.into()).or_insert_with(declare).clone()
     }
 }
 
@@ -122,8 +174,18 @@ pub enum LeftOut {
 
 impl Column {
     /// Creates a column for a format that puts each column on its own line.
-    pub(crate) fn on_line(name: &str, declared: Arc<Declared>, line: u32, flags: u16) -> Self {
-        Self { name: name.into(), declared, line, offset: 1, flags }
+    pub(crate) fn on_line(typed_name: Arc<TypedName>, line: u32, flags: u16) -> Self {
+        Self { typed_name, line, offset: 1, flags }
+    }
+
+    pub(crate) fn rename(&mut self, name: Text) {
+        if name != self.name {
+            Arc::make_mut(&mut self.typed_name).name = name;
+        }
+    }
+
+    pub(crate) fn retype(&mut self, declared: Arc<Declared>) {
+        Arc::make_mut(&mut self.typed_name).declared = declared;
     }
 
     #[inline]

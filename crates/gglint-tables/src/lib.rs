@@ -33,7 +33,7 @@ mod table;
 mod table_store;
 mod type_table;
 
-pub use column::{Column, LeftOut};
+pub use column::{Column, LeftOut, TypedName};
 pub use data_type::{DataType, TypeKind};
 pub use drift::Drift;
 pub use file::{DefinitionFile, Format};

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::report::{database_named, stored_name};
 use crate::capacity::{ANY_LENGTH, Capacity, Exact, Repertoire, SECOND, Strings, Time, Unit, Zone};
-use crate::column::{Declared, flag};
+use crate::column::{Declared, TypedNames, flag};
 use crate::file::Content;
 use crate::input::Input;
 use crate::{Column, DataType, Format, KeyInUse, Place, Problem, Side, Table, TypeKind};
@@ -55,6 +55,7 @@ pub(crate) fn read(
         });
         declared.clone()
     };
+    let mut names = TypedNames::default();
     // The fields are understood only for Oracle, and an old file does not name its database.
     let mut is_oracle = false;
     let mut open: Option<PendingTable> = None;
@@ -92,8 +93,7 @@ pub(crate) fn read(
             {
                 let declared = declare(&numbers, content.database, is_oracle);
                 open.columns.push(Column::on_line(
-                    name,
-                    declared,
+                    names.get(name.into(), declared),
                     number,
                     flag::NULLABILITY_UNKNOWN,
                 ));

@@ -9,7 +9,7 @@ use gglint_names::{Case, Database, Pattern, TableName, Text, same_ignoring_case}
 use memchr::memmem::Finder;
 use rustc_hash::FxHashMap;
 
-use crate::column::{Declared, flag};
+use crate::column::{Declared, TypedName, flag};
 use crate::file::Content;
 use crate::input::Input;
 use crate::{Column, DataType, Format, KeyInUse, MAX_COLUMNS, Place, Side, Table};
@@ -232,7 +232,8 @@ impl Report<'_> {
         let tables = all_observed.into_iter().map(|ObservedKey { name, side, database, key }| {
             let mut table = Table::new(name, database, Format::Report, key.place.clone());
             let column = |name: &Text| {
-                Column::on_line(name, untyped.clone(), key.place.line, flag::NULLABILITY_UNKNOWN)
+                let typed_name = TypedName { name: name.clone(), declared: untyped.clone() };
+                Column::on_line(Arc::new(typed_name), key.place.line, flag::NULLABILITY_UNKNOWN)
             };
             table.columns = Arc::new(key.columns.iter().map(column).collect());
             table.rare_facts_mut().keys_in_use[side as usize] = Some(Box::new(key));

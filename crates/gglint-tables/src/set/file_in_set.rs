@@ -43,9 +43,10 @@ fn refold(table: &mut Table, database: Database) {
     let parents = table.foreign_keys.iter_mut().map(|key| &mut key.parent);
     let names = parents.chain([&mut table.name]);
     let parts = names.flat_map(|name| name.schema.iter_mut().chain([&mut name.table]));
-    let columns = Arc::make_mut(&mut table.columns).iter_mut();
-    let columns = columns.filter(|column| !column.has(flag::QUOTED)).map(|column| &mut column.name);
-    parts.chain(index_names).chain(columns).for_each(|name| *name = database.fold(name, false));
+    parts.chain(index_names).for_each(|name| *name = database.fold(name, false));
+    for column in Arc::make_mut(&mut table.columns).iter_mut().filter(|it| !it.has(flag::QUOTED)) {
+        column.rename(database.fold(&column.name, false));
+    }
     // Adding the indexes again gives unnamed keys the names that this database would generate.
     std::mem::take(&mut table.indexes).into_iter().for_each(|index| table.add_index(index));
 }

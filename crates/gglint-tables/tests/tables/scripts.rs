@@ -1,6 +1,6 @@
 use gglint_tables::Format;
 
-use crate::{check, ddl, file, keys};
+use crate::{check, ddl, file, keys, table};
 
 const KEYED: &str = "create table t (a number primary key);";
 
@@ -133,4 +133,18 @@ fn files_about_something_else_are_no_problem() {
         let file = file(name, text);
         assert_eq!((file.format(), file.refusal()), (None, None), "{name}");
     }
+}
+
+#[test]
+fn changing_a_column_leaves_its_namesakes_alone() {
+    let set = ddl(
+        "create table a (x date, y date); create table b (x date, y date); create table c (x clob);
+         alter table a rename column x to z; alter table a modify (y number);",
+    );
+    let described = |name| {
+        let columns = table(&set, name).columns().iter();
+        columns.map(|it| format!("{} {}", it.name, it.data_type())).collect::<Vec<_>>().join(", ")
+    };
+    let all = ["a", "b", "c"].map(|name| described(name).to_uppercase());
+    assert_eq!(all, ["Z DATE, Y NUMBER", "X DATE, Y DATE", "X CLOB"]);
 }

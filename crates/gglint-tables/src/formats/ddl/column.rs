@@ -70,9 +70,9 @@ impl<'a> Reader<'_, 'a> {
             _ => {}
         }
         let has_type = !column.data_type().text.is_empty();
-        let declared = has_type.then_some((column.declared, column.line, column.offset));
+        let declared = has_type.then_some((column.declared.clone(), column.line, column.offset));
         let set = column.flags & !flag::QUOTED;
-        let edit = ColumnEdit { name: column.name, declared, set, clear };
+        let edit = ColumnEdit { name: column.name.clone(), declared, set, clear };
         self.changes.insert(before, Change::EditColumn(edit));
         Some(())
     }
@@ -89,7 +89,8 @@ impl<'a> Reader<'_, 'a> {
         let written = self.type_text(&mut cursor)?;
         let declared = self.script.types.get(written);
         let offset = offset.try_into().unwrap_or(u16::MAX);
-        let mut column = Column { name, declared, line, offset, flags: quoted };
+        let typed_name = self.script.types.names.get(name, declared);
+        let mut column = Column { typed_name, line, offset, flags: quoted };
         if type_name.contains("SERIAL") && column.data_type().scale == Some(0) {
             column.flags |= flag::IDENTITY | flag::NOT_NULL;
         }

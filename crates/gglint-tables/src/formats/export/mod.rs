@@ -240,7 +240,8 @@ impl<'a> Export<'a> {
                     self.types.get(row.detail)
                 };
                 table_rows.primary.extend(row.has("primary").then(|| row.column.into()));
-                let column = Column::on_line(row.column, declared, row.line, flags);
+                let typed_name = self.types.names.get(row.column.into(), declared);
+                let column = Column::on_line(typed_name, row.line, flags);
                 table_rows.columns.push(Column { offset: row.seq, ..column });
                 return Some(());
             }
