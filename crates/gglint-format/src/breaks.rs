@@ -37,10 +37,15 @@ struct BrokenList {
 /// Breaks a TABLE or MAP that is wider than `width`. Its parentheses must be balanced.
 pub(crate) fn reflow(layout: &Layout, pieces: &mut [Piece], width: usize) {
     let own_width = |it: &Piece| layout.text(it.span).chars().count().max(1);
-    if pieces.iter().map(|it| own_width(it) + usize::from(it.has_space)).sum::<usize>() <= width {
+    // No text has more characters than bytes, so most statements fit without being counted.
+    let bytes = |it: &Piece| it.span.range().len().max(1) + usize::from(it.has_space);
+    if pieces.iter().map(bytes).sum::<usize>() <= width {
         return;
     }
     let ruler = Ruler::new(pieces, own_width);
+    if ruler.ends.last().is_none_or(|&end| end <= width) {
+        return;
+    }
     // The column of a piece is its place on the ruler, less `start`, plus `line`.
     let (mut start, mut line, mut flat_until) = (0, 0, 0);
     let mut lists = Vec::<BrokenList>::new();
@@ -96,7 +101,8 @@ struct Ruler {
 impl Ruler {
     fn new(pieces: &[Piece], own_width: impl Fn(&Piece) -> usize) -> Self {
         let (mut column, mut open) = (0, Vec::new());
-        let mut ruler = Self { ends: Vec::new(), closes: (0..pieces.len()).collect() };
+        let mut ruler =
+            Self { ends: Vec::with_capacity(pieces.len()), closes: (0..pieces.len()).collect() };
         for (at, piece) in pieces.iter().enumerate() {
             column += own_width(piece) + usize::from(piece.has_space);
             ruler.ends.push(column);

@@ -62,7 +62,8 @@ impl LayoutBuilder {
         self.add_boundary(self.file.text.len());
         let mut overrides = std::mem::take(&mut self.overrides);
         overrides.sort_by_key(|token| (token.span.start, token.kind != RawKind::Password));
-        let (mut tokens, mut done) = (Vec::new(), 0);
+        // A token takes about four bytes, so the list seldom has to grow.
+        let (mut tokens, mut done) = (Vec::with_capacity(self.file.text.len() / 3), 0);
         for token in overrides {
             let range = token.span.range();
             // A macro's argument is reported once for each use, and the first report wins.
@@ -79,7 +80,7 @@ impl LayoutBuilder {
         let file = self.file.clone();
         let mut lexer = Lexer::new(&file.text, range.clone(), self.macro_char_at(range.start));
         let mut done = range.start;
-        while let Some(lexeme) = lexer.next() {
+        while let Some(lexeme) = lexer.next_inline() {
             if !lexeme.kind.is_space() {
                 push_spaces(&file, done..lexeme.start, tokens);
                 let kind = RawKind::of(lexeme.kind, lexer.slice(lexeme));
@@ -89,18 +90,22 @@ impl LayoutBuilder {
             if lexeme.kind == Kind::Tag {
                 self.add_item(LayoutKind::TemplateTag, lexeme.range());
             }
-            lexer.macro_char = self.macro_char_at(lexeme.end);
+            if self.macro_chars.len() > 1 {
+                lexer.macro_char = self.macro_char_at(lexeme.end);
+            }
         }
         push_spaces(&file, done..range.end, tokens);
     }
 }
 
 /// Cuts white space into single line ends and runs of blanks.
+#[inline]
 fn push_spaces(file: &SourceFile, mut range: Range<usize>, tokens: &mut Vec<RawToken>) {
     while !range.is_empty() {
-        let text = &file.text[range.clone()];
-        let (kind, len) = match crate::text::line_len(text) {
-            0 => (RawKind::LineEnd, if text.starts_with("\r\n") { 2 } else { 1 }),
+        let text = &file.text.as_bytes()[range.clone()];
+        // The runs are too short for `memchr` to pay.
+        let (kind, len) = match text.iter().take_while(|it| !matches!(it, b'\r' | b'\n')).count() {
+            0 => (RawKind::LineEnd, if text.starts_with(b"\r\n") { 2 } else { 1 }),
             len => (RawKind::Blank, len),
         };
         tokens.push(RawToken { span: file.span(range.start..range.start + len), kind });

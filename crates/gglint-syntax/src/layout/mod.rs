@@ -61,6 +61,7 @@ pub enum LayoutKind {
 
 impl Layout {
     /// The text of a token or an item. It may hold a password, so never print it.
+    #[inline]
     pub fn text(&self, span: Span) -> &str {
         self.file.slice(span)
     }
