@@ -19,7 +19,7 @@ use std::str::FromStr;
 use std::{env, fs};
 
 use fact::{Fact, Repeat};
-use gglint_names::Database;
+use gglint_names::{Database, ascii_caseless_hash};
 use grammar::{Automaton, Step, Token};
 use process::{Mode, ProcessKind};
 use read::{Data, RawEntry};
@@ -199,19 +199,24 @@ impl Tables<'_> {
         )
     }
 
-    /// Generates a function that maps the names and aliases under `parent` to their entries.
+    /// Generates a function that maps the names and aliases under `parent` to their entries. It
+    /// matches on a hash, because a match on strings would try the names one after another.
     fn index(&self, function: &str, parent: Option<usize>, is_function: bool) -> String {
         let entries = self.data.entries.iter().enumerate();
         let own = entries
             .filter(|(_, it)| (it.parent, it.name.starts_with('@')) == (parent, is_function));
         let arms = own.flat_map(|(id, raw)| {
             let names = [raw.name.as_str()].into_iter().chain(raw.words("alias"));
-            names.map(move |name| format!("{name:?} => {id},\n"))
+            names.map(move |name| {
+                let hash = ascii_caseless_hash(name.as_bytes());
+                format!("{hash} if name == {name:?} => {id},\n")
+            })
         });
         let arms: String = arms.collect();
         format!(
             "pub fn {function}(name: &str) -> Option<u16> {{\n\
-             Some(match name {{\n{arms}_ => return None,\n}})\n}}"
+             Some(match gglint_names::ascii_caseless_hash(name.as_bytes()) {{\n\
+             {arms}_ => return None,\n}})\n}}"
         )
     }
 }

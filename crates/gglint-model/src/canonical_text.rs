@@ -3,7 +3,7 @@
 //!
 //! The text comes from the syntax tree, which holds no password.
 
-use gglint_names::{Name, NameKind, upper};
+use gglint_names::{Name, NameKind, Text, upper};
 use gglint_syntax::{
     Arg, ArgKind, Assignment, Clause, ClauseKind, Expr, ExprKind, MapStatement, ObjectName,
     OperatorKind,
@@ -18,7 +18,7 @@ const UNKNOWN: &str = "…";
 pub fn mapping(map: &MapStatement) -> Vec<String> {
     let mut options: Vec<_> = map.clauses.iter().collect();
     options.sort_by_key(|it| &it.keyword.text);
-    let target = map.target.iter().map(|it| format!("TARGET {}", object(it)));
+    let target = map.target.iter().map(|it| ["TARGET ", &object(it)].concat());
     let mut parts: Vec<_> = [object(&map.source)]
         .into_iter()
         .chain(target)
@@ -43,11 +43,13 @@ pub fn clause(clause: &Clause) -> String {
         let mut all: Vec<_> = entries.iter().map(|it| (name(&it.target.name), &it.value)).collect();
         // Two assignments to one column keep their order.
         all.sort_by(|a, b| a.0.cmp(&b.0));
-        all.iter().map(|(target, value)| format!("{target} = {}", bare(value))).collect::<Vec<_>>()
+        all.iter().map(|(target, value)| [target, " = ", &bare(value)].concat()).collect::<Vec<_>>()
     };
     let options = |options: &[Arg]| (!options.is_empty()).then(|| args(options)).into_iter();
     let items: Vec<String> = match &clause.kind {
-        ClauseKind::Columns(columns) => sorted(columns.iter().map(|it| name(&it.name)).collect()),
+        ClauseKind::Columns(columns) => {
+            sorted(columns.iter().map(|it| name(&it.name).into()).collect())
+        }
         ClauseKind::ColMap { use_defaults, entries } => {
             let defaults = use_defaults.map(|_| "USEDEFAULTS".to_owned());
             defaults.into_iter().chain(assignments(entries)).collect()
@@ -68,7 +70,7 @@ pub fn clause(clause: &Clause) -> String {
         ClauseKind::Other(own) => return format!("{keyword} {}", args(own)).trim_end().to_owned(),
         ClauseKind::Unknown => return UNKNOWN.to_owned(),
     };
-    format!("{keyword} ({})", items.join(", "))
+    [keyword, " (", &items.join(", "), ")"].concat()
 }
 
 pub fn args(args: &[Arg]) -> String {
@@ -102,12 +104,12 @@ pub fn arg(arg: &Arg) -> String {
     }
 }
 
-fn name(name: &Name) -> String {
+fn name(name: &Name) -> Text {
     let folded = upper(&name.text);
     match name.kind {
-        NameKind::Unknown => UNKNOWN.to_owned(),
-        _ if name.quoted && folded != name.text => name.to_string(),
-        _ => folded.into(),
+        NameKind::Unknown => UNKNOWN.into(),
+        _ if name.quoted && folded != name.text => name.to_string().into(),
+        _ => folded,
     }
 }
 
@@ -122,12 +124,12 @@ fn bare(mut value: &Expr) -> String {
 fn expression(value: &Expr) -> String {
     match &value.kind {
         ExprKind::Number(number) => number.to_string(),
-        ExprKind::String(text) => format!("'{text}'"),
-        ExprKind::Name(own) => name(own),
+        ExprKind::String(text) => ["'", text, "'"].concat(),
+        ExprKind::Name(own) => name(own).into(),
         ExprKind::Path(parts) => joined(parts.iter().map(name), "."),
         ExprKind::Call { function, args: None } => function.text.to_string(),
         ExprKind::Call { function, args: Some(args) } => {
-            format!("{} ({})", function.text, joined(args.iter().map(bare), ", "))
+            [&function.text, " (", &joined(args.iter().map(bare), ", "), ")"].concat()
         }
         ExprKind::Parenthesized(inner) => format!("({})", bare(inner)),
         ExprKind::Prefix(sign, operand) => format!("{} {}", symbol(sign.kind), expression(operand)),

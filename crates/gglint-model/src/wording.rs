@@ -1,6 +1,6 @@
 //! Counts and lists, as messages write them.
 
-use std::fmt::Display;
+use std::fmt::{Display, Write};
 
 /// The most names that one message lists.
 pub const MAX_NAMED: usize = 20;
@@ -43,7 +43,13 @@ fn prose(items: Vec<String>, conjunction: &str) -> String {
 
 /// Every item, with `separator` between them.
 pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+    let mut text = String::new();
+    for (at, item) in items.into_iter().enumerate() {
+        text += if at == 0 { "" } else { separator };
+        // Writing to a string cannot fail.
+        _ = write!(text, "{item}");
+    }
+    text
 }
 
 /// A name as one word of a POSIX shell's command.

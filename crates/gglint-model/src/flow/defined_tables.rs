@@ -32,6 +32,7 @@ impl DefinedTables {
                 tables.extend((ids != [None; 2]).then_some(DefinedTable { item, ids }));
             }
         }
+        tables.shrink_to_fit();
         Self { tables, definitions: model.definitions.clone(), key_rules: model.key_rules }
     }
 

@@ -45,6 +45,10 @@ const SELECTORS: [&str; 7] = [
 ];
 
 fn check(model: &Model, found: &mut Findings) {
+    // Few files hold the sign at all, and one search of their text costs less than one in each name.
+    if !model.parsed.files.iter().any(|file| file.text.contains('%')) {
+        return;
+    }
     for map in model.entries.iter().map(|entry| model.map(entry)) {
         for name in [&map.source].into_iter().chain(&map.target) {
             check_name(model, &name.pattern, name.span, found);

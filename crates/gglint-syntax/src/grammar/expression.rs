@@ -19,7 +19,7 @@ fn parse_chain(input: &mut Cursor<'_, '_>) -> Result<Expr, EmptyErr> {
     }
     let operand = required(custom(|input| parse_operand(input, MAX_PREFIXES)), Expected::Operand);
     let link = operator(|kind| kind != OperatorKind::Not).then(operand);
-    let links: Vec<_> = input.parse(link.repeated().collect())?;
+    let links = input.parse(link.repeated().collect().map(ShortList::into_vec))?;
     Ok(match links.last() {
         Some((_, last)) => {
             let span = first.span.to(last.span);

@@ -146,7 +146,31 @@ fn commas<'a>() -> impl Rule<'a, ()> {
 
 /// Items with `separator` before, between and after them.
 fn items<'a, O>(item: impl Rule<'a, O>, separator: impl Rule<'a, ()>) -> impl Rule<'a, Vec<O>> {
-    separator.ignore_then(item.then_ignore(separator).repeated().collect())
+    separator.ignore_then(item.then_ignore(separator).repeated().collect().map(ShortList::into_vec))
+}
+
+/// A list that starts with room for two items. Most lists have no more, and a `Vec` would start
+/// with room for four.
+struct ShortList<T>(Vec<T>);
+
+impl<T> ShortList<T> {
+    fn into_vec(self) -> Vec<T> {
+        self.0
+    }
+}
+
+impl<T> FromIterator<T> for ShortList<T> {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut list = Vec::new();
+        for item in items {
+            if list.is_empty() {
+                list = Vec::with_capacity(2);
+            }
+            list.push(item);
+        }
+        Self(list)
+    }
 }
 
 fn parenthesised<'a, O>(inside: impl Rule<'a, O>) -> impl Rule<'a, O> {

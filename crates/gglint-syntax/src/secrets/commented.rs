@@ -92,6 +92,9 @@ pub fn commented_logins(file: &SourceFile) -> Vec<CommentedLogin> {
             continue;
         }
         done = start + line_len(&text[start..]);
+        if !may_hold_login(&text[start..done]) {
+            continue;
+        }
         let words = words_of(&text[start..]);
         for at in 0..words.len() {
             let Some((last, password, after)) = login(&words, at) else { continue };
@@ -122,6 +125,16 @@ pub fn is_stand_in(value: &str) -> bool {
         || [("$", ""), ("%", "%"), ("@", "@"), ("__", "__")]
             .into_iter()
             .any(|(open, close)| inside(open, close).is_some_and(is_variable))
+}
+
+/// Rules out most comments before they are cut into words. A login needs a `/`, a word that ends in
+/// PASSWORD, or a further line.
+fn may_hold_login(line: &str) -> bool {
+    let bytes = line.as_bytes();
+    let mut after_w = memchr::memchr2_iter(b'w', b'W', bytes).map(|at| bytes.get(at + 1..at + 4));
+    line.contains('/')
+        || line.trim_end().ends_with(['&', ','])
+        || after_w.any(|it| it.is_some_and(|it| it.eq_ignore_ascii_case(b"ord")))
 }
 
 /// The words of the comment that `text` starts with, and of the comments that continue it.
