@@ -12,10 +12,11 @@ pub static RULE: Rule = Rule {
     summary: "SQL's `%` in a name, where GoldenGate's wildcard is `*`",
     for_owner: None,
     explanation: "\
-GoldenGate's wildcards are `*` and `?`. With `%`, a TABLE or MAP selects none of the tables that \
-were meant, and an exclude leaves them all in.
+With `%`, a TABLE or MAP selects none of the tables that were meant, and an exclude removes none \
+of them. GoldenGate's wildcards are `*` and `?`, so write `*` instead.
 
-A `%` that is doubled, or that the definitions show to be part of a name, is not reported.",
+The rule is silent if the `%` is doubled, or if the table definitions show that it is part of a \
+name.",
     bad: "
 EXTRACT eshop
 USERIDALIAS gg_source
