@@ -148,8 +148,20 @@ test("100,000 tables with findings fit in 10 MB, and each can be found", () => {
     assert.equal((await names(page)).length, 400);
     await page.fill("#search", "099999");
     assert.deepEqual(await names(page), ["SALES.CUSTOMER_ADDRESS_099999"]);
-    assert.match(await page.locator("#list").textContent(), /DR\.CUSTOMER_ADDRESS_099999[^]*r\.prm:3/);
+    assert.match(await page.locator("#list").textContent(), /DR\.CUSTOMER_ADDRESS_099999[^]*r\.prm:3[^]*Remedy\. Put NOHANDLECOLLISIONS/);
     assert.equal(await page.locator(".left-out").count(), 0);
+  });
+});
+
+test("a table past the worst 200 has its own name in a shared remedy", () => {
+  const tables = numbered(300, (it) => `A.T${it}`);
+  const files = {
+    "e.prm": "EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE A.*;\n",
+    "source.sql": tables.map((it) => `CREATE TABLE ${it} (n NUMBER);\n`).join(""),
+  };
+  return read(report(files), {}, async (page) => {
+    await page.fill("#search", "000299");
+    assert.match(await page.locator("#list").textContent(), /Remedy\..*A\.T000299/);
   });
 });
 

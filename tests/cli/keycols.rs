@@ -258,3 +258,19 @@ fn slices_that_hash_the_key_all_change_and_get_a_warning() {
     project.add(&format!("=== s.prm\nREPLICAT s\nUSERIDALIAS t\n{}", slice(2)));
     project.run(WRITE).expect(0, "Changed 3 files").expect(0, "rows will move between its slices");
 }
+
+#[test]
+fn a_wildcard_whose_trail_lacks_the_table_is_not_on_its_routes() {
+    let project = Project::new(&format!(
+        "=== e.prm\n{EXTRACT}TABLE x.a.t;\n=== r.prm\n{REPLICAT}MAP x.a.t, TARGET b.t;\n\
+         === f.prm\nEXTRACT f\nUSERIDALIAS s\nEXTTRAIL cc\nTABLE y.z.*;\n\
+         === q.prm\nREPLICAT q\nUSERIDALIAS u\nMAP y.*.*, TARGET *.*;\n\
+         === gglint.toml\n[[flows]]\nfrom = 'e.prm'\nto = 'r.prm'\n\
+         [[flows]]\nfrom = 'f.prm'\nto = 'q.prm'\n"
+    ));
+    let before = project.read("q.prm");
+    let run = project.run(WRITE);
+    assert!(!run.stdout.contains("q.prm") && !run.stdout.contains("Replicat Q"), "{}", run.stdout);
+    run.expect(0, "Changed 2 files");
+    assert_eq!(project.read("q.prm"), before);
+}

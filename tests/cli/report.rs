@@ -169,3 +169,56 @@ fn a_run_that_read_nothing_gives_no_report() {
     let run = Project::new("=== notes.txt\nnothing").run("report");
     assert_eq!((run.status, &*run.stdout), (2, ""));
 }
+
+#[test]
+fn a_wrong_container_counts_for_the_tables_that_are_lost() {
+    let lost = |table| format!("X.A.{table} loses-data container-mismatch");
+    for maps in [
+        "MAP a.*, TARGET b.*;",
+        "MAP a.t, TARGET b.t;\nMAP a.u, TARGET b.u;",
+        "MAP y.a.t, TARGET b.t;\nMAP z.a.u, TARGET b.u;",
+    ] {
+        let project = Project::new(&format!(
+            "{EXTRACT}TABLE x.a.t;\nTABLE x.a.u;\n{PUMP}TABLE x.a.*;\n{REPLICAT}{maps}\n{FLOWS}"
+        ));
+        assert_eq!(ranked(&project, ""), [lost("T"), lost("U")], "{maps}");
+        assert_eq!(ranked(&project, "--table x.a.u"), [lost("U")], "{maps}");
+        project.run("report").expect(0, "Of 2 source tables");
+    }
+}
+
+#[test]
+fn a_risk_inside_a_statement_counts_for_its_tables() {
+    let project = Project::new(&format!(
+        "{REPLICAT}MAP a.t, TARGET b.t, _ALLOWPKMISSINGROWCOLLISIONS;\nMAP a.u, TARGET b.u;"
+    ));
+    assert_eq!(ranked(&project, ""), ["A.T risks-data missing-key-updates-skipped"]);
+    for args in ["", "--table a.u"] {
+        let report = project.run(&format!("report --output-format json {args}")).json();
+        assert!(!report["other_findings"].to_string().contains("missing-key"), "{report:#}");
+    }
+}
+
+#[test]
+fn a_loop_counts_for_the_tables_that_go_round() {
+    let site = |name: &str, own: &str| {
+        format!(
+            "=== {name}/e{name}.prm\nEXTRACT e{name}\nUSERIDALIAS {name}\nEXTTRAIL {name}{name}\n\
+             TABLE s.t;\nTABLE s.u;\n{own}\n\
+             === {name}/r{name}.prm\nREPLICAT r{name}\nUSERIDALIAS {name}\n\
+             MAP s.t, TARGET s.t;\nMAP s.u, TARGET s.u;\nMAPEXCLUDE s.own\n"
+        )
+    };
+    let flows = "=== gglint.toml\n[[flows]]\nfrom = 'a/ea.prm'\nto = 'b/rb.prm'\n\
+                 [[flows]]\nfrom = 'b/eb.prm'\nto = 'a/ra.prm'\n";
+    let project = Project::new(&(site("a", "TABLE s.own;") + &site("b", "") + flows));
+    let looping = ["S.T", "S.U"].map(|table| format!("{table} loses-data replication-loop"));
+    assert_eq!(ranked(&project, ""), looping);
+}
+
+#[test]
+fn a_filter_is_named_once_for_all_operations() {
+    let project =
+        Project::new(&format!("{REPLICAT}HANDLECOLLISIONS\nMAP a.t, TARGET b.t, FILTER (n > 1);"));
+    assert_eq!(project.run("report").stdout.matches("FILTER at").count(), 1);
+}

@@ -312,3 +312,45 @@ fn every_code_that_a_rule_cites_can_be_looked_up() {
         assert!(gglint_report::why::CodePage::of(&code).is_some(), "add {code} to codes.txt");
     }
 }
+
+#[test]
+fn later_wordings_and_failed_ddl_name_their_table() {
+    let project = Project::new(ORDERS);
+    for message in [
+        "WARNING OGG-01154  SQL error 1403 mapping source table OE.LINE to target table DR.LINE. Database error: OCI Error ORA-01403: no data found.",
+        "ERROR   OGG-00519  Fatal error executing DDL replication: error [Error code [1430], ORA-01430: column exists SQL ALTER TABLE \"DR\".\"LINE\" ADD x CHAR(9) DEFAULT 'PRIVATE'], no error handler present.",
+        "ERROR   OGG-01296  Error mapping from OE.LINE to DR.LINE.\n000000: 50 52 |PRIVATE|",
+    ] {
+        let incident = only_incident(&project, report(&[message]));
+        assert_eq!(pick(&incident, "table target line"), json!(["OE.LINE", "DR.LINE", 4]));
+    }
+}
+
+#[test]
+fn a_broken_foreign_key_is_traced_to_the_line_that_thins_out_the_other_table() {
+    let project = Project::new(
+        "=== gglint.toml\ndefs = { target = 'target.sql' }\n\
+         === rord.prm\nREPLICAT rord\nUSERIDALIAS t\n\
+         MAP oe.head, TARGET dr.head, FILTER (id > 9);\n\
+         MAP oe.item, TARGET dr.item, FILTER (id > 9);\n\
+         IGNOREDELETES\nMAP oe.line, TARGET dr.line;\n\
+         === target.sql\nCREATE TABLE dr.head (id NUMBER PRIMARY KEY);\n\
+         CREATE TABLE dr.item (id NUMBER PRIMARY KEY);\n\
+         CREATE TABLE dr.line (id NUMBER PRIMARY KEY,\n\
+         head NUMBER CONSTRAINT to_head REFERENCES dr.head (id),\n\
+         item NUMBER CONSTRAINT to_item REFERENCES dr.item (id));",
+    );
+    for (code, table, line, words) in [
+        (2291, "LINE", 3, "Only some of the parent OE.HEAD's inserts"),
+        (2292, "HEAD", 5, "None of the child OE.LINE's deletes"),
+    ] {
+        let message = format!(
+            "WARNING OGG-01154  SQL error {code} mapping OE.{table} to DR.{table} OCI Error \
+             ORA-0{code}: integrity constraint (DR.TO_HEAD) violated."
+        );
+        let incident = only_incident(&project, report(&[&message]));
+        let [cause] = &incident["causes"].as_array().unwrap()[..] else { panic!("{incident:#}") };
+        assert_eq!(cause["line"], line);
+        assert!(cause["message"].as_str().unwrap().starts_with(words), "{cause}");
+    }
+}

@@ -16,9 +16,18 @@ pub struct CodeEntry {
     pub rules: Vec<&'static str>,
     /// The operation whose loss on the route can cause it, such as `insert`.
     pub lost_operation: Option<&'static str>,
+    /// The table that loses that operation, if it is not the one that failed.
+    pub lost_of: Option<Relative>,
     /// The usual causes that no parameter file shows. It may be empty.
     pub usual_causes: String,
     pub advice: String,
+}
+
+/// A table at the other end of a foreign key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relative {
+    Parent,
+    Child,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +77,7 @@ fn read(text: &'static str) -> Result<Vec<CodeEntry>, &'static str> {
                 kind: CodeKind::Specific,
                 rules: Vec::new(),
                 lost_operation: None,
+                lost_of: None,
                 usual_causes: String::new(),
                 advice: String::new(),
             });
@@ -81,6 +91,8 @@ fn read(text: &'static str) -> Result<Vec<CodeEntry>, &'static str> {
             ("do", text) => append(&mut entry.advice, text),
             ("rules", names) => entry.rules.extend(names.split(' ')),
             ("lost", operation) => entry.lost_operation = Some(operation),
+            ("of", "parent") => entry.lost_of = Some(Relative::Parent),
+            ("of", "child") => entry.lost_of = Some(Relative::Child),
             ("evidence", "recalled") => entry.evidence = Evidence::Recalled,
             ("evidence", "field") => entry.evidence = Evidence::Field,
             ("evidence", "documented") => entry.evidence = Evidence::Documented,

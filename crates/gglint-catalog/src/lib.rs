@@ -17,7 +17,7 @@ mod tables;
 
 pub use argument::Expected;
 pub use assist::Signature;
-pub use codes::{CodeEntry, CodeKind, code_entries, code_entry, normal_code};
+pub use codes::{CodeEntry, CodeKind, Relative, code_entries, code_entry, normal_code};
 pub use date::unknown_date_descriptor;
 pub use entry::Entry;
 pub use fact::{Evidence, Fact, Repeat, ValueKind};

@@ -131,6 +131,11 @@ pub(crate) fn facts_in(code: &str, body: Cursor, is_oracle: bool) -> Facts {
         }
         "OGG-00436" | "OGG-00660" => facts.source = name_after("Table", 10),
         "OGG-00513" => facts.source = name_after("(table", 80),
+        "OGG-00519" => {
+            let starts =
+                ["SQL alter table", "SQL create table", "SQL drop table", "SQL truncate table"];
+            facts.target = starts.into_iter().find_map(|start| name_after(start, 400));
+        }
         _ => {}
     }
     // A word that only happens to follow the same phrase has no schema.

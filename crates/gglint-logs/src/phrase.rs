@@ -83,10 +83,14 @@ impl Cursor<'_> {
         (!name.is_empty() && !in_quotes).then(|| (name.into(), rest))
     }
 
-    /// Two names with `to` between them.
+    /// Two names with `to` between them. Later releases say which side each table is on.
     pub fn source_and_target(self) -> Option<(Text, Text)> {
-        let (source, rest) = self.name()?;
-        Some((source, rest.words("to")?.name()?.0))
+        let (source, rest) = self.after_label("source table").name()?;
+        Some((source, rest.words("to")?.after_label("target table").name()?.0))
+    }
+
+    fn after_label(self, label: &str) -> Self {
+        self.words(label).filter(|rest| rest.0.starts_with(char::is_whitespace)).unwrap_or(self)
     }
 }
 
@@ -101,7 +105,9 @@ fn continues(name: &str, next: &str) -> bool {
     // After the full stop of a sentence, only a last part with its own full stop can follow.
     let may_be_whole = name.strip_suffix('.').is_some_and(|name| name.contains('.'));
     let changes_case = word.contains(char::is_lowercase) && !name.contains(char::is_lowercase);
+    let is_number = name.ends_with('.') && word.starts_with(|it: char| it.is_ascii_digit());
     !is_follower
+        && !is_number
         && !after.starts_with(" =")
         && !(may_be_whole && (changes_case || after.trim().is_empty()))
 }

@@ -48,9 +48,10 @@ class IndexedTable {
   findings() {
     const findings = [];
     for (let at = 0; at < this.packedFindings.length; at += 2) {
-      const [impact, rule, summary, consequence, file, environment] = shared[this.packedFindings[at]];
+      const [impact, rule, summary, consequence, file, environment, remedyAt] = shared[this.packedFindings[at]];
       const place = `${file}:${this.packedFindings[at + 1]}`;
-      findings.push({ impact, rule, summary, consequence, place, environment });
+      const remedy = shared[remedyAt]?.split("\0").join(this.table);
+      findings.push({ impact, rule, summary, consequence, place, environment, remedy });
     }
     return findings;
   }
@@ -105,20 +106,23 @@ function showRoute({ processes, target, operations, environment }) {
   );
 }
 
+function showRemedy(remedy) {
+  if (remedy === undefined) {
+    const command = element("code", "", "gglint report --table");
+    return element("p", "note", "This file has no room for the remedy. Run ", command, " with the table's name.");
+  }
+  const pieces = remedy.split("`").map((piece, at) => (at % 2 ? element("code", "", piece) : piece));
+  return remedy && element("p", "", element("b", "", "Remedy."), " ", ...pieces);
+}
+
 function showFindings(findings) {
-  const items = findings.map(({ impact, rule, summary, place, environment }) => {
+  const items = findings.map(({ impact, rule, summary, place, environment, remedy }) => {
     const where = [badge(impact), " ", element("b", "", place), " ", element("span", "rule", rule)];
     const what = environment ? `${summary} [in ${environment}]` : summary;
-    return element("li", impact, element("p", "where", ...where), element("p", "", what));
+    return element("li", impact, element("p", "where", ...where), element("p", "", what), showRemedy(remedy));
   });
-  const command = element("code", "", "gglint report --table");
-  return element(
-    "details",
-    "",
-    element("summary", "", "Lines to blame"),
-    element("ul", "faults", ...items),
-    element("p", "note", "Only the worst tables have their remedies here. For this one, run ", command, " with its name."),
-  );
+  const summary = element("summary", "", "Lines to blame, and the remedy");
+  return element("details", "", summary, element("ul", "faults", ...items));
 }
 
 const inFull = Array.from(list.children, (article) => new FullTable(article));

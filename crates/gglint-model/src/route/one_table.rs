@@ -81,6 +81,9 @@ impl<'a> RouteFinder<'_, 'a> {
             found.statements.retain(|leg| !is_idle(leg));
         }
         found.routes = self.starting_at(legs_of).collect();
+        if !found.routes.iter().all(|route| is_idle(&route.legs[0])) {
+            found.routes.retain(|route| !is_idle(&route.legs[0]));
+        }
         found
     }
 

@@ -113,7 +113,7 @@ impl<'r, 'a> Keycols<'r, 'a> {
                 ));
             }
             if let Some(stop) = &route.stop
-                && (matches!(stop.reason, StopReason::NoReader) || !stop.is_certain)
+                && !(matches!(stop.reason, StopReason::Excluded { .. }) && stop.is_certain)
             {
                 let writer = title(last.model);
                 notes.push(format!("No Replicat is known to apply this table from {writer}. Its MAP needs the same key."));

@@ -12,7 +12,7 @@ use gglint_source::{Span, TiVec};
 use rustc_hash::FxHashSet;
 
 use super::routes::RouteSummary;
-use super::tables::{SourceTables, Table, all_findings};
+use super::tables::{SourceTables, Table, all_findings, hit_tables};
 use crate::listing::{FileLine, Locator, group};
 
 pub struct Ranking<'a> {
@@ -76,7 +76,8 @@ impl<'a> Ranking<'a> {
 
     /// Whether the finding is about no table, but about a process of this report.
     pub(super) fn is_other(&self, finding: &Finding) -> bool {
-        finding.tables().next().is_none()
+        hit_tables(finding).next().is_none()
+            && !self.sources.in_statements.contains(&std::ptr::from_ref(finding))
             && finding.processes.iter().any(|&it| self.has_process(it))
     }
 

@@ -7,6 +7,7 @@ use gglint_model::wording::{joined, list};
 use gglint_model::{Arrival, ListedRoute, Operation, Outcome, Route};
 use gglint_names::{TableName, Text};
 use gglint_project::Report;
+use indexmap::IndexSet;
 use smallvec::SmallVec;
 
 use crate::listing::Locator;
@@ -116,5 +117,6 @@ fn causes(route: &Route, arrivals: &[Arrival], report: &Report, locator: &Locato
         let at = locator.in_file(&report.sources[span.file], span);
         format!("{} at {at}", route.describe(cause.reason))
     });
-    joined(told, "; ")
+    // One FILTER is a cause for each operation.
+    joined(told.collect::<IndexSet<_>>(), "; ")
 }

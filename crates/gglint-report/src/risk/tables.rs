@@ -4,14 +4,15 @@
 //! a wildcard. The routes lead back from that name to the source tables.
 
 use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::ptr;
 
 use gglint_model::flow::ProcessId;
-use gglint_model::{Leg, Model, TableKey};
+use gglint_model::{Leg, ListedRoute, Model, Origin, TableKey};
 use gglint_names::{Pattern, TableName, Text};
 use gglint_project::Report;
-use gglint_rules::Finding;
-use gglint_source::TiSlice;
+use gglint_rules::{Finding, Impact};
+use gglint_source::{FileId, TiSlice};
 use gglint_tables::Side;
 use indexmap::{IndexMap, IndexSet};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -35,6 +36,8 @@ pub(super) struct Table {
 pub(super) struct SourceTables {
     pub tables: IndexMap<TableName, Table, FxBuildHasher>,
     pub routes: IndexSet<RouteSummary, FxBuildHasher>,
+    /// The findings that name no table, but count for those of the statement that they stand in.
+    pub in_statements: FxHashSet<*const Finding>,
 }
 
 /// The findings that one process has about one name.
@@ -53,7 +56,8 @@ impl SourceTables {
         wanted: &[Pattern],
         locator: &Locator,
     ) -> Self {
-        let named = by_name(report);
+        let (named, unnamed) = (by_name(report), Unnamed::of(report));
+        let passed_over = passed_over(report);
         let with_findings: FxHashSet<ProcessId> = named.keys().map(|key| key.0).collect();
         let with_wildcards: FxHashSet<ProcessId> =
             named.keys().filter(|key| !key.1.as_pattern().is_exact()).map(|key| key.0).collect();
@@ -62,12 +66,19 @@ impl SourceTables {
         let is_wanted = |name: &TableName| {
             wanted.is_empty() || wanted.iter().any(|it| it.may_overlap(&name.as_pattern()))
         };
-        let mut all = Self::default();
+        let (mut all, mut in_statements) = (Self::default(), FxHashSet::default());
         report.with_routes(|routes| {
             for (environment, listed) in routes.all() {
                 let processes: SmallVec<[_; 4]> =
                     listed.legs.iter().map(|leg| ids[&ptr::from_ref(leg.model)]).collect();
+                if is_misnamed(&listed, processes[0], &passed_over) {
+                    continue;
+                }
                 let mut findings = Positions::new();
+                for (leg, &id) in listed.legs.iter().zip(&processes) {
+                    findings.extend(unnamed.within(leg, id));
+                }
+                in_statements.extend(findings.iter().copied());
                 let legs = listed.legs.iter().zip(&processes);
                 for (leg, id) in legs.filter(|(_, id)| with_findings.contains(id)) {
                     let wildcard = with_wildcards.contains(id).then(|| wildcard_of(leg)).flatten();
@@ -91,9 +102,20 @@ impl SourceTables {
                 table.routes.push(route);
             }
         });
+        let placed = all_findings(report).zip(0..).filter(|it| in_statements.contains(&it.1));
+        all.in_statements = placed.map(|it| ptr::from_ref(it.0)).collect();
+        let mut by_schema = None;
         for (&(process, name), found) in named.iter().filter(|(_, it)| !it.is_placed.get()) {
             let source = source_without_route(models[process], name);
-            if is_wanted(&source) {
+            let mut selected = Vec::new();
+            if !source.as_pattern().is_exact() {
+                let by_schema = by_schema.get_or_insert_with(|| all.by_schema());
+                selected = all.arriving(&source.as_pattern(), models[process], by_schema);
+            }
+            for &at in &selected {
+                all.tables[at].findings.extend_from_slice(&found.findings);
+            }
+            if selected.is_empty() && is_wanted(&source) {
                 all.tables.entry(source).or_default().findings.extend_from_slice(&found.findings);
             }
         }
@@ -103,6 +125,81 @@ impl SourceTables {
         }
         all
     }
+
+    /// The positions of the tables of each schema.
+    fn by_schema(&self) -> BySchema {
+        let mut schemas = BySchema::default();
+        for (at, name) in self.tables.keys().enumerate() {
+            schemas.entry(name.schema.clone()).or_default().push(at);
+        }
+        schemas
+    }
+
+    /// The positions of the tables that a wildcard selects from the trail that a process reads.
+    fn arriving(&self, wildcard: &Pattern, reader: &Model, by_schema: &BySchema) -> Vec<usize> {
+        let schemas: Vec<_> = match wildcard.schema.as_ref().filter(|it| it.is_exact()) {
+            Some(schema) => by_schema.get(&Some(schema.text.clone())).into_iter().collect(),
+            None => by_schema.values().collect(),
+        };
+        let arrives = |&at: &usize| {
+            self.tables.get_index(at).map(|it| it.0.as_pattern()).is_some_and(|name| {
+                wildcard.may_overlap(&name)
+                    && !reader.upstream.supply(&TableKey::new(&name, None)).steps.is_empty()
+            })
+        };
+        schemas.into_iter().flatten().copied().filter(arrives).collect()
+    }
+}
+
+type BySchema = FxHashMap<Option<Text>, Vec<usize>>;
+
+/// The findings that put data at stake and name no table, by process, file, offset and position.
+struct Unnamed(BTreeSet<(ProcessId, FileId, u32, u32)>);
+
+impl Unnamed {
+    fn of(report: &Report) -> Self {
+        let unnamed = all_findings(report).zip(0..).filter(|(finding, _)| {
+            finding.impact <= Impact::RisksData && hit_tables(finding).next().is_none()
+        });
+        let keys = unnamed.flat_map(|(Finding { processes, span, .. }, at)| {
+            processes.iter().map(move |&process| (process, span.file, span.start, at))
+        });
+        Self(keys.collect())
+    }
+
+    /// Those that stand in the leg's statement.
+    fn within(&self, leg: &Leg, process: ProcessId) -> impl Iterator<Item = u32> {
+        let span = leg.model.parsed.files.in_host(leg.mapping().statement().span);
+        let key = |offset| (process, span.file, offset, 0);
+        self.0.range(key(span.start)..key(span.end.max(span.start))).map(|it| it.3)
+    }
+}
+
+/// The tables whose data a finding hits. They need not be the ones that its statement names.
+pub(super) fn hit_tables(finding: &Finding) -> impl Iterator<Item = &TableName> {
+    let own = usize::from(finding.table.is_some() && !finding.affects.is_empty());
+    finding.affected_tables().skip(own)
+}
+
+/// The names of the findings that hit other tables than they name.
+fn passed_over(report: &Report) -> FxHashSet<(ProcessId, &TableName)> {
+    let findings = all_findings(report).filter(|it| !it.affects.is_empty());
+    let of_processes = findings.flat_map(|it| it.processes.iter().map(move |&id| (id, it)));
+    of_processes.flat_map(|(id, it)| it.tables().map(move |name| (id, name))).collect()
+}
+
+/// Whether the route is only a wrong name for a table that the trail has under another container.
+fn is_misnamed(
+    listed: &ListedRoute,
+    first: ProcessId,
+    passed_over: &FxHashSet<(ProcessId, &TableName)>,
+) -> bool {
+    !passed_over.is_empty()
+        && passed_over.contains(&(first, &listed.source_name()))
+        && matches!(
+            listed.legs[0].mapping().supply().origin,
+            Origin::Missing { in_other_containers, .. } if !in_other_containers.is_empty()
+        )
 }
 
 /// The report's findings, followed by its accepted findings.
@@ -120,7 +217,7 @@ fn by_name(report: &Report) -> FxHashMap<(ProcessId, &TableName), Named> {
                 let placed = || Named { is_placed: true.into(), ..Named::default() };
                 entry.or_insert_with(placed).findings.push(at);
             }
-            for table in finding.affected_tables() {
+            for table in hit_tables(finding) {
                 let entry = named.entry((process, table)).or_default();
                 entry.is_placed.set(false);
                 entry.findings.push(at);

@@ -1,7 +1,6 @@
 //! Picks the findings and the facts of a route that bear on an incident.
 
-use gglint_catalog::CodeEntry;
-use gglint_model::{Leg, Model, Operation, Outcome, Reason};
+use gglint_model::{Leg, Model};
 use gglint_names::{Case, same_ignoring_case};
 use gglint_project::Report;
 use gglint_rules::edits::outside_macros;
@@ -11,8 +10,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
 use super::incident::Incident;
+use super::losses::losses;
 use super::place::Place;
-use crate::listing::{FileLine, Locator, title};
+use crate::listing::{FileLine, Locator};
 
 const MAX_CAUSES: usize = 10;
 
@@ -106,7 +106,7 @@ impl<'a> Findings<'a> {
             at: Some(locator.in_file(&self.report.sources[finding.span.file], finding.span)),
             accepted,
         });
-        let losses = place.into_iter().flat_map(|place| losses(place, &entries, locator));
+        let losses = place.into_iter().flat_map(|place| losses(incident, place, locator));
         findings.take(MAX_CAUSES).chain(losses).collect()
     }
 }
@@ -169,32 +169,4 @@ fn fits_column(finding: &Finding, column: Option<&str>) -> bool {
         let mut words = texts.flat_map(|text| text.split(is_separator));
         column.contains(is_separator) || words.any(|word| same_ignoring_case(word, column))
     })
-}
-
-/// The lines that keep from the target an operation that the failed change relies on.
-fn losses(place: &Place, entries: &[&CodeEntry], locator: &Locator) -> Vec<Cause> {
-    let (route, mut causes) = (place.own().mapping().route(), Vec::new());
-    let is_needed =
-        |it: &Operation| entries.iter().any(|entry| entry.lost_operation == Some(it.id()));
-    for operation in Operation::ALL.into_iter().filter(is_needed) {
-        let arrival = route.arrival(operation);
-        let share = match arrival.outcome {
-            Outcome::Filtered => "Only some of the table's",
-            Outcome::Dropped | Outcome::Converted => "None of the table's",
-            Outcome::Applied | Outcome::Unknown => continue,
-        };
-        for cause in arrival.causes {
-            let Reason::Line(effect) = cause.reason else { continue };
-            let mut models = place.legs.iter().rev().map(|leg| leg.model);
-            let model = models.nth(route.supply.steps.len().saturating_sub(cause.step));
-            let process = model.map(|it| format!(" in {}", title(it))).unwrap_or_default();
-            let (plural, keyword) = (operation.plural(), effect.keyword);
-            let message = format!(
-                "{share} {plural} reach the target as {plural}, because of {keyword}{process}, so the two sides can hold different rows"
-            );
-            let model = model.filter(|it| it.parsed.files.get(effect.span.file).is_some());
-            causes.push(Cause::without_rule(message, model.map(|it| locator.of(it, effect.span))));
-        }
-    }
-    causes
 }

@@ -16,6 +16,8 @@ use super::place::Place;
 use super::processes::Processes;
 use crate::listing::{Locator, group, title};
 
+const DDL_FAILED: &str = "OGG-00519";
+
 pub(super) struct Context<'c, 'a> {
     pub files: &'c [LogFile],
     /// One for each file.
@@ -107,7 +109,13 @@ impl Explained {
             None if incident.facts.names_table() => {
                 explained.file = None;
                 let own = described(model, locator);
-                explained.notes.push(format!("No statement in {own} takes this table, so the process may have run with other parameters."));
+                let guess = match incident.facts.has(DDL_FAILED) {
+                    true => "the DDL parameter may select more than the MAPs do",
+                    false => "the process may have run with other parameters",
+                };
+                explained
+                    .notes
+                    .push(format!("No statement in {own} takes this table, so {guess}."));
             }
             None => {}
         }

@@ -11,7 +11,7 @@ use super::LogFile;
 use super::processes::Processes;
 
 /// The code whose entry explains a discard file's missing key columns.
-const KEY_COLUMNS_MISSING: &str = "OGG-01168";
+const KEY_COLUMNS_MISSING: &str = "OGG-01169";
 
 pub(super) struct Incident<'a> {
     /// The process is the group, and not its thread.

@@ -5,6 +5,7 @@ mod codes;
 mod drift;
 mod explained;
 mod incident;
+mod losses;
 mod place;
 mod processes;
 mod text;

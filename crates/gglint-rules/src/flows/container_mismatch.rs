@@ -1,6 +1,7 @@
-use gglint_model::EntrySummary;
 use gglint_model::flow::{Flows, Hit, ProcessId, Shortfall};
 use gglint_model::wording::count;
+use gglint_model::{EntrySummary, TableKey};
+use gglint_names::Pattern;
 
 use crate::{Check, Findings, Impact, Rule, Severity};
 
@@ -76,6 +77,11 @@ fn check(
             1 => finding.table = names.next(),
             _ => finding.covers.extend(names),
         }
+        let meant = run.iter().map(|(item, _)| {
+            let name = Pattern { container: Some(container.clone()), ..item.source.pattern() };
+            flows.table_name(process, &TableKey::new(&name, None))
+        });
+        finding.affects = meant.collect();
         finding.help(match cause(&run[0]) {
             (.., Some(_)) => format!("Change the source's container to {container}."),
             _ => format!(

@@ -69,9 +69,8 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     if !may_loop {
         return;
     }
-    let mut items =
-        extract.items.iter().filter(|item| item.is_ordinary && !item.options().is_filtered);
-    let looping = items.find_map(|item| {
+    let items = extract.items.iter().filter(|item| item.is_ordinary && !item.options().is_filtered);
+    let looping = items.filter_map(|item| {
         let locals = appliers(flows, process, &item.source).into_iter().filter(|local| {
             let name = if item.source.is_exact() { &item.source } else { local.item.output() };
             extract.takes(item, name) && goes_back(flows, process, *local, name)
@@ -81,7 +80,8 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
             locals.min_by_key(|it| (&flows.processes[it.process].path, it.item.span.start))?,
         ))
     });
-    let Some((item, local)) = looping else { return };
+    let looping: Vec<_> = looping.collect();
+    let Some(&(item, local)) = looping.first() else { return };
     let replicat = flows.processes[local.process];
     let tag = replicat.facts.tag.as_deref().unwrap_or("00");
     let message = format!(
@@ -90,6 +90,7 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
         replicat.name, item.source
     );
     let finding = found.add(&RULE, extract.span, message);
+    finding.affects = looping.iter().map(|it| flows.table_name(process, &it.0.source)).collect();
     finding.help(format!(
         "Add TRANLOGOPTIONS EXCLUDETAG {tag}, which skips the changes of {}.",
         replicat.name

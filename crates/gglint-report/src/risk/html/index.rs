@@ -13,6 +13,11 @@ use serde::Serialize;
 use crate::risk::ranking::Ranking;
 use crate::risk::routes::RouteSummary;
 
+/// The most that the remedies may take. They come second to listing every table.
+const MAX_REMEDY_BYTES: usize = 1_000_000;
+/// Stands in a remedy for the table's own name, so that many tables can share one text.
+const OWN_NAME: &str = "\0";
+
 #[derive(Default, Serialize)]
 pub(super) struct Index {
     pub json: String,
@@ -27,6 +32,7 @@ pub(super) struct Index {
 struct Shared {
     values: IndexSet<String>,
     bytes: usize,
+    remedy_bytes: usize,
 }
 
 impl Shared {
@@ -36,6 +42,19 @@ impl Shared {
         let (position, is_new) = self.values.insert_full(json);
         self.bytes += if is_new { bytes } else { 0 };
         position
+    }
+
+    /// `None` if there is no room left for a new remedy.
+    fn remedy(&mut self, help: &str, table: &str) -> Option<usize> {
+        let is_reversible = !table.is_empty() && !help.contains(OWN_NAME);
+        let text = is_reversible.then(|| help.replace(table, OWN_NAME))?;
+        if self.remedy_bytes >= MAX_REMEDY_BYTES {
+            return self.values.get_index_of(&in_script(&text));
+        }
+        let before = self.bytes;
+        let position = self.position_of(&text);
+        self.remedy_bytes += self.bytes - before;
+        Some(position)
     }
 }
 
@@ -59,11 +78,12 @@ impl Index {
             let mut findings = Vec::new();
             for fault in ranking.faults(entry) {
                 let summary = fault.finding.rule.summary;
+                let remedy = shared.remedy(fault.help.unwrap_or_default(), &entry.name.table);
                 for at in [fault.at].into_iter().chain(fault.also_at) {
                     let environment = fault.environment.clone();
-                    let key = (fault.impact, fault.rule, at.file.clone(), environment);
+                    let key = (fault.impact, fault.rule, at.file.clone(), environment, remedy);
                     let cause = known_causes.entry(key).or_insert_with_key(
-                        |(impact, rule, file, environment)| {
+                        |(impact, rule, file, environment, remedy)| {
                             shared.position_of(&(
                                 impact,
                                 rule,
@@ -71,6 +91,7 @@ impl Index {
                                 fault.consequence,
                                 &**file,
                                 environment,
+                                remedy,
                             ))
                         },
                     );
