@@ -152,7 +152,7 @@ fn a_statement_that_cannot_be_edited_holds_back_every_file() {
             "r.prm:3 stands for text",
         ),
         (
-            format!("=== s.prm.j2\nREPLICAT s\nUSERIDALIAS s\nMAP a.t, TARGET {{{{ s }}}}.t;"),
+            "=== s.prm.j2\nREPLICAT s\nUSERIDALIAS s\nMAP a.t, TARGET {{ s }}.t;".to_owned(),
             "template",
         ),
         (

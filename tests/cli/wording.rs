@@ -40,11 +40,11 @@ fn an_obey_is_labelled_once() {
 }
 
 #[test]
-fn an_annotation_ends_with_its_sql() {
+fn an_annotation_ends_with_its_help() {
     let tables = "CREATE TABLE a.x (n INT);\nCREATE TABLE a.y (n INT);";
     let files = format!("EXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE a.*;\n=== s.sql\n{tables}");
     let run = Project::new(&files).run("check --output-format github");
-    run.expect(1, "1 more table: A.Y. Add a primary key").expect(1, "COUNT(*) > 1`\n");
+    run.expect(1, "1 more table: A.Y. Add a primary key").expect(1, "and makes the edits.\n");
 }
 
 #[test]

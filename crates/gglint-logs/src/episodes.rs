@@ -29,9 +29,11 @@ pub(crate) struct Episodes {
 #[derive(Default)]
 struct ProcessState {
     open: Option<Episode>,
-    /// The source and the target of the statement that was resolved last, and when.
-    resolved: Option<((Text, Option<Text>), Option<Time>)>,
+    /// The statement that was resolved last, and when.
+    resolved: Option<(SourceAndTarget, Option<Time>)>,
 }
+
+type SourceAndTarget = (Text, Option<Text>);
 
 #[derive(Default)]
 struct Episode {

@@ -110,7 +110,7 @@ impl Incident<'_> {
     pub fn entries(&self) -> Vec<&'static CodeEntry> {
         let mut specific: Vec<_> = self.reasons().into_iter().filter_map(code_entry).collect();
         // The database's error is more exact than the message that quotes it, unless that is DDL.
-        specific.sort_by_key(|it| (!self.facts.names_table()) != it.codes[0].starts_with("OGG"));
+        specific.sort_by_key(|it| self.facts.names_table() == it.codes[0].starts_with("OGG"));
         if !specific.is_empty() {
             return specific;
         }

@@ -57,8 +57,9 @@ pub(super) fn judge(
     let is_own_edit = |change: &&StatementChange| {
         let is_added = matches!(change.edit, Edit::Added | Edit::Changed) && !wanted.is_empty();
         let own = change.latest();
-        (is_added && matches!(own.keyword(), "TABLEEXCLUDE" | "MAPEXCLUDE"))
-            || (is_added && keyed.iter().any(|it| it.statement().span == own.span))
+        is_added
+            && (matches!(own.keyword(), "TABLEEXCLUDE" | "MAPEXCLUDE")
+                || keyed.iter().any(|it| it.statement().span == own.span))
     };
     if diff.statements_of(Weight::Change).any(|it| !is_own_edit(&it))
         || diff.statements_of(Weight::Harmless).next().is_some()
