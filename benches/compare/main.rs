@@ -37,7 +37,8 @@ fn main() -> Result<()> {
     let wanted: Vec<_> = std::env::args().skip(1).filter(|arg| !arg.starts_with('-')).collect();
     let bench = Bench {
         gglint: env!("CARGO_BIN_EXE_gglint").into(),
-        scratch: Path::new(env!("CARGO_TARGET_TMPDIR")).join("compare"),
+        // Inside this checkout, gglint would take its test cases for part of the same project.
+        scratch: std::env::temp_dir().join("gglint-benchmark"),
     };
     for (name, section) in
         sections.iter().filter(|(name, _)| wanted.is_empty() || wanted.iter().any(|it| it == name))
@@ -100,6 +101,21 @@ impl Bench {
         _ = fs::remove_dir_all(&root);
         estate::write(&root, applications, dialect)?;
         Ok(root)
+    }
+
+    fn copy_of_examples(&self) -> Result<PathBuf> {
+        let original = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
+        let copy = self.scratch.join("examples");
+        for entry in walkdir::WalkDir::new(&original) {
+            let entry = entry?;
+            let path = copy.join(entry.path().strip_prefix(&original)?);
+            if entry.file_type().is_dir() {
+                fs::create_dir_all(path)?;
+            } else {
+                fs::copy(entry.path(), path)?;
+            }
+        }
+        Ok(copy)
     }
 
     fn yardsticks(&self) -> Result<()> {
@@ -196,7 +212,7 @@ impl Bench {
         let mut changed = [TYPICAL; 100];
         changed[50].maps -= 10;
         self.estate("copy", &changed, Dialect::Oracle)?;
-        let examples = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
+        let examples = self.copy_of_examples()?;
         let formats = |command: &str, formats: &str| {
             formats
                 .split(' ')
