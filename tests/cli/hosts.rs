@@ -89,3 +89,19 @@ fn a_named_script_without_parameters_is_not_read_as_a_parameter_file() {
     );
     assert!(!project.run("check a.sh").expect(2, "holds no GoldenGate").stdout.contains("SESAME"));
 }
+
+#[test]
+fn a_process_that_could_not_be_read_may_apply_a_captured_table() {
+    let project = Project::new(
+        "=== e.prm\nEXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE a.t;\nTABLE a.u;\n\
+         === r.prm\nREPLICAT r\nUSERIDALIAS t\nMAP a.t, TARGET b.t;\n",
+    );
+    assert_eq!(project.findings(""), ["e.prm:5 captured-not-applied A.U"]);
+    project.write(
+        "deploy.sh",
+        "body=$(jq -n '{config: [\"REPLICAT s\", \"USERIDALIAS t\", \"MAP a.u, TARGET b.u;\"]}')\n\
+         curl -d \"$body\" \"$OGG/services/v2/replicats/S\"\n",
+    );
+    project.run("check").expect(0, "deploy.sh");
+    assert_eq!(project.findings("e.prm"), [""; 0]);
+}

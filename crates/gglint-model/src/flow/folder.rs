@@ -81,7 +81,8 @@ impl<'a> Folder<'a> {
                 facts.fetchers.extend((!summary.fetching.is_empty()).then_some(at));
                 let activities =
                     Activity::ALL.into_iter().filter(|&activity| summary.has(activity));
-                if !summary.is_complete {
+                // A process that could not be read may do for any table what this one does.
+                if !summary.is_complete || summary.has_unread_neighbour {
                     activities
                         .clone()
                         .for_each(|activity| facts.incomplete[activity as usize].push(at));

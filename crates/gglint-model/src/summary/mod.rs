@@ -57,6 +57,8 @@ pub struct ProcessSummary {
     pub(crate) login: Option<u64>,
     /// Whether no unknown text can hide a table or a setting.
     pub is_complete: bool,
+    /// Whether a payload or a script in its folder holds a process that could not be read.
+    pub has_unread_neighbour: bool,
     pub is_fragment: bool,
     pub is_load: bool,
     /// The Replicat that an initial load's RMTTASK starts.
@@ -110,6 +112,7 @@ impl ProcessSummary {
             span: process.group().map_or(Span::new(root.id, 0..0), |group| group.span),
             login: process.login.as_ref().and_then(|login| login.identity.as_ref()).map(hash),
             is_complete: process.shows_all_tables(),
+            has_unread_neighbour: false,
             is_fragment: process.is_fragment,
             is_load: process.modes.has(Mode::InitialLoad)
                 || group.is_some_and(|group| group.mode == GroupMode::InitialLoad)

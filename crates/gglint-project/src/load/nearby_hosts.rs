@@ -19,6 +19,8 @@ pub(super) type Hosts = Vec<(PathBuf, Arc<Extraction>)>;
 pub(crate) struct NearbyHosts {
     groups: Vec<Group>,
     pub paths: Vec<DistributionPath>,
+    /// Whether a host in the folder itself seems to hold parameters that could not be read.
+    pub has_unread: bool,
     /// The texts under the names that they have once deployed.
     files: FxHashMap<String, Vec<Arc<SourceFile>>>,
 }
@@ -44,6 +46,7 @@ impl Loader {
         cached(&self.path_caches.nearby_hosts, folder.path.clone(), || {
             let mut nearby = NearbyHosts::default();
             let (own, apart) = (self.hosts_among(&folder.listing), self.hosts_apart(folder));
+            nearby.has_unread = own.iter().any(|(_, it)| !it.unread.is_empty());
             let is_near = |(path, _): &&(PathBuf, _)| {
                 path.starts_with(paths::folder_of(&folder.path))
                     && paths::folder_of(path) != folder.path
@@ -86,7 +89,9 @@ impl Loader {
                 return None;
             }
             let extraction = self.extraction(file, &folder).ok()?;
-            let says_nothing = extraction.variants.is_empty() && extraction.declared.is_empty();
+            let says_nothing = extraction.variants.is_empty()
+                && extraction.declared.is_empty()
+                && extraction.unread.is_empty();
             (!says_nothing).then(|| (file.clone(), extraction))
         });
         hosts.collect()

@@ -76,6 +76,7 @@ impl<'a> SettingsResolver<'a> {
             .chain(group.iter().flat_map(|it| &it.paths));
         let mut summary = ProcessSummary::of(process, group, &paths.collect::<Vec<_>>());
         summary.project = self.folder.marked_root().map(Arc::from);
+        summary.has_unread_neighbour = hosts.has_unread;
         summary
     }
 
