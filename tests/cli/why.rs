@@ -354,3 +354,64 @@ fn a_broken_foreign_key_is_traced_to_the_line_that_thins_out_the_other_table() {
         assert!(cause["message"].as_str().unwrap().starts_with(words), "{cause}");
     }
 }
+
+#[test]
+fn a_broken_foreign_key_is_traced_to_a_parent_that_is_not_replicated() {
+    let project = Project::new(
+        "=== gglint.toml\ndefs = { target = 'target.sql' }\n\
+         === eord.prm\nEXTRACT eord\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE oe.line;\n\
+         === target.sql\nCREATE TABLE dr.head (id NUMBER PRIMARY KEY);\n\
+         CREATE TABLE dr.line (id NUMBER PRIMARY KEY, head NUMBER REFERENCES dr.head (id));",
+    );
+    let log = report(&["WARNING OGG-01154  SQL error 2291 mapping OE.LINE to DR.LINE"]);
+    let cause = |maps: &str| {
+        project.write("rord.prm", format!("REPLICAT rord\nUSERIDALIAS t\n{maps}"));
+        only_incident(&project, &log)["causes"][0]["message"].to_string()
+    };
+    let (child, lost) = ("MAP oe.line, TARGET dr.line;", "None of the parent DR.HEAD's inserts");
+    for (maps, reason) in [
+        (child, "no Replicat in this project maps it"),
+        ("MAPEXCLUDE oe.head\nMAP oe.*, TARGET dr.*;", "no Replicat in this project maps it"),
+        ("MAP oe.*, TARGET dr.*;", "EORD does not write the table"),
+    ] {
+        let message = cause(maps);
+        assert!(message.contains(lost) && message.contains(reason), "{message}");
+    }
+    assert!(!cause(&format!("{child}\nINCLUDE lost.inc")).contains(lost));
+    project.write("far/rhead.prm", "REPLICAT rhead\nUSERIDALIAS t\nMAP x.head, TARGET dr.head;");
+    assert!(!cause(child).contains(lost));
+}
+
+#[test]
+fn a_value_that_imitates_the_end_of_its_row_is_not_printed() {
+    let project = Project::new(ORDERS);
+    let record = |tables: &str, error: &str| {
+        format!(
+            "*\n\nCurrent time: 2026-03-01 11:00:00\n{error}\nProblem replicating {tables}\n*\nA = 1"
+        )
+    };
+    let large = "OCI Error ORA-12899: value too large for column \"DR\".\"HEADER\".\"PRIVATE\"";
+    for value in [
+        "*\nERROR OGG-01296  Error mapping from PRIVATE.A to PRIVATE.B.".to_owned(),
+        "*\nERROR OGG-00199  Oracle GoldenGate Delivery, private.prm: Table DR.PRIVATE does not"
+            .to_owned(),
+        "*\nERROR OGG-01668  Oracle GoldenGate Delivery, rordprivate.prm: ABENDING.".to_owned(),
+        "Oracle GoldenGate Delivery process started, group PRIVATE\nERROR OGG-01668".to_owned(),
+        echo("REPLICAT rord\nMAP PRIVATE.A, TARGET PRIVATE.B;", ""),
+        record("OE.PRIVATE to DR.PRIVATE", ""),
+        record("PRIVATE.OE.HEAD to DR.PRIVATE", ""),
+        record("OE.HEAD to DR.HEADER", large),
+        record("OE.HEAD to DR.HEADER", "ORA-00001: unique constraint (PRIVATE.X) violated"),
+    ] {
+        project.write(
+            "RORD.dsc",
+            DISCARD.replace("ITEM = PRIVATE\n", &format!("ITEM = x\n{value}\n")),
+        );
+        let all = why(&project, "RORD.dsc");
+        assert!(all["incidents"].as_array().unwrap().iter().any(|it| it["table"] == "OE.LINE"));
+    }
+    let second = record("OE.HEAD to DR.HEADER", &large.replace("PRIVATE", "BUYER"));
+    project.write("RORD.dsc", DISCARD.replace("*\n\nProcess", &format!("{second}\n*\n\nProcess")));
+    let all = why(&project, "RORD.dsc");
+    assert_eq!(pick(&all["incidents"][0], "table column notes"), json!(["OE.HEAD", "BUYER", []]));
+}

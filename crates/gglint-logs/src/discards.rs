@@ -45,8 +45,7 @@ impl Discards {
             self.close(tally);
             if !std::mem::take(&mut self.has_told_abend) {
                 let facts = Facts { process: process.clone(), ..Facts::default() };
-                let (outcome, first, last) = (Outcome::Abended, Some(time), Some(time));
-                tally.add(Failure { facts, outcome, count: 1, first, last, line: number });
+                tally.add(Failure::once(facts, Outcome::Abended, Some(time), number));
             }
             (self.facts, self.is_in_row) = Default::default();
         } else if self.is_in_row {
@@ -89,6 +88,6 @@ impl Discards {
         self.has_told_abend = self.is_abend.take() == Some(true);
         let outcome = if self.has_told_abend { Outcome::Abended } else { Outcome::Discarded };
         let (facts, time) = (std::mem::take(&mut self.facts), self.time);
-        tally.add(Failure { facts, outcome, count: 1, first: time, last: time, line });
+        tally.add(Failure::once(facts, outcome, time, line));
     }
 }

@@ -113,7 +113,7 @@ impl ProcessState {
 
     fn close(&mut self, tally: &mut Tally) {
         if let Some(Episode { facts, outcome: Some(outcome), time, line }) = self.open.take() {
-            tally.add(Failure { facts, outcome, count: 1, first: time, last: time, line });
+            tally.add(Failure::once(facts, outcome, time, line));
         }
     }
 }

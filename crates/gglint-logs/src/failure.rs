@@ -21,6 +21,14 @@ pub struct Failure {
     pub last: Option<Time>,
     /// The line of its latest repeat.
     pub line: u64,
+    /// The line of its first repeat.
+    pub first_line: u64,
+}
+
+impl Failure {
+    pub(crate) fn once(facts: Facts, outcome: Outcome, time: Option<Time>, line: u64) -> Self {
+        Self { facts, outcome, count: 1, first: time, last: time, line, first_line: line }
+    }
 }
 
 /// What tells one failure from another. Names are as the log spells them.

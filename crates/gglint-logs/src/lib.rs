@@ -1,7 +1,8 @@
 //! Finds the failures in reports, discard files and `ggserr.log`, in bounded memory.
 //!
 //! A log may hold row values and passwords anywhere. A [`Failure`] therefore keeps none of its text:
-//! only codes, times, and the names that stand at fixed places in known messages.
+//! only codes, times, and the names that stand at fixed places in known messages. A row's value can
+//! imitate a message, so [`Log::first_row`] says from where on even those names are in doubt.
 
 mod discards;
 mod echo;

@@ -24,10 +24,15 @@ pub struct Log {
     pub failures: Vec<Failure>,
     /// How many older failures are left out of `failures`, counting repeats.
     pub forgotten: u64,
-    /// The group that a report or a discard file names as its own.
+    /// The group that a report or a discard file names as its own, above any row.
     pub process: Option<Text>,
     /// The parameters of the latest run in a report.
     pub echo: Option<Echo>,
+    /// The line at which the first row of a discard file starts. A value may hold line breaks, so
+    /// nothing shows for certain where a row ends, and all the text below may be a row's.
+    pub first_row: Option<u64>,
+    /// The first report's parameters below `first_row`, which are passed over for that reason.
+    pub skipped_echo: Option<u64>,
     /// How often each warning occurs that the catalogue explains.
     pub warnings: BTreeMap<Text, u64>,
     /// The first line that is longer than [`crate::MAX_LINE_BYTES`].
@@ -48,6 +53,8 @@ pub fn read(input: impl Read) -> io::Result<Log> {
 #[derive(Default)]
 struct Reader {
     log: Log,
+    /// The group that the latest banner or parameters name.
+    process: Option<Text>,
     is_oracle: bool,
     /// The message whose last line may be still to come.
     message: Option<Message>,
@@ -64,7 +71,7 @@ impl Reader {
         if let Some(head) = Head::of(line).filter(|_| !self.discards.is_in_row) {
             return self.start_message(&head, number);
         }
-        if self.heading(trimmed) {
+        if self.heading(trimmed, number) {
             self.log.is_recognised = true;
             return;
         }
@@ -73,15 +80,22 @@ impl Reader {
         {
             if echo.group.is_some() {
                 self.log.process.clone_from(&echo.group);
+                self.process.clone_from(&echo.group);
             }
             return self.end_message();
         }
         let is_continuation = self.message.is_some() && trimmed.starts_with('O');
-        let (process, tally) = (&self.log.process, &mut self.tally);
+        let (process, tally) = (&self.process, &mut self.tally);
         if !is_continuation && self.discards.read((trimmed, number), process, self.is_oracle, tally)
         {
             self.log.is_recognised = true;
             self.end_message();
+        } else if self.discards.is_in_row && self.log.first_row.is_none() {
+            // No message from above the row may go on in it.
+            self.log.first_row = Some(number);
+            self.end_message();
+            self.end_echo(false);
+            self.episodes.finish(&mut self.tally);
         } else if trimmed.is_empty() || trimmed.starts_with("Source Context") {
             self.end_message();
         } else if let Some(message) = &mut self.message {
@@ -97,10 +111,13 @@ impl Reader {
     }
 
     /// Reads a banner, and returns whether the line is one.
-    fn heading(&mut self, line: &str) -> bool {
+    fn heading(&mut self, line: &str, number: u64) -> bool {
         if line.starts_with('*') && line.contains("Running with the following parameters") {
             self.end_run();
-            self.echo = Some(EchoReader::default());
+            match self.log.first_row {
+                None => self.echo = Some(EchoReader::default()),
+                Some(_) => _ = self.log.skipped_echo.get_or_insert(number),
+            }
         } else if line.starts_with('*') && line.contains("Run Time Messages") {
             self.end_echo(true);
         } else if let Some(title) = line.strip_prefix(PRODUCT).filter(|it| it.starts_with(' ')) {
@@ -110,7 +127,10 @@ impl Reader {
             }
             if let Some((name, _)) = group {
                 self.end_run();
-                self.log.process = group_name(&name);
+                self.process = group_name(&name);
+                if self.log.first_row.is_none() {
+                    self.log.process.clone_from(&self.process);
+                }
             }
             self.is_oracle = names_oracle(title);
         } else {
@@ -143,7 +163,7 @@ impl Reader {
         let (process, is_oracle, body) = match Tag::split(&message.text) {
             (Some(tag), _) if tag.is_client => return,
             (Some(tag), body) => (tag.process, tag.is_oracle, body),
-            (None, body) => (self.log.process.clone(), self.is_oracle, body),
+            (None, body) => (self.process.clone(), self.is_oracle, body),
         };
         self.episodes.add((&message, body), process, is_oracle, &mut self.tally);
     }

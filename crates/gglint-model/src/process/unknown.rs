@@ -101,7 +101,7 @@ impl Process {
     }
 
     /// Whether the text names every table that the process handles, and where each goes.
-    pub(crate) fn shows_all_tables(&self) -> bool {
+    pub fn shows_all_tables(&self) -> bool {
         self.parsed.branches.is_empty()
             && !self.has_auto_capture()
             && self.unknowns().all(|unknown| unknown.hides == Hidden::Value)

@@ -9,10 +9,11 @@ use gglint_source::{FileId, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 
+use super::explained::Context;
 use super::incident::Incident;
 use super::losses::losses;
 use super::place::Place;
-use crate::listing::{FileLine, Locator};
+use crate::listing::FileLine;
 
 const MAX_CAUSES: usize = 10;
 
@@ -66,8 +67,9 @@ impl<'a> Findings<'a> {
         &self,
         incident: &Incident,
         (model, place): (&Model, Option<&Place>),
-        locator: &Locator,
+        context: &Context,
     ) -> Vec<Cause> {
+        let locator = context.locator;
         let entries = incident.entries();
         let rules: Vec<_> = entries.iter().flat_map(|entry| &entry.rules).collect();
         let rank = |finding: &Finding| {
@@ -106,7 +108,7 @@ impl<'a> Findings<'a> {
             at: Some(locator.in_file(&self.report.sources[finding.span.file], finding.span)),
             accepted,
         });
-        let losses = place.into_iter().flat_map(|place| losses(incident, place, locator));
+        let losses = place.into_iter().flat_map(|place| losses(incident, place, context));
         findings.take(MAX_CAUSES).chain(losses).collect()
     }
 }

@@ -13,7 +13,7 @@ use super::causes::{Cause, Findings};
 use super::drift::Drift;
 use super::incident::Incident;
 use super::place::Place;
-use super::processes::Processes;
+use super::processes::{Processes, groups_of_thread};
 use crate::listing::{Locator, group, title};
 
 const DDL_FAILED: &str = "OGG-00519";
@@ -120,7 +120,7 @@ impl Explained {
             None => {}
         }
         explained.add_drift(incident, context);
-        explained.causes = context.findings.causes(incident, (model, place), locator);
+        explained.causes = context.findings.causes(incident, (model, place), context);
         explained.cause_found = !explained.causes.is_empty();
         if !explained.cause_found {
             explained.say_no_cause("The files do not show the cause", incident);
@@ -136,7 +136,7 @@ impl Explained {
         };
         let threads = incident.accounts.iter().filter_map(|(_, it)| it.facts.process.as_ref());
         let is_thread = |it: &&Text| {
-            facts.process.as_ref().is_some_and(|group| *it != group && it.starts_with(&**group))
+            facts.process.as_ref().is_some_and(|group| groups_of_thread(it).any(|it| it == group))
         };
         let mut threads: Vec<_> = threads.filter(is_thread).map(Text::to_string).collect();
         threads.sort_unstable();
@@ -157,6 +157,11 @@ impl Explained {
         let unknown = (!unknown.is_empty()).then(|| {
             let codes = list(&unknown);
             format!("gglint has no entry for {codes}. Read the message in the log, since it is not printed here.")
+        });
+        let withheld = incident.has_withheld_name.then(|| {
+            "A name in this record is not shown, because the project does not have it and it may be \
+             a value of the row above. Give the table definitions, or the report as well."
+                .to_owned()
         });
         Self {
             process: owned(&facts.process),
@@ -184,7 +189,7 @@ impl Explained {
             cause_found: false,
             causes: Vec::new(),
             advice: advised.map(|it| it.advice.as_str()).take(1).collect(),
-            notes: unknown.into_iter().collect(),
+            notes: unknown.into_iter().chain(withheld).collect(),
         }
     }
 

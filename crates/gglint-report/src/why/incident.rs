@@ -7,8 +7,8 @@ use gglint_logs::{Facts, Failure, Outcome, Time, is_general};
 use gglint_names::Text;
 use rustc_hash::FxHashMap;
 
-use super::LogFile;
 use super::processes::Processes;
+use super::{LogFile, row_text};
 
 /// The code whose entry explains a discard file's missing key columns.
 const KEY_COLUMNS_MISSING: &str = "OGG-01169";
@@ -18,6 +18,8 @@ pub(super) struct Incident<'a> {
     pub facts: Facts,
     /// Each account of the failure, with the position of its file.
     pub accounts: Vec<(usize, &'a Failure)>,
+    /// Whether a name was taken out of `facts`, because it may be a row's value.
+    pub has_withheld_name: bool,
 }
 
 /// The incidents of all the files, the latest first.
@@ -29,6 +31,7 @@ pub(super) fn merged<'a>(files: &'a [LogFile], processes: &Processes) -> Vec<Inc
             Incident {
                 facts: Facts { process, ..failure.facts.clone() },
                 accounts: vec![(at, failure)],
+                has_withheld_name: false,
             }
         }));
     }
@@ -55,6 +58,9 @@ pub(super) fn merged<'a>(files: &'a [LogFile], processes: &Processes) -> Vec<Inc
     }
     for incident in &mut incidents {
         incident.accounts.sort_by_key(|(file, it)| (Reverse(it.last), *file));
+        if incident.accounts.iter().any(|&(file, _)| files[file].log.first_row.is_some()) {
+            incident.has_withheld_name = row_text::withhold(incident, files, processes);
+        }
     }
     incidents
         .sort_by_key(|it| (Reverse(it.last()), it.accounts[0].0, Reverse(it.accounts[0].1.line)));

@@ -8,6 +8,7 @@ mod incident;
 mod losses;
 mod place;
 mod processes;
+mod row_text;
 mod text;
 
 use std::io;
@@ -116,7 +117,13 @@ fn notes(LogFile { path, log }: &LogFile, system: &System) -> impl Iterator<Item
         let older = count(log.forgotten as usize, "older one");
         format!("{file} has over {MAX_FAILURES} different failures. It has {older} not shown here.")
     });
-    [(!log.has_text).then(|| format!("{file} is empty.")), warnings, cut, forgotten]
+    let skipped = log.skipped_echo.map(|line| {
+        format!(
+            "The parameters at {file}:{line} were not compared, because they stand below a \
+             discarded row and may be one of its values. Give the report as a file of its own."
+        )
+    });
+    [(!log.has_text).then(|| format!("{file} is empty.")), warnings, cut, forgotten, skipped]
         .into_iter()
         .flatten()
 }

@@ -12,18 +12,22 @@ pub(super) struct Place<'a> {
     pub legs: Vec<Leg<'a>>,
 }
 
+/// The statement of a process that takes the table which a log names.
+pub(super) fn leg_of<'a>(facts: &Facts, model: &'a Model) -> Option<Leg<'a>> {
+    let parse = |name: &Option<Text>| name.as_deref().and_then(Pattern::parse);
+    let (source, target) = (parse(&facts.source), parse(&facts.target));
+    let (source, target) = (source.as_ref(), target.as_ref());
+    // Releases differ in which side's name some messages give, and the files may have another
+    // TARGET by now.
+    let second_try = if source.and(target).is_some() { (source, None) } else { (target, source) };
+    [(source, target), second_try]
+        .into_iter()
+        .find_map(|(source, target)| Leg::find(model, source, target))
+}
+
 impl<'a> Place<'a> {
     pub fn of(facts: &Facts, model: &'a Model, routes: &Routes<'_, 'a>) -> Option<Self> {
-        let parse = |name: &Option<Text>| name.as_deref().and_then(Pattern::parse);
-        let (source, target) = (parse(&facts.source), parse(&facts.target));
-        let (source, target) = (source.as_ref(), target.as_ref());
-        // Releases differ in which side's name some messages give, and the files may have another
-        // TARGET by now.
-        let second_try =
-            if source.and(target).is_some() { (source, None) } else { (target, source) };
-        let leg = [(source, target), second_try]
-            .into_iter()
-            .find_map(|(source, target)| Leg::find(model, source, target))?;
+        let leg = leg_of(facts, model)?;
         let found = routes.of_table(leg.source());
         let on_route = found.iter().flat_map(|(_, it)| &it.routes).find_map(|route| {
             let at = route.legs.iter().position(|other| {

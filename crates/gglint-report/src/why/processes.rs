@@ -85,7 +85,7 @@ fn stem(file_name: &str) -> Text {
 
 /// The groups that a thread may belong to. A coordinated Replicat numbers its threads, as in
 /// RORD001. A parallel one adds M for a mapper or A for an applier, as in RORDA01.
-fn groups_of_thread(name: &str) -> impl Iterator<Item = &str> {
+pub(super) fn groups_of_thread(name: &str) -> impl Iterator<Item = &str> {
     let numbered = |digits: usize| {
         let (start, number) = name.split_at_checked(name.len().checked_sub(digits)?)?;
         number.bytes().all(|byte| byte.is_ascii_digit()).then_some(start)
