@@ -170,10 +170,10 @@ pub fn advise(model: &Model, entries: &[EntryId], advice: &str, finding: &mut Fi
     };
     if let Some(rule) = ["1", "1403", "DEFAULT"].into_iter().find_map(rule_for) {
         help += &format!(
-            " Collisions are settled before REPERROR ({}, {}) sees them.",
+            " Collisions are probably settled before REPERROR ({}, {}) sees them.",
             rule.error, rule.response
         );
-        finding.related(rule.span, "collisions do not reach this rule");
+        finding.related(rule.span, "collisions may never reach this rule");
     }
     finding.help(help);
 }

@@ -83,6 +83,13 @@ mod tests {
     use super::RULE;
     use crate::testing::*;
 
+    /// Oracle does not document which of the two gets a missing row, so neither may hide the other.
+    #[test]
+    fn handlecollisions_does_not_silence_it() {
+        let both = "REPERROR (1403, IGNORE)\nHANDLECOLLISIONS\nMAP a.t, TARGET b.t;";
+        assert_eq!(one(&RULE, &replicat(both)).severity, "warning");
+    }
+
     #[test]
     fn reports_each_response_that_drops() {
         for rule in
