@@ -79,14 +79,14 @@ fn files_that_a_walk_passes_over_are_named() {
 #[cfg(unix)]
 #[test]
 fn links_that_are_not_followed_are_named() {
-    let project = covered("=== gglint.toml\n=== shared/notes.txt\n");
+    let project = covered("=== gglint.toml\n=== common/notes.txt\n");
     project.write("../outside/rp.prm", RISKY);
     project.write("../outside/t.sql", KEYED);
     for (target, link) in [
         ("nowhere.prm", "dirprm/gone.prm"),
         ("../../outside/rp.prm", "dirprm/rp.prm"),
         ("../../outside", "dirprm/prod"),
-        ("../shared", "dirprm/shared"),
+        ("../common", "dirprm/common"),
         (".", "dirprm/same"),
         ("nowhere.sql", "dirsql/gone.sql"),
         ("../../outside/t.sql", "dirsql/out.sql"),
@@ -97,7 +97,7 @@ fn links_that_are_not_followed_are_named() {
         "dangling-link dirprm/gone.prm",
         "outside-link dirprm/prod",
         "outside-link dirprm/rp.prm",
-        "folder-link dirprm/shared",
+        "folder-link dirprm/common",
         "unread-definitions dirsql/gone.sql",
         "unread-definitions dirsql/out.sql",
     ];

@@ -104,4 +104,5 @@ fn a_process_that_could_not_be_read_may_apply_a_captured_table() {
     );
     project.run("check").expect(0, "deploy.sh");
     assert_eq!(project.findings("e.prm"), [""; 0]);
+    project.run("check e.prm").expect(0, "Not checked: the parameters at deploy.sh");
 }

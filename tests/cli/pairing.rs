@@ -184,27 +184,77 @@ fn init_leaves_the_side_open_where_nothing_shows_it() {
 }
 
 #[test]
-fn a_site_of_a_two_way_pair_is_not_taken_for_a_whole_flow() {
-    let site = |folder: &str, guard: &str, host: &str, table: &str| {
-        format!(
-            "=== {folder}/e.prm\nEXTRACT e\nUSERIDALIAS capture\n{guard}\n\
-             RMTHOST {host}, MGRPORT 7809\nRMTTRAIL ./dirdat/rt\nTABLE app.a;\nTABLE app.{folder};\n\
-             === {folder}/r.prm\nREPLICAT r\nUSERIDALIAS apply\nMAP app.a, TARGET app.a;\n\
-             MAP app.{table}, TARGET app.{table};\n\
-             === {folder}/add.oby\nADD REPLICAT r, EXTTRAIL ./dirdat/rt\n"
-        )
-    };
-    let guard = "TRANLOGOPTIONS EXCLUDETAG 00";
-    let pair = project(&[
-        site("east", guard, "10.0.0.2", "west"),
-        site("west", guard, "10.0.0.1", "east"),
-    ]);
-    let run = pair.run("check");
-    run.expect(0, "No feeder is known for east/r.prm and west/r.prm");
-    pair.write("gglint.toml", &run.stdout[run.stdout.find("  [[flows]]\n").unwrap()..]);
-    assert!(!pair.run("check").expect(0, "nothing to report").stdout.contains("No feeder"));
+fn a_file_alone_is_told_which_partner_holds_its_findings_back() {
+    let project = project(&[hosts("a", "b", "far"), commands("b/x.oby")]);
+    let (extract, replicat) = ("a/dirprm/eord.prm", "b/dirprm/rord.prm");
+    for (broken, named) in [(replicat, extract), (extract, replicat)] {
+        let whole = project.read(broken);
+        project.write(broken, format!("{whole}\nINCLUDE lost.inc\n"));
+        project.run(&format!("check {named}")).expect(0, &format!("the text of {broken} is known"));
+        assert!(!project.run("check").stdout.contains("not all the text"));
+        project.write(broken, whole);
+    }
+    project.write("b/x.oby", "");
+    project.run(&format!("check {extract}")).expect(0, "No feeder is known for b/dirprm/rord.prm");
+}
 
-    let copies =
-        project(&[site("prod", "", "10.0.0.2", "prod"), site("test", "", "10.0.0.1", "test")]);
-    assert!(!copies.run("check").expect(0, "nothing to report").stdout.contains("No feeder"));
+/// A folder that sends APP.A to `host` and applies it. `own` and `mapped` name one more table each.
+fn site(folder: &str, host: &str, [own, mapped]: [&str; 2]) -> String {
+    format!(
+        "=== {folder}/e.prm\nEXTRACT e\nUSERIDALIAS capture\n\
+         RMTHOST {host}, MGRPORT 7809\nRMTTRAIL ./dirdat/rt\nTABLE app.a;\nTABLE app.{own};\n\
+         === {folder}/r.prm\nREPLICAT r\nUSERIDALIAS apply\nMAP app.a, TARGET app.a;\n\
+         MAP app.{mapped}, TARGET app.{mapped};\n\
+         === {folder}/add.oby\nADD REPLICAT r, EXTTRAIL ./dirdat/rt\n"
+    )
+}
+
+/// The estate with its command files, and without them.
+fn with_and_without_commands(sites: &[String]) -> [Project; 2] {
+    [project(sites), project(&[sites.concat().replace("ADD REPLICAT", "-- ADD REPLICAT")])]
+}
+
+const SAME: [&str; 2] = ["b", "b"];
+const LOOPS: [&str; 2] = ["east/e.prm:1 replication-loop", "west/e.prm:1 replication-loop"];
+
+#[test]
+fn hosts_or_tables_show_that_two_sites_replicate_to_each_other() {
+    for sites in [
+        [site("east", "west.example.com", SAME), site("west", "east.example.com", SAME)],
+        [site("east", "ogg-west1", SAME), site("west", "ogg-east1", SAME)],
+        [site("east", "ogg.west.example.com", SAME), site("west", "ogg.east.example.com", SAME)],
+        [site("east", "10.0.0.2", ["e", "w"]), site("west", "10.0.0.1", ["w", "e"])],
+    ] {
+        for project in with_and_without_commands(&sites) {
+            assert_eq!(project.findings(""), LOOPS, "{sites:?}");
+        }
+    }
+}
+
+#[test]
+fn hosts_tables_or_folder_names_show_copies_of_one_flow() {
+    let customer = |at| site(&format!("c{at}"), &format!("10.0.0.{at}"), SAME);
+    let environments = [site("prod", "10.0.0.2", SAME), site("uat2", "10.0.0.1", SAME)];
+    for sites in [
+        &environments[..],
+        &[environments.concat().replace("ALIAS apply", "ALIAS capture")][..],
+        &[site("east", "dr-east", SAME), site("west", "dr-west", SAME)],
+        &[site("east", "10.0.0.2", ["e", "e"]), site("west", "10.0.0.1", ["w", "w"])],
+        &[1, 2, 3].map(customer),
+    ] {
+        let run = project(sites).run("check");
+        assert!(!run.expect(0, "nothing to report").stdout.contains("No feeder"), "{sites:?}");
+    }
+}
+
+#[test]
+fn two_folders_that_could_be_either_are_named_and_the_printed_entries_find_the_loop() {
+    let sites = [site("east", "10.0.0.2", SAME), site("west", "10.0.0.1", SAME)];
+    for project in with_and_without_commands(&sites) {
+        let run = project.run("check");
+        run.expect(0, "No feeder is known for east/r.prm and west/r.prm")
+            .expect(0, "so loops were");
+        project.write("gglint.toml", &run.stdout[run.stdout.find("  [[flows]]\n").unwrap()..]);
+        assert_eq!(project.findings(""), LOOPS);
+    }
 }

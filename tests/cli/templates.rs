@@ -185,6 +185,31 @@ fn a_plain_replicat_is_fed_by_a_template() {
 }
 
 #[test]
+fn a_plain_replicat_s_columns_are_compared_with_each_environment_s_feeder() {
+    for (condition, environment) in [("twice", "prod"), ("not twice", "test")] {
+        let project = Project::new(&format!(
+            "{ENVIRONMENTS}=== e.prm.j2\nEXTRACT e\nUSERIDALIAS s\nEXTTRAIL ./dirdat/aa\n\
+             TABLE x.a{{% if {condition} %}}, COLSEXCEPT (n){{% endif %}};\n\
+             === r.prm\nREPLICAT r\nUSERIDALIAS t\nCHECKPARAMS\n\
+             MAP x.a, TARGET y.a, COLMAP (id = id, m = n);\n\
+             === s.sql\nCREATE TABLE x.a (id INT PRIMARY KEY, n INT);\n\
+             CREATE TABLE y.a (id INT PRIMARY KEY, m INT);"
+        ));
+        let found = project.findings("");
+        assert_eq!(found, ["r.prm:3 checkparams-left-in", "r.prm:4 column-removed-upstream X.A"]);
+        let run = project.run("check --output-format concise");
+        assert_eq!(run.expect(1, &format!("[in {environment}]")).stdout.matches("[in ").count(), 1);
+
+        let routes = project.run("explain --table x.a --output-format json").json();
+        let routes = routes["routes"].as_array().unwrap();
+        let is_left_out = |it: &&serde_json::Value| it["columns"][1]["fate"] == "left-out";
+        let left_out: Vec<_> =
+            routes.iter().filter(is_left_out).map(|it| &it["environment"]).collect();
+        assert_eq!((routes.len(), left_out), (2, vec![&environment.into()]));
+    }
+}
+
+#[test]
 fn command_templates_pair_the_roles() {
     let project = Project::new(&format!(
         "{ENVIRONMENTS}=== one/templates/extract.prm.j2\nEXTRACT e\nUSERIDALIAS s\n\

@@ -1,18 +1,19 @@
 //! Pairs the units of a run. Each environment is paired by itself, together with the units that
 //! belong to no environment.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_embedded::HostKind;
-use gglint_model::ProcessSummary;
 use gglint_model::flow::{Edge, Flows, Link, ProcessId};
+use gglint_model::{Activity, ProcessSummary, Upstream};
 use gglint_rules::Finding;
 use gglint_source::TiVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::coverage::{MISSED_CHECKS, SuggestedFlow};
+use crate::load::Loader;
 use crate::unit::Unit;
 use crate::{Gap, Reason, System, paths};
 
@@ -22,6 +23,21 @@ pub(crate) struct Pairings<'a> {
     /// For each unit, its environment and its position there. A file that is no template is part
     /// of each environment of its project.
     places: Vec<Vec<(usize, ProcessId)>>,
+}
+
+/// What feeds a unit in one environment.
+pub(crate) struct Feeders<'u> {
+    pub upstream: Upstream,
+    /// The Extract at the start of the chain.
+    pub capture: Option<&'u Unit>,
+}
+
+impl Environment<'_> {
+    fn feeders<'u>(&self, process: ProcessId, units: &'u [Arc<Unit>]) -> Feeders<'u> {
+        let origin = self.flows.origin(process).map(|at| &*units[self.units[at]]);
+        let capture = origin.filter(|it| it.summary.has(Activity::Captures));
+        Feeders { upstream: self.flows.upstream_of(process), capture }
+    }
 }
 
 struct Environment<'a> {
@@ -81,19 +97,35 @@ impl<'a> Pairings<'a> {
         self.places(unit).find(is_fed).unwrap_or((&self.environments[first], process))
     }
 
-    /// The flows that a unit is checked with, and its position in them.
-    pub fn of(&self, unit: usize) -> (&Flows<'a>, ProcessId) {
-        let (environment, process) = self.main_place(unit);
-        (&environment.flows, process)
+    /// What feeds a unit, in the first environment in which anything does.
+    pub fn feeders<'u>(&self, at: usize, units: &'u [Arc<Unit>]) -> Feeders<'u> {
+        let (environment, process) = self.main_place(at);
+        environment.feeders(process, units)
     }
 
-    /// Runs the flow rules in each of a unit's environments. A finding names its environments,
-    /// unless it holds in them all.
-    pub fn flow_findings(&self, unit: usize) -> Vec<Finding> {
-        let count = self.places[unit].len();
+    /// The environments in which other processes than `main` feed a file that is no template.
+    pub fn other_feeders<'u>(
+        &self,
+        at: usize,
+        units: &'u [Arc<Unit>],
+        main: &Feeders,
+    ) -> Vec<(Arc<str>, Feeders<'u>)> {
+        let others = self.places(at).skip(1).filter_map(|(environment, process)| {
+            let (name, feeders) = (environment.name.clone()?, environment.feeders(process, units));
+            let hops = &feeders.upstream.hops;
+            (!hops.is_empty() && feeders.upstream != main.upstream).then_some((name, feeders))
+        });
+        others.collect()
+    }
+
+    /// A unit's own findings and those of the flow rules, in each of its environments. A finding
+    /// names its environments, unless it holds in them all.
+    pub fn findings(&self, at: usize, unit: &Unit) -> Vec<Finding> {
+        let count = self.places[at].len();
         let (mut findings, mut positions) = (Vec::new(), FxHashMap::default());
-        for (Environment { name, flows, .. }, process) in self.places(unit) {
-            let found = gglint_rules::check_flows(flows, process);
+        for (Environment { name, flows, .. }, process) in self.places(at) {
+            let mut found = unit.in_environment(name.as_deref()).findings.clone();
+            found.extend(gglint_rules::check_flows(flows, process));
             if count == 1 {
                 return found;
             }
@@ -103,18 +135,14 @@ impl<'a> Pairings<'a> {
                 if at == findings.len() {
                     findings.push(it);
                 }
-                findings[at].environments.extend(name.as_deref().map(Into::into));
+                let names = &mut findings[at].environments;
+                names.extend(name.as_deref().map(Into::into));
+                names.dedup();
             }
         }
         let in_all = findings.iter_mut().filter(|it| it.environments.len() >= count);
         in_all.for_each(|it| it.environments.clear());
         findings
-    }
-
-    /// The unit at the start of the chain that feeds this one.
-    pub fn origin(&self, unit: usize) -> Option<usize> {
-        let (Environment { flows, units, .. }, process) = self.main_place(unit);
-        Some(units[flows.origin(process)?])
     }
 
     /// The folders whose processes may bear on the first `reported` units: their own, those that
@@ -145,7 +173,7 @@ impl<'a> Pairings<'a> {
 
     /// The gap that a unit leaves, if the process at the other end of its trail is not known.
     pub fn gap(&self, at: usize, unit: &Unit, system: &System) -> Option<Gap> {
-        let (flows, process) = self.of(at);
+        let (Environment { flows, .. }, process) = self.main_place(at);
         if unit.folder.marked_root().is_none() && flows.sends_out_of_sight(process) {
             return Some(Gap::new(Reason::TargetOutOfReach, unit.path()));
         }
@@ -163,6 +191,7 @@ impl<'a> Pairings<'a> {
             writers: writers.map(name).collect(),
             reader: name(process),
             trail: None,
+            may_cross: !flows.writers_that_may_cross(process).is_empty(),
         };
         let (files, span) = (&unit.parsed().files, unit.summary.span);
         Some(Gap {
@@ -175,10 +204,57 @@ impl<'a> Pairings<'a> {
         })
     }
 
+    /// What holds back findings about the first `reported` units, and lies outside them: other
+    /// processes with unknown text, scripts that could not be read, and unpaired readers.
+    pub fn gaps_of_partners(
+        &self,
+        units: &[Arc<Unit>],
+        reported: usize,
+        loader: &Loader,
+    ) -> Vec<Gap> {
+        let (mut gaps, mut partners) = (Vec::new(), BTreeSet::<usize>::new());
+        let is_in_doubt = |(at, unit): (usize, &Arc<Unit>)| {
+            unit.summary.has_unread_neighbour || (at >= reported && !unit.summary.is_complete)
+        };
+        if units.iter().enumerate().any(is_in_doubt) {
+            for (environment, process) in (0..reported).flat_map(|at| self.places(at)) {
+                let found = environment.flows.partners_with_unknown_text(process);
+                partners.extend(found.into_iter().map(|it| environment.units[it]));
+            }
+        }
+        let mut folders = FxHashSet::default();
+        for at in partners {
+            let Unit { summary, folder, .. } = &*units[at];
+            if at >= reported && !summary.is_complete {
+                gaps.push(Gap::new(Reason::UnknownPartner, units[at].path()));
+            }
+            if summary.has_unread_neighbour && folders.insert(&folder.path) {
+                gaps.extend(loader.unread_hosts(folder));
+            }
+        }
+        // An editor's check of its whole folders names the unpaired readers already.
+        let has_writer = units[..reported].iter().any(|it| it.summary.has(Activity::Writes));
+        let readers = (reported..units.len()).filter(|_| has_writer && !loader.options.live);
+        let may_read_reported = |&at: &usize| {
+            self.places(at).any(|(Environment { flows, units, .. }, reader)| {
+                let is_reported = |writer| units[writer] < reported;
+                let is_behind_reported = |writer| {
+                    is_reported(writer) || flows.upstream(writer).any(|it| is_reported(it.from))
+                };
+                flows.is_unpaired(reader)
+                    && flows.possible_writers(reader).into_iter().any(is_behind_reported)
+            })
+        };
+        let readers = readers.filter(may_read_reported);
+        gaps.extend(readers.filter_map(|at| self.gap(at, &units[at], loader.system())));
+        gaps
+    }
+
     /// The flow rules need this, so call it once the units are checked.
     pub fn add_defined_tables(&mut self, units: &[Arc<Unit>]) {
-        for Environment { flows, units: members, .. } in &mut self.environments {
-            flows.set_defined_tables(members.iter().map(|&at| units[at].defined_tables.clone()));
+        for Environment { flows, units: members, name } in &mut self.environments {
+            let members = members.iter().map(|&at| units[at].in_environment(name.as_deref()));
+            flows.set_defined_tables(members.map(|unit| unit.defined_tables.clone()));
         }
     }
 }

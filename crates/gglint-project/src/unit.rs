@@ -18,6 +18,7 @@ use parking_lot::Mutex;
 use crate::coverage::Counts;
 use crate::definitions::{DefinitionFiles, LoadedDefinitions, SetKey};
 use crate::load::{Folder, Loader, Root, SettingsResolver, reason_to_refuse};
+use crate::pairing::Feeders;
 use crate::repairs::withhold_deletions;
 use crate::suppress::Suppressions;
 use crate::{Error, Gap, Reason};
@@ -46,6 +47,9 @@ pub(crate) struct Unit {
     pub gaps: Vec<Gap>,
     /// This is set if the file holds no parameters when it is read by itself.
     pub refusal: Option<Reason>,
+    /// The unit as checked in each further environment that gives it other feeders. Only a file that
+    /// is no template can have any.
+    pub elsewhere: Vec<(Arc<str>, Self)>,
     group: Option<Group>,
     files: DefinitionFiles,
     kept: Retained,
@@ -116,6 +120,7 @@ impl Unit {
             defined_tables: Arc::default(),
             counts: Counts::default(),
             gaps: Vec::new(),
+            elsewhere: Vec::new(),
             files,
             root,
             folder,
@@ -131,8 +136,33 @@ impl Unit {
         Arc::into_inner(model)?.into_previous()
     }
 
-    /// Whether the unit has yet to be checked with this chain of feeders, whose first is `origin`.
-    pub fn needs_check(&self, upstream: &Upstream, origin: Option<&Self>) -> bool {
+    /// Checks the process with its feeders in each environment, unless that is done already.
+    pub fn checked_with(
+        &self,
+        loader: &Loader,
+        main: Feeders,
+        others: Vec<(Arc<str>, Feeders)>,
+    ) -> Option<Self> {
+        let is_due = self.needs_check(&main)
+            || self.elsewhere.len() > others.len()
+            || others.iter().any(|(name, it)| self.in_environment(Some(name)).needs_check(it));
+        let check = |Feeders { upstream, capture }| {
+            self.fed_by(loader, upstream, capture).without_unused_tree(loader)
+        };
+        is_due.then(|| {
+            let checked = check(main);
+            let others = others.into_iter().map(|(name, feeders)| (name, check(feeders)));
+            Self { elsewhere: others.collect(), ..checked }
+        })
+    }
+
+    /// The unit as it was checked in an environment.
+    pub fn in_environment(&self, name: Option<&str>) -> &Self {
+        self.elsewhere.iter().find(|(own, _)| Some(&**own) == name).map_or(self, |(_, unit)| unit)
+    }
+
+    /// Whether the unit has yet to be checked with this chain of feeders.
+    fn needs_check(&self, Feeders { upstream, capture }: &Feeders) -> bool {
         let Some(checked_with) = &self.upstream else { return true };
         let can_tell_more = || {
             !upstream.is_plain()
@@ -141,7 +171,7 @@ impl Unit {
                 || self.summary.facts.ddl.is_some()
                 || self.summary.facts.has_source_defs
                 || self.summary.facts.reads_tokens
-                || [Some(self), origin].into_iter().flatten().any(|unit| !unit.files.are_none())
+                || [Some(self), *capture].into_iter().flatten().any(|unit| !unit.files.are_none())
         };
         checked_with != upstream && can_tell_more()
     }
@@ -165,11 +195,15 @@ impl Unit {
 
     /// Checks the unit again, now that its neighbours have settled the schemas.
     pub fn with_bindings(&self, loader: &Loader, bindings: &SchemaBindings) -> Option<Self> {
-        let model = self.model().filter(|it| self.schemas.is_some() && it.bindings != *bindings)?;
-        let (process, definitions) = (model.process.clone(), model.definitions.clone());
-        let model =
-            Model::new(process, definitions, bindings.clone(), model.upstream.clone(), None);
-        Some(self.checked(loader, model, self.definitions.clone(), self.schemas.clone()))
+        self.model().filter(|it| self.schemas.is_some() && it.bindings != *bindings)?;
+        let check = |unit: &Self| {
+            let (process, upstream) =
+                (unit.process(loader), unit.upstream.clone().unwrap_or_default());
+            let model = Model::new(process, unit.tables(), bindings.clone(), upstream, None);
+            unit.checked(loader, model, unit.definitions.clone(), unit.schemas.clone())
+        };
+        let others = self.elsewhere.iter().map(|(name, unit)| (name.clone(), check(unit)));
+        Some(Self { elsewhere: others.collect(), ..check(self) })
     }
 
     /// Runs the rules.
@@ -207,6 +241,7 @@ impl Unit {
             files: self.files.clone(),
             upstream: Some(model.upstream.clone()),
             kept: Retained::Model(Arc::new(model)),
+            elsewhere: Vec::new(),
             definitions,
             schemas,
             findings,

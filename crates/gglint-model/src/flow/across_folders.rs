@@ -61,42 +61,6 @@ impl<'a> Flows<'a> {
         })
     }
 
-    /// The writers to choose from, if a Replicat's folder may be one site of a two-way pair just as
-    /// well as a whole flow. Each site then sends the same tables to a trail of the same name on
-    /// another host. The writers in other folders come first.
-    pub(super) fn writers_that_may_cross(&self, to: ProcessId) -> Vec<ProcessId> {
-        let [own] = self.named_beside(to)[..] else { return Vec::new() };
-        let is_this_machine = |host: Text| host == "LOCALHOST" || host.starts_with("127.");
-        let capture = |from| self.processes[self.origin(from).unwrap_or(from)];
-        let (reader, own_capture) = (self.processes[to], capture(own.0));
-        let applies_what_is_captured = || {
-            reader.items.iter().any(|item| {
-                let at = self.origin(own.0).unwrap_or(own.0);
-                self.any(Among::Process(at), Activity::Captures, item.output(), |_| true)
-            })
-        };
-        if !reader.is(Role::Apply)
-            || self.hosts_of(own).all(is_this_machine)
-            || self.delivery(own, to) != Some(Delivery::ToSomeHost)
-            || self.is_elsewhere(to, own)
-            || !applies_what_is_captured()
-        {
-            return Vec::new();
-        }
-        // Copies of one flow, such as prod and test, share their names and need no loop guard.
-        let facts = &own_capture.facts;
-        let has_loop_guard = facts.skips_otherwise || !facts.skipped_tags.is_empty();
-        let crosses = |&other: &Source| {
-            self.delivery(other, to) == Some(Delivery::ToSomeHost)
-                && self.hosts_of(other).any(|host| self.hosts_of(own).all(|it| it != host))
-                && (has_loop_guard || capture(other.0).name_key != own_capture.name_key)
-        };
-        let others = self.named_elsewhere(to).into_iter().filter(crosses);
-        let mut writers: Vec<_> = others.map(|(from, _)| from).collect();
-        writers.extend((!writers.is_empty()).then_some(own.0));
-        writers
-    }
-
     /// Chooses one of several equally near trails by host names, then by the names of the folders,
     /// and then by the tables that they hold.
     pub(super) fn settle_tie(&self, to: ProcessId, mut sources: Vec<Source>) -> Option<Source> {
@@ -242,23 +206,28 @@ impl<'a> Flows<'a> {
         host.is_some_and(|host| self.names_other_folder(&host_key(host), writer))
     }
 
-    fn names_other_folder(&self, host: &Text, writer: &ProcessSummary) -> bool {
+    pub(super) fn names_other_folder(&self, host: &Text, writer: &ProcessSummary) -> bool {
         let readers = self.estate().readers(&Clue::Host(host.clone()));
         readers.iter().any(|&(_, at)| self.processes[at].project == writer.project)
             && !folder_names(writer).any(|name| name == *host)
     }
 
     /// The hosts that a trail is sent to. A source without a trail stands for all of them.
-    fn hosts_of(&self, (from, trail): Source) -> impl Iterator<Item = Text> {
+    fn hosts_of(&self, source: Source) -> impl Iterator<Item = Text> {
+        self.addresses_of(source).map(host_key)
+    }
+
+    /// Those hosts as they are written.
+    pub(super) fn addresses_of(&self, (from, trail): Source) -> impl Iterator<Item = &'a str> {
         let outputs = self.processes[from].trails.iter_enumerated();
         let outputs = outputs.filter(move |(at, _)| trail.is_none_or(|trail| trail == *at));
         let hosts = outputs
             .flat_map(|(_, it)| it.host.iter().chain(it.copies.iter().flat_map(|copy| &copy.host)));
-        hosts.map(|host| host_key(host))
+        hosts.map(Text::as_str)
     }
 
     /// Containers are ignored, so that a wrong one is reported and does not hide the pairing.
-    fn shares_tables(&self, (from, trail): Source, to: ProcessId) -> bool {
+    pub(super) fn shares_tables(&self, (from, trail): Source, to: ProcessId) -> bool {
         self.processes[to].items.iter().any(|item| {
             self.any(Among::Process(from), Activity::Writes, &item.source, |hit| {
                 hit.item.is_on_trail(trail)

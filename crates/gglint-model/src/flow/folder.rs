@@ -5,7 +5,9 @@ use std::sync::OnceLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
+use super::pairing::MAX_CANDIDATES;
 use super::{Flows, ProcessId, Summaries};
+use crate::process::Role;
 use crate::summary::{Activity, Index, OutputTrail};
 
 /// Each field but `all` is computed on first use.
@@ -14,7 +16,11 @@ pub(super) struct Folder<'a> {
     pub all: Members,
     facts: OnceLock<FolderFacts>,
     first_writers: OnceLock<FxHashMap<u64, (ProcessId, &'a OutputTrail)>>,
+    replicats: OnceLock<FxHashMap<Option<Delivery>, Vec<ProcessId>>>,
 }
+
+/// A login, and the first known process of the chain that feeds a Replicat.
+type Delivery = (u64, Option<ProcessId>);
 
 /// Processes whose statements are searched together.
 #[derive(Default)]
@@ -31,6 +37,9 @@ pub(super) struct FolderFacts {
     pub incomplete: [Vec<ProcessId>; Activity::COUNT],
     /// The Extracts that fetch columns which the log may lack.
     pub fetchers: Vec<ProcessId>,
+    pub has_replicats: bool,
+    /// Whether a Replicat applies some table under another name.
+    renames_tables: bool,
     /// For each login, the processes that use it and how many of them have each activity.
     pub logins: FxHashMap<u64, (Members, [usize; Activity::COUNT])>,
 }
@@ -68,6 +77,33 @@ impl<'a> Folder<'a> {
         writers.get(&trail.identity?).copied()
     }
 
+    /// The other Replicats that may store a part of this one's tables. They apply the same changes
+    /// through the same login. The parts of a table have different names, so one of the two must
+    /// rename a table.
+    pub fn sharers_of_tables(
+        &self,
+        flows: &Flows<'a>,
+        replicat: ProcessId,
+    ) -> impl Iterator<Item = ProcessId> {
+        let delivery = |at: ProcessId| {
+            let login = flows.processes[at].login.filter(|_| flows.processes[at].is(Role::Apply));
+            Some((login?, flows.origin(at)))
+        };
+        let by_delivery = || {
+            let mut groups = FxHashMap::<_, Vec<_>>::default();
+            for &at in self.all.positions.iter().filter(|&&at| flows.is_certain(at)) {
+                groups.entry(delivery(at)).or_default().push(at);
+            }
+            groups.retain(|key, group| key.is_some() && group.len() <= MAX_CANDIDATES);
+            groups
+        };
+        let group = (self.folder_facts(&flows.processes).renames_tables)
+            .then(|| self.replicats.get_or_init(by_delivery).get(&delivery(replicat)));
+        let renames = |at: ProcessId| flows.processes[at].facts.renames_tables;
+        let group = group.flatten().into_iter().flatten().copied();
+        group.filter(move |&at| at != replicat && (renames(at) || renames(replicat)))
+    }
+
     #[inline]
     pub fn folder_facts(&self, processes: &Summaries) -> &FolderFacts {
         self.facts.get_or_init(|| {
@@ -78,6 +114,8 @@ impl<'a> Folder<'a> {
                 if !groups.insert(summary.name_key) {
                     facts.uncertain_groups.insert(summary.name_key);
                 }
+                facts.has_replicats |= summary.is(Role::Apply);
+                facts.renames_tables |= summary.is(Role::Apply) && summary.facts.renames_tables;
                 facts.fetchers.extend((!summary.fetching.is_empty()).then_some(at));
                 let activities =
                     Activity::ALL.into_iter().filter(|&activity| summary.has(activity));

@@ -10,6 +10,7 @@ mod estate;
 mod folder;
 mod pairing;
 mod trace;
+mod two_way;
 mod unpaired;
 
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -156,6 +157,12 @@ impl<'a> Flows<'a> {
 
     /// The chain that feeds a process, in a form that its model can keep.
     pub fn upstream_of(&self, reader: ProcessId) -> Upstream {
+        let sharers = self.folder(reader).sharers_of_tables(self, reader);
+        let sharers = sharers.map(|at| self.processes[at].clone()).collect();
+        Upstream { sharers, ..self.chain_to(reader) }
+    }
+
+    fn chain_to(&self, reader: ProcessId) -> Upstream {
         if !self.processes[reader].has(Activity::Reads) {
             return Upstream::default();
         }
@@ -169,11 +176,12 @@ impl<'a> Flows<'a> {
         Upstream {
             hops: self.upstream(reader).map(hop).collect(),
             nearby_fetchers: fetchers.map(|&at| self.processes[at].clone()).collect(),
+            sharers: Vec::new(),
         }
     }
 
     fn cached_upstream(&self, reader: ProcessId) -> &Upstream {
-        self.process_links[reader].upstream.get_or_init(|| self.upstream_of(reader))
+        self.process_links[reader].upstream.get_or_init(|| self.chain_to(reader))
     }
 
     /// An inferred pairing proves nothing while a writer with unknown text may be the real feed.

@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::estate::{Clue, clues_of_same_path, clues_of_writer};
+use super::two_way::Reading;
 use super::{Among, Flows, Hit, ProcessId};
 use crate::process::{Role, TrailId};
 use crate::summary::{Activity, EntrySummary, Wanted, trail_prefix};
@@ -144,6 +145,10 @@ impl Flows<'_> {
         }
         let folder = Among::Folder(to);
         let beside = self.named_beside(to);
+        let reading = only(beside.iter()).map(|&own| self.reading(to, own));
+        if let Some(Reading::Settled(source)) = reading {
+            return Some(edge(Basis::Commands)(source));
+        }
         let named_beside = match beside[..] {
             [] => None,
             [source] if !self.is_elsewhere(to, source) => Some(source),
@@ -159,16 +164,25 @@ impl Flows<'_> {
             return self.settle_tie(to, elsewhere).map(edge(Basis::Commands));
         }
         if !beside.is_empty() {
-            let is_certain = |_: &Source| self.writers_that_may_cross(to).is_empty();
+            let is_certain = |_: &Source| !matches!(reading, Some(Reading::Unsettled(_)));
             return named_beside.filter(is_certain).map(edge(Basis::Commands));
         }
-        // A distribution path that the project does not show may have given the trail another name.
-        let in_folder = self.by_tables(to, folder, &|it| !self.is_sent_away(it));
+        let in_folder = self.by_tables_in_folder(to).and_then(|own| match self.reading(to, own) {
+            Reading::Undisputed => Some(own),
+            Reading::Settled(source) => Some(source),
+            Reading::Unsettled(_) => None,
+        });
         let by_host = || match reader.reads.is_none() && reader.is(Role::Apply) {
             true => self.settle_tie(to, self.sent_to_host_of(to)),
             false => None,
         };
         in_folder.or_else(by_host).map(edge(Basis::SharedTables))
+    }
+
+    /// The trail in a reader's own folder that holds its tables. Its name does not count, because a
+    /// distribution path that the project does not show may have given it another.
+    pub(super) fn by_tables_in_folder(&self, to: ProcessId) -> Option<Source> {
+        self.by_tables(to, Among::Folder(to), &|it| !self.is_sent_away(it))
     }
 
     /// The trails in a reader's own folder that have the name which it is said to read.

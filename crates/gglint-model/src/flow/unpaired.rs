@@ -1,4 +1,5 @@
-//! The readers whose feeder is not known, and the writers that the user may have to choose from.
+//! The readers whose feeder is not known, the writers that the user may have to choose from, and
+//! the other processes that leave a route in doubt.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -28,6 +29,24 @@ impl Flows<'_> {
         !self.has_replicats
             && self.processes[capture].only_captures()
             && (sends(capture) || self.readers(capture).iter().any(|edge| sends(edge.to)))
+    }
+
+    /// The processes that hold back findings about this one, because not all their text is known or
+    /// because a script beside them could not be read.
+    pub fn partners_with_unknown_text(&self, process: ProcessId) -> Vec<ProcessId> {
+        let mut partners = Vec::new();
+        for edge in self.upstream(process) {
+            partners.extend((!self.processes[edge.from].is_complete).then_some(edge.from));
+            if !self.rules_out_other_writers(edge) {
+                partners.extend(self.incomplete(edge.to, Activity::Writes));
+            }
+        }
+        if self.processes[process].has(Activity::Writes) {
+            let folders = self.folders_downstream(process).iter();
+            let readers = folders.flat_map(|&folder| self.incomplete(folder, Activity::Reads));
+            partners.extend(readers.filter(|&&to| self.may_follow(process, to)));
+        }
+        partners
     }
 
     /// Whether any process is of a kind that could feed this one.

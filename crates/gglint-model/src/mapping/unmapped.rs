@@ -1,14 +1,17 @@
 //! The columns in the trail that reach no target column, and whether that is meant.
 
+use std::cell::LazyCell;
+use std::ops::ControlFlow::Continue;
+
 use gglint_names::{Text, upper};
 use gglint_source::Span;
 use gglint_syntax::{ClauseKind, ExprKind};
-use gglint_tables::{Column, Side, TableId};
+use gglint_tables::{Column, Side, Table, TableId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Feed, Mapping, MappingPass, Model};
 use crate::process::{EntryId, Switch};
-use crate::summary::{Reshaping, words_in};
+use crate::summary::{Activity, EntryOptions, Reshaping, TableKey, words_in};
 
 /// Why a mapping takes a column to no target column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,6 +54,7 @@ impl<'a> Mapping<'a> {
             || !feeds.target.has_all_columns()
             || incoming.passage.is_unknown
             || own.as_ref().is_some_and(|it| it.is_unknown);
+        let other_parts = LazyCell::new(|| self.other_parts(feeds.source, &read));
         for column in feeds.source.columns() {
             let name = upper(&column.name);
             if read.contains(&name) {
@@ -65,11 +69,48 @@ impl<'a> Mapping<'a> {
                 None if is_in_doubt || handed_on.as_ref().is_none_or(|it| it.contains(&name)) => {
                     Unmapped::Unknown
                 }
+                None if other_parts.iter().any(|(map, target)| map.stores(&name, target)) => {
+                    Unmapped::LeftOut(self.span())
+                }
                 None => Unmapped::Lost,
             };
             unmapped.insert(name, why);
         }
         Some(unmapped)
+    }
+
+    /// The MAPs by which other Replicats store a part of the source table in the same database,
+    /// each with its target. `stored` names the columns that this mapping stores. A target that has
+    /// the same name, or all those columns too, is a second copy and makes up for no loss in this one.
+    fn other_parts(
+        &self,
+        source: &Table,
+        stored: &FxHashSet<Text>,
+    ) -> Vec<(&'a EntryOptions, &'a Table)> {
+        let (name, targets) = (TableKey::new(self.source, None), &self.definitions().target);
+        let own_target = self.target().map(|it| it.table.key());
+        let mut parts = Vec::new();
+        for replicat in &self.upstream().sharers {
+            let _ = replicat.each(Activity::Reads, &name, |item| {
+                let (output, map) = (item.output_for(&name), item.options());
+                let copies_rows = item.is_ordinary
+                    && item.mirrors
+                    && item.takes_every_row()
+                    && item.source.container_agrees(&name)
+                    && replicat.takes(item, &name);
+                if copies_rows && output.is_exact() && Some(output.key) != own_target {
+                    let target =
+                        targets.matching(&output.pattern()).next().map(|id| targets.get(id));
+                    let is_part = |target: &&Table| {
+                        let mut columns = source.columns().iter().map(|it| upper(&it.name));
+                        columns.any(|it| stored.contains(&it) && !map.stores(&it, target))
+                    };
+                    parts.extend(target.filter(is_part).map(|target| (map, target)));
+                }
+                Continue::<()>(())
+            });
+        }
+        parts
     }
 
     /// The words that COLMAP or SQLEXEC reads. Such a column may reach the target through a lookup,

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
-use gglint_names::{Name, Pattern, Text, caseless_hash, upper};
+use gglint_names::{Name, Pattern, Text, caseless_hash, same_ignoring_case, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
+use gglint_tables::{Column, Table};
 use smallvec::SmallVec;
 
 use super::TableKey;
@@ -67,6 +68,10 @@ pub struct EntryOptions {
     pub keycols: Option<(Span, Vec<Text>)>,
     /// Hashes of the target columns that COLMAP fills from anything but the column of that name.
     assigned: SmallVec<[u64; 3]>,
+    /// Hashes of the words that COLMAP reads.
+    read: SmallVec<[u64; 3]>,
+    /// Whether a COLMAP lacks USEDEFAULTS.
+    lacks_defaults: bool,
     pub slice: Option<Box<Slice>>,
     /// Whether anything but `slice` may leave rows out.
     pub is_filtered: bool,
@@ -94,6 +99,8 @@ static NO_OPTIONS: EntryOptions = EntryOptions {
     source_catalog: None,
     keycols: None,
     assigned: SmallVec::new_const(),
+    read: SmallVec::new_const(),
+    lacks_defaults: false,
     slice: None,
     is_filtered: false,
     threads: None,
@@ -248,13 +255,28 @@ impl EntryOptions {
         !self.assigned.is_empty()
     }
 
+    /// Whether the statement stores a source column in a target with this definition.
+    pub(crate) fn stores(&self, column: &str, target: &Table) -> bool {
+        let is_namesake = |it: &Column| same_ignoring_case(&it.name, column);
+        self.read.contains(&caseless_hash(column))
+            || (!self.lacks_defaults
+                && !self.assigns(column)
+                && target.columns().iter().any(is_namesake))
+    }
+
     fn read(&mut self, clause: &Clause) {
         match (clause.keyword.text.as_str(), &clause.kind) {
             ("KEYCOLS", ClauseKind::Columns(columns)) => {
                 let names = columns.iter().map(|column| column.name.text.as_str());
                 self.keycols = Some((clause.span, column_set(names)));
             }
-            (_, ClauseKind::ColMap { entries, .. }) => {
+            (_, ClauseKind::ColMap { entries, use_defaults }) => {
+                self.lacks_defaults = use_defaults.is_none();
+                clause.walk(&mut |expr| {
+                    if let ExprKind::Name(name) = &expr.kind {
+                        self.read.push(name.key());
+                    }
+                });
                 let renames = entries.iter().filter(|entry| {
                     !matches!(&entry.value.kind, ExprKind::Name(name) if *name == entry.target.name)
                 });

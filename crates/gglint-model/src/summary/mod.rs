@@ -153,6 +153,7 @@ impl ProcessSummary {
             let options = item.options();
             self.facts.has_keycols |= options.keycols.is_some();
             self.facts.reshapes_rows |= is_writer && !process.map(entry).clauses.is_empty();
+            self.facts.renames_tables |= item.output().key != item.source.key;
             self.facts.has_slices |= options.slice.is_some();
             self.facts.has_threads |= options.threads.is_some() && !self.facts.ignores_threads;
             self.items.push(item);

@@ -28,6 +28,9 @@ pub struct Upstream {
     /// The Extracts in the reader's folder that fetch columns. Any of them could be the capture
     /// where the hops do not reach one.
     pub nearby_fetchers: Vec<Arc<ProcessSummary>>,
+    /// The other Replicats that apply the same changes to the same database, and may store columns
+    /// for which this one's targets have no place.
+    pub sharers: Vec<Arc<ProcessSummary>>,
 }
 
 /// One writer in the chain, with the trail that the next process reads.
@@ -68,8 +71,12 @@ impl Upstream {
 /// invalidates what was cached for its readers.
 impl PartialEq for Upstream {
     fn eq(&self, other: &Self) -> bool {
-        let fetchers = |it: &Self| it.nearby_fetchers.iter().map(Arc::as_ptr).collect::<Vec<_>>();
-        self.hops == other.hops && fetchers(self) == fetchers(other)
+        let are_same = |a: &[Arc<ProcessSummary>], b: &[Arc<ProcessSummary>]| {
+            a.iter().map(Arc::as_ptr).eq(b.iter().map(Arc::as_ptr))
+        };
+        self.hops == other.hops
+            && are_same(&self.nearby_fetchers, &other.nearby_fetchers)
+            && are_same(&self.sharers, &other.sharers)
     }
 }
 

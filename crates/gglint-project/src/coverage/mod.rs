@@ -49,6 +49,8 @@ pub enum Reason {
     UnreadDefinitions,
     /// `gglint pull` could not fetch a part of the deployment.
     NotFetched,
+    /// A process that was not asked about has unknown text, and shares a route with one that was.
+    UnknownPartner,
     /// A capture's changes go to another host, and no marked root lets a run find that host's files.
     TargetOutOfReach,
     /// No feeder of a pump or a Replicat is known.
@@ -80,6 +82,7 @@ impl Reason {
             Self::UnknownVariable => "unknown-variable",
             Self::UnreadDefinitions => "unread-definitions",
             Self::NotFetched => "not-fetched",
+            Self::UnknownPartner => "unknown-partner",
             Self::TargetOutOfReach => "target-out-of-reach",
             Self::Unpaired => "unpaired",
         }

@@ -163,6 +163,11 @@ fn note(gaps: &[Gap], system: &System) -> String {
                 list_at_most(each.collect::<Vec<_>>(), MAX_VARIABLES)
             )
         }
+        Reason::UnknownPartner => format!(
+            "Tables that are lost on the way may go unnoticed, because not all the text of {places} \
+             is known. Check {} too, to see what is missing.",
+            agree(gaps.len(), "that file", "those files")
+        ),
         Reason::TargetOutOfReach => format!(
             "No Replicat was read for {places}, so a captured table that nothing applies would go \
              unnoticed. Keep all hosts below one gglint.toml."
@@ -176,6 +181,11 @@ fn note(gaps: &[Gap], system: &System) -> String {
                     "Keep all hosts below one gglint.toml, or give `from = []` under [[flows]] there."
                 }
             };
+            let two_way = "The folders may be two sites that replicate to each other, or two copies \
+                           of one flow, so loops were not looked for either. Name each folder after \
+                           its host, or choose the feeders under [[flows]] in gglint.toml.";
+            let may_cross = gaps.iter().any(|gap| gap.flow.as_ref().is_some_and(|it| it.may_cross));
+            let advice = if may_cross { two_way } else { advice };
             format!(
                 "No feeder is known for {}, so {} not checked for {MISSED_CHECKS}. {advice}",
                 list_at_most(gaps.iter().map(|gap| gap.place(system)), MAX_UNPAIRED),

@@ -5,13 +5,15 @@ use std::collections::BTreeMap;
 use gglint_model::wording::{joined, list_at_most};
 
 /// Paths are relative to the folder of `gglint.toml`.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SuggestedFlow {
     /// The files that may feed the reader. It is empty if none writes any of its tables.
     pub writers: Vec<String>,
     pub reader: String,
     /// The trail that is read, if the writer has several and it is known which.
     pub trail: Option<String>,
+    /// Whether the choice decides if two folders replicate to each other.
+    pub may_cross: bool,
 }
 
 impl SuggestedFlow {

@@ -45,11 +45,16 @@ pub(super) fn found_flows(flows: &Flows, root: &Path) -> FoundFlows {
         }
         let list =
             if basis == Basis::SharedTables { &mut found.inferred } else { &mut found.stated };
-        list.push(SuggestedFlow { writers: vec![path(from)], reader: path(to), trail });
+        list.push(SuggestedFlow {
+            writers: vec![path(from)],
+            reader: path(to),
+            trail,
+            may_cross: false,
+        });
     }
     for to in flows.processes.keys().filter(|&to| flows.is_unpaired(to) && has_own_file(to)) {
         let writers = flows.possible_writers(to).into_iter().map(path).collect();
-        found.unpaired.push(SuggestedFlow { writers, reader: path(to), trail: None });
+        found.unpaired.push(SuggestedFlow { writers, reader: path(to), ..Default::default() });
     }
     found
 }

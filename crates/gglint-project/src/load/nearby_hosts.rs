@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::root::Extraction;
 use super::{Folder, Loader, cached};
-use crate::paths;
+use crate::{Gap, paths};
 
 pub(super) type Hosts = Vec<(PathBuf, Arc<Extraction>)>;
 
@@ -60,6 +60,12 @@ impl Loader {
             }
             Arc::new(nearby)
         })
+    }
+
+    /// What could not be read of the payloads and scripts in a folder.
+    pub fn unread_hosts(&self, folder: &Folder) -> Vec<Gap> {
+        let hosts = self.hosts_among(&folder.listing);
+        hosts.iter().flat_map(|(path, _)| self.unread_parts(path, folder)).collect()
     }
 
     /// The project's hosts that lie in folders without parameters, and so speak for other folders.

@@ -57,11 +57,9 @@ pub(crate) fn build_report(
     let mut outcomes = parallel::map(&needed, 1, |&at| {
         let unit = &units[at];
         let mut used = UsedComments::default();
-        let between =
-            if loader.options.skip_rules { Vec::new() } else { pairings.flow_findings(at) };
+        let all = if loader.options.skip_rules { Vec::new() } else { pairings.findings(at, unit) };
         let is_on = |rule: &_| is_selected(rule, &loader.options, &unit.folder.config);
-        let all = unit.findings.iter().cloned().chain(between);
-        let all = all.filter(|finding| !finding.is_restated(is_on));
+        let all = all.into_iter().filter(|finding| !finding.is_restated(is_on));
         let kept =
             unit.suppressions.apply(all, unit.parsed(), &unit.folder.config, &mut used, system);
         (kept, used)

@@ -9,6 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Report;
 use crate::pairing::{Pairings, summaries};
+use crate::unit::Unit;
 
 /// Finds the routes that touch a process which was reported on. They also lead through neighbours.
 pub struct Routes<'f, 'a> {
@@ -25,7 +26,7 @@ struct Environment<'f, 'a> {
 
 #[derive(Clone, Copy)]
 struct Member<'a> {
-    model: &'a Model,
+    unit: &'a Unit,
     environment: Option<&'a str>,
     is_reported: bool,
     /// Whether it belongs to no environment, but is paired with a process that does.
@@ -69,19 +70,23 @@ impl<'f, 'a> Routes<'f, 'a> {
         }
         let mut members = FxHashMap::default();
         for (at, unit) in report.units.iter().enumerate() {
-            let Some(model) = unit.model().map(|model| &**model) else { continue };
+            let Some(model) = unit.model() else { continue };
             let member = Member {
-                model,
+                unit,
                 environment: unit.environment(),
                 is_reported: at < report.reported,
                 has_partner_in_environment: partnered.contains(&address(&*unit.summary)),
             };
-            members.extend([(address(model), member), (address(&*unit.summary), member)]);
+            let others = unit.elsewhere.iter().filter_map(|(_, unit)| unit.model());
+            members.extend(others.chain([model]).map(|model| (address::<Model>(model), member)));
+            members.insert(address(&*unit.summary), member);
         }
         let environments = all_flows.into_iter().map(|(name, flows)| {
             let processes = flows.processes.iter();
-            let models =
-                processes.map(|it| Some(members.get(&address::<ProcessSummary>(it))?.model));
+            let models = processes.map(|it| {
+                let member = members.get(&address::<ProcessSummary>(it))?;
+                Some(&**member.unit.in_environment(name).model()?)
+            });
             Environment { name, finder: RouteFinder::new(flows, models) }
         });
         Self { report, environments: environments.collect(), members }

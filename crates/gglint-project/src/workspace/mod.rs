@@ -117,6 +117,7 @@ impl Workspace {
         let readers = Vec::from_iter((0..reported).filter(|&at| units[at].summary.role.is_some()));
         let unpaired =
             parallel::map(&readers, 8, |&at| pairings.gap(at, &units[at], self.system()));
+        let of_partners = pairings.gaps_of_partners(&units, reported, &self.loader);
 
         let mut report = build_report(units, reported, &pairings, &asked, &self.loader);
         // A file that the walk skipped has been checked after all if it was also named or included.
@@ -124,7 +125,7 @@ impl Workspace {
             matches!(gap.reason, Reason::Empty | Reason::UnreadHost)
                 || report.files.binary_search(&gap.path).is_err()
         });
-        run.gaps.extend(unpaired.into_iter().flatten());
+        run.gaps.extend(unpaired.into_iter().flatten().chain(of_partners));
         report.summary.coverage.extend(run.gaps);
         report.failures.append(&mut run.failures);
         report.failures.sort();
@@ -201,14 +202,9 @@ impl Workspace {
         };
         let readers: Vec<_> = (0..units.len()).filter(is_due).collect();
         let checked = parallel::map(&readers, 1, |&at| {
-            let (flows, process) = pairings.of(at);
-            let (upstream, origin) = (flows.upstream_of(process), pairings.origin(at));
-            let origin =
-                origin.map(|at| &*units[at]).filter(|it| it.summary.has(Activity::Captures));
-            let check = |upstream| units[at].fed_by(&self.loader, upstream, origin);
-            units[at]
-                .needs_check(&upstream, origin)
-                .then(|| check(upstream).without_unused_tree(&self.loader))
+            let main = pairings.feeders(at, units);
+            let others = pairings.other_feeders(at, units, &main);
+            units[at].checked_with(&self.loader, main, others)
         });
         for (at, checked) in readers.into_iter().zip(checked) {
             self.replace(&mut units[at], checked);

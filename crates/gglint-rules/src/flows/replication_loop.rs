@@ -27,7 +27,9 @@ filter. A trace table with the default name works without any parameter, but ggl
 unless you name it with TRACETABLE.
 
 The rule checks only Oracle sources. It needs the files of all four processes, and each Extract \
-must share a folder and a login with its local Replicat.",
+must share a folder with its local Replicat. The two must also share a login, unless each site has \
+a folder of its own and both use separate logins for capture and apply. If those logins reach \
+different databases, accept the finding.",
     bad: "
 EXTRACT ewest
 USERIDALIAS gg_west
@@ -61,7 +63,7 @@ TABLE shop.item;
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let extract = flows.processes[process];
     let may_loop = extract.has(Activity::Captures)
-        && flows.count_at_login(process, Activity::Applies) > 0
+        && (flows.count_at_login(process, Activity::Applies) > 0 || flows.is_a_site(process))
         && extract.facts.is_oracle
         && !extract.facts.skips_otherwise
         && flows.is_certain(process)
@@ -84,9 +86,13 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let Some(&(item, local)) = looping.first() else { return };
     let replicat = flows.processes[local.process];
     let tag = replicat.facts.tag.as_deref().unwrap_or("00");
+    let (doubt, login) = match extract.shares_login(replicat) {
+        true => ("", "the same login"),
+        false => (", if the logins of the two reach one database", "another login"),
+    };
     let message = format!(
         "This Extract captures what {} applies to {}, and sends it back to the database that it \
-         came from",
+         came from{doubt}",
         replicat.name, item.source
     );
     let finding = found.add(&RULE, extract.span, message);
@@ -95,18 +101,19 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
         "Add TRANLOGOPTIONS EXCLUDETAG {tag}, which skips the changes of {}.",
         replicat.name
     ));
-    finding.related(
-        local.item.span,
-        format!("{} applies it here, through the same login", replicat.name),
-    );
+    finding.related(local.item.span, format!("{} applies it here, through {login}", replicat.name));
     finding.related(item.span, "captured again here");
 }
 
 /// The statements that apply `name` to the database that the Extract captures.
 fn appliers<'a>(flows: &Flows<'a>, extract: ProcessId, name: &TableKey) -> SmallVec<[Hit<'a>; 4]> {
     let mut hits = SmallVec::new();
+    let among = match flows.count_at_login(extract, Activity::Applies) {
+        0 => Among::Folder(extract),
+        _ => Among::Login(extract),
+    };
     // A few are enough to show a loop.
-    flows.any(Among::Login(extract), Activity::Applies, name, |hit| {
+    flows.any(among, Activity::Applies, name, |hit| {
         let fits = hit.item.is_ordinary
             && !hit.item.options().is_filtered
             && hit.item.output().container_agrees(name)
@@ -151,18 +158,28 @@ fn goes_back(flows: &Flows, extract: ProcessId, local: Hit, name: &TableKey) -> 
         return false;
     }
     let sources = suppliers(flows, local, name);
+    // Where one site has a single login for its database, two logins at the other are two databases.
+    let shares_login =
+        |a: ProcessId, b: ProcessId| flows.processes[a].shares_login(flows.processes[b]);
+    let are_alike = |source: &Hit, remote: Hit| match shares_login(extract, local.process) {
+        true => shares_login(source.process, remote.process),
+        false => {
+            !shares_login(source.process, remote.process)
+                && !flows.in_one_folder(source.process, extract)
+        }
+    };
     let takes_back = |source: &Hit| {
         let here = local.item.source_for(name);
         let there = source.item.source_for(&here);
         appliers(flows, source.process, &there).into_iter().any(|remote| {
             remote.item.source_for(&there).may_overlap(name)
+                && are_alike(source, remote)
                 && !skips(remote.process)
                 && suppliers(flows, remote, &there).iter().any(|it| it.process == extract)
         })
     };
     // Source and target hosts often give their logins one name, so one login shows no second site.
-    let is_elsewhere =
-        |it: &Hit| !flows.processes[it.process].shares_login(flows.processes[extract]);
+    let is_elsewhere = |it: &Hit| !shares_login(it.process, extract);
     !sources.is_empty()
         && sources
             .iter()
@@ -232,6 +249,16 @@ mod tests {
         let pump = "=== pwest.prm\nEXTRACT pwest\nPASSTHRU\nRMTHOST far, MGRPORT 7809\n\
                     RMTTRAIL rt\nTABLE a.*;\n";
         silent(&RULE, &(site("west", "", "") + pump));
+    }
+
+    #[test]
+    fn separate_logins_for_capture_and_apply_count_only_if_both_sites_have_them() {
+        let separate =
+            |name: &str| capture("e", "capture", "aa", "TABLE a.t;") + &apply("r", name, MAP);
+        let links = configured(&[("x/e", "y/r"), ("y/e", "x/r")]);
+        let pair = |x, y| within("x", &separate(x)) + &within("y", &separate(y)) + &links;
+        assert_eq!(places(&RULE, &pair("apply", "apply")), ["x/e.prm:1", "y/e.prm:1"]);
+        silent(&RULE, &pair("reports", "capture"));
     }
 
     #[test]

@@ -17,15 +17,17 @@ the target lacks without a message. The usual cause is a column that was added o
 the source.
 
 Add the column to the target, or map it with COLMAP. If it is left out on purpose, say so with \
-COLSEXCEPT in the Extract. Each Replicat is checked by itself, so accept the finding if another \
-Replicat stores the column.
+COLSEXCEPT in the Extract.
 
 The rule needs definitions of both the source and the target, and ignores virtual columns. It is \
 silent if:
 
 - COLS, COLSEXCEPT or a COLMAP without USEDEFAULTS leaves the column out,
-- a COLMAP or SQLEXEC reads the column, or
-- another MAP of the same Replicat stores it.",
+- a COLMAP or SQLEXEC reads the column,
+- another MAP of the same Replicat stores it, or
+- the table is split, and another Replicat with the same feeder, folder and login stores the column \
+in the other part. A part has another name than this target, and lacks some of its columns. A second \
+copy of the table hides nothing.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target
@@ -118,6 +120,36 @@ CREATE TABLE c.z (id INT PRIMARY KEY, zone INT);\n";
             silent(&RULE, &project(tables, MAP));
         }
         silent(&RULE, &project("TABLEEXCLUDE a.t\nTABLE a.*;", "MAP a.*, TARGET b.*;"));
+    }
+
+    #[test]
+    fn another_replicat_makes_up_for_a_column_only_with_another_part_of_the_table() {
+        let is_reported = |login: &str, map: &str| {
+            let more = "=== more.sql\nCREATE TABLE c.whole (id INT PRIMARY KEY, n INT, zone INT);
+CREATE TABLE c.t (id INT PRIMARY KEY, zone INT);
+CREATE TABLE c.place (id INT PRIMARY KEY, region INT);\n";
+            let other = format!("=== q.prm\nREPLICAT q\nUSERIDALIAS {login}\n{map}\n{more}");
+            let all = found(&RULE, &(project("TABLE a.t;", MAP) + &other));
+            all.iter().any(|it| it.text.contains("for ZONE of") && it.text.contains("B.T"))
+        };
+        for part in [
+            "MAP a.t, TARGET c.z;",
+            "MAP a.t, TARGET c.place, COLMAP (id = id, region = zone);",
+            "MAP a.t, TARGET c.whole, COLMAP (id = id, zone = zone);",
+        ] {
+            assert!(!is_reported("target", part), "{part}");
+            assert!(is_reported("reports", part), "{part}");
+        }
+        for copy in [
+            "MAP a.t, TARGET c.whole;",
+            "MAP a.t, TARGET c.t;",
+            "MAP a.t, TARGET c.place;",
+            "MAP a.t, TARGET c.z, COLMAP (USEDEFAULTS, zone = 0);",
+            "MAP a.t, TARGET c.z, WHERE (id > 9);",
+            "INSERTALLRECORDS\nMAP a.t, TARGET c.z;",
+        ] {
+            assert!(is_reported("target", copy), "{copy}");
+        }
     }
 
     #[test]

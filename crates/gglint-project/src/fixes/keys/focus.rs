@@ -9,7 +9,7 @@ use gglint_names::Pattern;
 use rustc_hash::FxHashSet;
 
 use crate::load::Loader;
-use crate::pairing::{Pairings, summaries};
+use crate::pairing::{Feeders, Pairings, summaries};
 use crate::unit::Unit;
 use crate::{Report, RunSummary};
 
@@ -21,18 +21,15 @@ pub(super) fn with_models_for(report: &Report, tables: &[Pattern], loader: &Load
     let (units, summaries) = (&report.units, summaries(&report.units));
     let (pairings, is_wanted) = (Pairings::new(units, &summaries), handlers(units, tables));
     let units = parallel::map(&Vec::from_iter(0..units.len()), 1, |&at| {
-        let (flows, process) = pairings.of(at);
+        let Feeders { upstream, capture } = pairings.feeders(at, units);
         let is_current = || {
-            let upstream = units[at].upstream.as_ref();
             units[at].model().is_some()
-                && (at < report.reported || upstream == Some(&flows.upstream_of(process)))
+                && (at < report.reported || units[at].upstream.as_ref() == Some(&upstream))
         };
         if !is_wanted[at] || is_current() {
             return units[at].clone();
         }
-        let origin = pairings.origin(at).map(|at| &*units[at]);
-        let origin = origin.filter(|it| it.summary.has(Activity::Captures));
-        Arc::new(units[at].fed_by(loader, flows.upstream_of(process), origin))
+        Arc::new(units[at].fed_by(loader, upstream, capture))
     });
     Report {
         system: report.system.clone(),
