@@ -26,18 +26,6 @@ pub fn delete(parsed: &Parsed, span: Span) -> (Span, String) {
     (file.span(range), String::new())
 }
 
-/// Adds a line above a statement, with the statement's indentation.
-pub fn line_before<'a>(
-    source: impl Into<SourceText<'a>>,
-    span: Span,
-    text: &str,
-) -> (Span, String) {
-    let source = source.into();
-    let span = source.outside_macros(span);
-    let file = source.file_of(span);
-    (span.at_start().written(), format!("{text}{}{}", file.line_end(), indent(file, span)))
-}
-
 /// Adds a line below a statement, with the statement's indentation.
 fn line_after(parsed: &Parsed, span: Span, text: &str) -> (Span, String) {
     let span = outside_macros(parsed, span);

@@ -16,6 +16,7 @@ mod collisions;
 mod covered;
 pub mod edits;
 pub mod example;
+mod files;
 mod finding;
 mod flows;
 mod impact;

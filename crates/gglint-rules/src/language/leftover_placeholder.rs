@@ -1,8 +1,8 @@
 use gglint_model::Model;
-use gglint_source::{OriginId, SourceFile, Span};
-use gglint_syntax::{ExpansionKind, RawKind, raw_tokens};
-use rustc_hash::FxHashSet;
+use gglint_source::{SourceFile, Span};
+use gglint_syntax::{RawKind, raw_tokens};
 
+use crate::files::files_with_origins;
 use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -43,13 +43,7 @@ fn check(model: &Model, found: &mut Findings) {
     if !parsed.is_template {
         return;
     }
-    let included = parsed.expansions.iter().zip(1..).filter_map(|(expansion, number)| {
-        let ExpansionKind::Include(file) = expansion.kind else { return None };
-        Some((file, OriginId(number)))
-    });
-    let mut seen = FxHashSet::default();
-    let files = [(parsed.root.id, OriginId::ROOT)].into_iter().chain(included);
-    for (file, origin) in files.filter(|(file, _)| seen.insert(*file)) {
+    for (file, origin) in files_with_origins(parsed) {
         let file = &parsed.files[file];
         if model.settings.is_deployed || file.rendering().is_some() {
             // The message does not quote the placeholder, which may be part of a password.

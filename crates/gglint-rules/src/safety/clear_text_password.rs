@@ -1,9 +1,9 @@
 use gglint_model::Model;
 use gglint_names::upper;
-use gglint_source::{OriginId, Span};
-use gglint_syntax::{Arg, ArgKind, ExpansionKind, MASK, commented_logins, is_stand_in};
-use rustc_hash::FxHashSet;
+use gglint_source::Span;
+use gglint_syntax::{Arg, ArgKind, MASK, commented_logins, is_stand_in};
 
+use crate::files::files_with_origins;
 use crate::{Check, Findings, Impact, Rule, Severity};
 
 pub static RULE: Rule = Rule {
@@ -53,13 +53,7 @@ fn check(model: &Model, found: &mut Findings) {
 
 fn check_comments(model: &Model, found: &mut Findings) {
     let parsed = &model.parsed;
-    let included = parsed.expansions.iter().zip(1..).filter_map(|(expansion, number)| {
-        let ExpansionKind::Include(file) = expansion.kind else { return None };
-        Some((file, OriginId(number)))
-    });
-    let mut seen = FxHashSet::default();
-    let files = [(parsed.root.id, OriginId::ROOT)].into_iter().chain(included);
-    for (file, origin) in files.filter(|(file, _)| seen.insert(*file)) {
+    for (file, origin) in files_with_origins(parsed) {
         for login in commented_logins(&parsed.files[file]) {
             let (severity, message) = if login.has_default_key { DEFAULT_KEY } else { READABLE };
             let message = format!("{message}, even though the login is commented out");
