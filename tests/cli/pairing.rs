@@ -43,6 +43,16 @@ fn a_host_name_pairs_without_commands() {
 }
 
 #[test]
+fn a_pump_on_a_relay_host_reads_the_trail_that_is_sent_there() {
+    let relay =
+        "=== hub/h.prm\nEXTRACT h\nPASSTHRU\nRMTHOST b, MGRPORT 7809\nRMTTRAIL cc\nTABLE oe.*;\n";
+    let named = project(&[hosts("a", "b", "hub.example.com"), relay.to_owned()]);
+    assert_eq!(named.findings(""), lost_in(&["a"]));
+    let unnamed = project(&[hosts("a", "b", "10.0.0.2"), relay.to_owned()]);
+    unnamed.run("check").expect(0, "from = \"a/dirprm/pord.prm\"\n  to = [\"hub/h.prm\"]");
+}
+
+#[test]
 fn a_distribution_path_may_rename_the_trail() {
     let project = project(&[hosts("a", "b", "far"), commands("b/diroby/x.oby")]);
     std::fs::remove_file(project.path("a/dirprm/pord.prm")).unwrap();

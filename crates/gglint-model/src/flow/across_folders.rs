@@ -55,10 +55,14 @@ impl<'a> Flows<'a> {
     pub(super) fn sent_to_host_of(&self, to: ProcessId) -> Vec<Source> {
         let clues: Vec<_> = folder_names(self.processes[to]).map(Clue::Host).collect();
         self.nearest_writers(to, &clues, |source| {
-            let (writer, reader) = (self.processes[source.0], self.processes[to]);
-            self.hosts_of(source).any(|host| names_only(&host, reader, writer))
-                && self.shares_tables(source, to)
+            self.names_host_of(source, to) && self.shares_tables(source, to)
         })
+    }
+
+    /// Whether a trail is sent to a host that a folder above the reader is named after.
+    pub(super) fn names_host_of(&self, source: Source, to: ProcessId) -> bool {
+        let (writer, reader) = (self.processes[source.0], self.processes[to]);
+        self.hosts_of(source).any(|host| names_only(&host, reader, writer))
     }
 
     /// Chooses one of several equally near trails by host names, then by the names of the folders,
@@ -194,7 +198,7 @@ impl<'a> Flows<'a> {
         delivery
     }
 
-    /// Whether the trail is sent to a host that a folder above the reader is named after.
+    /// Like [`Self::names_host_of`], for the very trail that the reader is said to read.
     pub(super) fn is_sent_here(&self, source: Source, to: ProcessId) -> bool {
         self.delivery(source, to) == Some(Delivery::ToThisHost)
     }

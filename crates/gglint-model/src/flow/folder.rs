@@ -37,6 +37,7 @@ pub(super) struct FolderFacts {
     pub incomplete: [Vec<ProcessId>; Activity::COUNT],
     /// The Extracts that fetch columns which the log may lack.
     pub fetchers: Vec<ProcessId>,
+    pub has_captures: bool,
     pub has_replicats: bool,
     /// Whether a Replicat applies some table under another name.
     renames_tables: bool,
@@ -114,6 +115,7 @@ impl<'a> Folder<'a> {
                 if !groups.insert(summary.name_key) {
                     facts.uncertain_groups.insert(summary.name_key);
                 }
+                facts.has_captures |= summary.is(Role::Capture);
                 facts.has_replicats |= summary.is(Role::Apply);
                 facts.renames_tables |= summary.is(Role::Apply) && summary.facts.renames_tables;
                 facts.fetchers.extend((!summary.fetching.is_empty()).then_some(at));

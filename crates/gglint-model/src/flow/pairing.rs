@@ -172,7 +172,13 @@ impl Flows<'_> {
             Reading::Settled(source) => Some(source),
             Reading::Unsettled(_) => None,
         });
-        let by_host = || match reader.reads.is_none() && reader.is(Role::Apply) {
+        // A pump beside an Extract or a Replicat may send the other direction of a two-way pair.
+        let reads_arrivals = || {
+            let facts = self.folder_facts(to);
+            reader.is(Role::Apply)
+                || (reader.is(Role::Forward) && !facts.has_captures && !facts.has_replicats)
+        };
+        let by_host = || match reader.reads.is_none() && reads_arrivals() {
             true => self.settle_tie(to, self.sent_to_host_of(to)),
             false => None,
         };

@@ -66,7 +66,14 @@ impl Flows<'_> {
             let mut seen = 0;
             let _ = self.each(Among::All, Activity::Writes, &item.source, |hit| {
                 let source = (hit.process, hit.item.trail);
-                if !sources.contains(&source) && self.may_feed(hit, to, item) {
+                // A pump on a relay host reads what another host sends to it.
+                let may_relay = || {
+                    reader.is(Role::Forward)
+                        && !self.in_one_folder(hit.process, to)
+                        && self.processes[hit.process].task.is_none()
+                        && self.addresses_of(source).next().is_some()
+                };
+                if !sources.contains(&source) && (self.may_feed(hit, to, item) || may_relay()) {
                     sources.push(source);
                 }
                 seen += usize::from(item.source.is_exact());
@@ -77,6 +84,7 @@ impl Flows<'_> {
         // A pump's file is the one to name where a pump passes the trail on.
         let pumped: Vec<_> = sources.iter().filter_map(|&(at, _)| self.feed(at)).collect();
         keep_if_any(&mut sources, |(at, _)| pumped.iter().all(|edge| edge.from != at));
+        keep_if_any(&mut sources, |it| !self.is_sent_away(it) || self.names_host_of(it, to));
         let nearness = |at: ProcessId| {
             let folders = self.processes[at].folder_path().iter().zip(reader.folder_path());
             folders.take_while(|(a, b)| a == b).count()
