@@ -80,7 +80,9 @@ fn a_walk_honours_gitignore_and_passes_over_other_programs_files() {
 
 #[test]
 fn definitions_are_found_where_an_installation_keeps_them() {
-    for place in ["dirprm/t.sql", "dirprm/schema/x/t.sql", "dirsql/t.sql", "schema/T.SQL"] {
+    for place in
+        ["dirprm/t.sql", "dirprm/schema/x/t.sql", "dirsql/t.sql", "schema/T.SQL", "ddl/t.sql"]
+    {
         let project = Project::new(&format!("=== dirprm/e.prm\n{EXTRACT}=== {place}\n{KEYLESS}"));
         assert_eq!(project.findings(""), ["dirprm/e.prm:4 keyless-table A.T"], "{place}");
     }

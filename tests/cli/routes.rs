@@ -182,7 +182,7 @@ fn versions(old: &str, new: &str) -> Project {
 
 #[test]
 fn diff_tells_an_exclude_once_and_names_the_replicat() {
-    for tables in ["", TABLES] {
+    for tables in ["", &format!("{TABLES}CREATE TABLE dr.head (id NUMBER PRIMARY KEY);")] {
         let old = format!("{ORDERS}{tables}");
         let project = versions(
             &old,
@@ -245,4 +245,30 @@ fn a_rename_spares_tables_columns_and_literals() {
             .expect(1, "change");
     }
     Project::new(ORDERS).run("diff . . --rename qa").expect(2, "write OLD=NEW");
+}
+
+#[test]
+fn a_table_that_the_target_lacks_is_not_called_applied() {
+    let project = Project::new(&format!("{ORDERS}{TABLES}"));
+    assert!(project.findings("").iter().any(|it| it.ends_with("target-table-missing OE.HEAD")));
+    let run = project.run("explain --table oe.head");
+    run.expect(0, "the target has no such table").expect(0, "applied by nothing");
+}
+
+#[test]
+fn a_chain_is_shown_in_order_and_points_to_the_reader_that_lacks_the_table() {
+    let pump = |name: &str, trail: &str| {
+        format!("=== {name}.prm\nEXTRACT {name}\nPASSTHRU\nEXTTRAIL {trail}\nTABLE oe.*;\n")
+    };
+    let project = Project::new(&format!(
+        "=== e.prm\nEXTRACT e\nUSERIDALIAS s\nEXTTRAIL aa\nTABLE oe.a;\nTABLE oe.b;\n{}{}\
+         === r.prm\nREPLICAT r\nUSERIDALIAS t\nMAP oe.a, TARGET dr.a;\n\
+         === add.oby\nADD EXTRACT z, EXTTRAILSOURCE aa\nADD EXTRACT a, EXTTRAILSOURCE bb\n\
+         ADD REPLICAT r, EXTTRAIL cc",
+        pump("z", "bb"),
+        pump("a", "cc"),
+    ));
+    let run = project.run("explain --table oe.b");
+    let text = &run.expect(0, "no statement for the table in R (r.prm:1)").stdout;
+    assert!(text.find("Pump Z in").unwrap() < text.find("Pump A in").unwrap(), "{text}");
 }

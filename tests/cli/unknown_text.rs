@@ -20,7 +20,7 @@ fn nothing_is_said_to_cover_nothing_over_mistyped_text() {
         ),
         ("switch-no-effect", format!("{REPLICAT}{MAP}\nGETTRUNCATES\n%")),
         ("switch-no-effect", format!("{REPLICAT}{MAP}\nREPERROR (60, RETRYOP)\n%")),
-        ("exclude-no-effect", format!("{REPLICAT}MAPEXCLUDE b.t\n{MAP}\n%")),
+        ("exclude-no-effect", format!("{extract}TABLEEXCLUDE b.t\n%")),
         ("missing-parameter", format!("{REPLICAT}%")),
         ("trail-without-tables", format!("{extract}EXTTRAIL bb\n%")),
     ] {

@@ -8,6 +8,7 @@ mod incoming;
 mod key;
 mod key_description;
 mod key_risk;
+mod missing_target;
 mod model;
 mod passage;
 #[cfg(test)]

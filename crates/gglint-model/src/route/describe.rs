@@ -30,6 +30,7 @@ impl Route<'_> {
                 }
                 _ => "the table is not in the trail".to_owned(),
             },
+            Reason::NoTargetTable => "the target has no such table".to_owned(),
             Reason::Stops { .. } => self.describe_stop(),
         }
     }

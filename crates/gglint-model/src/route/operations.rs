@@ -60,6 +60,8 @@ pub enum Reason {
     MayNotBeInTrail,
     /// A writer before the first step leaves the table out of its trail.
     NotInTrail,
+    /// The definitions list the target's schema without the table.
+    NoTargetTable,
     /// The table gets no further than this step. [`Route::stop`] says why.
     Stops {
         is_certain: bool,
@@ -83,6 +85,7 @@ impl Reason {
             Self::NoGetTruncates
             | Self::InitialLoad
             | Self::NotInTrail
+            | Self::NoTargetTable
             | Self::Stops { is_certain: true } => Outcome::Dropped,
         }
     }
@@ -155,6 +158,9 @@ impl Route<'_> {
             Operation::Truncate => causes.extend(self.truncate_causes()),
             _ => causes.extend(self.lines_for(operation)),
         }
+        if self.mapping.missing_target().is_some() {
+            causes.push(Cause { step: self.last_step(), reason: Reason::NoTargetTable });
+        }
         if let Some(stop) = &self.stop {
             let reason = Reason::Stops { is_certain: stop.is_certain };
             causes.push(Cause { step: self.last_step(), reason });
@@ -166,6 +172,12 @@ impl Route<'_> {
     pub fn place_of(&self, cause: Cause) -> Span {
         match (cause.reason, &self.supply.origin, self.stop.as_ref().map(|stop| &stop.reason)) {
             (Reason::Stops { .. }, _, Some(&StopReason::Excluded { span, .. })) => span,
+            // The statement belongs in the reader, so that is the file to open.
+            (Reason::Stops { .. }, _, Some(StopReason::NotTaken(readers)))
+                if !readers.is_empty() =>
+            {
+                readers[0].span
+            }
             (Reason::NotInTrail, Origin::Missing { writer, in_other_containers, .. }, _) => {
                 in_other_containers.first().map_or(writer.span, |(entry, _)| entry.span)
             }

@@ -9,7 +9,7 @@ use crate::disk::{Disk, walk};
 use crate::snapshot::{self, Manifest};
 use crate::{Error, Reason, paths};
 
-const DEFINITION_FOLDERS: [&str; 4] = ["schema", "dirdef", "dirsql", "dirrpt"];
+const DEFINITION_FOLDERS: [&str; 5] = ["schema", "ddl", "dirdef", "dirsql", "dirrpt"];
 
 #[derive(Debug)]
 pub(crate) struct Folder {

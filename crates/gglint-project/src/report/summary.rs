@@ -57,9 +57,9 @@ impl RunSummary {
                     continue;
                 }
                 seen.push(&loaded.tables);
-                summary
-                    .definitions
-                    .extend(loaded.tables.files().iter().map(|file| file.path().to_path_buf()));
+                // Command files alone define no table.
+                let files = loaded.tables.files().iter().filter(|_| !loaded.tables.is_empty());
+                summary.definitions.extend(files.map(|file| file.path().to_path_buf()));
                 let unread = loaded.tables.problems().iter().map(Error::from);
                 problems.extend(unread.chain(loaded.failures.iter().cloned()));
             }

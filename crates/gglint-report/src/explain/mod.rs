@@ -114,7 +114,7 @@ impl<'f, 'a> Explanation<'f, 'a> {
                 rows.extend(found.statements.into_iter().map(Row::new));
                 table_routes.extend(found.routes.into_iter().map(|route| (environment, route)));
             }
-            rows.sort_by_key(Row::role);
+            rows.sort_by_key(|row| (row.role(), row.model.upstream.hops.len()));
             notes.dedup();
         }
         if filter.table.is_none() {

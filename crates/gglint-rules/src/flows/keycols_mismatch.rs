@@ -1,7 +1,7 @@
 use gglint_model::flow::{Flows, Hit, ProcessId};
 use gglint_model::wording::joined;
 use gglint_model::{EntrySummary, ProcessSummary, Role, TableKey, column_set};
-use gglint_names::{Database, Name, Text};
+use gglint_names::{Database, Name, Text, upper};
 use gglint_tables::{Key, KeyKind, Side, Table, choose_key};
 
 use crate::{Check, Findings, Impact, Rule, RuleName, Severity};
@@ -19,7 +19,8 @@ pub static RULE: Rule = Rule {
     explanation: "\
 Replicat can abend or miss the row on an update or a delete. Extract writes the columns of its \
 own key to the trail, and Replicat finds the row by its own key. If Replicat's key has a column \
-that Extract's lacks, that column may not be in the record.
+that Extract's lacks, that column may not be in the record. If Replicat's key is only a part of \
+Extract's, and the target does not keep that part unique, one change can hit several rows.
 
 Give the TABLE and the MAP the same KEYCOLS, and log those columns on the source. `gglint keycols \
 TABLE` shows the key that each process uses now.
@@ -30,8 +31,8 @@ another order, the keys differ and Replicat abends. Create them in the same orde
 tables the same primary key.
 
 KEYCOLS on one side is enough if the other side's table has a key on the same columns. The \
-finding is only info if that table has no definition, or if the keys differ but every column that \
-Replicat needs is sent. The rule is silent if COLMAP assigns one of the columns. If the target \
+finding is only info if that table has no definition, or if the keys differ but neither of \
+those two faults is seen. The rule is silent if COLMAP assigns one of the columns. If the target \
 has no key, or a key column is not sent, that finding is shown in place of this one.",
     bad: "
 REPLICAT rshop
@@ -94,6 +95,15 @@ impl End<'_> {
 
     fn all_columns(&self) -> Vec<Text> {
         column_set(self.natural_key().iter().flat_map(Key::columns).map(|it| it.name.as_str()))
+    }
+
+    /// Whether the definition shows that nothing keeps these columns unique.
+    fn may_repeat(&self, columns: &[Text]) -> bool {
+        self.table.filter(|it| it.has_constraints()).is_some_and(|table| {
+            !table.indexes().iter().filter(|it| it.is_unique()).any(|index| {
+                table.columns_at(&index.columns).all(|it| columns.contains(&upper(&it.name)))
+            })
+        })
     }
 
     fn describe(&self, key: &[Text]) -> String {
@@ -206,6 +216,7 @@ fn report(
             if !may_lack && needed.is_empty() {
                 return;
             }
+            let is_partial = needed.iter().all(|it| sent.contains(it)) && target.may_repeat(needed);
             let (sent, needed) = (source.describe(sent), target.describe(needed));
             let facts = format!(
                 "Replicat finds rows of {name} by {needed}, but {extract} identifies them by {sent}"
@@ -218,6 +229,10 @@ fn report(
                 (format!("{facts}: {cause}, and Replicat abends if they differ"), Severity::Warning)
             } else if may_lack {
                 let effect = "updates and deletes may lack a column that Replicat needs";
+                (format!("{facts}: {effect}"), Severity::Warning)
+            } else if is_partial {
+                let effect = "rows that differ only in the other columns look the same, so an \
+                              update or a delete can change the wrong rows";
                 (format!("{facts}: {effect}"), Severity::Warning)
             } else {
                 (facts, Severity::Info)
@@ -306,6 +321,15 @@ mod tests {
             project(", KEYCOLS (x)", ", KEYCOLS (y)") + &all_logged,
         ] {
             assert_eq!(one(&RULE, &project).severity, "info");
+        }
+    }
+
+    #[test]
+    fn a_part_of_the_key_is_a_warning_unless_the_target_keeps_it_unique() {
+        let whole = ", PRIMARY KEY (x, y)";
+        for (target, severity) in [(whole, "warning"), ("", "warning"), (", UNIQUE (x)", "info")] {
+            let found = one(&RULE, &(project("", ", KEYCOLS (x)") + &ddl(whole, target)));
+            assert_eq!(found.severity, severity, "{target}");
         }
     }
 

@@ -1,4 +1,4 @@
-use gglint_model::{Exclude, ExcludeId, MapEntry, Model, PatternIndex, PatternOverlaps};
+use gglint_model::{Exclude, ExcludeId, MapEntry, Model, PatternIndex, PatternOverlaps, Role};
 use gglint_names::{Name, Pattern, closest};
 use gglint_source::OriginId;
 use gglint_tables::Side;
@@ -27,7 +27,9 @@ that is selected.
 - The table is selected only by a statement without a wildcard. Oracle's documentation does not \
 say which of the two wins, so delete one of them.
 
-Any other exclude that matches nothing is harmless, and the finding is only info.",
+Any other exclude that matches nothing is harmless, and in an Extract the finding is only info. In a \
+pump or a Replicat it is not reported, because there it tells `captured-not-applied` that a table \
+is left out on purpose.",
     bad: "
 REPLICAT rshop
 USERIDALIAS gg_target
@@ -133,12 +135,18 @@ fn report(
         reached.find_map(|it| Some((it, likely_mistake(pattern, it)?)))
     {
         add(entry, cause, "Name the tables as the statement's source does.");
-    } else if statement.span.origin == OriginId::ROOT {
+    } else if statement.span.origin == OriginId::ROOT && !may_state_intent(model) {
         // Excludes in an include are spared, because a shared list need not match in every process.
         let message =
             format!("No wildcard within its reach selects {pattern}, so this exclude does nothing");
         found.add(&RULE, statement.span, message).help("Check the name.").at_most(Severity::Info);
     }
+}
+
+/// In a pump or a Replicat, an exclude is also how `captured-not-applied` is told that a table in
+/// the trail is left out on purpose.
+fn may_state_intent(model: &Model) -> bool {
+    model.role().is_some_and(|role| role != Role::Capture)
 }
 
 /// Bounds the search for what an exclude was meant for.
@@ -222,6 +230,11 @@ mod tests {
             let body = format!("TABLEEXCLUDE {exclude}\nTABLE sales1.*;\nTABLE sales_us.*;");
             assert_eq!(one(&RULE, &extract(&body)).severity, "info");
         }
+    }
+
+    #[test]
+    fn a_reader_may_say_that_a_table_is_left_out_on_purpose() {
+        silent(&RULE, &replicat("MAPEXCLUDE a.u\nMAPEXCLUDE hr.*\nMAP a.t, TARGET b.t;"));
     }
 
     #[test]

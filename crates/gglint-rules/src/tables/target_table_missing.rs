@@ -1,7 +1,7 @@
 use gglint_catalog::ProcessKind;
 use gglint_model::{Mapping, Model};
-use gglint_names::{Name, Pattern, closest, same_ignoring_case};
-use gglint_tables::{Format, Side};
+use gglint_names::{Pattern, closest};
+use gglint_tables::Side;
 
 use crate::{Check, Findings, Impact, Outweigher, Rule, RuleName, Severity};
 
@@ -42,55 +42,14 @@ MAP shop.*, TARGET shop_dr.*;
 };
 
 fn check(model: &Model, found: &mut Findings) {
-    let skips = |option| model.option("DDLERROR", option).is_some();
-    if !model.is(ProcessKind::Replicat)
-        || model.definitions.target.is_empty()
-        || skips("IGNOREMISSINGOBJECTS")
-        || skips("IGNOREMISSINGTABLES")
-    {
+    if !model.is(ProcessKind::Replicat) || model.definitions.target.is_empty() {
         return;
     }
-    let ddl = model.ddl();
-    let mappings = model.mappings();
-    for mapping in mappings.filter(|it| it.is_certain && it.table_id(Side::Target).is_none()) {
-        let Some(target) = mapping.target().filter(Pattern::is_exact) else { continue };
-        // DDL replication maps a new table's name only under a wildcard or to the same name.
-        let keeps_name = same_ignoring_case(&target.table.text, &mapping.source.table.text);
-        let may_be_created = (keeps_name || mapping.is_expanded())
-            && ddl.is_some_and(|ddl| ddl.carries("CREATE", &target) != Some(false));
-        if !may_be_created && is_missing(&mapping, &target) {
+    for mapping in model.mappings() {
+        if let Some(target) = mapping.missing_target().filter(|_| !model.skips_missing_tables()) {
             report(&mapping, &target, found);
         }
     }
-}
-
-fn is_missing(mapping: &Mapping, target: &Pattern) -> bool {
-    let (sources, targets) = (&mapping.definitions().source, &mapping.definitions().target);
-    if mapping.statement().is_broken
-        || !mapping.has_database_target()
-        || !targets.lists_schema(target)
-        || targets.matching(target).next().is_some()
-    {
-        return false;
-    }
-    // GoldenGate falls back to any letter case, as an unquoted wildcard does.
-    let start = Name::part(&format!("{}*", target.table.text), false);
-    let start = Pattern { table: start, ..target.clone() };
-    let is_target = |id| same_ignoring_case(&targets.get(id).name.table, &target.table.text);
-    if targets.matching(&start).next().is_some_and(is_target) {
-        return false;
-    }
-    let all_of = |name: &Pattern| Pattern { table: Name::part("*", false), ..name.clone() };
-    let (of_source, of_target) = (all_of(mapping.source), all_of(target));
-    let mut siblings = targets.matching(&of_target).map(|id| targets.get(id));
-    let Some(sibling) = siblings.next().filter(|it| it.name.schema.is_some()) else { return false };
-    let source_sibling = sources.matching(&of_source).next().map(|id| sources.get(id));
-    let is_shared = source_sibling.is_some_and(|it| it.place == sibling.place);
-    // A DDL file that also lacks the source table defines only some tables, so it proves nothing.
-    let is_partial = sibling.format != Format::Export
-        && source_sibling.is_some()
-        && mapping.definition(Side::Source).is_none();
-    !is_shared && !is_partial
 }
 
 fn report(mapping: &Mapping, target: &Pattern, found: &mut Findings) {
