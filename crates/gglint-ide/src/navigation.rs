@@ -53,7 +53,7 @@ fn defined_at(view: FileView, item: Item) -> Vec<Site> {
         }
         Item::Column { entry, side, name } => view
             .column(entry, side, name)
-            .map(|(_, it)| Site::Definition(it.place()))
+            .and_then(|(mapping, it)| Some(Site::Definition(mapping.table(side)?.place_of(it))))
             .into_iter()
             .collect(),
         // A MAP jumps to its HANDLECOLLISIONS switch, which users look for most. If that is not

@@ -1,8 +1,6 @@
 //! Applies a change to a table. Scripts are often run repeatedly, so it is not an error to add what
 //! exists or to drop what does not.
 
-use std::sync::Arc;
-
 use gglint_names::{Database, Text, same_ignoring_case};
 
 use crate::capacity::Repertoire;
@@ -46,7 +44,7 @@ impl Table {
                 let mut key = ForeignKey { columns: self.positions(names)?, ..key.clone() };
                 key.name = key.name.or_else(|| self.default_name(&key.columns, "fkey"));
                 self.foreign_keys.retain(|old| key.name.is_none() || old.name != key.name);
-                push(&mut self.foreign_keys, key);
+                self.foreign_keys.push(key);
             }
             Change::SetState(target, state) => self.edit_keys(
                 target,
@@ -108,17 +106,18 @@ impl Table {
     fn add_column(&mut self, column: &Column) {
         let name = self.database.fold(&column.name, column.has(flag::QUOTED));
         if self.position(&name).is_none() {
-            Arc::make_mut(&mut self.columns).push_mut(column.clone()).rename(name);
+            self.columns.edit().push_mut(column.clone()).rename(name);
         }
     }
 
     fn edit_column(&mut self, edit: &ColumnEdit) -> Result<(), String> {
         let position = self.require(&edit.name)?;
-        let column = &mut Arc::make_mut(&mut self.columns)[position];
+        let column = &mut self.columns.edit()[position];
         column.flags = column.flags & !edit.clear | edit.set;
         if let Some((declared, line, offset)) = edit.declared.clone() {
             column.retype(declared);
             (column.line, column.offset) = (line, offset);
+            column.flags &= !flag::RELATIVE;
         }
         if edit.clear != 0 {
             self.mark_primary_columns();
@@ -127,7 +126,7 @@ impl Table {
     }
 
     fn convert_text(&mut self, repertoire: Repertoire) {
-        for column in Arc::make_mut(&mut self.columns) {
+        for column in self.columns.edit() {
             let data_type = column.data_type();
             if data_type.repertoire().is_some_and(|old| old != repertoire) {
                 let converted = data_type.with_repertoire(repertoire);
@@ -138,7 +137,7 @@ impl Table {
 
     fn rename_column(&mut self, old: &str, new: &Text) -> Result<(), String> {
         let position = self.require(old).or_else(|cause| self.find(new).ok_or(cause))?;
-        Arc::make_mut(&mut self.columns)[position].rename(new.clone());
+        self.columns.edit()[position].rename(new.clone());
         let logging = self.rare_facts.as_mut().and_then(|rare_facts| rare_facts.logging.as_mut());
         for group in logging.into_iter().flat_map(|logging| &mut logging.groups) {
             if let Logs::Columns(names) = &mut group.logs {
@@ -150,7 +149,7 @@ impl Table {
 
     fn drop_column(&mut self, name: &str) {
         let Some(dropped) = self.find(name) else { return };
-        Arc::make_mut(&mut self.columns).remove(dropped);
+        self.columns.edit().remove(dropped);
         // MySQL narrows the indexes that hold the column, and the others drop them.
         let narrows = self.database == Database::MySql;
         let survives = |positions: &mut Positions| {
@@ -159,8 +158,8 @@ impl Table {
             positions.iter_mut().filter(|at| usize::from(**at) > dropped).for_each(|at| *at -= 1);
             positions.len() == count || (narrows && !positions.is_empty())
         };
-        self.indexes.retain_mut(|index| survives(&mut index.columns));
-        self.foreign_keys.retain_mut(|key| survives(&mut key.columns));
+        self.indexes.retain(|index| survives(&mut index.columns));
+        self.foreign_keys.retain(|key| survives(&mut key.columns));
         self.mark_primary_columns();
     }
 
@@ -183,7 +182,7 @@ impl Table {
                 old.name == index.name && (index.name.is_some() || old.columns == index.columns);
             old.kind != index.kind || !(is_primary || is_same)
         });
-        push(&mut self.indexes, index);
+        self.indexes.push(index);
         if is_primary {
             self.mark_primary_columns();
         }
@@ -271,7 +270,7 @@ impl Table {
             let needs_mark = old & flag::NOT_NULL == 0 && held.contains(&(position as u16));
             let new = old & !flag::IN_PRIMARY_KEY | if needs_mark { mark } else { 0 };
             if new != old {
-                Arc::make_mut(&mut self.columns)[position].flags = new;
+                self.columns.edit()[position].flags = new;
             }
         }
     }
@@ -289,13 +288,4 @@ impl Target {
 
 pub(crate) fn is_named(name: &Option<Text>, wanted: &str) -> bool {
     name.as_ref().is_some_and(|name| same_ignoring_case(name, wanted))
-}
-
-/// Grows a short list by exactly one. Most tables have one or two keys, so spare capacity would be
-/// most of the memory.
-fn push<T>(list: &mut Vec<T>, item: T) {
-    if list.len() < 8 {
-        list.reserve_exact(1);
-    }
-    list.push(item);
 }

@@ -10,7 +10,7 @@ use gglint_names::{Database, Text};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::capacity::Repertoire;
-use crate::{DataType, Place, TypeKind};
+use crate::{DataType, TypeKind};
 
 /// A schema can hold millions of columns, so each is packed into 16 bytes.
 #[derive(Clone, Debug)]
@@ -72,6 +72,7 @@ impl TypedNames {
 /// The file and the type, which all columns of that type in that file share to save memory.
 #[derive(Debug)]
 pub(crate) struct Declared {
+    /// It says nothing about a column with [`flag::RELATIVE`], which other files may share.
     pub file: Arc<Path>,
     pub data_type: DataType,
     /// The hash of the type, so that hashing a table costs little for each column.
@@ -160,6 +161,8 @@ pub(crate) mod flag {
     pub const STORED: u16 = 1 << 6;
     pub const INVISIBLE: u16 = 1 << 7;
     pub const QUOTED: u16 = 1 << 8;
+    /// The column is in the file of its list, and its line counts from the list's first line.
+    pub const RELATIVE: u16 = 1 << 9;
 }
 
 /// Why a column cannot be part of a key.
@@ -251,16 +254,6 @@ impl Column {
     #[inline]
     pub fn can_be_key(&self) -> bool {
         self.left_out().is_none()
-    }
-
-    pub fn place(&self) -> Place {
-        let quotes = if self.has(flag::QUOTED) { 2 } else { 0 };
-        Place {
-            file: self.declared.file.clone(),
-            line: self.line,
-            column: self.offset.into(),
-            length: self.name.chars().count() as u32 + quotes,
-        }
     }
 }
 

@@ -29,7 +29,7 @@ impl Content {
         for table in &mut self.tables {
             let place = match table.columns.iter().find(|column| is_undecoded_column(column)) {
                 _ if is_undecoded_name(&table.name) => Some((table.place.clone(), NAME)),
-                column => column.map(|column| (column.place(), COLUMN)),
+                column => column.map(|column| (table.place_of(column), COLUMN)),
             };
             if let Some((place, cause)) = place {
                 Arc::make_mut(table).make_unknown(&place, cause);

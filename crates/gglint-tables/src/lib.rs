@@ -12,6 +12,7 @@ mod apply;
 mod capacity;
 mod change;
 mod column;
+mod column_list;
 mod data_type;
 mod drift;
 mod file;
@@ -28,16 +29,20 @@ mod migration;
 mod place;
 mod prefix;
 mod set;
+mod short_list;
 mod step;
 mod table;
 mod table_store;
 mod type_table;
 
 pub use column::{Column, LeftOut, TypedName};
+pub use column_list::ColumnLists;
 pub use data_type::{DataType, TypeKind};
 pub use drift::Drift;
 pub use file::{DefinitionFile, Format};
-pub use formats::{database_named, dictionary_query, is_candidate, is_key_or_banner, read};
+pub use formats::{
+    database_named, dictionary_query, is_candidate, is_key_or_banner, read, read_sharing,
+};
 pub use group::{AddedTrail, DistributionPath, Group, GroupMode, TrailAddress};
 pub use index::{ForeignKey, Index, IndexKind};
 pub use key::{Key, KeyKind, KeyRules, PassedOver, Side, choose_key, unique_key_on};

@@ -1,11 +1,11 @@
 //! A table's definition.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
-use std::sync::{Arc, OnceLock};
 
 use gglint_names::{Database, Name, TableName, Text};
 
+use crate::column_list::ColumnList;
+use crate::short_list::ShortList;
 use crate::{
     Column, ForeignKey, Format, Index, IndexKind, Logging, Place, Problem, Side, TypeKind,
 };
@@ -18,24 +18,12 @@ pub struct Table {
     /// The format that gave the columns and the keys.
     pub format: Format,
     pub place: Place,
-    pub(crate) columns: Arc<Vec<Column>>,
-    pub(crate) indexes: Vec<Index>,
-    pub(crate) foreign_keys: Vec<ForeignKey>,
+    pub(crate) columns: ColumnList,
+    pub(crate) indexes: ShortList<Index>,
+    pub(crate) foreign_keys: ShortList<ForeignKey>,
     pub(crate) partitioned: bool,
     pub(crate) has_all_columns: bool,
-    pub(crate) columns_hash: ColumnsHash,
     pub(crate) rare_facts: Option<Box<RareFacts>>,
-}
-
-/// A cached hash of the columns' names and types.
-#[derive(Debug, Default)]
-pub(crate) struct ColumnsHash(OnceLock<u64>);
-
-/// A table is only cloned in order to be changed, so the clone starts with an empty cache.
-impl Clone for ColumnsHash {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
 }
 
 /// The facts that most tables lack. They are boxed to keep a [`Table`] small.
@@ -119,13 +107,12 @@ impl Table {
             database,
             format,
             place,
-            columns: Arc::default(),
-            indexes: Vec::new(),
-            foreign_keys: Vec::new(),
+            columns: ColumnList::default(),
+            indexes: ShortList::default(),
+            foreign_keys: ShortList::default(),
             partitioned: false,
             has_all_columns: matches!(format, Format::Export | Format::Ddl | Format::Defgen),
             rare_facts: None,
-            columns_hash: ColumnsHash::default(),
         }
     }
 
@@ -140,7 +127,7 @@ impl Table {
             let message = format!("{} is unknown: {cause}", self.name);
             self.rare_facts_mut().unknown_because = Some(Problem::new(place, message));
             self.rare_facts_mut().logging = None;
-            self.columns = Arc::default();
+            self.columns = ColumnList::default();
             self.indexes.clear();
             self.foreign_keys.clear();
             self.has_all_columns = false;
@@ -176,15 +163,12 @@ impl Table {
     /// Whether both tables have columns of the same names and types, in the same order. It compares
     /// cached hashes, because an editor asks at each keystroke.
     pub fn has_columns_of(&self, other: &Self) -> bool {
-        self.columns_hash() == other.columns_hash()
+        self.columns.hash_of_names_and_types() == other.columns.hash_of_names_and_types()
     }
 
-    fn columns_hash(&self) -> u64 {
-        *self.columns_hash.0.get_or_init(|| {
-            let mut hasher = rustc_hash::FxHasher::default();
-            self.columns.iter().for_each(|it| (&it.name, it.declared.type_hash).hash(&mut hasher));
-            hasher.finish()
-        })
+    /// Where one of this table's columns is defined.
+    pub fn place_of(&self, column: &Column) -> Place {
+        self.columns.place_of(column)
     }
 
     pub fn column(&self, name: &Name) -> Option<&Column> {

@@ -72,7 +72,7 @@ impl Completer<'_> {
 /// Each schema with its first table. Table ids are sorted by schema, so a binary search skips a
 /// schema's other tables.
 fn schemas(set: &TableSet) -> impl Iterator<Item = (&str, &Table)> {
-    let table = |id: usize| (id < set.len()).then(|| set.get(TableId(id as u32)));
+    let table = |id: usize| (id < set.len()).then(|| set.get(TableId::at(id as u32)));
     let firsts = std::iter::successors(Some(0), move |&first| {
         let schema = &table(first)?.name.schema;
         let is_same = |id| table(id).is_some_and(|it| it.name.schema == *schema);

@@ -119,7 +119,7 @@ fn clues_in(key: &Key, name: &TableName) -> Vec<Clue> {
     let viable = || table.columns().iter().filter(|it| it.can_be_key());
     for column in viable().filter(|it| it.is_identity()) {
         let text = format!("It is an identity column of {name}");
-        add(vec![column], Strength::Identity, text, &column.place());
+        add(vec![column], Strength::Identity, text, &table.place_of(column));
     }
     let required: Vec<_> = viable().filter(|it| it.is_nullable() == Some(false)).collect();
     // All the columns but a LOB are the very key that finds the wrong row.

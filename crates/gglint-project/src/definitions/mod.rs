@@ -11,7 +11,7 @@ use std::sync::{Arc, OnceLock};
 use gglint_model::parallel;
 use gglint_names::Database;
 use gglint_source::SourceFile;
-use gglint_tables::{DefinitionFile, TableSet};
+use gglint_tables::{ColumnLists, DefinitionFile, TableSet, read_sharing};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -44,6 +44,7 @@ pub(crate) struct DefinitionCache {
     skips_sets: bool,
     files: Slots<(PathBuf, Option<Database>), Result<Arc<DefinitionFile>, Error>>,
     sets: Slots<SetKey, Arc<LoadedDefinitions>>,
+    columns: ColumnLists,
     /// The large sets that a live workspace has asked for. The value is true once loading has
     /// begun.
     waiting: Mutex<FxHashMap<SetKey, bool>>,
@@ -54,8 +55,8 @@ pub(crate) struct DefinitionCache {
 
 impl DefinitionCache {
     pub fn new(disk: Arc<Disk>, skips_sets: bool) -> Self {
-        let (files, sets, waiting, buffers) = Default::default();
-        Self { disk, skips_sets, files, sets, waiting, buffers, bytes_read: AtomicU64::new(0) }
+        let (files, sets, columns, waiting, buffers, bytes_read) = Default::default();
+        Self { disk, skips_sets, files, sets, columns, waiting, buffers, bytes_read }
     }
 
     pub fn file(
@@ -66,19 +67,15 @@ impl DefinitionCache {
         let slot = self.files.lock().entry((path.to_owned(), database)).or_default().clone();
         let read = || {
             let buffer = self.buffers.lock().get(path).cloned();
-            if let Some(buffer) = buffer {
-                let text = buffer.text.as_bytes();
-                return Ok(Arc::new(gglint_tables::read(path.into(), text, database)));
-            }
-            let (file, _) = self
-                .disk
-                .open(path)
-                .map_err(|error| Error::new(path, format!("cannot be read: {error}")))?;
-            Ok(Arc::new(gglint_tables::read(
-                path.into(),
-                CountingReader(file, &self.bytes_read),
-                database,
-            )))
+            let mut input: Box<dyn Read> = match &buffer {
+                Some(buffer) => Box::new(buffer.text.as_bytes()),
+                None => {
+                    let (file, _) = (self.disk.open(path))
+                        .map_err(|error| Error::new(path, format!("cannot be read: {error}")))?;
+                    Box::new(CountingReader(file, &self.bytes_read))
+                }
+            };
+            Ok(Arc::new(read_sharing(path.into(), &mut input, database, &self.columns)))
         };
         slot.get_or_init(read).clone()
     }
@@ -164,6 +161,7 @@ impl DefinitionCache {
             let is_used = slot.get().is_none_or(|loaded| Arc::strong_count(loaded) > 1);
             is_used && sources.0.iter().all(|source| !changed.contains(&*source.path))
         });
+        self.columns.forget_unused();
     }
 
     pub fn take_pending(self: &Arc<Self>) -> Option<PendingDefinitions> {

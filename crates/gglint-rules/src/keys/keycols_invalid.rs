@@ -100,7 +100,7 @@ fn check(model: &Model, entry: &MapEntry, clause: &Clause, found: &mut Findings)
                         "Use other columns that are unique together, or give the table a primary \
                          key.",
                     );
-                    finding.related(&found_column.place(), "the column is defined here")
+                    finding.related(&table.place_of(found_column), "the column is defined here")
                 }
                 Some(_) => continue,
             };

@@ -79,7 +79,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         finding.ogg("OGG-00660").help("Give the table a key column, or exclude it.");
     }
     if let Some(column) = unbounded().next() {
-        finding.related(&column.place(), format!("{} cannot be compared", column.name));
+        finding.related(&key.table.place_of(column), format!("{} cannot be compared", column.name));
     }
 }
 

@@ -159,8 +159,11 @@ fn report(mapping: &Mapping, cause: Cause, columns: &[&Column], found: &mut Find
     finding
         .table(mapping.source_name())
         .details(columns.iter().map(|column| &column.name))
-        .ogg(code)
-        .related(&columns[0].place(), format!("{} is defined here", columns[0].name));
+        .ogg(code);
+    if let Some(table) = mapping.table(Side::Target) {
+        let first = columns[0];
+        finding.related(&table.place_of(first), format!("{} is defined here", first.name));
+    }
     let has_source_key = offer_source_key(mapping, finding);
     let natural = key.natural.as_ref().filter(|_| key.keycols.is_none());
     if let Some(advice) = natural.and_then(repair_advice) {

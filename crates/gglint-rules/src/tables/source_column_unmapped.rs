@@ -63,8 +63,11 @@ fn check(model: &Model, found: &mut Findings) {
             "Add {them} to the target, or map {them} in COLMAP. To leave {them} out on purpose, \
              give the Extract's TABLE a COLSEXCEPT.{doubt}"
         ));
-        for column in columns.iter().take(MAX_NAMED) {
-            finding.related(&column.place(), format!("{} is defined here", column.name));
+        if let Some(table) = mapping.table(Side::Source) {
+            for column in columns.iter().take(MAX_NAMED) {
+                let label = format!("{} is defined here", column.name);
+                finding.related(&table.place_of(column), label);
+            }
         }
         // A column that was renamed, or is misspelt in COLMAP, causes those findings too.
         finding.outweighed_for_table_by(&target_column_unmapped::RULE);

@@ -92,7 +92,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
     finding.help(help(&narrowed, is_proved)).details(narrowed.iter().map(Narrowed::described));
     for Narrowed { target, .. } in narrowed.iter().take(MAX_NAMED) {
         let declared = format!("{} is {}", target.name, target.data_type().described());
-        finding.related(&target.place(), declared);
+        finding.related(&feeds.target.place_of(target), declared);
     }
     if !is_proved {
         finding.at_most(Severity::Info);

@@ -91,7 +91,7 @@ fn report<'f>(
     let finding = found.add(&RULE, colmap.map_or(mapping.span(), |it| it.keyword.span), message);
     finding.table(mapping.source_name()).ogg("OGG-03099");
     finding.details(unmapped.iter().map(|column| &column.name));
-    finding.related(&first.place(), format!("{} is defined here", first.name));
+    finding.related(&feeds.target.place_of(first), format!("{} is defined here", first.name));
     let has_namesake = |column: &&Column| {
         feeds.source.columns().iter().any(|it| same_ignoring_case(&it.name, &column.name))
     };

@@ -157,7 +157,7 @@ fn kind_of(numbers: &[i64]) -> TypeKind {
 
 impl PendingTable {
     fn close(self, has_end: bool) -> Arc<Table> {
-        let Self { mut table, count, mut columns, key } = self;
+        let Self { mut table, count, columns, key } = self;
         let place = table.place.clone();
         let is_whole = has_end && count == Some(columns.len());
         let viable = columns.iter().filter(|column| column.can_be_key()).count();
@@ -165,8 +165,7 @@ impl PendingTable {
         let doubtful = columns.iter().filter(may_be_lob).filter(|it| it.can_be_key()).count();
         // If the doubtful columns are LOBs the table has no key, and otherwise it has a key.
         let is_in_doubt = doubtful > 0 && key.len() + doubtful == viable;
-        columns.shrink_to_fit();
-        table.columns = Arc::new(columns);
+        table.columns = columns.into();
         if let Err(cause) = table.check_limits() {
             table.make_unknown(&place, &cause);
         } else if !is_whole {

@@ -18,6 +18,7 @@ use gglint_source::{LFS_POINTER, is_lfs_pointer};
 pub use self::export::dictionary_query;
 pub use self::report::{database_named, is_key_or_banner};
 use self::rows::Header;
+use crate::column_list::{ColumnLists, Sharing};
 use crate::file::{Content, lower_case_name};
 use crate::input::Input;
 use crate::{DefinitionFile, Format, Place, Problem};
@@ -39,14 +40,20 @@ pub fn is_candidate(path: &Path) -> bool {
 
 /// Reads a file of any format. `database` settles the dialect of a file that does not show its own.
 pub fn read(path: Arc<Path>, input: impl Read, database: Option<Database>) -> DefinitionFile {
-    read_any(path, &mut { input }, database)
+    read_sharing(path, &mut { input }, database, &ColumnLists::default())
 }
 
-fn read_any(path: Arc<Path>, input: &mut dyn Read, database: Option<Database>) -> DefinitionFile {
+/// Like [`read`], but the tables share their columns with those of the other files read with `lists`.
+pub fn read_sharing(
+    path: Arc<Path>,
+    input: &mut dyn Read,
+    database: Option<Database>,
+    lists: &ColumnLists,
+) -> DefinitionFile {
     let mut nothing = Content::new(Format::Ddl, database.unwrap_or_default());
     let mut last_chunk = String::new();
     let read = Input::open(input).and_then(|mut input| {
-        let content = recognise_and_read(&path, &mut input, database);
+        let content = recognise_and_read(&path, &mut input, database, &Sharing::new(lists, &path));
         last_chunk = input.text;
         content
     });
@@ -70,6 +77,7 @@ fn recognise_and_read(
     path: &Arc<Path>,
     input: &mut Input<'_>,
     database: Option<Database>,
+    sharing: &Sharing,
 ) -> io::Result<Option<Content>> {
     if is_lfs_pointer(&input.text) {
         return Err(io::Error::other(format!("it is {LFS_POINTER}")));
@@ -98,13 +106,17 @@ fn recognise_and_read(
         (Format::Export, Some(header)) => export::read(path, input, &header)?,
         (Format::Export, None) => return Err(io::Error::other(export::NO_HEADER)),
         (Format::NotUnique, _) => not_unique::read(path, input)?,
-        (Format::Ddl, _) => ddl::read(path, input, database)?,
+        (Format::Ddl, _) => ddl::read(path, input, database, sharing)?,
         (Format::Defgen, _) => defgen::read(path, input, database)?,
         (Format::Report, _) => report::read(path, input, database)?,
         (Format::Commands, _) => commands::read(path, input)?,
     };
     if input.has_undecoded {
         content.mark_undecoded_as_unknown();
+    }
+    // The columns of several reports are mixed later, so each must keep its own place.
+    if format != Format::Report {
+        content.tables.iter_mut().for_each(|it| sharing.share(&mut Arc::make_mut(it).columns));
     }
     Ok(Some(content))
 }

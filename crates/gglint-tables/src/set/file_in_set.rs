@@ -44,11 +44,11 @@ fn refold(table: &mut Table, database: Database) {
     let names = parents.chain([&mut table.name]);
     let parts = names.flat_map(|name| name.schema.iter_mut().chain([&mut name.table]));
     parts.chain(index_names).for_each(|name| *name = database.fold(name, false));
-    for column in Arc::make_mut(&mut table.columns).iter_mut().filter(|it| !it.has(flag::QUOTED)) {
+    for column in table.columns.edit().iter_mut().filter(|it| !it.has(flag::QUOTED)) {
         column.rename(database.fold(&column.name, false));
     }
     // Adding the indexes again gives unnamed keys the names that this database would generate.
-    std::mem::take(&mut table.indexes).into_iter().for_each(|index| table.add_index(index));
+    table.indexes.take().into_iter().for_each(|index| table.add_index(index));
 }
 
 impl<'a> FileInSet<'a> {

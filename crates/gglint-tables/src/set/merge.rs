@@ -147,7 +147,7 @@ fn take_newest_keys(old: &mut Table, new: &Table) {
     let mut names: BTreeSet<_> = keys.flat_map(|key| &key.columns).collect();
     let columns =
         old.columns.iter().chain(new.columns.iter()).filter(|column| names.remove(&column.name));
-    old.columns = Arc::new(columns.cloned().collect());
+    *old.columns.edit() = columns.cloned().collect();
 }
 
 /// Adds the facts that only the definition of lower rank has.

@@ -7,6 +7,7 @@ mod run_ddl;
 mod trandata;
 
 use std::collections::BTreeSet;
+use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -24,7 +25,20 @@ use crate::{DefinitionFile, ForeignKey, Format, Prefix, Problem, Table};
 
 /// Ids run from 0 in name order: by schema, then table, then container.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TableId(pub u32);
+pub struct TableId(NonZeroU32);
+
+/// An id holds its position plus one, so that an `Option` of it takes no more room.
+impl TableId {
+    #[inline]
+    pub fn at(position: u32) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(position))
+    }
+
+    #[inline]
+    fn position(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
 
 /// The tables of one side.
 #[derive(Debug, Default)]
@@ -99,10 +113,15 @@ impl TableSet {
     }
 
     fn index(mut tables: Vec<Arc<Table>>) -> Self {
-        tables.sort_by_cached_key(|table| {
-            let TableName { container, schema, table: name } = table.name.clone();
-            (schema_key(&table.name), upper(&name), schema, name, container)
-        });
+        let caseless = |table: &Arc<Table>| (schema_key(&table.name), upper(&table.name.table));
+        tables.sort_by_cached_key(caseless);
+        let is_alike = |a: &Arc<Table>, b: &Arc<Table>| caseless(a) == caseless(b);
+        for alike in tables.chunk_by_mut(is_alike).filter(|alike| alike.len() > 1) {
+            alike.sort_by_cached_key(|table| {
+                let TableName { container, schema, table } = table.name.clone();
+                (schema, table, container)
+            });
+        }
         let mut set = Self::default();
         set.by_name.reserve(tables.len());
         for (id, table) in (0..).zip(&tables) {
@@ -137,7 +156,7 @@ impl TableSet {
                         .collect(),
                 };
                 for id in ids {
-                    let table = &mut self.tables[id.0 as usize];
+                    let table = &mut self.tables[id.position()];
                     if table.database == Database::Oracle
                         && table.logging().is_none_or(|logging| logging.format != Format::Export)
                         && table.is_known()
@@ -175,18 +194,18 @@ impl TableSet {
                     table.format == Format::Export || (is_whole && table.format == Format::Ddl);
                 lists && table.is_table() && containers.insert(&table.name.container)
             });
-            schema.listed_by = listing.map(TableId).collect();
+            schema.listed_by = listing.map(TableId::at).collect();
         }
     }
 
     #[inline]
     pub fn get(&self, id: TableId) -> &Table {
-        &self.tables[id.0 as usize]
+        &self.tables[id.position()]
     }
 
     /// The tables, without views and similar objects: see [`Table::is_table`].
     pub fn iter(&self) -> impl Iterator<Item = (TableId, &Table)> {
-        let tables = (0..).map(TableId).zip(self.tables.iter().map(|table| &**table));
+        let tables = (0..).map(TableId::at).zip(self.tables.iter().map(|table| &**table));
         tables.filter(|(_, table)| table.is_table())
     }
 
@@ -207,7 +226,7 @@ impl TableSet {
             (table.is_table() || pattern.table.is_exact())
                 && pattern.matches(&table.name, table.database)
         };
-        let ids = self.candidates(pattern).into_iter().flatten().map(TableId);
+        let ids = self.candidates(pattern).into_iter().flatten().map(TableId::at);
         let has_same_case = move |table: &Table| {
             let schemas = pattern.schema.as_ref().zip(table.name.schema.as_ref());
             table.database.ignores_case()
@@ -221,7 +240,7 @@ impl TableSet {
             if goes_by_case && name.schema.is_some() && !has_same_case(self.get(id)) {
                 return false;
             }
-            let later = self.tables[id.0 as usize + 1..].iter();
+            let later = self.tables[id.position() + 1..].iter();
             let mut namesakes = later.take_while(|next| {
                 self.has_containers
                     && name.container.is_none()
@@ -304,7 +323,7 @@ impl TableSet {
     fn referred_to(&self, child: &Table, name: &TableName) -> Option<TableId> {
         let schemas = [name.schema.as_deref(), None].into_iter();
         let ranges = schemas.filter_map(|schema| self.by_name.get(&name_hash(schema, &name.table)));
-        let found = ranges.cloned().flatten().map(TableId).filter(|&id| {
+        let found = ranges.cloned().flatten().map(TableId::at).filter(|&id| {
             let table = self.get(id);
             (table.same_name(&table.name.table, &name.table) || table.database != child.database)
                 && may_agree(&table.name.container, &name.container)

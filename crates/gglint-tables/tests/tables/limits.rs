@@ -22,7 +22,8 @@ fn many_tables_keep_their_lines() {
         |n| format!("create table t{n} (\n a number);\nalter table t{n} add primary key (a);\n");
     let set = ddl(&(0..10_000).map(create).collect::<String>());
     assert_eq!(set.iter().filter(|(_, table)| table.primary_key().is_some()).count(), 10_000);
-    assert_eq!(table(&set, "t9999").columns()[0].place().line, 29_999);
+    let last = table(&set, "t9999");
+    assert_eq!(last.place_of(&last.columns()[0]).line, 29_999);
 }
 
 #[test]

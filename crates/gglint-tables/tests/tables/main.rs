@@ -15,7 +15,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use gglint_names::Pattern;
-use gglint_tables::{DefinitionFile, KeyKind, KeyRules, Table, TableSet, choose_key, read};
+use gglint_tables::{
+    ColumnLists, DefinitionFile, KeyKind, KeyRules, Table, TableSet, choose_key, read, read_sharing,
+};
 
 fn file(path: &str, text: impl AsRef<[u8]>) -> DefinitionFile {
     read(Path::new(path).into(), text.as_ref(), None)
@@ -23,9 +25,11 @@ fn file(path: &str, text: impl AsRef<[u8]>) -> DefinitionFile {
 
 /// A name may have a prefix, as in `HR=hr.sql`.
 fn set(files: &[(&str, &str)]) -> TableSet {
+    let columns = ColumnLists::default();
     let files = files.iter().map(|(name, text)| {
         let (prefix, path) = name.split_once('=').unwrap_or(("", name));
-        (Arc::new(file(path, text)), prefix.parse().unwrap_or_default())
+        let file = read_sharing(Path::new(path).into(), &mut text.as_bytes(), None, &columns);
+        (Arc::new(file), prefix.parse().unwrap_or_default())
     });
     TableSet::build(&files.collect::<Vec<_>>())
 }

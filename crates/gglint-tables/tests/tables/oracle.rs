@@ -57,8 +57,8 @@ fn places_count_characters() {
     let table = set.iter().next().unwrap().1;
     let places = [
         &table.place,
-        &table.columns()[0].place(),
-        &table.columns()[1].place(),
+        &table.place_of(&table.columns()[0]),
+        &table.place_of(&table.columns()[1]),
         &table.indexes()[0].place,
     ];
     let places = places.map(|place| (place.line, place.column, place.length));

@@ -169,3 +169,33 @@ fn discovery_goes_by_name() {
         assert!(!is_candidate(Path::new(name)), "{name}");
     }
 }
+
+#[test]
+fn equal_column_lists_are_shared_and_keep_their_own_places() {
+    let create = |name: &str| format!("create table {name} (\n  a int,\n  b int);\n");
+    let others = ["s.same", "s.changed", "s.other"].map(create).concat();
+    let set = set(&[
+        ("1.sql", &create("s.first")),
+        ("2.sql", &others.replace("other (\n  a int", "other (\n  a date")),
+        ("3.sql", "\nalter table s.changed modify (a date) add (c int);"),
+    ]);
+    let columns = |name| table(&set, name).columns();
+    assert!(std::ptr::eq(columns("s.first"), columns("s.same")));
+    let types = ["s.first", "s.changed", "s.other"].map(|it| &*columns(it)[0].data_type().text);
+    assert_eq!(types, ["int", "date", "date"]);
+    let places = |name| {
+        let places = columns(name).iter().map(|it| table(&set, name).place_of(it).to_string());
+        places.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(places("s.first"), "1.sql:2 1.sql:3");
+    assert_eq!(places("s.same"), "2.sql:2 2.sql:3");
+    assert_eq!(places("s.changed"), "3.sql:2 2.sql:6 3.sql:2");
+}
+
+#[test]
+fn inherited_and_added_columns_keep_their_lines() {
+    let set = ddl("-- PostgreSQL database dump\ncreate table s.p (\n a text);\n\
+                   create table s.c (\n b text) inherits (s.p);\nalter table s.c add c text;");
+    let child = table(&set, "s.c");
+    assert!(child.columns().iter().map(|it| child.place_of(it).line).eq([3, 5, 6]));
+}

@@ -65,7 +65,7 @@ impl<'a> Reader<'_, 'a> {
         let before = self.changes.len();
         let (column, mut clear) = self.column(cursor, false)?;
         match self.script.database {
-            Database::MySql => clear = !flag::QUOTED,
+            Database::MySql => clear = !(flag::QUOTED | flag::RELATIVE),
             Database::SqlServer => clear |= flag::NOT_NULL,
             _ => {}
         }

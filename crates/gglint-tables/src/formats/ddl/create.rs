@@ -1,7 +1,5 @@
 //! CREATE TABLE and CREATE INDEX.
 
-use std::sync::Arc;
-
 use gglint_names::Database;
 
 use super::cursor::Cursor;
@@ -73,7 +71,7 @@ impl<'a> Reader<'_, 'a> {
         let was_read = body != Err(UNREADABLE);
         match body {
             Ok(false) if !modifiers.unlogged => {
-                table.columns = Arc::new(self.columns.drain(..).collect());
+                table.columns = Vec::from_iter(self.columns.drain(..)).into();
                 match table.check_limits() {
                     Ok(()) => self.changes.iter().for_each(|change| table.apply(change, &place)),
                     Err(cause) => table.make_unknown(&place, &cause),
@@ -88,6 +86,8 @@ impl<'a> Reader<'_, 'a> {
         if modifiers.replace {
             self.step(table.name.clone(), Action::Drop, place);
         }
+        // Sharing at the end of the file would come too late to lower the peak of memory.
+        self.sharing.share(&mut table.columns);
         self.script.create(table, keep_existing);
         Some(was_read)
     }
@@ -152,9 +152,8 @@ impl<'a> Reader<'_, 'a> {
         let name = self.full_name(parent)?;
         let store = &mut self.script.store;
         let parent = store.find(&name).first().and_then(|&slot| store.get(slot))?;
-        let inherited =
-            |column: &Column| Column { flags: column.flags & !flag::IDENTITY, ..column.clone() };
-        self.columns.extend(parent.columns().iter().map(inherited));
+        let copies = parent.columns().iter().map(|column| parent.columns.copy_of(column));
+        self.columns.extend(copies.map(|it| Column { flags: it.flags & !flag::IDENTITY, ..it }));
         (parent.is_known() && self.columns.len() <= crate::MAX_COLUMNS).then_some(())
     }
 

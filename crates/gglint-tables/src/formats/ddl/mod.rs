@@ -27,6 +27,7 @@ use gglint_names::{Database, Text};
 
 use crate::change::Change;
 use crate::column::Types;
+use crate::column_list::Sharing;
 use crate::file::Content;
 use crate::input::Input;
 use crate::migration::{migration, undo_section};
@@ -66,6 +67,7 @@ struct Script {
 /// Reads one chunk.
 struct Reader<'s, 'a> {
     script: &'s mut Script,
+    sharing: &'s Sharing<'s>,
     text: &'a str,
     /// The same text in upper case, which every token is a slice of.
     upper: &'a str,
@@ -79,6 +81,7 @@ pub(crate) fn read(
     path: &Arc<Path>,
     input: &mut Input<'_>,
     configured: Option<Database>,
+    sharing: &Sharing,
 ) -> io::Result<Content> {
     let mut upper = input.text.to_ascii_uppercase();
     let (database, is_certain) = dialect::detect(&upper, configured);
@@ -104,6 +107,7 @@ pub(crate) fn read(
         let (columns, changes) = (Vec::new(), Vec::new());
         let mut reader = Reader {
             script: &mut script,
+            sharing,
             text: &input.text,
             upper: &upper,
             has_undecoded: input.has_undecoded,

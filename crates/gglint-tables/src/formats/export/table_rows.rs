@@ -1,7 +1,5 @@
 //! Assembles one table from its rows in an export.
 
-use std::sync::Arc;
-
 use gglint_names::{TableName, Text};
 
 use super::{Row, part};
@@ -60,7 +58,7 @@ impl TableRows {
         if !self.has_own_row || self.columns.is_empty() {
             table.make_unknown(&place, "the export lacks some of its rows");
         } else if table.is_known() {
-            table.columns = Arc::new(self.columns);
+            table.columns = self.columns.into();
             table.check_limits().unwrap_or_else(|cause| table.make_unknown(&place, &cause));
         }
         self.parts.sort_by(|a, b| (identity(&a.1), a.0).cmp(&(identity(&b.1), b.0)));
