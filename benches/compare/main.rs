@@ -5,6 +5,7 @@
 mod editor;
 mod estate;
 mod measure;
+mod pull;
 mod server;
 mod shapes;
 
@@ -50,7 +51,8 @@ fn main() -> Result<()> {
 }
 
 fn run<'a>(program: &'a (impl AsRef<Path> + ?Sized), folder: &'a Path, args: &'a str) -> Run<'a> {
-    Run { program: program.as_ref(), folder, args: args.split(' ').collect(), creates: None }
+    let args = args.split(' ').collect();
+    Run { program: program.as_ref(), folder, args, environment: &[], creates: None }
 }
 
 /// Prints a row of the scaling table. The second run has ten times the input of the first.
@@ -264,7 +266,15 @@ impl Bench {
         [&small, &large].iter().try_for_each(|it| fs::remove_file(it.join("gglint.toml")))?;
         let init =
             |folder| Run { creates: Some("gglint.toml"), ..run(&self.gglint, folder, "init") };
-        row("init", init(&small), init(&large))
+        row("init", init(&small), init(&large))?;
+
+        let (small, large) = (self.served(1)?, self.served(100)?);
+        row("pull", small.pull(&self.gglint), large.pull(&self.gglint))
+    }
+
+    fn served(&self, applications: usize) -> Result<pull::Served> {
+        let name = format!("pull{applications}");
+        pull::Served::start(self.estate(&name, &vec![TYPICAL; applications], Dialect::Oracle)?)
     }
 
     fn scaling(&self) -> Result<()> {
@@ -295,6 +305,9 @@ impl Bench {
             "| Ten times the | CPU time | Ratio | Peak memory | Ratio |\n|---|---|---|---|---|"
         );
         shapes::print_rows(self)?;
+        let served = [self.served(10)?, self.served(100)?];
+        let pulls = served.each_ref().map(|it| it.pull(&self.gglint));
+        print_growth("Processes of a deployment, from 30: `pull`", pulls, 3)?;
         for (name, command, grow) in dimensions {
             let (small, large) = (
                 self.estate("one", &grow(1), Dialect::Oracle)?,

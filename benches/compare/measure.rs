@@ -19,6 +19,7 @@ pub struct Run<'a> {
     pub program: &'a Path,
     pub folder: &'a Path,
     pub args: Vec<&'a str>,
+    pub environment: &'a [(&'a str, &'a str)],
     /// A file that the command writes, and that must be gone before it runs again.
     pub creates: Option<&'a str>,
 }
@@ -29,6 +30,7 @@ impl Run<'_> {
         let mut command = Command::new(self.program);
         command
             .args(&self.args)
+            .envs(self.environment.iter().copied())
             .current_dir(self.folder)
             .stdout(Stdio::null())
             .stderr(Stdio::null());
