@@ -66,6 +66,11 @@ impl Model {
         self.resolution.resolved.iter().map(|resolved| Mapping::new(self, resolved))
     }
 
+    /// The mapping at this position in [`Self::mappings`].
+    pub fn mapping_at(&self, position: usize) -> Mapping<'_> {
+        Mapping::new(self, &self.resolution.resolved[position])
+    }
+
     /// The source tables of the entries at these positions.
     pub fn source_names(
         &self,

@@ -6,7 +6,6 @@ use std::sync::{Arc, OnceLock};
 use gglint_names::{Case, Name, Pattern};
 use gglint_source::Span;
 use gglint_tables::Side;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::mapping::{self, Mapping, Model};
@@ -118,9 +117,6 @@ impl<'a> Leg<'a> {
     }
 }
 
-/// The mappings of one wildcard whose tables' names have the same hash.
-type Namesakes<'a> = SmallVec<[Mapping<'a>; 1]>;
-
 /// A process with the indexes that find its statements and mappings by name.
 pub(super) struct Stage<'a> {
     pub model: &'a Model,
@@ -129,15 +125,16 @@ pub(super) struct Stage<'a> {
     positions: Vec<EntryId>,
     /// The entries that never apply, which the summary leaves out.
     pub dead_entries: Vec<EntryId>,
-    /// The tables that wildcards expand to, by entry and by the hash of the table's name.
-    expanded: OnceLock<FxHashMap<(EntryId, u64), Namesakes<'a>>>,
+    /// For each of the model's mappings, part of the hash of its table's name and its position.
+    /// Each entry's part of the list is sorted.
+    by_table: OnceLock<Vec<(u32, u32)>>,
 }
 
 impl<'a> Stage<'a> {
     pub fn new(model: &'a Model, summary: &'a ProcessSummary) -> Self {
         let (positions, dead_entries) =
             model.entries.keys().partition(|&position| model.entries[position].is_live());
-        Self { model, summary, positions, dead_entries, expanded: OnceLock::new() }
+        Self { model, summary, positions, dead_entries, by_table: OnceLock::new() }
     }
 
     pub fn item(&self, position: EntryId) -> &'a EntrySummary {
@@ -232,18 +229,19 @@ impl<'a> Stage<'a> {
         if !name.table.is_exact() {
             return mappings.filter(overlaps).collect();
         }
-        let index = self.expanded.get_or_init(|| {
-            let mut index = FxHashMap::<_, SmallVec<_>>::default();
-            for mapping in self.model.mappings().filter(Mapping::is_expanded) {
-                index
-                    .entry((mapping.position, mapping.source.table.key()))
-                    .or_default()
-                    .push(mapping);
-            }
+        let positions = |entry: EntryId| self.model.positions_of_mappings(entry..entry.next());
+        let key = |name: &Pattern| name.table.key() as u32;
+        let index = self.by_table.get_or_init(|| {
+            let mut index: Vec<_> =
+                self.model.mappings().map(|it| key(it.source)).zip(0..).collect();
+            self.model.entries.keys().for_each(|entry| index[positions(entry)].sort_unstable());
             index
         });
-        let namesakes = index.get(&(position, name.table.key())).into_iter().flatten();
-        let mut found: Vec<_> = namesakes.copied().filter(overlaps).collect();
+        let (own, wanted) = (&index[positions(position)], key(name));
+        let namesakes = own[own.partition_point(|it| it.0 < wanted)..].iter();
+        let namesakes = namesakes.take_while(|it| it.0 == wanted);
+        let namesakes = namesakes.map(|it| self.model.mapping_at(it.1 as usize));
+        let mut found: Vec<_> = namesakes.filter(overlaps).collect();
         // Two tables may differ only in letter case.
         if found.iter().any(|mapping| mapping.source.table == name.table) {
             found.retain(|mapping| mapping.source.table == name.table || !name.is_exact());

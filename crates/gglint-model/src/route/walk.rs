@@ -45,14 +45,16 @@ impl<'f, 'a> Walk<'f, 'a> {
         match leg.fate() {
             Fate::Excluded(_) if captures => self.add_uncaptured(process, leg),
             Fate::Excluded(_) | Fate::Shadowed(_) => {}
-            _ if captures => self.follow(&Origin::Captured, smallvec![(process, leg)]),
+            _ if captures => self.follow(&Origin::Captured, &mut smallvec![(process, leg)]),
             _ => match leg.model.upstream.supply(&TableKey::new(leg.source(), None)).origin {
                 Origin::Missing { writer, name, .. }
                     if self.has_stopped(process, writer, &name)
                         || (leg.is_supposed() && writer.excludes(&name, None)) => {}
-                origin @ Origin::Missing { .. } => self.follow(&origin, smallvec![(process, leg)]),
+                origin @ Origin::Missing { .. } => {
+                    self.follow(&origin, &mut smallvec![(process, leg)])
+                }
                 Origin::Captured if is_left_empty(&leg) => {}
-                _ => self.follow(&Origin::Unknown, smallvec![(process, leg)]),
+                _ => self.follow(&Origin::Unknown, &mut smallvec![(process, leg)]),
             },
         }
         std::mem::take(&mut self.found)
@@ -76,7 +78,7 @@ impl<'f, 'a> Walk<'f, 'a> {
         {
             let is_certain = stage.summary.is_complete;
             let stop = excluded(stage, &leg).map(|reason| Stop { reason, is_certain });
-            self.add(&Origin::Captured, smallvec![(process, leg)], stop);
+            self.add(&Origin::Captured, &smallvec![(process, leg)], stop);
         }
     }
 
@@ -93,16 +95,16 @@ impl<'f, 'a> Walk<'f, 'a> {
     }
 
     /// Adds a route for each way in which the chain goes on from its last leg.
-    fn follow(&mut self, origin: &Origin<'a>, chain: Chain<'a>) {
-        let (finder, (process, leg)) = (self.finder, &chain[chain.len() - 1]);
-        if finder.stage(*process).summary.is(Role::Apply) {
+    fn follow(&mut self, origin: &Origin<'a>, chain: &mut Chain<'a>) {
+        let (finder, &(process, ref leg)) = (self.finder, &chain[chain.len() - 1]);
+        if finder.stage(process).summary.is(Role::Apply) {
             return self.add(origin, chain, None);
         }
         let written = leg.output();
         let (mut is_all_taken, mut exclusion, mut wildcards) = (false, None, Vec::new());
-        for edge in finder.readers_for(*process, &written) {
+        for edge in finder.readers_for(process, &written) {
             let stage = finder.stage(edge.to);
-            let legs = self.goes_on(&chain, edge).then(|| stage.readers_of(&written));
+            let legs = self.goes_on(chain, edge).then(|| stage.readers_of(&written));
             for next in legs.into_iter().flatten() {
                 if !next.fate().is_live() {
                     exclusion = exclusion.or_else(|| excluded(stage, &next));
@@ -113,16 +115,17 @@ impl<'f, 'a> Walk<'f, 'a> {
                 if !written.is_exact() && selected.has_wildcard() {
                     wildcards.push((edge.to, next.position));
                 }
-                if let Some(mut chain) = narrowed_chain(&chain, next.source()) {
+                with_narrowed(chain, next.source().clone(), |chain| {
                     chain.push((edge.to, next));
                     self.follow(origin, chain);
-                }
+                    chain.pop();
+                });
             }
         }
         wildcards.dedup();
-        self.add_excluded_parts(origin, &chain, &wildcards);
+        self.add_excluded_parts(origin, chain, &wildcards);
         if !is_all_taken {
-            let readers: Vec<_> = self.readers(&chain).collect();
+            let readers: Vec<_> = self.readers(chain).collect();
             let exclusion = (exclusion.filter(|_| written.is_exact()))
                 .or_else(|| readers.iter().find_map(|stage| exclusion_of(stage, &written)));
             let reason = exclusion.unwrap_or_else(|| match &readers[..] {
@@ -150,7 +153,7 @@ impl<'f, 'a> Walk<'f, 'a> {
     fn add_excluded_parts(
         &mut self,
         origin: &Origin<'a>,
-        chain: &Chain<'a>,
+        chain: &mut Chain<'a>,
         wildcards: &[(ProcessId, EntryId)],
     ) {
         let mut seen = FxHashSet::default();
@@ -164,26 +167,25 @@ impl<'f, 'a> Walk<'f, 'a> {
                 if seen.insert(name_hash(&part))
                     && !self.readers(chain).any(|reader| takes_all(reader, &part))
                     && let Some(reason) = exclusion_of(stage, &part)
-                    && let Some(chain) = narrowed_chain(chain, &part)
                 {
-                    self.add_stopped(origin, chain, reason);
+                    with_narrowed(chain, part, |chain| self.add_stopped(origin, chain, reason));
                 }
             }
         }
     }
 
     /// A stop is certain if no unknown text and no unpaired reader may take the table.
-    fn add_stopped(&mut self, origin: &Origin<'a>, chain: Chain<'a>, reason: StopReason<'a>) {
+    fn add_stopped(&mut self, origin: &Origin<'a>, chain: &Chain<'a>, reason: StopReason<'a>) {
         let (process, leg) = &chain[chain.len() - 1];
         let item = self.finder.stage(*process).item(leg.position);
         let is_certain = !matches!(reason, StopReason::NoReader)
-            && self.readers(&chain).all(|reader| reader.summary.is_complete)
+            && self.readers(chain).all(|reader| reader.summary.is_complete)
             && !self.finder.flows.may_have_unseen_reader(*process, item)
             && !self.finder.may_be_read_unpaired(*process, &leg.output());
         self.add(origin, chain, Some(Stop { reason, is_certain }));
     }
 
-    fn add(&mut self, origin: &Origin<'a>, chain: Chain<'a>, stop: Option<Stop<'a>>) {
+    fn add(&mut self, origin: &Origin<'a>, chain: &Chain<'a>, stop: Option<Stop<'a>>) {
         for (process, leg) in &chain[1..] {
             self.reached.insert((*process, leg.position));
             self.reached_tables.extend(table_hash(*process, leg));
@@ -195,7 +197,7 @@ impl<'f, 'a> Walk<'f, 'a> {
             Step { process: stage.summary, entry, source }
         });
         let supply = Supply { origin: origin.clone(), steps: steps.collect() };
-        let legs = chain.into_iter().map(|(_, leg)| leg).collect();
+        let legs = chain.iter().map(|(_, leg)| leg.clone()).collect();
         self.found.push(ListedRoute { legs, supply, stop });
     }
 }
@@ -233,16 +235,25 @@ fn takes_all(stage: &Stage, name: &Pattern) -> bool {
     stage.legs_for(name).iter().any(|leg| leg.fate().is_live() && covers(leg.source(), name))
 }
 
-/// The chain for only the tables that its last leg writes as `name`. `None` if an exclude or an
-/// earlier statement takes those tables from one of the legs.
-fn narrowed_chain<'a>(chain: &Chain<'a>, name: &Pattern) -> Option<Chain<'a>> {
-    let (mut chain, mut name) = (chain.clone(), name.clone());
+/// Narrows the chain to the tables that its last leg writes as `name`, calls `visit`, and restores
+/// the chain. There is no call if an exclude or an earlier statement takes those tables from a leg.
+fn with_narrowed<'a>(chain: &mut Chain<'a>, mut name: Pattern, visit: impl FnOnce(&mut Chain<'a>)) {
+    let mut wider = Vec::new();
+    let mut is_live = true;
     for (_, leg) in chain.iter_mut().rev().take_while(|(_, leg)| !leg.source().is_exact()) {
         let target = leg.model.entries[leg.position].target.as_ref();
         name = source_of(leg.source(), target, &name);
-        *leg = Some(leg.narrowed_to(&name)).filter(|leg| leg.fate().is_live())?;
+        // The earlier legs have already been narrowed to this one.
+        if name == *leg.source() {
+            break;
+        }
+        wider.push(std::mem::replace(leg, leg.narrowed_to(&name)));
+        is_live &= leg.fate().is_live();
     }
-    Some(chain)
+    if is_live {
+        visit(chain);
+    }
+    chain.iter_mut().rev().zip(wider).for_each(|((_, leg), wide)| *leg = wide);
 }
 
 fn excluded<'a>(stage: &Stage<'a>, leg: &Leg) -> Option<StopReason<'a>> {
