@@ -310,3 +310,19 @@ fn random_wildcards_compare_as_their_tables_do() {
         );
     }
 }
+
+#[test]
+fn a_renamed_host_takes_its_folder_and_its_manager_along() {
+    let estate = |environment: &str| {
+        format!(
+            "=== {environment}/{environment}-a/e.prm\nEXTRACT e\nUSERIDALIAS s\n\
+             RMTHOST {environment}-b.example.com, MGRPORT 7809\nRMTTRAIL aa\nTABLE a.t;\n\
+             === {environment}/{environment}-a/mgr.prm\nPORT 7809\n\
+             === {environment}/{environment}-b/r.prm\nREPLICAT r\nUSERIDALIAS t\nMAP a.t, TARGET b.t;\n\
+             === {environment}/{environment}-b/mgr.prm\nPORT 7810\n"
+        )
+    };
+    let project = Project::new(&(estate("test") + &estate("prod")));
+    assert!(!project.run("diff test prod").expect(1, "moves to").stdout.contains("PORT 78"));
+    project.run("diff test prod --rename test-a=prod-a --rename test-b=prod-b").expect(0, "");
+}

@@ -96,9 +96,11 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2], renames: [Renames<'a>; 2]) 
     take_pairs(all, pairs, |it| Some((it.class(), it.folder(), it.group()?)));
     take_pairs(all, pairs, |it| Some((it.class(), it.path)));
     take_pairs(all, pairs, |it| Some((it.class(), it.folder(), it.sources()?)));
+    take_pairs(all, pairs, |it| Some((it.class(), it.renames.folder(it.folder()), it.group()?)));
     take_pairs(all, pairs, |it| Some((it.class(), it.group()?)));
     take_pairs(all, pairs, |it| Some((it.class(), it.sources()?)));
-    // GLOBALS has no name of its own, so it goes with a process that lies in or below its folder.
+    // GLOBALS and Manager have no name of their own, so each goes with a process that lies in or
+    // below its folder.
     let mut homes: [FxHashMap<&Path, usize>; 2] = Default::default();
     for (number, pair) in pairs.iter().enumerate() {
         for (home, process) in homes.iter_mut().zip(pair) {
@@ -106,8 +108,8 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2], renames: [Renames<'a>; 2]) 
         }
     }
     take_pairs(all, pairs, |it| {
-        let home = it.model.is(ProcessKind::Globals).then(|| &homes[it.version])?;
-        home.get(it.folder()).copied()
+        let is_unnamed = it.model.is(ProcessKind::Globals) || it.model.is(ProcessKind::Manager);
+        Some((it.class().0, *homes[it.version].get(it.folder()).filter(|_| is_unnamed)?))
     });
     // A file without tables seems to change kind when it loses the parameter that showed its kind.
     take_pairs(all, pairs, |it| it.model.entries.is_empty().then_some((it.path, it.environment)));
@@ -117,6 +119,9 @@ pub(super) fn pairs<'a>(versions: &[Version<'a>; 2], renames: [Renames<'a>; 2]) 
         let is_nested = old.starts_with(new) || new.starts_with(old);
         match is_nested && !occupied[1].contains(old) && !occupied[0].contains(new) {
             _ if old == new => Place::Same,
+            _ if renames[0].folder(old) == renames[1].folder(new) && !renames[0].is_empty() => {
+                Place::SameEnvironment
+            }
             true => Place::SameEnvironment,
             false => Place::OtherEnvironment,
         }

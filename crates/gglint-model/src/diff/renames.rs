@@ -1,9 +1,10 @@
 //! Names that `diff --rename` takes for the same. The old version is compared under the new names.
 
 use std::borrow::Cow;
+use std::path::Path;
 use std::str::FromStr;
 
-use gglint_names::{Database, Name, Pattern, TableName, upper};
+use gglint_names::{Database, Name, Pattern, TableName, Text, upper};
 
 use super::region::canonical;
 
@@ -62,6 +63,13 @@ impl<'a> Renames<'a> {
     pub(super) fn new_name(self, old: &str) -> Option<&'a Name> {
         let old = (!self.is_empty()).then(|| upper(old.trim_matches('"')))?;
         self.0.iter().find(|it| upper(&it.old.text) == old).map(|it| &it.new)
+    }
+
+    /// The names of a folder's path in the form in which the versions are compared, because a
+    /// folder is often named after its host.
+    pub(super) fn folder(self, path: &Path) -> Vec<Text> {
+        let names = path.iter().map(|name| name.to_string_lossy());
+        names.map(|name| upper(self.new_name(&name).map_or(&name, |new| &new.text))).collect()
     }
 
     /// A table's name in the form in which the versions are compared. The table's own part is never
