@@ -212,14 +212,21 @@ impl<'a> Pairings<'a> {
         reported: usize,
         loader: &Loader,
     ) -> Vec<Gap> {
+        if loader.options.skip_rules {
+            return Vec::new();
+        }
         let (mut gaps, mut partners) = (Vec::new(), BTreeSet::<usize>::new());
         let is_in_doubt = |(at, unit): (usize, &Arc<Unit>)| {
             unit.summary.has_unread_neighbour || (at >= reported && !unit.summary.is_complete)
         };
         if units.iter().enumerate().any(is_in_doubt) {
-            for (environment, process) in (0..reported).flat_map(|at| self.places(at)) {
-                let found = environment.flows.partners_with_unknown_text(process);
-                partners.extend(found.into_iter().map(|it| environment.units[it]));
+            let mut asked = vec![FxHashSet::default(); self.environments.len()];
+            for &(environment, process) in self.places[..reported].iter().flatten() {
+                asked[environment].insert(process);
+            }
+            for (Environment { flows, units, .. }, asked) in self.environments.iter().zip(&asked) {
+                partners
+                    .extend(flows.partners_with_unknown_text(asked).iter().map(|&it| units[it]));
             }
         }
         let mut folders = FxHashSet::default();

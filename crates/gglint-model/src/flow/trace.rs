@@ -179,7 +179,7 @@ impl<'a> Flows<'a> {
 
     /// False if the user's files show that `to` reads nothing that comes from `from`.
     #[inline]
-    pub(super) fn may_follow(&self, from: ProcessId, to: ProcessId) -> bool {
+    fn may_follow(&self, from: ProcessId, to: ProcessId) -> bool {
         // A task sends its rows straight to the Replicat that it starts.
         if self.processes[from].task.is_some_and(|group| group != self.processes[to].name_key) {
             return self.feed(to).is_some_and(|edge| edge.from == from);

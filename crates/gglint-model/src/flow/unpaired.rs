@@ -3,6 +3,8 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use rustc_hash::FxHashSet;
+
 use super::across_folders::keep_if_any;
 use super::pairing::MAX_CANDIDATES;
 use super::{Among, Flows, ProcessId};
@@ -31,20 +33,30 @@ impl Flows<'_> {
             && (sends(capture) || self.readers(capture).iter().any(|edge| sends(edge.to)))
     }
 
-    /// The processes that hold back findings about this one, because not all their text is known or
-    /// because a script beside them could not be read.
-    pub fn partners_with_unknown_text(&self, process: ProcessId) -> Vec<ProcessId> {
-        let mut partners = Vec::new();
-        for edge in self.upstream(process) {
-            partners.extend((!self.processes[edge.from].is_complete).then_some(edge.from));
-            if !self.rules_out_other_writers(edge) {
-                partners.extend(self.incomplete(edge.to, Activity::Writes));
+    /// The processes that hold back findings about the given ones, because not all their text is
+    /// known or because a script beside them could not be read.
+    pub fn partners_with_unknown_text(&self, asked: &FxHashSet<ProcessId>) -> Vec<ProcessId> {
+        let (mut partners, mut searched) = (Vec::new(), FxHashSet::default());
+        let mut incomplete_once = |at: ProcessId, activity: Activity| {
+            let is_new = searched.insert((self.process_links[at].folder, activity as usize));
+            if is_new { self.incomplete(at, activity) } else { &[] }
+        };
+        let may_read_asked = |&&to: &&ProcessId| {
+            !self.has_stated_feed(to) || self.upstream(to).any(|edge| asked.contains(&edge.from))
+        };
+        for &process in asked {
+            for edge in self.upstream(process) {
+                partners.extend((!self.processes[edge.from].is_complete).then_some(edge.from));
+                if !self.rules_out_other_writers(edge) {
+                    partners.extend(incomplete_once(edge.to, Activity::Writes));
+                }
             }
-        }
-        if self.processes[process].has(Activity::Writes) {
-            let folders = self.folders_downstream(process).iter();
-            let readers = folders.flat_map(|&folder| self.incomplete(folder, Activity::Reads));
-            partners.extend(readers.filter(|&&to| self.may_follow(process, to)));
+            if self.processes[process].has(Activity::Writes) {
+                for &folder in self.folders_downstream(process) {
+                    let readers = incomplete_once(folder, Activity::Reads).iter();
+                    partners.extend(readers.filter(may_read_asked));
+                }
+            }
         }
         partners
     }

@@ -64,18 +64,18 @@ fn known_names(leg: &Leg, facts: &Facts) -> Option<Facts> {
         let logged = Pattern::parse(logged.as_deref()?)?;
         logged.may_overlap(&own).then(|| own.to_string().into())
     };
-    let find = |logged: &Option<Text>, names: &mut dyn Iterator<Item = &Text>| {
+    let find = |logged: &Option<Text>, names: Vec<&Text>| {
         let logged = logged.as_deref()?.rsplit('.').next()?.trim_matches('"');
-        names.filter(|name| same_ignoring_case(name, logged)).cloned().next()
+        names.into_iter().find(|name| same_ignoring_case(name, logged)).cloned()
     };
-    let mut columns = tables.iter().flat_map(|it| it.columns()).map(|it| &it.name);
+    let columns = tables.iter().flat_map(|it| it.columns()).map(|it| &it.name);
     let indexes = tables.iter().flat_map(|it| it.indexes()).filter_map(|it| it.name.as_ref());
     let keys = tables.iter().flat_map(|it| it.foreign_keys()).filter_map(|it| it.name.as_ref());
     Some(Facts {
         source: table(&facts.source, leg.source().clone()),
         target: table(&facts.target, leg.output()),
-        column: find(&facts.column, &mut columns),
-        constraint: find(&facts.constraint, &mut indexes.chain(keys)),
+        column: find(&facts.column, columns.collect()),
+        constraint: find(&facts.constraint, indexes.chain(keys).collect()),
         ..Facts::default()
     })
 }
