@@ -1,5 +1,6 @@
 //! `gglint why`.
 
+use std::collections::HashSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -38,10 +39,8 @@ pub fn run(args: Args, system: &System) -> anyhow::Result<ExitCode> {
     };
     let workspace = leak(Workspace::new(system, options));
     let (mut files, mut status) = (Vec::<LogFile>::new(), ExitCode::SUCCESS);
-    for path in &system.expand(&args.files) {
-        if files.iter().any(|file| file.path == system.absolute(path)) {
-            continue;
-        }
+    let mut seen = HashSet::new();
+    for path in system.expand(&args.files).iter().filter(|it| seen.insert(system.absolute(it))) {
         match terminal::with_progress("Reading", || read(path, system)) {
             Ok(file) => files.push(file),
             Err(error) => {

@@ -64,8 +64,17 @@ fn index(
 
 fn link_indexes(map: &mut FxHashMap<u64, Slots>, table: &Table, slot: usize) {
     for name in table.indexes.iter().filter_map(|index| index.name.as_ref()) {
-        link(map, name_hash(None, name), slot);
+        link_index(map, table, name, slot);
     }
+}
+
+/// Stands for the schema of an index, where a statement names none.
+const ANY_SCHEMA: Option<&str> = Some("*");
+
+/// Thousands of schemas may each have an index of the same name, so it is also filed by schema.
+fn link_index(map: &mut FxHashMap<u64, Slots>, table: &Table, index: &str, slot: usize) {
+    link(map, name_hash(table.name.schema.as_deref(), index), slot);
+    link(map, name_hash(ANY_SCHEMA, index), slot);
 }
 
 impl TableStore {
@@ -160,8 +169,12 @@ impl TableStore {
             occupied(&self.tables).for_each(|(slot, table)| link_indexes(&mut map, table, slot));
             map
         });
-        let all = by_index.get(&name_hash(None, &name.table)).cloned();
-        self.among(all.as_ref(), |table| {
+        let schemas = [name.schema.as_deref().or(ANY_SCHEMA), None].into_iter();
+        let lists = schemas.filter_map(|schema| by_index.get(&name_hash(schema, &name.table)));
+        let mut all: Slots = lists.flatten().copied().collect();
+        all.sort_unstable();
+        all.dedup();
+        self.among(Some(&all), |table| {
             may_agree(&table.name.schema, &name.schema)
                 && may_agree(&table.name.container, &name.container)
                 && table.indexes.iter().any(|index| is_named(&index.name, &name.table))
@@ -229,11 +242,13 @@ impl TableStore {
             table.apply(change, place);
             let name = match change {
                 Change::AddIndex(..) => table.indexes.last().and_then(|index| index.name.as_ref()),
-                Change::RenameKey(_, name) => Some(name),
+                Change::RenameKey(_, name) => {
+Some(name).filter(|_| table.indexes.iter().any(|it| is_named(&it.name, name)))
+}
                 _ => None,
             };
             if let Some((by_index, name)) = self.by_index.as_mut().zip(name) {
-                link(by_index, name_hash(None, name), slot);
+                link_index(by_index, table, name, slot);
             }
         }
     }

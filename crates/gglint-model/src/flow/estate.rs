@@ -113,6 +113,10 @@ impl<'a> Estate<'a> {
 
 fn below<'e, 'a, T>(entries: Option<&'e Vec<(&'a Path, T)>>, folder: &Path) -> &'e [(&'a Path, T)] {
     let entries = entries.map_or(&[][..], Vec::as_slice);
+    // Comparing paths is slow, and the whole list is mostly below the folder.
+    if entries.first().into_iter().chain(entries.last()).all(|(path, _)| path.starts_with(folder)) {
+        return entries;
+    }
     let rest = &entries[entries.partition_point(|(path, _)| *path < folder)..];
     &rest[..rest.partition_point(|(path, _)| path.starts_with(folder))]
 }

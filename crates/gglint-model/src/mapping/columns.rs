@@ -93,7 +93,7 @@ impl<'a> Feeds<'a> {
     }
 
     pub fn of(&self, target: &Column) -> Feed<'a> {
-        self.at(0, target)
+        self.at(self.target.columns().element_offset(target).unwrap_or(0), target)
     }
 
     /// The source columns that a target column's value comes from.

@@ -13,7 +13,7 @@ use crate::process::Process;
 
 /// For each schemaless file and side, the schemas in which one process looks for the file's tables.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct SchemaUse(BTreeMap<(Arc<Path>, usize), SchemaEvidence>);
+pub struct SchemaUse(BTreeMap<FileOnSide, SchemaEvidence>);
 
 #[derive(Clone, Debug, Default, PartialEq)]
 struct SchemaEvidence {
@@ -25,8 +25,10 @@ struct SchemaEvidence {
 
 /// For each schemaless file and side, the likely schemas, judged from all processes that use the
 /// file.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct SchemaBindings(BTreeMap<(Arc<Path>, usize), BTreeSet<Text>>);
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SchemaBindings(Arc<BTreeMap<FileOnSide, BTreeSet<Text>>>);
+
+type FileOnSide = (Arc<Path>, usize);
 
 impl SchemaUse {
     pub fn of(process: &Process, definitions: &Definitions) -> Self {
@@ -74,7 +76,7 @@ impl SchemaBindings {
         let best = |evidence: SchemaEvidence| {
             if evidence.named.is_empty() { evidence.wildcards } else { evidence.named }
         };
-        Self(all.into_iter().map(|(file, evidence)| (file, best(evidence))).collect())
+        Self(Arc::new(all.into_iter().map(|(file, evidence)| (file, best(evidence))).collect()))
     }
 
     /// Whether a table that was defined without a schema is in `schema`.

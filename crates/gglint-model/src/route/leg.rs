@@ -9,6 +9,7 @@ use gglint_tables::Side;
 use smallvec::SmallVec;
 
 use crate::mapping::{self, Mapping, Model};
+use crate::patterns::PatternOverlaps;
 use crate::process::{EntryId, Fate, Role};
 use crate::summary::{Activity, EntrySummary, ProcessSummary, TableKey};
 
@@ -128,13 +129,27 @@ pub(super) struct Stage<'a> {
     /// For each of the model's mappings, part of the hash of its table's name and its position.
     /// Each entry's part of the list is sorted.
     by_table: OnceLock<Vec<(u32, u32)>>,
+    excludes: OnceLock<PatternOverlaps<'a>>,
 }
 
 impl<'a> Stage<'a> {
     pub fn new(model: &'a Model, summary: &'a ProcessSummary) -> Self {
         let (positions, dead_entries) =
             model.entries.keys().partition(|&position| model.entries[position].is_live());
-        Self { model, summary, positions, dead_entries, by_table: OnceLock::new() }
+        let (by_table, excludes) = Default::default();
+        Self { model, summary, positions, dead_entries, by_table, excludes }
+    }
+
+    /// The excludes that may share a table with `name`, in order.
+    pub fn excludes_overlapping(
+        &self,
+        name: &Pattern,
+    ) -> impl Iterator<Item = &'a Pattern> + use<'a> {
+        let all = || self.model.excludes().iter().map(|it| &it.pattern).collect();
+        let candidates = self.excludes.get_or_init(all).candidates(name);
+        let mut found: Vec<_> = candidates.filter(|(_, it)| it.may_overlap(name)).collect();
+        found.sort_unstable_by_key(|&(position, _)| position);
+        found.into_iter().map(|(_, pattern)| pattern)
     }
 
     pub fn item(&self, position: EntryId) -> &'a EntrySummary {

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::leg::{Leg, Stage, narrowed, source_of};
 use super::{ListedRoute, RouteFinder};
+use crate::patterns::PatternOverlaps;
 use crate::process::Role;
 use crate::summary::Activity;
 
@@ -110,14 +111,22 @@ impl<'a> RouteFinder<'_, 'a> {
     }
 }
 
+/// Adds each new name that no earlier name stands for.
 fn add_new(names: &mut Vec<Pattern>, new: impl Iterator<Item = Pattern>) {
-    for name in new {
-        let is_known =
-            |known: &Pattern| known.may_overlap(&name) && (known.is_exact() || !name.is_exact());
-        if !names.iter().any(is_known) {
-            names.push(name);
-        }
+    let mut is_kept = vec![true; names.len()];
+    let mut seen = FxHashSet::default();
+    names.extend(new.filter(|name| seen.insert(name.clone())));
+    let index = PatternOverlaps::from_iter(names.iter());
+    for name in &names[is_kept.len()..] {
+        let is_known = index.candidates(name).any(|(at, known)| {
+            is_kept.get(at) == Some(&true)
+                && known.may_overlap(name)
+                && (known.is_exact() || !name.is_exact())
+        });
+        is_kept.push(!is_known);
     }
+    let mut is_kept = is_kept.into_iter();
+    names.retain(|_| is_kept.next() == Some(true));
 }
 
 /// Every statement whose source selects the name, including those that never apply.

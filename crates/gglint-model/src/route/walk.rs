@@ -161,9 +161,8 @@ impl<'f, 'a> Walk<'f, 'a> {
             let stage = self.finder.stage(reader);
             let written = chain[chain.len() - 1].1.output();
             let selected = narrowed(&written, &stage.model.entries[position].source);
-            let excludes = stage.model.excludes().iter();
-            for exclude in excludes.filter(|it| it.pattern.may_overlap(&selected)) {
-                let part = narrowed(&selected, &exclude.pattern);
+            for exclude in stage.excludes_overlapping(&selected) {
+                let part = narrowed(&selected, exclude);
                 if seen.insert(name_hash(&part))
                     && !self.readers(chain).any(|reader| takes_all(reader, &part))
                     && let Some(reason) = exclusion_of(stage, &part)

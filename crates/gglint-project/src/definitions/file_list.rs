@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_tables::Prefix;
+use parking_lot::Mutex;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::Reason;
 use crate::disk::{Disk, walk};
@@ -100,13 +102,40 @@ impl FileList {
     }
 
     /// Gives a copy that also has these files, without duplicates.
-    pub fn with<'a>(&self, paths: impl IntoIterator<Item = &'a PathBuf>) -> Self {
-        let mut all = self.clone();
-        for path in paths {
-            if !all.has(path) {
-                Arc::make_mut(&mut all.0).push(ListedFile::found(path.clone()));
+    pub fn with<'a>(&self, paths: impl Iterator<Item = &'a PathBuf> + Clone) -> Self {
+        let mut missing: FxHashSet<_> = paths.clone().map(|it| it.as_os_str()).collect();
+        for source in self.0.iter() {
+            if missing.is_empty() {
+                break;
             }
+            missing.remove(source.path.as_os_str());
+        }
+        let mut all = self.clone();
+        for path in paths.filter(|it| missing.remove(it.as_os_str())) {
+            Arc::make_mut(&mut all.0).push(ListedFile::found(path.clone()));
         }
         all
+    }
+}
+
+/// The command files that all the processes of a folder add to their definitions.
+#[derive(Debug, Default)]
+pub(crate) struct CommandPaths {
+    paths: Vec<PathBuf>,
+    /// Each list with the files added, so that the processes share one copy of it.
+    lists: Mutex<FxHashMap<FileList, FileList>>,
+}
+
+impl CommandPaths {
+    pub fn new(paths: Vec<PathBuf>) -> Self {
+        Self { paths, lists: Mutex::default() }
+    }
+
+    pub fn added_to(&self, list: &FileList) -> FileList {
+        if self.paths.is_empty() {
+            return list.clone();
+        }
+        let add = || list.with(self.paths.iter());
+        self.lists.lock().entry(list.clone()).or_insert_with(add).clone()
     }
 }

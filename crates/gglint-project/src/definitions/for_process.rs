@@ -1,11 +1,12 @@
 //! Chooses the files that define a process's tables.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use gglint_names::{Database, Text};
 use gglint_tables::Side;
 
-use super::{FileList, SetKey};
+use super::{CommandPaths, FileList, SetKey};
 
 /// The definitions files that one process has by itself. Each array is indexed by [`Side`].
 #[derive(Clone, Debug)]
@@ -16,7 +17,7 @@ pub(crate) struct DefinitionFiles {
     /// The files that SOURCEDEFS and TARGETDEFS name, each after its path as written.
     pub named_in_file: [Vec<(Text, PathBuf)>; 2],
     /// The command files of the process's installation, which hold ADD TRANDATA.
-    pub commands: Vec<PathBuf>,
+    pub commands: Arc<CommandPaths>,
     /// Whether an option, or a `[[files]]` entry for this very file, names the source's definitions.
     pub has_own_source: bool,
 }
@@ -34,9 +35,9 @@ impl DefinitionFiles {
         let (source, target) = (Side::Source as usize, Side::Target as usize);
         let inherited = capture.filter(|it| !self.has_own_source && !it.lists[source].is_empty());
         let (owner, commands) = (inherited.unwrap_or(self), &capture.unwrap_or(self).commands);
-        let key = |owner: &Self, side: usize, commands: &[PathBuf]| {
-            let more = commands.iter().chain(self.named_in_file[side].iter().map(|(_, path)| path));
-            (owner.lists[side].with(more), owner.dialects[side])
+        let key = |owner: &Self, side: usize, commands: &CommandPaths| {
+            let named = self.named_in_file[side].iter().map(|(_, path)| path);
+            (commands.added_to(&owner.lists[side]).with(named), owner.dialects[side])
         };
         [key(owner, source, commands), key(self, target, &self.commands)]
     }

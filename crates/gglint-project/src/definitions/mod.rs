@@ -15,7 +15,7 @@ use gglint_tables::{ColumnLists, DefinitionFile, TableSet, read_sharing};
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub(crate) use self::file_list::{FileList, NamedDefinitions};
+pub(crate) use self::file_list::{CommandPaths, FileList, NamedDefinitions};
 pub(crate) use self::for_process::DefinitionFiles;
 use crate::Error;
 use crate::disk::Disk;

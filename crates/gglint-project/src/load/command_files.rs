@@ -7,6 +7,7 @@ use gglint_tables::{DefinitionFile, DistributionPath, Format, Group};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Folder, Loader, cached};
+use crate::definitions::CommandPaths;
 use crate::paths;
 
 /// The command files of one folder of parameter files.
@@ -14,6 +15,8 @@ use crate::paths;
 pub(crate) struct CommandFiles {
     /// Each inner list holds files that are equally near to the folder, and the nearest comes first.
     levels: Vec<Vec<Arc<DefinitionFile>>>,
+    /// The files that count among the table definitions, for their ADD TRANDATA.
+    pub paths: Arc<CommandPaths>,
     /// The templates of command files and of GLOBALS, which speak for the folder's templates.
     pub templates: Vec<PathBuf>,
 }
@@ -22,12 +25,6 @@ pub(crate) struct CommandFiles {
 pub(super) type FilesByReach = FxHashMap<PathBuf, Vec<PathBuf>>;
 
 impl CommandFiles {
-    /// The files that count among the table definitions, for their ADD TRANDATA.
-    pub fn paths(&self) -> Vec<PathBuf> {
-        let files = self.levels.iter().flatten().filter(|file| !file.has_only_processes());
-        files.map(|file| file.path().to_path_buf()).collect()
-    }
-
     pub fn distribution_paths(&self) -> impl Iterator<Item = &DistributionPath> {
         self.levels.iter().flatten().flat_map(|file| file.distribution_paths())
     }
@@ -62,14 +59,20 @@ impl Loader {
                 };
                 files.filter(counts).collect()
             };
-            let mut levels = vec![read(folder.listing.clone())];
+            let mut levels: Vec<Vec<_>> = vec![read(folder.listing.clone())];
             for base in folder.path.ancestors().take_while(|it| it.starts_with(&folder.root)) {
                 let mut files = by_reach.get(base).cloned().unwrap_or_default();
                 files.extend(self.in_usual_folders(base, folder));
                 files.retain(|file| !folder.config.excludes(file));
                 levels.push(read(files));
             }
-            Arc::new(CommandFiles { levels, templates: self.companion_templates(folder) })
+            let files = levels.iter().flatten().filter(|file| !file.has_only_processes());
+            let paths = CommandPaths::new(files.map(|file| file.path().to_path_buf()).collect());
+            Arc::new(CommandFiles {
+                levels,
+                paths: paths.into(),
+                templates: self.companion_templates(folder),
+            })
         })
     }
 

@@ -163,7 +163,7 @@ impl<'a> SettingsResolver<'a> {
             lists,
             dialects: [Side::Source, Side::Target].map(dialect),
             named_in_file: ["SOURCEDEFS", "TARGETDEFS"].map(in_file),
-            commands: self.loader.command_files(self.folder).paths(),
+            commands: self.loader.command_files(self.folder).paths.clone(),
             has_own_source: options[Side::Source as usize].is_some() || named_for_file,
         })
     }

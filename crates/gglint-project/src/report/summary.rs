@@ -34,7 +34,7 @@ impl RunSummary {
         let mut summary = Self::default();
         let (mut gaps, mut problems) = (Vec::new(), Vec::new());
         let mut seen: Vec<&Arc<TableSet>> = Vec::new();
-        let mut snapshots = BTreeSet::new();
+        let (mut snapshots, mut last_bindings) = (BTreeSet::new(), None);
         for unit in units {
             let folder = &unit.folder;
             if let Some(manifest) = &folder.snapshot
@@ -63,8 +63,10 @@ impl RunSummary {
                 let unread = loaded.tables.problems().iter().map(Error::from);
                 problems.extend(unread.chain(loaded.failures.iter().cloned()));
             }
-            for (file, schemas) in unit.model().iter().flat_map(|model| model.bindings.ambiguous())
-            {
+            // The processes of a folder share their bindings.
+            let bindings = unit.model().map(|model| &model.bindings);
+            let bindings = bindings.filter(|&own| last_bindings.replace(own) != Some(own));
+            for (file, schemas) in bindings.iter().flat_map(|it| it.ambiguous()) {
                 let example = format!(
                     "{}={}",
                     schemas.first().map_or("", |it| it.as_str()),

@@ -1,6 +1,6 @@
 //! Picks the findings and the facts of a route that bear on an incident.
 
-use gglint_model::{Leg, Model};
+use gglint_model::{Leg, Mapping, Model};
 use gglint_names::{Case, same_ignoring_case};
 use gglint_project::Report;
 use gglint_rules::edits::outside_macros;
@@ -85,10 +85,12 @@ impl<'a> Findings<'a> {
         };
         let mut found = Vec::new();
         for (model, leg) in legs {
+            let mapping = leg.map(Leg::mapping);
+            let statement = mapping.map(|it| (it, Extent::of(it.statement().span, model)));
             let listed = self.near(model).filter_map(|it| Some((rank(it.0)?, it)));
             found.extend(listed.filter(|(_, (finding, _))| {
-                let is_placed = match leg {
-                    Some(leg) => concerns(finding, leg),
+                let is_placed = match &statement {
+                    Some((mapping, extent)) => concerns(finding, mapping, model, extent),
                     None if incident.facts.names_table() && is_in_mapping(finding, model) => false,
                     None => is_in_process(finding, model),
                 };
@@ -120,12 +122,18 @@ fn related(finding: &Finding) -> impl Iterator<Item = Span> {
     })
 }
 
-/// Whether a finding's span touches a statement, or the macro call that writes it.
-fn touches(span: Span, model: &Model, statement: Span) -> bool {
-    let own = model.parsed.files.in_host(outside_macros(&model.parsed, statement));
-    let is_call = own.written() != model.parsed.files.in_host(statement).written();
-    let overlaps = |it: Span| it.file == span.file && it.start <= span.end && span.start <= it.end;
-    overlaps(own) || (is_call && overlaps(model.parsed.files.in_host(statement)))
+/// Where a statement shows: its own text, and the macro call that writes it.
+struct Extent([Span; 2]);
+
+impl Extent {
+    fn of(statement: Span, model: &Model) -> Self {
+        let outer = model.parsed.files.in_host(outside_macros(&model.parsed, statement));
+        Self([outer, model.parsed.files.in_host(statement)])
+    }
+
+    fn touches(&self, span: Span) -> bool {
+        self.0.iter().any(|it| it.file == span.file && it.start <= span.end && span.start <= it.end)
+    }
 }
 
 fn is_in_process(finding: &Finding, model: &Model) -> bool {
@@ -133,7 +141,7 @@ fn is_in_process(finding: &Finding, model: &Model) -> bool {
     parsed.files.iter().any(|file| file.host().id == finding.span.file)
         // One script or payload may hold several processes.
         && (!parsed.root.is_derived()
-            || parsed.statements.iter().any(|it| touches(finding.span, model, it.span)))
+            || parsed.statements.iter().any(|it| Extent::of(it.span, model).touches(finding.span)))
 }
 
 fn is_in_mapping(finding: &Finding, model: &Model) -> bool {
@@ -141,13 +149,12 @@ fn is_in_mapping(finding: &Finding, model: &Model) -> bool {
         || model
             .entries
             .iter()
-            .any(|it| touches(finding.span, model, model.statement(it.statement).span))
+            .any(|it| Extent::of(model.statement(it.statement).span, model).touches(finding.span))
 }
 
-fn concerns(finding: &Finding, leg: &Leg) -> bool {
-    let (model, mapping) = (leg.model, leg.mapping());
-    let is_here = |span| touches(span, model, mapping.statement().span);
-    let names_table = || finding.tables().any(|it| leg.source().matches(it, Case::Insensitive));
+fn concerns(finding: &Finding, mapping: &Mapping, model: &Model, extent: &Extent) -> bool {
+    let is_here = |span| extent.touches(span);
+    let names_table = || finding.tables().any(|it| mapping.source.matches(it, Case::Insensitive));
     if is_here(finding.span) {
         return finding.tables().next().is_none() || names_table();
     }
