@@ -99,12 +99,13 @@ impl Analysis {
     }
 
     /// Reads every parameter file of the editor's folders and of the open files' projects, for a
-    /// request that must see them all. No rule is run.
+    /// request that must see them all. No rule is run, no definitions are used, and only the open
+    /// files have views.
     pub fn widened(&self, folders: &[PathBuf]) -> Result<Self, Error> {
         let options = WorkspaceOptions {
             live: true,
-            keep_models: true,
             skip_rules: true,
+            skip_definitions: true,
             ..WorkspaceOptions::default()
         };
         let mut wide = Self::with(self.workspace.sharing_definitions(options));
@@ -128,8 +129,8 @@ impl Analysis {
         Ok(wide)
     }
 
-    /// Each file of the reports, as each process reads it.
-    pub fn all_views(&self) -> impl Iterator<Item = FileView<'_>> {
+    /// Each file of the processes whose models were kept, as each of them reads it.
+    fn all_views(&self) -> impl Iterator<Item = FileView<'_>> {
         let workspace = &self.workspace;
         self.reports.iter().flat_map(move |report| {
             report.models().flat_map(move |model| {

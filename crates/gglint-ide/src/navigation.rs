@@ -72,7 +72,18 @@ fn defined_at(view: FileView, item: Item) -> Vec<Site> {
     }
 }
 
-/// The uses of a macro, a macro's parameter or a table, in every process of the report.
+/// Where the definitions declare the table that is named at an offset.
+pub fn table_declarations(view: FileView, offset: u32) -> Vec<Site> {
+    let item = cursor::at(view, offset).filter(|_| macros::at(view, offset).is_none());
+    let Some((_, item @ Item::Table { entry, .. })) = item else { return Vec::new() };
+    let is_declared = view.model.entries[entry].source.is_exact();
+    let mut all = if is_declared { defined_at(view, item) } else { Vec::new() };
+    all.retain(|site| matches!(site, Site::Definition(_)));
+    all
+}
+
+/// The uses of a macro, a macro's parameter or a table, in every process of the report. For a table,
+/// [`table_declarations`] has the declaration.
 pub fn references(view: FileView, offset: u32, with_declaration: bool) -> Vec<Site> {
     if let Some((_, named)) = macros::at(view, offset) {
         let mut mentions = Mentions::of(view, &named);
@@ -82,15 +93,13 @@ pub fn references(view: FileView, offset: u32, with_declaration: bool) -> Vec<Si
         let spans = in_order(mentions.spans.iter().map(|&span| view.report.sources.in_host(span)));
         return spans.into_iter().map(Site::from).collect();
     }
-    let Some((_, item @ Item::Table { entry, .. })) = cursor::at(view, offset) else {
+    let Some((_, item @ Item::Table { .. })) = cursor::at(view, offset) else {
         return Vec::new();
     };
-    let is_declared = with_declaration && view.model.entries[entry].source.is_exact();
-    let mut all = if is_declared { defined_at(view, item) } else { Vec::new() };
-    all.retain(|site| matches!(site, Site::Definition(_)));
     let spans = view.workspace.search(view.report, |process| uses(view, item, process));
-    all.extend(in_order(spans.into_iter()).into_iter().map(Site::from));
-    all
+    // An include may have appeared on disk since the report.
+    let spans = spans.into_iter().flatten().filter(|it| view.report.sources.get(it.file).is_some());
+    in_order(spans).into_iter().map(Site::from).collect()
 }
 
 /// The spans in this file that are related to the item at an offset. For a switch, they are the

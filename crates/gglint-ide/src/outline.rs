@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
-use gglint_model::{Scope, StatementId};
+use gglint_model::{Process, Scope, StatementId};
 use gglint_rules::edits::outside_macros;
-use gglint_source::Span;
+use gglint_source::{SourceFile, Span};
 use gglint_syntax::ExpansionKind;
 
 use super::{Analysis, FileView, entry_title};
@@ -27,10 +27,14 @@ pub struct Symbol {
 }
 
 pub fn symbols(view: FileView) -> Vec<Symbol> {
-    let (model, parsed, mut all) = (view.model, &view.model.parsed, Vec::new());
+    symbols_in(view.file, view.model)
+}
+
+fn symbols_in(file: &SourceFile, model: &Process) -> Vec<Symbol> {
+    let (parsed, mut all) = (&model.parsed, Vec::new());
     let mut add = |span: Span, kind, name: &dyn Fn() -> String| {
         let span = outside_macros(parsed, span).written();
-        if span.file == view.file.id {
+        if span.file == file.id {
             all.push(Symbol { name: name(), kind, span });
         }
     };
@@ -77,12 +81,22 @@ pub fn search(analysis: &Analysis, query: &str) -> Vec<Symbol> {
         !matches!(symbol.kind, Kind::Include)
             && query.split_whitespace().all(|word| name.contains(word))
     };
-    let files = analysis.all_views().filter(|view| seen.insert(view.file.path.clone()));
-    let found = files.flat_map(|view| {
-        let own = symbols(view).into_iter().filter(&is_wanted);
-        own.map(move |it| Symbol { span: view.file.span_in_host(it.span), ..it })
+    let in_process = |process: &Process| {
+        let files = process.parsed.files.iter().map(|file| {
+            let own = symbols_in(file, process).into_iter().filter(is_wanted).take(MAX_FOUND);
+            let own = own.map(|it| Symbol { span: file.span_in_host(it.span), ..it });
+            (file.path.clone(), Vec::from_iter(own))
+        });
+        Vec::from_iter(files)
+    };
+    let files = analysis.reports().iter().flat_map(|report| {
+        let processes = analysis.workspace.search(report, in_process).into_iter();
+        let found = processes.take(report.summaries().count()).flatten();
+        // An include may have appeared on disk since the report.
+        found.filter(|(_, own)| own.iter().all(|it| report.sources.get(it.span.file).is_some()))
     });
-    found.take(MAX_FOUND).collect()
+    let files = files.filter(|(path, _)| seen.insert(path.clone()));
+    files.flat_map(|(_, own)| own).take(MAX_FOUND).collect()
 }
 
 /// The line ranges that fold: each switch's scope, each trail's tables, and each macro or

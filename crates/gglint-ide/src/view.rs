@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gglint_model::{EntryId, MapEntry, Mapping, Model, StatementId};
+use gglint_model::{EntryId, MapEntry, Mapping, Model, Process, StatementId};
 use gglint_names::Name;
 use gglint_project::{Report, Workspace};
 use gglint_rules::edits::outside_macros;
@@ -93,7 +93,7 @@ pub(crate) fn overlaps(a: Span, b: Span) -> bool {
 }
 
 /// An entry's source and target, such as `HR.* → HR_DR.*`.
-pub(crate) fn entry_title(model: &Model, entry: &MapEntry) -> String {
+pub(crate) fn entry_title(model: &Process, entry: &MapEntry) -> String {
     let source = entry.source.folded(model.database(Side::Source));
     match &entry.target {
         Some(target) => format!("{source} → {}", target.folded(model.database(Side::Target))),

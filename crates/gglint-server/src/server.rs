@@ -232,7 +232,12 @@ impl LanguageServer for Server {
             let uri = Some(&text_document.uri).filter(|uri| session.is_own(uri))?;
             let wide =
                 session.whole_project().ok().and_then(|all| session.read_in(&all, uri, answer));
-            wide.unwrap_or_else(|| session.read(uri, answer))
+            let uses = wide.unwrap_or_else(|| session.read(uri, answer));
+            let declared = session.read(uri, |view, convert| {
+                let at = with_declaration.then(|| convert.offset(view, position))?;
+                convert.locations(navigation::table_declarations(view, at))
+            });
+            [declared, uses].into_iter().flatten().reduce(|first, second| [first, second].concat())
         };
         self.worker.request(search).await
     }

@@ -243,8 +243,8 @@ impl TableStore {
             let name = match change {
                 Change::AddIndex(..) => table.indexes.last().and_then(|index| index.name.as_ref()),
                 Change::RenameKey(_, name) => {
-Some(name).filter(|_| table.indexes.iter().any(|it| is_named(&it.name, name)))
-}
+                    Some(name).filter(|_| table.indexes.iter().any(|it| is_named(&it.name, name)))
+                }
                 _ => None,
             };
             if let Some((by_index, name)) = self.by_index.as_mut().zip(name) {

@@ -9,7 +9,7 @@ use gglint_tables::Side;
 use super::{CommandPaths, FileList, SetKey};
 
 /// The definitions files that one process has by itself. Each array is indexed by [`Side`].
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct DefinitionFiles {
     /// The files that the user names, or else the ones around the parameter file.
     pub lists: [FileList; 2],

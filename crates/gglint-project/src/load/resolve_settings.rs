@@ -134,6 +134,9 @@ impl<'a> SettingsResolver<'a> {
     /// out what depends on the file's text, such as SOURCEDEFS and the login.
     pub fn definition_files(&self, process: Option<&Process>) -> Result<DefinitionFiles, Error> {
         let (config, options) = (&self.folder.config, self.loader.option_defs()?);
+        if self.loader.options.skip_definitions {
+            return Ok(DefinitionFiles::default());
+        }
         let own = config.for_file(self.path);
         let by_login = process.and_then(|it| Some((it.own_side(), self.login(it)?.defs.clone()?)));
         let named = [Side::Source, Side::Target].map(|side| {

@@ -11,7 +11,7 @@ use std::sync::mpsc::{Receiver, Sender};
 
 use gglint_embedded::HostKind;
 use gglint_model::{Activity, Definitions, Process, SchemaBindings, parallel};
-use gglint_source::{FileId, Span};
+use gglint_source::FileId;
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -175,17 +175,10 @@ impl Workspace {
         self.loader.definitions.take_pending()
     }
 
-    /// Collects the spans that `find` gives for each process and neighbour of the latest report. A
-    /// process whose tree was not kept is parsed again, which costs far less than keeping every
-    /// tree.
-    pub fn search(
-        &self,
-        report: &Report,
-        find: impl Fn(&Process) -> Vec<Span> + Sync,
-    ) -> Vec<Span> {
-        let found = parallel::map(&report.units, 1, |unit| find(&unit.process(&self.loader)));
-        // An include may have appeared on disk since the report.
-        found.into_iter().flatten().filter(|span| report.sources.get(span.file).is_some()).collect()
+    /// What `find` gives for each process of the latest report, and then for each neighbour. A
+    /// process whose tree was not kept is parsed again, so that the trees are never all in memory.
+    pub fn search<T: Send>(&self, report: &Report, find: impl Fn(&Process) -> T + Sync) -> Vec<T> {
+        parallel::map(&report.units, 1, |unit| find(&unit.process(&self.loader)))
     }
 
     /// Checks each pump and Replicat with the processes that feed it. The first `reported` units are
