@@ -20,6 +20,13 @@ fn changed_to_upper(text: &str) -> Text {
     upper.to_uppercase()
 }
 
+/// Whether two texts differ at most in the case of ASCII letters.
+#[inline(always)]
+pub fn same_ignoring_ascii_case(a: &[u8], b: &str) -> bool {
+    // Most words that match have the same case too, and that test takes eight bytes at a time.
+    a.len() == b.len() && (a == b.as_bytes() || a.eq_ignore_ascii_case(b.as_bytes()))
+}
+
 /// Whether the word is one of these ASCII keywords, in any letter case.
 #[inline]
 pub fn is_one_of(word: &str, keywords: &[&str]) -> bool {
@@ -52,17 +59,23 @@ fn hash_and_bits(bytes: &[u8]) -> (u64, u64) {
 }
 
 /// Like [`ascii_caseless_hash`], for any Unicode text.
-#[inline]
+#[inline(always)]
 pub fn caseless_hash(text: &str) -> u64 {
     match hash_and_bits(text.as_bytes()) {
         (hash, bits) if bits & 0x8080_8080_8080_8080 == 0 => hash,
-        _ => ascii_caseless_hash(upper(text).as_bytes()),
+        _ => hash_of_upper(text),
     }
+}
+
+#[cold]
+fn hash_of_upper(text: &str) -> u64 {
+    ascii_caseless_hash(upper(text).as_bytes())
 }
 
 #[inline]
 pub fn same_ignoring_case(a: &str, b: &str) -> bool {
-    a.eq_ignore_ascii_case(b) || (!a.is_ascii() && !b.is_ascii() && upper(a) == upper(b))
+    same_ignoring_ascii_case(a.as_bytes(), b)
+        || (!a.is_ascii() && !b.is_ascii() && upper(a) == upper(b))
 }
 
 /// A hash key that ignores letter case.

@@ -11,7 +11,8 @@ mod trigram_index;
 
 pub use case::Case;
 pub use caseless::{
-    Caseless, ascii_caseless_hash, caseless_hash, is_one_of, same_ignoring_case, upper,
+    Caseless, ascii_caseless_hash, caseless_hash, is_one_of, same_ignoring_ascii_case,
+    same_ignoring_case, upper,
 };
 pub use database::Database;
 pub use name::{Name, NameKind};

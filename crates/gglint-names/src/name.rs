@@ -61,7 +61,7 @@ impl Name {
     }
 
     /// A hash of the text that ignores letter case.
-    #[inline]
+    #[inline(always)]
     pub fn key(&self) -> u64 {
         crate::caseless::caseless_hash(&self.text)
     }
@@ -124,6 +124,10 @@ impl Name {
             _ if self.is_star() => true,
             (NameKind::Exact, NameKind::Exact) if !self.quoted && !other.quoted => {
                 same_ignoring_case(&self.text, &other.text)
+            }
+            // An unquoted wildcard matches any case, so the other name needs no folding.
+            (NameKind::Wildcard, NameKind::Exact) if !self.quoted => {
+                self.matches(&other.text, case)
             }
             (_, NameKind::Exact) => self.matches(&other.folded(case), case),
             (NameKind::Wildcard, NameKind::Wildcard) if !self.quoted || other.quoted => {

@@ -51,16 +51,24 @@ impl Pattern {
     /// Whether the pattern names one table.
     #[inline]
     pub fn is_exact(&self) -> bool {
-        self.parts().all(Name::is_exact)
+        !self.has_wildcard() && !self.has_unknown()
     }
 
+    #[inline]
     pub fn has_wildcard(&self) -> bool {
-        self.parts().any(|part| part.kind == NameKind::Wildcard)
+        self.has_part(NameKind::Wildcard)
     }
 
     /// Whether a template placeholder hides part of the name.
+    #[inline]
     pub fn has_unknown(&self) -> bool {
-        self.parts().any(|part| part.kind == NameKind::Unknown)
+        self.has_part(NameKind::Unknown)
+    }
+
+    #[inline]
+    fn has_part(&self, kind: NameKind) -> bool {
+        let is = |part: &Option<Name>| part.as_ref().is_some_and(|part| part.kind == kind);
+        self.table.kind == kind || is(&self.schema) || is(&self.container)
     }
 
     pub fn folded(&self, case: impl Into<Case>) -> TableName {

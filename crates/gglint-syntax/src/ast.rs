@@ -346,8 +346,16 @@ impl Clause {
 
 impl Expr {
     /// Calls `visit` for this expression and every one inside it, outer ones first.
+    #[inline(always)]
     pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        use ExprKind::{Call, Chain, Parenthesized, Prefix};
         visit(self);
+        if matches!(self.kind, Call { .. } | Parenthesized(_) | Prefix(..) | Chain(..)) {
+            self.walk_inside(visit);
+        }
+    }
+
+    fn walk_inside<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
         match &self.kind {
             ExprKind::Call { args: Some(args), .. } => args.iter().for_each(|arg| arg.walk(visit)),
             ExprKind::Parenthesized(inner) | ExprKind::Prefix(_, inner) => inner.walk(visit),

@@ -88,8 +88,8 @@ pub(crate) fn parameter_in(
     let bytes = &lexer.text.as_bytes()[lexeme.range()];
     let at = bytes.iter().position(|&byte| byte == lexer.macro_char)?;
     let begins = |name: &[u8]| {
-        bytes[at..].get(..name.len()).is_some_and(|head| head.eq_ignore_ascii_case(name))
-            && !bytes.get(at + name.len()).is_some_and(u8::is_ascii_alphanumeric)
+        !bytes.get(at + name.len()).is_some_and(u8::is_ascii_alphanumeric)
+            && bytes[at..].get(..name.len()).is_some_and(|head| head.eq_ignore_ascii_case(name))
     };
     let matching = parameters.iter().enumerate().filter(|(_, name)| begins(name.as_bytes()));
     let (index, name) = matching.max_by_key(|(_, name)| name.len())?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gglint_names::Text;
+use gglint_names::{Text, same_ignoring_ascii_case};
 use gglint_source::{SourceFile, Span};
 
 use crate::lexer::Kind;
@@ -40,7 +40,10 @@ pub(crate) struct Token {
 /// macro's body into its argument.
 #[inline]
 pub(crate) fn span_of(tokens: &[Token]) -> Span {
-    let first = tokens[0].span;
+    let (first, last) = (tokens[0].span, tokens[tokens.len() - 1].span);
+    if last.origin == first.origin {
+        return first.to(last);
+    }
     let last = tokens.iter().rfind(|last| last.span.origin == first.origin);
     last.map_or(first, |last| first.to(last.span))
 }
@@ -56,12 +59,17 @@ impl Texts {
         self.0[token.file as usize].slice(token.span)
     }
 
+    /// The same as [`Self::raw`], without the cost of finding where characters start.
+    #[inline(always)]
+    pub fn bytes(&self, token: &Token) -> &[u8] {
+        &self.0[token.file as usize].text.as_bytes()[token.span.range()]
+    }
+
     /// Whether `token` is this keyword, in any letter case.
-    #[inline]
+    #[inline(always)]
     pub fn is(&self, token: &Token, keyword: &str) -> bool {
         (token.span.end - token.span.start) as usize == keyword.len()
-            && self.0[token.file as usize].text.as_bytes()[token.span.range()]
-                .eq_ignore_ascii_case(keyword.as_bytes())
+            && same_ignoring_ascii_case(self.bytes(token), keyword)
     }
 
     /// The token's text, with passwords masked.

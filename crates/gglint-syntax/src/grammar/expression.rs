@@ -11,15 +11,22 @@ pub(super) fn expression<'a>() -> impl Rule<'a, Expr> {
     custom(parse_chain)
 }
 
+#[inline(always)]
 fn parse_chain(input: &mut Cursor<'_, '_>) -> Result<Expr, EmptyErr> {
-    let first = parse_operand(input, MAX_PREFIXES)?;
+    let first = parse_operand(input, MAX_PREFIXES);
     // Most values are a single operand, so this check skips the search for operators.
     if input.peek_ref().is_none_or(|next| matches!(next.kind, Kind::Comma | Kind::Close)) {
-        return Ok(first);
+        return first;
     }
+    parse_links(first?, input)
+}
+
+/// Parses the operators and operands that follow the first operand.
+#[inline(never)]
+fn parse_links(first: Expr, input: &mut Cursor<'_, '_>) -> Result<Expr, EmptyErr> {
     let operand = required(custom(|input| parse_operand(input, MAX_PREFIXES)), Expected::Operand);
     let link = operator(|kind| kind != OperatorKind::Not).then(operand);
-    let links = input.parse(link.repeated().collect().map(ShortList::into_vec))?;
+    let links = input.parse(items(link, empty()))?;
     Ok(match links.last() {
         Some((_, last)) => {
             let span = first.span.to(last.span);
@@ -35,6 +42,7 @@ fn parse_operand(input: &mut Cursor<'_, '_>, prefixes: usize) -> Result<Expr, Em
     let prefix = operator(|kind| !matches!(kind, And | Or | Multiply | Divide | Remainder));
     let inner = custom(move |input| parse_operand(input, prefixes - 1));
     let kind = match input.peek_ref().ok_or_else(EmptyErr::default)? {
+        token if token.kind == Kind::Close => return Err(EmptyErr::default()),
         token if token.kind == Kind::String => {
             input.skip();
             ExprKind::String(texts.unquoted(token))
@@ -86,11 +94,14 @@ fn row_image<'a>() -> impl Rule<'a, ExprKind> {
 fn reference<'a>() -> impl Rule<'a, ExprKind> {
     run(is_name_part).map_with(|tokens, extra| {
         let texts = extra.state().texts;
-        let may_be_number = matches!(texts.raw(&tokens[0]).as_bytes(), [b'0'..=b'9' | b'.', ..]);
+        let may_be_number = matches!(texts.bytes(&tokens[0]), [b'0'..=b'9' | b'.', ..]);
         if has(tokens, Kind::Placeholder) {
             ExprKind::Unknown
-        } else if may_be_number && texts.joined(tokens).parse::<f64>().is_ok() {
-            ExprKind::Number(texts.joined(tokens))
+        } else if may_be_number
+            && let text = texts.joined(tokens)
+            && (text.bytes().all(|byte| byte.is_ascii_digit()) || text.parse::<f64>().is_ok())
+        {
+            ExprKind::Number(text)
         } else if has(tokens, Kind::Dot) {
             let parts =
                 tokens.split(|token| token.kind == Kind::Dot).filter(|part| !part.is_empty());
@@ -117,15 +128,15 @@ fn operator_kind(texts: &Texts, token: &Token) -> Option<OperatorKind> {
         Kind::Word if texts.is(token, "AND") => OperatorKind::And,
         Kind::Word if texts.is(token, "OR") => OperatorKind::Or,
         Kind::Word if texts.is(token, "NOT") => OperatorKind::Not,
-        Kind::Operator => match texts.raw(token) {
-            "+" => OperatorKind::Add,
-            "-" => OperatorKind::Subtract,
-            "*" => OperatorKind::Multiply,
-            "\\" => OperatorKind::Remainder,
-            "<" => OperatorKind::Less,
-            "<=" => OperatorKind::LessOrEqual,
-            ">" => OperatorKind::Greater,
-            ">=" => OperatorKind::GreaterOrEqual,
+        Kind::Operator => match texts.bytes(token) {
+            b"+" => OperatorKind::Add,
+            b"-" => OperatorKind::Subtract,
+            b"*" => OperatorKind::Multiply,
+            b"\\" => OperatorKind::Remainder,
+            b"<" => OperatorKind::Less,
+            b"<=" => OperatorKind::LessOrEqual,
+            b">" => OperatorKind::Greater,
+            b">=" => OperatorKind::GreaterOrEqual,
             _ => OperatorKind::NotEqual,
         },
         _ => return None,

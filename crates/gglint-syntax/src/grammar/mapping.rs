@@ -22,34 +22,52 @@ pub(super) fn statement<'a>() -> impl Rule<'a, Box<MapStatement>> {
     mapping.then_ignore(required(end(), Expected::Option).or_not())
 }
 
+/// Parses a name that has one to three parts, with dots between them.
 #[inline(always)]
 fn parse_table_name(input: &mut Cursor<'_, '_>) -> Result<ObjectName, EmptyErr> {
-    let texts = input.state().texts;
-    let tokens = parse_name_tokens(input)?;
-    // The node and the volume of a NonStop name stay together.
-    let mut parts = tokens.rsplitn(3, |token| token.kind == Kind::Dot);
-    let mut next = || parts.next().map(|part| name(texts, part, Name::part));
-    let table = next().ok_or_else(EmptyErr::default)?;
-    let pattern = Pattern { table, schema: next(), container: next() };
+    let (start, texts) = (input.cursor(), input.state().texts);
+    let mut tokens = input.parse(required(value(), Expected::TableName))?;
+    // IBM i names a member as `library/file(member)`.
+    if input.peek_ref().is_some_and(|next| next.kind == Kind::Open) && has(tokens, Kind::Slash) {
+        input.parse(parenthesised(value()).or_not())?;
+        tokens = input.slice_since(&start..);
+    }
+    let (qualifier, table) = split_at_last_dot(tokens);
+    let (container, schema) = qualifier.map(split_at_last_dot).unzip();
+    let container = container.flatten();
+    let fault = match table.is_empty() || schema.is_some_and(<[_]>::is_empty) {
+        true => Some(Expected::NamePart),
+        false => container.and_then(|tokens| container_fault(texts, tokens)),
+    };
+    if let Some(expected) = fault {
+        return fail(input, expected, tokens.len());
+    }
+    let pattern = Pattern {
+        container: container.map(|part| name(texts, part, Name::part)),
+        schema: schema.map(|part| name(texts, part, Name::part)),
+        table: name(texts, table, Name::part),
+    };
     Ok(ObjectName { pattern, span: span_of(tokens) })
 }
 
-/// Takes the tokens of a name that has one to three parts, with dots between them.
-fn parse_name_tokens<'a>(input: &mut Cursor<'a, '_>) -> Result<Tokens<'a>, EmptyErr> {
-    // IBM i names a member as `library/file(member)`.
-    let member = parenthesised(value());
-    let start = input.cursor();
-    let mut tokens = input.parse(required(value(), Expected::TableName))?;
-    if has(tokens, Kind::Slash) && input.parse(member.or_not())?.is_some() {
-        tokens = input.slice_since(&start..);
+/// The tokens before the last dot, if there is a dot, and the tokens after it.
+#[inline(always)]
+fn split_at_last_dot(tokens: Tokens) -> (Option<Tokens>, Tokens) {
+    match tokens.iter().rposition(|token| token.kind == Kind::Dot) {
+        Some(dot) => (Some(&tokens[..dot]), &tokens[dot + 1..]),
+        None => (None, tokens),
     }
+}
+
+/// What is wrong with the part of a name that stands before its schema.
+fn container_fault(texts: &Texts, tokens: Tokens) -> Option<Expected> {
     let mut parts = tokens.split(|token| token.kind == Kind::Dot);
     match parts.try_fold(0, |count, part| (!part.is_empty()).then_some(count + 1)) {
-        None => fail(input, Expected::NamePart, tokens.len()),
-        // A NonStop source is `\NODE.$VOLUME.SUBVOLUME.FILE`.
-        Some(4) if input.state().texts.is(&tokens[0], "\\") => Ok(tokens),
-        Some(4..) => fail(input, Expected::FewerParts, tokens.len()),
-        Some(_) => Ok(tokens),
+        None => Some(Expected::NamePart),
+        Some(1) => None,
+        // A NonStop source is `\NODE.$VOLUME.SUBVOLUME.FILE`, whose node and volume stay together.
+        Some(2) if texts.is(&tokens[0], "\\") => None,
+        Some(_) => Some(Expected::FewerParts),
     }
 }
 

@@ -13,6 +13,7 @@ use chumsky::input::InputRef;
 use chumsky::prelude::*;
 use chumsky::primitive::select_ref;
 use gglint_names::{Name, Text, upper};
+use smallvec::SmallVec;
 
 use crate::lexer::Kind;
 use crate::token::{Gap, Secrecy, Texts, Token, span_of};
@@ -53,9 +54,8 @@ struct Context<'a> {
 pub(crate) struct Outcome {
     pub keyword: Keyword,
     pub body: Body,
-    pub failure: Option<Failure>,
-    /// The faults in later options of a TABLE or MAP.
-    pub later_failures: Vec<Failure>,
+    /// The faults in order. Only a TABLE or MAP can have more than one.
+    pub failures: Vec<Failure>,
     pub has_unknown_option: bool,
 }
 
@@ -83,11 +83,12 @@ pub(crate) fn parse(texts: &Texts, tokens: &[Token], is_mapping: bool) -> Outcom
         let arguments = argument::statement().lazy().parse_with_state(rest, &mut state);
         (name, arguments.into_output().map(Body::Parameter))
     };
-    let Context { failure, recovered, has_unknown_option, .. } = state.0;
-    let mut failures = recovered.into_iter().chain(failure);
-    let (failure, later_failures) = (failures.next(), failures.collect());
+    let Context { failure, recovered: mut failures, has_unknown_option, .. } = state.0;
+    if let Some(last) = failure {
+        failures.push(last);
+    }
     let (keyword, body) = (keyword(texts, name), body.unwrap_or(Body::Unknown));
-    Outcome { keyword, body, failure, later_failures, has_unknown_option }
+    Outcome { keyword, body, failures, has_unknown_option }
 }
 
 #[inline]
@@ -127,8 +128,9 @@ fn word<'a>(keywords: &'static [&'static str]) -> impl Rule<'a, &'a Token> {
         #[inline(always)]
         move |input: &mut Cursor<'a, '_>| {
             let (tokens, texts) = (rest(input), input.state().texts);
-            let is_keyword =
-                |first: &&Token| keywords.iter().any(|keyword| texts.is(first, keyword));
+            let is_keyword = |first: &&Token| {
+                first.kind == Kind::Word && keywords.iter().any(|keyword| texts.is(first, keyword))
+            };
             let is_name = || {
                 tokens.get(1).is_some_and(|next| {
                     next.kind == Kind::Equal || (next.gap == Gap::None && is_name_part(next.kind))
@@ -146,31 +148,22 @@ fn commas<'a>() -> impl Rule<'a, ()> {
 
 /// Items with `separator` before, between and after them.
 fn items<'a, O>(item: impl Rule<'a, O>, separator: impl Rule<'a, ()>) -> impl Rule<'a, Vec<O>> {
-    separator.ignore_then(item.then_ignore(separator).repeated().collect().map(ShortList::into_vec))
-}
-
-/// A list that starts with room for two items. Most lists have no more, and a `Vec` would start
-/// with room for four.
-struct ShortList<T>(Vec<T>);
-
-impl<T> ShortList<T> {
-    fn into_vec(self) -> Vec<T> {
-        self.0
-    }
-}
-
-impl<T> FromIterator<T> for ShortList<T> {
-    #[inline]
-    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
-        let mut list = Vec::new();
-        for item in items {
-            if list.is_empty() {
-                list = Vec::with_capacity(2);
+    // Nodes are large, and chumsky's `collect` would copy each of them several times.
+    custom(move |input: &mut Cursor<'a, '_>| {
+        let mut list = SmallVec::<[O; 4]>::new();
+        loop {
+            input.parse(separator)?;
+            let before = input.save();
+            match input.parse(item) {
+                Ok(next) => list.push(next),
+                Err(_) => break input.rewind(before),
             }
-            list.push(item);
         }
-        Self(list)
-    }
+        // Commands that keep every tree would otherwise hold much spare room.
+        let mut exact = Vec::with_capacity(list.len());
+        exact.extend(list.drain(..));
+        Ok(exact)
+    })
 }
 
 fn parenthesised<'a, O>(inside: impl Rule<'a, O>) -> impl Rule<'a, O> {

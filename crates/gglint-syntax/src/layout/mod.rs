@@ -77,21 +77,4 @@ impl Layout {
         let started = &self.items[..self.items.partition_point(|it| it.span.start <= offset)];
         started.iter().filter(move |item| offset < item.span.end)
     }
-
-    /// The spans of the parts of the dotted name that starts at `start`, as written: a part keeps
-    /// its quotes, and may be a macro's parameter. A part that was left out has an empty span.
-    pub fn name_parts(&self, start: u32) -> Vec<Span> {
-        let rest = self.file.span(start as usize..self.file.text.len());
-        let (mut parts, mut part) = (Vec::new(), rest.at_start());
-        for token in self.tokens_in(rest) {
-            match self.text(token.span) {
-                "," | ";" | "(" | ")" | "=" | "&" => break,
-                _ if token.kind.is_trivia() => break,
-                "." => parts.push(std::mem::replace(&mut part, token.span.at_end())),
-                _ => part.end = token.span.end,
-            }
-        }
-        parts.push(part);
-        parts
-    }
 }

@@ -5,14 +5,16 @@ mod refine;
 
 use std::ops::Range;
 
+use gglint_names::same_ignoring_ascii_case;
 use logos::Logos;
 
 pub(crate) use self::comments::{comment_body, directive_in};
 pub(crate) use self::refine::{has_open_tag, tag_len};
 use crate::text::line_len;
 
+/// A kind without a pattern comes from [`Kind::of_punctuation`] or from [`Lexer::refine`].
 #[derive(Logos, Clone, Copy, Debug, PartialEq, Eq)]
-#[logos(skip r"[ \t\x0B\x0C\x1A]+")]
+#[logos(utf8 = false)]
 #[logos(
     subpattern letter = r"[A-Za-z0-9_\u{A1}-\u{1FFF}\u{3003}-\u{FEFE}\u{FF21}-\u{FFFD}\u{10000}-\u{10FFFF}]"
 )]
@@ -51,17 +53,11 @@ pub(crate) enum Kind {
     /// Jinja's `{% … %}` or `{# … #}`.
     #[regex(r"\{[{%#]")]
     Tag,
-    #[token(",")]
     Comma,
-    #[token(";")]
     Semicolon,
-    #[token("(")]
     Open,
-    #[token(")")]
     Close,
-    #[token(".")]
     Dot,
-    #[token("=")]
     Equal,
     #[regex(r"[-+*\\<>]|<>|!=|<=|>=")]
     Operator,
@@ -81,6 +77,21 @@ pub(crate) enum Kind {
 }
 
 impl Kind {
+    /// The signs that are a whole lexeme whatever follows them. They are about half of all lexemes,
+    /// and starting the state machine for one byte would cost several times as much.
+    #[inline(always)]
+    fn of_punctuation(byte: u8) -> Option<Self> {
+        Some(match byte {
+            b',' => Self::Comma,
+            b';' => Self::Semicolon,
+            b'(' => Self::Open,
+            b')' => Self::Close,
+            b'.' => Self::Dot,
+            b'=' => Self::Equal,
+            _ => return None,
+        })
+    }
+
     /// Whether the lexeme is white space. The lexer skips plain blanks without a lexeme.
     pub fn is_space(self) -> bool {
         matches!(self, Self::Newline | Self::OddSpace)
@@ -130,10 +141,16 @@ impl<'a> Lexer<'a> {
         &self.text[self.at..]
     }
 
-    /// Whether `lexeme` is this keyword, in any letter case.
+    /// Whether the next byte is this sign, with no blank before it.
     #[inline]
+    pub fn is_at(&self, sign: u8) -> bool {
+        self.text.as_bytes().get(self.at) == Some(&sign)
+    }
+
+    /// Whether `lexeme` is this keyword, in any letter case.
+    #[inline(always)]
     pub fn is(&self, lexeme: Lexeme, keyword: &str) -> bool {
-        self.text.as_bytes()[lexeme.range()].eq_ignore_ascii_case(keyword.as_bytes())
+        same_ignoring_ascii_case(&self.text.as_bytes()[lexeme.range()], keyword)
     }
 
     /// The next lexeme that is not a line end, a comment or `&`.
@@ -187,17 +204,23 @@ impl Lexer<'_> {
     /// The same as `next`, but inlined into the reader's main loop, which sees every lexeme.
     #[inline(always)]
     pub fn next_inline(&mut self) -> Option<Lexeme> {
-        let mut logos = Kind::lexer(self.rest());
+        let (bytes, mut start) = (self.text.as_bytes(), self.at);
+        while matches!(bytes.get(start)?, b' ' | b'\t' | 0x0B | 0x0C | 0x1A) {
+            start += 1;
+        }
+        if let Some(kind) = Kind::of_punctuation(bytes[start]) {
+            self.at = start + 1;
+            return Some(Lexeme { kind, start, end: self.at });
+        }
+        let mut logos = Kind::lexer(&bytes[start..]);
         let kind = logos.next()?.unwrap_or(Kind::Other);
-        let (start, end) = (self.at + logos.span().start, self.at + logos.span().end);
-        let bytes = self.text.as_bytes();
+        let end = start + logos.span().end;
         let is_final = match kind {
             Kind::Word => {
                 let may_be_comment = end - start == "COMMENT".len() && bytes[start] | 0x20 == b'c';
                 !may_be_comment && bytes[end - 1] != b'$'
             }
-            Kind::Newline | Kind::Comma | Kind::Open | Kind::Close | Kind::Equal => true,
-            Kind::Dot | Kind::Semicolon => true,
+            Kind::Newline => true,
             Kind::Function | Kind::Operator => bytes[start] != self.macro_char,
             _ => false,
         };

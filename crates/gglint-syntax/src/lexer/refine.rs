@@ -115,6 +115,10 @@ fn quoted_text(kind: Kind, text: &str) -> Option<(Kind, usize)> {
     let bytes = text.as_bytes();
     let (mut at, mut result) = (1, kind);
     loop {
+        // Of the bytes that the arms below look for, only `{` comes after the quotes in ASCII.
+        while bytes.get(at).is_some_and(|&byte| byte > b'\'' && byte != b'{') {
+            at += 1;
+        }
         match bytes[at..] {
             _ if kind == Kind::Curly => break,
             [] | [b'\r' | b'\n', ..] => break,

@@ -65,7 +65,7 @@ impl Reader<'_> {
         lexer: &Lexer,
         lexeme: Lexeme,
     ) -> bool {
-        if lexeme.kind != Kind::Word || self.gap == Gap::None || lexer.rest().starts_with('.') {
+        if lexeme.kind != Kind::Word || self.gap == Gap::None || lexer.is_at(b'.') {
             return true;
         }
         if starts_mapping(lexer, lexeme) {
@@ -163,14 +163,16 @@ fn end_of_group(lexer: &LookAhead, mut depth: usize) -> Option<usize> {
 
 /// Whether the lexeme is MAP or TABLE before a dotted name, and so cannot be a column or an
 /// option's value.
-#[inline]
-fn starts_mapping(lexer: &Lexer, lexeme: Lexeme) -> bool {
-    (lexer.is(lexeme, "MAP") || lexer.is(lexeme, "TABLE")) && {
-        let mut ahead = lexer.clone();
-        ahead.next().is_some_and(|owner| match owner.kind {
-            Kind::Macro | Kind::Placeholder => true,
-            Kind::Word | Kind::Quoted | Kind::Operator => ahead.rest().starts_with(['.', '*']),
-            _ => false,
-        })
-    }
+#[inline(always)]
+pub(super) fn starts_mapping(lexer: &Lexer, lexeme: Lexeme) -> bool {
+    (lexer.is(lexeme, "MAP") || lexer.is(lexeme, "TABLE")) && is_before_dotted_name(lexer)
+}
+
+fn is_before_dotted_name(lexer: &Lexer) -> bool {
+    let mut ahead = lexer.clone();
+    ahead.next().is_some_and(|owner| match owner.kind {
+        Kind::Macro | Kind::Placeholder => true,
+        Kind::Word | Kind::Quoted | Kind::Operator => ahead.is_at(b'.') || ahead.is_at(b'*'),
+        _ => false,
+    })
 }

@@ -80,11 +80,12 @@ impl Reader<'_> {
         let mut outcome =
             grammar::parse(&self.texts, &pending.tokens[written(pending)], is_mapping);
         // A mapping that lacks its `;` or `)` may have swallowed a login.
-        let is_odd = outcome.failure.is_some() || outcome.has_unknown_option;
+        let is_odd = !outcome.failures.is_empty() || outcome.has_unknown_option;
         if is_mapping && is_odd && self.hide_passwords(&mut pending.tokens) {
             outcome = grammar::parse(&self.texts, &pending.tokens[written(pending)], is_mapping);
         }
-        let grammar::Outcome { keyword, mut body, failure, later_failures, .. } = outcome;
+        let grammar::Outcome { keyword, mut body, failures, .. } = outcome;
+        let failure = failures.first().copied();
         let is_unknown_word = !is_mapping && !self.host.is_parameter(&keyword.text);
         let is_excused = self.has_undecodable(&pending.tokens) || pending.is_broken;
         let error = match failure {
@@ -98,7 +99,7 @@ impl Reader<'_> {
             let lost_end =
                 failure.and_then(|_| self.also_missing_semicolon(pending, &keyword, &error));
             self.report(error);
-            for later in later_failures {
+            for &later in failures.iter().skip(1) {
                 diagnose(&self.texts, &pending.tokens[written(pending)], later)
                     .into_iter()
                     .for_each(|it| self.report(it));

@@ -153,7 +153,7 @@ impl Reader<'_> {
         let is_owner = self.pending.form == Form::Mapping
             && self.pending.is_open()
             && self.gap == Gap::Space
-            && lexer.rest().starts_with('.');
+            && lexer.is_at(b'.');
         if !(is_name && (is_call || is_owner || frame.call.is_some())) {
             if is_in_value || !self.foreign_comment(frame, lexer, name) {
                 let kind = if text.starts_with('$') { Kind::Placeholder } else { Kind::Word };

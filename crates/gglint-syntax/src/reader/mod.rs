@@ -207,9 +207,11 @@ impl<'h> Reader<'h> {
                     self.widen_gap(Gap::Line);
                 }
                 Kind::Word if frame.call.is_some() && self.substitute(frame, lexer, lexeme) => {}
-                Kind::Word | Kind::Comma | Kind::Open | Kind::Close | Kind::Dot | Kind::Equal => {
+                Kind::Word | Kind::Function | Kind::Operator => self.accept(frame, lexer, lexeme),
+                Kind::Comma | Kind::Open | Kind::Close | Kind::Dot | Kind::Equal => {
                     self.accept(frame, lexer, lexeme);
                 }
+                Kind::Semicolon => self.semicolon(frame, lexer, lexeme),
                 _ => self.read_rare(frame, lexer, lexeme),
             }
         }
@@ -220,7 +222,6 @@ impl<'h> Reader<'h> {
         match lexeme.kind {
             Kind::Comment if self.dashes_in_password(frame, lexer, lexeme) => {}
             Kind::Comment => self.comment(frame, lexer, lexeme),
-            Kind::Semicolon => self.semicolon(frame, lexer, lexeme),
             Kind::Ampersand if self.is_continuation(lexer) => self.widen_gap(Gap::Continued),
             Kind::Macro => self.macro_name(frame, lexer, lexeme),
             Kind::Tag => self.tag(frame, lexer, lexeme),

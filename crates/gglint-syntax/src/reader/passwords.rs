@@ -132,7 +132,9 @@ impl Reader<'_> {
             return self.parsed.secrets.push(last.span.written());
         }
         let text = self.texts.raw(last);
-        if text.bytes().any(|byte| b" =/:".contains(&byte)) && !secrets::find(text).is_empty() {
+        if text.bytes().any(|byte| matches!(byte, b' ' | b'=' | b'/' | b':'))
+            && !secrets::find(text).is_empty()
+        {
             last.secrecy = Secrecy::Partial;
         }
     }

@@ -2,6 +2,7 @@
 
 use gglint_names::is_one_of;
 
+use super::continuation::starts_mapping;
 use super::pending_statement::Form;
 use super::recovery::closes_on_line;
 use super::{Frame, Reader};
@@ -20,7 +21,8 @@ impl Reader<'_> {
             && self.pending.terminator.is_none()
             && (lexeme.kind != Kind::Word
                 || self.gap == Gap::None
-                || (self.gap == Gap::Space && self.pending.depth > 0));
+                || (self.gap == Gap::Space
+                    && (self.pending.depth > 0 || !starts_mapping(lexer, lexeme))));
         if is_inside {
             self.push(self.token(frame, lexeme));
         } else {
@@ -76,7 +78,7 @@ impl Reader<'_> {
         let word = lexer.slice(lexeme);
         let follows_semicolon = self.pending.terminator.is_some() && self.gap < Gap::Line;
         self.finish();
-        let mut form = if lexer.rest().starts_with('.') { Form::Line } else { Form::of(word) };
+        let mut form = if lexer.is_at(b'.') { Form::Line } else { Form::of(word) };
         match lexeme.kind {
             Kind::Placeholder => {}
             Kind::Word if form != Form::Line => {}
@@ -128,7 +130,7 @@ impl Reader<'_> {
     pub(super) fn is_option(&self, lexer: &Lexer, lexeme: Lexeme) -> bool {
         let word = lexer.slice(lexeme);
         match OptionShape::of(word) {
-            _ if lexer.rest().starts_with('.') => false,
+            _ if lexer.is_at(b'.') => false,
             Some(OptionShape::SqlExec) => {
                 lexer.peek_significant().is_some_and(|next| next.kind == Kind::Open)
             }
@@ -150,16 +152,22 @@ impl Reader<'_> {
         is_cut_off
     }
 
-    pub(super) fn semicolon(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
+    /// Whether the text after a `;` goes on with the same value.
+    fn continues_value(&self, lexer: &Lexer) -> bool {
         let rest = lexer.rest();
+        rest.starts_with(|next: char| !next.is_whitespace())
+            && !lexer.is_at_line_end()
+            && !["//", "/*", "#", ";", "{%"].iter().any(|other| rest.starts_with(other))
+            && !self.is_parameter(&rest[..word_len(rest)])
+    }
+
+    #[inline]
+    pub(super) fn semicolon(&mut self, frame: &Frame, lexer: &mut Lexer, lexeme: Lexeme) {
         // A `;` can be part of a value, as in `CLASSPATH a.jar;b.jar`.
         let is_in_value = self.pending.form == Form::Line
             && self.pending.is_open()
             && self.gap == Gap::None
-            && rest.starts_with(|next: char| !next.is_whitespace())
-            && !lexer.is_at_line_end()
-            && !["//", "/*", "#", ";", "{%"].iter().any(|other| rest.starts_with(other))
-            && !self.is_parameter(&rest[..word_len(rest)]);
+            && self.continues_value(lexer);
         let token = self.token(frame, lexeme);
         if is_in_value {
             return self.push(Token { kind: Kind::Other, ..token });

@@ -3,6 +3,8 @@
 //! Masking hides whatever may be a password. This module finds only what is certainly a password,
 //! because a rule reports what it finds.
 
+use std::sync::LazyLock;
+
 use gglint_names::is_one_of;
 use gglint_source::{SourceFile, Span};
 use memchr::memmem;
@@ -82,9 +84,9 @@ pub fn commented_logins(file: &SourceFile) -> Vec<CommentedLogin> {
     let text = &file.text;
     // A text search finds the candidates far faster than the lexer could, and `words_of` has the
     // lexer confirm each.
-    let markers = ["--", "COMMENT ", "Comment ", "comment "];
-    let mut starts: Vec<_> =
-        markers.iter().flat_map(|it| memmem::find_iter(text.as_bytes(), it)).collect();
+    static MARKERS: LazyLock<[memmem::Finder; 4]> =
+        LazyLock::new(|| ["--", "COMMENT ", "Comment ", "comment "].map(memmem::Finder::new));
+    let mut starts: Vec<_> = MARKERS.iter().flat_map(|it| it.find_iter(text.as_bytes())).collect();
     starts.sort_unstable();
     let (mut found, mut done) = (Vec::<CommentedLogin>::new(), 0);
     for start in starts {

@@ -26,11 +26,16 @@ impl Secret {
     }
 
     /// The text of the masked tokens among `tokens`. `None` if all the tokens are public.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn among(tokens: &[Token], texts: &Texts) -> Option<Self> {
-        let mut masked = tokens.iter().filter(|token| token.secrecy != Secrecy::Public).peekable();
-        masked.peek()?;
-        Some(Self(Arc::new(masked.map(|token| Text::new(texts.raw(token))).collect())))
+        let has_any = tokens.iter().any(|token| token.secrecy != Secrecy::Public);
+        has_any.then(|| Self::of_masked(tokens, texts))
+    }
+
+    #[cold]
+    fn of_masked(tokens: &[Token], texts: &Texts) -> Self {
+        let masked = tokens.iter().filter(|token| token.secrecy != Secrecy::Public);
+        Self(Arc::new(masked.map(|token| Text::new(texts.raw(token))).collect()))
     }
 }
 

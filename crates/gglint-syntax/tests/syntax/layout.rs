@@ -77,18 +77,6 @@ fn a_macros_parameters_have_spans() {
 }
 
 #[test]
-fn the_parts_of_a_name_have_spans() {
-    for (name, parts) in [
-        ("pdb.\"a.b\".tmp_*, TARGET a.b", &["pdb", "\"a.b\"", "tmp_*"][..]),
-        ("{{ a.b }}.#t;", &["{{ a.b }}", "#t"]),
-        ("hr. -- open", &["hr", ""]),
-    ] {
-        let layout = layout(&format!("MAP {name}"));
-        assert_eq!(Vec::from_iter(layout.name_parts(4).iter().map(|it| layout.text(*it))), parts);
-    }
-}
-
-#[test]
 fn both_kinds_of_comment_are_told_from_code() {
     let file = layout("  --- a \ncomment\tgglint: b\nCOMMENT = c,\nLIST '--' COMMENT d\n \n").file;
     let bodies = (0..5).map(|line| comment_line(&file, line).map_or("", |it| it.body));
