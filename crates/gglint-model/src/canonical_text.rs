@@ -8,69 +8,142 @@ use gglint_syntax::{
     Arg, ArgKind, Assignment, Clause, ClauseKind, Expr, ExprKind, MapStatement, ObjectName,
     OperatorKind,
 };
+use smallvec::SmallVec;
 
 use crate::wording::joined;
 
 /// Stands for a template placeholder or a macro that could not be expanded.
 const UNKNOWN: &str = "…";
 
-/// What follows TABLE or MAP: its source, its target and each option.
-pub fn mapping(map: &MapStatement) -> Vec<String> {
-    let mut options: Vec<_> = map.clauses.iter().collect();
-    options.sort_by_key(|it| &it.keyword.text);
-    let target = map.target.iter().map(|it| ["TARGET ", &object(it)].concat());
-    let mut parts: Vec<_> = [object(&map.source)]
-        .into_iter()
-        .chain(target)
-        .chain(options.into_iter().map(clause))
-        .collect();
-    parts.iter_mut().rev().skip(1).for_each(|part| part.push(','));
-    parts
-}
+/// Most options fit in this many bytes, so their text seldom has to move as it grows.
+const USUAL_LEN: usize = 192;
 
-fn object(object: &ObjectName) -> String {
-    joined(object.pattern.parts().map(name), ".")
+/// What follows TABLE or MAP: its source, and then its target and options, if it has any.
+pub fn mapping(map: &MapStatement) -> Vec<String> {
+    let (mut source, mut rest) = (String::with_capacity(USUAL_LEN / 2), String::new());
+    write_object(&mut source, &map.source);
+    if map.target.is_none() && map.clauses.is_empty() {
+        return vec![source];
+    }
+    source.push(',');
+    rest.reserve(USUAL_LEN);
+    let mut options: SmallVec<[_; 4]> = map.clauses.iter().collect();
+    options.sort_by_key(|it| &it.keyword.text);
+    let mut list = List::new(&mut rest);
+    map.target.iter().for_each(|target| write_target(list.next(), target));
+    options.into_iter().for_each(|option| write_clause(list.next(), option));
+    vec![source, rest]
 }
 
 pub fn clause(clause: &Clause) -> String {
-    let keyword = &clause.keyword.text;
-    // The order of columns or assignments has no effect, so they are sorted.
-    let sorted = |mut items: Vec<String>| {
+    let mut text = String::with_capacity(USUAL_LEN);
+    write_clause(&mut text, clause);
+    text
+}
+
+/// Puts a comma between the items that are written to a text.
+struct List<'a> {
+    text: &'a mut String,
+    is_empty: bool,
+}
+
+impl<'a> List<'a> {
+    fn new(text: &'a mut String) -> Self {
+        Self { text, is_empty: true }
+    }
+
+    /// Gives the text, ready for the next item.
+    fn next(&mut self) -> &mut String {
+        if !std::mem::replace(&mut self.is_empty, false) {
+            self.text.push_str(", ");
+        }
+        self.text
+    }
+
+    fn add_sorted(&mut self, items: impl Iterator<Item = impl AsRef<str> + Ord>) {
+        let mut items: Vec<_> = items.collect();
         items.sort_unstable();
-        items
-    };
-    let assignments = |entries: &[Assignment]| {
-        let mut all: Vec<_> = entries.iter().map(|it| (name(&it.target.name), &it.value)).collect();
+        items.iter().for_each(|item| self.next().push_str(item.as_ref()));
+    }
+
+    fn add_args(&mut self, options: &[Arg]) {
+        if !options.is_empty() {
+            self.next().push_str(&args(options));
+        }
+    }
+
+    fn add_assignments(&mut self, entries: &[Assignment]) {
+        let mut all: SmallVec<[_; 4]> =
+            entries.iter().map(|it| (name(&it.target.name), &it.value)).collect();
         // Two assignments to one column keep their order.
         all.sort_by(|a, b| a.0.cmp(&b.0));
-        all.iter().map(|(target, value)| [target, " = ", &bare(value)].concat()).collect::<Vec<_>>()
-    };
-    let options = |options: &[Arg]| (!options.is_empty()).then(|| args(options)).into_iter();
-    let items: Vec<String> = match &clause.kind {
-        ClauseKind::Columns(columns) => {
-            sorted(columns.iter().map(|it| name(&it.name).into()).collect())
+        for (target, value) in all {
+            let text = self.next();
+            text.push_str(&target);
+            text.push_str(" = ");
+            write_bare(text, value);
         }
+    }
+}
+
+fn write_in_parentheses(text: &mut String, head: &str, write_items: impl FnOnce(&mut List)) {
+    text.push_str(head);
+    text.push_str(" (");
+    write_items(&mut List::new(text));
+    text.push(')');
+}
+
+fn write_target(text: &mut String, target: &ObjectName) {
+    text.push_str("TARGET ");
+    write_object(text, target);
+}
+
+fn write_object(text: &mut String, object: &ObjectName) {
+    write_dotted(text, object.pattern.parts());
+}
+
+fn write_dotted<'a>(text: &mut String, parts: impl Iterator<Item = &'a Name>) {
+    for (at, part) in parts.enumerate() {
+        text.extend((at > 0).then_some('.'));
+        text.push_str(&name(part));
+    }
+}
+
+/// The order of columns or assignments has no effect, so they are sorted.
+fn write_clause(text: &mut String, clause: &Clause) {
+    let keyword = &clause.keyword.text;
+    match &clause.kind {
+        ClauseKind::Other(own) => text.push_str(format!("{keyword} {}", args(own)).trim_end()),
+        ClauseKind::Unknown => text.push_str(UNKNOWN),
+        kind => write_in_parentheses(text, keyword, |list| write_contents(list, kind)),
+    }
+}
+
+fn write_contents(list: &mut List, kind: &ClauseKind) {
+    match kind {
+        ClauseKind::Columns(columns) => list.add_sorted(columns.iter().map(|it| name(&it.name))),
         ClauseKind::ColMap { use_defaults, entries } => {
-            let defaults = use_defaults.map(|_| "USEDEFAULTS".to_owned());
-            defaults.into_iter().chain(assignments(entries)).collect()
+            use_defaults.iter().for_each(|_| list.next().push_str("USEDEFAULTS"));
+            list.add_assignments(entries);
         }
-        ClauseKind::Tokens(entries) => assignments(entries),
-        ClauseKind::Filter { options: own, condition } => {
-            options(own).chain([bare(condition)]).collect()
+        ClauseKind::Tokens(entries) => list.add_assignments(entries),
+        ClauseKind::Filter { options, condition } => {
+            list.add_args(options);
+            write_bare(list.next(), condition);
         }
-        ClauseKind::Where(condition) => vec![bare(condition)],
-        ClauseKind::SqlExec { options: own, params } => {
-            let params = params.iter().map(|it| format!("PARAMS ({})", assignments(it).join(", ")));
-            options(own).chain(params).collect()
+        ClauseKind::Where(condition) => write_bare(list.next(), condition),
+        ClauseKind::SqlExec { options, params } => {
+            list.add_args(options);
+            if let Some(params) = params {
+                write_in_parentheses(list.next(), "PARAMS", |list| list.add_assignments(params));
+            }
         }
         ClauseKind::MapException { target, clauses } => {
-            let target = target.iter().map(|it| format!("TARGET {}", object(it)));
-            target.chain(sorted(clauses.iter().map(self::clause).collect())).collect()
+            target.iter().for_each(|target| write_target(list.next(), target));
+            list.add_sorted(clauses.iter().map(clause));
         }
-        ClauseKind::Other(own) => return format!("{keyword} {}", args(own)).trim_end().to_owned(),
-        ClauseKind::Unknown => return UNKNOWN.to_owned(),
-    };
-    [keyword, " (", &items.join(", "), ")"].concat()
+        ClauseKind::Other(_) | ClauseKind::Unknown => {}
+    }
 }
 
 pub fn args(args: &[Arg]) -> String {
@@ -113,32 +186,43 @@ fn name(name: &Name) -> Text {
     }
 }
 
-/// Prints an expression without its outermost parentheses.
-fn bare(mut value: &Expr) -> String {
+/// Writes an expression without its outermost parentheses.
+fn write_bare(text: &mut String, mut value: &Expr) {
     while let ExprKind::Parenthesized(inner) = &value.kind {
         value = inner;
     }
-    expression(value)
+    write_expression(text, value);
 }
 
-fn expression(value: &Expr) -> String {
+fn write_expression(text: &mut String, value: &Expr) {
     match &value.kind {
-        ExprKind::Number(number) => number.to_string(),
-        ExprKind::String(text) => ["'", text, "'"].concat(),
-        ExprKind::Name(own) => name(own).into(),
-        ExprKind::Path(parts) => joined(parts.iter().map(name), "."),
-        ExprKind::Call { function, args: None } => function.text.to_string(),
+        ExprKind::Number(number) => text.push_str(number),
+        ExprKind::String(own) => text.extend(["'", own, "'"]),
+        ExprKind::Name(own) => text.push_str(&name(own)),
+        ExprKind::Path(parts) => write_dotted(text, parts.iter()),
+        ExprKind::Call { function, args: None } => text.push_str(&function.text),
         ExprKind::Call { function, args: Some(args) } => {
-            [&function.text, " (", &joined(args.iter().map(bare), ", "), ")"].concat()
+            write_in_parentheses(text, &function.text, |list| {
+                args.iter().for_each(|arg| write_bare(list.next(), arg));
+            });
         }
-        ExprKind::Parenthesized(inner) => format!("({})", bare(inner)),
-        ExprKind::Prefix(sign, operand) => format!("{} {}", symbol(sign.kind), expression(operand)),
+        ExprKind::Parenthesized(inner) => {
+            text.push('(');
+            write_bare(text, inner);
+            text.push(')');
+        }
+        ExprKind::Prefix(sign, operand) => {
+            text.extend([symbol(sign.kind), " "]);
+            write_expression(text, operand);
+        }
         ExprKind::Chain(first, rest) => {
-            rest.iter().fold(expression(first), |text, (sign, next)| {
-                text + " " + symbol(sign.kind) + " " + &expression(next)
-            })
+            write_expression(text, first);
+            for (sign, next) in rest {
+                text.extend([" ", symbol(sign.kind), " "]);
+                write_expression(text, next);
+            }
         }
-        ExprKind::Unknown => UNKNOWN.to_owned(),
+        ExprKind::Unknown => text.push_str(UNKNOWN),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Finds the processes that read a file, in any folder of the project.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -37,12 +38,13 @@ impl Readers {
     ) -> Self {
         let mut units = report.units.clone();
         units.extend(others(edited.collect(), report, loader));
-        let mut real_paths = FxHashMap::default();
+        let (mut real_paths, mut real_folders) = (FxHashMap::default(), FxHashMap::default());
         let mut by_path = FxHashMap::<_, Vec<_>>::default();
         for (position, unit) in units.iter().enumerate() {
             for file in unit.parsed().files.iter().map(SourceFile::host) {
-                let path =
-                    real_paths.entry(file.id).or_insert_with(|| real_path(&file.path, loader));
+                let path = real_paths
+                    .entry(file.id)
+                    .or_insert_with(|| real_path_in(&mut real_folders, &file.path, loader));
                 by_path.entry(path.clone()).or_default().push(position);
             }
         }
@@ -61,6 +63,22 @@ impl Readers {
 
 fn real_path(path: &Path, loader: &Loader) -> PathBuf {
     loader.fs().canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// Like [`real_path`], which asks the disk about each part of a path. This asks once for each folder.
+fn real_path_in<'a>(
+    folders: &mut FxHashMap<&'a OsStr, PathBuf>,
+    path: &'a Path,
+    loader: &Loader,
+) -> PathBuf {
+    let folder = paths::folder_of(path);
+    match path.file_name().filter(|_| !loader.fs().is_symlink(path)) {
+        Some(name) => folders
+            .entry(folder.as_os_str())
+            .or_insert_with(|| real_path(folder, loader))
+            .join(name),
+        None => real_path(path, loader),
+    }
 }
 
 /// The processes outside the report that read an edited file. Excluded files count too, since
