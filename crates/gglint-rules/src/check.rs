@@ -14,11 +14,13 @@ fn all_checks() -> impl Iterator<Item = &'static Check> {
 
 /// The functions of all the rules of one kind.
 macro_rules! checks {
-    ($kind:ident) => {
-        all_checks()
-            .filter_map(|check| if let Check::$kind(check) = *check { Some(check) } else { None })
-            .collect::<Vec<_>>()
-    };
+    ($kind:ident) => {{
+        static OF_KIND: LazyLock<Vec<&Check>> =
+            LazyLock::new(|| all_checks().filter(|it| matches!(it, Check::$kind(_))).collect());
+        let function =
+            |check: &&Check| if let Check::$kind(it) = **check { Some(it) } else { None };
+        OF_KIND.iter().filter_map(function).collect::<Vec<_>>()
+    }};
 }
 
 static CATALOGUE_CHECKS: LazyLock<catalogue::Checks> = LazyLock::new(|| {

@@ -26,6 +26,10 @@ pub(super) struct Excludes {
 }
 
 impl Excludes {
+    pub fn is_empty(&self) -> bool {
+        self.list.is_empty()
+    }
+
     pub fn push(&mut self, exclude: Exclude) {
         self.index.insert(&exclude.pattern, self.list.len());
         self.list.push(exclude);

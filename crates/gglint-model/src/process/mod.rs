@@ -84,7 +84,7 @@ pub struct Process {
     rules_by_error: FxHashMap<Text, Vec<usize>>,
     excludes: Excludes,
     switch_settings: Vec<SwitchSetting>,
-    /// The distinct states of the switches. Consecutive entries share a state.
+    /// The states of the switches. Entries with no switch between them share a state.
     states: Vec<SwitchState>,
     shadow_index: ShadowIndex,
     /// The positions of the entries that have [`Self::rare_options`].

@@ -18,6 +18,8 @@ use crate::Settings;
 #[derive(Default)]
 struct ReadState {
     state: SwitchState,
+    /// Whether `state` is the last of [`Process::states`].
+    is_state_stored: bool,
     /// The container, and the statement that names it.
     source_catalog: Option<(Name, StatementId)>,
     target_catalog: Option<(Name, StatementId)>,
@@ -67,7 +69,7 @@ impl Process {
         let mut position = ReadState::default();
         for at in process.parsed.statements.keys() {
             match process.statement(at).body {
-                Body::Mapping(_) => process.read_entry(at, &position),
+                Body::Mapping(_) => process.read_entry(at, &mut position),
                 Body::Parameter(_) => process.read_parameter(at, &mut position),
                 Body::Unknown => {}
             }
@@ -80,9 +82,9 @@ impl Process {
         process
     }
 
-    fn read_entry(&mut self, at: StatementId, position: &ReadState) {
+    fn read_entry(&mut self, at: StatementId, position: &mut ReadState) {
         let Some(map) = self.parsed.statements[at].mapping() else { return };
-        if self.states.last() != Some(&position.state) {
+        if !std::mem::replace(&mut position.is_state_stored, true) {
             self.states.push(position.state);
         }
         let has_rare_options = map.clauses.iter().any(is_rare);
@@ -116,6 +118,7 @@ impl Process {
             name => {
                 if let Some((switch, on)) = Switch::named(name) {
                     self.read_switch(at, switch, on, &mut position.state);
+                    position.is_state_stored = false;
                 } else if let Some(mut pattern) = Exclude::pattern_of(statement) {
                     qualify(&mut pattern, &position.source_catalog);
                     self.excludes.push(Exclude { statement: at, pattern, trail: position.trail });

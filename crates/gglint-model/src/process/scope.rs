@@ -169,9 +169,12 @@ impl Process {
     /// The option inside the entry that sets the switch, and whether it turns it on.
     #[inline]
     pub fn own_option(&self, entry: &MapEntry, switch: Switch) -> Option<(&Clause, bool)> {
-        if !switch.is_map_option() {
-            return None;
-        }
+        let may_have = entry.has_rare_options && switch.is_map_option();
+        may_have.then(|| self.last_option_for(entry, switch)).flatten()
+    }
+
+    #[inline(never)]
+    fn last_option_for(&self, entry: &MapEntry, switch: Switch) -> Option<(&Clause, bool)> {
         self.rare_options(entry).rev().find_map(|clause| {
             let on = clause.keyword.text == switch.keyword(true);
             (on || clause.keyword.text == switch.keyword(false)).then_some((clause, on))

@@ -47,7 +47,9 @@ impl Process {
         let database = self.database(Side::Source);
         let branch = self.statement(entry.statement).branch;
         let mut is_cut_from_wildcards = false;
-        for position in self.excludes_of(entry, &entry.source, database) {
+        let excludes =
+            (!self.excludes.is_empty()).then(|| self.excludes_of(entry, &entry.source, database));
+        for position in excludes.into_iter().flatten() {
             let exclude = &self.excludes()[position];
             // An exact exclude beside an explicit statement is Oracle's own idiom for taking one
             // table out of a wildcard, so the statement survives it.
@@ -144,7 +146,7 @@ impl Process {
         };
         let (a, b, database) =
             (a.receiving(source), b.receiving(source), self.database(Side::Target));
-        a.covers(&b, database) && b.covers(&a, database)
+        (a == b && a.is_exact()) || (a.covers(&b, database) && b.covers(&a, database))
     }
 
     /// An exceptions map or an event marker neither shadows a table's ordinary mapping nor is

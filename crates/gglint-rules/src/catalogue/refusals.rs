@@ -69,9 +69,13 @@ impl Refusals {
     /// Runs the rules on a name, and opens the refusals that they return.
     #[inline]
     pub fn check(&mut self, checks: &[NameCheck], model: &Model, used: Use, found: &mut Findings) {
-        if self.clean.contains(&ptr::from_ref(used.entry)) {
-            return;
+        if !self.clean.contains(&ptr::from_ref(used.entry)) {
+            self.run_checks(checks, model, used, found);
         }
+    }
+
+    #[inline(never)]
+    fn run_checks(&mut self, checks: &[NameCheck], model: &Model, used: Use, found: &mut Findings) {
         let before = found.0.len();
         for check in checks {
             self.open.extend(check(model, used, found).map(|refusal| (refusal, found.0.len())));
@@ -91,6 +95,13 @@ impl Refusals {
     /// Lets the refusals since `depth` outweigh the findings that followed them.
     #[inline]
     pub fn close(&mut self, depth: usize, found: &mut Findings) {
+        if self.open.len() > depth {
+            self.close_open(depth, found);
+        }
+    }
+
+    #[cold]
+    fn close_open(&mut self, depth: usize, found: &mut Findings) {
         for (refusal, first) in self.open.drain(depth..) {
             for finding in &mut found.0[first..] {
                 // If the refusal is uncertain, so is any other claim about the same name.

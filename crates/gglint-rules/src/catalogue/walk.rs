@@ -6,7 +6,7 @@
 use gglint_catalog::{Entry, Fault, FaultKind, Match, ProcessKind};
 use gglint_model::{EntryId, Model, StatementId};
 use gglint_names::{is_one_slip_from, upper};
-use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind, MASK, Statement};
+use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind, Keyword, MASK, Statement};
 use smallvec::SmallVec;
 
 use super::calls::CallMatcher;
@@ -224,19 +224,25 @@ impl<'a> Walk<'a> {
         clause.walk(&mut |expr| self.expression(expr, false));
     }
 
-    #[inline]
+    #[inline(always)]
     fn expression(&mut self, expr: &'a Expr, is_column_value: bool) {
         self.expressions.push(expr);
-        let ExprKind::Call { function, args } = &expr.kind else { return };
+        if let ExprKind::Call { function, args } = &expr.kind {
+            self.call(function, args.as_deref(), is_column_value);
+        }
+    }
+
+    #[inline(never)]
+    fn call(&mut self, function: &'a Keyword, args: Option<&'a [Expr]>, is_column_value: bool) {
         let Some(entry) = gglint_catalog::function(&function.text) else {
             return self.unknown(&function.text, Unknown::Function(function));
         };
         self.with_name(Use { entry, span: function.span }, |walk| {
-            let faults = walk.calls.faults(entry, function, args.as_deref());
+            let faults = walk.calls.faults(entry, function, args);
             if !faults.is_empty() {
                 return walk.faults(&faults);
             }
-            let args = args.as_deref().unwrap_or_default();
+            let args = args.unwrap_or_default();
             let unknown_descriptors = walk.calls.unknown_descriptors(function, args);
             let call = Call { function, args, is_column_value, unknown_descriptors };
             walk.checks.call.iter().for_each(|check| check(&call, walk.found));

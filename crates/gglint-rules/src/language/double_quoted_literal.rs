@@ -57,6 +57,9 @@ enum Sign {
 }
 
 fn check(model: &Model, entry: EntryId, expressions: &[&Expr], found: &mut Findings) {
+    if !expressions.iter().any(|expr| quoted(expr).is_some()) {
+        return;
+    }
     let mut literals = Vec::new();
     expressions.iter().for_each(|expr| collect(expr, &mut literals));
     if !literals.is_empty() {

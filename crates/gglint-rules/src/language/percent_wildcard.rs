@@ -47,7 +47,7 @@ const SELECTORS: [&str; 7] = [
 
 fn check(model: &Model, found: &mut Findings) {
     // Few files hold the sign at all, and one search of their text costs less than one in each name.
-    if !model.parsed.files.iter().any(|file| file.text.contains('%')) {
+    if !model.parsed.files.iter().any(|file| memchr::memchr(b'%', file.text.as_bytes()).is_some()) {
         return;
     }
     for map in model.entries.iter().map(|entry| model.map(entry)) {
