@@ -68,7 +68,9 @@ impl Table {
                 }
             }
             Change::Partition => self.partitioned = true,
-            Change::AttachTo(parent) => self.rare_facts_mut().partition_of = Some(parent.clone()),
+            Change::AttachTo(parent) => {
+                self.rare_facts_mut().partition_of = Some(Box::new(parent.clone()))
+            }
             Change::SetReplicaIdentity(_) => {}
             Change::Unknown(cause) => return Err((*cause).into()),
         }
@@ -117,7 +119,7 @@ impl Table {
         if let Some((declared, line, offset)) = edit.declared.clone() {
             column.retype(declared);
             (column.line, column.offset) = (line, offset);
-            column.flags &= !flag::RELATIVE;
+            column.flags &= !(flag::RELATIVE | flag::NUMBERED);
         }
         if edit.clear != 0 {
             self.mark_primary_columns();

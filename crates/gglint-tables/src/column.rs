@@ -163,6 +163,8 @@ pub(crate) mod flag {
     pub const QUOTED: u16 = 1 << 8;
     /// The column is in the file of its list, and its line counts from the list's first line.
     pub const RELATIVE: u16 = 1 << 9;
+    /// The column has a line to itself, and its offset holds its number in the table.
+    pub const NUMBERED: u16 = 1 << 10;
 }
 
 /// Why a column cannot be part of a key.

@@ -30,11 +30,10 @@ struct Shared {
     hash: OnceLock<u64>,
 }
 
-impl From<Vec<Column>> for ColumnList {
-    fn from(mut columns: Vec<Column>) -> Self {
-        columns.shrink_to_fit();
-        let shared = Arc::new(Shared { columns, hash: OnceLock::new() });
-        Self { shared, file: None, first_line: 0 }
+impl FromIterator<Column> for ColumnList {
+    fn from_iter<I: IntoIterator<Item = Column>>(columns: I) -> Self {
+        let shared = Shared { columns: Vec::from_iter(columns), hash: OnceLock::new() };
+        Self { shared: Arc::new(shared), file: None, first_line: 0 }
     }
 }
 
@@ -73,7 +72,7 @@ impl ColumnList {
         Place {
             file: file.clone(),
             line: column.line.wrapping_add(first_line),
-            column: column.offset.into(),
+            column: if column.has(flag::NUMBERED) { 1 } else { column.offset.into() },
             length: column.name.chars().count() as u32 + quotes,
         }
     }

@@ -1,6 +1,6 @@
 //! Chooses a table's key as GoldenGate does when there is no KEYCOLS.
 
-use std::fmt;
+use std::{fmt, slice};
 
 use gglint_names::Database;
 
@@ -62,9 +62,39 @@ pub struct Key<'a> {
     pub index: Option<&'a Index>,
     pub table: &'a Table,
     rules: KeyRules,
-    /// The positions of the key's columns. Empty if `index` lists them.
-    positions: Positions,
+    /// The positions of the key's columns. `None` if `index` lists them, or else if the key is every
+    /// column that can be part of one.
+    positions: Option<Positions>,
 }
+
+/// The columns of a key. Most callers ask only for a key's kind, so these are found on demand.
+#[derive(Clone)]
+enum KeyColumns<'k, 'a> {
+    Listed(slice::Iter<'k, u16>, &'a [Column]),
+    Viable(slice::Iter<'a, Column>),
+}
+
+impl<'a> Iterator for KeyColumns<'_, 'a> {
+    type Item = &'a Column;
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a Column> {
+        match self {
+            Self::Listed(positions, columns) => Some(&columns[usize::from(*positions.next()?)]),
+            Self::Viable(columns) => columns.find(|column| column.can_be_key()),
+        }
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let count = match self {
+            Self::Listed(positions, _) => positions.len(),
+            Self::Viable(columns) => columns.clone().filter(|column| column.can_be_key()).count(),
+        };
+        (count, Some(count))
+    }
+}
+
+impl ExactSizeIterator for KeyColumns<'_, '_> {}
 
 /// Why GoldenGate does not use a primary or unique key.
 #[derive(Clone, Copy, Debug)]
@@ -88,16 +118,11 @@ pub fn choose_key<'a>(table: &'a Table, rules: &KeyRules) -> Key<'a> {
     }
     match best(table, rules, |_| true) {
         Some(index) if index.kind == IndexKind::PrimaryKey => {
-            key(KeyKind::Primary, Some(index), Positions::new())
+            key(KeyKind::Primary, Some(index), None)
         }
-        Some(index) => key(KeyKind::Unique, Some(index), Positions::new()),
-        None => key(KeyKind::AllColumns, None, viable_columns(table)),
+        Some(index) => key(KeyKind::Unique, Some(index), None),
+        None => key(KeyKind::AllColumns, None, None),
     }
-}
-
-fn viable_columns(table: &Table) -> Positions {
-    let viable = (0..).zip(table.columns()).filter(|(_, column)| column.can_be_key());
-    viable.map(|(position, _)| position).collect()
 }
 
 /// A usable primary or unique key on exactly these columns, in any order and letter case.
@@ -179,15 +204,15 @@ fn passed_over<'a>(table: &'a Table, index: &'a Index, rules: &KeyRules) -> Opti
 }
 
 /// The key of a table whose constraints are not known.
-fn observed_key(table: &Table, side: Side) -> (KeyKind, Positions) {
+fn observed_key(table: &Table, side: Side) -> (KeyKind, Option<Positions>) {
     if table.is_known() && table.format == Format::NotUnique {
-        return (KeyKind::AllColumns, viable_columns(table));
+        return (KeyKind::AllColumns, None);
     }
     let Some(key) = table.observed(side).filter(|_| table.is_known()) else {
-        return (KeyKind::Unknown, Positions::new());
+        return (KeyKind::Unknown, Some(Positions::new()));
     };
     let positions = key.columns.iter().filter_map(|name| table.position(name)).collect();
-    (if key.all_columns { KeyKind::AllColumns } else { KeyKind::Unique }, positions)
+    (if key.all_columns { KeyKind::AllColumns } else { KeyKind::Unique }, Some(positions))
 }
 
 impl Table {
@@ -204,8 +229,10 @@ impl<'a> Key<'a> {
     #[inline]
     pub fn columns(&self) -> impl ExactSizeIterator<Item = &'a Column> + Clone {
         let columns = self.table.columns();
-        let positions = self.index.map_or(&self.positions, |index| &index.columns);
-        positions.iter().map(|&position| &columns[usize::from(position)])
+        match self.index.map(|index| &index.columns).or(self.positions.as_ref()) {
+            Some(positions) => KeyColumns::Listed(positions.iter(), columns),
+            None => KeyColumns::Viable(columns.iter()),
+        }
     }
 
     /// Whether the table may have a key after all. In a DEFGEN file, a primary key over every

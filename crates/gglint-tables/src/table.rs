@@ -23,22 +23,23 @@ pub struct Table {
     pub(crate) foreign_keys: ShortList<ForeignKey>,
     pub(crate) partitioned: bool,
     pub(crate) has_all_columns: bool,
+    pub(crate) support_mode: Option<SupportMode>,
     pub(crate) rare_facts: Option<Box<RareFacts>>,
 }
 
-/// The facts that most tables lack. They are boxed to keep a [`Table`] small.
+/// The facts that most tables lack. They are boxed to keep a [`Table`] small. An export gives
+/// each table its logging or its replica identity, so the other large ones are boxed again.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct RareFacts {
-    pub unknown_because: Option<Problem>,
+    pub unknown_because: Option<Box<Problem>>,
     /// True for a view, a synonym or a similar object.
     pub is_other_object: bool,
     /// The parent of a PostgreSQL partition. A partition is a table, and inherits the parent's
     /// keys.
-    pub partition_of: Option<TableName>,
+    pub partition_of: Option<Box<TableName>>,
     pub logging: Option<Logging>,
     pub replica_identity: Option<(ReplicaIdentity, Place)>,
-    pub support_mode: Option<SupportMode>,
-    pub not_unique: Option<NotUnique>,
+    pub not_unique: Option<Box<NotUnique>>,
     /// Indexed by [`Side`].
     pub keys_in_use: [Option<Box<KeyInUse>>; 2],
 }
@@ -112,6 +113,7 @@ impl Table {
             foreign_keys: ShortList::default(),
             partitioned: false,
             has_all_columns: matches!(format, Format::Export | Format::Ddl | Format::Defgen),
+            support_mode: None,
             rare_facts: None,
         }
     }
@@ -125,7 +127,7 @@ impl Table {
     pub(crate) fn make_unknown(&mut self, place: &Place, cause: &str) {
         if self.is_known() {
             let message = format!("{} is unknown: {cause}", self.name);
-            self.rare_facts_mut().unknown_because = Some(Problem::new(place, message));
+            self.rare_facts_mut().unknown_because = Some(Box::new(Problem::new(place, message)));
             self.rare_facts_mut().logging = None;
             self.columns = ColumnList::default();
             self.indexes.clear();
@@ -254,7 +256,7 @@ impl Table {
     }
 
     pub fn support_mode(&self) -> Option<SupportMode> {
-        self.rare_facts.as_ref()?.support_mode
+        self.support_mode
     }
 
     /// The replica identity and where it was set, if it is one that Extract does not support.
@@ -263,11 +265,11 @@ impl Table {
     }
 
     pub(crate) fn partition_of(&self) -> Option<&TableName> {
-        self.rare_facts.as_ref()?.partition_of.as_ref()
+        self.rare_facts.as_ref()?.partition_of.as_deref()
     }
 
     pub(crate) fn not_unique(&self) -> Option<&NotUnique> {
-        self.rare_facts.as_ref()?.not_unique.as_ref()
+        self.rare_facts.as_ref()?.not_unique.as_deref()
     }
 
     /// The key in a DEFGEN file, which counts as the source's, or else the newest in a report.
@@ -279,7 +281,7 @@ impl Table {
     /// and no keys, and is neither keyed nor keyless.
     #[inline]
     pub(crate) fn unknown_because(&self) -> Option<&Problem> {
-        self.rare_facts.as_ref()?.unknown_because.as_ref()
+        self.rare_facts.as_ref()?.unknown_because.as_deref()
     }
 
     #[inline]

@@ -165,7 +165,8 @@ impl PendingTable {
         let doubtful = columns.iter().filter(may_be_lob).filter(|it| it.can_be_key()).count();
         // If the doubtful columns are LOBs the table has no key, and otherwise it has a key.
         let is_in_doubt = doubtful > 0 && key.len() + doubtful == viable;
-        table.columns = columns.into();
+        // A copy has no spare capacity, which the allocator may not take back from the original.
+        table.columns = columns.iter().cloned().collect();
         if let Err(cause) = table.check_limits() {
             table.make_unknown(&place, &cause);
         } else if !is_whole {

@@ -103,7 +103,7 @@ fn recognise_and_read(
         }));
     }
     let mut content = match (format, header) {
-        (Format::Export, Some(header)) => export::read(path, input, &header)?,
+        (Format::Export, Some(header)) => export::read(path, input, &header, sharing)?,
         (Format::Export, None) => return Err(io::Error::other(export::NO_HEADER)),
         (Format::NotUnique, _) => not_unique::read(path, input)?,
         (Format::Ddl, _) => ddl::read(path, input, database, sharing)?,

@@ -235,7 +235,7 @@ impl Report<'_> {
                 let typed_name = TypedName { name: name.clone(), declared: untyped.clone() };
                 Column::on_line(Arc::new(typed_name), key.place.line, flag::NULLABILITY_UNKNOWN)
             };
-            table.columns = Vec::from_iter(key.columns.iter().map(column)).into();
+            table.columns = key.columns.iter().map(column).collect();
             table.rare_facts_mut().keys_in_use[side as usize] = Some(Box::new(key));
             Arc::new(table)
         });

@@ -102,7 +102,8 @@ fn reconcile(old: &mut Table, new: &Table) {
         }
         let weight = |table: &Table| table.indexes.len() + table.foreign_keys.len();
         if old.is_known() && weight(new) > weight(old) {
-            *old = Table { rare_facts: old.rare_facts.take(), ..new.clone() };
+            let (rare_facts, support_mode) = (old.rare_facts.take(), old.support_mode);
+            *old = Table { rare_facts, support_mode, ..new.clone() };
         }
     }
 }
@@ -163,7 +164,7 @@ fn supplement(old: &mut Table, new: &Table) {
         old.rare_facts_mut().replica_identity.get_or_insert_with(|| identity.clone());
     }
     if let Some(row) = new.not_unique() {
-        old.rare_facts_mut().not_unique = Some(row.clone());
+        old.rare_facts_mut().not_unique = Some(Box::new(row.clone()));
         // The view comes from the dictionary, so it overrules a key that only DDL shows.
         let is_not_null = |column: &Column| column.is_nullable() == Some(false);
         let is_listed_key =

@@ -170,3 +170,23 @@ fn the_not_unique_view_overrules_a_key_in_ddl() {
         set(&[("a.csv", view), ("a.sql", "create table s.t (a number primary key, b clob);")]);
     assert_eq!(keys(&set), "S.T all(A)+lob");
 }
+
+#[test]
+fn columns_whose_rows_lie_apart_keep_their_order_and_their_lines() {
+    let rows = [
+        "TABLE,,S,T",
+        "COLUMN,,S,T,,3,C,DATE",
+        "TABLE,,S,U",
+        "COLUMN,,S,U,,3,C,DATE",
+        "COLUMN,,S,T,,1,A,DATE",
+        "COLUMN,,S,T,,3,C,DATE",
+    ];
+    let set = set(&[("a.csv", &export("oracle-2", &rows))]);
+    let places = |name| {
+        let table = table(&set, name);
+        let places = table.columns().iter().map(|it| (&*it.name, table.place_of(it)));
+        places.map(|(name, place)| (name, place.line, place.column)).collect::<Vec<_>>()
+    };
+    assert_eq!(places("s.t"), [("A", 6, 1), ("C", 3, 1)]);
+    assert_eq!(places("s.u"), [("C", 5, 1)]);
+}

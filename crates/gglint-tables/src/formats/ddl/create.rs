@@ -71,7 +71,7 @@ impl<'a> Reader<'_, 'a> {
         let was_read = body != Err(UNREADABLE);
         match body {
             Ok(false) if !modifiers.unlogged => {
-                table.columns = Vec::from_iter(self.columns.drain(..)).into();
+                table.columns = self.columns.drain(..).collect();
                 match table.check_limits() {
                     Ok(()) => self.changes.iter().for_each(|change| table.apply(change, &place)),
                     Err(cause) => table.make_unknown(&place, &cause),
@@ -81,7 +81,7 @@ impl<'a> Reader<'_, 'a> {
             _ => table.make_other_object("it is a temporary or an external table"),
         }
         if cursor.eat_all(&["PARTITION", "OF"]) {
-            table.rare_facts_mut().partition_of = self.full_name(&mut cursor);
+            table.rare_facts_mut().partition_of = self.full_name(&mut cursor).map(Box::new);
         }
         if modifiers.replace {
             self.step(table.name.clone(), Action::Drop, place);

@@ -5,20 +5,23 @@ mod table_rows;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
+use std::hash::BuildHasher;
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
 use gglint_names::{Database, TableName, Text};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use self::table_rows::TableRows;
 use crate::change::{Change, Names};
 use crate::column::{Types, flag};
+use crate::column_list::Sharing;
 use crate::file::Content;
 use crate::formats::rows::{Header, MAY_BE_WRAPPED};
 use crate::input::Input;
 use crate::logging::{LogGroup, Logs};
+use crate::table_store::Slots;
 use crate::{Column, ForeignKey, Format, Index, IndexKind, Place, Table};
 
 const LATEST_VERSION: u8 = 2;
@@ -88,8 +91,12 @@ struct Export<'a> {
     database: Database,
     types: Types,
     tables: Vec<TableRows>,
-    positions: FxHashMap<TableName, usize>,
+    sharing: &'a Sharing<'a>,
+    /// The positions in `tables` by the hash of a name.
+    positions: FxHashMap<u64, Slots>,
     current: usize,
+    /// The columns of the current table that have been read since it became current.
+    columns: Vec<Column>,
     /// The log groups of each schema or, under `None`, of the whole database.
     wide_logging: FxHashMap<Option<Text>, Vec<LogGroup>>,
     /// One file can hold the exports of several containers, and each must have its END row.
@@ -101,6 +108,7 @@ pub(crate) fn read(
     path: &Arc<Path>,
     input: &mut Input<'_>,
     header: &Header,
+    sharing: &Sharing,
 ) -> io::Result<Content> {
     let mut positions = [0; COLUMNS.len()];
     for (position, name) in positions.iter_mut().zip(COLUMNS) {
@@ -140,7 +148,7 @@ pub(crate) fn read(
         let is_numbered = seq.is_some() || column.is_empty();
         let seq = seq.unwrap_or_default() as u16;
         let row = Row { version, kind, name, seq, column, detail, flags, parent, line };
-        let export = export.get_or_insert_with(|| Export::new(path, database));
+        let export = export.get_or_insert_with(|| Export::new(path, database, sharing));
         if !is_numbered || export.add([container, owner, table], &row).is_none() {
             refusal.get_or_insert_with(damaged);
         }
@@ -168,16 +176,18 @@ fn part(text: &str) -> Option<Text> {
 }
 
 impl<'a> Export<'a> {
-    fn new(path: &'a Arc<Path>, database: Database) -> Self {
+    fn new(path: &'a Arc<Path>, database: Database, sharing: &'a Sharing<'a>) -> Self {
         let types = Types::new(path, database, true);
-        let (tables, positions, wide_logging, containers, ended) = Default::default();
+        let (tables, positions, columns, wide_logging, containers, ended) = Default::default();
         Self {
             path,
             database,
             types,
             tables,
+            sharing,
             positions,
             current: 0,
+            columns,
             wide_logging,
             containers,
             ended,
@@ -204,21 +214,7 @@ impl<'a> Export<'a> {
             return Some(());
         }
         if self.tables.get(self.current).is_none_or(|current| current.table.name != name) {
-            if self.current + 1 == self.tables.len() && !self.positions.contains_key(&name) {
-                self.tables[self.current].columns.shrink_to_fit();
-                self.tables[self.current].parts.shrink_to_fit();
-            }
-            self.current = *self.positions.entry(name).or_insert_with_key(|name| {
-                let table = Table::new(name.clone(), self.database, Format::Export, place());
-                self.tables.push(TableRows {
-                    table,
-                    columns: Vec::new(),
-                    parts: Vec::new(),
-                    has_own_row: false,
-                    primary: Vec::new(),
-                });
-                self.tables.len() - 1
-            });
+            self.go_to(name, row.line);
         }
         let table_rows = &mut self.tables[self.current];
         let names: Names = part(row.column).into_iter().collect();
@@ -232,8 +228,7 @@ impl<'a> Export<'a> {
                 let flags = COLUMN_FLAGS
                     .iter()
                     .filter(|(name, _)| row.has(name))
-                    .map(|(_, flag)| flag)
-                    .sum();
+                    .fold(flag::NUMBERED, |all, (_, flag)| all | flag);
                 let declared = if row.version > 1 && row.detail.contains("VARCHAR2") {
                     self.types.get_sized(row.detail, row.has("extended"))
                 } else {
@@ -242,7 +237,7 @@ impl<'a> Export<'a> {
                 table_rows.primary.extend(row.has("primary").then(|| row.column.into()));
                 let typed_name = self.types.names.get(row.column.into(), declared);
                 let column = Column::on_line(typed_name, row.line, flags);
-                table_rows.columns.push(Column { offset: row.seq, ..column });
+                self.columns.push(Column { offset: row.seq, ..column });
                 return Some(());
             }
             "LOG" => {
@@ -287,7 +282,35 @@ impl<'a> Export<'a> {
         Some(())
     }
 
-    fn finish(self) -> Content {
+    /// Makes this table the current one. It is added if it is new.
+    fn go_to(&mut self, name: TableName, line: u32) {
+        self.leave_current();
+        let slots = self.positions.entry(FxBuildHasher.hash_one(&name)).or_default();
+        let known = slots.iter().copied().find(|&at| self.tables[at].table.name == name);
+        self.current = known.unwrap_or_else(|| {
+            let place = Place::line(self.path, line);
+            let table = Table::new(name, self.database, Format::Export, place);
+            slots.push(self.tables.len());
+            self.tables.push(TableRows::new(table));
+            self.tables.len() - 1
+        });
+    }
+
+    /// The queries give a table's rows together, so its first columns are shared at once.
+    fn leave_current(&mut self) {
+        let Some(current) = self.tables.get_mut(self.current) else { return };
+        let (list, columns) = (&mut current.table.columns, self.columns.drain(..));
+        if list.is_empty() {
+            *list = columns.collect();
+            self.sharing.share(list);
+            current.parts.shrink_to_fit();
+        } else if columns.len() > 0 {
+            list.edit().extend(columns);
+        }
+    }
+
+    fn finish(mut self) -> Content {
+        self.leave_current();
         drop(self.positions);
         // An export without any logging is probably of a target, so its logging stays unknown.
         let is_log = |(_, change): &(u16, Change)| matches!(change, Change::Log(..));

@@ -4,13 +4,13 @@ use gglint_names::{TableName, Text};
 
 use super::{Row, part};
 use crate::change::Change;
-use crate::{Column, Format, IndexKind, Place, ReplicaIdentity, SupportMode, Table};
+use crate::column_list::ColumnList;
+use crate::{Format, IndexKind, Place, ReplicaIdentity, SupportMode, Table};
 
 /// The rows of one table, which can come in any order.
 pub(super) struct TableRows {
-    pub table: Table,
-    /// Until [`Self::finish`] sorts them, each column's `offset` holds its sequence number.
-    pub columns: Vec<Column>,
+    /// Its columns are in the order of their rows until [`Self::finish`] sorts them.
+    pub table: Box<Table>,
     /// One change for each column of a key or a log group, with the column's sequence number.
     pub parts: Vec<(u16, Change)>,
     pub has_own_row: bool,
@@ -19,6 +19,10 @@ pub(super) struct TableRows {
 }
 
 impl TableRows {
+    pub(super) fn new(table: Table) -> Self {
+        Self { table: Box::new(table), parts: Vec::new(), has_own_row: false, primary: Vec::new() }
+    }
+
     pub(super) fn own_row(&mut self, row: &Row<'_>, place: Place) {
         self.has_own_row = true;
         if let Some(word) = row.detail.strip_prefix("REPLICA IDENTITY ") {
@@ -27,7 +31,7 @@ impl TableRows {
         }
         if let [schema, Some(table)] = row.parent.map(part) {
             self.table.rare_facts_mut().partition_of =
-                Some(TableName { container: None, schema, table });
+                Some(Box::new(TableName { container: None, schema, table }));
         }
         self.table.place = place;
         self.table.partitioned = row.has("partitioned");
@@ -43,7 +47,7 @@ impl TableRows {
             .filter(|_| !row.detail.is_empty())
             .find(|mode| mode.to_string() == row.detail);
         if mode.is_some() {
-            self.table.rare_facts_mut().support_mode = mode;
+            self.table.support_mode = mode;
         }
         if row.kind == "VIEW" {
             self.table.make_other_object("it is a view, or another object that no log covers");
@@ -51,14 +55,17 @@ impl TableRows {
     }
 
     pub(super) fn finish(mut self) -> Table {
-        let (mut table, place) = (self.table.clone(), self.table.place);
-        self.columns.sort_by_key(|column| column.offset);
-        self.columns.dedup_by(|a, b| a.name == b.name);
-        self.columns.iter_mut().for_each(|column| column.offset = 1);
-        if !self.has_own_row || self.columns.is_empty() {
+        let (place, mut table) = (self.table.place.clone(), *self.table);
+        if !table.columns.is_sorted_by(|a, b| a.offset <= b.offset && a.name != b.name) {
+            let columns = table.columns.edit();
+            columns.sort_by_key(|column| column.offset);
+            columns.dedup_by(|a, b| a.name == b.name);
+        }
+        if !table.is_known() {
+            table.columns = ColumnList::default();
+        } else if !self.has_own_row || table.columns.is_empty() {
             table.make_unknown(&place, "the export lacks some of its rows");
-        } else if table.is_known() {
-            table.columns = self.columns.into();
+        } else {
             table.check_limits().unwrap_or_else(|cause| table.make_unknown(&place, &cause));
         }
         self.parts.sort_by(|a, b| (identity(&a.1), a.0).cmp(&(identity(&b.1), b.0)));

@@ -179,7 +179,8 @@ impl Reader<'_> {
         };
         let place = self.place(line);
         let mut table = Table::new(name, Database::Oracle, Format::NotUnique, place.clone());
-        table.rare_facts_mut().not_unique = Some(NotUnique { has_unbounded_column, place });
+        table.rare_facts_mut().not_unique =
+            Some(Box::new(NotUnique { has_unbounded_column, place }));
         self.content.tables.push(Arc::new(table));
     }
 
