@@ -22,7 +22,13 @@ pub fn closest<'a>(
         if fewest_edits > limit {
             break;
         }
-        let found = (strsim::osa_distance(&written, &upper(candidate)), candidate);
+        let upper = upper(candidate);
+        let (own, other) = without_shared_ends(&written, &upper);
+        // One edit changes at most two neighbouring characters.
+        if limit <= 1 && own.chars().nth(2).or(other.chars().nth(2)).is_some() {
+            continue;
+        }
+        let found = (strsim::osa_distance(own, other), candidate);
         if found.0 <= limit && best.is_none_or(|best| found < best) {
             (limit, best) = (found.0, Some(found));
         }
@@ -33,6 +39,17 @@ pub fn closest<'a>(
 /// The set of a text's characters. Some characters share a bit.
 fn characters(text: &str) -> u64 {
     text.chars().fold(0, |set, character| set | 1 << (u32::from(character) % 64))
+}
+
+/// Cuts off what both texts start and end with, which takes no edit.
+fn without_shared_ends<'a>(a: &'a str, b: &'a str) -> (&'a str, &'a str) {
+    fn shared(pairs: impl Iterator<Item = (char, char)>) -> usize {
+        pairs.take_while(|(a, b)| a == b).map(|(a, _)| a.len_utf8()).sum()
+    }
+    let start = shared(a.chars().zip(b.chars()));
+    let (a, b) = (&a[start..], &b[start..]);
+    let end = shared(a.chars().rev().zip(b.chars().rev()));
+    (&a[..a.len() - end], &b[..b.len() - end])
 }
 
 /// Whether one character was added, lost or changed, or two were swapped. Letter case is ignored.
@@ -53,5 +70,24 @@ mod tests {
             closest("CUSTOMR_ID", ["CUSTOM_NO", "customer_id", "CUSTOMS_ID"]),
             Some("CUSTOMS_ID")
         );
+    }
+
+    #[test]
+    fn cutting_off_shared_ends_keeps_the_distance() {
+        let longer = |words: &Vec<String>| {
+            Some(
+                words
+                    .iter()
+                    .flat_map(|it| ['A', 'B', 'Ö'].map(|next| format!("{it}{next}")))
+                    .collect(),
+            )
+        };
+        let words: Vec<_> =
+            std::iter::successors(Some(vec![String::new()]), longer).take(5).flatten().collect();
+        for (a, b) in words.iter().flat_map(|a| words.iter().map(move |b| (a, b))) {
+            let ((own, other), distance) = (without_shared_ends(a, b), strsim::osa_distance(a, b));
+            assert_eq!(strsim::osa_distance(own, other), distance, "{a} {b}");
+            assert!(distance > 1 || own.chars().count().max(other.chars().count()) <= 2, "{a} {b}");
+        }
     }
 }
