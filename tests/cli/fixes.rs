@@ -188,3 +188,16 @@ fn permissions_and_symbolic_links_stay() {
     assert_eq!(project.read("real/r1.prm").matches("NOHANDLECOLLISIONS").count(), 1);
     assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+#[test]
+fn a_finding_in_a_shared_include_is_fixed_in_all_its_includers_at_once() {
+    let project = Project::new("");
+    project.write("m.inc", "HANDLECOLLISIONS\nMAP a.t, TARGET b.t;\n");
+    // These are more includers than there are rounds of fixes.
+    let names = (0..120).map(|at| format!("r{at}"));
+    names.clone().for_each(|name| project.add(&replicat(&name, "INCLUDE m.inc")));
+    project.run("check --fix --select handlecollisions-unbounded").expect(0, "1 finding was fixed");
+    for name in names {
+        assert_eq!(project.read(&format!("{name}.prm")).matches("NOHANDLECOLLISIONS").count(), 1);
+    }
+}

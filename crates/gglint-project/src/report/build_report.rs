@@ -211,8 +211,27 @@ impl ReportedFinding<'_> {
         (&self.finding.table, &self.finding.message)
     }
 
+    /// A finding in a shared include may need the same edit in each file that includes it. One fix
+    /// then makes them all.
+    fn absorb_fix(&mut self, same: &mut Self) {
+        let includer = same.untraced.map(|parsed| parsed.root.id);
+        let includer = includer.filter(|&root| root != same.finding.span.file);
+        let (Some(own), Some(other)) = (&mut self.finding.fix, &mut same.finding.fix) else {
+            return;
+        };
+        let is_in_includer = |(span, _): &(Span, String)| Some(span.file) == includer;
+        if own.title == other.title
+            && other.edits.iter().all(is_in_includer)
+            && own.edits.last().is_some_and(|last| !is_in_includer(last))
+        {
+            own.may_be_safe &= other.may_be_safe;
+            own.edits.append(&mut other.edits);
+        }
+    }
+
     fn absorb(&mut self, same: &mut Self) {
         self.add_trace();
+        self.absorb_fix(same);
         self.finding.environments.append(&mut same.finding.environments);
         if self.finding.processes.last() != same.finding.processes.last() {
             self.finding.processes.append(&mut same.finding.processes);
