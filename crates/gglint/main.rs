@@ -35,7 +35,9 @@ struct Cli {
     command: Command,
 }
 
+// Only the command that is run has its arguments set up, which shortens a small check.
 #[derive(Subcommand)]
+#[command(defer = true)]
 #[allow(clippy::large_enum_variant, reason = "there is one for each run")]
 enum Command {
     /// Check parameter files for errors and for settings that can lose data

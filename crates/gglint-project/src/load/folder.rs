@@ -108,6 +108,8 @@ impl Folder {
                 unfollowed_links.extend(fault.map(|reason| (path.clone(), reason)));
                 fault.is_none()
             };
+            // Most of these folders are missing, and resolving their paths would take longer.
+            let folders = folders.filter(|it| fs.is_dir(it) || fs.is_symlink(it));
             let folders: Vec<_> = folders.filter(|it| is_readable(it) && fs.is_dir(it)).collect();
             let nested = folders.iter().flat_map(|folder| walk::definition_files(folder, disk));
             let own = self.listing.iter().filter(|file| gglint_tables::is_candidate(file)).cloned();
