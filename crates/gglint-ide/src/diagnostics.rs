@@ -54,34 +54,43 @@ pub(crate) fn left_out(view: FileView<'_>, offset: u32) -> impl Iterator<Item = 
 fn in_short(finding: &Finding) -> (&str, Option<&str>) {
     let message = &finding.message;
     let is_whole = message.len() <= MAX_UNCUT_LENGTH || message.ends_with('?');
-    let mut clauses = ends_before(message, &[": ", ", so ", ". "]);
-    let first = if is_whole { message.len() } else { clauses.next().unwrap_or_default() };
-    let end = clauses.take_while(|&end| end <= LINE_LENGTH).fold(first, usize::max);
+    let end = match is_whole {
+        true => message.len(),
+        false => last_end_on_line(message, &[": ", ", so ", ". "], LINE_LENGTH),
+    };
     let help = finding.help.as_deref().filter(|it| end == message.len() || it.ends_with('?'));
     let help = help.and_then(|help| {
-        let sentences = ends_before(help, &[". "]).map(|at| help.len().min(at + 1));
-        sentences.take_while(|&end| end <= LINE_LENGTH).last().map(|end| &help[..end])
+        let end = match help.len() <= LINE_LENGTH {
+            true => help.len(),
+            false => last_end_on_line(help, &[". "], LINE_LENGTH - 1) + 1,
+        };
+        help.get(..end).filter(|_| end <= LINE_LENGTH)
     });
     (&message[..end], help)
 }
 
-/// The offsets of the separators that stand outside code, quotes and brackets, and then the end.
-fn ends_before<'a>(text: &'a str, separators: &'a [&str]) -> impl Iterator<Item = usize> + 'a {
-    let (mut quote, mut depth) = (None, 0_usize);
-    let ends = text.bytes().enumerate().filter(move |&(at, byte)| {
+/// The offset of the last separator up to `limit`, or else of the first after it, or else the end.
+/// A separator inside code, quotes or brackets does not count.
+fn last_end_on_line(text: &str, separators: &[&str], limit: usize) -> usize {
+    let (mut quote, mut depth, mut last) = (None, 0_usize, None);
+    for (at, byte) in text.bytes().enumerate() {
+        if let Some(end) = last.filter(|_| at > limit) {
+            return end;
+        }
         match (quote, byte) {
             (Some(open), _) => quote = Some(open).filter(|&open| open != byte),
             (None, b'`' | b'"') => quote = Some(byte),
             (None, b'(') => depth += 1,
             (None, b')') => depth = depth.saturating_sub(1),
-            (None, b':' | b',' | b'.') if depth == 0 => {
-                return separators.iter().any(|it| text[at..].starts_with(it));
+            (None, b':' | b',' | b'.')
+                if depth == 0 && separators.iter().any(|it| text[at..].starts_with(it)) =>
+            {
+                last = Some(at);
             }
             _ => {}
         }
-        false
-    });
-    ends.map(|(at, _)| at).chain([text.len()])
+    }
+    last.unwrap_or(text.len())
 }
 
 /// Keeps the findings of a file that are marked, and gives a notice that counts the others. The

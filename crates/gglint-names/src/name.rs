@@ -1,6 +1,7 @@
 //! One name or wildcard, and how it compares with others.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use wildmatch::{WildMatch, WildMatchPattern};
 
@@ -52,7 +53,17 @@ impl Name {
     /// How a parameter file would write a name that `database` stores.
     pub fn stored(text: &str, database: Database) -> Self {
         let is_plain = |c: char| c.is_alphanumeric() || matches!(c, '_' | '$' | '#');
-        Self::exact(text, database.fold(text, false) != text || !text.chars().all(is_plain))
+        // Nearly all names are of these characters alone, and need not be folded to be tested.
+        let is_usual = |letters: RangeInclusive<u8>| {
+            let fits = |byte: u8| letters.contains(&byte) | byte.is_ascii_digit() | (byte == b'_');
+            text.bytes().all(fits)
+        };
+        let is_bare = match Case::from(database) {
+            Case::FoldsToUpper if is_usual(b'A'..=b'Z') => true,
+            Case::FoldsToLower if is_usual(b'a'..=b'z') => true,
+            case => case.fold(text, false) == text && text.chars().all(is_plain),
+        };
+        Self::exact(text, !is_bare)
     }
 
     #[inline]
@@ -145,9 +156,11 @@ impl Name {
     }
 
     /// False only if it is certain that no name is selected by both.
+    #[inline]
     pub fn may_overlap(&self, other: &Name) -> bool {
         match (self.kind, other.kind) {
             (NameKind::Unknown, _) | (_, NameKind::Unknown) => true,
+            (NameKind::Exact, NameKind::Exact) => same_ignoring_case(&self.text, &other.text),
             (NameKind::Exact, _) => other.matches(&self.text, Case::Insensitive),
             (_, NameKind::Exact) => self.matches(&other.text, Case::Insensitive),
             _ => {

@@ -335,8 +335,7 @@ impl Unit {
 
     /// A unit that waits for its definitions may get them from any file.
     pub fn has_definitions_from(&self, path: &Path) -> bool {
-        gglint_tables::is_candidate(path)
-            && self.definitions.iter().any(|side| side.as_ref().is_none_or(|it| it.files.has(path)))
+        self.definitions.iter().any(|side| side.as_ref().is_none_or(|it| it.files.has(path)))
     }
 
     pub fn depends_on(&self, path: &Path) -> bool {

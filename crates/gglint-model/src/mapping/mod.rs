@@ -23,7 +23,7 @@ pub(crate) mod testing;
 mod unmapped;
 
 use gglint_catalog::{Mode, ProcessKind};
-use gglint_names::{Pattern, TableName, same_ignoring_case};
+use gglint_names::{Name, Pattern, TableName, same_ignoring_case};
 use gglint_source::Span;
 use gglint_syntax::{MapStatement, Statement};
 use gglint_tables::{Side, Table, TableId};
@@ -129,7 +129,9 @@ impl<'a> Mapping<'a> {
     fn name(&self, side: Side, written: &Pattern) -> TableName {
         match self.definition(side) {
             Some(table) if same_ignoring_case(&table.name.table, &written.table.text) => {
-                TableName { table: table.name.table.clone(), ..written.folded(table.database) }
+                let fold = |part: &Option<Name>| part.as_ref().map(|it| it.folded(table.database));
+                let (container, schema) = (fold(&written.container), fold(&written.schema));
+                TableName { container, schema, table: table.name.table.clone() }
             }
             // The definition is that of a captured table, which a writer has renamed.
             Some(table) => written.folded(table.database),

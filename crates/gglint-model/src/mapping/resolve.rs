@@ -83,8 +83,13 @@ impl Resolution {
         let cache_keys = cache_keys(process);
         let previous = previous
             .and_then(|it| it.pair_entries(process, &cache_keys, definitions, bindings, upstream));
-        let resolver =
-            Resolver { process, search: Search { definitions, bindings }, upstream, previous };
+        let changed = previous.as_ref().and_then(|previous| {
+            let sources = previous.changed(process).map(|entry| &entry.source);
+            let sources: Vec<_> = sources.take(MAX_CHANGED + 1).collect();
+            (sources.len() <= MAX_CHANGED).then_some(sources)
+        });
+        let search = Search { definitions, bindings };
+        let resolver = Resolver { process, search, upstream, previous, changed };
         let hidden = std::cell::LazyCell::new(|| patterns_with_placeholders(process));
         let count = process.entries.len();
         let (mut resolved, mut starts, mut wildcards) =
@@ -140,7 +145,12 @@ struct Resolver<'a> {
     search: Search<'a>,
     upstream: &'a Upstream,
     previous: Option<EntryPairs<'a>>,
+    /// The sources of the entries that an edit has changed, if they are few.
+    changed: Option<Vec<&'a Pattern>>,
 }
+
+/// With more changed entries than this, the index of all entries is quicker than comparing each.
+const MAX_CHANGED: usize = 4;
 
 /// The tables that an entry names.
 enum Found {
@@ -264,27 +274,33 @@ impl Resolver<'_> {
                 .filter(|&winner| self.process.shadows(&self.process.entries[winner], entry)),
             _ => None,
         };
-        let partitions = self.covered_partitions(wildcard);
-        let mut open = Vec::new();
-        for table in &mut wildcard.tables {
-            match still_taken(table) {
-                _ if partitions.contains(&table.shown_by) => table.outcome = Outcome::Other,
-                Some(winner) => table.outcome = Outcome::Taken(winner),
-                None => open.push(table),
+        let changed =
+            self.changed.as_ref().filter(|_| before.as_ref().is_some_and(|it| it.has_same_key));
+        let was_mapped = |table: &Selected| match (table.outcome, &before) {
+            (Outcome::Mapped(at), Some(before)) => Some((before, &before.resolved[at as usize])),
+            _ => None,
+        };
+        let is_still_mapped = |table: &Selected| {
+            let name = was_mapped(table).and_then(|(_, was)| was.expanded.as_ref());
+            let both = changed.zip(name);
+            both.is_some_and(|(changed, name)| !changed.iter().any(|it| it.may_overlap(name)))
+        };
+        let (partitions, like) =
+            (self.covered_partitions(wildcard), TableKey::new(&entry.source, None));
+        let decide = |table: &Selected| {
+            if partitions.contains(&table.shown_by) {
+                return Err(Outcome::Other);
+            } else if let Some(winner) = still_taken(table) {
+                return Err(Outcome::Taken(winner));
             }
-        }
-        let like = TableKey::new(&entry.source, None);
-        let fates = parallel::map(&open, CHUNK_SIZE, |table| {
-            let (side, id) = table.shown_by;
-            let was = match (table.outcome, &before) {
-                (Outcome::Mapped(at), Some(before)) => {
-                    Some((before, &before.resolved[at as usize]))
-                }
-                _ => None,
-            };
+            let ((side, id), was) = (table.shown_by, was_mapped(table));
             let name = was.and_then(|(_, was)| was.expanded.clone());
             let name = name.unwrap_or_else(|| Arc::new(self.search.source_name(entry, side, id)));
-            match self.process.fate_for(position, &name, table.database) {
+            let fate = match is_still_mapped(table) {
+                true => Fate::Applies,
+                false => self.process.fate_for(position, &name, table.database),
+            };
+            match fate {
                 Fate::Shadowed(winner) => Err(Outcome::Taken(winner)),
                 Fate::Excluded(_) => Err(Outcome::Other),
                 _ if was.is_none() && !self.may_arrive(&name, &like) => Err(Outcome::Other),
@@ -298,10 +314,13 @@ impl Resolver<'_> {
                         .unwrap_or_default(),
                 }),
             }
-        });
-        for (table, fate) in open.into_iter().zip(fates) {
+        };
+        let outcomes = parallel::map(&wildcard.tables, CHUNK_SIZE, decide);
+        resolved.reserve(outcomes.iter().filter(|it| it.is_ok()).count());
+        for (table, outcome) in wildcard.tables.iter_mut().zip(outcomes) {
             let at = (resolved.len() - start) as u32;
-            table.outcome = fate.map(|it| resolved.push(it)).err().unwrap_or(Outcome::Mapped(at));
+            table.outcome =
+                outcome.map(|it| resolved.push(it)).err().unwrap_or(Outcome::Mapped(at));
         }
     }
 }

@@ -2,12 +2,14 @@
 //!
 //! Two things are carried over:
 //!
-//! - The tables of each entry, which depend only on the entry's names and on the definitions.
+//! - The tables of each entry, which depend only on the entry's names and on the definitions. A
+//!   wildcard's table keeps its outcome too, unless an entry that has changed may select it.
 //! - The fact that a [`MappingPass`] found nothing in a mapping. That also depends on the mapping's
 //!   statement, the file's parameters, the settings and the processes upstream. It cannot depend on another TABLE or MAP,
 //!   because a [`Mapping`] gives no access to them.
 
 use std::hash::{BuildHasher, Hash, Hasher};
+use std::mem::discriminant;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
@@ -66,7 +68,7 @@ impl Model {
         pass: MappingPass,
         find: impl Fn(&Mapping, &mut Vec<T>) + Sync,
     ) -> Vec<T> {
-        let is_due = |it: &&Resolved| it.ids != [None; 2] && !it.clean.contains(pass);
+        let is_due = |it: &&Resolved| !it.clean.contains(pass) && it.ids != [None; 2];
         let due: Vec<_> = self.resolution.resolved.iter().filter(is_due).collect();
         let chunks: Vec<_> = due.chunks(CHUNK_SIZE).collect();
         let found = parallel::map(&chunks, 1, |chunk| {
@@ -139,7 +141,7 @@ pub(super) struct EntryPairs<'a> {
 pub(super) struct PreviousEntry<'a> {
     pub resolved: &'a [Resolved],
     pub wildcard: Option<&'a Wildcard>,
-    has_same_key: bool,
+    pub has_same_key: bool,
 }
 
 impl PreviousModel {
@@ -195,6 +197,19 @@ impl<'a> EntryPairs<'a> {
             wildcard: resolution.wildcard(old),
             has_same_key: keys.is_some_and(|(new, old)| new == old),
         })
+    }
+
+    /// The entries that are new, or whose text, surroundings or fate the edit has changed.
+    pub fn changed<'p>(&self, process: &'p Process) -> impl Iterator<Item = &'p MapEntry> {
+        let is_as_before = |position: EntryId, entry: &MapEntry| {
+            let old = self.old_of_new[position].map(|old| &self.previous.entries[old]);
+            self.previous_entry(position).is_some_and(|it| it.has_same_key)
+                && old.is_some_and(|old| discriminant(&old.fate) == discriminant(&entry.fate))
+        };
+        // An entry that has moved past another may now shadow it.
+        let is_in_order = self.old_of_new.iter().flatten().is_sorted_by(|a, b| a < b);
+        let entries = process.entries.iter_enumerated();
+        entries.filter(move |(at, entry)| !is_in_order || !is_as_before(*at, entry)).map(|it| it.1)
     }
 
     /// The position that an entry of the previous model has now.

@@ -141,7 +141,7 @@ impl PatternIndex {
 
     /// The ids of all patterns that cover `pattern`, in any order. There may be a few false
     /// positives.
-    #[inline]
+    #[inline(always)]
     pub fn candidates<'a>(&'a self, pattern: &'a Pattern) -> Candidates<'a> {
         let schema_key = if self.shapes.is_empty() { None } else { schema_key(pattern) };
         self.candidates_for(pattern.schema.as_ref(), schema_key, &pattern.table)
@@ -154,7 +154,7 @@ impl PatternIndex {
     }
 
     /// Like [`Self::candidates`], for a caller that already has the [`schema_key`].
-    #[inline]
+    #[inline(always)]
     pub(crate) fn candidates_for<'a>(
         &'a self,
         schema: Option<&Name>,
@@ -200,7 +200,7 @@ impl Candidates<'_> {
 impl Iterator for Candidates<'_> {
     type Item = usize;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         loop {
             if let Some(id) = self.bucket.next().copied().or_else(|| self.found.pop()) {

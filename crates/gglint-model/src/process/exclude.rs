@@ -26,10 +26,6 @@ pub(super) struct Excludes {
 }
 
 impl Excludes {
-    pub fn is_empty(&self) -> bool {
-        self.list.is_empty()
-    }
-
     pub fn push(&mut self, exclude: Exclude) {
         self.index.insert(&exclude.pattern, self.list.len());
         self.list.push(exclude);
@@ -84,6 +80,7 @@ impl Process {
 
     /// The positions of the excludes that reach the entry and select all of `source`, which is
     /// the entry's source or one of its tables.
+    #[inline(always)]
     pub fn excludes_of<'a>(
         &'a self,
         entry: &MapEntry,

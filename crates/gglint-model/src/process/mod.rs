@@ -75,6 +75,8 @@ pub struct Process {
     pub(crate) column_rules: Vec<StatementId>,
     /// Unknown text that may hide any statements, such as an include that was not found.
     pub gaps: Vec<StatementId>,
+    /// The statements that are not fully known, including the gaps.
+    unknown: Vec<StatementId>,
     parameters: Vec<StatementId>,
     /// `parameters` sorted by name, for binary search.
     by_name: Vec<StatementId>,

@@ -45,6 +45,7 @@ impl Process {
             by_name,
             parsed,
             settings,
+            unknown: Vec::new(),
             mode_evidence: Vec::new(),
             rules_by_error: FxHashMap::default(),
             kind: None,
@@ -63,6 +64,7 @@ impl Process {
             shadow_index: Default::default(),
             with_rare_options: Vec::new(),
         };
+        process.unknown = process.find_unknown();
         identity::identify(&mut process);
         process.batch_error_mode = process.option("BATCHSQL", "BATCHERRORMODE").map(|it| it.span);
 

@@ -59,9 +59,17 @@ impl InForce {
 impl Process {
     #[inline]
     pub fn is_on(&self, entry: &MapEntry, switch: Switch) -> bool {
-        let is_unset = self.states[entry.state][switch as usize].is_none()
-            && self.own_option(entry, switch).is_none();
-        if is_unset { self.default_of(switch) } else { self.in_force(entry, switch).on }
+        match self.is_set(entry, switch) {
+            true => self.in_force(entry, switch).on,
+            false => self.default_of(switch),
+        }
+    }
+
+    /// Whether a statement above the entry, or an option inside it, names the switch.
+    #[inline]
+    pub(crate) fn is_set(&self, entry: &MapEntry, switch: Switch) -> bool {
+        self.states[entry.state][switch as usize].is_some()
+            || self.own_option(entry, switch).is_some()
     }
 
     pub fn in_force(&self, entry: &MapEntry, switch: Switch) -> InForce {
@@ -121,10 +129,7 @@ impl Process {
 
     /// The switches that a statement or an option sets for the entry, even to their default.
     pub fn switches_set(&self, entry: &MapEntry) -> impl Iterator<Item = (Switch, InForce)> {
-        let named = Switch::ALL.iter().filter(|&&switch| {
-            self.states[entry.state][switch as usize].is_some()
-                || self.own_option(entry, switch).is_some()
-        });
+        let named = Switch::ALL.iter().filter(|&&switch| self.is_set(entry, switch));
         let all = named.map(|&switch| (switch, self.in_force(entry, switch)));
         all.filter(|(_, state)| state.set_at.is_some())
     }
@@ -200,6 +205,7 @@ impl Process {
         })
     }
 
+    #[inline]
     fn default_of(&self, switch: Switch) -> bool {
         // ALLOWDUPTARGETMAP is the only switch that GLOBALS can set.
         switch.is_on_by_default()

@@ -47,9 +47,7 @@ impl Process {
         let database = self.database(Side::Source);
         let branch = self.statement(entry.statement).branch;
         let mut is_cut_from_wildcards = false;
-        let excludes =
-            (!self.excludes.is_empty()).then(|| self.excludes_of(entry, &entry.source, database));
-        for position in excludes.into_iter().flatten() {
+        for position in self.excludes_of(entry, &entry.source, database) {
             let exclude = &self.excludes()[position];
             // An exact exclude beside an explicit statement is Oracle's own idiom for taking one
             // table out of a wildcard, so the statement survives it.
@@ -164,16 +162,22 @@ impl Process {
 fn conflict_key(entry: &MapEntry, source: &Pattern) -> Option<u64> {
     let (schema, table) =
         (schema_key(source).filter(|_| source.table.is_exact())?, source.table.key());
-    let key = |target: &Name, source: Option<(&Name, u64)>| match source {
-        Some((_, key)) if target.is_star() => key,
-        Some((source, _)) if !target.is_exact() => target.receiving(source).key(),
-        _ => target.key(),
-    };
     let target = entry.target.as_ref().map_or(0, |target| {
         let from = source.schema.as_ref().map(|name| (name, schema));
-        let schema: u64 = target.schema.as_ref().map_or(0, |it| key(it, from));
-        schema.rotate_left(7) ^ key(&target.table, Some((&source.table, table))).rotate_left(13)
+        let schema: u64 = target.schema.as_ref().map_or(0, |it| received_key(it, from));
+        let table = received_key(&target.table, Some((&source.table, table)));
+        schema.rotate_left(7) ^ table.rotate_left(13)
     });
     let origin = schema ^ table.rotate_left(1);
     Some(origin ^ target ^ entry.trail.map_or(0, TrailId::index) as u64)
+}
+
+/// The hash of one part of a target's name, given the same part of the source and its hash.
+#[inline(always)]
+fn received_key(target: &Name, source: Option<(&Name, u64)>) -> u64 {
+    match source.filter(|_| !target.is_exact()) {
+        None => target.key(),
+        Some((_, key)) if target.is_star() => key,
+        Some((source, _)) => target.receiving(source).key(),
+    }
 }

@@ -45,7 +45,18 @@ pub enum Hidden {
 impl Process {
     /// Every statement that is not fully known, in order.
     pub fn unknowns(&self) -> impl Iterator<Item = Unknown<'_>> {
-        self.parsed.statements.iter().filter_map(|statement| self.unknown(statement))
+        self.unknown.iter().filter_map(|&position| self.unknown(self.statement(position)))
+    }
+
+    /// The positions of [`Self::unknowns`], which [`Self::read`] stores.
+    pub(super) fn find_unknown(&self) -> Vec<StatementId> {
+        let statements = self.parsed.statements.iter_enumerated();
+        statements.filter(|(_, it)| self.unknown(it).is_some()).map(|(at, _)| at).collect()
+    }
+
+    fn unknown_among(&self, statements: Range<StatementId>) -> impl Iterator<Item = &Statement> {
+        let rest = &self.unknown[self.unknown.partition_point(|&at| at < statements.start)..];
+        rest.iter().take_while(move |&&at| at < statements.end).map(|&at| self.statement(at))
     }
 
     /// Whether no statement is hidden, so that a parameter missing from the file is really not set.
@@ -56,7 +67,7 @@ impl Process {
 
     /// Whether these statements hold a gap, or a TABLE or MAP whose source could not be read.
     pub fn has_unknown_text(&self, statements: Range<StatementId>) -> bool {
-        self.parsed.statements[statements].iter().any(hides_statements)
+        self.unknown_among(statements).any(hides_statements)
     }
 
     /// Whether every TABLE, MAP and trail that the author meant is in the model. A rule must ask
@@ -69,8 +80,7 @@ impl Process {
     /// Whether these statements hold unknown text, or text that may be meant as a TABLE, a MAP, an
     /// include or a trail.
     pub fn may_hide_entries(&self, statements: Range<StatementId>) -> bool {
-        let mut statements = self.parsed.statements[statements].iter();
-        statements.any(|it| hides_statements(it) || self.is_mistyped(it))
+        self.unknown_among(statements).any(|it| hides_statements(it) || self.is_mistyped(it))
     }
 
     /// How many placeholders, unread includes and failed macro calls stand among these statements.
@@ -107,6 +117,7 @@ impl Process {
             && self.unknowns().all(|unknown| unknown.hides == Hidden::Value)
     }
 
+    #[inline(always)]
     fn unknown<'a>(&self, statement: &'a Statement) -> Option<Unknown<'a>> {
         let found = |cause, hides| Some(Unknown { statement, cause, hides });
         let cause = match self.parsed.is_template {
@@ -120,7 +131,7 @@ impl Process {
             return found(cause, Hidden::Statements);
         } else if hides_options(statement, clauses.iter()) {
             return found(cause, Hidden::Options);
-        } else if self.is_mistyped(statement) {
+        } else if map.is_none() && self.is_mistyped(statement) {
             return found(UnknownCause::Misspelt, Hidden::Reach);
         }
         let has_placeholder = statement.has_placeholder();

@@ -38,13 +38,14 @@ pub enum Truncates {
     Unset,
     /// They are ignored, because the IGNORETRUNCATES at this place ends a GETTRUNCATES.
     Ended(Span),
-    /// They are ignored under an IGNORETRUNCATES that ends nothing, and so only process_links a choice.
+    /// They are ignored under an IGNORETRUNCATES that ends nothing, and so only states a choice.
     Declined,
 }
 
 impl Truncates {
     fn of(process: &Process, entry: &MapEntry) -> Self {
-        let Some(scope) = process.in_force(entry, Switch::GetTruncates).scope else {
+        let set = Some(Switch::GetTruncates).filter(|&switch| process.is_set(entry, switch));
+        let Some(scope) = set.and_then(|switch| process.in_force(entry, switch).scope) else {
             return Self::Unset;
         };
         let scope = &process.scopes[scope];
@@ -280,7 +281,8 @@ impl EntryOptions {
                 let renames = entries.iter().filter(|entry| {
                     !matches!(&entry.value.kind, ExprKind::Name(name) if *name == entry.target.name)
                 });
-                self.assigned = renames.map(|entry| entry.target.name.key()).collect();
+                self.assigned.clear();
+                renames.for_each(|entry| self.assigned.push(entry.target.name.key()));
             }
             (_, ClauseKind::Filter { options, condition }) => match Slice::of(condition) {
                 Some(slice) if options.is_empty() && self.slice.is_none() => {

@@ -114,7 +114,9 @@ impl Suppressions {
         used: &mut UsedComments,
         system: &System,
     ) -> (Vec<Finding>, Vec<(Finding, Acceptance)>) {
-        let (mut kept, mut accepted) = (Vec::new(), Vec::new());
+        // Findings are large, so the list is made at its full size at once.
+        let mut kept = Vec::with_capacity(findings.size_hint().1.unwrap_or_default());
+        let mut accepted = Vec::new();
         for mut finding in findings {
             let rule = finding.rule;
             let holds = |accept: &&Accept| {

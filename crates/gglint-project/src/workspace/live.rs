@@ -164,7 +164,9 @@ impl Workspace {
     fn outdate(&mut self, path: &Path) -> bool {
         self.loader.invalidate_extractions(path);
         let before = self.units.len();
-        let reads = |unit: &Unit| unit.depends_on(path) || unit.has_definitions_from(path);
+        let may_define = gglint_tables::is_candidate(path);
+        let reads =
+            |unit: &Unit| unit.depends_on(path) || (may_define && unit.has_definitions_from(path));
         let outdated = self.units.extract_if(|own, unit| match unit {
             Ok(Ok(unit)) => reads(unit),
             _ => own.path == path,

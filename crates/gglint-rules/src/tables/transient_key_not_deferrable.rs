@@ -43,6 +43,9 @@ fn check(model: &Model, found: &mut Findings) {
         return;
     }
     let root = model.named("HANDLETPKUPDATE").next().map(|statement| statement.span);
+    if root.is_none() && model.with_rare_options().next().is_none() {
+        return;
+    }
     for mapping in model.mappings() {
         let own = model.rare_option(mapping.entry, "HANDLETPKUPDATE").map(|clause| clause.span);
         let Some(setting) = own.or(root).filter(|_| mapping.is_checkable() && mapping.needs_key())
