@@ -17,7 +17,7 @@ pub use caseless::{
 pub use database::Database;
 pub use name::{Name, NameKind};
 pub use pattern::Pattern;
-pub use suggest::{closest, is_one_slip_from};
+pub use suggest::{Spelling, closest, closest_among, is_one_slip_from};
 pub use table_name::TableName;
 pub use trigram_index::TrigramIndex;
 

@@ -7,12 +7,32 @@ pub fn closest<'a>(
     written: &str,
     candidates: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
+    closest_among(written, candidates.into_iter().map(Spelling::new))
+}
+
+/// A candidate of [`closest_among`]. A caller with many misspelt names makes its candidates once.
+#[derive(Clone, Copy, Debug)]
+pub struct Spelling<'a> {
+    text: &'a str,
+    characters: u64,
+}
+
+impl<'a> Spelling<'a> {
+    pub fn new(text: &'a str) -> Self {
+        Self { text, characters: characters(&upper(text)) }
+    }
+}
+
+/// Like [`closest`], for candidates that are used again.
+pub fn closest_among<'a>(
+    written: &str,
+    candidates: impl Iterator<Item = Spelling<'a>>,
+) -> Option<&'a str> {
     let written = upper(written);
     let (own, mut limit) = (characters(&written), (written.len() / 4).clamp(1, 3));
-    let near = candidates.into_iter().filter(|it| it.len().abs_diff(written.len()) <= limit);
+    let near = candidates.filter(|it| it.text.len().abs_diff(written.len()) <= limit);
     // Each character that only one name has takes an edit, which rules out most names cheaply.
-    let near = near.map(|candidate| {
-        let other = characters(&upper(candidate));
+    let near = near.map(|Spelling { text: candidate, characters: other }| {
         ((own & !other).count_ones().max((other & !own).count_ones()) as usize, candidate)
     });
     let mut near: Vec<_> = near.filter(|&(fewest_edits, _)| fewest_edits <= limit).collect();

@@ -40,8 +40,6 @@ type Slots<K, V> = Mutex<FxHashMap<K, Arc<OnceLock<V>>>>;
 #[derive(Debug)]
 pub(crate) struct DefinitionCache {
     disk: Arc<Disk>,
-    /// Every set of tables is empty, for a command that needs none.
-    skips_sets: bool,
     files: Slots<(PathBuf, Option<Database>), Result<Arc<DefinitionFile>, Error>>,
     sets: Slots<SetKey, Arc<LoadedDefinitions>>,
     columns: ColumnLists,
@@ -54,9 +52,9 @@ pub(crate) struct DefinitionCache {
 }
 
 impl DefinitionCache {
-    pub fn new(disk: Arc<Disk>, skips_sets: bool) -> Self {
+    pub fn new(disk: Arc<Disk>) -> Self {
         let (files, sets, columns, waiting, buffers, bytes_read) = Default::default();
-        Self { disk, skips_sets, files, sets, columns, waiting, buffers, bytes_read }
+        Self { disk, files, sets, columns, waiting, buffers, bytes_read }
     }
 
     pub fn file(
@@ -83,9 +81,6 @@ impl DefinitionCache {
     /// Fills the cache with the files of these sets on all cores, because [`Self::set`] would read
     /// them on one.
     pub fn read_ahead(&self, keys: &[SetKey]) {
-        if self.skips_sets {
-            return;
-        }
         let files: Vec<_> = keys
             .iter()
             .flat_map(|(sources, database)| sources.readable().map(move |path| (path, *database)))
@@ -96,9 +91,6 @@ impl DefinitionCache {
     /// Gives a set of tables, or `None` if the caller is live and the set is left to be loaded in
     /// the background.
     pub fn set(&self, key: &SetKey, is_live: bool) -> Option<Arc<LoadedDefinitions>> {
-        if self.skips_sets {
-            return Some(Arc::default());
-        }
         let is_ready = self.sets.lock().get(key).is_some_and(|slot| slot.get().is_some());
         if is_live && !is_ready {
             let mut waiting = self.waiting.lock();

@@ -87,7 +87,7 @@ fn cached<K: Eq + Hash, V: Clone>(cache: &Cache<K, V>, key: K, make: impl FnOnce
 impl Loader {
     pub fn new(system: &System, options: WorkspaceOptions) -> Self {
         let disk = Arc::new(Disk::new(system, options.live));
-        let definitions = Arc::new(DefinitionCache::new(disk.clone(), options.skip_definitions));
+        let definitions = Arc::new(DefinitionCache::new(disk.clone()));
         let (buffers, files, path_caches) = Default::default();
         let (extractors, sound_configs) = (EXTRACTORS, None);
         Self { options, extractors, disk, definitions, buffers, sound_configs, files, path_caches }

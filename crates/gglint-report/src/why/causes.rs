@@ -1,5 +1,7 @@
 //! Picks the findings and the facts of a route that bear on an incident.
 
+use std::collections::BTreeSet;
+
 use gglint_model::{Leg, Mapping, Model};
 use gglint_names::{Case, same_ignoring_case};
 use gglint_project::Report;
@@ -37,26 +39,67 @@ impl Cause {
 /// A run's findings, the accepted ones too, under each file that they point into.
 pub(super) struct Findings<'a> {
     report: &'a Report,
-    by_file: FxHashMap<FileId, Vec<(&'a Finding, bool)>>,
+    /// Each finding, and whether it is accepted.
+    all: Vec<(&'a Finding, bool)>,
+    by_file: FxHashMap<FileId, InFile>,
+}
+
+/// The findings that point into one file, as positions in [`Findings::all`].
+#[derive(Default)]
+struct InFile {
+    /// Those that are about no one table, and so may bear on any statement.
+    general: Vec<usize>,
+    /// The others bear only on the statements that they point at. They are sorted by their start.
+    of_tables: Vec<(Span, usize)>,
+    longest_span: u32,
+}
+
+impl InFile {
+    /// The findings about one table that may touch a span.
+    fn around(&self, span: Span) -> &[(Span, usize)] {
+        let earliest = span.start.saturating_sub(self.longest_span);
+        let rest = &self.of_tables[self.of_tables.partition_point(|it| it.0.start < earliest)..];
+        &rest[..rest.partition_point(|it| it.0.start <= span.end)]
+    }
 }
 
 impl<'a> Findings<'a> {
     pub fn of(report: &'a Report) -> Self {
-        let mut by_file = FxHashMap::<_, Vec<_>>::default();
         let accepted = report.accepted.iter().map(|it| (&it.finding, true));
-        for (finding, is_accepted) in report.findings.iter().map(|it| (it, false)).chain(accepted) {
-            let files = related(finding).chain([finding.span]).map(|span| span.file);
-            for file in FxHashSet::from_iter(files) {
-                by_file.entry(file).or_default().push((finding, is_accepted));
+        let all: Vec<_> = report.findings.iter().map(|it| (it, false)).chain(accepted).collect();
+        let mut by_file = FxHashMap::<_, InFile>::default();
+        for (at, (finding, _)) in all.iter().enumerate() {
+            for span in related(finding).chain([finding.span]) {
+                let file = by_file.entry(span.file).or_default();
+                if finding.table.is_some() {
+                    file.of_tables.push((span, at));
+                    file.longest_span = file.longest_span.max(span.end - span.start);
+                } else {
+                    file.general.push(at);
+                }
             }
         }
-        Self { report, by_file }
+        by_file.values_mut().for_each(|file| file.of_tables.sort_by_key(|(span, _)| span.start));
+        Self { report, all, by_file }
     }
 
-    fn near(&self, model: &Model) -> impl Iterator<Item = (&'a Finding, bool)> {
+    /// The findings that may bear on a process, or on one of its statements, file by file.
+    fn near(
+        &self,
+        model: &Model,
+        statement: Option<&Extent>,
+    ) -> impl Iterator<Item = (&'a Finding, bool)> {
         let files = model.parsed.files.iter().filter_map(|file| self.by_file.get(&file.host().id));
+        let positions = files.flat_map(move |file| {
+            let of_tables = match statement {
+                Some(Extent(spans)) => spans.map(|span| file.around(span)),
+                None => [&file.of_tables[..], &[]],
+            };
+            let of_tables = of_tables.into_iter().flatten().map(|&(_, at)| at);
+            BTreeSet::from_iter(of_tables.chain(file.general.iter().copied()))
+        });
         let environment = model.parsed.root.environment();
-        files.flatten().copied().filter(move |(finding, _)| {
+        positions.map(|at| self.all[at]).filter(move |(finding, _)| {
             let names = &finding.environments;
             environment.is_none_or(|own| names.is_empty() || names.iter().any(|it| it == own))
         })
@@ -87,7 +130,8 @@ impl<'a> Findings<'a> {
         for (model, leg) in legs {
             let mapping = leg.map(Leg::mapping);
             let statement = mapping.map(|it| (it, Extent::of(it.statement().span, model)));
-            let listed = self.near(model).filter_map(|it| Some((rank(it.0)?, it)));
+            let near = self.near(model, statement.as_ref().map(|(_, extent)| extent));
+            let listed = near.filter_map(|it| Some((rank(it.0)?, it)));
             found.extend(listed.filter(|(_, (finding, _))| {
                 let is_placed = match &statement {
                     Some((mapping, extent)) => concerns(finding, mapping, model, extent),

@@ -1,6 +1,8 @@
+use std::cell::OnceCell;
+
 use gglint_model::Mapping;
 use gglint_model::wording::{MAX_NAMED, agree, list};
-use gglint_names::{Name, closest, upper};
+use gglint_names::{Name, Spelling, closest_among, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, ArgKind, Assignment, Clause, ClauseKind, Expr};
 use gglint_tables::{Side, Table};
@@ -50,6 +52,8 @@ struct Search<'a> {
     own_side: Side,
     quotes_make_text: bool,
     unknown: Vec<(Side, Name, Span)>,
+    /// The names of each table's columns, for suggestions.
+    spellings: [OnceCell<Vec<Spelling<'a>>>; 2],
 }
 
 fn check(mapping: &Mapping, found: &mut Findings) {
@@ -69,6 +73,7 @@ fn check(mapping: &Mapping, found: &mut Findings) {
         own_side: mapping.own_side(),
         quotes_make_text: settings.quotes_make_text(),
         unknown: Vec::new(),
+        spellings: Default::default(),
     };
     map.clauses.iter().for_each(|clause| search.clause(clause, true));
     if map.clauses.iter().any(is_in_doubt) {
@@ -132,7 +137,9 @@ impl Search<'_> {
     /// The column that an unknown name probably misspells.
     fn meant(&self, side: Side, name: &Name) -> Option<Name> {
         let table = self.tables[side as usize]?;
-        let meant = closest(&name.text, table.columns().iter().map(|column| &*column.name))?;
+        let all = || table.columns().iter().map(|column| Spelling::new(&column.name)).collect();
+        let spellings = self.spellings[side as usize].get_or_init(all);
+        let meant = closest_among(&name.text, spellings.iter().copied())?;
         Some(Name::stored(meant, table.database))
     }
 

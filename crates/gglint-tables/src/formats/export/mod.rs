@@ -316,7 +316,7 @@ impl<'a> Export<'a> {
         let is_log = |(_, change): &(u16, Change)| matches!(change, Change::Log(..));
         let shows_logging = !self.wide_logging.is_empty()
             || self.tables.iter().any(|table_rows| table_rows.parts.iter().any(is_log));
-        let tables = self.tables.into_iter().map(|table_rows| {
+        let tables = self.tables.drain(..).map(|table_rows| {
             let mut table = table_rows.finish();
             if shows_logging && table.is_known() {
                 let place = table.place.clone();
