@@ -1,6 +1,6 @@
 //! The process groups that a command file declares.
 
-use gglint_names::{Text, same_ignoring_case};
+use gglint_names::{Text, caseless_hash, same_ignoring_case};
 
 use crate::Place;
 
@@ -24,14 +24,25 @@ pub struct Group {
 }
 
 impl Group {
+    /// The name of the file that PARAMS gives.
+    fn params_name(&self) -> Option<&str> {
+        self.params.as_ref()?.rsplit(['/', '\\']).next()
+    }
+
+    /// The group can only run a parameter file for whose name [`Self::key_of_file`] gives this.
+    pub fn key(&self) -> u64 {
+        Self::key_of_file(self.params_name().unwrap_or(&self.name))
+    }
+
+    pub fn key_of_file(file_name: &str) -> u64 {
+        caseless_hash(file_name.split('.').next().unwrap_or_default())
+    }
+
     /// The first of these groups that runs the parameter file of this name.
     pub fn running<'a>(file_name: &str, groups: impl Iterator<Item = &'a Self>) -> Option<Self> {
         let stem = file_name.split('.').next()?;
-        let mut declared = groups.filter(|group| match &group.params {
-            Some(params) => params
-                .rsplit(['/', '\\'])
-                .next()
-                .is_some_and(|name| name.eq_ignore_ascii_case(file_name)),
+        let mut declared = groups.filter(|group| match group.params_name() {
+            Some(name) => name.eq_ignore_ascii_case(file_name),
             None => same_ignoring_case(&group.name, stem),
         });
         let mut group = declared.next()?.clone();

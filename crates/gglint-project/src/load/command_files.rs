@@ -1,7 +1,7 @@
 //! Finds the GGSCI and Admin Client command files that speak for a folder of parameter files.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use gglint_tables::{DefinitionFile, DistributionPath, Format, Group};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,12 +13,42 @@ use crate::paths;
 /// The command files of one folder of parameter files.
 #[derive(Debug, Default)]
 pub(crate) struct CommandFiles {
-    /// Each inner list holds files that are equally near to the folder, and the nearest comes first.
-    levels: Vec<Vec<Arc<DefinitionFile>>>,
+    /// The nearest comes first.
+    levels: Vec<Level>,
+    distribution_paths: Vec<DistributionPath>,
     /// The files that count among the table definitions, for their ADD TRANDATA.
     pub paths: Arc<CommandPaths>,
     /// The templates of command files and of GLOBALS, which speak for the folder's templates.
     pub templates: Vec<PathBuf>,
+}
+
+/// Command files that are equally near to a folder.
+#[derive(Debug)]
+struct Level {
+    files: Vec<Arc<DefinitionFile>>,
+    /// Each group's key, with the position of its file and its position there. It is sorted.
+    groups: OnceLock<Vec<(u64, u32, u32)>>,
+}
+
+impl Level {
+    fn group_of(&self, file_name: &str) -> Option<Group> {
+        let index = self.groups.get_or_init(|| {
+            let keys = (0..).zip(&self.files).flat_map(|(position, file)| {
+                (0..).zip(file.groups()).map(move |(at, group)| (group.key(), position, at))
+            });
+            let mut keys = Vec::from_iter(keys);
+            keys.sort_unstable();
+            keys
+        });
+        let key = Group::key_of_file(file_name);
+        let found = index[index.partition_point(|it| it.0 < key)..].iter();
+        let found = found.take_while(|it| it.0 == key);
+        let groups = found.map(|&(_, file, at)| &self.files[file as usize].groups()[at as usize]);
+        let mut group = Group::running(file_name, groups)?;
+        let trails = self.files.iter().flat_map(|file| file.added_trails());
+        group.trails = trails.filter(|trail| trail.group == group.name).cloned().collect();
+        Some(group)
+    }
 }
 
 /// A project's command files, each under the nearest folder that has parameter files below it.
@@ -26,17 +56,12 @@ pub(super) type FilesByReach = FxHashMap<PathBuf, Vec<PathBuf>>;
 
 impl CommandFiles {
     pub fn distribution_paths(&self) -> impl Iterator<Item = &DistributionPath> {
-        self.levels.iter().flatten().flat_map(|file| file.distribution_paths())
+        self.distribution_paths.iter()
     }
 
     /// The group that runs the parameter file of this name, as the nearest files declare it.
     pub fn group_of(&self, file_name: &str) -> Option<Group> {
-        self.levels.iter().find_map(|files| {
-            let mut group = Group::running(file_name, files.iter().flat_map(|it| it.groups()))?;
-            let trails = files.iter().flat_map(|file| file.added_trails());
-            group.trails = trails.filter(|trail| trail.group == group.name).cloned().collect();
-            Some(group)
-        })
+        self.levels.iter().find_map(|level| level.group_of(file_name))
     }
 }
 
@@ -68,8 +93,13 @@ impl Loader {
             }
             let files = levels.iter().flatten().filter(|file| !file.has_only_processes());
             let paths = CommandPaths::new(files.map(|file| file.path().to_path_buf()).collect());
+            let copies = levels.iter().flatten().flat_map(|file| file.distribution_paths());
+            let distribution_paths = copies.cloned().collect();
+            let levels = levels.into_iter().map(|files| Level { files, groups: OnceLock::new() });
+            let levels = levels.collect();
             Arc::new(CommandFiles {
                 levels,
+                distribution_paths,
                 paths: paths.into(),
                 templates: self.companion_templates(folder),
             })
