@@ -1,5 +1,7 @@
 //! The expressions of COLMAP, TOKENS, FILTER, WHERE and SQLEXEC.
 
+use std::slice;
+
 use super::*;
 use crate::{Expr, ExprKind, Operator, OperatorKind, Secret};
 
@@ -8,75 +10,101 @@ use crate::{Expr, ExprKind, Operator, OperatorKind, Secret};
 const MAX_PREFIXES: usize = 4;
 
 pub(super) fn expression<'a>() -> impl Rule<'a, Expr> {
-    custom(parse_chain)
+    custom(|input| parsed_with(input, parse_expression))
+}
+
+/// An expression that is yet to be filled in.
+#[inline(always)]
+pub(super) fn blank(span: Span) -> Expr {
+    Expr { span, kind: ExprKind::Unknown, secret: None }
+}
+
+fn parsed_with(
+    input: &mut Cursor<'_, '_>,
+    parse: impl FnOnce(&mut Cursor<'_, '_>, &mut Expr) -> Filled,
+) -> Result<Expr, EmptyErr> {
+    let mut value = blank(input.peek_ref().ok_or_else(EmptyErr::default)?.span);
+    parse(input, &mut value).map(|()| value)
 }
 
 #[inline(always)]
-fn parse_chain(input: &mut Cursor<'_, '_>) -> Result<Expr, EmptyErr> {
-    let first = parse_operand(input, MAX_PREFIXES);
+pub(super) fn parse_expression(input: &mut Cursor<'_, '_>, value: &mut Expr) -> Filled {
+    parse_operand(input, value, MAX_PREFIXES)?;
     // Most values are a single operand, so this check skips the search for operators.
     if input.peek_ref().is_none_or(|next| matches!(next.kind, Kind::Comma | Kind::Close)) {
-        return first;
+        return Ok(());
     }
-    parse_links(first?, input)
+    parse_links(input, value)
 }
 
-/// Parses the operators and operands that follow the first operand.
+/// Parses the operators and operands that follow the first operand, which `value` holds.
 #[inline(never)]
-fn parse_links(first: Expr, input: &mut Cursor<'_, '_>) -> Result<Expr, EmptyErr> {
-    let operand = required(custom(|input| parse_operand(input, MAX_PREFIXES)), Expected::Operand);
-    let link = operator(|kind| kind != OperatorKind::Not).then(operand);
+fn parse_links(input: &mut Cursor<'_, '_>, value: &mut Expr) -> Filled {
+    let link = operator(|kind| kind != OperatorKind::Not).then(operand(MAX_PREFIXES));
     let links = input.parse(items(link, empty()))?;
-    Ok(match links.last() {
-        Some((_, last)) => {
-            let span = first.span.to(last.span);
-            Expr { span, kind: ExprKind::Chain(Box::new(first), links), secret: None }
-        }
-        None => first,
-    })
+    if let Some((_, last)) = links.last() {
+        let first = std::mem::replace(value, blank(value.span.to(last.span)));
+        value.kind = ExprKind::Chain(Box::new(first), links);
+    }
+    Ok(())
 }
 
-fn parse_operand(input: &mut Cursor<'_, '_>, prefixes: usize) -> Result<Expr, EmptyErr> {
+fn operand<'a>(prefixes: usize) -> impl Rule<'a, Expr> {
+    let any = custom(move |input| {
+        parsed_with(input, |input, value| parse_operand(input, value, prefixes))
+    });
+    required(any, Expected::Operand)
+}
+
+fn parse_operand(input: &mut Cursor<'_, '_>, value: &mut Expr, prefixes: usize) -> Filled {
     use OperatorKind::{And, Divide, Multiply, Or, Remainder};
     let (start, texts) = (input.cursor(), input.state().texts);
     let prefix = operator(|kind| !matches!(kind, And | Or | Multiply | Divide | Remainder));
-    let inner = custom(move |input| parse_operand(input, prefixes - 1));
-    let kind = match input.peek_ref().ok_or_else(EmptyErr::default)? {
-        token if token.kind == Kind::Close => return Err(EmptyErr::default()),
-        token if token.kind == Kind::String => {
+    let token = input.peek_ref().ok_or_else(EmptyErr::default)?;
+    match token.kind {
+        Kind::String => {
             input.skip();
-            ExprKind::String(texts.unquoted(token))
+            value.kind = ExprKind::String(texts.unquoted(token));
         }
-        token if token.kind == Kind::Function => input.parse(call())?,
-        token if token.kind == Kind::Open => {
+        Kind::Function => {
+            input.skip();
+            let args = parse_arguments(input)?;
+            value.kind = ExprKind::Call { function: keyword(texts, slice::from_ref(token)), args };
+        }
+        Kind::Open => {
             let inside = parenthesised(required(expression(), Expected::Operand));
-            ExprKind::Parenthesized(Box::new(input.parse(inside)?))
+            value.kind = ExprKind::Parenthesized(Box::new(input.parse(inside)?));
         }
-        token if prefixes > 0 && (!is_name_part(token.kind) || texts.is(token, "NOT")) => {
-            let (operator, operand) =
-                input.parse(prefix.then(required(inner, Expected::Operand)))?;
-            ExprKind::Prefix(operator, Box::new(operand))
+        kind if prefixes > 0 && (!is_name_part(kind) || texts.is(token, "NOT")) => {
+            let (operator, operand) = input.parse(prefix.then(operand(prefixes - 1)))?;
+            value.kind = ExprKind::Prefix(operator, Box::new(operand));
         }
-        token if texts.is(token, "BEFORE") || texts.is(token, "AFTER") => {
-            input.parse(row_image().or(reference()))?
+        _ if (texts.is(token, "BEFORE") || texts.is(token, "AFTER"))
+            && let Some(image) = input.parse(row_image().or_not())? =>
+        {
+            value.kind = image;
         }
-        _ => input.parse(reference())?,
-    };
+        _ => value.kind = reference(texts, input.parse(run(is_name_part))?),
+    }
     let tokens = input.slice_since(&start..);
-    let secret = match kind {
-        ExprKind::Call { .. } | ExprKind::Parenthesized(_) | ExprKind::Prefix(..) => None,
-        _ => Secret::among(tokens, texts),
-    };
-    Ok(Expr { span: span_of(tokens), kind, secret })
+    value.span = span_of(tokens);
+    use ExprKind::{Call, Parenthesized, Prefix};
+    if !matches!(value.kind, Call { .. } | Parenthesized(_) | Prefix(..)) {
+        value.secret = Secret::among(tokens, texts);
+    }
+    Ok(())
 }
 
-fn call<'a>() -> impl Rule<'a, ExprKind> {
-    let arguments = parenthesised(items(expression(), commas())).map(Some);
-    let none = token(Kind::Open).not().map(|()| None);
-    token(Kind::Function).then(arguments.or(none)).map_with(|(name, args), extra| ExprKind::Call {
-        function: keyword(extra.state().texts, std::slice::from_ref(name)),
-        args,
-    })
+/// Parses what follows a function's name. Gives `None` if it has no parentheses.
+#[inline(always)]
+fn parse_arguments(input: &mut Cursor<'_, '_>) -> Result<Option<Vec<Expr>>, EmptyErr> {
+    if input.parse(token(Kind::Open).or_not())?.is_none() {
+        return Ok(None);
+    }
+    let count = 1 + count_in_list(rest(input), Kind::Comma);
+    let args = fill_list(input, count, commas(), blank, parse_expression)?;
+    input.parse(required(token(Kind::Close), Expected::Close))?;
+    Ok(Some(args))
 }
 
 /// `BEFORE salary`
@@ -84,32 +112,29 @@ fn row_image<'a>() -> impl Rule<'a, ExprKind> {
     let column = operator(|_| true).not().ignore_then(run(is_name_part));
     word(&["BEFORE", "AFTER"]).then(column).then_ignore(token(Kind::Equal).not()).map_with(
         |(image, column), extra| {
-            let parts = [std::slice::from_ref(image), column];
+            let parts = [slice::from_ref(image), column];
             ExprKind::Path(parts.map(|part| name(extra.state().texts, part, Name::exact)).into())
         },
     )
 }
 
 /// A number, a column or a dotted path.
-fn reference<'a>() -> impl Rule<'a, ExprKind> {
-    run(is_name_part).map_with(|tokens, extra| {
-        let texts = extra.state().texts;
-        let may_be_number = matches!(texts.bytes(&tokens[0]), [b'0'..=b'9' | b'.', ..]);
-        if has(tokens, Kind::Placeholder) {
-            ExprKind::Unknown
-        } else if may_be_number
-            && let text = texts.joined(tokens)
-            && (text.bytes().all(|byte| byte.is_ascii_digit()) || text.parse::<f64>().is_ok())
-        {
-            ExprKind::Number(text)
-        } else if has(tokens, Kind::Dot) {
-            let parts =
-                tokens.split(|token| token.kind == Kind::Dot).filter(|part| !part.is_empty());
-            ExprKind::Path(parts.map(|part| name(texts, part, Name::exact)).collect())
-        } else {
-            ExprKind::Name(name(texts, tokens, Name::exact))
-        }
-    })
+#[inline(always)]
+fn reference(texts: &Texts, tokens: Tokens) -> ExprKind {
+    let may_be_number = matches!(texts.bytes(&tokens[0]), [b'0'..=b'9' | b'.', ..]);
+    if has(tokens, Kind::Placeholder) {
+        ExprKind::Unknown
+    } else if may_be_number
+        && let text = texts.joined(tokens)
+        && (text.bytes().all(|byte| byte.is_ascii_digit()) || text.parse::<f64>().is_ok())
+    {
+        ExprKind::Number(text)
+    } else if has(tokens, Kind::Dot) {
+        let parts = tokens.split(|token| token.kind == Kind::Dot).filter(|part| !part.is_empty());
+        ExprKind::Path(parts.map(|part| name(texts, part, Name::exact)).collect())
+    } else {
+        ExprKind::Name(name(texts, tokens, Name::exact))
+    }
 }
 
 fn operator<'a>(is_allowed: impl Fn(OperatorKind) -> bool + Copy) -> impl Rule<'a, Operator> {

@@ -3,28 +3,35 @@
 use gglint_names::Pattern;
 
 use super::argument::argument;
-use super::expression::expression;
+use super::expression::{blank, expression, parse_expression};
 use super::*;
 use crate::option_shape::OptionShape;
-use crate::{Assignment, Clause, ClauseKind, ColumnName, Expr, ExprKind, MapStatement, ObjectName};
+use crate::{Assignment, Clause, ClauseKind, ColumnName, MapStatement, ObjectName};
 
 /// Parses everything after TABLE or MAP. The rule fails only if the source cannot be read.
-pub(super) fn statement<'a>() -> impl Rule<'a, Box<MapStatement>> {
-    let mapping = custom(|input| {
+pub(super) fn statement<'a>(keyword: Span) -> impl Rule<'a, Box<MapStatement>> {
+    let mapping = custom(move |input| {
         input.parse(commas().then(required(word(&["TARGET"]).not(), Expected::TableName)))?;
-        let source = parse_table_name(input)?;
         // The statement is large, so it is boxed first and filled in place.
+        let source = blank_name(keyword);
         let mut map =
             Box::new(MapStatement { source, target: None, clauses: Vec::new(), terminator: None });
+        parse_table_name(input, &mut map.source)?;
         parse_options(input, &mut map.target, &mut map.clauses)?;
         Ok(map)
     });
     mapping.then_ignore(required(end(), Expected::Option).or_not())
 }
 
+#[inline(always)]
+fn blank_name(span: Span) -> ObjectName {
+    let pattern = Pattern { container: None, schema: None, table: Name::unknown("") };
+    ObjectName { pattern, span }
+}
+
 /// Parses a name that has one to three parts, with dots between them.
 #[inline(always)]
-fn parse_table_name(input: &mut Cursor<'_, '_>) -> Result<ObjectName, EmptyErr> {
+fn parse_table_name(input: &mut Cursor<'_, '_>, object: &mut ObjectName) -> Filled {
     let (start, texts) = (input.cursor(), input.state().texts);
     let mut tokens = input.parse(required(value(), Expected::TableName))?;
     // IBM i names a member as `library/file(member)`.
@@ -42,12 +49,15 @@ fn parse_table_name(input: &mut Cursor<'_, '_>) -> Result<ObjectName, EmptyErr> 
     if let Some(expected) = fault {
         return fail(input, expected, tokens.len());
     }
-    let pattern = Pattern {
-        container: container.map(|part| name(texts, part, Name::part)),
-        schema: schema.map(|part| name(texts, part, Name::part)),
-        table: name(texts, table, Name::part),
-    };
-    Ok(ObjectName { pattern, span: span_of(tokens) })
+    if let Some(container) = container {
+        object.pattern.container = Some(name(texts, container, Name::part));
+    }
+    if let Some(schema) = schema {
+        object.pattern.schema = Some(name(texts, schema, Name::part));
+    }
+    object.pattern.table = name(texts, table, Name::part);
+    object.span = span_of(tokens);
+    Ok(())
 }
 
 /// The tokens before the last dot, if there is a dot, and the tokens after it.
@@ -84,8 +94,10 @@ fn parse_options(
         let start = input.cursor();
         let name = input.parse(option_name())?;
         if target.is_none() && is_target(texts, name) {
-            let Ok(name) = parse_table_name(input) else { break };
-            *target = Some(name);
+            if parse_table_name(input, target.insert(blank_name(name[0].span))).is_err() {
+                *target = None;
+                break;
+            }
             continue;
         }
         let (keyword, after_name) = (keyword(texts, name), input.save());
@@ -228,29 +240,43 @@ fn option_arguments<'a>(takes_word: bool) -> impl Rule<'a, Vec<crate::Arg>> {
 }
 
 fn column<'a>() -> impl Rule<'a, ColumnName> {
-    value().map_with(|tokens, extra| ColumnName {
-        name: name(extra.state().texts, tokens, Name::part),
-        span: span_of(tokens),
-    })
+    value().map_with(|tokens, extra| column_name(extra.state().texts, tokens))
+}
+
+#[inline(always)]
+fn column_name(texts: &Texts, tokens: Tokens) -> ColumnName {
+    ColumnName { name: name(texts, tokens, Name::part), span: span_of(tokens) }
 }
 
 /// `(name = value, …)`, where `markers` may stand between the entries.
 fn assignments<'a>(markers: &'static [&'static str]) -> impl Rule<'a, Vec<Assignment>> {
-    body(items(custom(parse_assignment), token(Kind::Comma).or(word(markers)).repeated()))
+    let separator = token(Kind::Comma).or(word(markers)).repeated();
+    let blank = |span| Assignment {
+        target: ColumnName { name: Name::unknown(""), span },
+        value: blank(span),
+    };
+    body(custom(move |input| {
+        let count = count_in_list(rest(input), Kind::Equal);
+        fill_list(input, count, separator, blank, parse_assignment)
+    }))
 }
 
-fn parse_assignment(input: &mut Cursor<'_, '_>) -> Result<Assignment, EmptyErr> {
+#[inline(always)]
+fn parse_assignment(input: &mut Cursor<'_, '_>, entry: &mut Assignment) -> Filled {
     input.peek_ref().filter(|first| is_name_part(first.kind)).ok_or_else(EmptyErr::default)?;
-    let target = input.parse(column())?;
-    let stands_for_entries = target.name.kind == gglint_names::NameKind::Unknown
+    entry.target = column_name(input.state().texts, input.parse(value())?);
+    let stands_for_entries = entry.target.name.kind == gglint_names::NameKind::Unknown
         && input.peek_ref().is_none_or(|next| next.kind != Kind::Equal);
-    let value = if stands_for_entries {
-        Expr { span: target.span, kind: ExprKind::Unknown, secret: None }
-    } else {
-        let equals = required(token(Kind::Equal), Expected::Equals);
-        input.parse(equals.ignore_then(required(expression(), Expected::Operand)))?
-    };
-    Ok(Assignment { target, value })
+    if stands_for_entries {
+        entry.value.span = entry.target.span;
+        return Ok(());
+    }
+    input.parse(required(token(Kind::Equal), Expected::Equals))?;
+    let before = input.save();
+    parse_expression(input, &mut entry.value).or_else(|_| {
+        input.rewind(before);
+        fail(input, Expected::Operand, 0)
+    })
 }
 
 fn filter<'a>() -> impl Rule<'a, ClauseKind> {
@@ -261,8 +287,8 @@ fn filter<'a>() -> impl Rule<'a, ClauseKind> {
     let inside = some.ignore_then(options).then(expression().or_not()).then(options);
     body(inside).map_with(|((before, condition), after), extra| {
         let options = before.into_iter().chain(after).flat_map(<[_; 2]>::from).collect();
-        let unknown = Expr { span: span_of(extra.slice()), kind: ExprKind::Unknown, secret: None };
-        ClauseKind::Filter { options, condition: condition.unwrap_or(unknown) }
+        let condition = condition.unwrap_or_else(|| blank(span_of(extra.slice())));
+        ClauseKind::Filter { options, condition }
     })
 }
 

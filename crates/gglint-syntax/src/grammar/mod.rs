@@ -13,6 +13,7 @@ use chumsky::input::InputRef;
 use chumsky::prelude::*;
 use chumsky::primitive::select_ref;
 use gglint_names::{Name, Text, upper};
+use gglint_source::Span;
 use smallvec::SmallVec;
 
 use crate::lexer::Kind;
@@ -59,6 +60,8 @@ pub(crate) struct Outcome {
     pub has_unknown_option: bool,
 }
 
+/// The result of a function that fills in a node which its caller holds.
+type Filled = Result<(), EmptyErr>;
 type Tokens<'a> = &'a [Token];
 type Extra<'a> = Full<EmptyErr, SimpleState<Context<'a>>, ()>;
 type Cursor<'a, 'b> = InputRef<'a, 'b, Tokens<'a>, Extra<'a>>;
@@ -76,7 +79,8 @@ pub(crate) fn parse(texts: &Texts, tokens: &[Token], is_mapping: bool) -> Outcom
         has_unknown_option: false,
     });
     let (name, body) = if is_mapping {
-        let mapping = mapping::statement().lazy().parse_with_state(&tokens[1..], &mut state);
+        let mapping =
+            mapping::statement(tokens[0].span).lazy().parse_with_state(&tokens[1..], &mut state);
         (&tokens[..1], mapping.into_output().map(Body::Mapping))
     } else {
         let (name, rest) = tokens.split_at(value_len(tokens));
@@ -148,7 +152,6 @@ fn commas<'a>() -> impl Rule<'a, ()> {
 
 /// Items with `separator` before, between and after them.
 fn items<'a, O>(item: impl Rule<'a, O>, separator: impl Rule<'a, ()>) -> impl Rule<'a, Vec<O>> {
-    // Nodes are large, and chumsky's `collect` would copy each of them several times.
     custom(move |input: &mut Cursor<'a, '_>| {
         let mut list = SmallVec::<[O; 4]>::new();
         loop {
@@ -164,6 +167,45 @@ fn items<'a, O>(item: impl Rule<'a, O>, separator: impl Rule<'a, ()>) -> impl Ru
         exact.extend(list.drain(..));
         Ok(exact)
     })
+}
+
+/// Like [`items`], for the lists that make up most of a file. `parse` fills in each item where it
+/// will stay, because copying the nodes would take much of the parser's time.
+#[inline(always)]
+fn fill_list<'a, O>(
+    input: &mut Cursor<'a, '_>,
+    capacity: usize,
+    separator: impl Rule<'a, ()>,
+    blank: impl Fn(Span) -> O,
+    parse: impl Fn(&mut Cursor<'_, '_>, &mut O) -> Filled,
+) -> Result<Vec<O>, EmptyErr> {
+    let mut list = Vec::with_capacity(capacity);
+    input.parse(separator)?;
+    while let Some(first) = input.peek_ref().filter(|next| next.kind != Kind::Close) {
+        let before = input.save();
+        if parse(input, list.push_mut(blank(first.span))).is_err() {
+            list.pop();
+            input.rewind(before);
+            break;
+        }
+        input.parse(separator)?;
+    }
+    Ok(list)
+}
+
+/// How many tokens of this kind stand before the `)` of a list, outside any inner list.
+#[inline(always)]
+fn count_in_list(tokens: Tokens, kind: Kind) -> usize {
+    let (mut count, mut depth) = (0, 0_usize);
+    for token in tokens {
+        match token.kind {
+            Kind::Open => depth += 1,
+            Kind::Close if depth == 0 => break,
+            Kind::Close => depth -= 1,
+            own => count += usize::from(own == kind && depth == 0),
+        }
+    }
+    count
 }
 
 fn parenthesised<'a, O>(inside: impl Rule<'a, O>) -> impl Rule<'a, O> {
