@@ -46,6 +46,7 @@ impl Name {
         Self { text: plain.into(), quoted, kind }
     }
 
+    #[inline]
     pub fn unknown(text: &str) -> Self {
         Self { text: Text::new(text), quoted: false, kind: NameKind::Unknown }
     }
@@ -115,9 +116,7 @@ impl Name {
             NameKind::Wildcard if self.quoted && case != Case::Insensitive => {
                 wildcard_matches(&self.text, stored)
             }
-            NameKind::Wildcard => {
-                self.is_star() || wildcard_matches(&upper(&self.text), &upper(stored))
-            }
+            NameKind::Wildcard => self.is_star() || wildcard_matches_any_case(&self.text, stored),
         }
     }
 
@@ -186,12 +185,30 @@ impl Name {
 }
 
 fn wildcard_matches(pattern: &str, text: &str) -> bool {
-    // Nearly all patterns have one `*`, and need no matcher to be built.
-    match pattern.split_once('*') {
-        Some((head, tail)) if !tail.contains('*') && !pattern.contains('?') => {
-            text.strip_prefix(head).is_some_and(|rest| rest.ends_with(tail))
+    match around_only_star(pattern) {
+        Some((head, tail)) => text.strip_prefix(head).is_some_and(|rest| rest.ends_with(tail)),
+        None => WildMatch::new(pattern).matches(text),
+    }
+}
+
+fn wildcard_matches_any_case(pattern: &str, text: &str) -> bool {
+    match around_only_star(pattern).filter(|_| pattern.is_ascii() && text.is_ascii()) {
+        Some((head, tail)) => {
+            text.len() >= head.len() + tail.len()
+                && text[..head.len()].eq_ignore_ascii_case(head)
+                && text[text.len() - tail.len()..].eq_ignore_ascii_case(tail)
         }
-        _ => WildMatch::new(pattern).matches(text),
+        None => wildcard_matches(&upper(pattern), &upper(text)),
+    }
+}
+
+/// The texts before and after a pattern's `*`, if that is its only wildcard. Nearly all patterns are
+/// like that, and need no matcher to be built.
+fn around_only_star(pattern: &str) -> Option<(&str, &str)> {
+    let mut wildcards = pattern.bytes().enumerate().filter(|(_, it)| matches!(it, b'*' | b'?'));
+    match (wildcards.next(), wildcards.next()) {
+        (Some((at, b'*')), None) => Some((&pattern[..at], &pattern[at + 1..])),
+        _ => None,
     }
 }
 

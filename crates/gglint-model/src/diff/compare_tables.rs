@@ -117,7 +117,9 @@ impl<'a> Comparer<'_, 'a> {
         likenesses: &[Likeness],
     ) {
         let mut kept = SmallVec::<[_; 2]>::new();
-        for likeness in likenesses {
+        // The closer likenesses only choose among several deliveries, and most tables have one.
+        let skipped = if old.len().max(new.len()) == 1 { likenesses.len() - 1 } else { 0 };
+        for likeness in &likenesses[skipped..] {
             if old.is_empty() || new.is_empty() {
                 break;
             }

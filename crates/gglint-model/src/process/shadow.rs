@@ -92,7 +92,7 @@ impl Process {
         let named =
             conflict_key.and_then(|conflict_key| self.shadow_index.named.get(&conflict_key));
         let wildcards = self.shadow_index.wildcards.get(&entry.trail);
-        let wildcards = wildcards.filter(|(first, _)| *first < position).map(|(_, index)| index);
+        let wildcards = wildcards.filter(|(first, _)| *first < position);
         if (named.is_none() && wildcards.is_none()) || !self.can_lose(entry) {
             return Fate::Applies;
         }
@@ -104,9 +104,11 @@ impl Process {
                 && may_win(other)
         };
         let named = named.and_then(|all| all.iter().copied().find(wins));
-        let wildcards = wildcards
-            .and_then(|index| index.candidates(source).map(EntryId::from).filter(wins).min());
-        match named.into_iter().chain(wildcards).min() {
+        let limit = named.unwrap_or(position);
+        let wildcard = wildcards.filter(|(first, _)| *first < limit).and_then(|(_, index)| {
+            index.candidates(source).map(EntryId::from).filter(|at| *at < limit && wins(at)).min()
+        });
+        match wildcard.or(named) {
             None => Fate::Applies,
             Some(winner) if self.is_on(entry, Switch::PassThru) => Fate::Repeats(winner),
             Some(winner) => Fate::Shadowed(winner),
