@@ -14,7 +14,7 @@ pub(super) fn expression<'a>() -> impl Rule<'a, Expr> {
 }
 
 /// An expression that is yet to be filled in.
-#[inline(always)]
+#[inline]
 pub(super) fn blank(span: Span) -> Expr {
     Expr { span, kind: ExprKind::Unknown, secret: None }
 }
@@ -27,7 +27,7 @@ fn parsed_with(
     parse(input, &mut value).map(|()| value)
 }
 
-#[inline(always)]
+#[inline]
 pub(super) fn parse_expression(input: &mut Cursor<'_, '_>, value: &mut Expr) -> Filled {
     parse_operand(input, value, MAX_PREFIXES)?;
     // Most values are a single operand, so this check skips the search for operators.
@@ -96,7 +96,7 @@ fn parse_operand(input: &mut Cursor<'_, '_>, value: &mut Expr, prefixes: usize) 
 }
 
 /// Parses what follows a function's name. Gives `None` if it has no parentheses.
-#[inline(always)]
+#[inline]
 fn parse_arguments(input: &mut Cursor<'_, '_>) -> Result<Option<Vec<Expr>>, EmptyErr> {
     if input.parse(token(Kind::Open).or_not())?.is_none() {
         return Ok(None);
@@ -119,7 +119,7 @@ fn row_image<'a>() -> impl Rule<'a, ExprKind> {
 }
 
 /// A number, a column or a dotted path.
-#[inline(always)]
+#[inline]
 fn reference(texts: &Texts, tokens: Tokens) -> ExprKind {
     let may_be_number = matches!(texts.bytes(&tokens[0]), [b'0'..=b'9' | b'.', ..]);
     if has(tokens, Kind::Placeholder) {

@@ -23,14 +23,13 @@ pub(super) fn statement<'a>(keyword: Span) -> impl Rule<'a, Box<MapStatement>> {
     mapping.then_ignore(required(end(), Expected::Option).or_not())
 }
 
-#[inline(always)]
+#[inline]
 fn blank_name(span: Span) -> ObjectName {
     let pattern = Pattern { container: None, schema: None, table: Name::unknown("") };
     ObjectName { pattern, span }
 }
 
 /// Parses a name that has one to three parts, with dots between them.
-#[inline(always)]
 fn parse_table_name(input: &mut Cursor<'_, '_>, object: &mut ObjectName) -> Filled {
     let (start, texts) = (input.cursor(), input.state().texts);
     let mut tokens = input.parse(required(value(), Expected::TableName))?;
@@ -61,7 +60,7 @@ fn parse_table_name(input: &mut Cursor<'_, '_>, object: &mut ObjectName) -> Fill
 }
 
 /// The tokens before the last dot, if there is a dot, and the tokens after it.
-#[inline(always)]
+#[inline]
 fn split_at_last_dot(tokens: Tokens) -> (Option<Tokens>, Tokens) {
     match tokens.iter().rposition(|token| token.kind == Kind::Dot) {
         Some(dot) => (Some(&tokens[..dot]), &tokens[dot + 1..]),
@@ -243,7 +242,7 @@ fn column<'a>() -> impl Rule<'a, ColumnName> {
     value().map_with(|tokens, extra| column_name(extra.state().texts, tokens))
 }
 
-#[inline(always)]
+#[inline]
 fn column_name(texts: &Texts, tokens: Tokens) -> ColumnName {
     ColumnName { name: name(texts, tokens, Name::part), span: span_of(tokens) }
 }
@@ -261,7 +260,7 @@ fn assignments<'a>(markers: &'static [&'static str]) -> impl Rule<'a, Vec<Assign
     }))
 }
 
-#[inline(always)]
+#[inline]
 fn parse_assignment(input: &mut Cursor<'_, '_>, entry: &mut Assignment) -> Filled {
     input.peek_ref().filter(|first| is_name_part(first.kind)).ok_or_else(EmptyErr::default)?;
     entry.target = column_name(input.state().texts, input.parse(value())?);

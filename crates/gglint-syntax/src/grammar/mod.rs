@@ -171,7 +171,7 @@ fn items<'a, O>(item: impl Rule<'a, O>, separator: impl Rule<'a, ()>) -> impl Ru
 
 /// Like [`items`], for the lists that make up most of a file. `parse` fills in each item where it
 /// will stay, because copying the nodes would take much of the parser's time.
-#[inline(always)]
+#[inline]
 fn fill_list<'a, O>(
     input: &mut Cursor<'a, '_>,
     capacity: usize,
@@ -194,7 +194,7 @@ fn fill_list<'a, O>(
 }
 
 /// How many tokens of this kind stand before the `)` of a list, outside any inner list.
-#[inline(always)]
+#[inline]
 fn count_in_list(tokens: Tokens, kind: Kind) -> usize {
     let (mut count, mut depth) = (0, 0_usize);
     for token in tokens {
