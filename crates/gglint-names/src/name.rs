@@ -39,6 +39,9 @@ impl Name {
         if !bytes.iter().any(is_special) {
             return Self::exact(text, quoted);
         }
+        if !bytes.contains(&b'\\') {
+            return Self { text: Text::new(text), quoted, kind: NameKind::Wildcard };
+        }
         let plain = text.replace("\\*", "*").replace("\\?", "?");
         let escaped = text.len() - plain.len();
         let all_escaped = escaped == bytes.iter().copied().filter(is_special).count();

@@ -86,7 +86,7 @@ pub struct ColumnName {
 pub struct MapStatement {
     pub source: ObjectName,
     pub target: Option<ObjectName>,
-    pub clauses: Vec<Clause>,
+    pub clauses: Box<[Clause]>,
     /// The `;`.
     pub terminator: Option<Span>,
 }

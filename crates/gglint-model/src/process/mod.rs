@@ -78,7 +78,7 @@ pub struct Process {
     /// The statements that are not fully known, including the gaps.
     unknown: Vec<StatementId>,
     parameters: Vec<StatementId>,
-    /// `parameters` sorted by name, for binary search.
+    /// `parameters` sorted by [`name_order`], for binary search.
     by_name: Vec<StatementId>,
     /// The first parameter that shows each mode.
     mode_evidence: Vec<(Mode, Span)>,
@@ -195,9 +195,10 @@ impl Process {
     fn positions_named(&self, name: &str) -> &[StatementId] {
         // The cache in `mapping/reuse.rs` ignores edits to words that the catalogue lacks.
         debug_assert!(gglint_catalog::parameter(name).is_some(), "{name} is no parameter");
-        let name_at = |&position: &StatementId| self.statement(position).name();
-        let rest = &self.by_name[self.by_name.partition_point(|at| name_at(at) < name)..];
-        &rest[..rest.partition_point(|at| name_at(at) == name)]
+        let key_at = |&position: &StatementId| name_order(self.statement(position).name());
+        let rest =
+            &self.by_name[self.by_name.partition_point(|at| key_at(at) < name_order(name))..];
+        &rest[..rest.partition_point(|&at| self.statement(at).name() == name)]
     }
 
     /// The first use of a parameter's option, such as `BATCHSQL BATCHERRORMODE`.
@@ -269,6 +270,12 @@ impl Process {
         let next = self.gaps.get(self.gaps.partition_point(|&gap| gap <= after));
         next.copied().filter(|&gap| gap < before)
     }
+}
+
+/// The order of [`Process::by_name`]. Lengths come first, because they settle most comparisons.
+#[inline]
+fn name_order(name: &str) -> (usize, &str) {
+    (name.len(), name)
 }
 
 fn is_rare(clause: &Clause) -> bool {

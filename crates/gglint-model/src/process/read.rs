@@ -6,12 +6,12 @@ use gglint_source::TiVec;
 use gglint_syntax::{Arg, Body, Parsed};
 use rustc_hash::FxHashMap;
 
-use super::is_rare;
 use super::scope::{SwitchSetting, SwitchState};
 use super::{
     EntryId, ErrorRule, Exclude, Fate, MapEntry, Process, Scope, StatementId, Switch, Threads,
     Trail, TrailId, identity,
 };
+use super::{is_rare, name_order};
 use crate::Settings;
 
 /// What is in force at the statement that is being read.
@@ -37,7 +37,7 @@ impl Process {
         };
         let parameters: Vec<_> = positions(|body, _| matches!(body, Body::Parameter(_)));
         let mut by_name = parameters.clone();
-        by_name.sort_by_key(|&at: &StatementId| parsed.statements[at].name());
+        by_name.sort_by_key(|&at: &StatementId| name_order(parsed.statements[at].name()));
         let mut process = Self {
             gaps: positions(|body, name| matches!(body, Body::Unknown) && name.is_empty()),
             entries: TiVec::with_capacity(parsed.statements.len() - parameters.len()),

@@ -128,13 +128,16 @@ fn project_files(report: &Report, loader: &Loader) -> BTreeSet<PathBuf> {
         // it, so the walk stops there.
         (outermost.root.clone(), (!outermost.is_root_known).then_some(2))
     });
-    // This walk uses a disk of its own, so that an editor does not poll all these folders.
+    // An editor walks on a disk of its own, so that it does not poll all these folders.
     let disk = Disk::new(loader.system(), false);
     let is_wanted = &|path: &Path| loader.may_hold_parameters(path);
     let walked = roots.collect::<BTreeSet<_>>().into_iter().flat_map(|(root, depth)| {
-        let walked =
-            walk::parameter_files(&root, depth, loader.options.no_ignore, is_wanted, &disk);
-        walked.files.into_iter().chain(walked.ignored)
+        let no_ignore = loader.options.no_ignore;
+        let walked = match loader.options.live {
+            true => Arc::new(walk::parameter_files(&root, depth, no_ignore, is_wanted, &disk)),
+            false => loader.walk(&root, depth),
+        };
+        [walked.files.clone(), walked.ignored.clone()].into_iter().flatten()
     });
     let unsaved = loader.buffers.keys().filter(|path| is_wanted(path));
     walked.chain(unsaved.cloned()).collect()

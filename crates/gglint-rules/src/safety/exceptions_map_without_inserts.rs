@@ -31,7 +31,7 @@ MAP shop.*, TARGET shop_dr.*, MAPEXCEPTION (TARGET ops.failed_row, INSERTALLRECO
 
 fn check(model: &Model, entry: &MapEntry, clause: &Clause, found: &mut Findings) {
     let options = match &clause.kind {
-        ClauseKind::MapException { clauses, .. } => clauses,
+        ClauseKind::MapException { clauses, .. } => &clauses[..],
         _ if clause.keyword.text == "EXCEPTIONSONLY" => &model.map(entry).clauses,
         _ => return,
     };

@@ -14,10 +14,16 @@ pub(super) fn statement<'a>(keyword: Span) -> impl Rule<'a, Box<MapStatement>> {
         input.parse(commas().then(required(word(&["TARGET"]).not(), Expected::TableName)))?;
         // The statement is large, so it is boxed first and filled in place.
         let source = blank_name(keyword);
-        let mut map =
-            Box::new(MapStatement { source, target: None, clauses: Vec::new(), terminator: None });
+        let mut map = Box::new(MapStatement {
+            source,
+            target: None,
+            clauses: Box::default(),
+            terminator: None,
+        });
         parse_table_name(input, &mut map.source)?;
-        parse_options(input, &mut map.target, &mut map.clauses)?;
+        let mut clauses = Vec::new();
+        parse_options(input, &mut map.target, &mut clauses)?;
+        map.clauses = clauses.into();
         Ok(map)
     });
     mapping.then_ignore(required(end(), Expected::Option).or_not())

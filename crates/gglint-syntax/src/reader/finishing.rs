@@ -111,7 +111,9 @@ impl Reader<'_> {
             if failure.is_some() {
                 let span = span_of(&pending.tokens).at_end();
                 let keyword = Keyword { text: Text::default(), span };
-                mapping.clauses.push(Clause { span, keyword, kind: ClauseKind::Unknown });
+                let unknown = Clause { span, keyword, kind: ClauseKind::Unknown };
+                let read = std::mem::take(&mut mapping.clauses);
+                mapping.clauses = read.into_iter().chain([unknown]).collect();
             }
         }
         let is_broken =

@@ -57,12 +57,14 @@ impl Reader<'_> {
         let mut fault = None;
         let name = self.declared_name(frame, lexer, keyword, &mut fault);
         let (name_span, name) = (frame.span(name.range()), lexer.slice(name));
-        let shown = shown(name);
+        let shown = || shown(name);
         let parameter_spans = self.declared_parameters(frame, lexer, &mut fault);
         let has_begin = lexer.eat(|lexer, next| lexer.is(next, "BEGIN")).is_some();
         if !has_begin && fault.is_none() {
-            let error = invalid(name_span, format!("macro {shown} has no BEGIN before its body"))
-                .help("write MACRO name, then PARAMS if it has any, then BEGIN, the body and END;");
+            let error =
+                invalid(name_span, format!("macro {} has no BEGIN before its body", shown())).help(
+                    "write MACRO name, then PARAMS if it has any, then BEGIN, the body and END;",
+                );
             let begin = format!("{}BEGIN", frame.file.line_end());
             let end = frame.span(lexer.at..lexer.at);
             fault = Some(error.code("OGG-00279").edit("Insert BEGIN", end, begin));
@@ -75,13 +77,13 @@ impl Reader<'_> {
         let error = match end {
             End::Complete => None,
             End::Bare(end) => Some(
-                invalid(end, format!("the END of macro {shown} has no `;`"))
+                invalid(end, format!("the END of macro {} has no `;`", shown()))
                     .edit("Add the `;`", end.at_end(), ";")
                     .safe(true),
             ),
             End::Missing => {
                 self.unknown_statement(frame.span(body.clone()));
-                let error = invalid(name_span, format!("macro {shown} is never closed"));
+                let error = invalid(name_span, format!("macro {} is never closed", shown()));
                 fault.get_or_insert(error.help("end its body with END;"));
                 None
             }
