@@ -137,7 +137,7 @@ fn group(file: &Arc<SourceFile>, body: &Object, is_extract: bool, name: &str) ->
     let targets = body.get_array("targets").map_or(&[][..], |it| &it.elements);
     let trails = targets.iter().map(|target| {
         let line = file.line_number(file.span(target.start()..target.start() + 1));
-        let place = Place::line(&file.path, line);
+        let place = Place::line(&file.path.to_path_buf().into(), line);
         Some(AddedTrail { group: name.clone(), name: trail(target.as_object()?)?, place })
     });
     Some(Group {

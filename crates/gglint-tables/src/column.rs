@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::ops::Deref;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use gglint_names::{Database, Text};
@@ -73,7 +73,7 @@ impl TypedNames {
 #[derive(Debug)]
 pub(crate) struct Declared {
     /// It says nothing about a column with [`flag::RELATIVE`], which other files may share.
-    pub file: Arc<Path>,
+    pub file: Arc<PathBuf>,
     pub data_type: DataType,
     /// The hash of the type, so that hashing a table costs little for each column.
     pub type_hash: u64,
@@ -81,7 +81,7 @@ pub(crate) struct Declared {
 
 /// Caches the types of one file, so that each spelling is parsed once.
 pub(crate) struct Types {
-    file: Arc<Path>,
+    file: Arc<PathBuf>,
     database: Database,
     /// False if the database is only a guess.
     is_certain: bool,
@@ -94,7 +94,7 @@ pub(crate) struct Types {
 }
 
 impl Types {
-    pub fn new(file: &Arc<Path>, database: Database, is_certain: bool) -> Self {
+    pub fn new(file: &Arc<PathBuf>, database: Database, is_certain: bool) -> Self {
         let (known, with_repertoire, resized, names) = Default::default();
         Self { file: file.clone(), database, is_certain, known, with_repertoire, resized, names }
     }
@@ -143,7 +143,7 @@ impl Types {
 }
 
 impl Declared {
-    pub fn new(file: &Arc<Path>, data_type: DataType) -> Arc<Self> {
+    pub fn new(file: &Arc<PathBuf>, data_type: DataType) -> Arc<Self> {
         let type_hash = FxBuildHasher.hash_one(&data_type);
         Arc::new(Self { file: file.clone(), data_type, type_hash })
     }

@@ -3,7 +3,7 @@
 
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use rustc_hash::{FxHashMap, FxHasher};
@@ -15,13 +15,9 @@ use crate::{Column, Place};
 pub(crate) struct ColumnList {
     shared: Arc<Shared>,
     /// The file and the line from which the columns with [`flag::RELATIVE`] count their lines.
-    file: Option<Arc<File>>,
+    file: Option<Arc<PathBuf>>,
     first_line: u32,
 }
-
-/// A pointer to this is half the size of a pointer to the path.
-#[derive(Debug)]
-struct File(Arc<Path>);
 
 #[derive(Clone, Debug, Default)]
 struct Shared {
@@ -65,7 +61,7 @@ impl ColumnList {
     pub fn place_of(&self, column: &Column) -> Place {
         debug_assert!(self.element_offset(column).is_some(), "the column is another table's");
         let (file, first_line) = match &self.file {
-            Some(file) if column.has(flag::RELATIVE) => (&file.0, self.first_line),
+            Some(file) if column.has(flag::RELATIVE) => (file, self.first_line),
             _ => (&column.declared.file, 0),
         };
         let quotes = if column.has(flag::QUOTED) { 2 } else { 0 };
@@ -97,12 +93,12 @@ impl ColumnLists {
 /// Shares the lists of the file that is being read.
 pub(crate) struct Sharing<'a> {
     lists: &'a ColumnLists,
-    file: Arc<File>,
+    file: Arc<PathBuf>,
 }
 
 impl<'a> Sharing<'a> {
-    pub fn new(lists: &'a ColumnLists, file: &Arc<Path>) -> Self {
-        Self { lists, file: Arc::new(File(file.clone())) }
+    pub fn new(lists: &'a ColumnLists, file: &Arc<PathBuf>) -> Self {
+        Self { lists, file: file.clone() }
     }
 
     /// Replaces a list with an equal one that is in use. A list that has not changed since the last

@@ -1,14 +1,15 @@
 //! Positions in definitions files, and the problems found there.
 
 use std::fmt;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The position of a table, a column or a constraint. Lines and columns count from 1, in
 /// characters.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Place {
-    pub file: Arc<Path>,
+    /// This pointer is half the size of an `Arc<Path>`, and every table and key holds a place.
+    pub file: Arc<PathBuf>,
     pub line: u32,
     pub column: u32,
     pub length: u32,
@@ -16,7 +17,7 @@ pub struct Place {
 
 impl Place {
     /// The start of a line.
-    pub fn line(file: &Arc<Path>, line: u32) -> Self {
+    pub fn line(file: &Arc<PathBuf>, line: u32) -> Self {
         Self { file: file.clone(), line, column: 1, length: 1 }
     }
 }

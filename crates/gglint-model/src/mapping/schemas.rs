@@ -2,7 +2,7 @@
 //! that it can belong to.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use gglint_names::{Name, Pattern, Text, same_ignoring_case, upper};
@@ -28,7 +28,7 @@ struct SchemaEvidence {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct SchemaBindings(Arc<BTreeMap<FileOnSide, BTreeSet<Text>>>);
 
-type FileOnSide = (Arc<Path>, usize);
+type FileOnSide = (Arc<PathBuf>, usize);
 
 impl SchemaUse {
     pub fn of(process: &Process, definitions: &Definitions) -> Self {
@@ -90,7 +90,7 @@ impl SchemaBindings {
 
     /// The files that could belong to several schemas, and so are bound to none, with those
     /// schemas.
-    pub fn ambiguous(&self) -> impl Iterator<Item = (&Arc<Path>, &BTreeSet<Text>)> {
+    pub fn ambiguous(&self) -> impl Iterator<Item = (&Arc<PathBuf>, &BTreeSet<Text>)> {
         self.0
             .iter()
             .filter(|(_, schemas)| schemas.len() > 1)

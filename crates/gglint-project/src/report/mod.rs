@@ -141,7 +141,7 @@ impl Report {
                     column: place.column.saturating_sub(1),
                 };
                 Location {
-                    path: place.file.clone(),
+                    path: place.file.as_path().into(),
                     start,
                     end: Position { column: start.column + place.length, ..start },
                 }

@@ -2,7 +2,7 @@
 //! ADD commands in `OBJECTS`, and no message quotes the file.
 
 use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use gglint_names::{Database, Pattern, Text, upper};
@@ -27,7 +27,7 @@ pub(crate) fn recognises(head: &str) -> bool {
     head.lines().any(|line| added(line).is_some())
 }
 
-pub(crate) fn read(path: &Arc<Path>, input: &mut Input<'_>) -> io::Result<Content> {
+pub(crate) fn read(path: &Arc<PathBuf>, input: &mut Input<'_>) -> io::Result<Content> {
     let mut content = Content::new(Format::Commands, Database::Oracle);
 
     let (mut command, mut first_line) = (String::new(), 1);

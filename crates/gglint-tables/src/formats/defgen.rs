@@ -1,7 +1,7 @@
 //! Reads DEFGEN files of every version.
 
 use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use gglint_names::{Database, Text};
@@ -40,7 +40,7 @@ struct PendingTable {
 }
 
 pub(crate) fn read(
-    path: &Arc<Path>,
+    path: &Arc<PathBuf>,
     input: &mut Input<'_>,
     database: Option<Database>,
 ) -> io::Result<Content> {

@@ -9,7 +9,7 @@ mod report;
 mod rows;
 
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_names::Database;
@@ -45,11 +45,12 @@ pub fn read(path: Arc<Path>, input: impl Read, database: Option<Database>) -> De
 
 /// Like [`read`], but the tables share their columns with those of the other files read with `lists`.
 pub fn read_sharing(
-    path: Arc<Path>,
+    own_path: Arc<Path>,
     input: &mut dyn Read,
     database: Option<Database>,
     lists: &ColumnLists,
 ) -> DefinitionFile {
+    let path = Arc::new(own_path.to_path_buf());
     let mut nothing = Content::new(Format::Ddl, database.unwrap_or_default());
     let mut last_chunk = String::new();
     let read = Input::open(input).and_then(|mut input| {
@@ -58,7 +59,9 @@ pub fn read_sharing(
         content
     });
     match read {
-        Ok(content) => DefinitionFile { path, content: content.unwrap_or(nothing), refusal: None },
+        Ok(content) => {
+            DefinitionFile { path: own_path, content: content.unwrap_or(nothing), refusal: None }
+        }
         Err(error) => {
             let place = Place::line(&path, 1);
             nothing.may_hide_tables = has_extension(&path, &SQL);
@@ -68,13 +71,13 @@ pub fn read_sharing(
             nothing.key_for_unknown_table =
                 (nothing.may_hide_tables && has_keys).then(|| place.clone());
             let refusal = Some(Problem::new(&place, format!("cannot read the file: {error}")));
-            DefinitionFile { path, content: nothing, refusal }
+            DefinitionFile { path: own_path, content: nothing, refusal }
         }
     }
 }
 
 fn recognise_and_read(
-    path: &Arc<Path>,
+    path: &Arc<PathBuf>,
     input: &mut Input<'_>,
     database: Option<Database>,
     sharing: &Sharing,

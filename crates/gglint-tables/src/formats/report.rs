@@ -2,7 +2,7 @@
 //! print them without a code and over several lines.
 
 use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use gglint_names::{Case, Database, Pattern, TableName, Text, same_ignoring_case};
@@ -82,7 +82,7 @@ impl ObservedKey {
 }
 
 struct Report<'a> {
-    path: &'a Arc<Path>,
+    path: &'a Arc<PathBuf>,
     /// The database and the side that the last banner named.
     database: Database,
     side: Side,
@@ -91,7 +91,7 @@ struct Report<'a> {
 }
 
 pub(crate) fn read(
-    path: &Arc<Path>,
+    path: &Arc<PathBuf>,
     input: &mut Input<'_>,
     database: Option<Database>,
 ) -> io::Result<Content> {

@@ -150,7 +150,8 @@ fn run_unordered(
         let mut slots = store.targets(&step);
         undefined.extend(undefined_name(&step, &slots));
         slots.retain(|&mut slot| {
-            let is_own = store.get(slot).is_some_and(|table| table.place.file == source.file.path);
+            let is_own =
+                store.get(slot).is_some_and(|table| **table.place.file == *source.file.path);
             !removes(&step) || (!is_own && dropped.binary_search(&slot).is_err())
         });
         for &slot in &slots {

@@ -20,7 +20,7 @@ mod session;
 mod statement;
 
 use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use gglint_names::{Database, Text};
@@ -48,7 +48,7 @@ enum Certainty {
 
 /// The state that is kept from one chunk of the file to the next.
 struct Script {
-    path: Arc<Path>,
+    path: Arc<PathBuf>,
     database: Database,
     /// True if a database's dump tool wrote the file, so that each name has its stored letter case.
     is_dump: bool,
@@ -78,7 +78,7 @@ struct Reader<'s, 'a> {
 }
 
 pub(crate) fn read(
-    path: &Arc<Path>,
+    path: &Arc<PathBuf>,
     input: &mut Input<'_>,
     configured: Option<Database>,
     sharing: &Sharing,

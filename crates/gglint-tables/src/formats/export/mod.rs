@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 use std::io;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use gglint_names::{Database, TableName, Text};
@@ -87,7 +87,7 @@ impl Row<'_> {
 }
 
 struct Export<'a> {
-    path: &'a Arc<Path>,
+    path: &'a Arc<PathBuf>,
     database: Database,
     types: Types,
     tables: Vec<TableRows>,
@@ -105,7 +105,7 @@ struct Export<'a> {
 }
 
 pub(crate) fn read(
-    path: &Arc<Path>,
+    path: &Arc<PathBuf>,
     input: &mut Input<'_>,
     header: &Header,
     sharing: &Sharing,
@@ -176,7 +176,7 @@ fn part(text: &str) -> Option<Text> {
 }
 
 impl<'a> Export<'a> {
-    fn new(path: &'a Arc<Path>, database: Database, sharing: &'a Sharing<'a>) -> Self {
+    fn new(path: &'a Arc<PathBuf>, database: Database, sharing: &'a Sharing<'a>) -> Self {
         let types = Types::new(path, database, true);
         let (tables, positions, columns, wide_logging, containers, ended) = Default::default();
         Self {

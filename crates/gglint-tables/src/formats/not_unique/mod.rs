@@ -3,7 +3,7 @@
 mod results;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use gglint_names::{Database, TableName, Text};
@@ -88,7 +88,7 @@ fn bare_row(line: &str) -> Option<[&str; 3]> {
     matches!(row[2], "Y" | "N").then_some(row)
 }
 
-pub(crate) fn read(path: &Arc<Path>, input: &mut Input<'_>) -> io::Result<Content> {
+pub(crate) fn read(path: &Arc<PathBuf>, input: &mut Input<'_>) -> io::Result<Content> {
     let mut content = Content::new(Format::NotUnique, Database::Oracle);
     let file_names_view = is_named_in(path);
     let mut failure = None;
@@ -111,7 +111,7 @@ pub(crate) fn read(path: &Arc<Path>, input: &mut Input<'_>) -> io::Result<Conten
 
 /// Reads one result, and counts lines from its start.
 struct Reader<'a> {
-    path: &'a Arc<Path>,
+    path: &'a Arc<PathBuf>,
     content: &'a mut Content,
     lines_before: u32,
     schema: Text,
