@@ -173,7 +173,8 @@ impl Bench {
         let measure = format!("`format --check` per CPU-second, 3,000 files ({text:.1} MB)");
         row(&measure, "MB", text / own.cpu_ms * 1e3, "ruff", python / ruff.cpu_ms * 1e3);
 
-        let root = self.estate("ddl", &[TYPICAL; 20], Dialect::PostgreSql)?;
+        // The folder is not called `ddl`, because the projects beside it would read it as theirs.
+        let root = self.estate("postgresql", &[TYPICAL; 20], Dialect::PostgreSql)?;
         estate::write_small(&root.join("small"))?;
         let ddl = megabytes([root.join("source.sql")]);
         let own = run(
