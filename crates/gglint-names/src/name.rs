@@ -1,5 +1,6 @@
 //! One name or wildcard, and how it compares with others.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::ops::RangeInclusive;
 
@@ -174,12 +175,20 @@ impl Name {
 
     /// The target name for a source name: a target's `*` stands for the whole source name.
     pub fn receiving(&self, source: &Name) -> Name {
-        if self.kind != NameKind::Wildcard {
-            return self.clone();
+        self.given(source).into_owned()
+    }
+
+    /// The same as [`Self::receiving`], without a copy where the result is one of the two names.
+    #[inline]
+    pub(crate) fn given<'a>(&'a self, source: &'a Name) -> Cow<'a, Name> {
+        match self.kind {
+            NameKind::Wildcard if self.is_star() && !self.quoted => Cow::Borrowed(source),
+            NameKind::Wildcard => Cow::Owned(self.with_star_replaced(source)),
+            _ => Cow::Borrowed(self),
         }
-        if self.is_star() && !self.quoted {
-            return source.clone();
-        }
+    }
+
+    fn with_star_replaced(&self, source: &Name) -> Name {
         let quoted = self.quoted || source.quoted;
         let spelt =
             |name: &Name| if quoted { name.folded(Case::FoldsToUpper) } else { name.text.clone() };

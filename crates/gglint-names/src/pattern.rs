@@ -1,5 +1,6 @@
 //! A qualified table name that may hold wildcards.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use crate::{Case, Database, Name, NameKind, TableName};
@@ -129,6 +130,22 @@ impl Pattern {
             schema: receive(&self.schema, &source.schema),
             table: self.table.receiving(&source.table),
         }
+    }
+
+    /// Whether this TARGET clause and `other` are certain to give `source` the same target.
+    pub fn gives_same_target(&self, other: &Self, source: &Self, case: impl Into<Case>) -> bool {
+        let case = case.into();
+        let is_same = |a: &Name, b: &Name, source: Option<&Name>| {
+            let [a, b] = [a, b].map(|it| source.map_or(Cow::Borrowed(it), |from| it.given(from)));
+            (a == b && a.is_exact()) || (a.covers(&b, case) && b.covers(&a, case))
+        };
+        let agree = |a: &Option<Name>, b: &Option<Name>, source: &Option<Name>| match (a, b) {
+            (Some(a), Some(b)) => is_same(a, b, source.as_ref()),
+            (a, b) => a.is_none() && b.is_none(),
+        };
+        is_same(&self.table, &other.table, Some(&source.table))
+            && agree(&self.schema, &other.schema, &source.schema)
+            && agree(&self.container, &other.container, &source.container)
     }
 }
 

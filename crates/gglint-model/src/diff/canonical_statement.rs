@@ -69,7 +69,8 @@ pub(super) fn items<'a>(process: &'a Process, renames: Renames) -> Vec<Canonical
             }
         };
         let keyword = entry.filter(|_| statement.mapping().is_none()).map_or(name, |it| it.name());
-        let mut text = keyword.to_owned();
+        let len = parts.iter().fold(keyword.len(), |len, part| len + 1 + part.len());
+        let mut text = String::with_capacity(len) + keyword;
         parts.iter().for_each(|part| text.extend([" ", part]));
         let subject =
             keyword.len() + parts.first().map_or(0, |it| it.trim_end_matches(',').len() + 1);

@@ -144,9 +144,7 @@ impl Process {
         let (Some(a), Some(b)) = (&a.target, &b.target) else {
             return a.target.is_none() && b.target.is_none();
         };
-        let (a, b, database) =
-            (a.receiving(source), b.receiving(source), self.database(Side::Target));
-        (a == b && a.is_exact()) || (a.covers(&b, database) && b.covers(&a, database))
+        a.gives_same_target(b, source, self.database(Side::Target))
     }
 
     /// An exceptions map or an event marker neither shadows a table's ordinary mapping nor is

@@ -8,7 +8,7 @@ use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
 use gglint_tables::{Column, Table};
 use smallvec::SmallVec;
 
-use super::TableKey;
+use super::{TableKey, token_read_by};
 use crate::process::{CsnFilter, Effect, MapEntry, Process, Role, Switch, Threads, TrailId};
 
 #[derive(Debug)]
@@ -73,6 +73,8 @@ pub struct EntryOptions {
     read: SmallVec<[u64; 3]>,
     /// Whether a COLMAP lacks USEDEFAULTS.
     lacks_defaults: bool,
+    /// Whether any option calls @TOKEN.
+    pub(super) reads_tokens: bool,
     pub slice: Option<Box<Slice>>,
     /// Whether anything but `slice` may leave rows out.
     pub is_filtered: bool,
@@ -102,6 +104,7 @@ static NO_OPTIONS: EntryOptions = EntryOptions {
     assigned: SmallVec::new_const(),
     read: SmallVec::new_const(),
     lacks_defaults: false,
+    reads_tokens: false,
     slice: None,
     is_filtered: false,
     threads: None,
@@ -266,6 +269,11 @@ impl EntryOptions {
     }
 
     fn read(&mut self, clause: &Clause) {
+        let is_colmap = matches!(clause.kind, ClauseKind::ColMap { .. });
+        clause.walk(&mut |expr| match &expr.kind {
+            ExprKind::Name(name) if is_colmap => self.read.push(name.key()),
+            _ => self.reads_tokens |= token_read_by(expr).is_some(),
+        });
         match (clause.keyword.text.as_str(), &clause.kind) {
             ("KEYCOLS", ClauseKind::Columns(columns)) => {
                 let names = columns.iter().map(|column| column.name.text.as_str());
@@ -273,11 +281,6 @@ impl EntryOptions {
             }
             (_, ClauseKind::ColMap { entries, use_defaults }) => {
                 self.lacks_defaults = use_defaults.is_none();
-                clause.walk(&mut |expr| {
-                    if let ExprKind::Name(name) = &expr.kind {
-                        self.read.push(name.key());
-                    }
-                });
                 let renames = entries.iter().filter(|entry| {
                     !matches!(&entry.value.kind, ExprKind::Name(name) if *name == entry.target.name)
                 });

@@ -5,7 +5,7 @@ use gglint_names::{Database, Text, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, ArgKind, Statement};
 
-use super::reshaping::{Reshapings, token_read_by};
+use super::reshaping::Reshapings;
 use crate::process::Process;
 use crate::process::Switch;
 
@@ -52,7 +52,6 @@ impl ProcessFacts {
                 .into_iter()
                 .any(|mode| process.modes.has(mode)),
             reshapings: Reshapings::of(process),
-            reads_tokens: reads_tokens(process),
             tag: Some(Text::new("00")),
             // LOGALLSUPCOLS became the default in 12.2.
             omits_befores: release
@@ -105,12 +104,4 @@ impl ProcessFacts {
     fn skip_tags(&mut self, tags: &[Arg]) {
         self.skipped_tags.extend(tags.iter().map(|tag| upper(tag.text().unwrap_or("+"))));
     }
-}
-
-fn reads_tokens(process: &Process) -> bool {
-    process.entries.iter().flat_map(|entry| &process.map(entry).clauses).any(|clause| {
-        let mut reads = false;
-        clause.walk(&mut |expr| reads |= token_read_by(expr).is_some());
-        reads
-    })
 }

@@ -168,6 +168,7 @@ pub(crate) fn words_in(value: &Expr) -> Vec<Text> {
 }
 
 /// The name of the token that an expression reads, if it is a call of @TOKEN with a known name.
+#[inline]
 pub fn token_read_by(expr: &Expr) -> Option<&str> {
     let ExprKind::Call { function, args } = &expr.kind else { return None };
     match &args.as_ref().filter(|_| function.text == "@TOKEN")?.first()?.kind {

@@ -17,7 +17,8 @@ use crate::{Report, paths};
 
 pub(super) struct Readers {
     pub units: Vec<Arc<Unit>>,
-    /// The canonical path of each file that the units read. Links can give one file two names.
+    /// The path of each file that the units read. Links can give one file two names, so the path is
+    /// canonical for any file that may be an edited one.
     real_paths: FxHashMap<FileId, PathBuf>,
     /// For each canonical path, the indexes in `units` of the file's readers.
     by_path: FxHashMap<PathBuf, Vec<usize>>,
@@ -36,15 +37,23 @@ impl Readers {
         report: &Report,
         loader: &Loader,
     ) -> Self {
+        let edited: FxHashSet<_> = edited.collect();
+        let edited: Vec<_> = edited.into_iter().filter_map(|id| report.sources.get(id)).collect();
         let mut units = report.units.clone();
-        units.extend(others(edited.collect(), report, loader));
+        units.extend(others(&edited, report, loader));
+        // A link has the text of its file, unless a buffer stands for one of the two. So the disk
+        // need not be asked about a file of another size.
+        let sizes: FxHashSet<_> = edited.iter().map(|file| file.host().text.len()).collect();
+        let may_be_edited =
+            |file: &SourceFile| !loader.buffers.is_empty() || sizes.contains(&file.text.len());
         let (mut real_paths, mut real_folders) = (FxHashMap::default(), FxHashMap::default());
         let mut by_path = FxHashMap::<_, Vec<_>>::default();
         for (position, unit) in units.iter().enumerate() {
             for file in unit.parsed().files.iter().map(SourceFile::host) {
-                let path = real_paths
-                    .entry(file.id)
-                    .or_insert_with(|| real_path_in(&mut real_folders, &file.path, loader));
+                let path = real_paths.entry(file.id).or_insert_with(|| match may_be_edited(file) {
+                    true => real_path_in(&mut real_folders, &file.path, loader),
+                    false => file.path.to_path_buf(),
+                });
                 by_path.entry(path.clone()).or_default().push(position);
             }
         }
@@ -83,9 +92,8 @@ fn real_path_in<'a>(
 
 /// The processes outside the report that read an edited file. Excluded files count too, since
 /// GoldenGate still runs them.
-fn others(edited: FxHashSet<FileId>, report: &Report, loader: &Loader) -> Vec<Arc<Unit>> {
-    let edited = edited.into_iter().filter_map(|id| report.sources.get(id));
-    let edited: FxHashSet<_> = edited.map(|file| real_path(&file.path, loader)).collect();
+fn others(edited: &[&Arc<SourceFile>], report: &Report, loader: &Loader) -> Vec<Arc<Unit>> {
+    let edited: FxHashSet<_> = edited.iter().map(|file| real_path(&file.path, loader)).collect();
 
     let known: FxHashSet<&Path> = report.sources.iter().map(|file| &*file.path).collect();
     let mut candidates = project_files(report, loader);
