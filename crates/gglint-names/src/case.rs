@@ -1,5 +1,6 @@
 //! How the letter case of a name counts.
 
+use crate::caseless::lower;
 use crate::{Database, Text, upper};
 
 /// A rule for comparing names. A [`Database`] converts into the rule that it follows.
@@ -19,7 +20,7 @@ impl Case {
     pub fn fold(self, text: &str, quoted: bool) -> Text {
         match self {
             Self::FoldsToUpper if !quoted => upper(text),
-            Self::FoldsToLower if !quoted => Text::new(text).to_lowercase(),
+            Self::FoldsToLower if !quoted => lower(text),
             _ => Text::new(text),
         }
     }

@@ -20,6 +20,15 @@ fn changed_to_upper(text: &str) -> Text {
     upper.to_uppercase()
 }
 
+pub(crate) fn lower(text: &str) -> Text {
+    let mut lower = Text::new(text);
+    if !text.is_ascii() {
+        return lower.to_lowercase();
+    }
+    lower.make_ascii_lowercase();
+    lower
+}
+
 /// Whether two texts differ at most in the case of ASCII letters.
 #[inline(always)]
 pub fn same_ignoring_ascii_case(a: &[u8], b: &str) -> bool {

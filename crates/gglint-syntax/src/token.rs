@@ -1,5 +1,6 @@
 //! The tokens of one statement, after expansion.
 
+use std::rc::Rc;
 use std::sync::Arc;
 
 use gglint_names::{Text, same_ignoring_ascii_case};
@@ -48,8 +49,10 @@ pub(crate) fn span_of(tokens: &[Token]) -> Span {
     last.map_or(first, |last| first.to(last.span))
 }
 
-/// The files that tokens come from, the root first.
-pub(crate) struct Texts(pub Vec<Arc<SourceFile>>);
+/// The files that tokens come from, the root first. Each macro call clones one, and all threads share
+/// a library of macros, so the `Rc` keeps them from fighting over one counter.
+#[expect(clippy::redundant_allocation, reason = "the inner counter is shared between threads")]
+pub(crate) struct Texts(pub Vec<Rc<Arc<SourceFile>>>);
 
 impl Texts {
     /// The token's text, unmasked. It may be a password, so never put it in the tree or in a

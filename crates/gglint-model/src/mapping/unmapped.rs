@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Feed, Mapping, MappingPass, Model};
 use crate::process::{EntryId, Switch};
-use crate::summary::{Activity, EntryOptions, Reshaping, TableKey, words_in};
+use crate::summary::{Activity, ColumnUse, Reshaping, TableKey, words_in};
 
 /// Why a mapping takes a column to no target column.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,13 +86,13 @@ impl<'a> Mapping<'a> {
         &self,
         source: &Table,
         stored: &FxHashSet<Text>,
-    ) -> Vec<(&'a EntryOptions, &'a Table)> {
+    ) -> Vec<(&'a ColumnUse, &'a Table)> {
         let (name, targets) = (TableKey::new(self.source, None), &self.definitions().target);
         let own_target = self.target().map(|it| it.table.key());
         let mut parts = Vec::new();
         for replicat in &self.upstream().sharers {
             let _ = replicat.each(Activity::Reads, &name, |item| {
-                let (output, map) = (item.output_for(&name), item.options());
+                let (output, map) = (item.output_for(&name), item.columns());
                 let copies_rows = item.is_ordinary
                     && item.mirrors
                     && item.takes_every_row()

@@ -2,12 +2,11 @@
 
 use std::borrow::Cow;
 
-use gglint_names::{Name, Pattern, Text, caseless_hash, same_ignoring_case, upper};
+use gglint_names::{Name, Pattern, Text, upper};
 use gglint_source::Span;
 use gglint_syntax::{Arg, Clause, ClauseKind, Expr, ExprKind};
-use gglint_tables::{Column, Table};
-use smallvec::SmallVec;
 
+use super::column_use::{BY_NAME, ColumnUse};
 use super::{TableKey, token_read_by};
 use crate::process::{CsnFilter, Effect, MapEntry, Process, Role, Switch, Threads, TrailId};
 
@@ -26,6 +25,11 @@ pub struct EntrySummary {
     pub mirrors: bool,
     /// Whether GETUPDATEBEFORES or GETBEFORECOLS asks for before images.
     pub gets_befores: bool,
+    /// Whether anything but [`EntryOptions::slice`] may leave rows out.
+    pub is_filtered: bool,
+    /// Whether any option calls @TOKEN.
+    pub(super) reads_tokens: bool,
+    columns: Option<Box<ColumnUse>>,
     options: Option<Box<EntryOptions>>,
 }
 
@@ -60,24 +64,14 @@ impl Truncates {
 
 /// The options that most statements lack, boxed to keep a summary small. Column names are in upper
 /// case and sorted.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Debug, Default)]
 pub struct EntryOptions {
     /// TARGET as written, if the source is a wildcard.
     pub target: Option<Box<Pattern>>,
     /// The SOURCECATALOG statement that gave the container.
     pub source_catalog: Option<Span>,
     pub keycols: Option<(Span, Vec<Text>)>,
-    /// Hashes of the target columns that COLMAP fills from anything but the column of that name.
-    assigned: SmallVec<[u64; 3]>,
-    /// Hashes of the words that COLMAP reads.
-    read: SmallVec<[u64; 3]>,
-    /// Whether a COLMAP lacks USEDEFAULTS.
-    lacks_defaults: bool,
-    /// Whether any option calls @TOKEN.
-    pub(super) reads_tokens: bool,
     pub slice: Option<Box<Slice>>,
-    /// Whether anything but `slice` may leave rows out.
-    pub is_filtered: bool,
     /// The threads of a coordinated Replicat, and the columns that spread rows over them.
     pub threads: Option<Box<(Threads, Vec<Text>)>>,
     pub is_coordinated: bool,
@@ -101,12 +95,7 @@ static NO_OPTIONS: EntryOptions = EntryOptions {
     target: None,
     source_catalog: None,
     keycols: None,
-    assigned: SmallVec::new_const(),
-    read: SmallVec::new_const(),
-    lacks_defaults: false,
-    reads_tokens: false,
     slice: None,
-    is_filtered: false,
     threads: None,
     is_coordinated: false,
     comparecols: None,
@@ -123,23 +112,6 @@ impl EntrySummary {
             true => TableKey::new(&target.receiving(&entry.source), last.map(Self::output)),
             false => TableKey::new(target, last.map(Self::output)),
         });
-        let mut options = EntryOptions {
-            target: entry
-                .target
-                .as_ref()
-                .filter(|_| !entry.source.is_exact())
-                .cloned()
-                .map(Box::new),
-            source_catalog: entry.source_catalog.map(|at| process.statement(at).span),
-            ..EntryOptions::default()
-        };
-        map.clauses.iter().for_each(|clause| options.read(clause));
-        if let Some(filter) = &mut options.csn_filter {
-            filter.allows_duplicates = is_on(Switch::AllowDupTargetMap);
-        }
-        if process.role() != Some(Role::Apply) {
-            options.effects = process.effects(entry);
-        }
         let has = |option| process.rare_option(entry, option).is_some();
         let mut item = Self {
             target,
@@ -147,9 +119,24 @@ impl EntrySummary {
             is_ordinary: !process.is_exceptions_map(entry) && !has("EVENTACTIONS"),
             mirrors: true,
             gets_befores: has("GETBEFORECOLS"),
-            options: (options != NO_OPTIONS).then(|| Box::new(options)),
             ..Self::bare(source, map.source.span)
         };
+        if let Some(target) = entry.target.as_ref().filter(|_| !entry.source.is_exact()) {
+            item.edit_options().target = Some(Box::new(target.clone()));
+        }
+        if let Some(at) = entry.source_catalog {
+            item.edit_options().source_catalog = Some(process.statement(at).span);
+        }
+        map.clauses.iter().for_each(|clause| item.read(clause));
+        if let Some(filter) = item.options.as_mut().and_then(|it| it.csn_filter.as_mut()) {
+            filter.allows_duplicates = is_on(Switch::AllowDupTargetMap);
+        }
+        if process.role() != Some(Role::Apply)
+            && let effects = process.effects(entry)
+            && !effects.is_empty()
+        {
+            item.edit_options().effects = effects;
+        }
         if !process.scopes.is_empty() {
             item.truncates = Truncates::of(process, entry);
             item.gets_befores |= is_on(Switch::GetUpdateBefores);
@@ -174,6 +161,9 @@ impl EntrySummary {
             truncates: Truncates::Unset,
             mirrors: false,
             gets_befores: false,
+            is_filtered: false,
+            reads_tokens: false,
+            columns: None,
             options: None,
         }
     }
@@ -240,79 +230,70 @@ impl EntrySummary {
         self.options.as_deref().unwrap_or(&NO_OPTIONS)
     }
 
+    fn edit_options(&mut self) -> &mut EntryOptions {
+        self.options.get_or_insert_default()
+    }
+
+    pub fn columns(&self) -> &ColumnUse {
+        self.columns.as_deref().unwrap_or(&BY_NAME)
+    }
+
     #[inline]
     pub fn is_on_trail(&self, trail: Option<TrailId>) -> bool {
         self.trail.zip(trail).is_none_or(|(own, other)| own == other)
     }
 
     pub fn takes_every_row(&self) -> bool {
-        !self.options().is_filtered && self.options().slice.is_none()
-    }
-}
-
-impl EntryOptions {
-    pub fn assigns(&self, column: &str) -> bool {
-        self.assigned.contains(&caseless_hash(column))
-    }
-
-    pub fn assigns_any(&self) -> bool {
-        !self.assigned.is_empty()
-    }
-
-    /// Whether the statement stores a source column in a target with this definition.
-    pub(crate) fn stores(&self, column: &str, target: &Table) -> bool {
-        let is_namesake = |it: &Column| same_ignoring_case(&it.name, column);
-        self.read.contains(&caseless_hash(column))
-            || (!self.lacks_defaults
-                && !self.assigns(column)
-                && target.columns().iter().any(is_namesake))
+        !self.is_filtered && self.options().slice.is_none()
     }
 
     fn read(&mut self, clause: &Clause) {
-        let is_colmap = matches!(clause.kind, ClauseKind::ColMap { .. });
-        clause.walk(&mut |expr| match &expr.kind {
-            ExprKind::Name(name) if is_colmap => self.read.push(name.key()),
-            _ => self.reads_tokens |= token_read_by(expr).is_some(),
-        });
+        let mut columns = None;
         match (clause.keyword.text.as_str(), &clause.kind) {
+            (_, ClauseKind::ColMap { entries, use_defaults }) => {
+                let own = columns.insert(self.columns.get_or_insert_default());
+                own.set_assignments(entries, use_defaults.is_some());
+            }
             ("KEYCOLS", ClauseKind::Columns(columns)) => {
                 let names = columns.iter().map(|column| column.name.text.as_str());
-                self.keycols = Some((clause.span, column_set(names)));
+                self.edit_options().keycols = Some((clause.span, column_set(names)));
             }
-            (_, ClauseKind::ColMap { entries, use_defaults }) => {
-                self.lacks_defaults = use_defaults.is_none();
-                let renames = entries.iter().filter(|entry| {
-                    !matches!(&entry.value.kind, ExprKind::Name(name) if *name == entry.target.name)
-                });
-                self.assigned.clear();
-                renames.for_each(|entry| self.assigned.push(entry.target.name.key()));
+            (_, ClauseKind::Filter { options, condition }) => {
+                self.read_filter(options.is_empty().then_some(condition));
             }
-            (_, ClauseKind::Filter { options, condition }) => match Slice::of(condition) {
-                Some(slice) if options.is_empty() && self.slice.is_none() => {
-                    self.slice = Some(Box::new(slice));
-                }
-                _ => {
-                    self.is_filtered = true;
-                    let csn_filter = options.is_empty().then(|| CsnFilter::of(condition)).flatten();
-                    self.csn_filter = csn_filter.or(self.csn_filter);
-                }
-            },
             ("WHERE" | "PARTITIONOBJID" | "SQLEXEC", _) => self.is_filtered = true,
             ("THREAD" | "THREADRANGE", ClauseKind::Other(args)) => {
                 let words = Arg::inside(args).iter();
                 let columns = words.filter_map(Arg::text).filter(|word| {
                     !word.starts_with(|first: char| first.is_ascii_digit() || first == '-')
                 });
-                self.threads =
+                self.edit_options().threads =
                     Threads::listed(args).map(|ids| Box::new((ids, column_set(columns))));
             }
-            ("COORDINATED", _) => self.is_coordinated = true,
+            ("COORDINATED", _) => self.edit_options().is_coordinated = true,
             ("COMPARECOLS", ClauseKind::Other(args)) => {
                 let words = Arg::inside(args);
                 let on_update = words.windows(2).any(|it| it[0].is("UPDATE") && !it[1].is("KEY"));
-                self.comparecols = on_update.then_some(clause.span);
+                self.edit_options().comparecols = on_update.then_some(clause.span);
             }
             _ => {}
+        }
+        clause.walk(&mut |expr| match (&expr.kind, &mut columns) {
+            (ExprKind::Name(name), Some(columns)) => columns.add_read(name),
+            _ => self.reads_tokens |= token_read_by(expr).is_some(),
+        });
+    }
+
+    /// `condition` is `None` if the FILTER has options, such as `ON UPDATE`.
+    fn read_filter(&mut self, condition: Option<&Expr>) {
+        match condition.and_then(Slice::of).filter(|_| self.options().slice.is_none()) {
+            Some(slice) => self.edit_options().slice = Some(Box::new(slice)),
+            None => {
+                self.is_filtered = true;
+                if let Some(filter) = condition.and_then(CsnFilter::of) {
+                    self.edit_options().csn_filter = Some(filter);
+                }
+            }
         }
     }
 }

@@ -18,6 +18,7 @@ pub struct ProcessFacts {
     pub has_source_defs: bool,
     pub has_keycols: bool,
     pub has_slices: bool,
+    pub has_csn_filter: bool,
     /// Whether a TARGET gives a table another name, and not just another schema.
     pub(crate) renames_tables: bool,
     /// Whether a writer has TABLE options, which may remove columns or add tokens.

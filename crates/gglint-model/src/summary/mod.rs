@@ -1,6 +1,7 @@
 //! The facts about one process that other processes need. They come from the parameter text alone,
 //! so that processes can be paired before any table definition is read.
 
+mod column_use;
 mod entry;
 mod facts;
 mod fetching;
@@ -22,6 +23,7 @@ use gglint_syntax::Arg;
 use gglint_tables::{AddedTrail, DistributionPath, Group, GroupMode, Side, TrailAddress};
 use rustc_hash::FxBuildHasher;
 
+pub use self::column_use::ColumnUse;
 pub use self::entry::{EntryOptions, EntrySummary, Slice, Truncates, column_set};
 pub use self::facts::ProcessFacts;
 pub use self::fetching::{Fetch, Fetching};
@@ -151,10 +153,11 @@ impl ProcessSummary {
         for entry in process.entries.iter().filter(|entry| entry.is_live()) {
             let item = EntrySummary::of(process, entry, self.items.last());
             let options = item.options();
-            self.facts.reads_tokens |= options.reads_tokens;
+            self.facts.reads_tokens |= item.reads_tokens;
             self.facts.has_keycols |= options.keycols.is_some();
             self.facts.reshapes_rows |= is_writer && !process.map(entry).clauses.is_empty();
             self.facts.renames_tables |= item.output().key != item.source.key;
+            self.facts.has_csn_filter |= options.csn_filter.is_some();
             self.facts.has_slices |= options.slice.is_some();
             self.facts.has_threads |= options.threads.is_some() && !self.facts.ignores_threads;
             self.items.push(item);

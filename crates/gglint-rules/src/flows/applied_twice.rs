@@ -46,7 +46,7 @@ MAP shop.*, TARGET shop_dr.*;
 };
 
 fn is_plain(item: &EntrySummary) -> bool {
-    item.is_ordinary && item.mirrors && !item.options().is_filtered
+    item.is_ordinary && item.mirrors && !item.is_filtered
 }
 
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {

@@ -30,7 +30,7 @@ pub fn get_same_rows(flows: &Flows, a: Hit, b: Hit) -> bool {
         if !one_database(x, y) {
             return false;
         }
-    } else if [a, b].iter().any(|hit| hit.item.options().assigns_any())
+    } else if [a, b].iter().any(|hit| hit.item.columns().assigns_any())
         // One site of several that all replicate to each other.
         || flows.any(Among::Login(a.process), Activity::Captures, a.item.output(), |_| true)
     {

@@ -157,7 +157,7 @@ impl Child<'_> {
             // A renamed column cannot be followed.
             _ => {
                 columns.iter().all(is_foreign)
-                    || foreign.iter().any(|it| self.item.options().assigns(it))
+                    || foreign.iter().any(|it| self.item.columns().assigns(it))
             }
         }
     }

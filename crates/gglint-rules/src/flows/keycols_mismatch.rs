@@ -181,7 +181,7 @@ fn report(
     is_fetched: &dyn Fn(&str) -> bool,
     found: &mut Findings,
 ) {
-    let (options, extract) = (target.item.options(), &source.summary.name);
+    let (colmap, extract) = (target.item.columns(), &source.summary.name);
     let are_promoted = source.has_promoted_key() && target.has_promoted_key();
     if (source.keycols() == target.keycols() && !are_promoted)
         || target.summary.facts.has_java_target
@@ -189,7 +189,7 @@ fn report(
         return;
     }
     let (sent, needed) = (source.key(), target.key());
-    let is_assigned = |column: &Text| options.assigns(column);
+    let is_assigned = |column: &Text| colmap.assigns(column);
     // A source without a key sends every column.
     if sent.as_ref().is_some_and(Vec::is_empty)
         || [&sent, &needed].into_iter().flatten().flatten().any(is_assigned)

@@ -104,7 +104,7 @@ fn slices<'a>(
             }
             Some(slice) => others.push((hit, slice)),
             // Another kind of filter may take the rest.
-            None if hit.item.options().is_filtered => return None,
+            None if hit.item.is_filtered => return None,
             None => {}
         }
     }
@@ -156,9 +156,7 @@ fn fault<'a>(
     }
     let is_doubled = |(earlier, (later, _)): &(Hit, Sliced)| {
         flows.processes[later.process].is(Role::Apply)
-            && [earlier, later]
-                .iter()
-                .all(|hit| hit.item.mirrors && !hit.item.options().is_filtered)
+            && [earlier, later].iter().all(|hit| hit.item.mirrors && !hit.item.is_filtered)
             && run_together(flows, earlier.process, later.process)
             && get_same_rows(flows, *earlier, *later)
     };

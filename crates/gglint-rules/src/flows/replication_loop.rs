@@ -71,7 +71,7 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     if !may_loop {
         return;
     }
-    let items = extract.items.iter().filter(|item| item.is_ordinary && !item.options().is_filtered);
+    let items = extract.items.iter().filter(|item| item.is_ordinary && !item.is_filtered);
     let looping = items.filter_map(|item| {
         let locals = appliers(flows, process, &item.source).into_iter().filter(|local| {
             let name = if item.source.is_exact() { &item.source } else { local.item.output() };
@@ -115,7 +115,7 @@ fn appliers<'a>(flows: &Flows<'a>, extract: ProcessId, name: &TableKey) -> Small
     // A few are enough to show a loop.
     flows.any(among, Activity::Applies, name, |hit| {
         let fits = hit.item.is_ordinary
-            && !hit.item.options().is_filtered
+            && !hit.item.is_filtered
             && hit.item.output().container_agrees(name)
             && flows.is_certain(hit.process)
             && flows.processes[hit.process].gives(hit.item, name);

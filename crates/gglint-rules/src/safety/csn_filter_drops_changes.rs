@@ -40,6 +40,9 @@ MAP shop.item, TARGET shop_dr.item,
 
 fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
     let summary = flows.processes[process];
+    if !summary.facts.has_csn_filter {
+        return;
+    }
     let activity = if summary.is(Role::Capture) { Activity::Captures } else { Activity::Reads };
     for item in summary.items.iter().filter(|item| item.is_ordinary) {
         let Some(filter) = item.options().csn_filter.filter(|it| it.is_upper_limit) else {

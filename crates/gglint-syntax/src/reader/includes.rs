@@ -34,7 +34,7 @@ impl Reader<'_> {
             self.includes.has_undecodable |= !bytes.is_ascii() && file.text.contains('\u{FFFD}');
             self.reuse.iter_mut().for_each(|reuse| reuse.compare_file(&file));
             self.parsed.files.insert(file.clone());
-            self.texts.0.push(file.clone());
+            self.texts.0.push(file.clone().into());
         }
         let frame = Frame { file: &file, index, origin, call: None, is_isolated: false };
         if memchr::memchr(0, bytes).is_some() {
@@ -82,7 +82,7 @@ impl Reader<'_> {
             let error = invalid(format!("{} includes itself, so reading never ends", shown(text)));
             return self.report(error.help(format!("remove this {name}")));
         }
-        let file = known.map_or(file, |index| self.texts.0[index as usize].clone());
+        let file = known.map_or(file, |index| Arc::clone(&self.texts.0[index as usize]));
         let origin = self.expansion(site, ExpansionKind::Include(file.id));
         self.includes.obey = outer_obey.or((name == "OBEY").then_some(site));
         self.read_nested(site, file.text.len(), |reader| reader.read_file(file, origin));
