@@ -125,7 +125,7 @@ impl Marker<'_> {
             }
             ClauseKind::MapException { target, clauses } => {
                 self.list(keyword, ListStyle::Stacked);
-                self.options(target.as_ref(), clauses)?;
+                self.options(target.as_deref(), clauses)?;
             }
         }
         Some(())

@@ -110,22 +110,22 @@ pub enum ClauseKind {
     Tokens(Vec<Assignment>),
     /// `options` are the `ON UPDATE`, `IGNORE DELETE` and `RAISEERROR n` beside the condition.
     Filter {
-        options: Vec<Arg>,
+        options: Box<[Arg]>,
         condition: Expr,
     },
     Where(Expr),
     /// `options` holds all but the PARAMS list.
     SqlExec {
-        options: Vec<Arg>,
+        options: Box<[Arg]>,
         params: Option<Vec<Assignment>>,
     },
     MapException {
-        target: Option<ObjectName>,
+        target: Option<Box<ObjectName>>,
         clauses: Vec<Clause>,
     },
     /// Any other option, known or not, with what follows it up to the next option: nothing for
     /// HANDLECOLLISIONS, one group for `REPERROR (…)`, one word for `DEF name`.
-    Other(Vec<Arg>),
+    Other(Box<[Arg]>),
     /// A placeholder or an unexpanded macro, which may stand for any options.
     Unknown,
 }
@@ -160,7 +160,7 @@ pub enum ExprKind {
     /// `@NAME (…)`, or `@NULL` without parentheses. The name keeps its `@`.
     Call {
         function: Keyword,
-        args: Option<Vec<Expr>>,
+        args: Option<Box<[Expr]>>,
     },
     Parenthesized(Box<Expr>),
     /// A sign or NOT, or a comparison with no left side, as in `@EVAL` and `@CASE`.

@@ -189,7 +189,7 @@ fn is_partly_unknown(clause: &Clause) -> bool {
             in_args(options) || params.as_deref().is_some_and(in_assignments)
         }
         ClauseKind::MapException { target, clauses } => {
-            target.iter().any(is_unknown_table) || clauses.iter().any(is_partly_unknown)
+            target.as_deref().is_some_and(is_unknown_table) || clauses.iter().any(is_partly_unknown)
         }
         ClauseKind::Other(args) => in_args(args),
         ClauseKind::Unknown => true,

@@ -97,14 +97,14 @@ fn parse_operand(input: &mut Cursor<'_, '_>, value: &mut Expr, prefixes: usize) 
 
 /// Parses what follows a function's name. Gives `None` if it has no parentheses.
 #[inline]
-fn parse_arguments(input: &mut Cursor<'_, '_>) -> Result<Option<Vec<Expr>>, EmptyErr> {
+fn parse_arguments(input: &mut Cursor<'_, '_>) -> Result<Option<Box<[Expr]>>, EmptyErr> {
     if input.parse(token(Kind::Open).or_not())?.is_none() {
         return Ok(None);
     }
     let count = 1 + count_in_list(rest(input), Kind::Comma);
     let args = fill_list(input, count, commas(), blank, parse_expression)?;
     input.parse(required(token(Kind::Close), Expected::Close))?;
-    Ok(Some(args))
+    Ok(Some(args.into()))
 }
 
 /// `BEFORE salary`

@@ -202,25 +202,27 @@ fn parse_option(
         Some(OptionShape::MapException) => input.parse(body(custom(|input| {
             let (mut target, mut clauses) = (None, Vec::new());
             parse_options(input, &mut target, &mut clauses)?;
-            Ok(ClauseKind::MapException { target, clauses })
+            Ok(ClauseKind::MapException { target: target.map(Box::new), clauses })
         }))),
         Some(OptionShape::ErrorRule)
             if input.peek_ref().is_some_and(|next| next.kind != Kind::Open) =>
         {
             let pair = commas().ignore_then(argument()).repeated().at_most(2).collect();
-            input.parse(pair.map(ClauseKind::Other))
+            input.parse(pair.map(other))
         }
-        Some(shape) => {
-            input.parse(option_arguments(shape == OptionShape::Value).map(ClauseKind::Other))
-        }
+        Some(shape) => input.parse(option_arguments(shape == OptionShape::Value).map(other)),
         // One misspelling or one stray sentence must not become several unknown options.
         None => {
             input.state().has_unknown_option = true;
             let known = token(Kind::Word).filter(|word| OptionShape::of(texts.raw(word)).is_some());
             let arguments = known.not().ignore_then(argument()).repeated().collect();
-            input.parse(arguments.map(ClauseKind::Other))
+            input.parse(arguments.map(other))
         }
     }
+}
+
+fn other(arguments: Vec<crate::Arg>) -> ClauseKind {
+    ClauseKind::Other(arguments.into())
 }
 
 fn body<'a, O>(inside: impl Rule<'a, O>) -> impl Rule<'a, O> {
@@ -304,6 +306,6 @@ fn sql_exec<'a>() -> impl Rule<'a, ClauseKind> {
     let after = items(argument(), commas());
     body(options.then(params.or_not()).then(after)).map(|((mut options, params), after)| {
         options.extend(after);
-        ClauseKind::SqlExec { options, params }
+        ClauseKind::SqlExec { options: options.into(), params }
     })
 }

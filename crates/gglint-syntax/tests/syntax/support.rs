@@ -153,7 +153,9 @@ fn clause(clause: &Clause) -> String {
         ClauseKind::SqlExec { options, params } => {
             spaced(options, arg) + &entries(params.as_deref().unwrap_or_default())
         }
-        ClauseKind::MapException { target, clauses } => options(target, clauses),
+        ClauseKind::MapException { target, clauses } => {
+            options(&target.as_deref().cloned(), clauses)
+        }
         ClauseKind::Other(args) => spaced(args, arg),
         ClauseKind::Unknown => return "<>".to_owned(),
     };
