@@ -10,6 +10,7 @@ mod key_description;
 mod key_risk;
 mod missing_target;
 mod model;
+mod partial_key;
 mod passage;
 #[cfg(test)]
 mod properties;
@@ -35,6 +36,7 @@ pub use self::key::{KeyChoice, MappingKey};
 pub use self::key_description::KeyDescription;
 pub use self::key_risk::KeyRisk;
 pub use self::model::Model;
+pub use self::partial_key::PartialKey;
 pub use self::passage::Removed;
 use self::resolve::Resolved;
 pub use self::reuse::{MappingPass, PreviousModel};

@@ -2,4 +2,11 @@
 
 mod keyless;
 
-rules![keyless_table, keyless_lob_table, keycols_invalid, target_key_not_sent, shadowed_mapping,];
+rules![
+    keyless_table,
+    keyless_lob_table,
+    keycols_invalid,
+    keycols_part_of_key,
+    target_key_not_sent,
+    shadowed_mapping,
+];
