@@ -1,13 +1,14 @@
 //! A table's column, with its type and flags.
 
 use std::fmt;
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use gglint_names::{Database, Text};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use hashbrown::HashTable;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::capacity::Repertoire;
 use crate::{DataType, TypeKind};
@@ -38,34 +39,31 @@ impl Deref for Column {
     }
 }
 
-/// A file has one [`Declared`] for each type, so its address stands for the type.
-impl PartialEq for TypedName {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.declared, &other.declared) && self.name == other.name
+impl TypedName {
+    #[inline]
+    pub(crate) fn key(&self) -> u64 {
+        key(&self.name, &self.declared)
     }
 }
 
-impl Eq for TypedName {}
-
-impl Hash for TypedName {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.name, self.declared.type_hash).hash(state);
-    }
+/// A hash of a column's name and type.
+#[inline]
+fn key(name: &str, declared: &Declared) -> u64 {
+    FxBuildHasher.hash_one((name, declared.type_hash))
 }
 
 /// The names and types that a file has used so far.
 #[derive(Default)]
-pub(crate) struct TypedNames(FxHashSet<Arc<TypedName>>);
+pub(crate) struct TypedNames(HashTable<Arc<TypedName>>);
 
 impl TypedNames {
     #[inline]
-    pub fn get(&mut self, name: Text, declared: Arc<Declared>) -> Arc<TypedName> {
-        let wanted = TypedName { name, declared };
-        self.0.get(&wanted).cloned().unwrap_or_else(|| {
-            let new = Arc::new(wanted);
-            self.0.insert(new.clone());
-            new
-        })
+    pub fn get(&mut self, name: Text, declared: &Arc<Declared>) -> Arc<TypedName> {
+        // A file has one `Declared` for each type, so its address stands for the type.
+        let is_same = |it: &Arc<TypedName>| Arc::ptr_eq(&it.declared, declared) && it.name == name;
+        let entry = self.0.entry(key(&name, declared), is_same, |it| it.key());
+        let new = || Arc::new(TypedName { name, declared: declared.clone() });
+        entry.or_insert_with(new).get().clone()
     }
 }
 
@@ -117,13 +115,23 @@ impl Types {
         declared
     }
 
+    /// A column's name with the type that is written so.
+    #[inline]
+    pub fn typed_name(&mut self, name: Text, written: &str) -> Arc<TypedName> {
+        if let Some(declared) = self.known.get(written) {
+            return self.names.get(name, declared);
+        }
+        let declared = self.get(written);
+        self.names.get(name, &declared)
+    }
+
     /// Gives a character set to a text column that has none yet.
     pub fn inherit_repertoire(&mut self, column: &mut Column, repertoire: Repertoire) {
         let data_type = column.data_type();
         if data_type.repertoire() == Some(Repertoire::Inherited) {
             let declared = self.with_repertoire.entry((data_type.text.clone(), repertoire));
             let declare = || Declared::new(&self.file, data_type.with_repertoire(repertoire));
-            let declared = declared.or_insert_with(declare).clone();
+            let declared = declared.or_insert_with(declare);
             column.typed_name = self.names.get(column.name.clone(), declared);
         }
     }

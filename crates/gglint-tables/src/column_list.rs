@@ -53,7 +53,7 @@ impl ColumnList {
     pub fn hash_of_names_and_types(&self) -> u64 {
         *self.shared.hash.get_or_init(|| {
             let mut hasher = FxHasher::default();
-            self.iter().for_each(|column| column.typed_name.hash(&mut hasher));
+            self.iter().for_each(|column| hasher.write_u64(column.key()));
             hasher.finish()
         })
     }

@@ -93,7 +93,7 @@ pub(crate) fn read(
             {
                 let declared = declare(&numbers, content.database, is_oracle);
                 open.columns.push(Column::on_line(
-                    names.get(name.into(), declared),
+                    names.get(name.into(), &declared),
                     number,
                     flag::NULLABILITY_UNKNOWN,
                 ));

@@ -87,9 +87,8 @@ impl<'a> Reader<'_, 'a> {
         }
         let type_name = cursor.peek();
         let written = self.type_text(&mut cursor)?;
-        let declared = self.script.types.get(written);
         let offset = offset.try_into().unwrap_or(u16::MAX);
-        let typed_name = self.script.types.names.get(name, declared);
+        let typed_name = self.script.types.typed_name(name, written);
         let mut column = Column { typed_name, line, offset, flags: quoted };
         if type_name.contains("SERIAL") && column.data_type().scale == Some(0) {
             column.flags |= flag::IDENTITY | flag::NOT_NULL;

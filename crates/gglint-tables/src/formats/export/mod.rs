@@ -235,7 +235,7 @@ impl<'a> Export<'a> {
                     self.types.get(row.detail)
                 };
                 table_rows.primary.extend(row.has("primary").then(|| row.column.into()));
-                let typed_name = self.types.names.get(row.column.into(), declared);
+                let typed_name = self.types.names.get(row.column.into(), &declared);
                 let column = Column::on_line(typed_name, row.line, flags);
                 self.columns.push(Column { offset: row.seq, ..column });
                 return Some(());
