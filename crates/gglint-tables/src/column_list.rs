@@ -6,6 +6,8 @@ use std::ops::Deref;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
+use gglint_names::caseless_hash;
+use hashbrown::HashTable;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use crate::column::flag;
@@ -24,11 +26,16 @@ struct Shared {
     columns: Vec<Column>,
     /// The hash of the columns' names and types.
     hash: OnceLock<u64>,
+    /// The positions of a long list's columns, by the hash of their names in any letter case.
+    by_name: OnceLock<Box<HashTable<usize>>>,
 }
+
+/// A list of this length is searched faster than an index of it could be built.
+const SHORT: usize = 48;
 
 impl FromIterator<Column> for ColumnList {
     fn from_iter<I: IntoIterator<Item = Column>>(columns: I) -> Self {
-        let shared = Shared { columns: Vec::from_iter(columns), hash: OnceLock::new() };
+        let shared = Shared { columns: Vec::from_iter(columns), ..Shared::default() };
         Self { shared: Arc::new(shared), file: None, first_line: 0 }
     }
 }
@@ -47,7 +54,25 @@ impl ColumnList {
     pub fn edit(&mut self) -> &mut Vec<Column> {
         let own = Arc::make_mut(&mut self.shared);
         own.hash.take();
+        own.by_name.take();
         &mut own.columns
+    }
+
+    /// The first column that passes a test, among those that have this name in some letter case.
+    /// The test must fail for any other name.
+    #[inline]
+    pub fn find(&self, name: &str, test: impl Fn(&Column) -> bool) -> Option<&Column> {
+        if self.len() <= SHORT {
+            return self.iter().find(|column| test(column));
+        }
+        let hash_at = |&at: &usize| caseless_hash(&self[at].name);
+        let by_name = self.shared.by_name.get_or_init(|| {
+            let mut index = HashTable::with_capacity(self.len());
+            (0..self.len()).for_each(|at| _ = index.insert_unique(hash_at(&at), at, hash_at));
+            Box::new(index)
+        });
+        let positions = by_name.iter_hash(caseless_hash(name)).copied();
+        positions.filter(|&at| test(&self[at])).min().map(|at| &self[at])
     }
 
     pub fn hash_of_names_and_types(&self) -> u64 {

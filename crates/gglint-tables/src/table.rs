@@ -177,14 +177,17 @@ impl Table {
         if !name.is_exact() {
             return None;
         }
-        self.column_named(&name.folded(self.database))
+        let stored = name.folded(self.database);
+        self.columns.find(&stored, |column| self.same_name(&column.name, &stored))
     }
 
-    /// Looks up a name as this table's database stores it.
-    pub(crate) fn column_named(&self, stored: &str) -> Option<&Column> {
-        self.position(stored).map(|position| &self.columns[usize::from(position)])
+    /// The first column that has this name in any letter case, as GoldenGate maps columns by name.
+    #[inline]
+    pub fn namesake(&self, name: &str) -> Option<&Column> {
+        self.columns.find(name, |column| gglint_names::same_ignoring_case(&column.name, name))
     }
 
+    /// Looks up a name as this table's database stores it, while the table is still being defined.
     pub(crate) fn position(&self, stored: &str) -> Option<u16> {
         let found = self.columns.iter().position(|column| self.same_name(&column.name, stored));
         found.map(|position| position as u16)

@@ -1,8 +1,9 @@
 //! Where each column of a target gets its value.
 
-use gglint_names::{NameKind, same_ignoring_case};
+use gglint_names::{Caseless, NameKind, same_ignoring_case};
 use gglint_syntax::{Assignment, ClauseKind, Expr, ExprKind};
 use gglint_tables::{Column, Table};
+use rustc_hash::FxHashMap;
 
 use super::Mapping;
 
@@ -57,11 +58,15 @@ impl<'a> Mapping<'a> {
 impl<'a> Feeds<'a> {
     /// Every target column, with what feeds it.
     pub fn iter(self) -> impl Iterator<Item = (&'a Column, Feed<'a>)> {
-        self.target
-            .columns()
-            .iter()
-            .enumerate()
-            .map(move |(at, column)| (column, self.at(at, column)))
+        let values = self.assigned_values();
+        self.target.columns().iter().enumerate().map(move |(at, column)| {
+            (column, self.at(at, column, values.get(&Caseless(&column.name)).copied()))
+        })
+    }
+
+    /// The first value that COLMAP assigns to each name.
+    fn assigned_values(&self) -> FxHashMap<Caseless<'a>, &'a Expr> {
+        self.assigned.iter().rev().map(|it| (Caseless(&it.target.name.text), &it.value)).collect()
     }
 
     /// Like [`Self::iter`], but it may skip columns that are copied from an identical source
@@ -93,7 +98,9 @@ impl<'a> Feeds<'a> {
     }
 
     pub fn of(&self, target: &Column) -> Feed<'a> {
-        self.at(self.target.columns().element_offset(target).unwrap_or(0), target)
+        let is_target = |it: &&Assignment| same_ignoring_case(&it.target.name.text, &target.name);
+        let assigned = self.assigned.iter().find(is_target).map(|it| &it.value);
+        self.at(self.target.columns().element_offset(target).unwrap_or(0), target, assigned)
     }
 
     /// The source columns that a target column's value comes from.
@@ -116,23 +123,23 @@ impl<'a> Feeds<'a> {
         columns
     }
 
-    /// Tables mostly list their columns in the same order, so the search starts at `likely`.
+    /// What feeds the target's column at this position, given what COLMAP assigns to it.
     #[inline]
-    fn at(&self, likely: usize, target: &Column) -> Feed<'a> {
-        let is_target = |name: &str| {
-            name.len() == target.name.len()
-                && (name == target.name || same_ignoring_case(name, &target.name))
-        };
-        if let Some(assigned) = self.assigned.iter().find(|it| is_target(&it.target.name.text)) {
-            let column = match &assigned.value.kind {
+    fn at(&self, position: usize, target: &Column, assigned: Option<&'a Expr>) -> Feed<'a> {
+        if let Some(value) = assigned {
+            let column = match &value.kind {
                 ExprKind::Name(name) => self.source.column(name),
                 _ => None,
             };
-            return column.map_or(Feed::Expression(&assigned.value), Feed::Column);
+            return column.map_or(Feed::Expression(value), Feed::Column);
         }
-        let columns = if self.maps_by_name { self.source.columns() } else { &[] };
-        let (before, after) = columns.split_at(likely.min(columns.len()));
-        match after.iter().chain(before.iter().rev()).find(|column| is_target(&column.name)) {
+        // Tables mostly list their columns in the same order.
+        let beside = self.source.columns().get(position);
+        let namesake = || {
+            let beside = beside.filter(|it| same_ignoring_case(&it.name, &target.name));
+            beside.or_else(|| self.source.namesake(&target.name))
+        };
+        match self.maps_by_name.then(namesake).flatten() {
             Some(column) => Feed::Column(column),
             None if self.may_map_more => Feed::Unknown,
             None => Feed::Nothing,

@@ -3,7 +3,7 @@
 
 use std::cell::OnceCell;
 
-use gglint_names::{TableName, Text, is_one_of, same_ignoring_case, upper};
+use gglint_names::{TableName, Text, is_one_of, upper};
 use gglint_source::Span;
 use gglint_tables::{Column, Side, Table};
 
@@ -110,7 +110,7 @@ impl<'a> Incoming<'a> {
     pub fn unsent_named(&self, name: &str, updates: Updates) -> Option<&'a Column> {
         let table = self.captured_table.filter(|_| self.knows_logging())?;
         let Trace::Captured(captured) = self.passage.trace(name) else { return None };
-        let column = table.columns().iter().find(|it| same_ignoring_case(&it.name, &captured))?;
+        let column = table.namesake(&captured)?;
         self.is_unsent(column, name, updates).then_some(column)
     }
 

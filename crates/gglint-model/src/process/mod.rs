@@ -105,7 +105,7 @@ pub struct MapEntry {
     pub trail: Option<TrailId>,
     pub fate: Fate,
     /// A position in [`Process::states`].
-    state: usize,
+    state: u32,
     has_rare_options: bool,
 }
 

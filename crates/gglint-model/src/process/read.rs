@@ -99,7 +99,7 @@ impl Process {
             trail: position.trail,
             fate: Fate::Applies,
             has_rare_options,
-            state: self.states.len() - 1,
+            state: self.states.len() as u32 - 1,
         });
         entry.source_catalog = qualify(&mut entry.source, &position.source_catalog);
         entry.target.as_mut().and_then(|target| qualify(target, &position.target_catalog));

@@ -68,7 +68,7 @@ impl Process {
     /// Whether a statement above the entry, or an option inside it, names the switch.
     #[inline]
     pub(crate) fn is_set(&self, entry: &MapEntry, switch: Switch) -> bool {
-        self.states[entry.state][switch as usize].is_some()
+        self.states[entry.state as usize][switch as usize].is_some()
             || self.own_option(entry, switch).is_some()
     }
 
@@ -199,7 +199,7 @@ impl Process {
     pub(super) fn root_setting(&self, entry: &MapEntry, switch: Switch) -> Option<&SwitchSetting> {
         let get = |id: Option<u32>| Some(&self.switch_settings[id? as usize]);
         let branch = self.statement(entry.statement).branch;
-        let latest = get(self.states[entry.state][switch as usize]);
+        let latest = get(self.states[entry.state as usize][switch as usize]);
         std::iter::successors(latest, |setting| get(setting.previous)).find(|setting| {
             !self.parsed.exclusive(self.statement(setting.statement).branch, branch)
         })

@@ -245,7 +245,7 @@ fn output_of(mapping: &Mapping, column: &Name) -> Result<Name, String> {
 
 /// Looks a column up as it is written, or else in any letter case, as a default mapping does.
 fn find<'t>(table: &'t Table, name: &Name) -> Option<&'t gglint_tables::Column> {
-    let in_any_case = || table.columns().iter().find(|it| same_ignoring_case(&it.name, &name.text));
+    let in_any_case = || table.namesake(&name.text);
     table.column(name).or_else(in_any_case)
 }
 

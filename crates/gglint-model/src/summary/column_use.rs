@@ -1,9 +1,9 @@
 //! Which columns a statement's COLMAP fills and reads. Only hashes of their names are kept, because
 //! a summary outlives the syntax tree and must stay small.
 
-use gglint_names::{Name, caseless_hash, same_ignoring_case};
+use gglint_names::{Name, caseless_hash};
 use gglint_syntax::{Assignment, ExprKind};
-use gglint_tables::{Column, Table};
+use gglint_tables::Table;
 use smallvec::SmallVec;
 
 #[derive(Debug, Default)]
@@ -48,10 +48,7 @@ impl ColumnUse {
 
     /// Whether the statement stores a source column in a target with this definition.
     pub(crate) fn stores(&self, column: &str, target: &Table) -> bool {
-        let is_namesake = |it: &Column| same_ignoring_case(&it.name, column);
         self.read.contains(&caseless_hash(column))
-            || (!self.lacks_defaults
-                && !self.assigns(column)
-                && target.columns().iter().any(is_namesake))
+            || (!self.lacks_defaults && !self.assigns(column) && target.namesake(column).is_some())
     }
 }

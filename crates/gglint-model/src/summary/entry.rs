@@ -27,8 +27,6 @@ pub struct EntrySummary {
     pub gets_befores: bool,
     /// Whether anything but [`EntryOptions::slice`] may leave rows out.
     pub is_filtered: bool,
-    /// Whether any option calls @TOKEN.
-    pub(super) reads_tokens: bool,
     columns: Option<Box<ColumnUse>>,
     options: Option<Box<EntryOptions>>,
 }
@@ -71,6 +69,8 @@ pub struct EntryOptions {
     /// The SOURCECATALOG statement that gave the container.
     pub source_catalog: Option<Span>,
     pub keycols: Option<(Span, Vec<Text>)>,
+    /// Whether any option calls @TOKEN.
+    pub(super) reads_tokens: bool,
     pub slice: Option<Box<Slice>>,
     /// The threads of a coordinated Replicat, and the columns that spread rows over them.
     pub threads: Option<Box<(Threads, Vec<Text>)>>,
@@ -95,6 +95,7 @@ static NO_OPTIONS: EntryOptions = EntryOptions {
     target: None,
     source_catalog: None,
     keycols: None,
+    reads_tokens: false,
     slice: None,
     threads: None,
     is_coordinated: false,
@@ -162,7 +163,6 @@ impl EntrySummary {
             mirrors: false,
             gets_befores: false,
             is_filtered: false,
-            reads_tokens: false,
             columns: None,
             options: None,
         }
@@ -248,7 +248,7 @@ impl EntrySummary {
     }
 
     fn read(&mut self, clause: &Clause) {
-        let mut columns = None;
+        let (mut columns, mut reads_tokens) = (None, false);
         match (clause.keyword.text.as_str(), &clause.kind) {
             (_, ClauseKind::ColMap { entries, use_defaults }) => {
                 let own = columns.insert(self.columns.get_or_insert_default());
@@ -280,8 +280,11 @@ impl EntrySummary {
         }
         clause.walk(&mut |expr| match (&expr.kind, &mut columns) {
             (ExprKind::Name(name), Some(columns)) => columns.add_read(name),
-            _ => self.reads_tokens |= token_read_by(expr).is_some(),
+            _ => reads_tokens |= token_read_by(expr).is_some(),
         });
+        if reads_tokens {
+            self.edit_options().reads_tokens = true;
+        }
     }
 
     /// `condition` is `None` if the FILTER has options, such as `ON UPDATE`.

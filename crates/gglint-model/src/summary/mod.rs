@@ -153,7 +153,7 @@ impl ProcessSummary {
         for entry in process.entries.iter().filter(|entry| entry.is_live()) {
             let item = EntrySummary::of(process, entry, self.items.last());
             let options = item.options();
-            self.facts.reads_tokens |= item.reads_tokens;
+            self.facts.reads_tokens |= options.reads_tokens;
             self.facts.has_keycols |= options.keycols.is_some();
             self.facts.reshapes_rows |= is_writer && !process.map(entry).clauses.is_empty();
             self.facts.renames_tables |= item.output().key != item.source.key;

@@ -1,6 +1,5 @@
 use gglint_model::wording::{agree, list};
 use gglint_model::{Feed, Feeds, Mapping, Switch};
-use gglint_names::same_ignoring_case;
 use gglint_syntax::{Assignment, ClauseKind};
 use gglint_tables::{Column, Side};
 
@@ -92,9 +91,7 @@ fn report<'f>(
     finding.table(mapping.source_name()).ogg("OGG-03099");
     finding.details(unmapped.iter().map(|column| &column.name));
     finding.related(&feeds.target.place_of(first), format!("{} is defined here", first.name));
-    let has_namesake = |column: &&Column| {
-        feeds.source.columns().iter().any(|it| same_ignoring_case(&it.name, &column.name))
-    };
+    let has_namesake = |column: &&Column| feeds.source.namesake(&column.name).is_some();
     match assigned.first().map(|it| it.target.span).filter(|_| unmapped.iter().any(has_namesake)) {
         Some(span) => {
             finding.help("Add USEDEFAULTS to COLMAP, which maps the other columns by name.");

@@ -199,3 +199,26 @@ fn inherited_and_added_columns_keep_their_lines() {
     let child = table(&set, "s.c");
     assert!(child.columns().iter().map(|it| child.place_of(it).line).eq([3, 5, 6]));
 }
+
+#[test]
+fn a_column_is_found_alike_in_a_narrow_and_a_wide_table() {
+    for width in [1, 500] {
+        let others: String = (0..width).map(|at| format!("c{at} NUMBER, ")).collect();
+        let set = ddl(&format!(
+            "CREATE TABLE a.t ({others}\"Note\" DATE, note DATE, größe DATE, old DATE);\n\
+             ALTER TABLE a.t RENAME COLUMN old TO new;"
+        ));
+        let table = table(&set, "a.t");
+        let named = |text, quoted| {
+            table.column(&gglint_names::Name::exact(text, quoted)).map(|it| it.name.as_str())
+        };
+        assert_eq!(named("Note", true), Some("Note"));
+        assert_eq!(named("Note", false), Some("NOTE"));
+        assert_eq!(named("note", true), None);
+        assert_eq!((named("new", false), named("old", false)), (Some("NEW"), None));
+        let namesake = |name| table.namesake(name).map(|it| it.name.as_str());
+        assert_eq!(namesake("note"), Some("Note"));
+        assert_eq!(namesake("größe"), named("größe", false));
+        assert_eq!((namesake("c0"), namesake("c")), (Some("C0"), None));
+    }
+}
