@@ -31,8 +31,18 @@ pub(crate) fn name_hash(schema: Option<&str>, table: &str) -> u64 {
     caseless_hash(schema.unwrap_or_default()).rotate_left(1) ^ caseless_hash(table)
 }
 
-fn full_hash(name: &TableName) -> u64 {
-    name_hash(name.schema.as_deref(), &name.table)
+/// Stands for the container of a table, where a statement names none.
+const ANY_CONTAINER: &str = "*";
+
+fn full_hash(name: &TableName, container: Option<&str>) -> u64 {
+    let container = container.map_or(0, |it| caseless_hash(it).rotate_left(2));
+    name_hash(name.schema.as_deref(), &name.table) ^ container
+}
+
+/// Hundreds of containers may each have a table of the same name, so it is also filed by container.
+fn full_hashes(name: &TableName) -> impl Iterator<Item = u64> {
+    let any = name.container.as_ref().map(|_| full_hash(name, Some(ANY_CONTAINER)));
+    any.into_iter().chain([full_hash(name, name.container.as_deref())])
 }
 
 /// Whether two parts of a name can be the same. A missing part matches anything.
@@ -55,11 +65,27 @@ fn link(map: &mut FxHashMap<u64, Slots>, hash: u64, slot: usize) {
 fn index(
     tables: &[Option<Arc<Table>>],
     room: usize,
-    hash: fn(&TableName) -> u64,
+    link_table: fn(&mut FxHashMap<u64, Slots>, &Table, usize),
 ) -> FxHashMap<u64, Slots> {
     let mut map = FxHashMap::with_capacity_and_hasher(room, Default::default());
-    occupied(tables).for_each(|(slot, table)| link(&mut map, hash(&table.name), slot));
+    occupied(tables).for_each(|(slot, table)| link_table(&mut map, table, slot));
     map
+}
+
+fn link_full_name(map: &mut FxHashMap<u64, Slots>, table: &Table, slot: usize) {
+    full_hashes(&table.name).for_each(|hash| link(map, hash, slot));
+}
+
+fn link_table_name(map: &mut FxHashMap<u64, Slots>, table: &Table, slot: usize) {
+    link(map, name_hash(None, &table.name.table), slot);
+}
+
+/// The slots that are filed under any of these hashes, in order.
+fn filed_under(map: &FxHashMap<u64, Slots>, hashes: [u64; 2]) -> Slots {
+    let mut all: Slots = hashes.iter().filter_map(|it| map.get(it)).flatten().copied().collect();
+    all.sort_unstable();
+    all.dedup();
+    all
 }
 
 fn link_indexes(map: &mut FxHashMap<u64, Slots>, table: &Table, slot: usize) {
@@ -83,12 +109,12 @@ impl TableStore {
     }
 
     pub fn insert(&mut self, table: Arc<Table>) {
-        let (slot, name) = (self.tables.len(), &table.name);
+        let slot = self.tables.len();
         if let Some(by_both) = &mut self.by_schema_and_table {
-            link(by_both, full_hash(name), slot);
+            link_full_name(by_both, &table, slot);
         }
         if let Some(by_table) = &mut self.by_table {
-            link(by_table, name_hash(None, &name.table), slot);
+            link_table_name(by_table, &table, slot);
         }
         if let Some(by_index) = &mut self.by_index {
             link_indexes(by_index, &table, slot);
@@ -112,11 +138,13 @@ impl TableStore {
     pub fn take(&mut self, slot: usize) -> Option<Arc<Table>> {
         let table = self.tables[slot].take()?;
         let name = &table.name;
-        let by_table =
-            self.by_table.as_mut().and_then(|map| map.get_mut(&name_hash(None, &name.table)));
-        let by_both =
-            self.by_schema_and_table.as_mut().and_then(|map| map.get_mut(&full_hash(name)));
-        by_table.into_iter().chain(by_both).for_each(|slots| slots.retain(|other| *other != slot));
+        let unlink = |map: &mut Option<FxHashMap<u64, Slots>>, hash| {
+            if let Some(slots) = map.as_mut().and_then(|map| map.get_mut(&hash)) {
+                slots.retain(|other| *other != slot);
+            }
+        };
+        unlink(&mut self.by_table, name_hash(None, &name.table));
+        full_hashes(name).for_each(|hash| unlink(&mut self.by_schema_and_table, hash));
         Some(table)
     }
 
@@ -133,9 +161,10 @@ impl TableStore {
     pub fn in_schema(&mut self, name: &TableName) -> Slots {
         let by_both = self
             .by_schema_and_table
-            .get_or_insert_with(|| index(&self.tables, self.tables.capacity(), full_hash));
-        let all = by_both.get(&full_hash(name)).cloned();
-        self.among(all.as_ref(), |table| {
+            .get_or_insert_with(|| index(&self.tables, self.tables.capacity(), link_full_name));
+        let containers = [None, name.container.as_deref().or(Some(ANY_CONTAINER))];
+        let all = filed_under(by_both, containers.map(|it| full_hash(name, it)));
+        self.among(Some(&all), |table| {
             same_ignoring_case(&table.name.table, &name.table)
                 && agree(&table.name.schema, &name.schema)
                 && may_agree(&table.name.container, &name.container)
@@ -148,9 +177,9 @@ impl TableStore {
         if slots.is_empty() && name.schema.is_some() {
             slots = self.in_schema(&TableName { schema: None, ..name.clone() });
         } else if slots.is_empty() {
-            let by_table = self.by_table.get_or_insert_with(|| {
-                index(&self.tables, self.tables.len(), |name| name_hash(None, &name.table))
-            });
+            let by_table = self
+                .by_table
+                .get_or_insert_with(|| index(&self.tables, self.tables.len(), link_table_name));
             let all = by_table.get(&name_hash(None, &name.table)).cloned();
             slots = self.among(all.as_ref(), |table| {
                 same_ignoring_case(&table.name.table, &name.table)
@@ -164,16 +193,9 @@ impl TableStore {
     }
 
     fn find_by_index(&mut self, name: &TableName) -> Slots {
-        let by_index = self.by_index.get_or_insert_with(|| {
-            let mut map = FxHashMap::default();
-            occupied(&self.tables).for_each(|(slot, table)| link_indexes(&mut map, table, slot));
-            map
-        });
-        let schemas = [name.schema.as_deref().or(ANY_SCHEMA), None].into_iter();
-        let lists = schemas.filter_map(|schema| by_index.get(&name_hash(schema, &name.table)));
-        let mut all: Slots = lists.flatten().copied().collect();
-        all.sort_unstable();
-        all.dedup();
+        let by_index = self.by_index.get_or_insert_with(|| index(&self.tables, 0, link_indexes));
+        let schemas = [name.schema.as_deref().or(ANY_SCHEMA), None];
+        let all = filed_under(by_index, schemas.map(|schema| name_hash(schema, &name.table)));
         self.among(Some(&all), |table| {
             may_agree(&table.name.schema, &name.schema)
                 && may_agree(&table.name.container, &name.container)

@@ -58,10 +58,14 @@ pub(super) fn regions<'a>(
     let shapes: FxHashSet<_> =
         all.iter().map(|it| (it.container.clone(), it.schema.is_some())).collect();
     let star = Name::part("*", false);
+    // One that names its container need not be tried in each of the others.
+    let shapes_in_one: FxHashSet<_> =
+        shapes.iter().map(|it| (it.0.is_some().then(|| star.clone()), it.1)).collect();
     let mut excludes = [FxHashSet::default(), FxHashSet::default()];
     for ((model, renames), excludes) in models.clone().zip(&mut excludes) {
         for exclude in model.excludes() {
             let own = renames.canonical(&exclude.pattern, model.database(Side::Source));
+            let shapes = if own.container.is_some() { &shapes_in_one } else { &shapes };
             let patterns = shapes.iter().map(|(container, has_schema)| Pattern {
                 container: container
                     .as_ref()

@@ -233,9 +233,12 @@ impl<'a> Flows<'a> {
     /// Containers are ignored, so that a wrong one is reported and does not hide the pairing.
     pub(super) fn shares_tables(&self, (from, trail): Source, to: ProcessId) -> bool {
         self.processes[to].items.iter().any(|item| {
-            self.any(Among::Process(from), Activity::Writes, &item.source, |hit| {
-                hit.item.is_on_trail(trail)
-            })
+            self.any(
+                Among::Process(from),
+                Activity::Writes,
+                &item.source.in_any_container(),
+                |hit| hit.item.is_on_trail(trail),
+            )
         })
     }
 }

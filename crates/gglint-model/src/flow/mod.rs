@@ -211,8 +211,7 @@ impl<'a> Flows<'a> {
         self.processes[process].is_load || self.load_that_starts(process).is_some()
     }
 
-    /// Visits the statements that may share a table with `name`, whatever their containers, in no
-    /// set order.
+    /// Visits the statements that may share a table with `name`, in no set order.
     #[inline]
     pub fn each<B>(
         &self,
@@ -255,8 +254,8 @@ impl<'a> Flows<'a> {
         )
     }
 
-    /// The statements that may share a table with `name`, in a container that agrees. The result is
-    /// `None` past [`MAX_CANDIDATES`], because comparing them all would take quadratic time.
+    /// The statements that may share a table with `name`. The result is `None` past
+    /// [`MAX_CANDIDATES`], because comparing them all would take quadratic time.
     #[inline]
     pub fn matches(
         &self,
@@ -264,13 +263,10 @@ impl<'a> Flows<'a> {
         activity: Activity,
         name: &TableKey,
     ) -> Option<SmallVec<[Hit<'a>; 4]>> {
-        let (mut hits, mut seen) = (SmallVec::new(), 0);
+        let mut hits = SmallVec::new();
         let are_too_many = self.any(among, activity, name, |hit| {
-            if activity.name(hit.item).container_agrees(name) {
-                hits.push(hit);
-            }
-            seen += 1;
-            seen > MAX_CANDIDATES
+            hits.push(hit);
+            hits.len() > MAX_CANDIDATES
         });
         (!are_too_many).then_some(hits)
     }

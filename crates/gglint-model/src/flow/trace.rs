@@ -114,7 +114,7 @@ impl<'a> Flows<'a> {
         };
         let may_be_applied = self.folders_downstream(from).iter().any(|&folder| {
             self.incomplete(folder, Activity::Reads).iter().any(|&to| self.may_follow(from, to))
-                || self.any(Among::Folder(folder), Activity::Reads, name, &mut may_take)
+                || self.any_meant_for(folder, name, &mut may_take)
         });
         if may_be_applied || self.may_have_unseen_reader(from, item) {
             return None;
@@ -145,7 +145,7 @@ impl<'a> Flows<'a> {
     #[inline]
     fn reader_action(&self, from: ProcessId, hit: Hit, name: &TableKey) -> ReaderAction {
         let (to, reader) = (hit.process, self.processes[hit.process]);
-        if !self.may_follow(from, to) || !self.is_meant_for(hit, name) {
+        if !self.may_follow(from, to) {
             return ReaderAction::Leaves;
         }
         if reader.is(Role::Apply) {
@@ -187,12 +187,26 @@ impl<'a> Flows<'a> {
         from != to && (!self.has_stated_feed(to) || self.upstream(to).any(|edge| edge.from == from))
     }
 
-    /// Whether the hit selects `name`, or would but for a container that is reported as wrong.
+    /// Whether a reader's statement in this folder passes a test. It must select `name`, or fail to
+    /// only because of a container that is reported as wrong.
     #[inline]
-    fn is_meant_for(&self, hit: Hit, name: &TableKey) -> bool {
-        hit.item.source.container_agrees(name)
-            || self.certain_feed(hit.process).is_some_and(|edge| {
-                matches!(self.shortfall(edge, &hit.item.source), Some(Shortfall::Container(_)))
-            })
+    fn any_meant_for(
+        &self,
+        folder: ProcessId,
+        name: &TableKey,
+        mut test: impl FnMut(Hit<'a>) -> bool,
+    ) -> bool {
+        let has_wrong_container = |hit: Hit| {
+            !hit.item.source.container_agrees(name)
+                && self.certain_feed(hit.process).is_some_and(|edge| {
+                    matches!(self.shortfall(edge, &hit.item.source), Some(Shortfall::Container(_)))
+                })
+        };
+        let (among, reads) = (Among::Folder(folder), Activity::Reads);
+        self.any(among, reads, name, &mut test)
+            || (name.container().is_some()
+                && self.any(among, reads, &name.in_any_container(), |hit| {
+                    has_wrong_container(hit) && test(hit)
+                }))
     }
 }

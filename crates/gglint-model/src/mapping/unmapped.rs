@@ -96,7 +96,6 @@ impl<'a> Mapping<'a> {
                 let copies_rows = item.is_ordinary
                     && item.mirrors
                     && item.takes_every_row()
-                    && item.source.container_agrees(&name)
                     && replicat.takes(item, &name);
                 if copies_rows && output.is_exact() && Some(output.key) != own_target {
                     let target =

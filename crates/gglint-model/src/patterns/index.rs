@@ -13,6 +13,8 @@ pub struct PatternIndex {
     /// The patterns such as `shop_7_*.orders` that only a wildcard in the schema tells apart. This
     /// index takes their schema for the table's name.
     by_schema: Option<Box<PatternIndex>>,
+    /// The patterns such as `pdb7.shop.*` that only their container tells apart, by its hash.
+    by_container: FxHashMap<u64, PatternIndex>,
 }
 
 /// The parts of a name that make up a hash key. A lookup tries each shape that is in use.
@@ -90,10 +92,23 @@ pub fn schema_key(pattern: &Pattern) -> Option<u64> {
     pattern.schema.as_ref().filter(|it| it.is_exact()).map(Name::key)
 }
 
+/// A hash of the container's name. `None` if the container is missing, a wildcard or unknown.
+#[inline]
+pub(crate) fn container_key(pattern: &Pattern) -> Option<u64> {
+    pattern.container.as_ref().filter(|it| it.is_exact()).map(Name::key)
+}
+
 impl PatternIndex {
     pub fn insert(&mut self, pattern: &Pattern, id: usize) {
+        self.insert_in(container_key(pattern), pattern, id);
+    }
+
+    fn insert_in(&mut self, container: Option<u64>, pattern: &Pattern, id: usize) {
         let Some(place) = self.place(schema_key(pattern), &pattern.table) else { return };
         let crowding = self.crowding(place.0);
+        if let Some(container) = container.filter(|_| crowding > 0) {
+            return self.by_container.entry(container).or_default().insert_in(None, pattern, id);
+        }
         if let Some(schema) = &pattern.schema
             && schema.kind == NameKind::Wildcard
             && crowding > 0
@@ -144,26 +159,50 @@ impl PatternIndex {
     #[inline(always)]
     pub fn candidates<'a>(&'a self, pattern: &'a Pattern) -> Candidates<'a> {
         let schema_key = if self.shapes.is_empty() { None } else { schema_key(pattern) };
-        self.candidates_for(pattern.schema.as_ref(), schema_key, &pattern.table)
+        let container = if self.by_container.is_empty() { None } else { container_key(pattern) };
+        self.candidates_for(container, (pattern.schema.as_ref(), schema_key), &pattern.table)
     }
 
     /// Like [`Self::candidates`], for an index whose patterns have no schema.
     #[inline]
     pub fn candidates_by_table<'a>(&'a self, table: &'a Name) -> Candidates<'a> {
-        self.candidates_for(None, None, table)
+        self.candidates_for(None, (None, None), table)
     }
 
-    /// Like [`Self::candidates`], for a caller that already has the [`schema_key`].
+    /// Like [`Self::candidates`], for a caller that already has the [`container_key`] and the
+    /// [`schema_key`].
     #[inline(always)]
     pub(crate) fn candidates_for<'a>(
         &'a self,
-        schema: Option<&Name>,
-        schema_key: Option<u64>,
+        container: Option<u64>,
+        schema: (Option<&Name>, Option<u64>),
         table: &'a Name,
     ) -> Candidates<'a> {
-        let probe = (!self.shapes.is_empty()).then(|| Probe::new(schema_key, table));
-        let found = self.by_schema.as_ref().map_or_else(Vec::new, |it| it.covering_schema(schema));
+        let probe = (!self.shapes.is_empty()).then(|| Probe::new(schema.1, table));
+        let by_schema = self.by_schema.as_ref();
+        let mut found = by_schema.map_or_else(Vec::new, |it| it.covering_schema(schema.0));
+        if !self.by_container.is_empty() {
+            self.find_by_container(container, schema, table, &mut found);
+        }
         Candidates { index: self, probe, shapes: self.shapes.iter(), bucket: [].iter(), found }
+    }
+
+    /// A name without a container may be in any.
+    #[cold]
+    fn find_by_container(
+        &self,
+        container: Option<u64>,
+        schema: (Option<&Name>, Option<u64>),
+        table: &Name,
+        found: &mut Vec<u32>,
+    ) {
+        let search = |index: &Self| {
+            found.extend(index.candidates_for(None, schema, table).map(|id| id as u32));
+        };
+        match container {
+            Some(key) => self.by_container.get(&key).into_iter().for_each(search),
+            None => self.by_container.values().for_each(search),
+        }
     }
 
     /// A name without a schema may be in any.
@@ -181,7 +220,7 @@ pub struct Candidates<'a> {
     probe: Option<Probe<'a>>,
     shapes: std::slice::Iter<'a, Shape>,
     bucket: std::slice::Iter<'a, u32>,
-    /// The remaining candidates that were found by their schema, or by a middle part.
+    /// The remaining candidates that were found by their container, their schema or a middle part.
     found: Vec<u32>,
 }
 
@@ -225,7 +264,8 @@ mod tests {
     fn every_covering_pattern_is_a_candidate() {
         let patterns: Vec<_> =
             "*.* a.* a.b a.b* A.*C a.b?c a*.bxc b.* a.bxc a.*x* bxc a.bx*c a.*_7_* a.t_7_7_ \
-             a.*_7_*_8_* a.T_7__8_x a.?_7_* a.*ö* a.GRÖ a.t_7_* a*.* b*.* ab*.* *b.* ab.c a*.t"
+             a.*_7_*_8_* a.T_7__8_x a.?_7_* a.*ö* a.GRÖ a.t_7_* a*.* b*.* ab*.* *b.* ab.c a*.t \
+             p.a.* q.a.* Q.a.b p.a.b *.a.* q.a.*_7_* q.a.t_7_7_ q.a*.* q.b*.* q.ab.c"
                 .split(' ')
                 .map(|text| Pattern::parse(text).unwrap())
                 .collect();
@@ -242,8 +282,11 @@ mod tests {
                 assert!(found.contains(&id), "{wide} covers {narrow}");
             }
         }
-        for other in ["b.*", "a.*_7_*"] {
-            assert!(index.candidates(&patterns[8]).all(|id| patterns[id].to_string() != other));
-        }
+        let is_candidate = |wide: &str, narrow: &str| {
+            let narrow = Pattern::parse(narrow).unwrap();
+            index.candidates(&narrow).any(|id| patterns[id].to_string() == wide)
+        };
+        assert!(!is_candidate("b.*", "a.bxc") && !is_candidate("a.*_7_*", "a.bxc"));
+        assert!(!is_candidate("q.a.*", "p.a.b") && is_candidate("q.a.*", "a.b"));
     }
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{EntryId, Fate, MapEntry, Process, Switch, TrailId};
-use crate::patterns::{PatternIndex, schema_key};
+use crate::patterns::{PatternIndex, container_key, schema_key};
 
 /// An index of the entries that apply, and so can shadow a later entry.
 #[derive(Debug, Default)]
@@ -157,18 +157,19 @@ impl Process {
 }
 
 /// A hash that is equal for any two entries that send `source` to the same trail and target. `None`
-/// unless `source` names one table in one schema.
+/// unless `source` names one table in one schema, and at most one container.
 #[inline]
 fn conflict_key(entry: &MapEntry, source: &Pattern) -> Option<u64> {
     let (schema, table) =
         (schema_key(source).filter(|_| source.table.is_exact())?, source.table.key());
+    let container = if source.container.is_some() { container_key(source)? } else { 0 };
     let target = entry.target.as_ref().map_or(0, |target| {
         let from = source.schema.as_ref().map(|name| (name, schema));
         let schema: u64 = target.schema.as_ref().map_or(0, |it| received_key(it, from));
         let table = received_key(&target.table, Some((&source.table, table)));
         schema.rotate_left(7) ^ table.rotate_left(13)
     });
-    let origin = schema ^ table.rotate_left(1);
+    let origin = container.rotate_left(2) ^ schema ^ table.rotate_left(1);
     Some(origin ^ target ^ entry.trail.map_or(0, TrailId::index) as u64)
 }
 

@@ -1,5 +1,6 @@
 //! One statement's share of a route, and the search for the statements that take a table.
 
+use std::num::NonZeroU32;
 use std::ops::ControlFlow::Continue;
 use std::sync::{Arc, OnceLock};
 
@@ -126,9 +127,9 @@ pub(super) struct Stage<'a> {
     positions: Vec<EntryId>,
     /// The entries that never apply, which the summary leaves out.
     pub dead_entries: Vec<EntryId>,
-    /// For each of the model's mappings, part of the hash of its table's name and its position.
-    /// Each entry's part of the list is sorted.
-    by_table: OnceLock<Vec<(u32, u32)>>,
+    /// For each of the model's mappings, the hashes of its source and its position. Each entry's
+    /// part of the list is sorted.
+    by_table: OnceLock<Vec<(NameHashes, u32)>>,
     excludes: OnceLock<PatternOverlaps<'a>>,
 }
 
@@ -162,9 +163,7 @@ impl<'a> Stage<'a> {
         let _ = self.summary.each(activity, &key, |item| {
             // The items lie in one list, so their addresses give their order.
             let at = self.summary.items.partition_point(|it| std::ptr::from_ref(it) < item);
-            if activity.name(item).container_agrees(&key) {
-                found.extend(self.positions.get(at).copied());
-            }
+            found.extend(self.positions.get(at).copied());
             Continue::<()>(())
         });
         found.sort_unstable();
@@ -245,23 +244,48 @@ impl<'a> Stage<'a> {
             return mappings.filter(overlaps).collect();
         }
         let positions = |entry: EntryId| self.model.positions_of_mappings(entry..entry.next());
-        let key = |name: &Pattern| name.table.key() as u32;
         let index = self.by_table.get_or_init(|| {
             let mut index: Vec<_> =
-                self.model.mappings().map(|it| key(it.source)).zip(0..).collect();
+                self.model.mappings().map(|it| hashes(it.source)).zip(0..).collect();
             self.model.entries.keys().for_each(|entry| index[positions(entry)].sort_unstable());
             index
         });
-        let (own, wanted) = (&index[positions(position)], key(name));
-        let namesakes = own[own.partition_point(|it| it.0 < wanted)..].iter();
-        let namesakes = namesakes.take_while(|it| it.0 == wanted);
-        let namesakes = namesakes.map(|it| self.model.mapping_at(it.1 as usize));
+        let mut namesakes = SmallVec::new();
+        add_agreeing(&index[positions(position)], hashes(name), 0, &mut namesakes);
+        namesakes.sort_unstable();
+        let namesakes = namesakes.into_iter().map(|at| self.model.mapping_at(at as usize));
         let mut found: Vec<_> = namesakes.filter(overlaps).collect();
         // Two tables may differ only in letter case.
         if found.iter().any(|mapping| mapping.source.table == name.table) {
             found.retain(|mapping| mapping.source.table == name.table || !name.is_exact());
         }
         found
+    }
+}
+
+/// Short hashes of the table, the schema and the container. A part that is not exact has none.
+type NameHashes = [Option<NonZeroU32>; 3];
+
+fn hashes(name: &Pattern) -> NameHashes {
+    let parts = [Some(&name.table), name.schema.as_ref(), name.container.as_ref()];
+    parts.map(|part| NonZeroU32::new(part.filter(|it| it.is_exact())?.key() as u32))
+}
+
+/// Adds the positions whose name may agree with `wanted`. The list is sorted, and its names are
+/// alike before `part`.
+fn add_agreeing(
+    list: &[(NameHashes, u32)],
+    wanted: NameHashes,
+    part: usize,
+    found: &mut SmallVec<[u32; 2]>,
+) {
+    let Some(&Some(hash)) = wanted.get(part).filter(|_| !list.is_empty()) else {
+        return found.extend(list.iter().map(|it| it.1));
+    };
+    for hash in [None, Some(hash)] {
+        let rest = &list[list.partition_point(|it| it.0[part] < hash)..];
+        let alike = &rest[..rest.partition_point(|it| it.0[part] == hash)];
+        add_agreeing(alike, wanted, part + 1, found);
     }
 }
 

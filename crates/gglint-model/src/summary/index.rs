@@ -37,7 +37,7 @@ impl Activity {
     }
 }
 
-/// One process's statements, in runs of one schema. The summary caches it between checks.
+/// One process's statements, in runs of one schema and container. The summary caches it between checks.
 #[derive(Debug)]
 pub(crate) struct SchemaRuns(Vec<Range<u32>>);
 
@@ -45,7 +45,7 @@ impl SchemaRuns {
     fn of(items: &[EntrySummary], activity: Activity) -> Self {
         let have_same_schema = |a: &EntrySummary, b: &EntrySummary| {
             let (a, b) = (activity.name(a), activity.name(b));
-            a.schema_key() == b.schema_key()
+            (a.schema_key(), a.container_key()) == (b.schema_key(), b.container_key())
                 && (a.schema_key().is_some() || a.schema() == b.schema())
         };
         let runs = items.chunk_by(have_same_schema).scan(0, |end, run| {
@@ -71,10 +71,18 @@ type Member = u32;
 #[derive(Debug)]
 pub(crate) struct Index {
     activity: Activity,
-    buckets: BySchema<SchemaBucket>,
+    buckets: BySchema<ByContainer>,
 }
 
-/// The statements of one schema.
+/// The statements of one schema. Hundreds of pluggable databases may each have that schema.
+#[derive(Debug, Default)]
+struct ByContainer {
+    /// The statements that name no single container.
+    open: SchemaBucket,
+    exact: FxHashMap<u64, SchemaBucket>,
+}
+
+/// The statements of one schema in one container.
 #[derive(Debug, Default)]
 struct SchemaBucket {
     /// Each process, with some of its items.
@@ -103,19 +111,42 @@ impl Index {
         members: impl IntoIterator<Item = (Member, &'a ProcessSummary)>,
         activity: Activity,
     ) -> Self {
-        let mut buckets = BySchema::<SchemaBucket>::default();
+        let mut buckets = BySchema::<ByContainer>::default();
         for (member, summary) in members {
             let runs = &summary.schema_runs[activity as usize];
             for run in &runs.get_or_init(|| SchemaRuns::of(&summary.items, activity)).0 {
-                let schema = activity.name(&summary.items[run.start as usize]).schema();
-                buckets.entry(schema).runs.push((member, run.clone()));
+                let name = activity.name(&summary.items[run.start as usize]);
+                let schema = buckets.entry(name.schema());
+                let bucket = match name.container_key() {
+                    Some(key) => schema.exact.entry(key).or_default(),
+                    None => &mut schema.open,
+                };
+                bucket.runs.push((member, run.clone()));
             }
         }
         Self { activity, buckets }
     }
 
-    /// Visits the statements that may share a table with `name`, whatever their containers. The
-    /// index borrows no process, so `summary_of` must give back those that it was built from.
+    /// Visits the buckets whose schema and container may agree with those of `name`.
+    #[inline]
+    fn each_bucket<B>(
+        &self,
+        name: &TableKey,
+        mut visit: impl FnMut(&SchemaBucket) -> ControlFlow<B>,
+    ) -> ControlFlow<B> {
+        self.buckets.try_for_each(name.schema(), name.schema_key(), |schema| {
+            if !schema.open.runs.is_empty() {
+                visit(&schema.open)?;
+            }
+            match name.container_key() {
+                Some(key) => schema.exact.get(&key).into_iter().try_for_each(&mut visit),
+                None => schema.exact.values().try_for_each(&mut visit),
+            }
+        })
+    }
+
+    /// Visits the statements that may share a table with `name`. The index borrows no process, so
+    /// `summary_of` must give back those that it was built from.
     #[inline]
     pub fn each<'a, B>(
         &self,
@@ -139,9 +170,9 @@ impl Index {
         let entry = |member, item: u32| &summary_of(member).items[item as usize];
         let name_of = |member, item| self.activity.name(entry(member, item));
         let trail_of = |member, item| entry(member, item).trail;
-        self.buckets.try_for_each(name.schema(), name.schema_key(), |bucket| {
+        self.each_bucket(name, |bucket| {
             bucket.candidates(name_of, trail_of, name, |(member, item)| {
-                match name_of(member, item).overlaps_in_schema(name) {
+                match name_of(member, item).may_overlap(name) {
                     true => visit(member, entry(member, item)),
                     false => ControlFlow::Continue(Wanted::All),
                 }
@@ -159,7 +190,7 @@ impl Index {
     ) -> bool {
         let entry = |member, item: u32| &summary_of(member).items[item as usize];
         let name_of = |member, item| self.activity.name(entry(member, item));
-        let found = self.buckets.try_for_each(name.schema(), name.schema_key(), |bucket| {
+        let found = self.each_bucket(name, |bucket| {
             let index = bucket.index.get_or_init(|| bucket.build_index(name_of));
             let mut items = index.covering(name).map(|slot| index.slots[slot]);
             let is_found = items.any(|(member, item, _)| {

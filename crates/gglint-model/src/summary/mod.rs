@@ -209,7 +209,7 @@ impl ProcessSummary {
         })
     }
 
-    /// False only if no exclude takes `name`, under any trail or container.
+    /// False only if no exclude takes `name`, under any trail.
     #[inline]
     pub(crate) fn may_exclude(&self, name: &TableKey) -> bool {
         !self.excludes.is_empty() && self.exclude_candidates(name).next().is_some()
@@ -223,7 +223,7 @@ impl ProcessSummary {
             index
         });
         index
-            .candidates_for(name.schema(), name.schema_key(), &name.table)
+            .candidates_for(name.container_key(), (name.schema(), name.schema_key()), &name.table)
             .map(|id| &self.excludes[id])
     }
 
@@ -247,8 +247,7 @@ impl ProcessSummary {
             || self.takes(item, &item.source_for(output))
     }
 
-    /// Visits the statements that may share a table with `name`, whatever their containers, in no
-    /// set order.
+    /// Visits the statements that may share a table with `name`, in no set order.
     #[inline]
     pub fn each<'a, B>(
         &'a self,

@@ -1,9 +1,12 @@
 //! Table names in a form that compares quickly. Letter case is ignored, so that doubt is a match.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
 use gglint_names::{Database, Name, Pattern};
+
+use crate::patterns::{container_key, schema_key};
 
 /// One table, or the tables of a wildcard.
 #[derive(Clone, Debug)]
@@ -27,15 +30,13 @@ impl TableKey {
     #[inline]
     pub fn new(pattern: &Pattern, like: Option<&Self>) -> Self {
         let Pattern { container, schema, table } = pattern;
-        let exact_key =
-            |part: &Option<Name>| part.as_ref().filter(|it| it.is_exact()).map(Name::key);
         let qualifier = match like.map(|it| &it.qualifier) {
             Some(qualifier) if qualifier.schema == *schema && qualifier.container == *container => {
                 qualifier.clone()
             }
             _ => Arc::new(Qualifier {
-                container_key: exact_key(container),
-                schema_key: exact_key(schema),
+                container_key: container_key(pattern),
+                schema_key: schema_key(pattern),
                 container: container.clone(),
                 schema: schema.clone(),
             }),
@@ -50,6 +51,15 @@ impl TableKey {
 
     pub(crate) fn with_container_of(&self, other: &Self) -> Self {
         Self::new(&Pattern { container: other.container().cloned(), ..self.pattern() }, Some(other))
+    }
+
+    /// The name without its container, for a search that should also find a wrong container.
+    #[inline]
+    pub fn in_any_container(&self) -> Cow<'_, Self> {
+        match self.container() {
+            None => Cow::Borrowed(self),
+            Some(_) => Cow::Owned(Self::new(&Pattern { container: None, ..self.pattern() }, None)),
+        }
     }
 
     pub fn pattern(&self) -> Pattern {
@@ -76,6 +86,12 @@ impl TableKey {
         Self { key: table.key(), table, qualifier: self.qualifier.clone() }
     }
 
+    /// `None` unless it names one container.
+    #[inline]
+    pub(crate) fn container_key(&self) -> Option<u64> {
+        self.qualifier.container_key
+    }
+
     /// `None` unless it names one schema.
     #[inline]
     pub(crate) fn schema_key(&self) -> Option<u64> {
@@ -88,15 +104,17 @@ impl TableKey {
         self.table.is_exact() && self.qualifier.schema_key.is_some()
     }
 
-    /// Whether the two may share a table, if their containers agree.
+    /// False only if it is certain that the two share no table.
     #[inline]
-    pub(crate) fn overlaps_in_schema(&self, other: &Self) -> bool {
+    pub fn may_overlap(&self, other: &Self) -> bool {
         let (own, others) = (&*self.qualifier, &*other.qualifier);
         let tables_agree = match self.table.is_exact() && other.table.is_exact() {
             true => self.key == other.key,
             false => self.table.may_overlap(&other.table),
         };
-        tables_agree && agree((&own.schema, own.schema_key), (&others.schema, others.schema_key))
+        tables_agree
+            && agree((&own.schema, own.schema_key), (&others.schema, others.schema_key))
+            && self.container_agrees(other)
     }
 
     /// A name without a container agrees with any.
@@ -111,12 +129,6 @@ impl TableKey {
     #[inline]
     pub(crate) fn is_selected_by(&self, name: &Self) -> bool {
         self.container_agrees(name) && (self.container().is_none() || name.container().is_some())
-    }
-
-    /// False only if it is certain that the two share no table.
-    #[inline]
-    pub fn may_overlap(&self, other: &Self) -> bool {
-        self.overlaps_in_schema(other) && self.container_agrees(other)
     }
 
     /// Whether it is certain to select every table that `other` selects.

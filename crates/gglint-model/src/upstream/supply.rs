@@ -100,16 +100,10 @@ fn supply<'a>(hops: &'a [Hop], name: &TableKey) -> Supply<'a> {
     let unknown = || Supply { origin: Origin::Unknown, steps: SmallVec::new() };
     let [hop, further @ ..] = hops else { return unknown() };
     let writer = &*hop.writer;
-    let (mut stopped, mut in_other_containers) = (None, Vec::new());
+    let mut stopped = None;
     // TARGET can merge several tables under one name, and it is enough that one of them arrives.
     for entry in hop.writers_one_by_one(name) {
-        let Some(source) = source_behind(entry, name, further) else {
-            let source = entry.source_for(name);
-            if supply(further, &source).may_arrive() {
-                in_other_containers.push((entry, entry.output_for(&source)));
-            }
-            continue;
-        };
+        let Some(source) = source_behind(entry, name, further) else { continue };
         let mut supply = match further {
             [] if writer.has(Activity::Captures) => {
                 Supply { origin: Origin::Captured, ..unknown() }
@@ -125,11 +119,26 @@ fn supply<'a>(hops: &'a [Hop], name: &TableKey) -> Supply<'a> {
     match stopped {
         _ if !hop.is_certain => unknown(),
         Some(supply) => supply,
-        None => Supply {
-            origin: Origin::Missing { writer, name: name.clone(), in_other_containers },
-            ..unknown()
-        },
+        None => {
+            let in_other_containers = in_other_containers(hop, further, name);
+            let origin = Origin::Missing { writer, name: name.clone(), in_other_containers };
+            Supply { origin, ..unknown() }
+        }
     }
+}
+
+/// What a writer that does not supply `name` writes under that name in any container.
+fn in_other_containers<'a>(
+    hop: &'a Hop,
+    further: &[Hop],
+    name: &TableKey,
+) -> Vec<(&'a EntrySummary, TableKey)> {
+    let written = |entry: &'a EntrySummary| {
+        let source = entry.source_for(name);
+        let is_supplied = hop.writer.gives(entry, name) && supply(further, &source).may_arrive();
+        is_supplied.then(|| (entry, entry.output_for(&source)))
+    };
+    hop.writers_of(&name.in_any_container()).into_iter().filter_map(written).collect()
 }
 
 fn any_supplier<'a>(

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::ptr;
 
 use gglint_model::flow::ProcessId;
-use gglint_model::{Leg, ListedRoute, Model, Origin, TableKey};
+use gglint_model::{ByQualifier, Leg, ListedRoute, Model, Origin, TableKey};
 use gglint_names::{Pattern, TableName, Text};
 use gglint_project::Report;
 use gglint_rules::{Finding, Impact};
@@ -104,13 +104,13 @@ impl SourceTables {
         });
         let placed = all_findings(report).zip(0..).filter(|it| in_statements.contains(&it.1));
         all.in_statements = placed.map(|it| ptr::from_ref(it.0)).collect();
-        let mut by_schema = None;
+        let mut index = None;
         for (&(process, name), found) in named.iter().filter(|(_, it)| !it.is_placed.get()) {
             let source = source_without_route(models[process], name);
             let mut selected = Vec::new();
             if !source.as_pattern().is_exact() {
-                let by_schema = by_schema.get_or_insert_with(|| all.by_schema());
-                selected = all.arriving(&source.as_pattern(), models[process], by_schema);
+                let index = index.get_or_insert_with(|| all.by_qualifier());
+                selected = all.arriving(&source.as_pattern(), models[process], index);
             }
             for &at in &selected {
                 all.tables[at].findings.extend_from_slice(&found.findings);
@@ -126,32 +126,26 @@ impl SourceTables {
         all
     }
 
-    /// The positions of the tables of each schema.
-    fn by_schema(&self) -> BySchema {
-        let mut schemas = BySchema::default();
-        for (at, name) in self.tables.keys().enumerate() {
-            schemas.entry(name.schema.clone()).or_default().push(at);
-        }
-        schemas
+    fn by_qualifier(&self) -> ByQualifier {
+        let mut index = ByQualifier::default();
+        self.tables.keys().enumerate().for_each(|(at, name)| index.add(Some(name), at));
+        index
     }
 
     /// The positions of the tables that a wildcard selects from the trail that a process reads.
-    fn arriving(&self, wildcard: &Pattern, reader: &Model, by_schema: &BySchema) -> Vec<usize> {
-        let schemas: Vec<_> = match wildcard.schema.as_ref().filter(|it| it.is_exact()) {
-            Some(schema) => by_schema.get(&Some(schema.text.clone())).into_iter().collect(),
-            None => by_schema.values().collect(),
-        };
+    fn arriving(&self, wildcard: &Pattern, reader: &Model, index: &ByQualifier) -> Vec<usize> {
+        // Both names are spelt as the database stores them, so letter case tells schemas apart.
+        let schema = wildcard.schema.as_ref().filter(|it| it.is_exact());
         let arrives = |&at: &usize| {
             self.tables.get_index(at).map(|it| it.0.as_pattern()).is_some_and(|name| {
-                wildcard.may_overlap(&name)
+                schema.is_none_or(|own| name.schema.as_ref().is_some_and(|it| it.text == own.text))
+                    && wildcard.may_overlap(&name)
                     && !reader.upstream.supply(&TableKey::new(&name, None)).steps.is_empty()
             })
         };
-        schemas.into_iter().flatten().copied().filter(arrives).collect()
+        index.candidates(wildcard).flatten().copied().filter(arrives).collect()
     }
 }
-
-type BySchema = FxHashMap<Option<Text>, Vec<usize>>;
 
 /// The findings that put data at stake and name no table, by process, file, offset and position.
 struct Unnamed(BTreeSet<(ProcessId, FileId, u32, u32)>);

@@ -56,7 +56,6 @@ fn check(flows: &Flows, process: ProcessId, found: &mut Findings) {
         let is_sent = summary.trails.len() > 1
             && flows.any(Among::Process(process), Activity::Captures, name, |other| {
                 other.item.trail != item.trail
-                    && other.item.source.container_agrees(name)
                     && flows.dead_end(process, other.item, name).is_none()
             });
         (!is_sent && !is_own_table(name)).then_some(edge)

@@ -137,4 +137,13 @@ mod tests {
         let maps = format!("{map}\nMAP y.a.t, TARGET c.t;");
         assert_eq!(rules(pair("TABLE x.a.t;", &maps)), ["mapped-not-captured"]);
     }
+
+    #[test]
+    fn a_hundred_containers_are_checked_like_two() {
+        let tables: String = (0..100).map(|n| format!("TABLE p{n}.a.t;\n")).collect();
+        let maps: String = (1..101).map(|n| format!("MAP p{n}.a.t, TARGET b{n}.t;\n")).collect();
+        let found = all(&pair(&tables, &maps));
+        let found: Vec<_> = found.iter().map(|it| (it.rule, it.table.as_deref())).collect();
+        assert_eq!(found, [("container-mismatch", Some("P100.A.T"))]);
+    }
 }

@@ -116,7 +116,6 @@ fn appliers<'a>(flows: &Flows<'a>, extract: ProcessId, name: &TableKey) -> Small
     flows.any(among, Activity::Applies, name, |hit| {
         let fits = hit.item.is_ordinary
             && !hit.item.is_filtered
-            && hit.item.output().container_agrees(name)
             && flows.is_certain(hit.process)
             && flows.processes[hit.process].gives(hit.item, name);
         hits.extend(fits.then_some(hit));

@@ -136,5 +136,6 @@ mod tests {
         one(&RULE, &second("MAPEXCLUDE a.t\nMAP a.*, TARGET b.*;"));
         one(&RULE, &format!("{early}MAP a.t, TARGET b.history, INSERTALLRECORDS;"));
         one(&RULE, &format!("{early}MAP a.*, TARGET b.*;"));
+        one(&RULE, &second("MAP y.a.t, TARGET b.t;").replacen("MAP a.t", "MAP x.a.t", 1));
     }
 }

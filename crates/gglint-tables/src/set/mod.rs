@@ -11,7 +11,9 @@ use std::num::NonZeroU32;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use gglint_names::{Database, Name, NameKind, Pattern, TableName, Text, TrigramIndex, upper};
+use gglint_names::{
+    Database, Name, NameKind, Pattern, TableName, Text, TrigramIndex, caseless_hash, upper,
+};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -40,6 +42,8 @@ impl TableId {
     }
 }
 
+type Ranges = SmallVec<[Range<u32>; 2]>;
+
 /// The tables of one side.
 #[derive(Debug, Default)]
 pub struct TableSet {
@@ -48,7 +52,9 @@ pub struct TableSet {
     by_name: FxHashMap<u64, Range<u32>>,
     schemas: Vec<Schema>,
     has_schemaless: bool,
-    has_containers: bool,
+    /// The ids of each container's tables, by the [`container_key`]. It is empty if no table has a
+    /// container.
+    by_container: FxHashMap<Option<u64>, Vec<u32>>,
     has_partitions: bool,
     has_mysql: bool,
     trandata: Trandata,
@@ -61,14 +67,20 @@ struct Schema {
     /// The name in upper case. It is empty for the tables that have no schema.
     name: Text,
     ids: Range<u32>,
-    /// One table from each container in which all of the schema's tables are known.
-    listed_by: Vec<TableId>,
+    /// One table from each container in which all of the schema's tables are known, by the
+    /// [`container_key`].
+    listed_by: FxHashMap<Option<u64>, Vec<TableId>>,
     /// It is built when the first wildcard needs it.
     trigrams: OnceLock<TrigramIndex>,
 }
 
 fn schema_key(name: &TableName) -> Text {
     upper(name.schema.as_deref().unwrap_or_default())
+}
+
+/// A hash of the container's name that ignores letter case.
+fn container_key(name: &TableName) -> Option<u64> {
+    name.container.as_deref().map(caseless_hash)
 }
 
 impl TableSet {
@@ -128,13 +140,17 @@ impl TableSet {
             let hash = name_hash(table.name.schema.as_deref(), &table.name.table);
             set.by_name.entry(hash).or_insert(id..id).end = id + 1;
             set.has_schemaless |= table.name.schema.is_none() && table.is_table();
-            set.has_containers |= table.name.container.is_some();
             set.has_partitions |= table.partition_of().is_some();
             set.has_mysql |= table.database == gglint_names::Database::MySql;
             let name = schema_key(&table.name);
             match set.schemas.last_mut() {
                 Some(schema) if schema.name == name => schema.ids.end = id + 1,
                 _ => set.schemas.push(Schema { name, ids: id..id + 1, ..Schema::default() }),
+            }
+        }
+        if tables.iter().any(|table| table.name.container.is_some()) {
+            for (id, table) in (0..).zip(&tables) {
+                set.by_container.entry(container_key(&table.name)).or_default().push(id);
             }
         }
         Self { tables, ..set }
@@ -194,7 +210,10 @@ impl TableSet {
                     table.format == Format::Export || (is_whole && table.format == Format::Ddl);
                 lists && table.is_table() && containers.insert(&table.name.container)
             });
-            schema.listed_by = listing.map(TableId::at).collect();
+            for id in listing {
+                let container = container_key(&self.tables[id as usize].name);
+                schema.listed_by.entry(container).or_default().push(TableId::at(id));
+            }
         }
     }
 
@@ -226,7 +245,9 @@ impl TableSet {
             (table.is_table() || pattern.table.is_exact())
                 && pattern.matches(&table.name, table.database)
         };
-        let ids = self.candidates(pattern).into_iter().flatten().map(TableId::at);
+        let container = pattern.container.as_ref().filter(|it| it.is_exact());
+        let ranges = self.in_container(self.candidates(pattern), container.map(|it| &*it.text));
+        let ids = ranges.into_iter().flatten().map(TableId::at);
         let has_same_case = move |table: &Table| {
             let schemas = pattern.schema.as_ref().zip(table.name.schema.as_ref());
             table.database.ignores_case()
@@ -242,7 +263,7 @@ impl TableSet {
             }
             let later = self.tables[id.position() + 1..].iter();
             let mut namesakes = later.take_while(|next| {
-                self.has_containers
+                !self.by_container.is_empty()
                     && name.container.is_none()
                     && next.name.container.is_some()
                     && next.name.table == name.table
@@ -252,9 +273,29 @@ impl TableSet {
         })
     }
 
+    /// Narrows the ranges to the tables that are in this container or have none. Hundreds of
+    /// containers may each have the same tables.
+    #[inline]
+    fn in_container(&self, ranges: Ranges, container: Option<&str>) -> Ranges {
+        let Some(container) = container.filter(|_| self.by_container.len() > 1) else {
+            return ranges;
+        };
+        let lists = [None, Some(caseless_hash(container))].map(|it| self.by_container.get(&it));
+        let mut found = Ranges::new();
+        for range in ranges {
+            let start = found.len();
+            for ids in lists.iter().flatten() {
+                let later = &ids[ids.partition_point(|&id| id < range.start)..];
+                found.extend(later.iter().take_while(|&&id| id < range.end).map(|&id| id..id + 1));
+            }
+            found[start..].sort_unstable_by_key(|it| it.start);
+        }
+        found
+    }
+
     /// Ranges of ids that hold every match, in order.
     #[inline]
-    fn candidates(&self, pattern: &Pattern) -> SmallVec<[Range<u32>; 2]> {
+    fn candidates(&self, pattern: &Pattern) -> Ranges {
         let schemaless = self.schemas.first().filter(|schema| schema.name.is_empty());
         if let Some(schema) =
             pattern.schema.as_ref().filter(|schema| schema.is_exact() && pattern.table.is_exact())
@@ -323,7 +364,8 @@ impl TableSet {
     fn referred_to(&self, child: &Table, name: &TableName) -> Option<TableId> {
         let schemas = [name.schema.as_deref(), None].into_iter();
         let ranges = schemas.filter_map(|schema| self.by_name.get(&name_hash(schema, &name.table)));
-        let found = ranges.cloned().flatten().map(TableId::at).filter(|&id| {
+        let ranges = self.in_container(ranges.cloned().collect(), name.container.as_deref());
+        let found = ranges.into_iter().flatten().map(TableId::at).filter(|&id| {
             let table = self.get(id);
             (table.same_name(&table.name.table, &name.table) || table.database != child.database)
                 && may_agree(&table.name.container, &name.container)
@@ -357,16 +399,22 @@ impl TableSet {
         let Some(schema) = pattern.schema.as_ref().filter(|schema| schema.is_exact()) else {
             return false;
         };
-        let mut listing = self.schemas_for(pattern).iter().flat_map(|schema| &schema.listed_by);
-        !pattern.has_unknown()
-            && listing.any(|&id| {
-                let Table { name, database, .. } = self.get(id);
-                let containers = pattern.container.as_ref().zip(name.container.as_ref());
-                name.schema.as_ref().is_some_and(|stored| schema.matches(stored, *database))
-                    && containers.is_none_or(|(own, stored)| {
-                        own.is_exact() && own.matches(stored, *database)
-                    })
-            })
+        let lists = |&id: &TableId| {
+            let Table { name, database, .. } = self.get(id);
+            let containers = pattern.container.as_ref().zip(name.container.as_ref());
+            name.schema.as_ref().is_some_and(|stored| schema.matches(stored, *database))
+                && containers
+                    .is_none_or(|(own, stored)| own.is_exact() && own.matches(stored, *database))
+        };
+        let is_listed = |Schema { listed_by, .. }: &Schema| match &pattern.container {
+            Some(own) => [None, Some(own.key())]
+                .iter()
+                .filter_map(|it| listed_by.get(it))
+                .flatten()
+                .any(lists),
+            None => listed_by.values().flatten().any(lists),
+        };
+        !pattern.has_unknown() && self.schemas_for(pattern).iter().any(is_listed)
     }
 
     /// Files and statements that could not be read, and contradictions.
