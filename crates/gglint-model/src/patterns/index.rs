@@ -203,6 +203,7 @@ impl PatternIndex {
             Some(key) => self.by_container.get(&key).into_iter().for_each(search),
             None => self.by_container.values().for_each(search),
         }
+        found.sort_unstable_by(|a, b| b.cmp(a));
     }
 
     /// A name without a schema may be in any.
@@ -242,10 +243,13 @@ impl Iterator for Candidates<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         loop {
-            if let Some(id) = self.bucket.next().copied().or_else(|| self.found.pop()) {
+            if let Some(&id) = self.bucket.next() {
                 return Some(id as usize);
             }
-            let shape = *self.shapes.next()?;
+            // These come last, so that the earlier of two equal patterns is the one to be blamed.
+            let Some(&shape) = self.shapes.next() else {
+                return self.found.pop().map(|id| id as usize);
+            };
             let Some(key) = self.probe.as_ref()?.key(shape) else { continue };
             if shape.middle > 0 {
                 self.find_by_middle(key, shape.middle);
@@ -288,5 +292,12 @@ mod tests {
         };
         assert!(!is_candidate("b.*", "a.bxc") && !is_candidate("a.*_7_*", "a.bxc"));
         assert!(!is_candidate("q.a.*", "p.a.b") && is_candidate("q.a.*", "a.b"));
+    }
+
+    #[test]
+    fn equal_patterns_come_in_their_order() {
+        let (pattern, mut index) = (Pattern::parse("p.a.*").unwrap(), PatternIndex::default());
+        (0..4).for_each(|id| index.insert(&pattern, id));
+        assert_eq!(Vec::from_iter(index.candidates(&pattern)), [0, 1, 2, 3]);
     }
 }
