@@ -260,3 +260,34 @@ fn ci_formats_write_paths_from_the_root_of_the_checkout() {
     }
     run("json", "site").expect(1, "\"file\":\"dirprm/rp.prm\"");
 }
+
+#[test]
+fn a_table_that_too_many_statements_name_is_not_passed_over_in_silence() {
+    let project = |replicats: usize| {
+        let file =
+            |n| format!("=== r{n}.prm\nREPLICAT r{n}\nUSERIDALIAS t\nMAP a.t, TARGET b.t;\n");
+        let extract = "=== e.prm\nEXTRACT e\nUSERIDALIAS s\nEXTTRAIL ./dirdat/aa\nTABLE a.t;\n";
+        Project::new(&(extract.to_owned() + &String::from_iter((0..replicats).map(file))))
+    };
+    let note = "More than 64 statements name one table";
+    let compared = project(64).run("check");
+    assert!(!compared.expect(1, "applied-twice").stdout.contains(note));
+    project(65).run("check").expect(0, note).expect(0, "r0.prm");
+}
+
+#[test]
+fn sequences_do_not_make_two_sites_look_like_copies() {
+    let site = |folder: &str, own: &str, other: &str, host: &str| {
+        let takes = |container| format!("TABLE {container}.app.*;\nSEQUENCE {own}.app.s;");
+        let (captured, pumped) = (takes(own), takes("*"));
+        format!(
+            "=== {folder}/e.prm\nEXTRACT e\nUSERIDALIAS cdb\nEXTTRAIL ./dirdat/ll\n{captured}\n\
+             === {folder}/p.prm\nEXTRACT p\nRMTHOST {host}, MGRPORT 7809\nRMTTRAIL ./dirdat/rr\n\
+             PASSTHRU\n{pumped}\n\
+             === {folder}/r.prm\nREPLICAT r\nUSERIDALIAS pdb\nMAP {other}.app.*, TARGET app.*;\n"
+        )
+    };
+    let project = Project::new(&(site("a", "x", "y", "h2") + &site("b", "y", "x", "h1")));
+    let run = project.run("check --select container-mismatch");
+    assert!(!run.expect(0, "nothing to report").stdout.contains("No feeder"), "{}", run.stdout);
+}

@@ -257,6 +257,13 @@ impl<'a> Pairings<'a> {
         gaps
     }
 
+    /// The files with a table that the flow rules gave up on. Call this once those rules have run.
+    pub fn gaps_of_crowded_tables(&self) -> impl Iterator<Item = Gap> {
+        let processes = self.environments.iter().flat_map(|it| it.flows.with_crowded_tables());
+        let paths: BTreeSet<&Path> = processes.map(|it| &*it.path).collect();
+        paths.into_iter().map(|path| Gap::new(Reason::CrowdedTable, path))
+    }
+
     /// The flow rules need this, so call it once the units are checked.
     pub fn add_defined_tables(&mut self, units: &[Arc<Unit>]) {
         for Environment { flows, units: members, name } in &mut self.environments {

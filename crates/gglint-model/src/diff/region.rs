@@ -58,7 +58,7 @@ pub(super) fn regions<'a>(
     let shapes: FxHashSet<_> =
         all.iter().map(|it| (it.container.clone(), it.schema.is_some())).collect();
     let star = Name::part("*", false);
-    // One that names its container need not be tried in each of the others.
+    // An exclude that names its container is tried there alone, and not in every container.
     let shapes_in_one: FxHashSet<_> =
         shapes.iter().map(|it| (it.0.is_some().then(|| star.clone()), it.1)).collect();
     let mut excludes = [FxHashSet::default(), FxHashSet::default()];

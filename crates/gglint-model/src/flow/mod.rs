@@ -26,7 +26,7 @@ pub use self::defined_tables::{DefinedTable, DefinedTables};
 use self::estate::Estate;
 use self::folder::{Folder, FolderFacts, Members};
 pub use self::pairing::Edge;
-use self::pairing::MAX_CANDIDATES;
+pub use self::pairing::MAX_CANDIDATES;
 pub use self::trace::Shortfall;
 use crate::process::Role;
 use crate::summary::{Activity, EntrySummary, OutputTrail, ProcessSummary, TableKey, Wanted};
@@ -88,6 +88,8 @@ struct ProcessLinks {
     feed: OnceLock<Option<Edge>>,
     readers: OnceLock<Vec<Edge>>,
     runs: OnceLock<Vec<u32>>,
+    /// This is set once [`Flows::matches`] has given up on one of the process's tables.
+    has_crowded_table: OnceLock<()>,
 }
 
 /// Whose statements to search.
@@ -268,7 +270,20 @@ impl<'a> Flows<'a> {
             hits.push(hit);
             hits.len() > MAX_CANDIDATES
         });
+        if let Among::Process(at) | Among::Folder(at) | Among::Login(at) = among
+            && are_too_many
+            && name.is_exact()
+        {
+            _ = self.process_links[at].has_crowded_table.set(());
+        }
         (!are_too_many).then_some(hits)
+    }
+
+    /// The processes with a table for which [`Self::matches`] found too many statements. Ask for
+    /// them after the rules have run.
+    pub fn with_crowded_tables(&self) -> impl Iterator<Item = &'a ProcessSummary> {
+        let all = self.processes.iter().zip(&self.process_links);
+        all.filter(|(_, links)| links.has_crowded_table.get().is_some()).map(|(&it, _)| &**it)
     }
 
     /// Whether any statement that [`Self::each`] visits passes the test.

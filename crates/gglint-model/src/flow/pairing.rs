@@ -26,7 +26,7 @@ pub struct Edge {
 pub(super) type Source = (ProcessId, Option<TrailId>);
 
 /// A table that more statements than this write cannot show which trail a process reads.
-pub(super) const MAX_CANDIDATES: usize = 64;
+pub const MAX_CANDIDATES: usize = 64;
 
 /// A longer chain of processes is taken for a cycle.
 pub(super) const MAX_HOPS: usize = 8;

@@ -107,7 +107,8 @@ impl Flows<'_> {
         if reader.reads.is_none() {
             let mut seen = 0;
             let searched = self.each(Among::All, Activity::Writes, &item.source, |hit| {
-                let is_site = !self.in_one_folder(hit.process, to)
+                let is_site = hit.item.is_ordinary
+                    && !self.in_one_folder(hit.process, to)
                     && self.processes[hit.process].project == reader.project
                     && self.any(
                         Among::Folder(hit.process),

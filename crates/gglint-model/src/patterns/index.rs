@@ -175,14 +175,14 @@ impl PatternIndex {
     pub(crate) fn candidates_for<'a>(
         &'a self,
         container: Option<u64>,
-        schema: (Option<&Name>, Option<u64>),
+        (schema, schema_key): (Option<&Name>, Option<u64>),
         table: &'a Name,
     ) -> Candidates<'a> {
-        let probe = (!self.shapes.is_empty()).then(|| Probe::new(schema.1, table));
+        let probe = (!self.shapes.is_empty()).then(|| Probe::new(schema_key, table));
         let by_schema = self.by_schema.as_ref();
-        let mut found = by_schema.map_or_else(Vec::new, |it| it.covering_schema(schema.0));
+        let mut found = by_schema.map_or_else(Vec::new, |it| it.covering_schema(schema));
         if !self.by_container.is_empty() {
-            self.find_by_container(container, schema, table, &mut found);
+            self.find_by_container(container, (schema, schema_key), table, &mut found);
         }
         Candidates { index: self, probe, shapes: self.shapes.iter(), bucket: [].iter(), found }
     }

@@ -51,6 +51,8 @@ pub enum Reason {
     NotFetched,
     /// A process that was not asked about has unknown text, and shares a route with one that was.
     UnknownPartner,
+    /// So many statements name one table that they were not compared with each other.
+    CrowdedTable,
     /// A capture's changes go to another host, and no marked root lets a run find that host's files.
     TargetOutOfReach,
     /// No feeder of a pump or a Replicat is known.
@@ -83,6 +85,7 @@ impl Reason {
             Self::UnreadDefinitions => "unread-definitions",
             Self::NotFetched => "not-fetched",
             Self::UnknownPartner => "unknown-partner",
+            Self::CrowdedTable => "crowded-table",
             Self::TargetOutOfReach => "target-out-of-reach",
             Self::Unpaired => "unpaired",
         }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use gglint_model::flow::MAX_CANDIDATES;
 use gglint_model::wording::{agree, count, list_at_most};
 
 use super::{Coverage, Gap, Reason, SuggestedFlow};
@@ -167,6 +168,10 @@ fn note(gaps: &[Gap], system: &System) -> String {
             "Tables that are lost on the way may go unnoticed, because not all the text of {places} \
              is known. Check {} too, to see what is missing.",
             agree(gaps.len(), "that file", "those files")
+        ),
+        Reason::CrowdedTable => format!(
+            "More than {MAX_CANDIDATES} statements name one table, so they were not compared with \
+             each other: see {places}. Check by hand that each change is applied exactly once."
         ),
         Reason::TargetOutOfReach => format!(
             "No Replicat was read for {places}, so a captured table that nothing applies would go \

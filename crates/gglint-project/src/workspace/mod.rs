@@ -126,6 +126,7 @@ impl Workspace {
                 || report.files.binary_search(&gap.path).is_err()
         });
         run.gaps.extend(unpaired.into_iter().flatten().chain(of_partners));
+        run.gaps.extend(pairings.gaps_of_crowded_tables());
         report.summary.coverage.extend(run.gaps);
         report.failures.append(&mut run.failures);
         report.failures.sort();

@@ -80,7 +80,6 @@ fn takes_later_changes(flows: &Flows, own: Hit, filter: CsnFilter, other: Hit) -
     summary.role == flows.processes[own.process].role
         && other.item.is_ordinary
         && !summary.is_load
-        && other.item.source.container_agrees(name)
         && summary.takes(other.item, name)
         && !is_shadowed
         && other.item.options().csn_filter.map_or(has_same_target, |it| !it.is_upper_limit)
